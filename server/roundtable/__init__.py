@@ -1,0 +1,1 @@
+"""AI RoundTable: put one question to a council of models."""

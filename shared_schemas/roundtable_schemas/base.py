@@ -1,0 +1,30 @@
+"""What every contract shares."""
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+
+def clean_text(text: str) -> str:
+    """Make text storable: PostgreSQL refuses NUL, and UTF-8 has no lone surrogates."""
+    text = text.replace("\0", "")
+    if text.isascii():
+        return text
+    # The round trip joins the halves of a pair, and turns a lone half into U+FFFD.
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+CLEANED = BeforeValidator(lambda value: clean_text(value) if isinstance(value, str) else value)
+"""Put it after a field's constraints, so that it runs before them."""
+
+
+class Contract(BaseModel):
+    """Something the server sends. Every field is always present."""
+
+    model_config = ConfigDict(
+        use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Body(BaseModel):
+    """Something a client sends. A misspelt field is an error, not a silent default."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True, extra="forbid", strict=True)

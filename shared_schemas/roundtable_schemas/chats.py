@@ -1,0 +1,50 @@
+"""A conversation: runs in one mode."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from roundtable_schemas import limits
+from roundtable_schemas.base import CLEANED, Body, Contract
+from roundtable_schemas.runs import NOT_BLANK, Mode, Run
+
+ContextNote = Annotated[str, Field(max_length=limits.MAX_QUESTION_CHARS), CLEANED]
+Title = Annotated[str, Field(min_length=1, max_length=limits.MAX_TITLE_CHARS), CLEANED, NOT_BLANK]
+
+
+class ChatSummary(Contract):
+    id: str
+    mode: Mode
+    title: str
+    """Taken from the first question unless it was set. Empty before either."""
+    running: bool = False
+    created_at: datetime
+    updated_at: datetime
+
+
+class Chat(ChatSummary):
+    context_note: str
+    """Added to every model call of this chat."""
+    saved: bool
+    """False for a guest's chat, which lives in memory and expires."""
+    runs: list[Run] = []
+    """Oldest first."""
+
+
+class ChatPage(Contract):
+    items: list[ChatSummary]
+    """Most recently used first."""
+    next_cursor: str | None
+
+
+class NewChat(Body):
+    mode: Mode
+    context_note: ContextNote | None = None
+
+
+class ChatChanges(Body):
+    """A field that is left out or null stays as it is. An empty note removes the note."""
+
+    title: Title | None = None
+    context_note: ContextNote | None = None

@@ -1,0 +1,124 @@
+"""What happens in a run. Folding the events over a run gives its present state."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from roundtable_schemas.base import Contract
+from roundtable_schemas.briefs import Brief
+from roundtable_schemas.runs import CallRecord, Notice, Usage
+from roundtable_schemas.turns import Failure, Turn
+
+
+class RunStarted(Contract):
+    """Sets the status to `running`."""
+
+    type: Literal["run.started"] = "run.started"
+
+
+class RunResumed(Contract):
+    """Sets the status to `running`, and clears `error`, `finished_at` and `retryable`."""
+
+    type: Literal["run.resumed"] = "run.resumed"
+
+
+class TurnStarted(Contract):
+    """Adds the turn, or replaces it with this empty one: streamed text can be taken back."""
+
+    type: Literal["turn.started"] = "turn.started"
+    turn_id: str
+    turn: Turn
+
+
+class TurnDelta(Contract):
+    """Appends to a turn's `text`."""
+
+    type: Literal["turn.delta"] = "turn.delta"
+    turn_id: str
+    text: str
+
+
+class TurnReasoning(Contract):
+    """Appends to a turn's `reasoning`."""
+
+    type: Literal["turn.reasoning"] = "turn.reasoning"
+    turn_id: str
+    text: str
+
+
+class TurnFinished(Contract):
+    """Replaces the whole turn."""
+
+    type: Literal["turn.finished"] = "turn.finished"
+    turn_id: str
+    turn: Turn
+
+
+class CallFinished(Contract):
+    """Appends to `calls` and replaces `usage`."""
+
+    type: Literal["call.finished"] = "call.finished"
+    call: CallRecord
+    usage: Usage
+
+
+class NoticeAdded(Contract):
+    """Appends to `notices`."""
+
+    type: Literal["notice"] = "notice"
+    notice: Notice
+
+
+class ResultStarted(Contract):
+    """Sets `organizer` and clears `conclusion_draft`."""
+
+    type: Literal["result.started"] = "result.started"
+    organizer: str
+
+
+class ResultDelta(Contract):
+    """Appends to `conclusion_draft`. A brief never streams."""
+
+    type: Literal["result.delta"] = "result.delta"
+    text: str
+
+
+class ResultFinished(Contract):
+    """Sets `conclusion` and `brief`, and clears `conclusion_draft`."""
+
+    type: Literal["result.finished"] = "result.finished"
+    conclusion: str | None = None
+    brief: Brief | None = None
+
+
+class RunFinished(Contract):
+    """Sets the run's fields of the same names. Nothing follows unless the run is retried."""
+
+    type: Literal["run.finished"] = "run.finished"
+    status: Literal["completed", "stopped", "failed"]
+    finished_at: datetime
+    error: Failure | None = None
+    retryable: bool = False
+    conclusion_draft: str = ""
+
+
+Delta = TurnDelta | TurnReasoning | ResultDelta
+Event = Annotated[
+    RunStarted
+    | RunResumed
+    | TurnStarted
+    | TurnDelta
+    | TurnReasoning
+    | TurnFinished
+    | CallFinished
+    | NoticeAdded
+    | ResultStarted
+    | ResultDelta
+    | ResultFinished
+    | RunFinished,
+    Field(discriminator="type"),
+]
+"""`type` repeats the SSE event name. The one other SSE event, `snapshot`, holds a bare run."""
+
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)

@@ -1,0 +1,39 @@
+"""The models on offer."""
+
+from typing import Literal
+
+from roundtable_schemas.base import Contract
+from roundtable_schemas.turns import Failure
+
+
+class Model(Contract):
+    id: str
+    name: str
+    vendor: str
+    provider: str
+    context_length: int | None = None
+    prompt_usd_per_1m: float | None = None
+    completion_usd_per_1m: float | None = None
+    small: bool = False
+    """A small local model: it shows how the product works and is no basis for decisions."""
+
+
+class Download(Contract):
+    """A local model on its way to being served."""
+
+    name: str
+    stage: Literal["waiting", "downloading", "converting", "loading", "ready"] = "waiting"
+    done_bytes: int = 0
+    total_bytes: int
+
+
+class ModelList(Contract):
+    status: Literal["ready", "preparing", "unavailable"]
+    """Poll while `preparing`. When `unavailable`, `problems` says what to do."""
+    models: list[Model]
+    default_seats: list[str]
+    organizers: list[str]
+    """The organizer, then its fallbacks."""
+    downloads: list[Download]
+    problems: list[Failure]
+    """Some providers may have a problem while the others are `ready`."""

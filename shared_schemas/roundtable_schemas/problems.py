@@ -1,0 +1,19 @@
+"""Errors, as RFC 9457 problem documents."""
+
+from roundtable_schemas.base import Contract
+
+
+class FieldError(Contract):
+    field: str
+    message: str
+    limit: int | None = None
+
+
+class Problem(Contract):
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: str
+    """Stable: branch on this, and show `detail`."""
+    detail: str
+    errors: list[FieldError] = []

@@ -1,0 +1,74 @@
+"""One seat's contribution to one round."""
+
+from typing import Literal
+
+from roundtable_schemas.base import Contract
+
+TurnStatus = Literal["streaming", "completed", "refrained", "failed", "stopped"]
+Stance = Literal["agree", "challenge", "extend"]
+
+
+class Failure(Contract):
+    """Why a call or a run failed. It never holds a key."""
+
+    code: str
+    message: str
+    remedy: str
+
+
+class Passage(Contract):
+    """A citable slice of a turn's `text`. Offsets count code points, not UTF-16 units."""
+
+    id: str
+    start: int
+    end: int
+
+
+class Point(Contract):
+    stance: Stance
+    target: str
+    """The passage that this point answers."""
+    text: str
+    passage_id: str
+    """The passage that holds this point in its own turn."""
+
+
+class DroppedPoint(Contract):
+    """A point that was left out of a critique. Nobody reads or cites it."""
+
+    text: str
+    target: str | None
+    reason: Literal["MALFORMED", "UNKNOWN_PASSAGE"]
+
+
+class Critique(Contract):
+    refrain: bool = False
+    points: list[Point] = []
+    position: str = ""
+    """The seat's answer as it now stands. When not empty, it is the turn's last passage."""
+    moved_by: list[str] = []
+    """The passages that changed this seat's mind."""
+    dropped: list[DroppedPoint] = []
+
+
+class Turn(Contract):
+    id: str
+    round: int
+    seat: str
+    model: str
+    """The model that was asked."""
+    provider: str
+    answered_by: str | None = None
+    """The model that answered, as the provider reported it."""
+    status: TurnStatus = "streaming"
+    text: str = ""
+    """Markdown. A failed or stopped turn keeps what had arrived."""
+    reasoning: str = ""
+    """The model's thinking. No other model reads it, and it cannot be cited."""
+    cut_off: bool = False
+    """Whether the reply ran into its length limit."""
+    critique: Critique | None = None
+    error: Failure | None = None
+    passages: list[Passage] = []
+    peer_order: list[str] = []
+    """The order in which this seat was shown the other seats, in an Auditable critique."""
