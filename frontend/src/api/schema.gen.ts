@@ -1,0 +1,1396 @@
+// Generated. Do not edit. To update:
+// python -m roundtable.web.openapi | npm --prefix frontend run types
+
+export interface paths {
+    "/api/v1/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ModelList"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Me"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["SignInCode"];
+                };
+            };
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Login"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/logout": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: {
+                    q?: string | null;
+                    cursor?: string | null;
+                };
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ChatPage"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["NewChat"];
+                };
+            };
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Chat"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    chat_id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Chat"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    chat_id: string;
+                };
+                cookie?: never;
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["ChatChanges"];
+                };
+            };
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Chat"];
+                    };
+                };
+            };
+        };
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: {
+            parameters: {
+                query?: never;
+                header?: {
+                    "Idempotency-Key"?: string;
+                };
+                path: {
+                    chat_id: string;
+                };
+                cookie?: never;
+            };
+            requestBody: {
+                content: {
+                    "application/json": components["schemas"]["NewRun"];
+                };
+            };
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Run"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    run_id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Run"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    run_id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Run"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    run_id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Run"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    run_id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Event"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /** Brief */
+        Brief: {
+            /** Items */
+            items: components["schemas"]["BriefItem"][];
+            /** Rejected */
+            rejected: components["schemas"]["RejectedItem"][];
+            /**
+             * Omitted
+             * @default []
+             */
+            omitted: components["schemas"]["Omission"][];
+        };
+        /** BriefItem */
+        BriefItem: {
+            /**
+             * Section
+             * @enum {string}
+             */
+            section: "answer" | "agreement" | "disagreement" | "insight" | "risk" | "open_question" | "next_step";
+            /** Text */
+            text: string;
+            /**
+             * Support
+             * @default unchecked
+             * @enum {string}
+             */
+            support: "supported" | "partial" | "unchecked";
+            /** Citations */
+            citations: components["schemas"]["Citation"][];
+        };
+        /**
+         * CallFinished
+         * @description Appends to `calls` and replaces `usage`.
+         */
+        CallFinished: {
+            /**
+             * Type
+             * @default call.finished
+             * @constant
+             */
+            type: "call.finished";
+            call: components["schemas"]["CallRecord"];
+            usage: components["schemas"]["Usage"];
+        };
+        /**
+         * CallRecord
+         * @description One request to a model. Figures are null where the provider gave none.
+         */
+        CallRecord: {
+            /**
+             * Purpose
+             * @enum {string}
+             */
+            purpose: "turn" | "result" | "repair";
+            /**
+             * Turn Id
+             * @description Null for the organizer's calls.
+             * @default null
+             */
+            turn_id: string | null;
+            /** Model */
+            model: string;
+            /** Provider */
+            provider: string;
+            /**
+             * Answered By
+             * @default null
+             */
+            answered_by: string | null;
+            /**
+             * Prompt Tokens
+             * @default null
+             */
+            prompt_tokens: number | null;
+            /**
+             * Completion Tokens
+             * @default null
+             */
+            completion_tokens: number | null;
+            /**
+             * Cost Usd
+             * @default null
+             */
+            cost_usd: number | null;
+            /**
+             * First Token Ms
+             * @default null
+             */
+            first_token_ms: number | null;
+            /** Duration Ms */
+            duration_ms: number;
+            /**
+             * Hit
+             * @description False for repairs, fallbacks, and calls that the provider failed with no output.
+             */
+            hit: boolean;
+            /** @default null */
+            error: components["schemas"]["Failure"] | null;
+        };
+        /** Chat */
+        Chat: {
+            /** Id */
+            id: string;
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "regular" | "auditable";
+            /**
+             * Title
+             * @description Taken from the first question unless it was set. Empty before either.
+             */
+            title: string;
+            /**
+             * Running
+             * @default false
+             */
+            running: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Context Note
+             * @description Added to every model call of this chat.
+             */
+            context_note: string;
+            /**
+             * Saved
+             * @description False for a guest's chat, which lives in memory and expires.
+             */
+            saved: boolean;
+            /**
+             * Runs
+             * @description Oldest first.
+             * @default []
+             */
+            runs: components["schemas"]["Run"][];
+        };
+        /**
+         * ChatChanges
+         * @description A field that is left out or null stays as it is. An empty note removes the note.
+         */
+        ChatChanges: {
+            /**
+             * Title
+             * @default null
+             */
+            title?: string | null;
+            /**
+             * Context Note
+             * @default null
+             */
+            context_note?: string | null;
+        };
+        /** ChatPage */
+        ChatPage: {
+            /**
+             * Items
+             * @description Most recently used first.
+             */
+            items: components["schemas"]["ChatSummary"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** ChatSummary */
+        ChatSummary: {
+            /** Id */
+            id: string;
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "regular" | "auditable";
+            /**
+             * Title
+             * @description Taken from the first question unless it was set. Empty before either.
+             */
+            title: string;
+            /**
+             * Running
+             * @default false
+             */
+            running: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /** Citation */
+        Citation: {
+            /** Turn Id */
+            turn_id: string;
+            /** Passage Id */
+            passage_id: string;
+            /**
+             * Cited As
+             * @description What the organizer wrote.
+             */
+            cited_as: string;
+            /**
+             * Quote
+             * @description Cut from the stored turn by the server.
+             */
+            quote: string;
+            /**
+             * Reanchored
+             * @description Whether the organizer named a passage that plainly did not match, and this one does.
+             * @default false
+             */
+            reanchored: boolean;
+        };
+        /** Critique */
+        Critique: {
+            /**
+             * Refrain
+             * @default false
+             */
+            refrain: boolean;
+            /**
+             * Points
+             * @default []
+             */
+            points: components["schemas"]["Point"][];
+            /**
+             * Position
+             * @description The seat's answer as it now stands. When not empty, it is the turn's last passage.
+             * @default
+             */
+            position: string;
+            /**
+             * Moved By
+             * @description The passages that changed this seat's mind.
+             * @default []
+             */
+            moved_by: string[];
+            /**
+             * Dropped
+             * @default []
+             */
+            dropped: components["schemas"]["DroppedPoint"][];
+        };
+        /**
+         * Download
+         * @description A local model on its way to being served.
+         */
+        Download: {
+            /** Name */
+            name: string;
+            /**
+             * Stage
+             * @default waiting
+             * @enum {string}
+             */
+            stage: "waiting" | "downloading" | "converting" | "loading" | "ready";
+            /**
+             * Done Bytes
+             * @default 0
+             */
+            done_bytes: number;
+            /** Total Bytes */
+            total_bytes: number;
+        };
+        /**
+         * DroppedPoint
+         * @description A point that was left out of a critique. Nobody reads or cites it.
+         */
+        DroppedPoint: {
+            /** Text */
+            text: string;
+            /** Target */
+            target: string | null;
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "MALFORMED" | "UNKNOWN_PASSAGE";
+        };
+        /**
+         * Failure
+         * @description Why a call or a run failed. It never holds a key.
+         */
+        Failure: {
+            /** Code */
+            code: string;
+            /** Message */
+            message: string;
+            /** Remedy */
+            remedy: string;
+        };
+        /** FieldError */
+        FieldError: {
+            /** Field */
+            field: string;
+            /** Message */
+            message: string;
+            /**
+             * Limit
+             * @default null
+             */
+            limit: number | null;
+        };
+        /** Login */
+        Login: {
+            /**
+             * Token
+             * @description Send it as `Authorization: Bearer`.
+             */
+            token: string;
+            user: components["schemas"]["User"];
+        };
+        /** Me */
+        Me: {
+            /** @description Null for a guest. */
+            user: components["schemas"]["User"] | null;
+            quota: components["schemas"]["Quota"];
+            /**
+             * Max Question Chars
+             * @description The longest question, together with its context note, in code points.
+             */
+            max_question_chars: number;
+        };
+        /** Model */
+        Model: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Vendor */
+            vendor: string;
+            /** Provider */
+            provider: string;
+            /**
+             * Context Length
+             * @default null
+             */
+            context_length: number | null;
+            /**
+             * Prompt Usd Per 1M
+             * @default null
+             */
+            prompt_usd_per_1m: number | null;
+            /**
+             * Completion Usd Per 1M
+             * @default null
+             */
+            completion_usd_per_1m: number | null;
+            /**
+             * Small
+             * @description A small local model: it shows how the product works and is no basis for decisions.
+             * @default false
+             */
+            small: boolean;
+        };
+        /** ModelList */
+        ModelList: {
+            /**
+             * Status
+             * @description Poll while `preparing`. When `unavailable`, `problems` says what to do.
+             * @enum {string}
+             */
+            status: "ready" | "preparing" | "unavailable";
+            /** Models */
+            models: components["schemas"]["Model"][];
+            /** Default Seats */
+            default_seats: string[];
+            /**
+             * Organizers
+             * @description The organizer, then its fallbacks.
+             */
+            organizers: string[];
+            /** Downloads */
+            downloads: components["schemas"]["Download"][];
+            /**
+             * Problems
+             * @description Some providers may have a problem while the others are `ready`.
+             */
+            problems: components["schemas"]["Failure"][];
+        };
+        /** NewChat */
+        NewChat: {
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "regular" | "auditable";
+            /**
+             * Context Note
+             * @default null
+             */
+            context_note?: string | null;
+        };
+        /** NewRun */
+        NewRun: {
+            /** Question */
+            question: string;
+            /**
+             * Models
+             * @description One model per seat; a model may sit twice. Left out, the default seats are used.
+             * @default null
+             */
+            models?: string[] | null;
+            /**
+             * Rounds
+             * @default 1
+             */
+            rounds?: number;
+            /**
+             * Web Search
+             * @description Refused when true: this server has no search.
+             * @default false
+             */
+            web_search?: boolean;
+            /**
+             * Attachment Ids
+             * @description Refused when not empty: this server takes no attachments.
+             * @default []
+             */
+            attachment_ids?: string[];
+        };
+        /**
+         * Notice
+         * @description Something the reader should know before trusting the result.
+         */
+        Notice: {
+            /** Code */
+            code: string;
+            /** Message */
+            message: string;
+        };
+        /**
+         * NoticeAdded
+         * @description Appends to `notices`.
+         */
+        NoticeAdded: {
+            /**
+             * Type
+             * @default notice
+             * @constant
+             */
+            type: "notice";
+            notice: components["schemas"]["Notice"];
+        };
+        /**
+         * Omission
+         * @description Dissent that the brief left out.
+         */
+        Omission: {
+            /** Seat */
+            seat: string;
+            /**
+             * Passage Id
+             * @default null
+             */
+            passage_id: string | null;
+        };
+        /**
+         * Passage
+         * @description A citable slice of a turn's `text`. Offsets count code points, not UTF-16 units.
+         */
+        Passage: {
+            /** Id */
+            id: string;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+        };
+        /** Point */
+        Point: {
+            /**
+             * Stance
+             * @enum {string}
+             */
+            stance: "agree" | "challenge" | "extend";
+            /**
+             * Target
+             * @description The passage that this point answers.
+             */
+            target: string;
+            /** Text */
+            text: string;
+            /**
+             * Passage Id
+             * @description The passage that holds this point in its own turn.
+             */
+            passage_id: string;
+        };
+        /** Problem */
+        Problem: {
+            /**
+             * Type
+             * @default about:blank
+             */
+            type: string;
+            /** Title */
+            title: string;
+            /** Status */
+            status: number;
+            /**
+             * Code
+             * @description Stable: branch on this, and show `detail`.
+             */
+            code: string;
+            /** Detail */
+            detail: string;
+            /**
+             * Errors
+             * @default []
+             */
+            errors: components["schemas"]["FieldError"][];
+        };
+        /**
+         * Quota
+         * @description An allowance of hits. `limit` and `remaining` are null for a caller who has none.
+         */
+        Quota: {
+            /**
+             * Limit
+             * @default null
+             */
+            limit: number | null;
+            /**
+             * Used
+             * @description The hits counted against the limit.
+             * @default 0
+             */
+            used: number;
+            /**
+             * Remaining
+             * @default null
+             */
+            remaining: number | null;
+        };
+        /** RejectedItem */
+        RejectedItem: {
+            /** Text */
+            text: string;
+            /** Cites */
+            cites: string[];
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "MALFORMED" | "NO_CITATION" | "UNKNOWN_TURN" | "UNKNOWN_PASSAGE" | "TURN_NOT_CITABLE" | "SINGLE_VOICE" | "FIGURE_NOT_IN_SOURCE" | "UNSUPPORTED";
+            /**
+             * Detail
+             * @description The reason in plain words, naming the citation or figure at fault.
+             */
+            detail: string;
+            /**
+             * Section
+             * @default null
+             */
+            section: ("answer" | "agreement" | "disagreement" | "insight" | "risk" | "open_question" | "next_step") | null;
+        };
+        /**
+         * ResultDelta
+         * @description Appends to `conclusion_draft`. A brief never streams.
+         */
+        ResultDelta: {
+            /**
+             * Type
+             * @default result.delta
+             * @constant
+             */
+            type: "result.delta";
+            /** Text */
+            text: string;
+        };
+        /**
+         * ResultFinished
+         * @description Sets `conclusion` and `brief`, and clears `conclusion_draft`.
+         */
+        ResultFinished: {
+            /**
+             * Type
+             * @default result.finished
+             * @constant
+             */
+            type: "result.finished";
+            /**
+             * Conclusion
+             * @default null
+             */
+            conclusion: string | null;
+            /** @default null */
+            brief: components["schemas"]["Brief"] | null;
+        };
+        /**
+         * ResultStarted
+         * @description Sets `organizer` and clears `conclusion_draft`.
+         */
+        ResultStarted: {
+            /**
+             * Type
+             * @default result.started
+             * @constant
+             */
+            type: "result.started";
+            /** Organizer */
+            organizer: string;
+        };
+        /** Run */
+        Run: {
+            /** Id */
+            id: string;
+            /** Chat Id */
+            chat_id: string;
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "regular" | "auditable";
+            /** Question */
+            question: string;
+            /**
+             * Rounds
+             * @description The critique rounds asked for. Round zero comes before them.
+             */
+            rounds: number;
+            /**
+             * Status
+             * @default queued
+             * @enum {string}
+             */
+            status: "queued" | "running" | "waiting" | "completed" | "stopped" | "failed";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Finished At
+             * @default null
+             */
+            finished_at: string | null;
+            /**
+             * Seats
+             * @description In label order.
+             */
+            seats: components["schemas"]["Seat"][];
+            /**
+             * Turns
+             * @description In ID order.
+             * @default []
+             */
+            turns: components["schemas"]["Turn"][];
+            /**
+             * Organizer
+             * @description The model that wrote, or is writing, the result. Null until the rounds are over.
+             * @default null
+             */
+            organizer: string | null;
+            /**
+             * Conclusion Draft
+             * @description The conclusion while it streams, or what had arrived when it was interrupted.
+             * @default
+             */
+            conclusion_draft: string;
+            /**
+             * Conclusion
+             * @description Markdown, in Regular mode.
+             * @default null
+             */
+            conclusion: string | null;
+            /** @default null */
+            brief: components["schemas"]["Brief"] | null;
+            /** @default null */
+            error: components["schemas"]["Failure"] | null;
+            /**
+             * Retryable
+             * @description Whether the run has ended with enough turns and no result.
+             * @default false
+             */
+            retryable: boolean;
+            /**
+             * Notices
+             * @default []
+             */
+            notices: components["schemas"]["Notice"][];
+            /**
+             * Calls
+             * @default []
+             */
+            calls: components["schemas"]["CallRecord"][];
+            /**
+             * @default {
+             *       "hits": 0,
+             *       "prompt_tokens": 0,
+             *       "completion_tokens": 0,
+             *       "cost_usd": null
+             *     }
+             */
+            usage: components["schemas"]["Usage"];
+        };
+        /**
+         * RunFinished
+         * @description Sets the run's fields of the same names. Nothing follows unless the run is retried.
+         */
+        RunFinished: {
+            /**
+             * Type
+             * @default run.finished
+             * @constant
+             */
+            type: "run.finished";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "completed" | "stopped" | "failed";
+            /**
+             * Finished At
+             * Format: date-time
+             */
+            finished_at: string;
+            /** @default null */
+            error: components["schemas"]["Failure"] | null;
+            /**
+             * Retryable
+             * @default false
+             */
+            retryable: boolean;
+            /**
+             * Conclusion Draft
+             * @default
+             */
+            conclusion_draft: string;
+        };
+        /**
+         * RunResumed
+         * @description Sets the status to `running`, and clears `error`, `finished_at` and `retryable`.
+         */
+        RunResumed: {
+            /**
+             * Type
+             * @default run.resumed
+             * @constant
+             */
+            type: "run.resumed";
+        };
+        /**
+         * RunStarted
+         * @description Sets the status to `running`.
+         */
+        RunStarted: {
+            /**
+             * Type
+             * @default run.started
+             * @constant
+             */
+            type: "run.started";
+        };
+        /** Seat */
+        Seat: {
+            /** Label */
+            label: string;
+            /** Model */
+            model: string;
+        };
+        /** SignInCode */
+        SignInCode: {
+            /**
+             * Code
+             * @description What follows `#code=` in a one-time sign-in link.
+             */
+            code: string;
+        };
+        /** Turn */
+        Turn: {
+            /** Id */
+            id: string;
+            /** Round */
+            round: number;
+            /** Seat */
+            seat: string;
+            /**
+             * Model
+             * @description The model that was asked.
+             */
+            model: string;
+            /** Provider */
+            provider: string;
+            /**
+             * Answered By
+             * @description The model that answered, as the provider reported it.
+             * @default null
+             */
+            answered_by: string | null;
+            /**
+             * Status
+             * @default streaming
+             * @enum {string}
+             */
+            status: "streaming" | "completed" | "refrained" | "failed" | "stopped";
+            /**
+             * Text
+             * @description Markdown. A failed or stopped turn keeps what had arrived.
+             * @default
+             */
+            text: string;
+            /**
+             * Reasoning
+             * @description The model's thinking. No other model reads it, and it cannot be cited.
+             * @default
+             */
+            reasoning: string;
+            /**
+             * Cut Off
+             * @description Whether the reply ran into its length limit.
+             * @default false
+             */
+            cut_off: boolean;
+            /** @default null */
+            critique: components["schemas"]["Critique"] | null;
+            /** @default null */
+            error: components["schemas"]["Failure"] | null;
+            /**
+             * Passages
+             * @default []
+             */
+            passages: components["schemas"]["Passage"][];
+            /**
+             * Peer Order
+             * @description The order in which this seat was shown the other seats, in an Auditable critique.
+             * @default []
+             */
+            peer_order: string[];
+        };
+        /**
+         * TurnDelta
+         * @description Appends to a turn's `text`.
+         */
+        TurnDelta: {
+            /**
+             * Type
+             * @default turn.delta
+             * @constant
+             */
+            type: "turn.delta";
+            /** Turn Id */
+            turn_id: string;
+            /** Text */
+            text: string;
+        };
+        /**
+         * TurnFinished
+         * @description Replaces the whole turn.
+         */
+        TurnFinished: {
+            /**
+             * Type
+             * @default turn.finished
+             * @constant
+             */
+            type: "turn.finished";
+            /** Turn Id */
+            turn_id: string;
+            turn: components["schemas"]["Turn"];
+        };
+        /**
+         * TurnReasoning
+         * @description Appends to a turn's `reasoning`.
+         */
+        TurnReasoning: {
+            /**
+             * Type
+             * @default turn.reasoning
+             * @constant
+             */
+            type: "turn.reasoning";
+            /** Turn Id */
+            turn_id: string;
+            /** Text */
+            text: string;
+        };
+        /**
+         * TurnStarted
+         * @description Adds the turn, or replaces it with this empty one: streamed text can be taken back.
+         */
+        TurnStarted: {
+            /**
+             * Type
+             * @default turn.started
+             * @constant
+             */
+            type: "turn.started";
+            /** Turn Id */
+            turn_id: string;
+            turn: components["schemas"]["Turn"];
+        };
+        /** Usage */
+        Usage: {
+            /**
+             * Hits
+             * @default 0
+             */
+            hits: number;
+            /**
+             * Prompt Tokens
+             * @default 0
+             */
+            prompt_tokens: number;
+            /**
+             * Completion Tokens
+             * @default 0
+             */
+            completion_tokens: number;
+            /**
+             * Cost Usd
+             * @description Null when a call that used tokens has no known price.
+             * @default null
+             */
+            cost_usd: number | null;
+        };
+        /** User */
+        User: {
+            /** Id */
+            id: string;
+            /** Email */
+            email: string;
+        };
+        Event: components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export type operations = Record<string, never>;

@@ -1,0 +1,18 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+const API_SERVER = "http://127.0.0.1:8000";
+
+export default defineConfig({
+  plugins: [react()],
+  build: {
+    outDir: "../server/roundtable/_web",
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    // The API viewer is one large file. The app's own budget is held by a benchmark.
+    chunkSizeWarningLimit: 2000,
+    rolldownOptions: { input: { app: "index.html", docs: "docs.html" } },
+  },
+  server: { proxy: { "/api": API_SERVER, "/schema": API_SERVER } },
+  test: { include: ["src/**/*.test.{ts,tsx}"] },
+});
