@@ -1,0 +1,1 @@
+"""Passages, and the checks that tie a brief to them. Pure functions: no I/O."""

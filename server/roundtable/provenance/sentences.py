@@ -1,0 +1,74 @@
+"""Finds the sentences of one Markdown paragraph.
+
+When in doubt it does not split: a passage of two sentences still quotes fairly, half of one
+does not.
+"""
+
+import re
+from collections.abc import Iterator
+
+Span = tuple[int, int]
+
+_CLOSERS = r"\"'”’»)\]」』）】》"
+_TOKENS = re.compile(
+    # Spans whose punctuation ends nothing come first, so that the scan steps over them.
+    r"(?<!`)(?P<ticks>`{1,8})(?!`).{1,1000}?(?<!`)(?P=ticks)(?!`)"
+    r"|\[[^\[\]\n]{0,300}\]\([^()\s]{0,1000}\)"
+    r"|\$\$.{1,1000}?\$\$|\\\(.{1,300}?\\\)|\\\[.{1,1000}?\\\]"
+    rf"|(?P<spaced>[.!?…؟۔।]{{1,8}}[{_CLOSERS}*_~]{{0,8}})(?=\s)"
+    rf"|(?P<cjk>[。！？｡]+[{_CLOSERS}]*)",
+    re.DOTALL,
+)
+_NEXT_CHARACTER = re.compile(r"[\s>*_\"'“‘(\[]{0,200}(.?)", re.DOTALL)
+_LAST_WORD = re.compile(r"(?:(\w+)\s+)?\W*?([\w.]+)\Z")
+_LOOK_BACK = 40
+
+_NEVER_LAST = re.compile(
+    r"mrs?|ms|dr|prof|sr|sra|jr|st|mt|mme|vs|cf|viz|approx|incl|excl|esp|resp"
+    r"|bzw|vgl|ggf|evtl|inkl|sog|(?:[^\W\d]\.)+[^\W\d]|ph\.d",
+    re.IGNORECASE,
+)
+_BEFORE_A_NUMBER = re.compile(
+    r"nos?|nr|figs?|eq|vol|pp?|ch|sec|art|ca|est|al|max|min|avg|ver|rs"
+    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec",
+    re.IGNORECASE,
+)
+_TAKES_A_LETTER = re.compile(r"option|plan|seat|model|type|vitamin|series|is|and|or|in|than", re.I)
+_TAKES_AN_ORDINAL = re.compile(r"am|im|vom|zum|der|die|das|den|dem", re.IGNORECASE)
+
+
+def split_sentences(text: str, start: int, end: int) -> Iterator[Span]:
+    """Cover `text[start:end]` with spans. They may begin or end in white space."""
+    for token in _TOKENS.finditer(text, start, end):
+        stop = token.end()
+        if token["cjk"]:
+            # In `**重要。**这是` the stars close this sentence; in `。**重要**` they open the next.
+            if text.startswith("**", stop, end) and text.count("**", start, stop) % 2:
+                stop += 2
+        elif not (token["spaced"] and _ends_sentence(text, start, token, end)):
+            continue
+        yield start, stop
+        start = stop
+    yield start, end
+
+
+def _ends_sentence(text: str, start: int, mark: re.Match[str], end: int) -> bool:
+    ahead = _NEXT_CHARACTER.match(text, mark.end(), end)
+    following = ahead[1] if ahead else ""
+    if following.islower():
+        return False
+    before = _LAST_WORD.search(text, max(start, mark.start() - _LOOK_BACK), mark.start())
+    if not mark[0].startswith(".") or before is None:
+        return True
+    previous, word = before[1] or "", before[2]
+    if _NEVER_LAST.fullmatch(word):
+        return False
+    if _BEFORE_A_NUMBER.fullmatch(word) and following.isdigit():
+        return False
+    if len(word) == 1 and word.isalpha():
+        # An initial ("J. Smith", "z. B."), unless the letter names something ("plan B.").
+        return bool(_TAKES_A_LETTER.fullmatch(previous))
+    if word.isdigit() and len(word) <= 2:
+        # A number that opens the sentence numbers it, and German ordinals carry a full stop.
+        return bool(previous) and not _TAKES_AN_ORDINAL.fullmatch(previous)
+    return True
