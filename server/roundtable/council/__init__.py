@@ -1,0 +1,1 @@
+"""Rounds, prompts, labels and the transcript. No HTTP and no SQL."""

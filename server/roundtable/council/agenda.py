@@ -1,0 +1,58 @@
+"""What a council is given, and where it writes."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Protocol
+
+from roundtable_schemas.events import Event
+from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Mode, Run, Seat
+
+
+@dataclass(frozen=True)
+class Agenda:
+    context_note: str
+    earlier: Sequence[Run]
+    """The chat's runs before this one, oldest first."""
+    models: Mapping[str, Model]
+    """By ID: at least the seats' models, while there are rounds to run."""
+    organizers: Sequence[Model]
+    """The organizer, then its fallbacks."""
+    max_output_tokens: int
+
+
+class Record(Protocol):
+    """The run's event log. `run` reflects every event as soon as it is emitted."""
+
+    @property
+    def run(self) -> Run: ...
+
+    def emit(self, event: Event) -> None: ...
+
+    async def save(self) -> None:
+        """Return once everything emitted so far is stored."""
+
+
+def seat_models(models: Sequence[str], mode: Mode) -> list[Seat]:
+    """Give out the labels. In Auditable they are shuffled, so that a label reveals no model."""
+    if mode == "auditable":
+        models = random.SystemRandom().sample(models, len(models))
+    return [
+        Seat(label=label, model=model)
+        for label, model in zip(ascii_uppercase, models, strict=False)
+    ]
+
+
+def reading_order(run: Run, reader: str, round_: int) -> list[str]:
+    """The order in which `reader` is shown the turns of a round, its own first.
+
+    Order sways judges, so in Auditable each reader gets its own. It is drawn from the run's ID,
+    which keeps it the same in every later prompt, and after a restart.
+    """
+    labels = [seat.label for seat in run.seats]
+    if run.mode == "auditable":
+        random.Random(f"{run.id}:{reader}:{round_}").shuffle(labels)
+        labels.sort(key=lambda label: label != reader)
+    return labels

@@ -1,0 +1,134 @@
+"""Reads a structured critique, and renders it as Markdown with one passage per point."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ValidationError
+
+from roundtable.council.json_scan import last_object, unfinished_object
+from roundtable.council.refrain import refrains
+from roundtable.provenance.matching import best_passage
+from roundtable.provenance.passages import number_passages
+from roundtable.provenance.references import read_reference
+from roundtable.provenance.sentences import Span
+from roundtable.provenance.validator import MAX_CITATION_CHARS, MAX_ITEM_CHARS, as_written
+from roundtable_schemas.base import CLEANED, clean_text
+from roundtable_schemas.runs import NOT_BLANK
+from roundtable_schemas.turns import Critique, DroppedPoint, Passage, Point, Stance, Turn
+
+MAX_POINTS = 50
+
+_KEYS = ("refrain", "points", "position")
+_LEADS = {"agree": "Agrees with", "challenge": "Challenges", "extend": "Extends"}
+
+
+class _WrittenPoint(BaseModel):
+    stance: Stance
+    target: Annotated[str, CLEANED]
+    text: Annotated[str, CLEANED, NOT_BLANK]
+
+
+@dataclass(frozen=True)
+class Rendered:
+    critique: Critique
+    text: str
+    passages: list[Passage]
+
+
+class CritiqueReader:
+    def __init__(self, turn_id: str, readable: Sequence[Turn]) -> None:
+        self._turn_id = turn_id
+        self._readable = {turn.id: turn for turn in readable}
+        self._shown = ""
+
+    def read(self, reply: str, *, cut_off: bool) -> Rendered | None:
+        """None when the reply holds neither a refrain nor anything to show."""
+        if refrains(reply):
+            return Rendered(Critique(refrain=True), "", [])
+        written = last_object(reply, _KEYS)
+        if written is None and cut_off:
+            written = unfinished_object(reply, _KEYS, open_strings=True)
+        if written is None:
+            return None
+        rendered = self._render(written)
+        # A seat that claims to refrain and still makes points has not refrained.
+        if written.get("refrain") is True and not rendered.critique.points:
+            return Rendered(Critique(refrain=True, dropped=rendered.critique.dropped), "", [])
+        return rendered if rendered.passages else None
+
+    def preview(self, partial_reply: str) -> str:
+        """The Markdown for a reply that is still streaming. Never raw JSON."""
+        written = unfinished_object(partial_reply, _KEYS, open_strings=True)
+        if written is not None and written.get("refrain") is not True:
+            self._shown = self._render(written).text
+        # What was readable a moment ago stays when the rest does not parse.
+        return self._shown if partial_reply else ""
+
+    def _render(self, written: dict[str, Any]) -> Rendered:
+        position = written.get("position")
+        critique = Critique(
+            position=clean_text(position).strip() if isinstance(position, str) else "",
+            moved_by=list(dict.fromkeys(self._moved_by(written.get("moved_by"), position))),
+        )
+        for point in _listed(written.get("points"))[:MAX_POINTS]:
+            self._add_point(critique, point)
+
+        pieces = [
+            (f"\n- **{_LEADS[point.stance]} {point.target}:** ", _indented(point.text))
+            for point in critique.points
+        ]
+        if critique.position:
+            pieces.append(("\n\n**Position:** ", critique.position))
+        text = ""
+        spans: list[Span] = []
+        for lead, body in pieces:
+            text += lead if text else lead.lstrip()
+            spans.append((len(text), len(text) + len(body)))
+            text += body
+        return Rendered(critique, text, number_passages(self._turn_id, spans))
+
+    def _add_point(self, critique: Critique, written: object) -> None:
+        try:
+            point = _WrittenPoint.model_validate(written)
+        except ValidationError:
+            text = written.get("text", written) if isinstance(written, dict) else written
+            critique.dropped.append(
+                DroppedPoint(text=as_written(text, MAX_ITEM_CHARS), target=None, reason="MALFORMED")
+            )
+            return
+        text = point.text.strip()
+        if target := self._passage_id(point.target, text):
+            passage_id = f"{self._turn_id}.{len(critique.points) + 1}"
+            critique.points.append(
+                Point(stance=point.stance, target=target, text=text, passage_id=passage_id)
+            )
+        else:
+            named = as_written(point.target, MAX_CITATION_CHARS)
+            critique.dropped.append(DroppedPoint(text=text, target=named, reason="UNKNOWN_PASSAGE"))
+
+    def _moved_by(self, written: object, position: object) -> Iterator[str]:
+        about = position if isinstance(position, str) else ""
+        for each in _listed(written)[:MAX_POINTS]:
+            if isinstance(each, str) and (passage_id := self._passage_id(each, about)):
+                yield passage_id
+
+    def _passage_id(self, written: str, about: str) -> str | None:
+        reference = read_reference(written)
+        if reference is None or (turn := self._readable.get(reference.turn_id)) is None:
+            return None
+        if reference.passage_id is None:
+            return best_passage(about, turn).id
+        exists = any(passage.id == reference.passage_id for passage in turn.passages)
+        return reference.passage_id if exists else None
+
+
+def _listed(value: object) -> list[object]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+def _indented(text: str) -> str:
+    # Keeps a point's later lines inside its own list item.
+    return "\n  ".join(text.splitlines())

@@ -1,0 +1,102 @@
+"""The course of a run: round zero, the critique rounds, the result.
+
+Each step is decided from the record alone, so a run can be picked up from its finished turns.
+"""
+
+import asyncio
+
+from roundtable.calls import Gateway
+from roundtable.council.agenda import Agenda, Record, reading_order
+from roundtable.council.metering import announce
+from roundtable.council.organizer import Organizer
+from roundtable.council.prompting import Prompts
+from roundtable.council.speaking import Speaker
+from roundtable_schemas import limits
+from roundtable_schemas.runs import Run, Seat
+from roundtable_schemas.turns import Failure, Turn
+
+
+async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Failure | None:
+    """Hold the rounds that are left, then write the result. Returns why the run failed, if so."""
+    run = record.run
+    prompts = Prompts(run, agenda)
+    if not prompts.history_is_whole:
+        message = "This chat is longer than the models can read. They saw only its latest part."
+        announce(record, "HISTORY_TRIMMED", message)
+
+    for round_ in range(run.rounds + 1):
+        await _hold_round(record, agenda, gateway, prompts, round_)
+        # What has been paid for is stored before more is spent.
+        await record.save()
+        turns = [turn for turn in run.turns if turn.round == round_]
+        if round_ == 0 and not has_quorum(run):
+            return _no_quorum(turns)
+        if round_ < run.rounds and not any(turn.status == "completed" for turn in turns):
+            refrained = all(turn.status == "refrained" for turn in turns)
+            why = "Every seat refrained" if refrained else "No seat added anything"
+            message = f"{why} in critique round {round_}, so the remaining rounds were skipped."
+            announce(record, "ENDED_EARLY", message)
+            break
+    return await Organizer(record, agenda, gateway).write()
+
+
+def has_quorum(run: Run) -> bool:
+    """Whether enough seats answered alone for a result to speak for a council."""
+    answers = sum(turn.round == 0 and turn.status == "completed" for turn in run.turns)
+    return answers >= limits.MIN_SEATS
+
+
+async def _hold_round(
+    record: Record, agenda: Agenda, gateway: Gateway, prompts: Prompts, round_: int
+) -> None:
+    run = record.run
+    finished = {turn.id for turn in run.turns if turn.status != "streaming"}
+    first_number = 1 + sum(len(earlier.turns) for earlier in agenda.earlier)
+    first_number += sum(turn.round < round_ for turn in run.turns)
+
+    speakers = []
+    for number, seat in enumerate(_seated(run, round_), first_number):
+        model = agenda.models[seat.model]
+        turn = Turn(
+            id=f"T{number}",
+            round=round_,
+            seat=seat.label,
+            model=model.id,
+            provider=model.provider,
+            peer_order=_peer_order(run, seat, round_),
+        )
+        if turn.id not in finished:
+            speakers.append(Speaker(record, prompts, model, turn))
+
+    for speaker in speakers:
+        speaker.start()
+    async with (
+        gateway.together([speaker.call for speaker in speakers]) as complete,
+        asyncio.TaskGroup() as tasks,
+    ):
+        for speaker in speakers:
+            tasks.create_task(speaker.speak(complete))
+
+
+def _seated(run: Run, round_: int) -> list[Seat]:
+    """A seat that failed to answer alone stays out: all it could do now is echo the others."""
+    lost = {turn.seat for turn in run.turns if turn.round == 0 and turn.status == "failed"}
+    return [seat for seat in run.seats if round_ == 0 or seat.label not in lost]
+
+
+def _peer_order(run: Run, seat: Seat, round_: int) -> list[str]:
+    if run.mode != "auditable" or round_ == 0:
+        return []
+    spoke = {t.seat for t in run.turns if t.round == round_ - 1 and t.status == "completed"}
+    order = reading_order(run, seat.label, round_ - 1)
+    return [label for label in order if label in spoke and label != seat.label]
+
+
+def _no_quorum(turns: list[Turn]) -> Failure:
+    answers = sum(turn.status == "completed" for turn in turns)
+    remedies = dict.fromkeys(turn.error.remedy for turn in turns if turn.error)
+    return Failure(
+        code="TOO_FEW_ANSWERS",
+        message=f"{answers} of {len(turns)} seats answered, and a council needs at least two.",
+        remedy=" ".join(remedies) or "Ask again, or choose other models.",
+    )

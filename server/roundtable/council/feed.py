@@ -1,0 +1,68 @@
+"""Turns a reply that keeps changing into deltas."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from types import TracebackType
+
+from roundtable.calls import Reply
+
+COALESCE_SECONDS = 0.04
+
+Stream = tuple[Callable[[Reply], str], Callable[[str], None]]
+"""How to read one text from the reply, and where to send what is new in it."""
+
+
+class Feed:
+    """Sends the first text at once and later text in batches.
+
+    Shown text may prove wrong: it was reasoning, or another attempt replaces it. Then `restart`
+    is called, and everything is sent again.
+    """
+
+    def __init__(self, streams: Sequence[Stream], restart: Callable[[], None]) -> None:
+        self._streams = streams
+        self._restart = restart
+        self._sent = [""] * len(streams)
+        self._timer: asyncio.TimerHandle | None = None
+        self._changed = False
+        self._reply = Reply()
+
+    def new_reply(self) -> Reply:
+        self._reply = Reply(on_change=self._on_change)
+        return self._reply
+
+    def __enter__(self) -> "Feed":
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self._changed:
+            self._send()
+
+    def _on_change(self) -> None:
+        self._changed = True
+        if self._timer is None:
+            self._tick()
+
+    def _tick(self) -> None:
+        self._timer = None
+        if self._changed:
+            self._send()
+            self._timer = asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._tick)
+
+    def _send(self) -> None:
+        self._changed = False
+        texts = [read(self._reply) for read, _ in self._streams]
+        if not all(map(str.startswith, texts, self._sent)):
+            self._restart()
+            self._sent = [""] * len(texts)
+        for (_, send), text, sent in zip(self._streams, texts, self._sent, strict=True):
+            if len(text) > len(sent):
+                send(text[len(sent) :])
+        self._sent = texts

@@ -1,0 +1,68 @@
+"""Makes one call and records it, however it ends."""
+
+import time
+from collections.abc import Sequence
+from typing import Literal
+
+from roundtable.calls import Call, CallFailed, Complete, Reply
+from roundtable.council.agenda import Record
+from roundtable_schemas.events import CallFinished, NoticeAdded
+from roundtable_schemas.models import Model
+from roundtable_schemas.runs import CallRecord, Notice, Usage
+
+
+async def metered_call(
+    record: Record,
+    complete: Complete,
+    model: Model,
+    call: Call,
+    reply: Reply,
+    *,
+    purpose: Literal["turn", "result", "repair"],
+    turn_id: str | None = None,
+    hit: bool,
+) -> None:
+    started, failure = time.monotonic(), None
+    try:
+        await complete(call, reply)
+    except CallFailed as error:
+        failure = error.failure
+        raise
+    finally:
+        first_token = reply.first_token_at
+        entry = CallRecord(
+            purpose=purpose,
+            turn_id=turn_id,
+            model=model.id,
+            provider=model.provider,
+            answered_by=reply.answered_by,
+            prompt_tokens=reply.prompt_tokens,
+            completion_tokens=reply.completion_tokens,
+            cost_usd=reply.cost_usd,
+            first_token_ms=None if first_token is None else round((first_token - started) * 1000),
+            duration_ms=round((time.monotonic() - started) * 1000),
+            hit=hit and (failure is None or reply.has_output),
+            error=failure,
+        )
+        record.emit(CallFinished(call=entry, usage=_total([*record.run.calls, entry])))
+        for notice in reply.notices:
+            announce(record, notice.code, notice.message)
+
+
+def announce(record: Record, code: str, message: str) -> None:
+    """Add a notice, unless the run already has it."""
+    notice = Notice(code=code, message=message)
+    if notice not in record.run.notices:
+        record.emit(NoticeAdded(notice=notice))
+
+
+def _total(calls: Sequence[CallRecord]) -> Usage:
+    # A sum that skipped unpriced calls would pass for the whole bill.
+    costs = [call.cost_usd for call in calls if call.prompt_tokens or call.cost_usd is not None]
+    known = [cost for cost in costs if cost is not None]
+    return Usage(
+        hits=sum(call.hit for call in calls),
+        prompt_tokens=sum(call.prompt_tokens or 0 for call in calls),
+        completion_tokens=sum(call.completion_tokens or 0 for call in calls),
+        cost_usd=round(sum(known), 8) if known and len(known) == len(costs) else None,
+    )

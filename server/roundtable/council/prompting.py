@@ -1,0 +1,131 @@
+"""Builds each call from the files in `prompts/`.
+
+Every call is one system message and one user message, which all chat templates accept. The user
+message runs history, question, transcript, task, so that each round extends the last one's prefix
+and providers' caches can serve it. It always ends on the current question.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from roundtable.calls import Call, Message, Shape
+from roundtable.council.agenda import Agenda
+from roundtable.council.history import history, shortened
+from roundtable.council.shapes import brief_shape, critique_shape
+from roundtable.council.transcript import ORGANIZER, block, defuse, readable_turns, transcript
+from roundtable_schemas.briefs import RejectedItem
+from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Run
+
+ASSUMED_WINDOW_TOKENS = 32_768
+HISTORY_SHARE = 0.25
+OUTPUT_SHARE = 0.25
+RESTATED_QUESTION_CHARS = 2_000
+
+# Small models run on the user's CPU, where every token written is read again by all the others.
+SMALL_HISTORY_TOKENS = 600
+SMALL_OUTPUT_TOKENS = {
+    "answer": 200,
+    "debate": 200,
+    "critique": 360,
+    "conclusion": 260,
+    "brief": 600,
+}
+
+
+class Prompts:
+    def __init__(self, run: Run, agenda: Agenda) -> None:
+        self._run = run
+        self._agenda = agenda
+        seated = [agenda.models[seat.model] for seat in run.seats if seat.model in agenda.models]
+        # One budget for all: the seats are to answer the same question with the same knowledge.
+        budget = min(map(_history_budget, [*seated, *agenda.organizers]), default=0)
+        self._history, self.history_is_whole = history(agenda.earlier, budget)
+
+    def answer(self, model: Model) -> Call:
+        """Round zero. It names no seat, so that every seat gets the very same messages."""
+        return self._call("seat", "answer", model, [])
+
+    def debate(self, model: Model, seat: str, round_: int) -> Call:
+        return self._call("seat", "debate", model, self._seat_task("debate", model, seat, round_))
+
+    def critique(self, model: Model, seat: str, round_: int) -> Call:
+        peers = [turn for turn in readable_turns(self._run, seat, round_) if turn.seat != seat]
+        task = self._seat_task("critique", model, seat, round_)
+        return self._call("seat", "critique", model, task, critique_shape(peers, small=model.small))
+
+    def conclusion(self, model: Model) -> Call:
+        task = [self._whole_transcript(), _prompt("conclusion", model)]
+        return self._call("organizer", "conclusion", model, task)
+
+    def brief(self, model: Model) -> Call:
+        turns = readable_turns(self._run, ORGANIZER, self._run.rounds + 1)
+        task = [self._whole_transcript(), _prompt("brief", model)]
+        return self._call("organizer", "brief", model, task, brief_shape(turns, small=model.small))
+
+    def format_repair(self, model: Model, call: Call, reply: str) -> Call:
+        return self._follow_up(call, reply, _prompt("format_repair", model))
+
+    def brief_repair(
+        self, model: Model, call: Call, reply: str, rejected: Sequence[RejectedItem]
+    ) -> Call:
+        listed = "\n".join(
+            json.dumps(item.model_dump(exclude_none=True), ensure_ascii=False) for item in rejected
+        )
+        task = _prompt("brief_repair", model, rejected=block("rejected", listed))
+        return self._follow_up(call, reply, task)
+
+    def _seat_task(self, name: str, model: Model, seat: str, round_: int) -> list[str]:
+        task = _prompt(name, model, seat=seat, round=round_, rounds=self._run.rounds)
+        return [transcript(self._run, seat, round_), task]
+
+    def _whole_transcript(self) -> str:
+        return transcript(self._run, ORGANIZER, self._run.rounds + 1)
+
+    def _call(
+        self, role: str, purpose: str, model: Model, task: list[str], shape: Shape | None = None
+    ) -> Call:
+        system = [_prompt(role, model)]
+        if note := self._agenda.context_note.strip():
+            system.append(_prompt("context_note", model, note=block("context_note", note)))
+        user = [block("question", self._run.question)]
+        if self._history:
+            user.insert(0, _prompt("history", model, exchanges=self._history))
+        if task:
+            user += [*task, self._question_again()]
+        messages = (Message("system", "\n\n".join(system)), Message("user", "\n\n".join(user)))
+        cap = SMALL_OUTPUT_TOKENS[purpose] if model.small else int(_window(model) * OUTPUT_SHARE)
+        return Call(model.id, messages, min(cap, self._agenda.max_output_tokens), shape)
+
+    def _follow_up(self, call: Call, reply: str, task: str) -> Call:
+        more = (
+            Message("assistant", defuse(reply)),
+            Message("user", f"{task}\n\n{self._question_again()}"),
+        )
+        return Call(call.model, call.messages + more, call.max_tokens, call.shape)
+
+    def _question_again(self) -> str:
+        return block("question", shortened(self._run.question, RESTATED_QUESTION_CHARS))
+
+
+def _window(model: Model) -> int:
+    return model.context_length or ASSUMED_WINDOW_TOKENS
+
+
+def _history_budget(model: Model) -> int:
+    return SMALL_HISTORY_TOKENS if model.small else int(_window(model) * HISTORY_SHARE)
+
+
+def _prompt(name: str, model: Model, **values: object) -> str:
+    return _template(name, model.small).substitute(values)
+
+
+@cache
+def _template(name: str, small: bool) -> Template:
+    folder = files(__package__) / "prompts"
+    short = folder / f"{name}.small.md"
+    file = short if small and short.is_file() else folder / f"{name}.md"
+    return Template(file.read_text("utf-8").strip())

@@ -1,0 +1,59 @@
+"""The JSON schemas of structured replies, within what OpenAI's strict mode accepts."""
+
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from roundtable.calls import Shape
+from roundtable_schemas.briefs import Section
+from roundtable_schemas.turns import Stance, Turn
+
+Schema = dict[str, Any]
+
+MAX_ENUM_IDS = 240
+"""Strict mode allows 1,000 values in a schema, and limits their total length beyond 250."""
+
+
+def critique_shape(peer_turns: Sequence[Turn], *, small: bool) -> Shape:
+    passage = _passage_id(peer_turns)
+    point = _object(stance=_one_of(get_args(Stance)), target=passage, text={"type": "string"})
+    schema = _object(
+        refrain={"type": "boolean"},
+        points=_list(point, (0, 2) if small else None),
+        position={"type": "string"},
+        moved_by=_list(passage, (0, 1) if small else None),
+    )
+    return Shape("critique", schema)
+
+
+def brief_shape(turns: Sequence[Turn], *, small: bool) -> Shape:
+    # `cites` comes before `text`, so that a model writes from what it has just pointed at.
+    item = _object(
+        section=_one_of(get_args(Section)),
+        cites=_list(_passage_id(turns), (1, 3) if small else None),
+        text={"type": "string"},
+    )
+    return Shape("brief", _object(items=_list(item, (1, 5) if small else None)))
+
+
+def _passage_id(turns: Sequence[Turn]) -> Schema:
+    ids = [passage.id for turn in turns for passage in turn.passages]
+    return _one_of(ids) if 0 < len(ids) <= MAX_ENUM_IDS else {"type": "string"}
+
+
+def _one_of(values: Sequence[str]) -> Schema:
+    return {"type": "string", "enum": list(values)}
+
+
+def _list(item: Schema, bounds: tuple[int, int] | None) -> Schema:
+    # Small models never close an unbounded list; some hosted ones refuse a bounded one.
+    limits = {"minItems": bounds[0], "maxItems": bounds[1]} if bounds else {}
+    return {"type": "array", "items": item, **limits}
+
+
+def _object(**fields: Schema) -> Schema:
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
+    }

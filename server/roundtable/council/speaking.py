@@ -1,0 +1,122 @@
+"""One seat's turn, from its call to the finished turn."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from roundtable.calls import Call, CallFailed, Complete, Reply
+from roundtable.council.agenda import Record
+from roundtable.council.critique import CritiqueReader
+from roundtable.council.feed import Feed
+from roundtable.council.metering import announce, metered_call
+from roundtable.council.prompting import Prompts
+from roundtable.council.refrain import refrains, safe_to_show, without_marker
+from roundtable.council.transcript import readable_turns
+from roundtable.provenance.passages import split_passages
+from roundtable_schemas.events import TurnDelta, TurnFinished, TurnReasoning, TurnStarted
+from roundtable_schemas.models import Model
+from roundtable_schemas.turns import Failure, Turn
+
+
+def unreadable_reply(model: Model, wanted: str) -> CallFailed:
+    return CallFailed(
+        Failure(
+            code="MALFORMED_REPLY",
+            message=f"{model.id} gave no readable {wanted}, even when asked a second time.",
+            remedy="Try again, or choose a model that supports structured output.",
+        )
+    )
+
+
+class Speaker:
+    def __init__(self, record: Record, prompts: Prompts, model: Model, turn: Turn) -> None:
+        self._record = record
+        self._prompts = prompts
+        self._model = model
+        self._turn = turn
+        self._structured = record.run.mode == "auditable" and turn.round > 0
+        self._reply = Reply()
+        if turn.round == 0:
+            self.call = prompts.answer(model)
+        elif self._structured:
+            self.call = prompts.critique(model, turn.seat, turn.round)
+        else:
+            self.call = prompts.debate(model, turn.seat, turn.round)
+
+    def start(self) -> None:
+        self._record.emit(TurnStarted(turn_id=self._turn.id, turn=self._turn))
+
+    async def speak(self, complete: Complete) -> None:
+        """Finish the turn. A failure stays inside it, so that the other seats go on."""
+        try:
+            outcome = await (self._critique if self._structured else self._prose)(complete)
+        except CallFailed as error:
+            outcome = {"status": "failed", "error": error.failure}
+        streamed = next(turn for turn in self._record.run.turns if turn.id == self._turn.id)
+        reported = {"answered_by": self._reply.answered_by, "cut_off": self._reply.cut_off}
+        turn = streamed.model_copy(update=reported | outcome)
+        self._record.emit(TurnFinished(turn_id=turn.id, turn=turn))
+        if turn.error:
+            when = "round zero" if turn.round == 0 else f"critique round {turn.round}"
+            message = f"Seat {turn.seat} ({turn.model}) was lost in {when}. {turn.error.message}"
+            announce(self._record, "SEAT_FAILED", message)
+
+    async def _prose(self, complete: Complete) -> dict[str, Any]:
+        with self._feed(safe_to_show) as feed:
+            await self._ask(complete, self.call, feed, "turn")
+        text = without_marker(self._reply.text)
+        if refrains(self._reply.text) or not text:
+            return {"status": "refrained", "text": ""}
+        blind = self._record.run.mode == "auditable"
+        passages = split_passages(self._turn.id, text) if blind else []
+        return {"status": "completed", "text": text, "passages": passages}
+
+    async def _critique(self, complete: Complete) -> dict[str, Any]:
+        readable = readable_turns(self._record.run, self._turn.seat, self._turn.round)
+        reader = CritiqueReader(self._turn.id, readable)
+        with self._feed(reader.preview) as feed:
+            await self._ask(complete, self.call, feed, "turn")
+            rendered = reader.read(self._reply.text, cut_off=self._reply.cut_off)
+            if rendered is None:
+                repair = self._prompts.format_repair(self._model, self.call, self._reply.text)
+                await self._ask(complete, repair, feed, "repair")
+                rendered = reader.read(self._reply.text, cut_off=self._reply.cut_off)
+        if rendered is None:
+            raise unreadable_reply(self._model, "critique")
+        return {
+            "status": "refrained" if rendered.critique.refrain else "completed",
+            "text": rendered.text,
+            "critique": rendered.critique,
+            "passages": rendered.passages,
+        }
+
+    async def _ask(
+        self, complete: Complete, call: Call, feed: Feed, purpose: Literal["turn", "repair"]
+    ) -> None:
+        self._reply = feed.new_reply()
+        await metered_call(
+            self._record,
+            complete,
+            self._model,
+            call,
+            self._reply,
+            purpose=purpose,
+            turn_id=self._turn.id,
+            hit=purpose == "turn",
+        )
+
+    def _feed(self, visible: Callable[[str], str]) -> Feed:
+        emit, turn_id = self._record.emit, self._turn.id
+
+        def send_reasoning(text: str) -> None:
+            emit(TurnReasoning(turn_id=turn_id, text=text))
+
+        def send_text(text: str) -> None:
+            emit(TurnDelta(turn_id=turn_id, text=text))
+
+        return Feed(
+            [
+                (lambda reply: reply.reasoning, send_reasoning),
+                (lambda reply: visible(reply.text), send_text),
+            ],
+            restart=self.start,
+        )

@@ -1,0 +1,78 @@
+"""Lays out other people's text for a prompt, so that it cannot pass for ours."""
+
+import html
+import re
+
+from roundtable.council.agenda import reading_order
+from roundtable.provenance.passages import quote
+from roundtable_schemas.runs import Run
+from roundtable_schemas.turns import Turn
+
+ORGANIZER = "organizer"
+"""The reader who has no seat."""
+
+_OUR_TAGS = "turn|question|context_note|earlier_question|earlier_result|rejected"
+_FORGED_TAG = re.compile(
+    # `<|…` and its wide form open the control tokens of open models' chat templates.
+    rf"<(?=[\s/]{{0,20}}(?:{_OUR_TAGS}|start_of_turn|end_of_turn)\b|[|｜][\w｜])",
+    re.IGNORECASE,
+)
+_FORGED_ID = re.compile(r"\[(\s{0,8}T\d+(?:\.\d+)?\s{0,8})\]", re.IGNORECASE)
+_STANCES = {"agree": "agrees with", "challenge": "challenges", "extend": "extends"}
+
+
+def defuse(text: str) -> str:
+    """Disarm our delimiters and passage markers, and leave all else as written."""
+    return _FORGED_ID.sub(r"(\1)", _FORGED_TAG.sub("&lt;", text))
+
+
+def block(tag: str, text: str) -> str:
+    return f"<{tag}>\n{defuse(text)}\n</{tag}>"
+
+
+def readable_turns(run: Run, reader: str, before_round: int) -> list[Turn]:
+    """The turns that `reader` may see, in the order in which it sees them."""
+    completed = {(turn.round, turn.seat): turn for turn in run.turns if turn.status == "completed"}
+    return [
+        completed[round_, label]
+        for round_ in range(before_round)
+        for label in reading_order(run, reader, round_)
+        if (round_, label) in completed
+    ]
+
+
+def transcript(run: Run, reader: str, before_round: int) -> str:
+    blind = run.mode == "auditable"
+    return "\n\n".join(
+        _turn(turn, blind=blind, own=turn.seat == reader)
+        for turn in readable_turns(run, reader, before_round)
+    )
+
+
+def _turn(turn: Turn, *, blind: bool, own: bool) -> str:
+    attributes = {
+        "id": turn.id if blind else None,
+        "seat": turn.seat,
+        "model": None if blind else turn.model,
+        "round": str(turn.round),
+        "yours": "true" if own else None,
+        "cut_off": "true" if turn.cut_off else None,
+    }
+    head = " ".join(f'{name}="{html.escape(value)}"' for name, value in attributes.items() if value)
+    body = _numbered(turn) if blind else defuse(turn.text)
+    return f"<turn {head}>\n{body}\n</turn>"
+
+
+def _numbered(turn: Turn) -> str:
+    leads = {}
+    if critique := turn.critique:
+        leads = {p.passage_id: f"({_STANCES[p.stance]} {p.target}) " for p in critique.points}
+        if critique.position:
+            moved = f", moved by {', '.join(critique.moved_by)}" if critique.moved_by else ""
+            leads[turn.passages[-1].id] = f"(position{moved}) "
+    # Later lines of a passage are indented: only the server can start a line.
+    return "\n".join(
+        f"[{passage.id}] {leads.get(passage.id, '')}"
+        + "\n    ".join(defuse(quote(turn, passage)).splitlines())
+        for passage in turn.passages
+    )
