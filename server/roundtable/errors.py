@@ -1,0 +1,77 @@
+"""Errors that a caller can act on. The web layer turns them into problem documents."""
+
+from roundtable_schemas.problems import FieldError
+
+
+class SetupError(Exception):
+    """The operator has to change something. The message says what."""
+
+
+class Refusal(Exception):
+    """A request that will not be carried out. `code` is stable; the message says what to do."""
+
+    status = 400
+    code = "BAD_REQUEST"
+
+    def __init__(
+        self, detail: str, *, code: str | None = None, retry_after: int | None = None
+    ) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.code = code or self.code
+        self.retry_after = retry_after
+        self.errors: list[FieldError] = []
+
+
+class InvalidRequest(Refusal):
+    status = 422
+    code = "INVALID_REQUEST"
+
+    def __init__(self, *errors: FieldError, code: str | None = None) -> None:
+        super().__init__(" ".join(f"{each.field}: {each.message}" for each in errors), code=code)
+        self.errors = list(errors)
+
+
+class LoginRequired(Refusal):
+    status = 401
+    code = "LOGIN_REQUIRED"
+
+
+class InvalidToken(Refusal):
+    status = 401
+    code = "INVALID_TOKEN"
+
+
+class NotFound(Refusal):
+    """Also the answer for someone else's object, so that its existence stays private."""
+
+    status = 404
+    code = "NOT_FOUND"
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"There is no such {what}. It may have been deleted, or have expired.")
+
+
+class Conflict(Refusal):
+    status = 409
+    code = "CONFLICT"
+
+
+class ChatBusy(Conflict):
+    code = "CHAT_BUSY"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "chat_id: a chat has at most 1 active run. Wait for it to finish, or stop it."
+        )
+        self.errors = [FieldError(field="chat_id", message="has an active run.", limit=1)]
+
+
+class TooMany(Refusal):
+    status = 429
+    code = "TOO_MANY_REQUESTS"
+
+
+class Unavailable(Refusal):
+    status = 503
+    code = "UNAVAILABLE"

@@ -1,0 +1,1 @@
+"""Providers, stream parsing, the catalog and local models."""

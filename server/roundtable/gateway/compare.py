@@ -1,0 +1,148 @@
+"""Mesh's Compare: one request that streams several models' answers to the same messages.
+
+It is only ever a short cut. A seat that it does not serve in full gets a chat completion.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from typing import Any
+
+from roundtable.calls import Call, Reply
+from roundtable.gateway import completion
+from roundtable.gateway.connection import parse_json
+from roundtable.gateway.failures import ProviderFailed
+from roundtable.gateway.loose_json import label
+from roundtable.gateway.offer import Offer
+from roundtable.gateway.sse import Frame
+from roundtable_schemas.runs import Notice
+
+logger = logging.getLogger(__name__)
+
+
+class _Unreadable(Exception):
+    """The stream is not of the shape that we know, so the next one will not be either."""
+
+
+@dataclass
+class _Seat:
+    offer: Offer
+    call: Call
+    reply: Reply | None = None
+    served: bool = False
+    over: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Comparison:
+    def __init__(self, calls: Sequence[tuple[Offer, Call]], switch_off: Callable[[], None]) -> None:
+        self._seats = {offer.wire_id: _Seat(offer, call) for offer, call in calls}
+        self._switch_off = switch_off
+        self._request: asyncio.Task[None] | None = None
+
+    async def complete(self, offer: Offer, call: Call, reply: Reply) -> None:
+        seat = self._seats[offer.wire_id]
+        seat.reply = reply
+        if all(each.reply for each in self._seats.values()):
+            self._request = asyncio.create_task(self._run())
+        await seat.over.wait()
+        if seat.served:
+            completion.settle(offer, call, reply)
+        else:
+            reply.take_back()
+            await completion.complete(offer, call, reply)
+
+    async def aclose(self) -> None:
+        if self._request:
+            self._request.cancel()
+            await asyncio.wait([self._request])
+
+    async def _run(self) -> None:
+        first = next(iter(self._seats.values()))
+        try:
+            async with asyncio.timeout(first.offer.limits.total):
+                await self._read(first)
+        except _Unreadable:
+            self._give_up(first)
+        except ProviderFailed as error:
+            if error.failure.code == "UNREADABLE_RESPONSE" or error.status == 405:
+                self._give_up(first)
+            else:
+                logger.info("Compare failed (%s); asking each model alone.", error.failure.code)
+        except TimeoutError:
+            logger.info("Compare timed out; asking each model alone.")
+        finally:
+            for seat in self._seats.values():
+                seat.over.set()
+
+    async def _read(self, first: _Seat) -> None:
+        offer, now = first.offer, asyncio.get_running_loop().time
+        body = {
+            "models": list(self._seats),
+            "messages": offer.messages(first.call),
+            "stream": True,
+            "skip_comparison": True,
+            "cache": False,
+            "max_tokens": min(s.offer.max_tokens(s.call) for s in self._seats.values()),
+            "model_overrides": [
+                {"model": model, "max_tokens": seat.offer.max_tokens(seat.call)}
+                for model, seat in self._seats.items()
+            ],
+        }
+        begin_by = now() + offer.limits.first_byte
+        understood = False
+        async with (
+            asyncio.timeout_at(begin_by) as deadline,
+            aclosing(offer.connection.frames("/chat/compare", body, "Compare")) as frames,
+        ):
+            async for frame in frames:
+                if frame.data.strip() in ("", "[DONE]"):
+                    continue
+                data = parse_json(frame.data)
+                if not isinstance(data, dict):
+                    raise _Unreadable
+                if frame.event in ("model_chunk", "model_stream_done"):
+                    understood = True
+                    self._read_frame(frame, data)
+                    open_ = [s.reply for s in self._seats.values() if not s.over.is_set()]
+                    if not open_:
+                        return
+                    all_begun = all(reply and reply.has_output for reply in open_)
+                    deadline.reschedule(
+                        max(now() + offer.limits.idle, 0 if all_begun else begin_by)
+                    )
+                elif data.get("error"):
+                    return
+        if not understood:
+            raise _Unreadable
+
+    def _read_frame(self, frame: Frame, data: dict[str, Any]) -> None:
+        seat = self._seats.get(label(data.get("model"), 1_000) or "")
+        if seat is None or (reply := seat.reply) is None:
+            raise _Unreadable
+        if seat.over.is_set():
+            return
+        reply.answered_by = seat.offer.wire_id
+        reply.finish_reason = label(data.get("finish_reason"), 50) or reply.finish_reason
+        if frame.event == "model_chunk":
+            delta = data.get("delta")
+            if not (isinstance(delta, str) or (delta is None and reply.finish_reason)):
+                raise _Unreadable
+            completion.append(reply, delta or "")
+            if not completion.is_oversized(reply):
+                return
+        completion.read_usage(data, reply)
+        seat.served = not data.get("error") and completion.fault_in(reply) is None
+        seat.over.set()
+
+    def _give_up(self, first: _Seat) -> None:
+        message = (
+            f"The Compare stream of {first.offer.provider.name} could not be read. Compare is off "
+            "until the server restarts, and each model is asked on its own."
+        )
+        logger.warning(message)
+        self._switch_off()
+        for seat in self._seats.values():
+            if seat.reply and not seat.over.is_set():
+                seat.reply.notices.append(Notice(code="COMPARE_OFF", message=message))

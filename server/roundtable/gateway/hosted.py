@@ -1,0 +1,75 @@
+"""A provider as a source of offers: what it lists, kept fresh."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+
+from roundtable.calls import CallFailed
+from roundtable.gateway.catalog import Entry
+from roundtable.gateway.connection import Connection
+from roundtable.gateway.listing import on_offer
+from roundtable.gateway.offer import Offer, TimeLimits
+from roundtable.gateway.providers import CONFIG_FILE, Provider
+from roundtable_schemas.models import Download
+from roundtable_schemas.turns import Failure
+
+logger = logging.getLogger(__name__)
+
+RELIST_SECONDS = 600
+RELIST_AFTER_PROBLEM_SECONDS = 5
+
+
+class HostedSource:
+    def __init__(self, provider: Provider, added: Sequence[Entry], limits: TimeLimits) -> None:
+        self.offers: list[Offer] = []
+        self.problems: list[Failure] = []
+        self.downloads: list[Download] = []
+        self.preparing = False
+        self.provider = provider
+        self._connection = Connection(provider)
+        self._added = added
+        self._limits = limits
+        self._listing: asyncio.Task[None] | None = None
+        self._listed_once = False
+        self._due = 0.0
+
+    async def refresh(self) -> None:
+        if self._listing is None or (self._listing.done() and time.monotonic() >= self._due):
+            self._listing = asyncio.create_task(self._list())
+        # Only the first listing is waited for: a provider that hangs must not slow every request.
+        if not self._listed_once:
+            await asyncio.shield(self._listing)
+
+    async def aclose(self) -> None:
+        if self._listing:
+            self._listing.cancel()
+            await asyncio.wait([self._listing])
+        await self._connection.aclose()
+
+    async def _list(self) -> None:
+        provider, before = self.provider, self.problems
+        try:
+            entries = on_offer(provider, await self._connection.list_models(), self._added)
+        except CallFailed as error:
+            # The last good listing stays: the models may well work while their list does not.
+            self.problems = [error.failure]
+        else:
+            self.offers = [Offer(entry, self._connection, self._limits) for entry in entries]
+            self.problems = [] if entries else [_nothing_listed(provider)]
+        # Whoever waits for the first listing reports it; later ones have nobody waiting.
+        if self._listed_once and self.problems and self.problems != before:
+            logger.warning("%s %s", self.problems[0].message, self.problems[0].remedy)
+        wait = RELIST_AFTER_PROBLEM_SECONDS if self.problems else RELIST_SECONDS
+        self._due = time.monotonic() + wait
+        self._listed_once = True
+
+
+def _nothing_listed(provider: Provider) -> Failure:
+    if provider.dialect.curated:
+        message = f"{provider.name} lists none of the catalog's models."
+        remedy = f"Add one that it lists to {CONFIG_FILE}, under [[models]]."
+    else:
+        message = f"{provider.name} lists no chat model."
+        remedy = "Load or pull a chat model on that server."
+    return Failure(code="NO_MODELS", message=message, remedy=remedy)

@@ -1,0 +1,1 @@
+"""Small open models on this machine, for use with no key."""

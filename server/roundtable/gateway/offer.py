@@ -1,0 +1,100 @@
+"""A model that can be called, and where offers come from."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from roundtable.calls import Call, estimate_tokens
+from roundtable.gateway.catalog import Entry
+from roundtable.gateway.connection import Connection
+from roundtable.gateway.providers import Provider
+from roundtable_schemas.models import Download, Model
+from roundtable_schemas.turns import Failure
+
+MIN_OUTPUT_TOKENS = 256
+
+
+@dataclass(frozen=True)
+class TimeLimits:
+    first_byte: float
+    idle: float
+    total: float
+
+
+@dataclass(frozen=True)
+class Offer:
+    entry: Entry
+    connection: Connection
+    limits: TimeLimits
+    admit: Callable[[Call], AbstractAsyncContextManager[None]] = lambda call: nullcontext()
+    """Waits until the model has room. The time limits start after it."""
+
+    @property
+    def provider(self) -> Provider:
+        return self.connection.provider
+
+    @property
+    def wire_id(self) -> str:
+        return self.entry.id.removeprefix(self.provider.dialect.id_prefix)
+
+    def model(self, id_: str) -> Model:
+        entry = self.entry
+        owner, slash, _ = entry.id.partition("/")
+        return Model(
+            id=id_,
+            name=entry.name or entry.id,
+            vendor=entry.vendor or (owner if owner and slash else self.provider.name),
+            provider=self.provider.name,
+            context_length=entry.context_length,
+            prompt_usd_per_1m=entry.prompt_usd_per_1m,
+            completion_usd_per_1m=entry.completion_usd_per_1m,
+            small=entry.small,
+        )
+
+    def max_tokens(self, call: Call) -> int:
+        caps = [call.max_tokens, self.entry.max_output_tokens or call.max_tokens]
+        if self.entry.context_length:
+            # Some servers refuse a call whose cap does not fit, however short the reply would be.
+            caps.append(max(MIN_OUTPUT_TOKENS, self.entry.context_length - prompt_size(call)))
+        return min(caps)
+
+    def messages(self, call: Call) -> list[dict[str, str]]:
+        messages = [{"role": each.role, "content": each.content} for each in call.messages]
+        if not self.entry.system_prompt and messages[0]["role"] == "system":
+            system = messages.pop(0)["content"]
+            messages[0]["content"] = f"{system}\n\n{messages[0]['content']}"
+        return messages
+
+    def request(self, call: Call, *, structured: bool) -> dict[str, Any]:
+        dialect = self.provider.dialect
+        body = {
+            **dialect.extra_body,
+            **self.entry.extra_body,
+            "model": self.wire_id,
+            "messages": self.messages(call),
+            "stream": True,
+            self.entry.max_tokens_field or dialect.max_tokens_field: self.max_tokens(call),
+        }
+        if structured and call.shape:
+            schema = {"name": call.shape.name, "strict": True, "schema": call.shape.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        return body
+
+
+def prompt_size(call: Call) -> int:
+    return sum(estimate_tokens(message.content) for message in call.messages)
+
+
+class Source(Protocol):
+    """A provider, or the local runtime, and what it has to offer right now."""
+
+    offers: list[Offer]
+    problems: list[Failure]
+    downloads: list[Download]
+    preparing: bool
+
+    async def refresh(self) -> None:
+        """Bring the fields up to date, or start to. Cheap enough for every request."""
+
+    async def aclose(self) -> None: ...

@@ -1,0 +1,107 @@
+"""Which providers the operator has set up, in the environment and in `roundtable.toml`."""
+
+import os
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from dotenv import dotenv_values
+from pydantic import Field, SecretStr, ValidationError
+
+from roundtable.errors import SetupError
+from roundtable.gateway.catalog import Dialect, Entry, Table, catalog
+from roundtable.settings import ENV_FILE, Settings, WebAddress, header_safe
+from roundtable_schemas import limits
+
+CONFIG_FILE = "roundtable.toml"
+
+Kind = Literal["mesh", "openrouter", "openai", "compatible"]
+_HOSTED: tuple[Kind, ...] = ("mesh", "openrouter", "openai")
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    dialect: Dialect
+    base_url: str
+    key: SecretStr | None
+    key_setting: str
+    """Where the operator puts the key, for remedies to name."""
+
+
+class ProviderTable(Table):
+    name: str = Field(pattern=r"^[A-Za-z0-9_.-]{1,40}$")
+    kind: Kind = "compatible"
+    base_url: WebAddress | None = None
+    api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]{0,99}$")
+    """The name of a variable, so that the file holds no secret and can be committed."""
+
+
+class Config(Table):
+    providers: list[ProviderTable] = []
+    models: list[Entry] = []
+    default_seats: list[str] | None = Field(
+        default=None, min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS
+    )
+
+
+def load_config(settings: Settings) -> Config:
+    path = settings.config or Path(CONFIG_FILE)
+    if settings.config is None and not path.exists():
+        return Config()
+    try:
+        return Config.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except OSError as error:
+        raise SetupError(f"{path} cannot be read: {error.strerror}.") from None
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+        raise SetupError(f"{path}: {'; '.join(faults)}") from None
+    except ValueError as error:
+        raise SetupError(f"{path} is not valid UTF-8 TOML: {error}") from None
+
+
+def configured_providers(settings: Settings, config: Config) -> list[Provider]:
+    """In order of preference: the first one that lists a model serves it."""
+    named = [_from_table(table, settings) for table in config.providers]
+    if settings.gateway_url:
+        # A key that happens to be in the shell must not send a private question elsewhere.
+        dialect, key = catalog().dialects["compatible"], settings.gateway_key
+        gateway = Provider("gateway", dialect, settings.gateway_url, key, "ROUNDTABLE_GATEWAY_KEY")
+        providers = [gateway, *named]
+    else:
+        taken = {table.kind for table in config.providers}
+        providers = named + [
+            _from_table(ProviderTable(name=kind, kind=kind), settings)
+            for kind in _HOSTED
+            if kind not in taken and getattr(settings, f"{kind}_api_key")
+        ]
+    names = [provider.name for provider in providers]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise SetupError(f"Two providers are named {twice[0]}. Rename one in {CONFIG_FILE}.")
+    return providers
+
+
+def _from_table(table: ProviderTable, settings: Settings) -> Provider:
+    dialect = catalog().dialects[table.kind]
+    base_url = table.base_url or dialect.base_url
+    if base_url is None:
+        raise SetupError(f"The provider {table.name} needs a base_url in {CONFIG_FILE}.")
+    if table.api_key_env:
+        key_setting, key = table.api_key_env, _key_from(table.api_key_env)
+    elif table.kind in _HOSTED:
+        field = f"{table.kind}_api_key"
+        key_setting, key = Settings.variable(field), getattr(settings, field)
+    else:
+        return Provider(table.name, dialect, base_url, None, f"api_key_env in {CONFIG_FILE}")
+    if key is None:
+        raise SetupError(f"The provider {table.name} needs a key. Set {key_setting}.")
+    return Provider(table.name, dialect, base_url, key, key_setting)
+
+
+def _key_from(variable: str) -> SecretStr | None:
+    value = os.environ.get(variable) or dotenv_values(ENV_FILE, encoding="utf-8-sig").get(variable)
+    try:
+        return header_safe(SecretStr(value)) if value else None
+    except ValueError as error:
+        raise SetupError(f"{variable}: {error}") from None

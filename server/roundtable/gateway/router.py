@@ -1,0 +1,139 @@
+"""The one gateway: every source's models under one list, and each call sent to its provider."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from itertools import cycle, islice
+
+from roundtable.calls import Call, CallFailed, Complete, Reply
+from roundtable.gateway import completion
+from roundtable.gateway.catalog import catalog
+from roundtable.gateway.compare import Comparison
+from roundtable.gateway.hosted import HostedSource
+from roundtable.gateway.local.source import LocalSource
+from roundtable.gateway.offer import Offer, Source, TimeLimits
+from roundtable.gateway.providers import configured_providers, load_config
+from roundtable.settings import Settings
+from roundtable_schemas import limits
+from roundtable_schemas.models import ModelList
+from roundtable_schemas.turns import Failure
+
+
+class Router:
+    def __init__(self, settings: Settings) -> None:
+        config = load_config(settings)
+        providers = configured_providers(settings, config)
+        time_limits = TimeLimits(
+            settings.first_byte_timeout, settings.idle_timeout, settings.total_timeout
+        )
+        self.sources: list[Source] = [
+            HostedSource(provider, config.models, time_limits) for provider in providers
+        ]
+        if settings.local_models or not providers:
+            self.sources.append(LocalSource(settings, time_limits))
+        self._named_seats = config.default_seats or []
+        self._named_organizers = settings.organizer
+        self._compare = settings.mesh_compare
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(source.aclose() for source in self.sources))
+
+    async def models(self) -> ModelList:
+        await asyncio.gather(*(source.refresh() for source in self.sources))
+        offers = self._offers()
+        problems = [problem for source in self.sources for problem in source.problems]
+        preparing = any(source.preparing for source in self.sources)
+        if self._named_organizers:
+            organizers = [id_ for id_ in self._named_organizers if id_ in offers]
+        else:
+            organizers = _preferred(catalog().organizers, offers)[:2]
+        if offers and not preparing:
+            problems += _not_on_offer("ROUNDTABLE_ORGANIZER", self._named_organizers, offers)
+            problems += _not_on_offer("default_seats", self._named_seats, offers)
+
+        seats = [id_ for id_ in self._named_seats if id_ in offers]
+        if len(seats) < limits.MIN_SEATS:
+            preferred = _preferred(catalog().default_seats, offers)
+            seats = list(islice(cycle(preferred), limits.DEFAULT_SEATS))
+        return ModelList(
+            status="ready" if organizers else "preparing" if preparing else "unavailable",
+            models=[offer.model(id_) for id_, offer in offers.items()],
+            default_seats=seats,
+            organizers=organizers,
+            downloads=[each.model_copy() for source in self.sources for each in source.downloads],
+            problems=problems,
+        )
+
+    async def complete(self, call: Call, reply: Reply) -> None:
+        offer = self._offers().get(call.model)
+        if offer is None:
+            message = f"{call.model} is no longer on offer."
+            raise CallFailed(
+                Failure(code="MODEL_NOT_FOUND", message=message, remedy="Choose another model.")
+            )
+        await completion.complete(offer, call, reply)
+
+    @asynccontextmanager
+    async def together(self, calls: Sequence[Call]) -> AsyncIterator[Complete]:
+        shared = self._comparable(calls)
+        comparison = Comparison(list(shared.values()), self._switch_compare_off)
+
+        async def complete(call: Call, reply: Reply) -> None:
+            if call.model in shared:
+                await comparison.complete(shared.pop(call.model)[0], call, reply)
+            else:
+                await self.complete(call, reply)
+
+        try:
+            yield complete
+        finally:
+            await comparison.aclose()
+
+    def _comparable(self, calls: Sequence[Call]) -> dict[str, tuple[Offer, Call]]:
+        """Compare takes one set of messages and no schema, and merges a repeated model."""
+        alike = all(call.messages == calls[0].messages and not call.shape for call in calls)
+        if not (self._compare and alike and len({call.model for call in calls}) == len(calls)):
+            return {}
+        offers = self._offers()
+        able = [
+            (offer, call)
+            for call in calls
+            if (offer := offers.get(call.model))
+            and offer.provider.dialect.compare
+            and offer.entry.system_prompt
+            and not offer.entry.extra_body
+        ]
+        able = [(offer, call) for offer, call in able if offer.connection is able[0][0].connection]
+        return {call.model: (offer, call) for offer, call in able} if len(able) > 1 else {}
+
+    def _switch_compare_off(self) -> None:
+        self._compare = False
+
+    def _offers(self) -> dict[str, Offer]:
+        offers: dict[str, Offer] = {}
+        for offer in (offer for source in self.sources for offer in source.offers):
+            id_ = offer.entry.id
+            # A catalog ID is the same model wherever it is served; "llama3" on two servers is not.
+            if id_ in offers and not offer.provider.dialect.curated:
+                id_ = f"{offer.provider.name}:{id_}"
+            offers.setdefault(id_, offer)
+        return offers
+
+
+def _preferred(favourites: Sequence[str], offers: dict[str, Offer]) -> list[str]:
+    """Every offered ID, with the catalog's favourites first unless a plain server comes first."""
+    curated = bool(offers) and next(iter(offers.values())).provider.dialect.curated
+    first = [id_ for id_ in favourites if id_ in offers] if curated else []
+    return list(dict.fromkeys([*first, *offers]))
+
+
+def _not_on_offer(setting: str, ids: Sequence[str], offers: dict[str, Offer]) -> list[Failure]:
+    return [
+        Failure(
+            code="UNKNOWN_MODEL",
+            message=f"{setting} names {id_}, which no provider offers.",
+            remedy=f"Name one of the models on offer, such as {next(iter(offers))}.",
+        )
+        for id_ in dict.fromkeys(ids)
+        if id_ not in offers
+    ]

@@ -1,0 +1,58 @@
+"""Parses server-sent events from bytes.
+
+The HTTP clients' line readers also split at U+2028 and U+0085, which breaks JSON that holds
+them, and the SDK's typed stream gives up at the first frame with an error in it.
+"""
+
+from dataclasses import dataclass
+
+MAX_FRAME_BYTES = 4_000_000
+
+
+class FrameTooLarge(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    event: str
+    data: str
+
+
+class FrameParser:
+    def __init__(self) -> None:
+        self._line = b""
+        self._after_cr = False
+        self._event = ""
+        self._data: list[bytes] = []
+        self._size = 0
+
+    def feed(self, chunk: bytes) -> list[Frame]:
+        if not chunk:
+            return []
+        # A CRLF that is split across two packets is one line end, not two.
+        fresh = chunk.removeprefix(b"\n") if self._after_cr else chunk
+        self._after_cr = chunk.endswith(b"\r")
+        lines = (self._line + fresh).splitlines()
+        self._line = lines.pop() if lines and not chunk.endswith((b"\r", b"\n")) else b""
+        frames = [frame for line in lines if (frame := self._read(line))]
+        if self._size + len(self._line) > MAX_FRAME_BYTES:
+            raise FrameTooLarge
+        return frames
+
+    def finish(self) -> list[Frame]:
+        """Some servers leave out the blank line after their last frame."""
+        return self.feed(b"\n\n\n")
+
+    def _read(self, line: bytes) -> Frame | None:
+        if not line:
+            data, event = self._data, self._event
+            self._data, self._event, self._size = [], "", 0
+            return Frame(event, b"\n".join(data).decode(errors="replace")) if data else None
+        field, _, value = line.removeprefix(b"\xef\xbb\xbf").partition(b":")
+        if field == b"data":
+            self._data.append(value.removeprefix(b" "))
+            self._size += len(line)
+        elif field == b"event":
+            self._event = value.strip().decode(errors="replace")
+        return None

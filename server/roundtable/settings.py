@@ -1,0 +1,113 @@
+"""Settings from the environment or `.env`. setup.md describes each one."""
+
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from roundtable.errors import SetupError
+
+ENV_FILE = ".env"
+MIN_SECRET_CHARS = 32
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an http:// or https:// address")
+    if parts.username or parts.password or parts.query or parts.fragment:
+        raise ValueError("must hold no user name, password or query, since it is shown in logs")
+    return parts.geturl().rstrip("/")
+
+
+def header_safe(key: SecretStr) -> SecretStr:
+    text = key.get_secret_value().strip()
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("has a character that no key has; copy it again")
+    return SecretStr(text)
+
+
+def _comma_separated(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return [part.strip() for part in value.split(",") if part.strip()]
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+Key = Annotated[SecretStr, AfterValidator(header_safe)]
+Names = Annotated[list[str], NoDecode, BeforeValidator(_comma_separated)]
+Location = Annotated[Path, AfterValidator(Path.expanduser)]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="ROUNDTABLE_",
+        env_file=ENV_FILE,
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        hide_input_in_errors=True,
+    )
+
+    mesh_api_key: Key | None = Field(None, validation_alias="MESH_API_KEY")
+    openrouter_api_key: Key | None = Field(None, validation_alias="OPENROUTER_API_KEY")
+    openai_api_key: Key | None = Field(None, validation_alias="OPENAI_API_KEY")
+    gateway_url: WebAddress | None = None
+    gateway_key: Key | None = None
+    mesh_compare: bool = True
+    organizer: Names = []
+    config: Location | None = None
+
+    first_byte_timeout: Seconds = 180
+    idle_timeout: Seconds = 60
+    total_timeout: Seconds = 600
+    max_output_tokens: int = Field(8_192, ge=16)
+
+    local_models: Names = []
+    local_context: int = Field(8_192, ge=1_024)
+    local_threads: int | None = Field(None, ge=1, le=256)
+    models_dir: Location | None = None
+    hf_endpoint: WebAddress = Field("https://huggingface.co", validation_alias="HF_ENDPOINT")
+    hf_token: Key | None = Field(None, validation_alias="HF_TOKEN")
+    hf_timeout: float = Field(30, gt=0, validation_alias="HF_HUB_DOWNLOAD_TIMEOUT")
+
+    data_dir: Location = Field(default_factory=lambda: user_data_path("roundtable", False))
+    database_url: SecretStr | None = Field(None, validation_alias="DATABASE_URL")
+    secret_key: SecretStr | None = Field(None, min_length=MIN_SECRET_CHARS)
+    old_secret_key: SecretStr | None = None
+    public_url: WebAddress | None = None
+    max_active_runs_per_user: int = Field(5, ge=1)
+
+    def make_data_dir(self) -> None:
+        try:
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise SetupError(
+                f"The data folder {self.data_dir} cannot be made: {error.strerror}. "
+                "Set ROUNDTABLE_DATA_DIR to a folder that you can write to."
+            ) from None
+
+    @classmethod
+    def variable(cls, field: str) -> str:
+        """The name under which the operator knows a field."""
+        if field not in cls.model_fields:
+            return field
+        return str(cls.model_fields[field].validation_alias or f"ROUNDTABLE_{field.upper()}")
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (
+            f"{Settings.variable(str(fault['loc'][0]))}: "
+            + fault["msg"].removeprefix("Value error, ")
+            for fault in error.errors()
+        )
+        raise SetupError("\n".join(faults)) from None
+    except UnicodeDecodeError:
+        raise SetupError(f"{ENV_FILE} is not UTF-8 text. Save it again as UTF-8.") from None
