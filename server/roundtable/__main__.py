@@ -1,0 +1,3 @@
+from roundtable.cli import main
+
+main(prog_name="roundtable")

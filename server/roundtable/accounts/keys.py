@@ -1,0 +1,100 @@
+"""A random key for each purpose, stored wrapped by the server secret.
+
+Changing the secret only rewraps the keys, so what they signed stays good.
+"""
+
+import os
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from filelock import FileLock
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import select
+
+from roundtable.accounts.tables import KeyRow
+from roundtable.errors import SetupError
+from roundtable.settings import MIN_SECRET_CHARS, Settings
+from roundtable.storage.database import Database
+
+SECRET_FILE = "secret.key"
+
+_NONCE_BYTES = 12
+
+
+@dataclass(frozen=True)
+class Key:
+    id: str
+    material: bytes = field(repr=False)
+
+
+class Keyring:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database = database
+        self._wrapper = _wrapper(_server_secret(settings))
+        old = settings.old_secret_key
+        self._old_wrapper = _wrapper(old.get_secret_value()) if old else None
+
+    async def key(self, purpose: str) -> Key:
+        async with self._database.write() as session:
+            row = (await session.exec(select(KeyRow).where(KeyRow.purpose == purpose))).first()
+            if row is not None:
+                material = _unwrap(self._wrapper, row)
+                if material is None:
+                    material = self._unwrap_with_old_secret(row)
+                    row.wrapped = self._wrap(material, purpose)
+                return Key(row.id, material)
+        # Another process may be making the same key; then theirs is the one.
+        with suppress(IntegrityError):
+            async with self._database.write() as session:
+                wrapped = self._wrap(secrets.token_bytes(32), purpose)
+                session.add(KeyRow(purpose=purpose, wrapped=wrapped))
+        return await self.key(purpose)
+
+    def _wrap(self, material: bytes, purpose: str) -> bytes:
+        nonce = secrets.token_bytes(_NONCE_BYTES)
+        return nonce + self._wrapper.encrypt(nonce, material, purpose.encode())
+
+    def _unwrap_with_old_secret(self, row: KeyRow) -> bytes:
+        material = _unwrap(self._old_wrapper, row) if self._old_wrapper else None
+        if material is None:
+            raise SetupError(
+                "The server secret is not the one that this database was set up with. Put the "
+                f"earlier one back (ROUNDTABLE_SECRET_KEY, or {SECRET_FILE} in the data folder), "
+                "or give it as ROUNDTABLE_OLD_SECRET_KEY to change over."
+            )
+        return material
+
+
+def _unwrap(wrapper: AESGCM, row: KeyRow) -> bytes | None:
+    nonce, sealed = row.wrapped[:_NONCE_BYTES], row.wrapped[_NONCE_BYTES:]
+    try:
+        return wrapper.decrypt(nonce, sealed, row.purpose.encode())
+    except InvalidTag:
+        return None
+
+
+def _wrapper(secret: str) -> AESGCM:
+    derivation = HKDF(SHA256(), length=32, salt=None, info=b"roundtable key wrapping")
+    return AESGCM(derivation.derive(secret.encode()))
+
+
+def _server_secret(settings: Settings) -> str:
+    if settings.secret_key:
+        return settings.secret_key.get_secret_value()
+    if settings.database_url:
+        raise SetupError(
+            "DATABASE_URL needs ROUNDTABLE_SECRET_KEY, because a secret made on this machine "
+            f"would be lost with it. Use {MIN_SECRET_CHARS} or more random characters, such as "
+            "the output of `openssl rand -hex 32`."
+        )
+    path = settings.data_dir / SECRET_FILE
+    with FileLock(f"{path}.lock"):
+        if not path.exists() or not path.stat().st_size:
+            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
+                file.write(secrets.token_hex(32))
+        return path.read_text("utf-8").strip()

@@ -1,0 +1,45 @@
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel, UniqueConstraint
+
+from roundtable.storage.columns import new_id, now
+
+
+class AccountRow(SQLModel, table=True):
+    __tablename__ = "account"
+    __table_args__ = (UniqueConstraint("issuer", "subject"),)
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    issuer: str
+    subject: str
+    email: str
+    created_at: datetime = Field(default_factory=now)
+
+
+class LoginRow(SQLModel, table=True):
+    """A token counts only while its row exists, so deleting the row revokes it at once."""
+
+    __tablename__ = "login"
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    account_id: str = Field(foreign_key="account.id", ondelete="CASCADE", index=True)
+    created_at: datetime = Field(default_factory=now)
+    expires_at: datetime | None = None
+    """None for an API token, which lasts until it is revoked."""
+
+
+class SignInCodeRow(SQLModel, table=True):
+    __tablename__ = "sign_in_code"
+
+    sha256: str = Field(primary_key=True)
+    account_id: str = Field(foreign_key="account.id", ondelete="CASCADE")
+    expires_at: datetime
+
+
+class KeyRow(SQLModel, table=True):
+    __tablename__ = "server_key"
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    purpose: str = Field(unique=True)
+    wrapped: bytes
+    created_at: datetime = Field(default_factory=now)

@@ -1,0 +1,39 @@
+"""The Litestar application."""
+
+from collections.abc import Collection
+
+from litestar import Litestar, get
+from litestar.config.compression import CompressionConfig
+from litestar.datastructures import State
+from litestar.plugins.pydantic import PydanticPlugin
+
+from roundtable.services import Services
+from roundtable.web.api import api
+from roundtable.web.guards import add_headers, only_hosts
+from roundtable.web.openapi import openapi_json
+from roundtable.web.pages import page
+from roundtable.web.problems import LenientRequest, to_problem
+from roundtable_schemas import limits
+
+
+@get("/healthz")
+async def healthz() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+def create_app(services: Services, allowed_hosts: Collection[str] = ()) -> Litestar:
+    """With no `allowed_hosts`, the server answers to any name."""
+    return Litestar(
+        [api(), healthz, openapi_json, page],
+        state=State({"services": services}),
+        guards=[only_hosts(allowed_hosts)] if allowed_hosts else [],
+        before_send=[add_headers],
+        exception_handlers={Exception: to_problem},
+        request_class=LenientRequest,
+        request_max_body_size=limits.MAX_BODY_BYTES,
+        plugins=[PydanticPlugin(validate_strict=True)],
+        compression_config=CompressionConfig("gzip", gzip_compress_level=5, exclude="/events$"),
+        # Litestar's own docs pages load from a CDN; `web.openapi` and the web app replace them.
+        openapi_config=None,
+        logging_config=None,
+    )

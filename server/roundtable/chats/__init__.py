@@ -1,0 +1,1 @@
+"""Chats: saved for an account, or in memory for a guest."""

@@ -1,0 +1,60 @@
+from typing import Annotated
+
+from litestar import delete, get, patch, post
+from litestar.di import NamedDependency
+from litestar.params import FromPath, JSONBody, QueryParameter
+
+from roundtable.accounts.service import Caller
+from roundtable.chats.service import Chats
+from roundtable_schemas import limits
+from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, NewChat
+
+
+@post("/chats", operation_id="create_chat", tags=["chats"])
+async def create_chat(
+    data: JSONBody[NewChat], caller: NamedDependency[Caller], chats: NamedDependency[Chats]
+) -> Chat:
+    """Start a chat. Its mode never changes. Auditable needs a login."""
+    return await chats.create(caller, data)
+
+
+@get("/chats", operation_id="list_chats", tags=["chats"])
+async def list_chats(
+    caller: NamedDependency[Caller],
+    chats: NamedDependency[Chats],
+    q: Annotated[str, QueryParameter(max_length=200)] = "",
+    cursor: Annotated[str, QueryParameter(max_length=200)] = "",
+    limit: Annotated[int, QueryParameter(ge=1, le=limits.MAX_PAGE_SIZE)] = 50,
+) -> ChatPage:
+    """The caller's saved chats. `q` searches titles and questions."""
+    return await chats.page(caller, q, cursor, limit)
+
+
+@get("/chats/{chat_id:str}", operation_id="get_chat", tags=["chats"])
+async def get_chat(
+    chat_id: FromPath[str], caller: NamedDependency[Caller], chats: NamedDependency[Chats]
+) -> Chat:
+    """A chat with all its runs."""
+    return await chats.get(caller, chat_id)
+
+
+@patch("/chats/{chat_id:str}", operation_id="change_chat", tags=["chats"])
+async def change_chat(
+    chat_id: FromPath[str],
+    data: JSONBody[ChatChanges],
+    caller: NamedDependency[Caller],
+    chats: NamedDependency[Chats],
+) -> Chat:
+    """Rename a chat, or change the context note for its later runs."""
+    return await chats.change(caller, chat_id, data)
+
+
+@delete("/chats/{chat_id:str}", operation_id="delete_chat", tags=["chats"])
+async def delete_chat(
+    chat_id: FromPath[str], caller: NamedDependency[Caller], chats: NamedDependency[Chats]
+) -> None:
+    """Delete a chat with its runs, and stop the one under way."""
+    await chats.delete(caller, chat_id)
+
+
+routes = [create_chat, list_chats, get_chat, change_chat, delete_chat]

@@ -1,0 +1,122 @@
+"""Who may do what with a chat, and which store it is in."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from roundtable.accounts.service import Caller
+from roundtable.chats.store import ChatStore
+from roundtable.errors import InvalidRequest, NotFound, Unavailable
+from roundtable.runs.runner import Runner
+from roundtable.runs.store import RunStore
+from roundtable.storage.columns import is_id
+from roundtable.storage.database import Database
+from roundtable_schemas import limits
+from roundtable_schemas.base import clean_text
+from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, NewChat
+from roundtable_schemas.problems import FieldError
+
+GUEST_CHAT_LIFETIME = timedelta(hours=24)
+MAX_GUEST_CHATS = 5_000
+MAX_GUEST_BYTES = 200_000_000
+
+
+class Stores:
+    """The chats and runs of one database."""
+
+    def __init__(self, database: Database) -> None:
+        self.chats = ChatStore(database)
+        self.runs = RunStore(database)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A chat that the caller may use, without its runs."""
+
+    chat: Chat
+    stores: Stores
+
+
+class Chats:
+    def __init__(self, saved: Stores, guests: Stores, runner: Runner) -> None:
+        self._saved = saved
+        self._guests = guests
+        self._runner = runner
+
+    async def create(self, caller: Caller, new: NewChat) -> Chat:
+        if new.mode == "auditable":
+            caller.require_user("use Auditable mode")
+        note = new.context_note or ""
+        require_length("context_note", len(note), saved=caller.user is not None)
+        if caller.user:
+            return await self._saved.chats.add(caller.user.id, new.mode, note)
+        await self.make_room_for_guest(new_chats=1)
+        return await self._guests.chats.add(None, new.mode, note)
+
+    async def page(self, caller: Caller, search: str, cursor: str | None, size: int) -> ChatPage:
+        user = caller.require_user("keep a list of chats")
+        return await self._saved.chats.page(user.id, clean_text(search).strip(), cursor, size)
+
+    async def get(self, caller: Caller, chat_id: str) -> Chat:
+        found = await self.find(caller, chat_id)
+        runs = [self._runner.freshest(log).run for log in await found.stores.runs.of_chat(chat_id)]
+        return found.chat.model_copy(update={"runs": runs})
+
+    async def change(self, caller: Caller, chat_id: str, changes: ChatChanges) -> Chat:
+        found = await self.find(caller, chat_id)
+        require_length("context_note", len(changes.context_note or ""), saved=found.chat.saved)
+        await found.stores.chats.change(chat_id, changes)
+        return await self.get(caller, chat_id)
+
+    async def delete(self, caller: Caller, chat_id: str) -> None:
+        """A run under way finds its row gone at its next save, and closes its calls."""
+        found = await self.find(caller, chat_id)
+        await found.stores.chats.delete(chat_id)
+
+    async def find(self, caller: Caller, chat_id: str) -> Found:
+        return await self._find(caller, ChatStore.get, chat_id, "chat")
+
+    async def find_by_run(self, caller: Caller, run_id: str) -> Found:
+        return await self._find(caller, ChatStore.get_by_run, run_id, "run")
+
+    async def make_room_for_guest(self, *, new_chats: int = 0) -> None:
+        if not await self.trim_guests(new_chats):
+            message = "The server has no room for more guests just now. Sign in, or try again soon."
+            raise Unavailable(message, code="GUESTS_FULL", retry_after=30)
+
+    async def trim_guests(self, new_chats: int = 0) -> bool:
+        return await self._guests.chats.trim(
+            max_age=GUEST_CHAT_LIFETIME,
+            max_chats=MAX_GUEST_CHATS - new_chats,
+            max_bytes=MAX_GUEST_BYTES,
+        )
+
+    async def _find(
+        self,
+        caller: Caller,
+        look_up: Callable[[ChatStore, str | None, str], Awaitable[Chat | None]],
+        id_: str,
+        what: str,
+    ) -> Found:
+        if is_id(id_):
+            if caller.user and (chat := await look_up(self._saved.chats, caller.user.id, id_)):
+                return Found(chat, self._saved)
+            if chat := await look_up(self._guests.chats, None, id_):
+                return Found(chat, self._guests)
+        raise NotFound(what)
+
+
+def max_question_chars(*, saved: bool) -> int:
+    return limits.MAX_QUESTION_CHARS if saved else limits.MAX_GUEST_QUESTION_CHARS
+
+
+def require_length(field: str, chars: int, *, saved: bool) -> None:
+    if chars > (limit := max_question_chars(saved=saved)):
+        message = (
+            f"a question and its context note may have at most {limit:,} characters together, "
+            f"and this makes {chars:,}."
+        )
+        if not saved:
+            message += f" Sign in for up to {limits.MAX_QUESTION_CHARS:,}."
+        error = FieldError(field=field, message=message, limit=limit)
+        raise InvalidRequest(error, code="QUESTION_TOO_LONG")

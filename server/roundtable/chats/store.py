@@ -1,0 +1,115 @@
+"""Chats in one database. Every read starts from the owner."""
+
+import base64
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, exists, text, tuple_
+from sqlalchemy.orm import Mapped
+from sqlmodel import col, delete, func, or_, select, update
+
+from roundtable.chats.tables import ChatRow
+from roundtable.errors import InvalidRequest
+from roundtable.runs.tables import RunRow
+from roundtable.storage.columns import is_id, now
+from roundtable.storage.database import Database
+from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatSummary
+from roundtable_schemas.problems import FieldError
+from roundtable_schemas.runs import ACTIVE_STATUSES, Mode
+
+_RUNNING = (
+    exists()
+    .where(col(RunRow.chat_id) == ChatRow.id, col(RunRow.status).in_(ACTIVE_STATUSES))
+    .correlate(ChatRow)
+)
+
+
+class ChatStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, owner_id: str | None, mode: Mode, context_note: str) -> Chat:
+        row = ChatRow(owner_id=owner_id, mode=mode, context_note=context_note)
+        async with self._database.write() as session:
+            session.add(row)
+        return _chat(row, running=False)
+
+    async def get(self, owner_id: str | None, chat_id: str) -> Chat | None:
+        """The chat without its runs."""
+        return await self._owned(owner_id, col(ChatRow.id) == chat_id)
+
+    async def get_by_run(self, owner_id: str | None, run_id: str) -> Chat | None:
+        parent = select(RunRow.chat_id).where(RunRow.id == run_id).scalar_subquery()
+        return await self._owned(owner_id, col(ChatRow.id) == parent)
+
+    async def page(self, owner_id: str, search: str, cursor: str | None, size: int) -> ChatPage:
+        query = select(ChatRow, _RUNNING).where(ChatRow.owner_id == owner_id)
+        if search:
+            asked = exists().where(
+                col(RunRow.chat_id) == ChatRow.id, _holds(col(RunRow.question), search)
+            )
+            query = query.where(or_(_holds(col(ChatRow.title), search), asked))
+        position = col(ChatRow.updated_at), col(ChatRow.id)
+        if cursor:
+            query = query.where(tuple_(*position) < _read_cursor(cursor))
+        query = query.order_by(*(column.desc() for column in position)).limit(size + 1)
+        async with self._database.read() as session:
+            rows = (await session.exec(query)).all()
+        items = [ChatSummary(**row.model_dump(), running=running) for row, running in rows[:size]]
+        return ChatPage(items=items, next_cursor=_cursor(items[-1]) if len(rows) > size else None)
+
+    async def change(self, chat_id: str, changes: ChatChanges) -> None:
+        if values := changes.model_dump(exclude_none=True):
+            async with self._database.write() as session:
+                await session.exec(update(ChatRow).filter_by(id=chat_id).values(values))
+
+    async def delete(self, chat_id: str) -> None:
+        async with self._database.write() as session:
+            await session.exec(delete(ChatRow).filter_by(id=chat_id))
+
+    async def trim(self, *, max_age: timedelta, max_chats: int, max_bytes: int) -> bool:
+        """Drop idle chats, least recently used first. Returns whether the rest fit. SQLite only."""
+        used_bytes = text(
+            "SELECT (page_count - freelist_count) * page_size"
+            " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        )
+        expired = col(ChatRow.updated_at) < now() - max_age
+        oldest = select(ChatRow.id).where(~_RUNNING).order_by(col(ChatRow.updated_at)).limit(1)
+        async with self._database.write() as session:
+            await session.exec(delete(ChatRow).where(expired, ~_RUNNING))
+            chats = (await session.exec(select(func.count()).select_from(ChatRow))).one()
+            while chats > max_chats or await session.scalar(used_bytes) > max_bytes:
+                if (chat_id := await session.scalar(oldest)) is None:
+                    return False
+                await session.exec(delete(ChatRow).filter_by(id=chat_id))
+                chats -= 1
+        return True
+
+    async def _owned(self, owner_id: str | None, which: ColumnElement[bool]) -> Chat | None:
+        query = select(ChatRow, _RUNNING).where(ChatRow.owner_id == owner_id, which)
+        async with self._database.read() as session:
+            found = (await session.exec(query)).first()
+        return _chat(found[0], running=found[1]) if found else None
+
+
+def _chat(row: ChatRow, *, running: bool) -> Chat:
+    return Chat(**row.model_dump(), running=running, saved=row.owner_id is not None)
+
+
+def _holds(column: Mapped[str], search: str) -> ColumnElement[bool]:
+    return func.lower(column).contains(search.lower(), autoescape=True)
+
+
+def _cursor(last: ChatSummary) -> str:
+    return base64.urlsafe_b64encode(f"{last.updated_at.isoformat()} {last.id}".encode()).decode()
+
+
+def _read_cursor(cursor: str) -> tuple[datetime, str]:
+    try:
+        moment, chat_id = base64.urlsafe_b64decode(cursor).decode().split(" ")
+        updated_at = datetime.fromisoformat(moment)
+        if updated_at.utcoffset() == timedelta() and is_id(chat_id):
+            return updated_at, chat_id
+    except ValueError:
+        pass
+    message = "must be the next_cursor of an earlier page."
+    raise InvalidRequest(FieldError(field="cursor", message=message))

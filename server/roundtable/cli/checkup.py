@@ -1,0 +1,130 @@
+"""`roundtable doctor`. It downloads nothing and migrates nothing."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from roundtable.accounts.keys import Keyring
+from roundtable.calls import Call, CallFailed, Message, Reply
+from roundtable.cli.terminal import out, printable
+from roundtable.errors import SetupError
+from roundtable.gateway import completion
+from roundtable.gateway.hosted import HostedSource
+from roundtable.gateway.local import choice
+from roundtable.gateway.providers import CONFIG_FILE, load_config
+from roundtable.gateway.router import Router
+from roundtable.settings import Settings
+from roundtable.storage.database import Database, database_url
+from roundtable.storage.migrations import is_current
+from roundtable.web.pages import NOT_BUILT, WEB_APP
+from roundtable_schemas.turns import Failure
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    text: str
+    ok: bool = True
+
+    @classmethod
+    def of(cls, subject: str, failure: Failure) -> "Finding":
+        return cls(subject, f"{failure.message} {failure.remedy}", ok=False)
+
+
+async def check_up(settings: Settings, *, call: bool) -> bool:
+    checks = {
+        "Database": _database(settings),
+        "Web app": _web_app(),
+        "Providers": _models(settings, call=call),
+    }
+    healthy = True
+    for subject, findings in checks.items():
+        try:
+            async for finding in findings:
+                healthy &= _print(finding)
+        except SetupError as error:
+            healthy &= _print(Finding(subject, str(error), ok=False))
+    return healthy
+
+
+def _print(finding: Finding) -> bool:
+    mark = Text("ok    ", "green") if finding.ok else Text("wrong ", "red")
+    out.print(mark + Text(printable(f"{finding.subject}: {finding.text}")), soft_wrap=True)
+    return finding.ok
+
+
+async def _database(settings: Settings) -> AsyncIterator[Finding]:
+    url = database_url(settings)
+    if settings.database_url is None:
+        settings.make_data_dir()
+    async with aclosing(Database.connect(url)) as database:
+        keyring = Keyring(database, settings)
+        current = await is_current(database)
+        state = "up to date" if current else "to be migrated at the next start"
+        yield Finding("Database", f"{url.get_backend_name()}, {url.database}, {state}.")
+        if current:
+            await keyring.key("jwt")
+            yield Finding("Server secret", "it opens the stored keys.")
+
+
+async def _web_app() -> AsyncIterator[Finding]:
+    built = (WEB_APP / "index.html").is_file()
+    yield Finding("Web app", "built." if built else NOT_BUILT, ok=built)
+
+
+async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
+    async with aclosing(Router(settings)) as gateway:
+        hosted = [source for source in gateway.sources if isinstance(source, HostedSource)]
+        for source in hosted:
+            yield await _provider(source, call=call)
+        listed = {offer.entry.id for source in hosted for offer in source.offers}
+        for entry in load_config(settings).models if listed else []:
+            if entry.id not in listed:
+                text = f"no provider lists {entry.id}. Correct its id, or remove it."
+                yield Finding(CONFIG_FILE, text, ok=False)
+
+        if len(hosted) < len(gateway.sources):
+            yield _local_models(settings)
+        elif listed:
+            offered = await gateway.models()
+            for problem in offered.problems:
+                if problem.code == "UNKNOWN_MODEL":
+                    yield Finding.of("Council", problem)
+            if offered.organizers:
+                seats, organizers = (
+                    ", ".join(offered.default_seats),
+                    ", then ".join(offered.organizers),
+                )
+                yield Finding("Council", f"{seats}; organized by {organizers}.")
+
+
+async def _provider(source: HostedSource, *, call: bool) -> Finding:
+    subject = f"Provider {source.provider.name} ({source.provider.base_url})"
+    await source.refresh()
+    if source.problems:
+        return Finding.of(subject, source.problems[0])
+    text = f"{len(source.offers)} models on offer"
+    if not call:
+        return Finding(subject, f"{text}.")
+    # Some providers list their models to anyone, so only a call tests the key.
+    offer = min(source.offers, key=lambda offer: offer.entry.completion_usd_per_1m or float("inf"))
+    try:
+        test = Call(offer.entry.id, (Message("user", "Say OK."),), max_tokens=16)
+        await completion.complete(offer, test, Reply())
+    except CallFailed as error:
+        # A reasoning model spends so few tokens on thinking, which still proves the key.
+        if error.failure.code != "EMPTY_REPLY":
+            return Finding.of(subject, error.failure)
+    return Finding(subject, f"{text}, and {offer.entry.id} answers.")
+
+
+def _local_models(settings: Settings) -> Finding:
+    if not choice.runtime_is_installed():
+        return Finding.of("Local models", choice.RUNTIME_MISSING)
+    states = (
+        f"{model.name} ({'on disk' if model.gguf() else 'to be downloaded at first use'})"
+        for model in choice.candidates(settings)[0]
+    )
+    return Finding("Local models", f"{', '.join(states)}, in {choice.models_dir(settings)}.")

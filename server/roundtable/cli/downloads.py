@@ -1,0 +1,45 @@
+"""Waits for the models, and shows the progress of any download."""
+
+import asyncio
+
+from rich.filesize import decimal
+from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TimeRemainingColumn
+
+from roundtable.cli.terminal import err, printable, say
+from roundtable.gateway.router import Router
+from roundtable_schemas.models import Download, ModelList
+
+POLL_SECONDS = 0.2
+
+
+async def wait_for_models(gateway: Router) -> ModelList:
+    columns = ("{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn())
+    bars: dict[str, TaskID] = {}
+    tenths: dict[str, int] = {}
+    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
+        while True:
+            offered = await gateway.models()
+            if offered.status != "preparing" and all(d.stage == "ready" for d in offered.downloads):
+                return offered
+            for name in bars.keys() - {download.name for download in offered.downloads}:
+                progress.remove_task(bars.pop(name))
+            for download in offered.downloads:
+                if download.name not in bars:
+                    bars[download.name] = progress.add_task("", total=download.total_bytes)
+                    if download.done_bytes < download.total_bytes:
+                        say(f"Downloading {download.name}, {decimal(download.total_bytes)}, once.")
+                progress.update(
+                    bars[download.name],
+                    description=printable(f"{download.name}: {download.stage}"),
+                    completed=download.done_bytes,
+                )
+                if not err.is_terminal:
+                    _log_each_tenth(download, tenths)
+            await asyncio.sleep(POLL_SECONDS)
+
+
+def _log_each_tenth(download: Download, tenths: dict[str, int]) -> None:
+    tenth = download.done_bytes * 10 // max(1, download.total_bytes)
+    if download.stage == "downloading" and tenth > tenths.get(download.name, 0):
+        tenths[download.name] = tenth
+        say(f"{download.name}: {tenth * 10}%")

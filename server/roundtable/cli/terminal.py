@@ -1,0 +1,36 @@
+"""The two output streams: results go to stdout, and everything else to stderr."""
+
+import logging
+import re
+
+from rich.console import Console
+from rich.text import Text
+
+# Markup and emoji codes are off, because most of what is printed was written by someone else.
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+SMALL_MODELS = "Small local models show how the product works. They are no basis for decisions."
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Without the characters by which a model could move the cursor or retitle the window."""
+    return _CONTROL.sub("", text)
+
+
+def say(message: str, style: str = "") -> None:
+    # Not wrapped, so that a link or a path can be copied whole.
+    err.print(Text(printable(message), style), soft_wrap=True)
+
+
+def complain(message: str) -> None:
+    say(f"Error: {message}", "red")
+
+
+class ConsoleHandler(logging.Handler):
+    """Logs through the console, which keeps a message from tearing a progress bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(self.format(record), "yellow" if record.levelno >= logging.WARNING else "dim")

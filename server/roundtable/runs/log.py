@@ -1,0 +1,64 @@
+"""A run as an ordered log of events, with the state that they add up to."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from roundtable.runs.reducer import apply
+from roundtable_schemas.events import Event
+from roundtable_schemas.runs import ACTIVE_STATUSES, Run
+
+_OPENING_ID = "0:0"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    epoch: int
+    seq: int
+    event: Event
+    data: str
+    """The event as JSON, made once for the store and every reader."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.epoch}:{self.seq}"
+
+
+class RunLog:
+    def __init__(self, opening: Run, entries: Iterable[Entry] = ()) -> None:
+        self.run = opening
+        self.entries: list[Entry] = []
+        for entry in entries:
+            self.append(entry)
+
+    @property
+    def active(self) -> bool:
+        return self.run.status in ACTIVE_STATUSES
+
+    @property
+    def seq(self) -> int:
+        return self.entries[-1].seq if self.entries else 0
+
+    @property
+    def last_id(self) -> str:
+        return self.entries[-1].id if self.entries else _OPENING_ID
+
+    def append(self, entry: Entry) -> None:
+        apply(self.run, entry.event)
+        self.entries.append(entry)
+
+    def index_after(self, event_id: str | None) -> int | None:
+        """Where a reader that last saw `event_id` goes on. None if it needs a snapshot."""
+        if event_id == _OPENING_ID:
+            return 0
+        epoch, _, seq = (event_id or "").partition(":")
+        if not (seq.isascii() and seq.isdigit() and len(seq) < 10):
+            return None
+        index = bisect_right(self.entries, int(seq), key=lambda entry: entry.seq)
+        if index and self.entries[index - 1].id == event_id:
+            return index
+        # The ID of a deleted delta lies between two entries of its epoch. One past its epoch's
+        # last entry was never saved, and that reader has text which must be taken back.
+        around = self.entries[max(0, index - 1) : index + 1]
+        between = len(around) == 2 and all(str(entry.epoch) == epoch for entry in around)
+        return index if between else None

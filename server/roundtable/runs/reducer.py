@@ -1,0 +1,41 @@
+"""Folds an event into a run. The browser's reducer is this one's twin."""
+
+from typing import assert_never
+
+from roundtable_schemas import events
+from roundtable_schemas.runs import Run
+
+
+def apply(run: Run, event: events.Event) -> None:
+    """Change `run` in place. Turns are replaced, never edited, since events hold them too."""
+    match event:
+        case events.RunStarted() | events.RunResumed():
+            run.status, run.error, run.finished_at, run.retryable = "running", None, None, False
+        case events.TurnStarted() | events.TurnFinished():
+            index = _index(run, event.turn_id)
+            run.turns[index : index + 1] = [event.turn]
+        case events.TurnDelta() | events.TurnReasoning():
+            field = "text" if isinstance(event, events.TurnDelta) else "reasoning"
+            turn = run.turns[index := _index(run, event.turn_id)]
+            run.turns[index] = turn.model_copy(update={field: getattr(turn, field) + event.text})
+        case events.CallFinished():
+            run.calls.append(event.call)
+            run.usage = event.usage
+        case events.NoticeAdded():
+            run.notices.append(event.notice)
+        case events.ResultStarted():
+            run.organizer, run.conclusion_draft = event.organizer, ""
+        case events.ResultDelta():
+            run.conclusion_draft += event.text
+        case events.ResultFinished():
+            run.conclusion, run.brief, run.conclusion_draft = event.conclusion, event.brief, ""
+        case events.RunFinished():
+            run.status, run.finished_at, run.error = event.status, event.finished_at, event.error
+            run.retryable, run.conclusion_draft = event.retryable, event.conclusion_draft
+        case _:
+            assert_never(event)
+
+
+def _index(run: Run, turn_id: str) -> int:
+    """Where the turn is, or the end if it is new: turns first start in ID order."""
+    return next((i for i, turn in enumerate(run.turns) if turn.id == turn_id), len(run.turns))

@@ -1,0 +1,81 @@
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Annotated
+
+from litestar import get, post
+from litestar.di import NamedDependency
+from litestar.params import FromPath, HeaderParameter, JSONBody
+from litestar.response import ServerSentEvent, ServerSentEventMessage
+
+from roundtable.accounts.service import Caller
+from roundtable.runs.following import Snapshot, Update
+from roundtable.runs.service import Runs
+from roundtable_schemas import limits
+from roundtable_schemas.runs import NewRun, Run
+
+
+@post("/chats/{chat_id:str}/runs", operation_id="start_run", tags=["runs"], status_code=202)
+async def start_run(
+    chat_id: FromPath[str],
+    data: JSONBody[NewRun],
+    caller: NamedDependency[Caller],
+    runs: NamedDependency[Runs],
+    idempotency_key: Annotated[
+        str, HeaderParameter(name="Idempotency-Key", max_length=limits.MAX_IDEMPOTENCY_KEY_CHARS)
+    ] = "",
+) -> Run:
+    """Put a question to a council. A repeat with the same `Idempotency-Key` gets the same run."""
+    return await runs.start(caller, chat_id, data, idempotency_key or None)
+
+
+@get("/runs/{run_id:str}", operation_id="get_run", tags=["runs"])
+async def get_run(
+    run_id: FromPath[str], caller: NamedDependency[Caller], runs: NamedDependency[Runs]
+) -> Run:
+    """A run as it stands now."""
+    return await runs.get(caller, run_id)
+
+
+@post("/runs/{run_id:str}/stop", operation_id="stop_run", tags=["runs"], status_code=200)
+async def stop_run(
+    run_id: FromPath[str], caller: NamedDependency[Caller], runs: NamedDependency[Runs]
+) -> Run:
+    """Close the run's calls and keep what has arrived. A run that has ended stays as it is."""
+    return await runs.stop(caller, run_id)
+
+
+@post("/runs/{run_id:str}/retry", operation_id="retry_run", tags=["runs"], status_code=202)
+async def retry_run(
+    run_id: FromPath[str], caller: NamedDependency[Caller], runs: NamedDependency[Runs]
+) -> Run:
+    """Have the organizer write the result of a `retryable` run, for one hit."""
+    return await runs.retry(caller, run_id)
+
+
+@get("/runs/{run_id:str}/events", operation_id="follow_run", tags=["runs"])
+async def follow_run(
+    run_id: FromPath[str],
+    caller: NamedDependency[Caller],
+    runs: NamedDependency[Runs],
+    last_event_id: Annotated[str, HeaderParameter(name="Last-Event-ID")] = "",
+) -> ServerSentEvent:
+    """Server-sent events from just after `Last-Event-ID`, or else from a `snapshot` of the run."""
+    return ServerSentEvent(_messages(await runs.follow(caller, run_id, last_event_id)))
+
+
+async def _messages(updates: AsyncGenerator[Update]) -> AsyncGenerator[ServerSentEventMessage]:
+    async with aclosing(updates):
+        async for update in updates:
+            if update is None:
+                yield ServerSentEventMessage(comment="ping", data=None)
+                continue
+            name = "snapshot" if isinstance(update, Snapshot) else update.event.type
+            yield ServerSentEventMessage(_one_line(update.data), event=name, id=update.id)
+
+
+def _one_line(json: str) -> str:
+    # Valid in JSON as they are, but many clients' line readers split at them.
+    return json.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+
+
+routes = [start_run, get_run, stop_run, retry_run, follow_run]

@@ -1,0 +1,209 @@
+"""Starting, reading, stopping and retrying runs. The routes and the command line both use it."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing, suppress
+from difflib import get_close_matches
+from itertools import takewhile
+
+from roundtable.accounts.service import Caller
+from roundtable.chats.service import Chats, Found, require_length
+from roundtable.council.agenda import Agenda, seat_models
+from roundtable.council.deliberation import deliberate
+from roundtable.council.organizer import Organizer
+from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, TooMany, Unavailable
+from roundtable.gateway.router import Router
+from roundtable.runs.following import Update, follow
+from roundtable.runs.job import Work
+from roundtable.runs.log import RunLog
+from roundtable.runs.runner import Runner
+from roundtable.runs.store import RunLost
+from roundtable.settings import Settings
+from roundtable.storage.columns import new_id, now
+from roundtable_schemas import limits
+from roundtable_schemas.models import ModelList
+from roundtable_schemas.problems import FieldError
+from roundtable_schemas.runs import NewRun, Run
+
+TITLE_CHARS = 80
+STOP_WAIT_SECONDS = 5
+
+
+class Runs:
+    def __init__(self, settings: Settings, chats: Chats, gateway: Router, runner: Runner) -> None:
+        self._settings = settings
+        self._chats = chats
+        self._gateway = gateway
+        self._runner = runner
+
+    async def start(
+        self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None
+    ) -> Run:
+        found = await self._chats.find(caller, chat_id)
+        try:
+            return await self._repeated(found, new, idempotency_key) or await self._start(
+                caller, found, new, idempotency_key
+            )
+        except ChatBusy:
+            # Two copies of one request raced, and the other won.
+            if run := await self._repeated(found, new, idempotency_key):
+                return run
+            raise
+
+    async def get(self, caller: Caller, run_id: str) -> Run:
+        return (await self._log(await self._chats.find_by_run(caller, run_id), run_id)).run
+
+    async def follow(
+        self, caller: Caller, run_id: str, last_event_id: str | None = None
+    ) -> AsyncGenerator[Update]:
+        """Checks access at once, so that a refusal comes before the stream's headers."""
+        found = await self._chats.find_by_run(caller, run_id)
+        log = await self._log(found, run_id)
+        return follow(self._runner, found.stores.runs, log, last_event_id)
+
+    async def stop(self, caller: Caller, run_id: str) -> Run:
+        found = await self._chats.find_by_run(caller, run_id)
+        if job := self._runner.job(run_id):
+            job.stop()
+        await found.stores.runs.request_stop(run_id)
+        with suppress(TimeoutError):
+            async with (
+                aclosing(await self.follow(caller, run_id)) as updates,
+                asyncio.timeout(STOP_WAIT_SECONDS),
+            ):
+                async for _ in updates:
+                    pass
+        return (await self._log(found, run_id)).run
+
+    async def retry(self, caller: Caller, run_id: str) -> Run:
+        found = await self._chats.find_by_run(caller, run_id)
+        log = await self._log(found, run_id)
+        if not log.run.retryable:
+            raise Conflict(
+                "Only a run that has ended with at least two answers and no result can be retried.",
+                code="NOT_RETRYABLE",
+            )
+        offered = await self._ready_models()
+        await self._admit(caller, found)
+        runs = [each.run for each in await found.stores.runs.of_chat(found.chat.id)]
+        earlier = list(takewhile(lambda run: run.id != run_id, runs))
+        agenda = self._agenda(found, earlier, offered)
+        await found.stores.runs.reopen(run_id, log.seq)
+        return await self._launch(
+            found, run_id, lambda record: Organizer(record, agenda, self._gateway).write()
+        )
+
+    async def _start(self, caller: Caller, found: Found, new: NewRun, key: str | None) -> Run:
+        chat, store = found.chat, found.stores.runs
+        _refuse_tools(caller, new)
+        require_length("question", len(new.question) + len(chat.context_note), saved=chat.saved)
+        offered = await self._ready_models()
+        models = new.models or offered.default_seats
+        require_offered(models, offered)
+
+        earlier = await store.of_chat(chat.id)
+        if any(log.active for log in earlier):
+            raise ChatBusy
+        if len(earlier) >= limits.MAX_RUNS_PER_CHAT:
+            message = f"A chat holds at most {limits.MAX_RUNS_PER_CHAT} runs. Start a new one."
+            raise Conflict(message, code="CHAT_FULL")
+        await self._admit(caller, found)
+
+        run = Run(
+            id=new_id(),
+            chat_id=chat.id,
+            mode=chat.mode,
+            question=new.question,
+            rounds=new.rounds,
+            seats=seat_models(models, chat.mode),
+            created_at=now(),
+        )
+        agenda = self._agenda(found, [log.run for log in earlier], offered)
+        await store.add(run, len(earlier) + 1, key, _title(new.question))
+        return await self._launch(
+            found, run.id, lambda record: deliberate(record, agenda, self._gateway)
+        )
+
+    async def _repeated(self, found: Found, new: NewRun, key: str | None) -> Run | None:
+        if not key or (log := await found.stores.runs.with_key(found.chat.id, key)) is None:
+            return None
+        run = self._runner.freshest(log).run
+        seated = sorted(seat.model for seat in run.seats)
+        if (new.question, new.rounds, sorted(new.models or seated)) != (
+            run.question,
+            run.rounds,
+            seated,
+        ):
+            error = FieldError(field="Idempotency-Key", message="was used for a different request.")
+            raise InvalidRequest(error, code="IDEMPOTENCY_KEY_REUSED")
+        return run
+
+    async def _launch(self, found: Found, run_id: str, work: Work) -> Run:
+        try:
+            return (await self._runner.start(found.stores.runs, run_id, work)).run
+        except RunLost:
+            raise NotFound("chat") from None
+
+    async def _log(self, found: Found, run_id: str) -> RunLog:
+        if job := self._runner.job(run_id):
+            return job.log
+        if log := await found.stores.runs.get(run_id):
+            return log
+        raise NotFound("run")
+
+    async def _ready_models(self) -> ModelList:
+        offered = await self._gateway.models()
+        if offered.status == "preparing":
+            message = "The local models are still being downloaded or loaded. Try again shortly."
+            raise Unavailable(message, code="MODELS_NOT_READY", retry_after=5)
+        if offered.status == "unavailable":
+            message = " ".join(f"{each.message} {each.remedy}" for each in offered.problems)
+            raise Unavailable(message, code="MODELS_UNAVAILABLE")
+        return offered
+
+    async def _admit(self, caller: Caller, found: Found) -> None:
+        most = self._settings.max_active_runs_per_user
+        if not (found.chat.saved and caller.user):
+            await self._chats.make_room_for_guest()
+        elif await found.stores.runs.count_active(caller.user.id) >= most:
+            message = f"You may have at most {most} runs under way. Wait for one, or stop one."
+            raise TooMany(message, code="TOO_MANY_ACTIVE_RUNS", retry_after=10)
+
+    def _agenda(self, found: Found, earlier: Sequence[Run], offered: ModelList) -> Agenda:
+        models = {model.id: model for model in offered.models}
+        return Agenda(
+            context_note=found.chat.context_note,
+            earlier=earlier,
+            models=models,
+            organizers=[models[id_] for id_ in offered.organizers],
+            max_output_tokens=self._settings.max_output_tokens,
+        )
+
+
+def require_offered(models: Sequence[str], offered: ModelList) -> None:
+    known = [model.id for model in offered.models]
+    errors = []
+    for id_ in dict.fromkeys(models):
+        if id_ not in known:
+            near = ", ".join(get_close_matches(id_, known) or known[:5])
+            message = f"“{id_}” is not on offer. The {len(known)} models that are include {near}."
+            errors.append(FieldError(field="models", message=message))
+    if errors:
+        raise InvalidRequest(*errors, code="UNKNOWN_MODEL")
+
+
+def _refuse_tools(caller: Caller, new: NewRun) -> None:
+    for field in ("web_search", "attachment_ids"):
+        if getattr(new, field):
+            caller.require_user("use search or attachments")
+            error = FieldError(field=field, message="is not available on this server.")
+            raise InvalidRequest(error, code="NOT_AVAILABLE")
+
+
+def _title(question: str) -> str:
+    line = " ".join(question.split())
+    if len(line) <= TITLE_CHARS:
+        return line
+    head = line[: TITLE_CHARS - 1]
+    # Break at a word, unless the script has no spaces to break at.
+    return (head.rpartition(" ")[0] if " " in head[TITLE_CHARS // 2 :] else head) + "…"

@@ -1,0 +1,52 @@
+from datetime import datetime
+
+from sqlmodel import Field, Index, SQLModel, UniqueConstraint, text
+
+from roundtable.storage.columns import now
+
+_ACTIVE = text("status IN ('queued', 'running', 'waiting')")
+
+
+class RunRow(SQLModel, table=True):
+    """What was asked, and who may write. All that happened since is in the run's events."""
+
+    __tablename__ = "run"
+    __table_args__ = (
+        UniqueConstraint("chat_id", "number"),
+        UniqueConstraint("chat_id", "idempotency_key"),
+        # The database, not a check before the insert, keeps a chat to one active run.
+        Index(
+            "ix_run_active", "chat_id", unique=True, sqlite_where=_ACTIVE, postgresql_where=_ACTIVE
+        ),
+    )
+
+    id: str = Field(primary_key=True)
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE")
+    number: int
+    """Its place in the chat, from 1."""
+    idempotency_key: str | None = None
+    mode: str
+    question: str
+    rounds: int
+    seats: str
+    """JSON."""
+    created_at: datetime
+
+    status: str = "queued"
+    stop: bool = False
+    epoch: int = 0
+    """Goes up each time a job takes the run. A job with an older one can no longer write."""
+    seq: int = 0
+    heartbeat_at: datetime = Field(default_factory=now)
+
+
+class EventRow(SQLModel, table=True):
+    __tablename__ = "event"
+
+    run_id: str = Field(foreign_key="run.id", ondelete="CASCADE", primary_key=True)
+    seq: int = Field(primary_key=True)
+    epoch: int
+    delta_of: str | None = None
+    """For a delta, the turn or draft that it extends. It is deleted when that is replaced."""
+    data: str
+    """JSON, exactly as it is streamed."""

@@ -1,0 +1,1 @@
+"""The database connection and its migrations. Tables live with their domains."""

@@ -1,0 +1,88 @@
+"""Brings a database to the current schema, once, however many processes start together."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing, asynccontextmanager, contextmanager
+from pathlib import Path
+
+import asyncpg
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from filelock import AsyncFileLock
+from sqlalchemy import Connection, text
+from sqlalchemy.exc import DBAPIError
+
+from roundtable.errors import SetupError
+from roundtable.settings import Settings
+from roundtable.storage.database import Database, database_url
+
+_ADVISORY_LOCK = 0x524F554E44
+
+
+def alembic_config() -> Config:
+    package = Path(__file__).parents[1]
+    packaged = package / "_migrations"
+    scripts = packaged if packaged.is_dir() else package.parents[1] / "alembic"
+    config = Config()
+    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    return config
+
+
+@asynccontextmanager
+async def open_database(settings: Settings) -> AsyncIterator[Database]:
+    if settings.database_url is None:
+        settings.make_data_dir()
+    async with aclosing(Database.connect(database_url(settings))) as database:
+        await _migrate(database)
+        yield database
+
+
+async def _migrate(database: Database) -> None:
+    engine = database.engine
+    with _explained(database):
+        if engine.dialect.name == "sqlite":
+            lock = AsyncFileLock(f"{engine.url.database}.lock", run_in_executor=False)
+            async with lock, engine.begin() as connection:
+                # The driver would commit each CREATE alone, and a crash would leave half a schema.
+                await connection.execute(text("BEGIN IMMEDIATE"))
+                await connection.run_sync(_upgrade)
+        else:
+            async with engine.begin() as connection:
+                await connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
+                await connection.run_sync(_upgrade)
+
+
+async def is_current(database: Database) -> bool:
+    with _explained(database):
+        async with database.engine.connect() as connection:
+            return await connection.run_sync(_is_current)
+
+
+def _is_current(connection: Connection) -> bool:
+    scripts = ScriptDirectory.from_config(alembic_config())
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
+        raise SetupError("The database was written by a newer release. Upgrade this one.")
+    return revision == scripts.get_current_head()
+
+
+def _upgrade(connection: Connection) -> None:
+    if not _is_current(connection):
+        config = alembic_config()
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+
+
+@contextmanager
+def _explained(database: Database) -> Iterator[None]:
+    url = database.engine.url
+    try:
+        yield
+    except (DBAPIError, asyncpg.PostgresError, OSError, TypeError) as error:
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        setting = "ROUNDTABLE_DATA_DIR" if url.get_backend_name() == "sqlite" else "DATABASE_URL"
+        where = f"{url.database} on {url.host}" if url.host else url.database
+        raise SetupError(
+            f"The database {where} cannot be used: {str(cause) or 'no answer'}. Check {setting}."
+        ) from None

@@ -1,0 +1,1 @@
+"""What all routes share: errors, headers, the API document and the pages."""

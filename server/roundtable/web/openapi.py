@@ -1,0 +1,75 @@
+"""The OpenAPI document. Run as a module, it prints it for the TypeScript generator."""
+
+import json
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from litestar import Litestar, get
+from litestar.openapi import OpenAPIConfig
+from pydantic import TypeAdapter
+from pydantic.json_schema import JsonSchemaMode
+
+from roundtable.web.api import api
+from roundtable.web.problems import MEDIA_TYPE
+from roundtable_schemas import accounts, chats, events, models, problems, runs
+
+_REFERENCE = "#/components/schemas/{model}"
+_SENT = (
+    accounts.Me,
+    accounts.Login,
+    chats.Chat,
+    chats.ChatPage,
+    models.ModelList,
+    problems.Problem,
+)
+_RECEIVED = (accounts.SignInCode, chats.NewChat, chats.ChatChanges, runs.NewRun)
+
+
+@cache
+def document() -> dict[str, Any]:
+    config = OpenAPIConfig(
+        title="AI RoundTable",
+        version=version("roundtable-council"),
+        description="Put one question to a council of models. Without a token you are a guest.",
+        use_handler_docstrings=True,
+    )
+    described = Litestar([api()], openapi_config=config, logging_config=None)
+    result: dict[str, Any] = described.openapi_schema.to_schema()
+    result["security"] = [{}, {"bearer": []}]
+    result["components"] = {
+        "schemas": _schemas(),
+        "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
+    }
+    for operation in (each for path in result["paths"].values() for each in path.values()):
+        responses = operation["responses"]
+        responses.pop("400", None)
+        responses["default"] = _response("A problem document.", MEDIA_TYPE, "Problem")
+        if operation["operationId"] == "follow_run":
+            responses["200"] = _response("One event after another.", "text/event-stream", "Event")
+    return result
+
+
+def _schemas() -> dict[str, Any]:
+    """Pydantic's own schemas: unlike Litestar's, they say that a reply has every field."""
+    inputs: list[tuple[Any, JsonSchemaMode, TypeAdapter[Any]]] = [
+        *((model, "serialization", TypeAdapter(model)) for model in _SENT),
+        *((model, "validation", TypeAdapter(model)) for model in _RECEIVED),
+        ("Event", "serialization", events.EVENT),
+    ]
+    roots, shared = TypeAdapter.json_schemas(inputs, ref_template=_REFERENCE)
+    return {**shared["$defs"], "Event": roots["Event", "serialization"]}
+
+
+def _response(description: str, media_type: str, model: str) -> dict[str, Any]:
+    schema = {"$ref": _REFERENCE.format(model=model)}
+    return {"description": description, "content": {media_type: {"schema": schema}}}
+
+
+@get("/schema/openapi.json", include_in_schema=False)
+async def openapi_json() -> dict[str, Any]:
+    return document()
+
+
+if __name__ == "__main__":
+    print(json.dumps(document(), indent=2))

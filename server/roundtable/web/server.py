@@ -1,0 +1,70 @@
+"""Runs the application on uvicorn."""
+
+import errno
+import ipaddress
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import uvicorn
+
+from roundtable.app import create_app
+from roundtable.errors import SetupError
+from roundtable.services import Services
+
+SHUTDOWN_SECONDS = 5
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        busy = error.errno == errno.EADDRINUSE
+        why = "it is in use. Choose another with --port" if busy else error.strerror
+        raise SetupError(f"Cannot listen on {host}, port {port}: {why}.") from None
+    # Connections inherit this. Without it, each small event waits for the last one's ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class Server(uvicorn.Server):
+    def __init__(self, services: Services, listener: socket.socket) -> None:
+        host, port = listener.getsockname()[:2]
+        address = ipaddress.ip_address(host)
+        shown = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
+        self.url = services.settings.public_url or f"http://{shown}:{port}"
+        self.on_loopback = address.is_loopback
+        self._services = services
+
+        names = {"localhost", "127.0.0.1", "::1", host, urlsplit(self.url).hostname or host}
+        config = uvicorn.Config(
+            create_app(services, names if self.on_loopback else ()),
+            log_config=None,
+            # It would hold visitors' addresses, and guest chats' IDs, which are their keys.
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        )
+        super().__init__(config)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Runs end first. That saves what they have, and closes the streams that uvicorn waits for.
+        await self._services.runner.aclose()
+        await super().shutdown(sockets)
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Unlike uvicorn's, does not raise the signal again, so that the services can close."""
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        signals = [signal.SIGINT, signal.SIGTERM] if in_main_thread else []
+        previous = {each: signal.signal(each, self.handle_exit) for each in signals}
+        try:
+            yield
+        finally:
+            for each, handler in previous.items():
+                signal.signal(each, handler)

@@ -1,0 +1,243 @@
+"""A scripted OpenAI-compatible provider, on a real loopback port and a thread of its own.
+
+with ScriptedGateway() as gateway:
+    gateway.on(Fail(402), model="beta")                  # the latest matching rule wins
+    gateway.on(Say("Half", hold=gate), kind="answer")    # waits until gate.set()
+    gateway.on(lambda asked: Say(asked.question), kind="conclusion", times=1)
+
+With no rule, every call gets a plain, valid reply.
+"""
+
+import asyncio
+import json
+import re
+import threading
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+MODELS = ("alpha", "beta", "gamma", "delta", "epsilon")
+
+
+@dataclass
+class Asked:
+    """One request that the gateway got."""
+
+    path: str
+    body: dict
+    headers: dict
+    hung_up: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def model(self):
+        return self.body.get("model")
+
+    @property
+    def prompt(self):
+        return "\n\n".join(message["content"] for message in self.body["messages"])
+
+    @property
+    def repair(self):
+        return any(message["role"] == "assistant" for message in self.body["messages"])
+
+    @property
+    def kind(self):
+        """answer, debate, critique, conclusion, brief or compare."""
+        if self.path.endswith("/compare"):
+            return "compare"
+        blind = '<turn id="' in self.prompt
+        if self.prompt.startswith("You are the organizer"):
+            return "brief" if blind else "conclusion"
+        return "critique" if blind else "debate" if '<turn seat="' in self.prompt else "answer"
+
+    @property
+    def question(self):
+        return re.findall(r"<question>\n(.*?)\n</question>", self.prompt, re.DOTALL)[-1]
+
+    @property
+    def round(self):
+        found = re.search(r"This is critique round (\d)", self.prompt)
+        return int(found[1]) if found else 0
+
+    @property
+    def passages(self):
+        """The first line of each passage in the prompt, by ID."""
+        return dict(re.findall(r"^\[(T\d+\.\d+)\] (.*)$", self.prompt, re.MULTILINE))
+
+    @property
+    def peer_passages(self):
+        own = re.findall(r'<turn id="(T\d+)"[^>]* yours="true"', self.prompt)
+        return {id_: text for id_, text in self.passages.items() if id_.split(".")[0] not in own}
+
+    def passage_with(self, words):
+        return next(id_ for id_, text in self.passages.items() if words in text)
+
+
+@dataclass
+class Say:
+    """A streamed reply. `text` may be a dict, which is sent as JSON."""
+
+    text: str | dict = ""
+    reasoning: str = ""
+    finish: str | None = "stop"
+    chunk: int = 12
+    delay: float = 0
+    """Seconds before each chunk."""
+    hold: threading.Event | None = None
+    """After the text and before the finish reason, wait for this."""
+    answered_by: str | None = None
+    usage: dict | None = field(
+        default_factory=lambda: {"prompt_tokens": 9000, "completion_tokens": 20}
+    )
+
+
+@dataclass
+class Fail:
+    status: int
+    body: object = field(default_factory=lambda: {"error": {"message": "Scripted failure."}})
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Raw:
+    """A 200 of exactly these bytes. It then closes, or is `cut`, or goes on to `hang`."""
+
+    content: bytes
+    then: str = "close"
+    content_type: str = "text/event-stream"
+
+
+def frame(data, event=None):
+    name = f"event: {event}\n" if event else ""
+    return f"{name}data: {json.dumps(data)}\n\n".encode()
+
+
+def delta(finish=None, **fields):
+    return frame({"choices": [{"index": 0, "delta": fields, "finish_reason": finish}]})
+
+
+def plain_reply(asked):
+    match asked.kind:
+        case "answer":
+            return Say("Use PostgreSQL. It handles 1,200 writes a second. Backups are simple.")
+        case "debate":
+            return Say("I still favour PostgreSQL, though it needs a server.")
+        case "critique":
+            point = {"stance": "agree", "target": min(asked.peer_passages), "text": "That holds."}
+            position = "PostgreSQL is still my choice."
+            return Say({"refrain": False, "points": [point], "position": position, "moved_by": []})
+        case "conclusion":
+            return Say("The council favours **PostgreSQL**. No disagreement is left.")
+        case "brief":
+            id_, text = min(asked.passages.items())
+            return Say({"items": [{"section": "answer", "cites": [id_], "text": text}]})
+    return Fail(404)
+
+
+class ScriptedGateway:
+    def __init__(self, models=MODELS, port=0):
+        self.listing = {"data": [{"id": each, "context_length": 128_000} for each in models]}
+        """The body of `/models`, or a `Fail`."""
+        self.asked = []
+        self.listing_headers = []
+        self._rules = []
+        self._port = port
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+
+    def on(self, reply, *, times=None, **where):
+        """Answer calls whose `Asked` attributes equal `where`. A function passes with None."""
+        self._rules.insert(0, {"reply": reply, "times": times, "where": where})
+
+    def calls(self, **where):
+        return [asked for asked in self.asked if _matches(asked, where)]
+
+    def __enter__(self):
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
+        return self
+
+    def __exit__(self, *exception):
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _start(self):
+        app = web.Application(client_max_size=2**24)
+        app.router.add_get("/v1/models", self._models)
+        app.router.add_post("/v1/chat/{endpoint}", self._chat)
+        self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", self._port).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    async def _models(self, request):
+        self.listing_headers.append(dict(request.headers))
+        if isinstance(self.listing, Fail):
+            return _failure(self.listing)
+        return web.json_response(self.listing)
+
+    async def _chat(self, request):
+        asked = Asked(request.path, await request.json(), dict(request.headers))
+        self.asked.append(asked)
+        reply = self._choose(asked)
+        if isinstance(reply, Fail):
+            return _failure(reply)
+        content_type = reply.content_type if isinstance(reply, Raw) else "text/event-stream"
+        response = web.StreamResponse(headers={"Content-Type": content_type})
+        try:
+            await response.prepare(request)
+            if isinstance(reply, Say):
+                await _say(response, reply, asked)
+            else:
+                await _send_raw(request, response, reply)
+        except ConnectionError:
+            asked.hung_up.set()
+        except asyncio.CancelledError:
+            asked.hung_up.set()
+            raise
+        return response
+
+    def _choose(self, asked):
+        for rule in self._rules:
+            if rule["times"] != 0 and _matches(asked, rule["where"]):
+                reply = rule["reply"](asked) if callable(rule["reply"]) else rule["reply"]
+                if reply is not None:
+                    rule["times"] = rule["times"] and rule["times"] - 1
+                    return reply
+        return plain_reply(asked)
+
+
+def _matches(asked, where):
+    return all(getattr(asked, name) == value for name, value in where.items())
+
+
+def _failure(fail):
+    if isinstance(fail.body, str):
+        return web.Response(text=fail.body, status=fail.status, headers=fail.headers)
+    return web.json_response(fail.body, status=fail.status, headers=fail.headers)
+
+
+async def _say(response, say, asked):
+    text = say.text if isinstance(say.text, str) else json.dumps(say.text, ensure_ascii=False)
+    for name, whole in (("reasoning", say.reasoning), ("content", text)):
+        for start in range(0, len(whole), say.chunk):
+            await asyncio.sleep(say.delay)
+            await response.write(delta(**{name: whole[start : start + say.chunk]}))
+    while say.hold and not say.hold.is_set():  # noqa: ASYNC110 (set from another thread)
+        await asyncio.sleep(0.01)
+    if say.finish:
+        last = {"model": say.answered_by or asked.model, "choices": [], "usage": say.usage}
+        await response.write(delta(say.finish) + frame(last) + b"data: [DONE]\n\n")
+
+
+async def _send_raw(request, response, raw):
+    await response.write(raw.content)
+    if raw.then == "cut":
+        # Lets the bytes be read first, so that the cut comes after them.
+        await asyncio.sleep(0.05)
+        request.transport.abort()
+    while raw.then == "hang":
+        await asyncio.sleep(0.05)
+        await response.write(b": still here\n\n")
