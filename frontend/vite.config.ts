@@ -1,10 +1,16 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
 
 const API_SERVER = "http://127.0.0.1:8000";
 
+/** The script sets the chosen theme. Painting before it runs would flash the system's theme. */
+const paintAfterScript: Plugin = {
+  name: "paint-after-script",
+  transformIndexHtml: (html) => html.replace('type="module"', 'type="module" blocking="render"'),
+};
+
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), paintAfterScript],
   build: {
     outDir: "../server/roundtable/_web",
     emptyOutDir: true,

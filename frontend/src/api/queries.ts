@@ -1,0 +1,67 @@
+import { QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { api, dataOf } from "./client";
+import { isRefusal } from "./errors";
+
+const POLL_MS = 1000;
+const SLOW_POLL_MS = 4000;
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // A server on this machine can be reached while the browser calls itself offline.
+    queries: {
+      networkMode: "always",
+      refetchOnReconnect: true,
+      retry: (failures, error) => failures < 1 && !isRefusal(error),
+      refetchInterval: ({ state }) => (isDown(state.error) ? SLOW_POLL_MS : false),
+    },
+    mutations: { networkMode: "always" },
+  },
+});
+
+export const keys = {
+  models: ["models"],
+  me: ["me"],
+  chatList: ["chat-list"],
+  chat: (id: string) => ["chat", id],
+};
+
+function isDown(error: unknown): boolean {
+  return error !== null && !isRefusal(error);
+}
+
+export function useModels() {
+  return useQuery({
+    queryKey: keys.models,
+    queryFn: () => dataOf(api.GET("/api/v1/models")),
+    staleTime: 60_000,
+    retryOnMount: false,
+    refetchInterval: ({ state }) => {
+      if (state.data?.status === "preparing") return POLL_MS;
+      return state.data?.status === "ready" ? false : SLOW_POLL_MS;
+    },
+  });
+}
+
+export function useMe() {
+  return useQuery({
+    queryKey: keys.me,
+    queryFn: () => dataOf(api.GET("/api/v1/me")),
+    staleTime: 60_000,
+    retryOnMount: false,
+  });
+}
+
+export function useChatList() {
+  return useInfiniteQuery({
+    queryKey: keys.chatList,
+    queryFn: ({ pageParam: cursor }) =>
+      dataOf(api.GET("/api/v1/chats", { params: { query: { cursor } } })),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+    // Only the open chat has a stream, so the other chats' "running" marks are polled.
+    refetchInterval: ({ state }) => {
+      const running = state.data?.pages.some((page) => page.items.some((chat) => chat.running));
+      return running || isDown(state.error) ? SLOW_POLL_MS : false;
+    },
+  });
+}

@@ -1,0 +1,47 @@
+import { create } from "zustand";
+import { forgetStored, readStored, useStored, watchStored, writeStored } from "../lib/storage";
+
+const TOKEN = "token";
+
+/** Stored keys with this prefix hold the user's own words, and go when they sign out. */
+export const PRIVATE = "private:";
+
+export const useSessionUi = create(() => ({ signInOpen: false, expired: false }));
+
+export function readToken(): string | null {
+  return readStored(TOKEN);
+}
+
+export function useSignedIn(): boolean {
+  return useStored(TOKEN) !== null;
+}
+
+export function openSignIn(): void {
+  useSessionUi.setState({ signInOpen: true });
+}
+
+export function beginSession(token: string): void {
+  writeStored(TOKEN, token);
+  useSessionUi.setState({ signInOpen: false, expired: false });
+}
+
+export function endSession(): void {
+  writeStored(TOKEN, null);
+  forgetStored(PRIVATE);
+}
+
+/** Drafts stay, since the user did not choose to leave. */
+export function expireSession(): void {
+  writeStored(TOKEN, null);
+  useSessionUi.setState({ expired: true });
+}
+
+/** Calls back when any tab signs in or out. */
+export function watchSession(listener: () => void): () => void {
+  let known = readToken();
+  return watchStored(() => {
+    if (known === readToken()) return;
+    known = readToken();
+    listener();
+  });
+}

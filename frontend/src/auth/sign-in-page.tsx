@@ -1,0 +1,43 @@
+import { useMutation } from "@tanstack/react-query";
+import { KeyRound } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { Link, Redirect } from "wouter";
+import { navigate, useLocationProperty } from "wouter/use-browser-location";
+import { Loading, MessagePage } from "../ui/message-page";
+import { openSignIn, useSignedIn } from "./session";
+import { codeIn, signInWithCode } from "./sign-in";
+
+export function SignInPage() {
+  const code = codeIn(useLocationProperty(() => location.hash));
+  const signedIn = useSignedIn();
+  const { mutate, isIdle, isPending, error } = useMutation({ mutationFn: signInWithCode });
+  const spent = useRef<string>(undefined);
+
+  useEffect(() => {
+    if (!code || spent.current === code) return;
+    spent.current = code;
+    mutate(code);
+    navigate("/signin", { replace: true });
+  }, [code, mutate]);
+
+  if (code || isPending || (spent.current && isIdle)) return <Loading label="Signing you in" />;
+  if (signedIn) return <Redirect to="/" replace />;
+  return (
+    <MessagePage
+      icon={KeyRound}
+      title={error ? "This link did not sign you in" : "Sign in"}
+      actions={
+        <>
+          <button type="button" className="button primary" onClick={openSignIn}>
+            Sign in with a token
+          </button>
+          <Link to="/" className="button">
+            Continue as a guest
+          </Link>
+        </>
+      }
+    >
+      {error?.message ?? "Open the one-time link that the server printed when it started."}
+    </MessagePage>
+  );
+}

@@ -1,0 +1,41 @@
+import { roundName } from "../runs/progress";
+import { hidePreview, showPreview } from "./preview-state";
+import { findSource, useSources } from "./sources";
+import { type Jump, jumpTo } from "./spotlight";
+import "./citations.css";
+
+interface Props {
+  passageId: string;
+  from: Jump["from"];
+  /** Something the reader should know about this citation. */
+  remark?: string;
+}
+
+export function CitationButton({ passageId, from, remark }: Props) {
+  const source = findSource(useSources(), passageId);
+  if (!source) return <span className="citation">{passageId}</span>;
+
+  const { seat, turn } = source;
+  const show = (anchor: HTMLElement) => showPreview({ anchor, source, remark });
+  return (
+    <button
+      type="button"
+      className="citation"
+      data-hue={seat.hue}
+      aria-label={`${seat.label} ${passageId}: ${seat.name}, ${roundName(turn.round)}`}
+      onPointerEnter={(event) => event.pointerType !== "touch" && show(event.currentTarget)}
+      onPointerLeave={() => hidePreview({ linger: true })}
+      onFocus={({ currentTarget }) =>
+        currentTarget.matches(":focus-visible") && show(currentTarget)
+      }
+      onBlur={() => hidePreview()}
+      onClick={(event) => {
+        hidePreview();
+        jumpTo({ passageId, from, origin: event.currentTarget });
+      }}
+    >
+      <b>{seat.label}</b> {passageId}
+      {remark && "*"}
+    </button>
+  );
+}

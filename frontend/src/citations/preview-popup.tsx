@@ -1,0 +1,60 @@
+import { Tooltip } from "@base-ui/react/tooltip";
+import { type RefObject, useEffect, useId } from "react";
+import { Markdown } from "../markdown/markdown";
+import { roundName } from "../runs/progress";
+import { SeatName } from "../seats/seat-badge";
+import { hidePreview, type Preview, showPreview } from "./preview-state";
+
+interface Props {
+  preview: Preview;
+  container: RefObject<HTMLElement | null>;
+}
+
+export default function PreviewPopup({ preview, container }: Props) {
+  const { anchor, source, remark } = preview;
+  const id = useId();
+
+  useEffect(() => {
+    anchor.setAttribute("aria-describedby", id);
+    return () => anchor.removeAttribute("aria-describedby");
+  }, [anchor, id]);
+
+  return (
+    <Tooltip.Root open onOpenChange={(open) => open || hidePreview()}>
+      <Tooltip.Portal container={container}>
+        <Tooltip.Positioner
+          className="layer"
+          anchor={anchor}
+          positionMethod="fixed"
+          sideOffset={8}
+          collisionPadding={12}
+        >
+          <Tooltip.Popup
+            id={id}
+            role="tooltip"
+            className="floating citation-preview"
+            data-hue={source.seat.hue}
+            onPointerEnter={() => showPreview(preview)}
+            onPointerLeave={() => hidePreview({ linger: true })}
+          >
+            <div className="citation-preview-source">
+              <SeatName seat={source.seat} />{" "}
+              <span className="hint">{roundName(source.turn.round)}</span>
+            </div>
+            <blockquote>
+              <Markdown text={readable(source.quote)} />
+            </blockquote>
+            {remark && <p className="hint">* {remark}</p>}
+          </Tooltip.Popup>
+        </Tooltip.Positioner>
+      </Tooltip.Portal>
+    </Tooltip.Root>
+  );
+}
+
+/** A table row without its table is not Markdown, so its cells are set in a line. */
+function readable(quote: string): string {
+  if (!/^\|.*\|$/.test(quote)) return quote;
+  const cells = quote.slice(1, -1).split(/(?<!\\)\|/);
+  return cells.map((cell) => cell.trim()).join(" · ");
+}

@@ -1,0 +1,76 @@
+// What the composer remembers across reloads. Stored values may be stale or damaged.
+import { useMemo } from "react";
+import type { Mode, Model, ModelList } from "../api/types";
+import { PRIVATE } from "../auth/session";
+import { useStored, writeStored } from "../lib/storage";
+import { DEFAULT_ROUNDS, MAX_ROUNDS, MAX_SEATS, MIN_ROUNDS, MIN_SEATS } from "./limits";
+
+type Choice<T> = [value: T, set: (value: T) => void];
+
+export function useMode(): Choice<Mode> {
+  const mode = useStored("mode") === "auditable" ? "auditable" : "regular";
+  return [mode, (chosen) => writeStored("mode", chosen)];
+}
+
+export function useRounds(): Choice<number> {
+  const stored = Number(useStored("rounds"));
+  const valid = Number.isInteger(stored) && stored >= MIN_ROUNDS && stored <= MAX_ROUNDS;
+  return [valid ? stored : DEFAULT_ROUNDS, (chosen) => writeStored("rounds", String(chosen))];
+}
+
+export function useCouncil(list: ModelList | undefined): Choice<Model[]> {
+  const stored = useStored("council");
+  const council = useMemo(() => (list ? seatCouncil(stored, list) : []), [stored, list]);
+  return [council, (models) => writeStored("council", JSON.stringify(models.map(({ id }) => id)))];
+}
+
+export function resetCouncil(): void {
+  writeStored("council", null);
+  writeStored("rounds", null);
+}
+
+/** The stored council, less any model no longer on offer. If that breaks it, the default one. */
+export function seatCouncil(stored: string | null, list: ModelList): Model[] {
+  const offered = (ids: unknown[]) =>
+    ids.flatMap((id) => list.models.find((model) => model.id === id) ?? []).slice(0, MAX_SEATS);
+  const chosen = parseList(stored);
+  if (!chosen) return offered(list.default_seats);
+  const council = offered(chosen);
+  const broken = council.length < chosen.length && council.length < MIN_SEATS;
+  return broken ? offered(list.default_seats) : council;
+}
+
+function parseList(json: string | null): unknown[] | undefined {
+  try {
+    const value: unknown = JSON.parse(json ?? "");
+    return Array.isArray(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function useDraft(chatId: string | undefined): Choice<string> {
+  const key = `${PRIVATE}draft:${chatId ?? "new"}`;
+  return [useStored(key) ?? "", (text) => writeStored(key, text || null)];
+}
+
+/** A new chat starts with its mode's last note. An existing chat keeps its own. */
+export function useNote(mode: Mode, chatId: string | undefined, savedNote = ""): Choice<string> {
+  const modeKey = `${PRIVATE}note:${mode}`;
+  const note = useStored(chatId ? unsentNoteKey(chatId) : modeKey) ?? savedNote;
+  return [
+    note,
+    (text) => {
+      writeStored(modeKey, text || null);
+      if (chatId) writeStored(unsentNoteKey(chatId), text);
+    },
+  ];
+}
+
+export function forgetUnsentNote(chatId: string): void {
+  writeStored(unsentNoteKey(chatId), null);
+}
+
+function unsentNoteKey(chatId: string): string {
+  return `${PRIVATE}note:${chatId}`;
+}

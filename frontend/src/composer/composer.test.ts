@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import contract from "../../../shared_schemas/roundtable_schemas/limits.py?raw";
+import type { ModelList } from "../api/types";
+import { huesOf } from "../seats/hues";
+import { aModel } from "../testing/builders";
+import { seatCouncil } from "./choices";
+import { countHits, estimateUsd } from "./estimate";
+import * as limits from "./limits";
+
+const LIST: ModelList = {
+  status: "ready",
+  models: ["a", "b", "c"].map((id) => aModel(id)),
+  default_seats: ["a", "b"],
+  organizers: ["a"],
+  downloads: [],
+  problems: [],
+};
+
+test.each([
+  ["nothing stored", null, "ab"],
+  ["a model seated twice", '["c","c","a"]', "cca"],
+  ["a retired model", '["c","gone","a"]', "ca"],
+  ["too few left after a retirement", '["c","gone"]', "ab"],
+  ["a council in the making", '["c"]', "c"],
+  ["too many seats", '["a","a","a","a","a","a"]', "aaaaa"],
+  ["damaged storage", "{", "ab"],
+])("the council with %s", (_, stored, expected) => {
+  expect(
+    seatCouncil(stored, LIST)
+      .map(({ id }) => id)
+      .join(""),
+  ).toBe(expected);
+});
+
+test("the estimate counts every call, and the transcript that each one reads", () => {
+  const model = aModel("m", { prompt_usd_per_1m: 1, completion_usd_per_1m: 10 });
+  const plan = { council: [model, model], organizer: model, rounds: 1, chars: 400 };
+  const promptTokens = 2 * 500 + 2 * 1500 + 2500;
+  expect(countHits(plan)).toBe(5);
+  expect(estimateUsd(plan)).toBeCloseTo((promptTokens + 5 * 500 * 10) / 1e6, 9);
+  expect(estimateUsd({ ...plan, organizer: aModel("unpriced") })).toBeNull();
+});
+
+test("a model keeps its colour however the seats are shuffled, and twins differ", () => {
+  expect(huesOf(["b", "a", "c"])).toEqual([1, 0, 2]);
+  expect(huesOf(["c", "b", "a"])).toEqual([2, 1, 0]);
+  expect(huesOf(["b", "a", "b"])).toEqual([1, 0, 2]);
+});
+
+test.each(Object.entries(limits))("%s is the server's limit", (name, value) => {
+  expect(contract.split(/\r?\n/)).toContain(`${name} = ${value}`);
+});

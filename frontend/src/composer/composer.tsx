@@ -1,0 +1,134 @@
+import { useMutation } from "@tanstack/react-query";
+import { ArrowUp, LoaderCircle, Square } from "lucide-react";
+import { type FormEvent, memo, type RefObject, useEffect, useRef } from "react";
+import { hasCode } from "../api/errors";
+import { useMe, useModels } from "../api/queries";
+import type { Mode, Run } from "../api/types";
+import { openSignIn } from "../auth/session";
+import { countCodePoints } from "../lib/code-points";
+import { formatNumber } from "../lib/format";
+import { submitOnEnter } from "../lib/keyboard";
+import { stopRun } from "../runs/actions";
+import { Callout } from "../ui/callout";
+import { useCouncil, useDraft, useNote, useRounds } from "./choices";
+import { CostEstimate } from "./cost-estimate";
+import { CouncilBar } from "./council-bar";
+import { MIN_SEATS } from "./limits";
+import { ModelStatus } from "./model-status";
+import { NoteControl, RoundsControl, ToolsControl } from "./options";
+import { useSend } from "./use-send";
+import "./composer.css";
+
+interface Props {
+  mode: Mode;
+  /** Left out, sending starts a new chat. */
+  chatId?: string;
+  savedNote?: string;
+  activeRunId?: string;
+  fieldRef?: RefObject<HTMLTextAreaElement | null>;
+  onSent?(run: Run): void;
+}
+
+export const Composer = memo(function Composer(props: Props) {
+  const { mode, chatId, savedNote, activeRunId, onSent } = props;
+  const list = useModels().data;
+  const maxChars = useMe().data?.max_question_chars ?? Number.POSITIVE_INFINITY;
+  const [draft, setDraft] = useDraft(chatId);
+  const [note, setNote] = useNote(mode, chatId, savedNote);
+  const [council, setCouncil] = useCouncil(list);
+  const [rounds, setRounds] = useRounds();
+  const send = useSend(chatId, savedNote);
+  const stop = useMutation({ mutationFn: stopRun });
+  const field = useFocusedField(props.fieldRef);
+
+  const chars = countCodePoints(draft) + countCodePoints(note);
+  const organizer = list?.models.find(({ id }) => id === list.organizers[0]);
+  const seated = list?.status === "ready" && council.length >= MIN_SEATS;
+  const sendable = seated && draft.trim() !== "" && chars <= maxChars && !send.isPending;
+  const error = send.error ?? (stop.variables === activeRunId ? stop.error : null);
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    if (!sendable || activeRunId) return;
+    const models = council.map(({ id }) => id);
+    // The draft goes only once the run exists, even if the reader has left the page by then.
+    send.mutateAsync({ mode, note, question: draft, models, rounds }, { onSuccess: onSent }).then(
+      () => setDraft(""),
+      () => field.current?.focus(),
+    );
+  }
+
+  return (
+    <div className="column composer-stack">
+      {list && <ModelStatus list={list} />}
+      {error && <SendError error={error} />}
+      {chars > maxChars && (
+        <Callout tone="warning" role="alert" title="This question is too long.">
+          {`With its context note it has ${formatNumber(chars)} characters, and the limit is ${formatNumber(maxChars)}.`}
+        </Callout>
+      )}
+      <form className="composer" data-docked={chatId ? "" : undefined} onSubmit={submit}>
+        <textarea
+          ref={field}
+          aria-label="Your question"
+          placeholder={chatId ? "Ask a follow-up" : "Put a question to the council"}
+          dir="auto"
+          enterKeyHint="send"
+          readOnly={send.isPending}
+          value={draft}
+          onChange={(event) => setDraft(event.target.value)}
+          onKeyDown={submitOnEnter}
+        />
+        <CouncilBar list={list} council={council} onChange={setCouncil} />
+        <div className="composer-options">
+          <RoundsControl rounds={rounds} onChange={setRounds} />
+          <ToolsControl />
+          <NoteControl mode={mode} note={note} onChange={setNote} />
+        </div>
+        {seated && <CostEstimate council={council} {...{ organizer, rounds, chars }} />}
+        <button
+          type={activeRunId ? "button" : "submit"}
+          className="button primary composer-send"
+          aria-label={activeRunId ? "Stop" : "Send"}
+          aria-disabled={activeRunId ? stop.isPending : !sendable}
+          // The second click of a double click on Send must not land on Stop.
+          onClick={(event) => activeRunId && event.detail < 2 && stop.mutate(activeRunId)}
+        >
+          <SendIcon busy={send.isPending || stop.isPending} running={Boolean(activeRunId)} />
+        </button>
+      </form>
+      {[...council, organizer].some((model) => model?.small) && (
+        <p className="hint composer-caveat">
+          Small local models show how the product works. They are no basis for decisions.
+        </p>
+      )}
+    </div>
+  );
+});
+
+/** Takes the focus, unless that would raise a phone's keyboard or interrupt a walk along tabs. */
+function useFocusedField(given: Props["fieldRef"]) {
+  const own = useRef<HTMLTextAreaElement>(null);
+  const field = given ?? own;
+  useEffect(() => {
+    const onTab = document.activeElement?.getAttribute("role") === "tab";
+    if (onTab || matchMedia("(pointer: coarse)").matches) return;
+    field.current?.focus({ preventScroll: true });
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, [field]);
+  return field;
+}
+
+function SendIcon({ busy, running }: { busy: boolean; running: boolean }) {
+  if (busy) return <LoaderCircle className="spin" />;
+  return running ? <Square className="stop-icon" /> : <ArrowUp />;
+}
+
+function SendError({ error }: { error: Error }) {
+  const action = hasCode(error, "LOGIN_REQUIRED") && (
+    <button type="button" className="button" onClick={openSignIn}>
+      Sign in
+    </button>
+  );
+  return <Callout tone="danger" role="alert" title={error.message} action={action} />;
+}

@@ -1,0 +1,35 @@
+import { useMe } from "../api/queries";
+import { count, formatUsd } from "../lib/format";
+import { Panel } from "../ui/panel";
+import { countHits, estimateUsd, type Plan, REPLY_TOKENS } from "./estimate";
+
+export function CostEstimate(plan: Plan) {
+  const remaining = useMe().data?.quota.remaining ?? null;
+  const hits = count(countHits(plan), "hit");
+  const usd = estimateUsd(plan);
+
+  return (
+    <Panel
+      title="What this question costs"
+      align="end"
+      trigger={
+        <button type="button" className="button quiet composer-estimate">
+          {usd ? `${hits} · ~${formatUsd(usd)}` : hits}
+        </button>
+      }
+    >
+      <p>
+        A hit is one model call. {count(plan.council.length, "seat")} answer, then critique for{" "}
+        {count(plan.rounds, "round")}, and the organizer writes the result: {hits}.
+      </p>
+      <p className="hint">{aboutMoney(usd)}</p>
+      {remaining !== null && <p className="hint">You have {count(remaining, "hit")} left.</p>}
+    </Panel>
+  );
+}
+
+function aboutMoney(usd: number | null): string {
+  if (usd === null) return "There is no estimate in money, because a model has no listed price.";
+  if (usd === 0) return "These models cost nothing to call.";
+  return `About ${formatUsd(usd)} at list prices, if replies run to ${REPLY_TOKENS} tokens. Reasoning and the chat's history cost more.`;
+}

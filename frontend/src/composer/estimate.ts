@@ -1,0 +1,34 @@
+import type { Model } from "../api/types";
+
+const CHARS_PER_TOKEN = 4;
+const INSTRUCTION_TOKENS = 400;
+export const REPLY_TOKENS = 500;
+
+export interface Plan {
+  council: Model[];
+  organizer: Model | undefined;
+  rounds: number;
+  /** The length of the question and its context note. */
+  chars: number;
+}
+
+export function countHits({ council, rounds }: Plan): number {
+  return council.length * (rounds + 1) + 1;
+}
+
+/** A rough cost, in which each call reads all earlier rounds. Null if any price is unknown. */
+export function estimateUsd({ council, organizer, rounds, chars }: Plan): number | null {
+  const callers = [...Array.from({ length: rounds + 1 }, () => council), [organizer]];
+  let usd = 0;
+  for (const [earlierRounds, models] of callers.entries()) {
+    const transcript = earlierRounds * council.length * REPLY_TOKENS;
+    const prompt = INSTRUCTION_TOKENS + chars / CHARS_PER_TOKEN + transcript;
+    for (const model of models) {
+      if (!model || model.prompt_usd_per_1m === null || model.completion_usd_per_1m === null) {
+        return null;
+      }
+      usd += (prompt * model.prompt_usd_per_1m + REPLY_TOKENS * model.completion_usd_per_1m) / 1e6;
+    }
+  }
+  return usd;
+}

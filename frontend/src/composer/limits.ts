@@ -1,0 +1,6 @@
+// The server enforces these. A test holds them equal to the limits in its contracts.
+export const MIN_SEATS = 2;
+export const MAX_SEATS = 5;
+export const MIN_ROUNDS = 1;
+export const MAX_ROUNDS = 5;
+export const DEFAULT_ROUNDS = 1;

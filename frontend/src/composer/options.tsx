@@ -1,0 +1,100 @@
+import { Check, Plus, Repeat2, RotateCcw, SlidersHorizontal } from "lucide-react";
+import type { Mode } from "../api/types";
+import { count } from "../lib/format";
+import { MODE_NAMES } from "../runs/progress";
+import { useShowUsage } from "../thread/usage";
+import { Panel } from "../ui/panel";
+import { Segmented } from "../ui/segmented";
+import { resetCouncil } from "./choices";
+import { MAX_ROUNDS, MIN_ROUNDS } from "./limits";
+
+const ROUND_OPTIONS = Array.from({ length: MAX_ROUNDS - MIN_ROUNDS + 1 }, (_, index) => ({
+  value: MIN_ROUNDS + index,
+  content: MIN_ROUNDS + index,
+}));
+
+export function RoundsControl(props: { rounds: number; onChange(rounds: number): void }) {
+  return (
+    <Panel
+      title="Critique rounds"
+      trigger={
+        <button type="button" className="button quiet">
+          <Repeat2 /> {count(props.rounds, "round")}
+        </button>
+      }
+    >
+      <Segmented
+        label="Critique rounds"
+        options={ROUND_OPTIONS}
+        value={props.rounds}
+        onChange={props.onChange}
+      />
+      <p className="hint">
+        Every seat answers alone first. In each round after that, it reads the others and replies.
+      </p>
+    </Panel>
+  );
+}
+
+export function ToolsControl() {
+  const [showUsage, setShowUsage] = useShowUsage();
+  return (
+    <Panel
+      title="Tools"
+      trigger={
+        <button type="button" className="button quiet">
+          <SlidersHorizontal /> Tools
+        </button>
+      }
+    >
+      <label className="tool">
+        <span>
+          Show tokens, time and cost
+          <span className="hint">Under every turn and result</span>
+        </span>
+        <input
+          type="checkbox"
+          className="switch"
+          checked={showUsage}
+          onChange={(event) => setShowUsage(event.target.checked)}
+        />
+      </label>
+      <button type="button" className="button" onClick={resetCouncil}>
+        <RotateCcw /> Restore the default council
+      </button>
+    </Panel>
+  );
+}
+
+export function NoteControl(props: { mode: Mode; note: string; onChange(note: string): void }) {
+  const filled = props.note.trim() !== "";
+  return (
+    <Panel
+      title="Context note"
+      className="note-panel"
+      trigger={
+        <button
+          type="button"
+          className="button quiet"
+          aria-label={filled ? "Edit context" : "Add context"}
+        >
+          {filled ? <Check color="var(--accent)" /> : <Plus />} context
+        </button>
+      }
+    >
+      <textarea
+        className="field"
+        aria-label="Context note"
+        placeholder="We are a team of five, with one server and no one on call."
+        rows={5}
+        dir="auto"
+        value={props.note}
+        onChange={(event) => props.onChange(event.target.value)}
+      />
+      <p className="hint">
+        Every model reads this with each question in the chat. It is remembered for your next{" "}
+        {MODE_NAMES[props.mode]} chat.
+      </p>
+    </Panel>
+  );
+}

@@ -1,0 +1,124 @@
+import type { ElementContent } from "hast";
+import { ImageOff, Square, SquareCheck } from "lucide-react";
+import { type ComponentProps, createContext, lazy, type ReactNode, Suspense, use } from "react";
+import { ErrorBoundary } from "react-error-boundary";
+import type { Components, ExtraProps } from "react-markdown";
+import { CopyButton } from "../ui/copy-button";
+
+const Formula = lazy(() => import("./formula"));
+const HighlightedCode = lazy(() => import("./highlighted-code"));
+
+const InsideLink = createContext(false);
+
+/** How Markdown's elements are drawn. None of them makes a request. */
+export const ELEMENTS: Components = {
+  h1: Heading,
+  h2: Heading,
+  h3: Heading,
+  h4: Heading,
+  h5: Heading,
+  h6: Heading,
+  a: Link,
+  pre: CodeBlock,
+  code: ({ node, className, children }) =>
+    className?.includes("language-math") ? (
+      <Maths source={textOf(node)} display={false} />
+    ) : (
+      <code>{children}</code>
+    ),
+  // Loading an image would give its host the reader's address, and any chat text in the URL.
+  img: ({ src, alt }) => (
+    <Link href={src}>
+      <ImageOff /> {alt ? `Image: ${alt}` : "Image"}
+    </Link>
+  ),
+  input: ({ checked }) =>
+    checked ? (
+      <SquareCheck role="img" aria-label="Done" />
+    ) : (
+      <Square role="img" aria-label="To do" />
+    ),
+  table: ({ children }) => (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <div className="table-scroller" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
+  th: ({ children, style }) =>
+    children ? <th style={style}>{children}</th> : <td style={style} />,
+};
+
+/** A model's headings all sit at one level, below those of the page. */
+function Heading({ node, children, className }: ComponentProps<"h4"> & ExtraProps) {
+  return (
+    <h4 className={className} data-written-as={node?.tagName}>
+      {children}
+    </h4>
+  );
+}
+
+function Link({ href = "", id, children }: ComponentProps<"a">) {
+  const nested = use(InsideLink);
+  const external = /^(https?:\/\/|mailto:)/i.test(href);
+  if (nested || !(external || href.startsWith("#"))) return <span>{children}</span>;
+  const away = { target: "_blank", rel: "noopener noreferrer nofollow", title: href };
+  return (
+    <a href={href} id={id} {...(external && away)}>
+      <InsideLink value={true}>{children}</InsideLink>
+    </a>
+  );
+}
+
+function CodeBlock({ node }: ExtraProps) {
+  const code = node?.children.find((child) => child.type === "element");
+  const language = /language-([^,\s]+)/.exec(String(code?.properties.className))?.[1];
+  const source = textOf(code).replace(/\n$/, "");
+  const cited = node?.properties.dataCited;
+
+  if (language === "math") {
+    return (
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+      <div className="formula-block" data-cited={cited} tabIndex={0}>
+        <Maths source={source} display />
+      </div>
+    );
+  }
+  return (
+    <div className="code-block" data-cited={cited}>
+      <div className="code-block-bar">
+        <span className="truncate">{language}</span>
+        <CopyButton label="Copy code" text={() => source} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <pre tabIndex={0} dir="ltr">
+        <code>
+          <WhenLoaded plain={source}>
+            {language ? <HighlightedCode language={language} source={source} /> : source}
+          </WhenLoaded>
+        </code>
+      </pre>
+    </div>
+  );
+}
+
+function Maths({ source, display }: { source: string; display: boolean }) {
+  return (
+    <WhenLoaded plain={<code>{source}</code>}>
+      <Formula source={source} display={display} />
+    </WhenLoaded>
+  );
+}
+
+/** Shows the source until its renderer has loaded, and for good if that fails. */
+function WhenLoaded({ plain, children }: { plain: ReactNode; children: ReactNode }) {
+  return (
+    <ErrorBoundary fallbackRender={() => plain}>
+      <Suspense fallback={plain}>{children}</Suspense>
+    </ErrorBoundary>
+  );
+}
+
+function textOf(node: ElementContent | undefined): string {
+  if (node?.type === "element") return node.children.map(textOf).join("");
+  return node?.type === "text" ? node.value : "";
+}

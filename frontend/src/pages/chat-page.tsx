@@ -1,0 +1,31 @@
+import { isRefusal } from "../api/errors";
+import { Composer } from "../composer/composer";
+import { useChat } from "../runs/use-chat";
+import { Thread } from "../thread/thread";
+import { Loading } from "../ui/message-page";
+import { MissingChatPage, ServerErrorPage } from "./error-pages";
+import "./chat-page.css";
+
+export function ChatPage({ chatId }: { chatId: string }) {
+  const { chat, error, refetch, activeRunId, connected } = useChat(chatId);
+  if (isRefusal(error)) return <MissingChatPage />;
+  if (!chat && error) return <ServerErrorPage error={error} onRetry={refetch} />;
+  if (!chat) return <Loading label="Loading the chat" />;
+
+  const title = chat.title || "New chat";
+  return (
+    <>
+      <title>{`${title} · AI RoundTable`}</title>
+      <h1 className="sr-only">{title}</h1>
+      <Thread runs={chat.runs} reconnecting={!connected} />
+      <div className="chat-dock">
+        <Composer
+          mode={chat.mode}
+          chatId={chat.id}
+          savedNote={chat.context_note}
+          activeRunId={activeRunId}
+        />
+      </div>
+    </>
+  );
+}

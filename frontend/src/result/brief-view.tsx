@@ -1,0 +1,85 @@
+import { memo } from "react";
+import type { Brief, BriefItem, RejectedItem } from "../api/types";
+import { CitationButton } from "../citations/citation-button";
+import { count } from "../lib/format";
+import { Markdown } from "../markdown/markdown";
+import { Disclosure } from "../ui/disclosure";
+import { sectionsOf } from "./sections";
+import "./brief-view.css";
+
+const REASONS: Record<RejectedItem["reason"], string> = {
+  MALFORMED: "Not in the form asked for",
+  NO_CITATION: "Cites nothing",
+  UNKNOWN_TURN: "Cites a turn that is not in this run",
+  UNKNOWN_PASSAGE: "Cites a passage that does not exist",
+  TURN_NOT_CITABLE: "Cites a turn that gave no answer",
+  SINGLE_VOICE: "Claims agreement on one seat's word",
+  FIGURE_NOT_IN_SOURCE: "States a figure that its sources do not",
+  UNSUPPORTED: "Does not follow from what it cites",
+};
+
+export const BriefView = memo(function BriefView({ brief }: { brief: Brief }) {
+  const sections = sectionsOf(brief);
+  return (
+    <div className="brief">
+      {sections[0]?.section !== "answer" && (
+        <p className="hint">The organizer gave no direct answer that passed the citation check.</p>
+      )}
+      {sections.map(({ section, title, items }) => (
+        <div key={section} className="brief-section" data-section={section}>
+          <h4 className="eyebrow">{title}</h4>
+          <ul>
+            {items.map((item) => (
+              <Claim key={item.text} item={item} />
+            ))}
+          </ul>
+        </div>
+      ))}
+    </div>
+  );
+});
+
+function Claim({ item }: { item: BriefItem }) {
+  return (
+    <li className="claim">
+      <Markdown text={item.text} />{" "}
+      <span className="claim-citations">
+        {item.citations.map(({ passage_id, reanchored, cited_as }) => (
+          <CitationButton
+            key={`${passage_id} ${cited_as}`}
+            passageId={passage_id}
+            from="claim"
+            remark={
+              reanchored
+                ? `The organizer cited ${cited_as}, which did not match the claim. This passage of the same turn does.`
+                : undefined
+            }
+          />
+        ))}
+      </span>
+    </li>
+  );
+}
+
+export function RejectedItems({ items }: { items: RejectedItem[] }) {
+  return (
+    <div className="rejected">
+      <Disclosure summary={`${count(items.length, "item")} rejected by the citation check`}>
+        <p className="hint">The organizer wrote these too. They are not part of the brief.</p>
+        <ul>
+          {items.map(({ text, reason, detail }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
+            <li key={index}>
+              <p className="rejected-text verbatim" dir="auto">
+                {text}
+              </p>
+              <p className="hint">
+                <strong>{REASONS[reason]}.</strong> {detail}
+              </p>
+            </li>
+          ))}
+        </ul>
+      </Disclosure>
+    </div>
+  );
+}

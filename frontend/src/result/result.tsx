@@ -1,0 +1,123 @@
+import { useMutation } from "@tanstack/react-query";
+import { Gauge, RotateCw, Square } from "lucide-react";
+import type { Run } from "../api/types";
+import { findSource, useSources } from "../citations/sources";
+import { Markdown } from "../markdown/markdown";
+import { retryResult } from "../runs/actions";
+import { hasResult, isActive, RESULT_NAMES, roundName } from "../runs/progress";
+import { SeatName } from "../seats/seat-badge";
+import { RunUsage, useShowUsage } from "../thread/usage";
+import { Callout } from "../ui/callout";
+import { CopyButton } from "../ui/copy-button";
+import { Placeholder } from "../ui/placeholder";
+import { BriefView, RejectedItems } from "./brief-view";
+import { briefAsMarkdown } from "./sections";
+import "./result.css";
+
+/** All that follows the rounds: notices, the conclusion or brief, and why there is none. */
+export function Result({ run }: { run: Run }) {
+  const writing = isActive(run) && run.organizer !== null && !hasResult(run);
+  return (
+    <>
+      {run.notices.map(({ message }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: notices are only ever added at the end
+        <Callout key={index} tone="warning" title={message} />
+      ))}
+      {(writing || hasResult(run) || run.conclusion_draft) && <Sheet run={run} writing={writing} />}
+      {run.brief && run.brief.rejected.length > 0 && <RejectedItems items={run.brief.rejected} />}
+      {!isActive(run) && !hasResult(run) && <Unfinished run={run} />}
+      {!isActive(run) && <RunUsage run={run} />}
+    </>
+  );
+}
+
+function Sheet({ run, writing }: { run: Run; writing: boolean }) {
+  const sources = useSources();
+  const [showUsage, setShowUsage] = useShowUsage();
+  const name = RESULT_NAMES[run.mode];
+  const conclusion = run.conclusion ?? run.conclusion_draft;
+  const answered = sources.seats.filter(({ label }) =>
+    run.turns.some((turn) => turn.seat === label && turn.status === "completed"),
+  );
+
+  function describe(passageId: string): string {
+    const source = findSource(sources, passageId);
+    return source ? `${source.seat.name}, ${roundName(source.turn.round)}` : "not in this run";
+  }
+
+  return (
+    <article className="result" aria-label={name} aria-busy={writing}>
+      <header className="result-header">
+        <h3>{writing || hasResult(run) ? name : `Unfinished ${name.toLowerCase()}`}</h3>
+        <p className="hint truncate">{run.organizer && `by ${sources.nameOf(run.organizer)}`}</p>
+        {!writing && (
+          <>
+            <button
+              type="button"
+              className="icon-button small"
+              aria-label="Tokens, time and cost"
+              title="Tokens, time and cost"
+              aria-pressed={showUsage}
+              onClick={() => setShowUsage(!showUsage)}
+            >
+              <Gauge />
+            </button>
+            <CopyButton
+              label={`Copy the ${name.toLowerCase()}`}
+              text={() => (run.brief ? briefAsMarkdown(run.brief, describe) : conclusion)}
+            />
+          </>
+        )}
+      </header>
+      {run.brief && <BriefView brief={run.brief} />}
+      {conclusion && <Markdown text={conclusion} streaming={writing} />}
+      {writing && !conclusion && (
+        <Placeholder>
+          {run.mode === "auditable"
+            ? "Writing the brief. It appears once its citations are checked."
+            : "Reading the debate…"}
+        </Placeholder>
+      )}
+      <ul className="result-seats" aria-label="Seats that answered">
+        {answered.map((seat) => (
+          <li key={seat.label}>
+            <SeatName seat={seat} />
+          </li>
+        ))}
+      </ul>
+    </article>
+  );
+}
+
+function Unfinished({ run }: { run: Run }) {
+  const retry = useMutation({ mutationFn: retryResult });
+  const result = RESULT_NAMES[run.mode].toLowerCase();
+  const offer = run.retryable
+    ? ` Retry writes only the ${result}, from these turns, for 1 hit.`
+    : "";
+  const action = run.retryable && (
+    <button
+      type="button"
+      className="button"
+      aria-disabled={retry.isPending}
+      onClick={() => retry.isPending || retry.mutate(run)}
+    >
+      <RotateCw /> Retry
+    </button>
+  );
+
+  return (
+    <>
+      {run.error ? (
+        <Callout tone="danger" title={run.error.message} action={action}>
+          {run.error.remedy + offer}
+        </Callout>
+      ) : (
+        <Callout icon={Square} title="This run was stopped." action={action}>
+          {`What had arrived is kept.${offer}`}
+        </Callout>
+      )}
+      {retry.error && <Callout tone="danger" role="alert" title={retry.error.message} />}
+    </>
+  );
+}

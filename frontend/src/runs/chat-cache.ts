@@ -1,0 +1,38 @@
+import { api, dataOf } from "../api/client";
+import { keys, queryClient } from "../api/queries";
+import type { Chat, Run } from "../api/types";
+import { isActive } from "./progress";
+
+const otherTabs = new BroadcastChannel("roundtable:chats");
+otherTabs.onmessage = ({ data: chatId }: MessageEvent<string>) => refreshChat(chatId);
+
+export async function fetchChat(chatId: string, signal: AbortSignal): Promise<Chat> {
+  const params = { path: { chat_id: chatId } };
+  const chat = await dataOf(api.GET("/api/v1/chats/{chat_id}", { params, signal }));
+  // The stream may be ahead of this reply, so a run that is still live stays as the stream has it.
+  const live = queryClient.getQueryData<Chat>(keys.chat(chatId))?.runs.find(isActive);
+  const runs = chat.runs.map((run) => (run.id === live?.id && isActive(run) ? live : run));
+  return { ...chat, runs };
+}
+
+export function putRun(run: Run): void {
+  queryClient.setQueryData<Chat>(keys.chat(run.chat_id), (chat) => {
+    if (!chat) return undefined;
+    const index = chat.runs.findIndex(({ id }) => id === run.id);
+    return { ...chat, runs: index < 0 ? [...chat.runs, run] : chat.runs.with(index, run) };
+  });
+}
+
+/** Shows a run that this tab has just started or retried, here and in every other tab. */
+export function announceRun(run: Run): void {
+  const known = queryClient.getQueryData<Chat>(keys.chat(run.chat_id))?.runs.find(isActive);
+  if (known?.id !== run.id) putRun(run);
+  refreshChat(run.chat_id);
+  otherTabs.postMessage(run.chat_id);
+}
+
+export function refreshChat(chatId: string): void {
+  for (const queryKey of [keys.chat(chatId), keys.chatList, keys.me]) {
+    void queryClient.invalidateQueries({ queryKey });
+  }
+}

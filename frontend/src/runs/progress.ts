@@ -1,0 +1,48 @@
+import type { Mode, Run } from "../api/types";
+
+export type StageState = "done" | "active" | "pending" | "skipped" | "stopped" | "failed";
+
+export interface Stage {
+  name: string;
+  state: StageState;
+}
+
+export const MODE_NAMES: Record<Mode, string> = { regular: "Regular", auditable: "Auditable" };
+export const RESULT_NAMES: Record<Mode, string> = { regular: "Conclusion", auditable: "Brief" };
+
+export function isActive(run: Run): boolean {
+  return run.status === "queued" || run.status === "running" || run.status === "waiting";
+}
+
+export function hasResult(run: Run): boolean {
+  return run.conclusion !== null || run.brief !== null;
+}
+
+export function roundName(round: number): string {
+  return round === 0 ? "Independent answers" : `Critique round ${round}`;
+}
+
+export function stagesOf(run: Run): Stage[] {
+  const lastRound = Math.max(0, ...run.turns.map((turn) => turn.round));
+  const present = presentState(run);
+  const ahead = isActive(run) ? "pending" : "skipped";
+
+  const roundState = (round: number): StageState => {
+    const turns = run.turns.filter((turn) => turn.round === round);
+    if (run.organizer === null && round === lastRound) return present;
+    if (turns.length === 0) return run.organizer === null ? ahead : "skipped";
+    return turns.some((turn) => turn.status === "stopped") ? "stopped" : "done";
+  };
+  const rounds = Array.from({ length: run.rounds + 1 }, (_, round) => ({
+    name: round === 0 ? "Answers" : `Critique ${round}`,
+    state: roundState(round),
+  }));
+  const result = hasResult(run) ? "done" : run.organizer === null ? ahead : present;
+  return [...rounds, { name: RESULT_NAMES[run.mode], state: result }];
+}
+
+function presentState(run: Run): StageState {
+  if (run.status === "stopped" || run.status === "failed") return run.status;
+  if (run.status === "completed") return "done";
+  return run.status === "queued" ? "pending" : "active";
+}

@@ -1,0 +1,48 @@
+import type { Run, RunEvent, Turn } from "../api/types";
+
+/** Folds one event into a run. What the event does not touch keeps its identity. */
+export function applyEvent(run: Run, event: RunEvent): Run {
+  switch (event.type) {
+    case "run.started":
+      return { ...run, status: "running" };
+    case "run.resumed":
+      return { ...run, status: "running", error: null, finished_at: null, retryable: false };
+    case "turn.started":
+    case "turn.finished":
+      return putTurn(run, event.turn);
+    case "turn.delta":
+      return append(run, event.turn_id, "text", event.text);
+    case "turn.reasoning":
+      return append(run, event.turn_id, "reasoning", event.text);
+    case "call.finished":
+      return { ...run, calls: [...run.calls, event.call], usage: event.usage };
+    case "notice":
+      return { ...run, notices: [...run.notices, event.notice] };
+    case "result.started":
+      return { ...run, organizer: event.organizer, conclusion_draft: "" };
+    case "result.delta":
+      return { ...run, conclusion_draft: run.conclusion_draft + event.text };
+    case "result.finished":
+      return { ...run, conclusion: event.conclusion, brief: event.brief, conclusion_draft: "" };
+    case "run.finished": {
+      const { status, finished_at, error, retryable, conclusion_draft } = event;
+      return { ...run, status, finished_at, error, retryable, conclusion_draft };
+    }
+    default:
+      // A new event in the contract fails the type check. From a newer server, it is ignored.
+      event satisfies never;
+      return run;
+  }
+}
+
+function putTurn(run: Run, turn: Turn): Run {
+  const turns = [...run.turns.filter(({ id }) => id !== turn.id), turn];
+  return { ...run, turns: turns.sort((a, b) => Number(a.id.slice(1)) - Number(b.id.slice(1))) };
+}
+
+function append(run: Run, turnId: string, field: "text" | "reasoning", text: string): Run {
+  const turns = run.turns.map((turn) =>
+    turn.id === turnId ? { ...turn, [field]: turn[field] + text } : turn,
+  );
+  return { ...run, turns };
+}

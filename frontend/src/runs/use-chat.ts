@@ -1,0 +1,70 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { api, dataOf } from "../api/client";
+import { keys } from "../api/queries";
+import type { Run } from "../api/types";
+import { fetchChat, putRun, refreshChat } from "./chat-cache";
+import { followRun } from "./follow-run";
+import { isActive } from "./progress";
+
+/** However fast five seats write, the page is drawn at most this often. */
+const DRAW_INTERVAL_MS = 50;
+
+/** A chat, kept current by the stream of its active run. */
+export function useChat(chatId: string) {
+  const { data, error, refetch } = useQuery({
+    queryKey: keys.chat(chatId),
+    queryFn: ({ signal }) => fetchChat(chatId, signal),
+  });
+  const activeRunId = data?.runs.find(isActive)?.id;
+  const connected = useRunStream(chatId, activeRunId);
+  return { chat: data, error, refetch, activeRunId, connected };
+}
+
+function useRunStream(chatId: string, runId: string | undefined): boolean {
+  const [connected, setConnected] = useState(true);
+
+  useEffect(() => {
+    if (!runId) return;
+    const leaving = new AbortController();
+    let latest: Run;
+    let timer: number | undefined;
+
+    function draw() {
+      clearTimeout(timer);
+      timer = undefined;
+      putRun(latest);
+      if (!isActive(latest)) refreshChat(chatId);
+    }
+
+    followRun({
+      signal: leaving.signal,
+      connect: (lastEventId, signal) => openStream(runId, lastEventId, signal),
+      onConnection: setConnected,
+      onRun(run) {
+        latest = run;
+        timer ??= window.setTimeout(draw, DRAW_INTERVAL_MS);
+      },
+      // A refused stream means that the chat has gone. Fetching it shows why.
+    }).catch(() => refreshChat(chatId));
+
+    return () => {
+      leaving.abort();
+      clearTimeout(timer);
+      setConnected(true);
+    };
+  }, [chatId, runId]);
+
+  return connected;
+}
+
+async function openStream(runId: string, lastEventId: string | undefined, signal: AbortSignal) {
+  const call = api.GET("/api/v1/runs/{run_id}/events", {
+    params: { path: { run_id: runId } },
+    headers: { Accept: "text/event-stream", "Last-Event-ID": lastEventId },
+    parseAs: "stream",
+    cache: "no-store",
+    signal,
+  });
+  return (await dataOf(call)) as ReadableStream<Uint8Array>;
+}

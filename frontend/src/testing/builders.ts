@@ -1,0 +1,63 @@
+import type { Model, Run, Turn } from "../api/types";
+
+export function aTurn(fields: Partial<Turn> = {}): Turn {
+  return {
+    id: "T1",
+    round: 0,
+    seat: "A",
+    model: "one",
+    provider: "test",
+    answered_by: null,
+    status: "streaming",
+    text: "",
+    reasoning: "",
+    cut_off: false,
+    critique: null,
+    error: null,
+    passages: [],
+    peer_order: [],
+    ...fields,
+  };
+}
+
+export function aRun(fields: Partial<Run> = {}): Run {
+  return {
+    id: "run",
+    chat_id: "chat",
+    mode: "regular",
+    question: "Why?",
+    rounds: 1,
+    status: "running",
+    created_at: "2026-01-01T00:00:00Z",
+    finished_at: null,
+    seats: [
+      { label: "A", model: "one" },
+      { label: "B", model: "two" },
+    ],
+    turns: [],
+    organizer: null,
+    conclusion_draft: "",
+    conclusion: null,
+    brief: null,
+    error: null,
+    retryable: false,
+    notices: [],
+    calls: [],
+    usage: { hits: 0, prompt_tokens: 0, completion_tokens: 0, cost_usd: null },
+    ...fields,
+  };
+}
+
+export function aModel(id: string, fields: Partial<Model> = {}): Model {
+  return {
+    id,
+    name: id,
+    vendor: "Test",
+    provider: "test",
+    context_length: null,
+    prompt_usd_per_1m: null,
+    completion_usd_per_1m: null,
+    small: false,
+    ...fields,
+  };
+}

@@ -1,0 +1,143 @@
+import { Tabs } from "@base-ui/react/tabs";
+import { ChevronRight, CircleAlert } from "lucide-react";
+import { useState } from "react";
+import type { Turn } from "../api/types";
+import { turnIdOf, useSources } from "../citations/sources";
+import { type Jump, useJumpInto } from "../citations/spotlight";
+import { PHONE, useMedia } from "../lib/use-media";
+import { roundName } from "../runs/progress";
+import { SeatBadge, type SeatLook, SeatName } from "../seats/seat-badge";
+import { TurnCard } from "./turn-card";
+import "./round.css";
+
+const STATUS_WORDS: Record<Turn["status"], string> = {
+  completed: "replied",
+  streaming: "writing",
+  refrained: "refrained",
+  failed: "failed",
+  stopped: "stopped",
+};
+
+interface Props {
+  round: number;
+  turns: Turn[];
+  startsOpen: boolean;
+}
+
+export function Round({ round, turns, startsOpen }: Props) {
+  const { seats } = useSources();
+  const phone = useMedia(PHONE);
+  const [open, setOpen] = useState(startsOpen);
+  /** The seat shown alone: the expanded column, or the phone's tab. */
+  const [chosen, setChosen] = useState<string>();
+
+  // Set while rendering, so that the passage is on the page by the time its turn scrolls to it.
+  const jump = useJumpInto(turns.map(({ id }) => id));
+  const [lastJump, setLastJump] = useState<Jump>();
+  if (jump && jump !== lastJump) {
+    setLastJump(jump);
+    setOpen(true);
+    if (phone || chosen) setChosen(turns.find(({ id }) => id === turnIdOf(jump.passageId))?.seat);
+  }
+
+  const Layout = phone ? SeatTabs : SeatColumns;
+  return (
+    <div className="round" data-round={round}>
+      <h3 className="column round-heading">
+        <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <ChevronRight className="chevron" />
+          {roundName(round)} <span className="hint truncate">{tally(turns)}</span>
+        </button>
+      </h3>
+      {open && <Layout seats={seats} turns={turns} chosen={chosen} onChoose={setChosen} />}
+    </div>
+  );
+}
+
+function tally(turns: Turn[]): string {
+  return Object.entries(STATUS_WORDS)
+    .map(([status, word]) => [turns.filter((turn) => turn.status === status).length, word])
+    .filter(([amount]) => amount !== 0)
+    .map((pair) => pair.join(" "))
+    .join(" · ");
+}
+
+interface LayoutProps {
+  seats: SeatLook[];
+  turns: Turn[];
+  chosen: string | undefined;
+  onChoose(seat: string | undefined): void;
+}
+
+function SeatColumns({ seats, turns, chosen, onChoose }: LayoutProps) {
+  return (
+    <div className="seat-columns" data-expanded={chosen}>
+      {seats.map((seat) => {
+        const turn = turns.find((each) => each.seat === seat.label);
+        if (turn && chosen && chosen !== seat.label) {
+          return <FoldedSeat key={seat.label} seat={seat} onExpand={onChoose} />;
+        }
+        if (!turn) return !chosen && <EmptySeat key={seat.label} seat={seat} />;
+        return (
+          <TurnCard
+            key={seat.label}
+            turn={turn}
+            seat={seat}
+            expanded={chosen === seat.label}
+            onExpand={onChoose}
+          />
+        );
+      })}
+    </div>
+  );
+}
+
+function FoldedSeat({ seat, onExpand }: { seat: SeatLook; onExpand(seat: string): void }) {
+  return (
+    <button
+      type="button"
+      className="folded-seat"
+      data-hue={seat.hue}
+      aria-expanded={false}
+      aria-label={`Expand ${seat.name}, seat ${seat.label}`}
+      onClick={() => onExpand(seat.label)}
+    >
+      <SeatBadge seat={seat} /> <span className="truncate">{seat.name}</span>
+    </button>
+  );
+}
+
+/** Holds a lost seat's place, so that each model stays in its column from round to round. */
+function EmptySeat({ seat }: { seat: SeatLook }) {
+  return (
+    <div className="empty-seat">
+      <SeatName seat={seat} />
+      <p className="hint">Not in this round.</p>
+    </div>
+  );
+}
+
+function SeatTabs({ seats, turns, chosen, onChoose }: LayoutProps) {
+  const seated = seats.flatMap((seat) => {
+    const turn = turns.find((each) => each.seat === seat.label);
+    return turn ? [{ seat, turn }] : [];
+  });
+  return (
+    <Tabs.Root value={chosen ?? seated[0]?.seat.label} onValueChange={(label) => onChoose(label)}>
+      <Tabs.List className="segmented seat-tabs" aria-label="Seats" activateOnFocus>
+        {seated.map(({ seat, turn }) => (
+          <Tabs.Tab key={seat.label} value={seat.label} className="segment">
+            <SeatBadge seat={seat} />{" "}
+            <span className={seated.length > 3 ? "sr-only" : "truncate"}>{seat.name}</span>
+            {turn.status === "failed" && <CircleAlert role="img" aria-label="failed" />}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      {seated.map(({ seat, turn }) => (
+        <Tabs.Panel key={seat.label} value={seat.label}>
+          <TurnCard turn={turn} seat={seat} />
+        </Tabs.Panel>
+      ))}
+    </Tabs.Root>
+  );
+}

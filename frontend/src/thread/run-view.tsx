@@ -1,0 +1,110 @@
+import { Check, Circle, CircleAlert, LoaderCircle, Minus, Square } from "lucide-react";
+import { memo, useState } from "react";
+import type { Model, Run } from "../api/types";
+import { SourcesContext, useSourcesOf } from "../citations/sources";
+import { Result } from "../result/result";
+import { hasResult, isActive, MODE_NAMES, type StageState, stagesOf } from "../runs/progress";
+import { Round } from "./round";
+import "./run-view.css";
+
+/** Above this, a question is set as a text and not as a title. */
+const TITLE_CHARS = 160;
+const PREVIEW_CHARS = 600;
+
+const STAGE_LOOKS: Record<StageState, { Icon: typeof Check; words: string }> = {
+  done: { Icon: Check, words: "done" },
+  active: { Icon: LoaderCircle, words: "in progress" },
+  pending: { Icon: Circle, words: "to come" },
+  skipped: { Icon: Minus, words: "skipped" },
+  stopped: { Icon: Square, words: "stopped" },
+  failed: { Icon: CircleAlert, words: "failed" },
+};
+
+interface Props {
+  run: Run;
+  models: Model[] | undefined;
+}
+
+export const RunView = memo(function RunView({ run, models }: Props) {
+  const sources = useSourcesOf(run, models);
+  // A run that had its result when it was opened leads with it. One that is watched to its end
+  // keeps its rounds open, so that nothing moves under the reader.
+  const [settled] = useState(hasResult(run));
+  const rounds = [...new Set(run.turns.map((turn) => turn.round))];
+
+  return (
+    <article className="run" data-rest={settled || undefined}>
+      <SourcesContext value={sources}>
+        <header className="column run-header">
+          <p className="eyebrow">{MODE_NAMES[run.mode]} council</p>
+          <Question text={run.question} />
+          <Stages run={run} />
+        </header>
+        {rounds.map((round) => (
+          <Round
+            key={round}
+            round={round}
+            turns={run.turns.filter((turn) => turn.round === round)}
+            startsOpen={!settled}
+          />
+        ))}
+        <div className="column run-result" data-rest={hasResult(run) || undefined}>
+          <Result run={run} />
+        </div>
+      </SourcesContext>
+    </article>
+  );
+});
+
+function Question({ text }: { text: string }) {
+  const [whole, setWhole] = useState(false);
+  const long = text.length > PREVIEW_CHARS || text.split("\n", 7).length > 6;
+  return (
+    <>
+      <h2
+        className="question verbatim"
+        dir="auto"
+        data-text={long || text.length > TITLE_CHARS || undefined}
+        data-clamped={(long && !whole) || undefined}
+      >
+        {text}
+      </h2>
+      {long && (
+        <button
+          type="button"
+          className="button question-toggle"
+          aria-expanded={whole}
+          onClick={() => setWhole(!whole)}
+        >
+          {whole ? "Show less" : "Show the whole question"}
+        </button>
+      )}
+    </>
+  );
+}
+
+function Stages({ run }: { run: Run }) {
+  const stages = stagesOf(run);
+  const present = stages.findLast(({ state }) => state !== "pending" && state !== "skipped");
+  return (
+    <>
+      <ol className="stages" aria-label="Stages">
+        {stages.map(({ name, state }) => {
+          const { Icon, words } = STAGE_LOOKS[state];
+          return (
+            <li key={name} data-state={state} aria-current={state === "active" && "step"}>
+              <Icon className={state === "active" ? "spin" : undefined} />
+              {name}
+              <span className="sr-only">: {words}</span>
+            </li>
+          );
+        })}
+      </ol>
+      {/* Screen readers hear the stages go by, never the stream of tokens. */}
+      <p className="sr-only" aria-live="polite">
+        {present && `${present.name} ${STAGE_LOOKS[present.state].words}`}
+      </p>
+      {isActive(run) && run.turns.length === 0 && <p className="hint">Seating the council…</p>}
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+import { ArrowDown, CornerUpLeft, LoaderCircle, X } from "lucide-react";
+import { type MouseEvent, useEffect, useRef } from "react";
+import { useModels } from "../api/queries";
+import type { Run } from "../api/types";
+import { CitationPreview } from "../citations/preview";
+import { clearSpotlight, jumpBack, useSpotlight } from "../citations/spotlight";
+import { isActive } from "../runs/progress";
+import { RunView } from "./run-view";
+import { useLiveEdge } from "./use-live-edge";
+import "./thread.css";
+
+export function Thread({ runs, reconnecting }: { runs: Run[]; reconnecting: boolean }) {
+  const models = useModels().data?.models;
+  const activeRunId = runs.find(isActive)?.id;
+  const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useLiveEdge(
+    // Retrying an earlier result is no reason to leave it.
+    activeRunId === runs.at(-1)?.id ? activeRunId : undefined,
+  );
+  const frame = useRef<HTMLDivElement>(null);
+  const wayBack = useSpotlight(({ trail }) => trail.at(-1));
+  useEffect(() => clearSpotlight, []);
+
+  // What the reader opens must stay where it is, however much it grows.
+  function holdStill({ target }: MouseEvent) {
+    if (target instanceof Element && target.closest("[aria-expanded]")) stopScroll();
+  }
+
+  return (
+    <div className="thread" ref={frame}>
+      <div className="thread-scroller" ref={scrollRef} onClickCapture={holdStill}>
+        <div className="thread-runs" ref={contentRef}>
+          {runs.map((run) => (
+            <RunView key={run.id} run={run} models={models} />
+          ))}
+        </div>
+      </div>
+      <div className="thread-pills">
+        {reconnecting && (
+          <p className="pill" role="status">
+            <LoaderCircle className="spin" /> Reconnecting. The council keeps working.
+          </p>
+        )}
+        {wayBack && <WayBack to={wayBack.from} />}
+        {!wayBack && !isAtBottom && (
+          <button type="button" className="pill" onClick={() => scrollToBottom("instant")}>
+            <ArrowDown /> {activeRunId ? "Follow the debate" : "Jump to the latest"}
+          </button>
+        )}
+      </div>
+      <CitationPreview container={frame} />
+    </div>
+  );
+}
+
+function WayBack({ to }: { to: string }) {
+  useEffect(() => {
+    function onKeyDown({ key, target }: KeyboardEvent) {
+      const busy = target instanceof Element && target.closest("[role=dialog], textarea");
+      if (key === "Escape" && !busy) jumpBack();
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+
+  return (
+    <div className="pill way-back">
+      <button type="button" aria-keyshortcuts="Escape" onClick={jumpBack}>
+        <CornerUpLeft /> Back to the {to} <kbd>Esc</kbd>
+      </button>
+      <button type="button" aria-label="Stay here" title="Stay here" onClick={clearSpotlight}>
+        <X />
+      </button>
+    </div>
+  );
+}

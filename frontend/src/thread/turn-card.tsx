@@ -1,0 +1,123 @@
+import { Maximize2, Minimize2, Scissors, Square, VolumeOff } from "lucide-react";
+import { memo, useEffect, useMemo, useRef } from "react";
+import type { Turn } from "../api/types";
+import { spanOf } from "../citations/sources";
+import { bringIntoView, useJumpInto } from "../citations/spotlight";
+import { Markdown } from "../markdown/markdown";
+import { type SeatLook, SeatName } from "../seats/seat-badge";
+import { Callout } from "../ui/callout";
+import { CopyButton } from "../ui/copy-button";
+import { Disclosure } from "../ui/disclosure";
+import { Placeholder } from "../ui/placeholder";
+import { critiqueOf } from "./critique-draft";
+import { CritiqueView } from "./critique-view";
+import { TurnUsage } from "./usage";
+import "./turn-card.css";
+
+interface Props {
+  turn: Turn;
+  seat: SeatLook;
+  expanded?: boolean;
+  /** Left out where there are no columns to expand. */
+  onExpand?(seat: string | undefined): void;
+}
+
+export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand }: Props) {
+  const card = useRef<HTMLElement>(null);
+  const toggle = useRef<HTMLButtonElement>(null);
+  const jump = useJumpInto([turn.id]);
+  const cited = useMemo(() => spanOf(turn, jump?.passageId), [turn, jump]);
+  const critique = critiqueOf(turn);
+  const streaming = turn.status === "streaming";
+
+  useEffect(() => {
+    if (!jump || jump.landed || !card.current) return;
+    jump.landed = true;
+    bringIntoView(card.current.querySelector<HTMLElement>("[data-cited]") ?? card.current);
+  }, [jump]);
+
+  // The folded column that had the focus has just been replaced by this card.
+  useEffect(() => {
+    if (expanded && document.activeElement === document.body) {
+      toggle.current?.focus({ preventScroll: true });
+    }
+  }, [expanded]);
+
+  return (
+    <article
+      ref={card}
+      className="turn"
+      data-hue={seat.hue}
+      data-turn={turn.id}
+      data-status={turn.status}
+      aria-label={`${seat.name}, turn ${turn.id}`}
+      aria-busy={streaming}
+    >
+      <header className="turn-header">
+        <SeatName seat={seat} />
+        {onExpand && (
+          <button
+            ref={toggle}
+            type="button"
+            className="icon-button small"
+            aria-label={`Expand ${seat.name}, seat ${seat.label}`}
+            aria-expanded={expanded}
+            title={expanded ? "Show side by side" : "Expand"}
+            onClick={() => onExpand(expanded ? undefined : seat.label)}
+          >
+            {expanded ? <Minimize2 /> : <Maximize2 />}
+          </button>
+        )}
+      </header>
+      <div className="turn-body">
+        {turn.reasoning && (
+          <Disclosure summary={streaming && !turn.text ? "Thinking…" : "Reasoning"}>
+            <p className="reasoning verbatim">{turn.reasoning.trim()}</p>
+          </Disclosure>
+        )}
+        {streaming && !turn.text && (
+          <Placeholder>{turn.reasoning ? undefined : "Waiting for the first words…"}</Placeholder>
+        )}
+        {critique ? (
+          <CritiqueView critique={critique} turn={turn} citedId={jump?.passageId} />
+        ) : (
+          turn.text && <Markdown text={turn.text} streaming={streaming} cited={cited} />
+        )}
+        <Ending turn={turn} />
+      </div>
+      <footer className="turn-footer">
+        <span>{turn.id}</span>
+        {turn.text && <CopyButton label={`Copy turn ${turn.id}`} text={() => turn.text} />}
+      </footer>
+      <TurnUsage turn={turn} />
+    </article>
+  );
+});
+
+function Ending({ turn }: { turn: Turn }) {
+  if (turn.status === "failed") {
+    return (
+      <Callout tone="danger" title={turn.error?.message ?? "This seat failed."}>
+        {turn.error?.remedy}
+      </Callout>
+    );
+  }
+  if (turn.status === "refrained") {
+    return (
+      <Callout icon={VolumeOff} title="Refrained">
+        It had nothing to add.
+      </Callout>
+    );
+  }
+  if (turn.status === "stopped") {
+    const title = turn.text ? "Stopped before it finished." : "Stopped before it replied.";
+    return <Callout icon={Square} title={title} />;
+  }
+  return (
+    turn.cut_off && (
+      <Callout tone="warning" icon={Scissors} title="Cut off">
+        The reply reached its length limit.
+      </Callout>
+    )
+  );
+}

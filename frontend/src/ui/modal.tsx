@@ -1,0 +1,32 @@
+import { Dialog } from "@base-ui/react/dialog";
+import { X } from "lucide-react";
+import type { ReactNode, RefObject } from "react";
+import "./overlays.css";
+
+interface Props {
+  title: string;
+  variant?: "dialog" | "drawer";
+  initialFocus?: RefObject<HTMLElement | null>;
+  onClose(): void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is mounted, so that its code can load on demand. */
+export function Modal({ title, variant = "dialog", initialFocus, onClose, children }: Props) {
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Backdrop className="layer backdrop" />
+        <Dialog.Popup className={`layer floating modal ${variant}`} initialFocus={initialFocus}>
+          <div className="modal-bar">
+            <Dialog.Title>{title}</Dialog.Title>
+            <Dialog.Close className="icon-button" aria-label="Close">
+              <X />
+            </Dialog.Close>
+          </div>
+          {children}
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
