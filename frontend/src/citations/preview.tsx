@@ -1,4 +1,5 @@
-import { lazy, type RefObject, Suspense, useDeferredValue, useEffect } from "react";
+import { lazy, type RefObject, useDeferredValue, useEffect } from "react";
+import { OnDemand } from "../ui/on-demand";
 import { hidePreview, usePreview } from "./preview-state";
 
 const PreviewPopup = lazy(() => import("./preview-popup"));
@@ -7,5 +8,5 @@ const PreviewPopup = lazy(() => import("./preview-popup"));
 export function CitationPreview({ container }: { container: RefObject<HTMLElement | null> }) {
   const preview = useDeferredValue(usePreview().preview);
   useEffect(() => hidePreview, []);
-  return <Suspense>{preview && <PreviewPopup preview={preview} container={container} />}</Suspense>;
+  return <OnDemand>{preview && <PreviewPopup preview={preview} container={container} />}</OnDemand>;
 }

@@ -76,16 +76,23 @@ export const Composer = memo(function Composer(props: Props) {
           enterKeyHint="send"
           readOnly={send.isPending}
           value={draft}
-          onChange={(event) => setDraft(event.target.value)}
+          onChange={(event) => {
+            setDraft(event.target.value);
+            if (send.error) send.reset();
+          }}
           onKeyDown={submitOnEnter}
         />
-        <CouncilBar list={list} council={council} onChange={setCouncil} />
-        <div className="composer-options">
-          <RoundsControl rounds={rounds} onChange={setRounds} />
-          <ToolsControl />
-          <NoteControl mode={mode} note={note} onChange={setNote} />
+        <div className="composer-controls">
+          <CouncilBar list={list} council={council} onChange={setCouncil} />
+          <div className="composer-options">
+            <RoundsControl rounds={rounds} onChange={setRounds} />
+            <ToolsControl />
+            <NoteControl mode={mode} note={note} onChange={setNote} />
+            {seated && (
+              <CostEstimate council={council} organizer={organizer} rounds={rounds} chars={chars} />
+            )}
+          </div>
         </div>
-        {seated && <CostEstimate council={council} {...{ organizer, rounds, chars }} />}
         <button
           type={activeRunId ? "button" : "submit"}
           className="button primary composer-send"

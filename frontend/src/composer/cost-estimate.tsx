@@ -14,7 +14,7 @@ export function CostEstimate(plan: Plan) {
       align="end"
       trigger={
         <button type="button" className="button quiet composer-estimate">
-          {usd ? `${hits} · ~${formatUsd(usd)}` : hits}
+          {usd ? `${hits} · ≈ ${formatUsd(usd)}` : hits}
         </button>
       }
     >

@@ -1,8 +1,9 @@
 import { Pencil, X } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { lazy } from "react";
 import type { Model, ModelList } from "../api/types";
 import { count } from "../lib/format";
 import { huesOf } from "../seats/hues";
+import { OnDemand } from "../ui/on-demand";
 import { Panel } from "../ui/panel";
 import { MAX_SEATS, MIN_SEATS } from "./limits";
 import "./council-bar.css";
@@ -33,6 +34,7 @@ export function CouncilBar({ list, council, onChange }: Props) {
             </span>
           ))}
           <span className="council-edit">
+            <span className="council-count">{count(council.length, "seat")}</span>
             <Pencil />
             {council.length < MIN_SEATS && `Add ${count(MIN_SEATS - council.length, "seat")}`}
           </span>
@@ -56,13 +58,13 @@ export function CouncilBar({ list, council, onChange }: Props) {
         ))}
       </ul>
       <div className="model-search">
-        <Suspense>
+        <OnDemand>
           <ModelSearch
             models={list.models}
             council={council}
             onAdd={(model) => onChange([...council, model])}
           />
-        </Suspense>
+        </OnDemand>
       </div>
       <p className="hint" role="status">
         {guidance(council.length)}

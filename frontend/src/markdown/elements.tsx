@@ -29,7 +29,8 @@ export const ELEMENTS: Components = {
   // Loading an image would give its host the reader's address, and any chat text in the URL.
   img: ({ src, alt }) => (
     <Link href={src}>
-      <ImageOff /> {alt ? `Image: ${alt}` : "Image"}
+      <ImageOff />
+      {alt ? `Image: ${alt}` : "Image"}
     </Link>
   ),
   input: ({ checked }) =>

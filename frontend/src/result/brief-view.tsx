@@ -7,15 +7,16 @@ import { Disclosure } from "../ui/disclosure";
 import { sectionsOf } from "./sections";
 import "./brief-view.css";
 
+/** Headings for the server's `detail`, which names the citation or figure at fault. */
 const REASONS: Record<RejectedItem["reason"], string> = {
-  MALFORMED: "Not in the form asked for",
-  NO_CITATION: "Cites nothing",
-  UNKNOWN_TURN: "Cites a turn that is not in this run",
-  UNKNOWN_PASSAGE: "Cites a passage that does not exist",
-  TURN_NOT_CITABLE: "Cites a turn that gave no answer",
-  SINGLE_VOICE: "Claims agreement on one seat's word",
-  FIGURE_NOT_IN_SOURCE: "States a figure that its sources do not",
-  UNSUPPORTED: "Does not follow from what it cites",
+  MALFORMED: "Unreadable",
+  NO_CITATION: "No source",
+  UNKNOWN_TURN: "Unknown source",
+  UNKNOWN_PASSAGE: "Unknown source",
+  TURN_NOT_CITABLE: "Unusable source",
+  SINGLE_VOICE: "Only one voice",
+  FIGURE_NOT_IN_SOURCE: "Unsourced figure",
+  UNSUPPORTED: "Unsupported",
 };
 
 export const BriefView = memo(function BriefView({ brief }: { brief: Brief }) {

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Gauge, RotateCw, Square } from "lucide-react";
+import { CircleStop, Gauge, RotateCw } from "lucide-react";
 import type { Run } from "../api/types";
 import { findSource, useSources } from "../citations/sources";
 import { Markdown } from "../markdown/markdown";
@@ -92,9 +92,7 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
 function Unfinished({ run }: { run: Run }) {
   const retry = useMutation({ mutationFn: retryResult });
   const result = RESULT_NAMES[run.mode].toLowerCase();
-  const offer = run.retryable
-    ? ` Retry writes only the ${result}, from these turns, for 1 hit.`
-    : "";
+  const offer = run.retryable ? ` Retry writes the ${result} from it, for 1 hit.` : "";
   const action = run.retryable && (
     <button
       type="button"
@@ -110,10 +108,10 @@ function Unfinished({ run }: { run: Run }) {
     <>
       {run.error ? (
         <Callout tone="danger" title={run.error.message} action={action}>
-          {run.error.remedy + offer}
+          {run.error.remedy}
         </Callout>
       ) : (
-        <Callout icon={Square} title="This run was stopped." action={action}>
+        <Callout icon={CircleStop} title="This run was stopped." action={action}>
           {`What had arrived is kept.${offer}`}
         </Callout>
       )}

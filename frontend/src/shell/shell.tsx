@@ -1,5 +1,5 @@
 import { PanelLeft, SquarePen, X } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { lazy, type ReactNode, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Link, useLocation } from "wouter";
 import { Account } from "../auth/account";
@@ -7,6 +7,7 @@ import { useSessionUi, useSignedIn } from "../auth/session";
 import { useMedia, WIDE } from "../lib/use-media";
 import { CrashPage } from "../pages/error-pages";
 import { Callout } from "../ui/callout";
+import { OnDemand } from "../ui/on-demand";
 import { ChatList } from "./chat-list";
 import { ThemePicker } from "./theme";
 import "./shell.css";
@@ -55,10 +56,10 @@ export function Shell({ children }: { children: ReactNode }) {
           {children}
         </ErrorBoundary>
       </main>
-      <Suspense>
+      <OnDemand>
         {signInOpen && <SignInDialog />}
         {drawerOpen && signedIn && !wide && <ChatDrawer onClose={() => setDrawerOpen(false)} />}
-      </Suspense>
+      </OnDemand>
     </div>
   );
 }

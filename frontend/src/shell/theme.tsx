@@ -1,4 +1,4 @@
-import { Monitor, Moon, Sun, SunMoon } from "lucide-react";
+import { Contrast, Monitor, Moon, Sun } from "lucide-react";
 import { readStored, useStored, watchStored, writeStored } from "../lib/storage";
 import { Panel } from "../ui/panel";
 import { Segmented } from "../ui/segmented";
@@ -36,7 +36,7 @@ export function ThemePicker() {
       align="end"
       trigger={
         <button type="button" className="icon-button" aria-label="Theme">
-          <SunMoon />
+          <Contrast />
         </button>
       }
     >

@@ -1,4 +1,4 @@
-import { Check, Circle, CircleAlert, LoaderCircle, Minus, Square } from "lucide-react";
+import { Check, Circle, CircleAlert, CircleStop, LoaderCircle, Minus } from "lucide-react";
 import { memo, useState } from "react";
 import type { Model, Run } from "../api/types";
 import { SourcesContext, useSourcesOf } from "../citations/sources";
@@ -16,7 +16,7 @@ const STAGE_LOOKS: Record<StageState, { Icon: typeof Check; words: string }> = {
   active: { Icon: LoaderCircle, words: "in progress" },
   pending: { Icon: Circle, words: "to come" },
   skipped: { Icon: Minus, words: "skipped" },
-  stopped: { Icon: Square, words: "stopped" },
+  stopped: { Icon: CircleStop, words: "stopped" },
   failed: { Icon: CircleAlert, words: "failed" },
 };
 

@@ -42,8 +42,18 @@ export function Thread({ runs, reconnecting }: { runs: Run[]; reconnecting: bool
         )}
         {wayBack && <WayBack to={wayBack.from} />}
         {!wayBack && !isAtBottom && (
-          <button type="button" className="pill" onClick={() => scrollToBottom("instant")}>
-            <ArrowDown /> {activeRunId ? "Follow the debate" : "Jump to the latest"}
+          <button
+            type="button"
+            className={activeRunId ? "pill" : "pill compact"}
+            title="Jump to the latest"
+            onClick={() => scrollToBottom("instant")}
+          >
+            <ArrowDown />{" "}
+            {activeRunId ? (
+              "Follow the debate"
+            ) : (
+              <span className="sr-only">Jump to the latest</span>
+            )}
           </button>
         )}
       </div>

@@ -1,4 +1,4 @@
-import { Maximize2, Minimize2, Scissors, Square, VolumeOff } from "lucide-react";
+import { CircleStop, Maximize2, Minimize2, Scissors, VolumeOff } from "lucide-react";
 import { memo, useEffect, useMemo, useRef } from "react";
 import type { Turn } from "../api/types";
 import { spanOf } from "../citations/sources";
@@ -111,7 +111,7 @@ function Ending({ turn }: { turn: Turn }) {
   }
   if (turn.status === "stopped") {
     const title = turn.text ? "Stopped before it finished." : "Stopped before it replied.";
-    return <Callout icon={Square} title={title} />;
+    return <Callout icon={CircleStop} title={title} />;
   }
   return (
     turn.cut_off && (

@@ -4,11 +4,10 @@ import {
   lazy,
   type ReactElement,
   type ReactNode,
-  Suspense,
   startTransition,
   useState,
 } from "react";
-import "./overlays.css";
+import { OnDemand } from "./on-demand";
 
 const PanelPopover = lazy(() => import("./panel-popover"));
 
@@ -28,5 +27,5 @@ export function Panel(props: PanelProps) {
     "aria-expanded": false,
     onClick: () => startTransition(() => setUsed(true)),
   });
-  return <Suspense fallback={standIn}>{used ? <PanelPopover {...props} /> : standIn}</Suspense>;
+  return <OnDemand standIn={standIn}>{used ? <PanelPopover {...props} /> : standIn}</OnDemand>;
 }

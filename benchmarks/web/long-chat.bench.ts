@@ -1,0 +1,62 @@
+import { expect, test } from "../../frontend/e2e/support/fixtures";
+import { FIVE_SEATS } from "../../frontend/e2e/support/states";
+
+const BUDGET_MS = 100;
+const EARLIER_RUNS = 15;
+const EARLIER_TURNS = EARLIER_RUNS * FIVE_SEATS.length * 2;
+
+test("five seats stream into a chat that holds 150 turns", async ({ app, page, backend }) => {
+  test.setTimeout(600_000);
+  await backend.cue("long");
+  await app.openSignedIn({ council: JSON.stringify(FIVE_SEATS) });
+  for (let run = 1; run <= EARLIER_RUNS; run++) {
+    await app.ask(`Question ${run}.`);
+    await app.finished();
+  }
+  // Runs that were watched keep their rounds open, which is the most that a chat can show.
+  await expect(page.locator("[data-turn]")).toHaveCount(EARLIER_TURNS);
+  const elements = await page.evaluate(() => document.querySelectorAll("*").length);
+
+  await backend.cue("long", "slow");
+  await app.type("The measured question.");
+  // Measured and awaited inside the page: Playwright's own queries would be tasks there too.
+  const { tasks, frames, seconds, control } = await page.evaluate(async (runs) => {
+    const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+    const seen: number[] = [];
+    new PerformanceObserver((list) => {
+      seen.push(...list.getEntries().map(({ duration }) => duration));
+    }).observe({ type: "longtask" });
+
+    await pause(1000);
+    seen.length = 0;
+    let frames = 0;
+    requestAnimationFrame(function countFrame() {
+      frames++;
+      requestAnimationFrame(countFrame);
+    });
+    const began = performance.now();
+    document.querySelector("form")?.requestSubmit();
+    const thread = document.querySelector(".thread-runs");
+    while (!thread?.children[runs]?.querySelector("[data-rest]")) await pause(250);
+    await pause(1000);
+    const measured = { tasks: seen.splice(0), frames, seconds: (performance.now() - began) / 1000 };
+
+    // A task that is known to be long shows that the observer works.
+    for (const until = performance.now() + 120; performance.now() < until; );
+    await pause(500);
+    return { ...measured, control: Math.max(...seen) };
+  }, EARLIER_RUNS);
+
+  const turns = (await app.saved()).runs.at(-1)?.turns ?? [];
+  expect(turns.map(({ status }) => status)).toEqual(Array(10).fill("completed"));
+  console.table({
+    "elements before": elements,
+    "characters a turn": turns[0]?.text.length,
+    seconds: Math.round(seconds),
+    "frames a second": Math.round(frames / seconds),
+    "tasks over 50 ms": tasks.length,
+    "longest task, ms": tasks.length ? Math.max(...tasks) : "under 50",
+  });
+  expect(control).toBeGreaterThan(BUDGET_MS);
+  expect(tasks.filter((ms) => ms > BUDGET_MS)).toEqual([]);
+});

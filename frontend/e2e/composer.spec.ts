@@ -1,0 +1,155 @@
+import { QUESTION } from "./support/app";
+import { expect, test } from "./support/fixtures";
+import { alterModels, PREPARING, UNAVAILABLE } from "./support/states";
+
+test("Shift+Enter breaks the line, and an IME's Enter does nothing in any input", async ({
+  app,
+  page,
+}) => {
+  const sent: string[] = [];
+  page.on("request", (request) => request.method() === "POST" && sent.push(request.url()));
+  async function confirmCandidate() {
+    for (const how of [{ isComposing: true }, { keyCode: 229 }]) {
+      await page.locator(":focus").dispatchEvent("keydown", { key: "Enter", ...how });
+    }
+  }
+
+  await app.open();
+  await app.type("你好");
+  await confirmCandidate();
+  await app.field.press("Shift+Enter");
+  await expect(app.field).toHaveValue("你好\n");
+
+  await app.button(/^Change the council/).click();
+  await page.getByRole("combobox").pressSequentially("delta");
+  await confirmCandidate();
+  await expect(page.getByRole("dialog")).toContainText("3 of 5 seats");
+  await page.keyboard.press("Escape");
+
+  await app.button("Sign in").click();
+  await page.getByLabel("Token or sign-in link").fill("/signin#code=abc");
+  await confirmCandidate();
+  await expect(page.getByRole("dialog").getByRole("button", { name: "Sign in" })).toBeEnabled();
+  expect(sent).toEqual([]);
+});
+
+test("the picker searches by vendor, seats a model twice, and holds 2 to 5 seats", async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  await app.type();
+  await app.button(/^Change the council/).click();
+  await expect(page.getByRole("listbox").getByRole("group")).toHaveCount(3);
+  await page.getByRole("combobox").fill("north");
+  const options = page.getByRole("group", { name: "north" }).getByRole("option");
+  await expect(options).toHaveText([/Alpha Large.*200K context\$3\.00 \/ \$15\.00/, /Delta Mini/]);
+  await expect(page.getByRole("option")).toHaveCount(2);
+
+  await options.first().click();
+  await options.first().click();
+  await expect(options.first()).toContainText("Seated ×3");
+  await expect(options.last()).toBeDisabled();
+  await expect(app.button(/hits/)).toContainText("11 hits");
+
+  for (let seat = 0; seat < 4; seat++)
+    await app
+      .button(/^Remove/)
+      .first()
+      .click();
+  await expect(page.getByText("A council needs at least 2 seats.")).toBeVisible();
+  await expect(app.button("Send")).toBeDisabled();
+  await page.keyboard.press("Escape");
+  await app.button("Tools").click();
+  await app.button("Restore the default council").click();
+  await expect(app.button("Send")).toBeEnabled();
+});
+
+test("choices, the draft and each mode's note survive a reload, and are sent", async ({
+  app,
+  page,
+}) => {
+  const note = page.getByRole("textbox", { name: "Context note" });
+  await app.openSignedIn();
+  await page.getByRole("tab", { name: "Auditable" }).click();
+  await expect(page.getByRole("heading")).toHaveText("Ask once. Inspect every claim.");
+  await app.button(/^Change the council/).click();
+  await app.button("Remove Gamma 3").click();
+  await page.keyboard.press("Escape");
+  await app.button("1 round").click();
+  await page.getByRole("radio", { name: "2" }).check();
+  await page.keyboard.press("Escape");
+  await app.button("Add context").click();
+  await note.fill("We are five.");
+  await app.type();
+
+  await page.reload();
+  await expect(app.field).toHaveValue(QUESTION);
+  await expect(app.button("Edit context")).toBeVisible();
+  await page.getByRole("tab", { name: "Regular" }).click();
+  await expect(app.button("Add context")).toBeVisible();
+  await page.getByRole("tab", { name: "Auditable" }).click();
+  await expect(app.button(/hits/)).toContainText("7 hits");
+  await app.ask();
+  await app.finished();
+  expect(await app.saved()).toMatchObject({
+    mode: "auditable",
+    context_note: "We are five.",
+    runs: [{ rounds: 2, seats: { length: 2 }, usage: { hits: 7 } }],
+  });
+
+  await app.button("Edit context").click();
+  await note.fill("We are fifty.");
+  await page.keyboard.press("Escape");
+  await app.ask("And now?");
+  expect((await app.saved()).context_note).toBe("We are fifty.");
+});
+
+test("a refused send keeps the text and says why", async ({ app, page }) => {
+  await alterModels(page, ({ models }) => ({
+    models: models.map((model) =>
+      model.id === "west/gamma" ? { ...model, id: "retired" } : model,
+    ),
+    default_seats: ["north/alpha", "retired"],
+  }));
+  await app.open();
+  await app.type();
+  await app.field.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("retired");
+  await expect(app.field).toHaveValue(QUESTION);
+
+  await app.type("🎉".repeat(8000));
+  await app.field.fill("a".repeat(8001));
+  await expect(page.getByText("8,001 characters, and the limit is 8,000")).toBeVisible();
+  await expect(app.button("Send")).toBeDisabled();
+});
+
+test("sending again after a lost reply starts no second run", async ({ app, page, backend }) => {
+  const before = await backend.cue();
+  await app.open();
+  await page.route("**/runs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await app.type();
+  await app.field.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("The server did not answer");
+  await app.ask();
+  await app.finished();
+  expect((await backend.cue()).slice(before.length)).toHaveLength(7);
+});
+
+test("the composer shows downloads, problems and the small-model caveat", async ({ app, page }) => {
+  await alterModels(page, () => PREPARING);
+  await app.open();
+  await app.field.fill(QUESTION);
+  await expect(page.getByText("290 MB of 720 MB")).toBeVisible();
+  await expect(page.getByRole("progressbar", { name: "Second model" })).toBeVisible();
+  await expect(app.button("Send")).toBeDisabled();
+
+  await alterModels(page, () => UNAVAILABLE);
+  await expect(page.getByText("Set OPENAI_API_KEY.")).toBeVisible();
+
+  await alterModels(page, ({ models }) => ({
+    models: models.map((model) => ({ ...model, small: true })),
+  }));
+  await expect(page.getByText("no basis for decisions")).toBeVisible();
+  await expect(app.button("Send")).toBeEnabled();
+});

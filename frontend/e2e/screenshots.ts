@@ -1,0 +1,29 @@
+// Not a test: it writes every state of the app to screenshots/, for a person to look at.
+import { test } from "./support/fixtures";
+import { TOURS } from "./support/states";
+
+const SIZES = [
+  { width: 1600, height: 1000 },
+  { width: 1024, height: 768 },
+  { width: 375, height: 760 },
+];
+
+for (const [title, tour] of Object.entries(TOURS)) {
+  test(title, async ({ app, page, backend, wire, expectedErrors }) => {
+    async function look(name: string, focus?: string) {
+      const before = page.viewportSize();
+      for (const size of SIZES) {
+        await page.setViewportSize(size);
+        // Lets the layout, and the scrolling that follows it, come to rest.
+        await page.waitForTimeout(400);
+        await page.evaluate((to) => to && document.querySelector(to)?.scrollIntoView(), focus);
+        for (const colorScheme of ["dark", "light"] as const) {
+          await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+          await page.screenshot({ path: `screenshots/${name}-${size.width}-${colorScheme}.png` });
+        }
+      }
+      if (before) await page.setViewportSize(before);
+    }
+    await tour({ app, page, backend, wire, expectedErrors, look });
+  });
+}

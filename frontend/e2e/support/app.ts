@@ -1,0 +1,94 @@
+import { expect, type Page } from "@playwright/test";
+import type { Chat } from "../../src/api/types";
+
+export const QUESTION = "Should we move our job queue from Redis to PostgreSQL?";
+
+/** The app in one tab, in the words that a user would find things by. */
+export class App {
+  readonly page: Page;
+  readonly #token: string;
+
+  constructor(page: Page, token: string) {
+    this.page = page;
+    this.#token = token;
+  }
+
+  get field() {
+    return this.page.getByRole("textbox", { name: "Your question" });
+  }
+
+  get brief() {
+    return this.page.getByRole("article", { name: "Brief" });
+  }
+
+  get conclusion() {
+    return this.page.getByRole("article", { name: "Conclusion" });
+  }
+
+  get cited() {
+    return this.page.locator("[data-cited]");
+  }
+
+  button(name: string | RegExp) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  turn(model: string, round = 0) {
+    return this.page.locator(`[data-round="${round}"]`).getByRole("article", { name: model });
+  }
+
+  citation(claim: string, model: string) {
+    return this.brief
+      .getByRole("listitem")
+      .filter({ hasText: claim })
+      .getByRole("button", { name: model })
+      .first();
+  }
+
+  /** Opens the first page with these stored choices. */
+  async open(stored: Record<string, string> = {}) {
+    await this.page.goto("/healthz");
+    await this.page.evaluate((entries) => {
+      for (const [key, value] of entries) localStorage.setItem(`roundtable:${key}`, value);
+    }, Object.entries(stored));
+    await this.page.goto("/");
+  }
+
+  openSignedIn(stored: Record<string, string> = {}) {
+    return this.open({ token: this.#token, ...stored });
+  }
+
+  async type(question = QUESTION) {
+    await this.field.fill(question);
+    await expect(this.button("Send")).toBeEnabled();
+  }
+
+  async ask(question = QUESTION) {
+    await this.type(question);
+    await this.field.press("Enter");
+    await expect(this.page.getByRole("heading", { level: 2, name: question })).toBeVisible();
+  }
+
+  async finished() {
+    await expect(this.button("Send")).toBeVisible();
+  }
+
+  async debate() {
+    await this.open();
+    await this.ask();
+    await this.finished();
+  }
+
+  async audit() {
+    await this.openSignedIn({ mode: "auditable" });
+    await this.ask();
+    await this.finished();
+  }
+
+  /** The open chat, as the server has it. */
+  async saved(): Promise<Chat> {
+    const path = new URL(this.page.url()).pathname.replace("/chat/", "/api/v1/chats/");
+    const headers = { Authorization: `Bearer ${this.#token}` };
+    return (await this.page.request.get(path, { headers, failOnStatusCode: true })).json();
+  }
+}

@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+function findChromium(): string {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
+  if (!found) throw new Error("No Chromium was found. Install it, or set CHROMIUM_PATH.");
+  return found;
+}
+
+export default defineConfig({
+  // One server and one scripted council, whose cues apply to every call.
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  // Generous, so that a busy machine is slow and not red.
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    actionTimeout: 20_000,
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: findChromium() },
+  },
+  projects: [
+    { name: "e2e", testDir: "e2e", testMatch: "*.spec.ts" },
+    { name: "screenshots", testDir: "e2e", testMatch: "screenshots.ts" },
+    { name: "benchmarks", testDir: "../benchmarks/web", testMatch: "*.bench.ts" },
+  ],
+});

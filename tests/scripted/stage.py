@@ -1,0 +1,214 @@
+"""The scripted council that the browser tests and benchmarks watch.
+
+Run as `python -m tests.scripted.stage`, it prints its base URL. Each line on stdin is then a JSON
+list of the cues in force, and is answered with a JSON list of the kinds of call made so far.
+
+    hold:KIND    calls of that kind send their text, and do not finish until the cue is lifted
+    fail:MODEL   that model (alpha, beta, …, organizer) has no credit
+    slow         text arrives at 50 small chunks a second
+    hesitant     in round zero, alpha sends nothing and beta only thinks
+    ragged       alpha's answer is cut off, and beta refrains from critique
+    traps        every answer is Markdown that renderers get wrong
+    long         every turn is several thousand characters
+"""
+
+import json
+import sys
+import threading
+from collections import defaultdict
+
+from tests.scripted.gateway import Fail, Say, ScriptedGateway
+
+MODELS = {
+    "north/alpha": ("Alpha Large", 200_000, 3, 15),
+    "south/beta": ("Beta Pro", 1_000_000, 1.25, 10),
+    "west/gamma": ("Gamma 3", 128_000, 0.4, 2),
+    "north/delta": ("Delta Mini", 128_000, 0.15, 0.6),
+    "south/epsilon": ("Epsilon Flash", 256_000, 0.3, 2.5),
+    "west/organizer": ("Omega", 200_000, 2, 8),
+}
+
+ANSWERS = {
+    "alpha": """\
+**Yes, move the queue to PostgreSQL.** One database is less to run 🎉👩‍👩‍👧. A job can be \
+enqueued in the *same transaction* as the data it needs. That removes a whole class of lost jobs.
+
+Workers claim jobs without blocking each other:
+
+```sql
+SELECT id FROM jobs
+FOR UPDATE SKIP LOCKED
+LIMIT 1;
+```
+""",
+    "beta": """\
+Move it, as long as the load stays modest. One database means one backup and one set of alerts.
+
+| Load | Better fit |
+|---|---|
+| Light 🪶 | PostgreSQL |
+| Above 5,000 jobs a second | Redis |
+| Bursty | Measure first |
+
+These limits are my own estimate, and not a benchmark.
+""",
+    "gamma": r"""Stay on Redis until you have measured the cost of moving.
+
+- A busy queue table fills with dead rows, which vacuum has to clear.
+- Nobody has said what the peak load is.
+- Replay a day of real jobs against a copy of the database.
+
+By Little's law the backlog is \(L = \lambda W\), so slow jobs matter as much as many.
+""",
+}
+
+TRAPS = r"""It costs $5 or $10, for 20~25 or 30~35 users. Use List<T>. **重要。**这是
+
+<img src="http://127.0.0.1:9/raw.png" onerror="document.title='ran'">
+
+![chart](http://127.0.0.1:9/leak.png) and [a link](javascript:alert(1))
+
+\[ \frac{a}{b} = \sqrt{2} \]
+
+```python
+def total(prices): return sum(prices)
+```
+
+- [x] Measured
+"""
+
+THINKING = "The question gives no load figures, so the answer has to be conditional."
+DEBATE = "I hold my view. The others are right that **peak load** decides it, and it is unknown."
+CONCLUSION = """\
+The council leans towards **moving the queue to PostgreSQL**, provided that the load stays modest. \
+One database is less to run, and a job can share a transaction with its data.
+
+**Still disputed:** Gamma 3 would measure first, because a busy queue table needs vacuuming.
+"""
+
+POINTS = [
+    ("challenge", "5,000 jobs", "That threshold has no source, and depends on the size of a job."),
+    ("agree", "same transaction", "This is the strongest reason, since Redis cannot offer it."),
+    ("extend", "dead rows", "Partitioning the table by day would avoid most of that work."),
+]
+CLAIMS = [
+    ("next_step", ["Replay a day"], "Replay a day of real jobs against a copy of the database."),
+    (
+        "answer",
+        ["same transaction", "load stays modest"],
+        "Move the queue to PostgreSQL if the load stays modest: a job can then be enqueued in "
+        "the same transaction as the data it needs.",
+    ),
+    ("agreement", ["less to run", "one backup"], "One database is less to run and to back up."),
+    (
+        "disagreement",
+        ["5,000 jobs", "threshold has no source"],
+        "Redis is said to fit better above 5,000 jobs a second, but that threshold has no source.",
+    ),
+    ("insight", ["SKIP LOCKED"], "Workers can select jobs for update and skip locked rows."),
+    ("risk", ["dead rows"], "A busy queue table fills with dead rows that vacuum has to clear."),
+    ("open_question", ["peak load is"], "Nobody has said what the peak load is."),
+    ("risk", ["dead rows"], "Dead rows slow a queue table by 73%."),
+]
+
+
+class Stage:
+    def __init__(self):
+        self._cues = set()
+        self._gates = defaultdict(threading.Event)
+
+    def cue(self, cues):
+        self._cues = set(cues)
+        for lifted in self._gates.keys() - self._cues:
+            self._gates.pop(lifted).set()
+
+    def reply(self, asked):
+        name = asked.model.partition("/")[2]
+        if f"fail:{name}" in self._cues:
+            return Fail(402)
+        say = self._script(asked, name)
+        say.usage = {"prompt_tokens": len(asked.prompt) // 4, "completion_tokens": 120}
+        if "slow" in self._cues:
+            say.chunk, say.delay = 5, 0.02
+        if (hold := f"hold:{asked.kind}") in self._cues:
+            say.hold = self._gates[hold]
+        return say
+
+    def _script(self, asked, name):
+        if "ragged" in self._cues and name == "beta" and asked.round:
+            return Say("[REFRAIN]")
+        if "long" in self._cues and asked.kind in ("answer", "debate"):
+            return Say("\n".join(ANSWERS.values()) * 4, chunk=400)
+        match asked.kind:
+            case "answer":
+                return self._answer(name)
+            case "debate":
+                return Say(DEBATE)
+            case "critique":
+                return Say(_critique(asked, name))
+            case "conclusion":
+                return Say(CONCLUSION)
+        return Say(_brief(asked))
+
+    def _answer(self, name):
+        text = ANSWERS.get(name, ANSWERS["gamma"])
+        if "traps" in self._cues:
+            return Say(TRAPS)
+        if "hesitant" in self._cues and name != "gamma":
+            return Say(reasoning=THINKING if name == "beta" else "")
+        if "ragged" in self._cues and name == "alpha":
+            return Say(text[: text.index(" of lost")], reasoning=THINKING, finish="length")
+        return Say(text)
+
+
+def _critique(asked, name):
+    points = [
+        {"stance": stance, "target": id_, "text": text}
+        for stance, words, text in POINTS
+        for id_, passage in asked.peer_passages.items()
+        if words in passage
+    ]
+    agreed = [point["target"] for point in points if point["stance"] == "agree"]
+    return {
+        "refrain": False,
+        "points": points,
+        "position": "Move to PostgreSQL, after a replay of the busiest day.",
+        "moved_by": agreed if name == "gamma" else [],
+    }
+
+
+def _brief(asked):
+    def cite(words):
+        # The last ID before the words, which may be on a later line of their passage.
+        before, found, _ = asked.prompt.partition(words)
+        return before.rpartition("\n[")[2].partition("]")[0] if found else "T999.1"
+
+    items = [
+        {"section": section, "cites": [cite(words) for words in cited], "text": text}
+        for section, cited, text in CLAIMS
+    ]
+    invented = {"section": "insight", "cites": ["T999"], "text": "Kafka would be simpler still."}
+    return {"items": [] if asked.repair else [*items, invented]}
+
+
+def main():
+    stage = Stage()
+    with ScriptedGateway() as gateway:
+        gateway.listing["data"] = [
+            {
+                "id": id_,
+                "name": name,
+                "context_length": context,
+                "pricing": {"prompt_usd_per_1m": prompt, "completion_usd_per_1m": completion},
+            }
+            for id_, (name, context, prompt, completion) in MODELS.items()
+        ]
+        gateway.on(stage.reply)
+        print(gateway.url, flush=True)
+        for line in sys.stdin:
+            stage.cue(json.loads(line))
+            print(json.dumps([asked.kind for asked in gateway.asked]), flush=True)
+
+
+if __name__ == "__main__":
+    main()
