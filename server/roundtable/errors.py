@@ -67,9 +67,13 @@ class ChatBusy(Conflict):
         self.errors = [FieldError(field="chat_id", message="has an active run.", limit=1)]
 
 
-class TooMany(Refusal):
+class TooManyActiveRuns(Refusal):
     status = 429
-    code = "TOO_MANY_REQUESTS"
+    code = "TOO_MANY_ACTIVE_RUNS"
+
+    def __init__(self, most: int) -> None:
+        message = f"You may have at most {most} runs under way. Wait for one, or stop one."
+        super().__init__(message, retry_after=10)
 
 
 class Unavailable(Refusal):

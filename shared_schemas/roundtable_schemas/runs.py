@@ -84,7 +84,8 @@ class Run(Contract):
 
 
 def _not_blank(text: str) -> str:
-    if not text.strip():
+    # `isprintable` is false for control and zero-width characters, and all spaces but " ".
+    if not any(character.isprintable() and character != " " for character in text):
         raise ValueError("must have at least 1 character that is not white space")
     return text
 

@@ -12,6 +12,7 @@ import asyncio
 import json
 import re
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -25,7 +26,7 @@ class Asked:
 
     path: str
     body: dict
-    headers: dict
+    headers: Mapping
     hung_up: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -179,7 +180,7 @@ class ScriptedGateway:
         return web.json_response(self.listing)
 
     async def _chat(self, request):
-        asked = Asked(request.path, await request.json(), dict(request.headers))
+        asked = Asked(request.path, await request.json(), request.headers)
         self.asked.append(asked)
         reply = self._choose(asked)
         if isinstance(reply, Fail):
@@ -225,7 +226,7 @@ async def _say(response, say, asked):
         for start in range(0, len(whole), say.chunk):
             await asyncio.sleep(say.delay)
             await response.write(delta(**{name: whole[start : start + say.chunk]}))
-    while say.hold and not say.hold.is_set():  # noqa: ASYNC110 (set from another thread)
+    while say.hold and not say.hold.is_set():
         await asyncio.sleep(0.01)
     if say.finish:
         last = {"model": say.answered_by or asked.model, "choices": [], "usage": say.usage}

@@ -14,7 +14,13 @@ async def get_me(caller: NamedDependency[Caller]) -> Me:
     return Me(user=caller.user, quota=Quota(), max_question_chars=limit)
 
 
-@post("/auth/link", operation_id="sign_in_with_link", tags=["accounts"], status_code=200)
+@post(
+    "/auth/link",
+    operation_id="sign_in_with_link",
+    tags=["accounts"],
+    status_code=200,
+    signs_in=True,
+)
 async def sign_in_with_link(
     data: JSONBody[SignInCode], accounts: NamedDependency[Accounts]
 ) -> Login:

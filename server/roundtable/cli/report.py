@@ -111,4 +111,8 @@ def _text(text: str, style: str = "") -> Text:
 
 
 def _print(renderable: RenderableType) -> None:
-    out.print(renderable, width=min(out.width, MEASURE))
+    # Line by line, because Rich pads to the full width, and a file should get no padding.
+    for segments in out.render_lines(renderable, out.options.update_width(min(out.width, MEASURE))):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        out.print(line, soft_wrap=True)

@@ -67,7 +67,7 @@ class Prompts:
         return self._call("organizer", "brief", model, task, brief_shape(turns, small=model.small))
 
     def format_repair(self, model: Model, call: Call, reply: str) -> Call:
-        return self._follow_up(call, reply, _prompt("format_repair", model))
+        return self._follow_up(model, call, reply, _prompt("format_repair", model))
 
     def brief_repair(
         self, model: Model, call: Call, reply: str, rejected: Sequence[RejectedItem]
@@ -76,7 +76,7 @@ class Prompts:
             json.dumps(item.model_dump(exclude_none=True), ensure_ascii=False) for item in rejected
         )
         task = _prompt("brief_repair", model, rejected=block("rejected", listed))
-        return self._follow_up(call, reply, task)
+        return self._follow_up(model, call, reply, task)
 
     def _seat_task(self, name: str, model: Model, seat: str, round_: int) -> list[str]:
         task = _prompt(name, model, seat=seat, round=round_, rounds=self._run.rounds)
@@ -91,24 +91,29 @@ class Prompts:
         system = [_prompt(role, model)]
         if note := self._agenda.context_note.strip():
             system.append(_prompt("context_note", model, note=block("context_note", note)))
-        user = [block("question", self._run.question)]
+        user = [_question(model, self._run.question)]
         if self._history:
             user.insert(0, _prompt("history", model, exchanges=self._history))
         if task:
-            user += [*task, self._question_again()]
+            user += [*task, self._question_again(model)]
         messages = (Message("system", "\n\n".join(system)), Message("user", "\n\n".join(user)))
         cap = SMALL_OUTPUT_TOKENS[purpose] if model.small else int(_window(model) * OUTPUT_SHARE)
         return Call(model.id, messages, min(cap, self._agenda.max_output_tokens), shape)
 
-    def _follow_up(self, call: Call, reply: str, task: str) -> Call:
+    def _follow_up(self, model: Model, call: Call, reply: str, task: str) -> Call:
         more = (
             Message("assistant", defuse(reply)),
-            Message("user", f"{task}\n\n{self._question_again()}"),
+            Message("user", f"{task}\n\n{self._question_again(model)}"),
         )
         return Call(call.model, call.messages + more, call.max_tokens, call.shape)
 
-    def _question_again(self) -> str:
-        return block("question", shortened(self._run.question, RESTATED_QUESTION_CHARS))
+    def _question_again(self, model: Model) -> str:
+        return _question(model, shortened(self._run.question, RESTATED_QUESTION_CHARS))
+
+
+def _question(model: Model, question: str) -> str:
+    # A small model answers a tagged question in tags of its own.
+    return f"Question: {defuse(question)}" if model.small else block("question", question)
 
 
 def _window(model: Model) -> int:

@@ -19,7 +19,8 @@ def critique_shape(peer_turns: Sequence[Turn], *, small: bool) -> Shape:
     schema = _object(
         refrain={"type": "boolean"},
         points=_list(point, (0, 2) if small else None),
-        position={"type": "string"},
+        # Without a floor, a small model gives "agree" or its own label as its position.
+        position={"type": "string", "minLength": 40} if small else {"type": "string"},
         moved_by=_list(passage, (0, 1) if small else None),
     )
     return Shape("critique", schema)

@@ -31,6 +31,8 @@ class Dialect(Table):
     max_tokens_field: MaxTokensField = "max_tokens"
     headers: dict[str, str] = {}
     extra_body: dict[str, Any] = {}
+    structured_extra_body: dict[str, Any] = {}
+    """Laid over `extra_body` in a call with a schema."""
 
 
 class Entry(Table):

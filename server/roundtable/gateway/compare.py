@@ -114,6 +114,9 @@ class Comparison:
                     )
                 elif data.get("error"):
                     return
+                elif frame.event == "done":
+                    understood = any(seat.over.is_set() for seat in self._seats.values())
+                    break
         if not understood:
             raise _Unreadable
 

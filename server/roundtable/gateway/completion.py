@@ -63,7 +63,7 @@ async def _with_retries(offer: Offer, call: Call, reply: Reply) -> None:
 
 async def _stream(offer: Offer, call: Call, reply: Reply, body: dict[str, Any]) -> None:
     now = asyncio.get_running_loop().time
-    readable = False
+    readable = done = False
     try:
         async with (
             asyncio.timeout(offer.limits.first_byte) as deadline,
@@ -71,7 +71,7 @@ async def _stream(offer: Offer, call: Call, reply: Reply, body: dict[str, Any]) 
         ):
             async for frame in frames:
                 if frame.data.strip() == "[DONE]":
-                    readable = True
+                    readable = done = True
                     deadline.reschedule(now() + CLOSE_GRACE_SECONDS)
                     continue
                 if not frame.data.strip() or frame.event == "ping":
@@ -94,7 +94,7 @@ async def _stream(offer: Offer, call: Call, reply: Reply, body: dict[str, Any]) 
                 elif progressed:
                     deadline.reschedule(now() + offer.limits.idle)
     except TimeoutError:
-        if not reply.finish_reason:
+        if not (reply.finish_reason or done):
             code = "IDLE_TIMEOUT" if reply.has_output else "FIRST_BYTE_TIMEOUT"
             raise ProviderFailed(code, offer.provider, call.model) from None
     except ProviderFailed as error:

@@ -70,6 +70,7 @@ class Offer:
         dialect = self.provider.dialect
         body = {
             **dialect.extra_body,
+            **(dialect.structured_extra_body if structured else {}),
             **self.entry.extra_body,
             "model": self.wire_id,
             "messages": self.messages(call),

@@ -11,7 +11,7 @@ from roundtable.chats.service import Chats, Found, require_length
 from roundtable.council.agenda import Agenda, seat_models
 from roundtable.council.deliberation import deliberate
 from roundtable.council.organizer import Organizer
-from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, TooMany, Unavailable
+from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, Unavailable
 from roundtable.gateway.router import Router
 from roundtable.runs.following import Update, follow
 from roundtable.runs.job import Work
@@ -25,13 +25,13 @@ from roundtable_schemas.models import ModelList
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import NewRun, Run
 
-TITLE_CHARS = 80
 STOP_WAIT_SECONDS = 5
 
 
 class Runs:
     def __init__(self, settings: Settings, chats: Chats, gateway: Router, runner: Runner) -> None:
-        self._settings = settings
+        self._most_active = settings.max_active_runs_per_user
+        self._max_output_tokens = settings.max_output_tokens
         self._chats = chats
         self._gateway = gateway
         self._runner = runner
@@ -84,11 +84,10 @@ class Runs:
                 code="NOT_RETRYABLE",
             )
         offered = await self._ready_models()
-        await self._admit(caller, found)
         runs = [each.run for each in await found.stores.runs.of_chat(found.chat.id)]
         earlier = list(takewhile(lambda run: run.id != run_id, runs))
         agenda = self._agenda(found, earlier, offered)
-        await found.stores.runs.reopen(run_id, log.seq)
+        await found.stores.runs.reopen(log.run, log.seq, most_active=self._most_active)
         return await self._launch(
             found, run_id, lambda record: Organizer(record, agenda, self._gateway).write()
         )
@@ -107,7 +106,8 @@ class Runs:
         if len(earlier) >= limits.MAX_RUNS_PER_CHAT:
             message = f"A chat holds at most {limits.MAX_RUNS_PER_CHAT} runs. Start a new one."
             raise Conflict(message, code="CHAT_FULL")
-        await self._admit(caller, found)
+        if not chat.saved:
+            await self._chats.make_room_for_guest()
 
         run = Run(
             id=new_id(),
@@ -119,7 +119,7 @@ class Runs:
             created_at=now(),
         )
         agenda = self._agenda(found, [log.run for log in earlier], offered)
-        await store.add(run, len(earlier) + 1, key, _title(new.question))
+        await store.add(run, len(earlier) + 1, key, most_active=self._most_active)
         return await self._launch(
             found, run.id, lambda record: deliberate(record, agenda, self._gateway)
         )
@@ -161,14 +161,6 @@ class Runs:
             raise Unavailable(message, code="MODELS_UNAVAILABLE")
         return offered
 
-    async def _admit(self, caller: Caller, found: Found) -> None:
-        most = self._settings.max_active_runs_per_user
-        if not (found.chat.saved and caller.user):
-            await self._chats.make_room_for_guest()
-        elif await found.stores.runs.count_active(caller.user.id) >= most:
-            message = f"You may have at most {most} runs under way. Wait for one, or stop one."
-            raise TooMany(message, code="TOO_MANY_ACTIVE_RUNS", retry_after=10)
-
     def _agenda(self, found: Found, earlier: Sequence[Run], offered: ModelList) -> Agenda:
         models = {model.id: model for model in offered.models}
         return Agenda(
@@ -176,7 +168,7 @@ class Runs:
             earlier=earlier,
             models=models,
             organizers=[models[id_] for id_ in offered.organizers],
-            max_output_tokens=self._settings.max_output_tokens,
+            max_output_tokens=self._max_output_tokens,
         )
 
 
@@ -198,12 +190,3 @@ def _refuse_tools(caller: Caller, new: NewRun) -> None:
             caller.require_user("use search or attachments")
             error = FieldError(field=field, message="is not available on this server.")
             raise InvalidRequest(error, code="NOT_AVAILABLE")
-
-
-def _title(question: str) -> str:
-    line = " ".join(question.split())
-    if len(line) <= TITLE_CHARS:
-        return line
-    head = line[: TITLE_CHARS - 1]
-    # Break at a word, unless the script has no spaces to break at.
-    return (head.rpartition(" ")[0] if " " in head[TITLE_CHARS // 2 :] else head) + "…"

@@ -1,7 +1,8 @@
 """Runs and their events in one database."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -9,9 +10,12 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import case, col, delete, func, insert, select, update
+from sqlmodel.ext.asyncio.session import AsyncSession
 
+from roundtable.accounts.tables import AccountRow
 from roundtable.chats.tables import ChatRow
-from roundtable.errors import ChatBusy, NotFound
+from roundtable.chats.titles import title_for
+from roundtable.errors import ChatBusy, NotFound, TooManyActiveRuns
 from roundtable.runs.log import Entry, RunLog
 from roundtable.runs.tables import EventRow, RunRow
 from roundtable.storage.columns import now
@@ -40,23 +44,18 @@ class RunStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, run: Run, number: int, idempotency_key: str | None, title: str) -> None:
-        """Add the chat's run `number`, and give the chat `title` if it has none."""
+    async def add(
+        self, run: Run, number: int, idempotency_key: str | None, *, most_active: int
+    ) -> None:
+        """Add the chat's run `number`."""
         row = RunRow(
             **run.model_dump(include=_ASKED),
             number=number,
             idempotency_key=idempotency_key,
             seats=_SEATS.dump_json(run.seats).decode(),
         )
-        named = case((col(ChatRow.title) == "", title), else_=col(ChatRow.title))
-        touch = update(ChatRow).filter_by(id=run.chat_id).values(title=named, updated_at=now())
-        try:
-            async with self._database.write() as session:
-                if not (await session.exec(touch)).rowcount:
-                    raise NotFound("chat")
-                session.add(row)
-        except IntegrityError:
-            raise ChatBusy from None
+        async with self._activating(run, most_active) as session:
+            session.add(row)
 
     async def get(self, run_id: str) -> RunLog | None:
         return next(iter(await self._logs(col(RunRow.id) == run_id)), None)
@@ -81,25 +80,16 @@ class RunStore:
                 return None
         return [_entry(*row) for row in rows]
 
-    async def count_active(self, owner_id: str) -> int:
-        query = select(func.count()).select_from(RunRow).join(ChatRow)
-        async with self._database.read() as session:
-            return (await session.exec(query.where(ChatRow.owner_id == owner_id, _ACTIVE))).one()
-
-    async def reopen(self, run_id: str, seq: int) -> None:
+    async def reopen(self, run: Run, seq: int, *, most_active: int) -> None:
         """Queue a run that has ended again, unless it has moved on from `seq`."""
         statement = (
             update(RunRow)
-            .where(col(RunRow.id) == run_id, col(RunRow.seq) == seq, ~_ACTIVE)
+            .where(col(RunRow.id) == run.id, col(RunRow.seq) == seq, ~_ACTIVE)
             .values(status="queued", stop=False, heartbeat_at=now())
         )
-        try:
-            async with self._database.write() as session:
-                reopened = (await session.exec(statement)).rowcount
-        except IntegrityError:
-            reopened = 0
-        if not reopened:
-            raise ChatBusy
+        async with self._activating(run, most_active) as session:
+            if not (await session.exec(statement)).rowcount:
+                raise ChatBusy
 
     async def request_stop(self, run_id: str) -> None:
         async with self._database.write() as session:
@@ -143,12 +133,28 @@ class RunStore:
             stop: bool | None = (await session.exec(fence)).scalar()
             if stop is None:
                 raise RunLost
-            if replaced:
-                stale = col(EventRow.delta_of).in_(replaced)
+            if entries:
+                # The second part makes a repeat harmless: a commit may succeed and its reply not.
+                stale = col(EventRow.delta_of).in_(replaced) | (col(EventRow.seq) >= entries[0].seq)
                 await session.exec(delete(EventRow).filter_by(run_id=run_id).where(stale))
-            if rows:
                 await session.exec(insert(EventRow), params=rows)
         return stop
+
+    @asynccontextmanager
+    async def _activating(self, run: Run, most_active: int) -> AsyncIterator[AsyncSession]:
+        """A transaction that makes `run` active, if its chat and its owner have room for it."""
+        title = case((col(ChatRow.title) == "", title_for(run.question)), else_=col(ChatRow.title))
+        touch = update(ChatRow).filter_by(id=run.chat_id).values(title=title, updated_at=now())
+        try:
+            async with self._database.write() as session:
+                chat = (await session.exec(touch.returning(col(ChatRow.owner_id)))).first()
+                if chat is None:
+                    raise NotFound("chat")
+                yield session
+                if chat.owner_id and await _count_active(session, chat.owner_id) > most_active:
+                    raise TooManyActiveRuns(most_active)
+        except IntegrityError:
+            raise ChatBusy from None
 
     async def _logs(self, which: ColumnElement[bool]) -> list[RunLog]:
         runs = select(RunRow).where(which).order_by(col(RunRow.number))
@@ -165,6 +171,13 @@ class RunStore:
         for run_id, epoch, seq, data in event_rows:
             entries[run_id].append(_entry(epoch, seq, data))
         return [RunLog(_opening(row), entries[row.id]) for row in run_rows]
+
+
+async def _count_active(session: AsyncSession, owner_id: str) -> int:
+    # The lock on the account makes requests that arrive together count each other's runs.
+    await session.exec(select(AccountRow.id).filter_by(id=owner_id).with_for_update(key_share=True))
+    query = select(func.count()).select_from(RunRow).join(ChatRow)
+    return (await session.exec(query.where(ChatRow.owner_id == owner_id, _ACTIVE))).one()
 
 
 def _opening(row: RunRow) -> Run:

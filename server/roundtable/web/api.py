@@ -3,8 +3,10 @@
 from typing import Any
 
 from litestar import Router
+from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 from litestar.di import Provide
+from litestar.handlers import BaseRouteHandler
 
 from roundtable.accounts import routes as account_routes
 from roundtable.accounts.service import Caller
@@ -24,6 +26,7 @@ def api() -> Router:
             *chat_routes.routes,
             *run_routes.routes,
         ],
+        guards=[_identify],
         dependencies={
             "caller": Provide(_caller),
             **{name: _service(name) for name in ("gateway", "accounts", "chats", "runs")},
@@ -31,9 +34,19 @@ def api() -> Router:
     )
 
 
-async def _caller(request: AnyRequest, state: State) -> Caller:
-    services: Services = state.services
-    return await services.accounts.identify(request.headers.get("authorization"))
+async def _identify(
+    connection: ASGIConnection[Any, Any, Any, Any], route: BaseRouteHandler
+) -> None:
+    """A guard, so that a bad token is refused even by a route that never asks who is calling."""
+    if not route.opt.get("signs_in"):
+        services: Services = connection.app.state.services
+        authorization = connection.headers.get("authorization")
+        connection.state.caller = await services.accounts.identify(authorization)
+
+
+async def _caller(request: AnyRequest) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
 
 
 def _service(name: str) -> Provide:

@@ -4,7 +4,6 @@ import errno
 import ipaddress
 import signal
 import socket
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -60,8 +59,7 @@ class Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """Unlike uvicorn's, does not raise the signal again, so that the services can close."""
-        in_main_thread = threading.current_thread() is threading.main_thread()
-        signals = [signal.SIGINT, signal.SIGTERM] if in_main_thread else []
+        signals = (signal.SIGINT, signal.SIGTERM)
         previous = {each: signal.signal(each, self.handle_exit) for each in signals}
         try:
             yield

@@ -1,0 +1,34 @@
+import pytest
+
+from roundtable.gateway.sse import MAX_FRAME_BYTES, Frame, FrameParser, FrameTooLarge
+
+STREAM = (
+    '\ufeffdata: {"a": "é中😀\u2028\x85\x0c"}\n\n: ping\n\n'
+    "event: model_chunk\ndata:one\ndata: two\n\n"
+    "id: 4\n\ndata: [DONE]"
+)
+FRAMES = [
+    Frame("", '{"a": "é中😀\u2028\x85\x0c"}'),
+    Frame("model_chunk", "one\ntwo"),
+    Frame("", "[DONE]"),
+]
+
+
+def parse(chunks):
+    parser = FrameParser()
+    return [frame for chunk in chunks for frame in parser.feed(chunk)] + parser.finish()
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_stream_reads_the_same_when_split_at_any_byte(line_end):
+    data = STREAM.replace("\n", line_end).encode()
+
+    for offset in range(len(data) + 1):
+        assert parse([data[:offset], data[offset:]]) == FRAMES, offset
+    assert parse([bytes([byte]) for byte in data]) == FRAMES
+
+
+@pytest.mark.parametrize("piece", [b"x" * 100_000, b"data: " + b"x" * 100_000 + b"\n"])
+def test_a_frame_has_a_size_limit(piece):
+    with pytest.raises(FrameTooLarge):
+        parse([piece] * (MAX_FRAME_BYTES // 100_000 + 1))

@@ -1,0 +1,98 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from roundtable.provenance.passages import split_passages
+
+
+def quotes(text):
+    return [text[passage.start : passage.end] for passage in split_passages("T1", text)]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Use it.", "Why?", "It works!"],
+        ["Dr. Smith agrees, e.g. On Mondays.", "So does Prof. Lee of the U.S. Navy."],
+        ["It costs $3.50, or 1.2% more.", "Version 3.11.7 is out.", "See fig. 3 and No. 5."],
+        ["J. K. Rowling chose plan B.", "It sold."],
+        ["Bring apples, pears, etc. and a bag.", "Bring pens, ink, etc.", "Then go."],
+        ["Wait... then go.", "Run `a. B` first.", "Read [this. That](https://example.com/a.b)."],
+        ["**Yes.**", 'He said "No."', "(It was late.)", "Go."],
+        [r"We have \(a. B\) here.", "And $$x. Y$$ there."],
+        ["Das gilt z. B. am 3. Oktober.", "Es kostet 3,50 Euro."],
+        ["The total is 12.", "That is all."],
+        ["Great 🎉 news.", "More 👩‍👩‍👧 here."],
+        ["यह सही है।", "वह गलत है।"],
+        ["هل هذا صحيح؟", "نعم."],
+    ],
+)
+def test_sentences(sentences):
+    assert quotes(" ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["这是第一句。", "价格是3.5元！", "真的吗？", "是的"],
+        ["彼は「はい。」", "と言った。"],
+        ["**重要。**", "这是原因。", "**其次**是成本。"],
+    ],
+)
+def test_cjk_sentences_need_no_spaces(sentences):
+    assert quotes("".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_markdown_blocks(line_end):
+    code = "```python\nx = 1. Y\n\n# not a heading\n```"
+    text = (
+        "## Verdict ##\n\nOne. Two\nwraps.\n\n- First item. Still first.\n  - Nested\n"
+        "1. Numbered\n\n"
+        f"| A | B |\n|---|---|\n| 1. X | y |\n\n---\n\n{code}\n\n> Quoted. Again.\n> More."
+    )
+    expected = [
+        *("Verdict", "One.", "Two\nwraps.", "First item. Still first.", "Nested", "Numbered"),
+        *("| A | B |", "| 1. X | y |", code, "Quoted.", "Again.", "More."),
+    ]
+    assert quotes(text.replace("\n", line_end)) == [q.replace("\n", line_end) for q in expected]
+
+
+def test_a_long_list_item_is_cited_by_the_sentence():
+    sentence = "This sentence is one of many in a single list item."
+    assert quotes("- " + " ".join([sentence] * 7)) == [sentence] * 7
+
+
+def test_an_unclosed_fence_is_one_passage():
+    assert quotes("Look:\n```\na. B\n\nc") == ["Look:", "```\na. B\n\nc"]
+
+
+def test_a_turn_of_symbols_can_still_be_quoted():
+    assert quotes(" 👍 ") == ["👍"]
+
+
+FRAGMENTS = [
+    *("word", "Word", "Dr.", "3.5", "e.g.", "中文", "😀", "\u2028", "\x0c", "\x85", "\xa0"),
+    *(". ", "! ", "。", "**", "`", "```", "$$", "[a](b)", "<b>", "\\", "|", " ", "\t", "    "),
+    *("\n", "\n\n", "\r\n", "\r", "\n- ", "\n1. ", "\n> ", "\n# ", "\n|-|-|\n", "\n===\n"),
+]
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join) | st.text())
+def test_passages_are_exact_ordered_slices(text):
+    passages = split_passages("T7", text)
+
+    assert [passage.id for passage in passages] == [f"T7.{n + 1}" for n in range(len(passages))]
+    assert bool(passages) == bool(text.strip())
+    for passage in passages:
+        assert 0 <= passage.start < passage.end <= len(text)
+        quote = text[passage.start : passage.end]
+        assert quote == quote.strip()
+    assert all(one.end <= other.start for one, other in pairwise(passages))
+
+
+@given(st.lists(st.sampled_from([f for f in FRAGMENTS if "|" not in f]), max_size=40).map("".join))
+def test_no_word_is_left_out_of_every_passage(text):
+    assert "".join(quotes(text)).count("ord") == text.count("ord")

@@ -1,0 +1,134 @@
+import threading
+from datetime import timedelta
+
+import jwt
+import pytest
+
+from roundtable.errors import SetupError
+from tests.scripted.gateway import Say
+from tests.support.site import SECRET, Client
+
+
+async def code_of(client, method, path, body=None):
+    response = await client.send(method, path, body)
+    return response.status_code, response.json()["code"]
+
+
+async def test_a_guest_gets_regular_only(site):
+    guest = site.guest
+    runs = f"/chats/{(await guest.chat())['id']}/runs"
+
+    assert (await guest.get("/me"))["user"] is None
+    for request in [
+        ("POST", "/chats", {"mode": "auditable"}),
+        ("POST", runs, {"question": "Hi", "web_search": True}),
+        ("GET", "/chats"),
+        ("POST", "/auth/logout"),
+    ]:
+        assert await code_of(guest, *request) == (401, "LOGIN_REQUIRED")
+
+
+async def test_someone_elses_chat_does_not_exist(site, user):
+    run = await user.ask()
+    chat, run_path = f"/chats/{run['chat_id']}", f"/runs/{run['id']}"
+
+    for stranger in (site.guest, await site.sign_in("other@example.com")):
+        for request in [
+            ("GET", chat),
+            ("PATCH", chat, {"title": "Mine"}),
+            ("DELETE", chat),
+            ("POST", f"{chat}/runs", {"question": "Hi"}),
+            ("GET", run_path),
+            ("GET", f"{run_path}/events"),
+            ("POST", f"{run_path}/stop"),
+            ("POST", f"{run_path}/retry"),
+        ]:
+            assert await code_of(stranger, *request) == (404, "NOT_FOUND")
+    assert (await user.get(chat))["runs"] == [run]
+
+
+async def test_a_bad_or_revoked_token_is_never_a_guest(site, user):
+    claims = jwt.decode(user.token, options={"verify_signature": False})
+    forged = [jwt.encode(claims, SECRET), jwt.encode(claims, None, "none"), "junk"]
+    second_login = await site.sign_in()
+    assert (await user.get("/me"))["user"]["email"] == "someone@example.com"
+
+    for token in forged:
+        assert await code_of(Client(site.http, token), "GET", "/me") == (401, "INVALID_TOKEN")
+    await user.call("POST", "/auth/logout")
+
+    assert await code_of(user, "POST", "/chats", {"mode": "regular"}) == (401, "INVALID_TOKEN")
+    assert await code_of(user, "GET", "/models") == (401, "INVALID_TOKEN")
+    assert (await second_login.get("/me"))["user"]["id"] == claims["sub"]
+
+
+@pytest.mark.usefixtures("either_database")
+async def test_a_sign_in_code_works_once_and_expires(gateway, serve, monkeypatch):
+    site = await serve()
+    accounts = site.services.accounts
+    owner = await accounts.local_user("Owner@Example.com")
+    code = await accounts.issue_sign_in_code(owner)
+    monkeypatch.setattr("roundtable.accounts.service.CODE_LIFETIME", timedelta(seconds=-1))
+    expired = await accounts.issue_sign_in_code(owner)
+
+    login = await site.guest.call("POST", "/auth/link", {"code": code})
+
+    me = await Client(site.http, login["token"]).get("/me")
+    assert me["user"] == login["user"] == {"id": owner.id, "email": "owner@example.com"}
+    for spent in (code, expired, "guess"):
+        refusal = await code_of(site.guest, "POST", "/auth/link", {"code": spent})
+        assert refusal == (401, "INVALID_SIGN_IN_CODE")
+
+
+@pytest.mark.usefixtures("either_database")
+async def test_the_secret_can_be_changed_without_losing_logins(gateway, serve):
+    user = await (await serve(ROUNDTABLE_SECRET_KEY=SECRET)).sign_in()
+
+    with pytest.raises(SetupError, match="ROUNDTABLE_OLD_SECRET_KEY"):
+        await serve(ROUNDTABLE_SECRET_KEY=SECRET[::-1])
+    await serve(ROUNDTABLE_OLD_SECRET_KEY=SECRET)
+    site = await serve(ROUNDTABLE_OLD_SECRET_KEY=None)
+
+    assert (await Client(site.http, user.token).get("/me"))["user"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "kept"),
+    [
+        ("MAX_GUEST_CHATS", 3, [True, False, True, True]),
+        ("GUEST_CHAT_LIFETIME", timedelta(0), [True, False, False, True]),
+    ],
+)
+async def test_guest_memory_drops_the_oldest_idle_chats(
+    site, gateway, monkeypatch, limit, value, kept
+):
+    gateway.on(Say("Hm.", hold=threading.Event()))
+    running = await site.guest.start()
+    monkeypatch.setattr(f"roundtable.chats.service.{limit}", value)
+
+    ids = [running["chat_id"]] + [(await site.guest.chat())["id"] for _ in range(3)]
+
+    assert [(await site.guest.send("GET", f"/chats/{id_}")).is_success for id_ in ids] == kept
+
+
+async def test_guest_memory_is_bounded_in_bytes(site, monkeypatch):
+    monkeypatch.setattr("roundtable.chats.service.MAX_GUEST_BYTES", 200_000)
+
+    ids = [(await site.guest.chat(context_note="😀" * 8_000))["id"] for _ in range(10)]
+
+    kept = [(await site.guest.send("GET", f"/chats/{id_}")).is_success for id_ in ids]
+    assert kept == sorted(kept)
+    assert 2 <= sum(kept) <= 200_000 // 32_000 + 1
+
+
+async def test_a_loopback_server_answers_only_to_its_own_names(gateway, serve):
+    site = await serve()
+
+    async def status(host):
+        return (await site.http.get("/me", headers={"Host": host})).status_code
+
+    assert [await status(host) for host in ("localhost:5173", "[::1]", "other.example")] == [
+        200,
+        200,
+        400,
+    ]

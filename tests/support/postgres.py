@@ -1,0 +1,57 @@
+"""A throw-away PostgreSQL on a loopback port, from the programs that are installed."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from itertools import count
+from pathlib import Path
+
+
+class PostgresUnavailable(Exception):
+    pass
+
+
+class Postgres:
+    def __enter__(self):
+        self._programs = _find_programs()
+        self._numbers = count(1)
+        self._folder = Path(tempfile.mkdtemp(prefix="roundtable-postgres-"))
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self._port = free.getsockname()[1]
+        options = f"-h 127.0.0.1 -p {self._port} -c fsync=off -c unix_socket_directories="
+        self._run("initdb", "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync")
+        self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
+        return self
+
+    def __exit__(self, *exception):
+        self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
+        shutil.rmtree(self._folder)
+
+    def new_database(self):
+        name = f"test_{next(self._numbers)}"
+        self._run("createdb", "-h", "127.0.0.1", "-p", str(self._port), "-U", "test", name)
+        return f"postgres://test@127.0.0.1:{self._port}/{name}?sslmode=disable"
+
+    def _run(self, program, *arguments):
+        subprocess.run(
+            [self._programs / program, *arguments],
+            cwd=self._folder,
+            user=self._user,
+            env={**os.environ, "LC_ALL": "C.UTF-8"},
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+
+
+def _find_programs():
+    # Debian keeps the server's programs off PATH.
+    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
+    if not (initdb := next(filter(None, found), None)):
+        raise PostgresUnavailable("PostgreSQL is not installed (no initdb), so only SQLite ran")
+    return Path(initdb).resolve().parent

@@ -1,0 +1,137 @@
+"""The real server on a loopback port, and a client that uses it as an outside program would."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass
+
+import httpx
+
+from roundtable.services import open_services
+from roundtable.settings import load_settings
+from roundtable.web.server import Server, listen
+
+SECRET = "a-secret-for-tests-that-is-long-enough"
+SEATS = ["alpha", "beta", "gamma"]
+PATIENCE_SECONDS = 60
+
+
+@asynccontextmanager
+async def running_site():
+    with listen("127.0.0.1", 0) as listener:
+        async with open_services(load_settings()) as services:
+            server = Server(services, listener)
+            # Signals stay with pytest.
+            server.capture_signals = nullcontext
+            serving = asyncio.create_task(server.serve([listener]))
+            try:
+                async with httpx.AsyncClient(
+                    base_url=f"{server.url}/api/v1", timeout=PATIENCE_SECONDS, verify=False
+                ) as http:
+                    yield Site(server.url, services, http)
+            finally:
+                server.should_exit = True
+                await serving
+
+
+class Site:
+    def __init__(self, url, services, http):
+        self.url = url
+        self.services = services
+        self.http = http
+        self.guest = Client(http)
+
+    async def sign_in(self, email="someone@example.com"):
+        accounts = self.services.accounts
+        return Client(self.http, await accounts.issue_api_token(await accounts.local_user(email)))
+
+
+@dataclass
+class Received:
+    id: str
+    name: str
+    data: dict
+
+
+class Client:
+    def __init__(self, http, token=None):
+        self.http = http
+        self.token = token
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
+
+    async def send(self, method, path, body=None, headers=None, **options):
+        # Not httpx's `json=`, which cannot write a lone surrogate.
+        if body is not None:
+            options["content"] = json.dumps(body)
+        headers = {"Content-Type": "application/json", **self.headers, **(headers or {})}
+        return await self.http.request(method, path, headers=headers, **options)
+
+    async def call(self, method, path, body=None, **options):
+        response = await self.send(method, path, body, **options)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    async def get(self, path, **options):
+        return await self.call("GET", path, **options)
+
+    async def chat(self, mode="regular", **fields):
+        return await self.call("POST", "/chats", {"mode": mode, **fields})
+
+    async def start(self, question="Which database?", *, mode="regular", chat=None, **fields):
+        chat = chat or await self.chat(mode)
+        body = {"question": question, "models": SEATS, **fields}
+        return await self.call("POST", f"/chats/{chat['id']}/runs", body)
+
+    async def ask(self, *arguments, **fields):
+        return await self.finished(await self.start(*arguments, **fields))
+
+    async def finished(self, run):
+        await self.events(run)
+        return await self.now(run)
+
+    async def now(self, run):
+        return await self.get(f"/runs/{run['id']}")
+
+    async def once(self, run, condition):
+        """The run, as soon as `condition` holds for it."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not condition(run := await self.now(run)):
+                await asyncio.sleep(0.01)
+        return run
+
+    async def events(self, run, after=None, until=lambda event: False):
+        """Read the run's stream to its end, or hang up after the first event that `until` picks."""
+        headers = self.headers | ({"Last-Event-ID": after} if after else {})
+        received, fields = [], {}
+        async with self.http.stream("GET", f"/runs/{run['id']}/events", headers=headers) as stream:
+            assert stream.status_code == 200
+            async for line in stream.aiter_lines():
+                name, _, value = line.partition(": ")
+                if line:
+                    fields[name] = value
+                elif "data" in fields:
+                    received.append(
+                        Received(fields["id"], fields["event"], json.loads(fields["data"]))
+                    )
+                    fields = {}
+                    if until(received[-1]):
+                        break
+        return received
+
+
+async def eventually(condition):
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+def turn_of(run, model, round_=0):
+    return next(t for t in run["turns"] if (t["model"], t["round"]) == (model, round_))
+
+
+def codes(run):
+    return [notice["code"] for notice in run["notices"]]
+
+
+def all_have_text(run):
+    return len(run["turns"]) == len(run["seats"]) and all(turn["text"] for turn in run["turns"])
