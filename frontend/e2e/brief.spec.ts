@@ -62,6 +62,15 @@ test("a citation shows its quote, leads to the exact passage, and leads back", a
   });
 });
 
+test("a passage is found in a turn that was watched as it streamed", async ({ app, backend }) => {
+  await backend.cue("slow");
+  await app.audit();
+  await app.citation("Redis is said", "Beta Pro, Independent").click();
+  await expect(app.cited).toHaveText("Above 5,000 jobs a secondRedis");
+  await app.citation("Replay a day", "Gamma 3").click();
+  await expect(app.cited).toHaveText("Replay a day of real jobs against a copy of the database.");
+});
+
 test("a seat has one colour in the composer, its column and its citations", async ({
   app,
   page,

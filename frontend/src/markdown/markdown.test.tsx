@@ -3,7 +3,6 @@ import { prerender } from "react-dom/static";
 import { describe, expect, test } from "vitest";
 import { countCodePoints, toUtf16 } from "../lib/code-points";
 import { Markdown } from "./markdown";
-import { splitBlocks } from "./split-blocks";
 
 function draw(text: string, streaming = false): string {
   const html = renderToStaticMarkup(<Markdown text={text} streaming={streaming} />);
@@ -88,32 +87,5 @@ describe("a cited passage", () => {
   test("marks a whole code block", () => {
     const html = cite("One.\n\n«```\nx = 1\n```»\n\nTwo.");
     expect(html.match(/<[^>]*data-cited/g)).toEqual(['<div class="code-block" data-cited']);
-  });
-});
-
-describe("streaming text", () => {
-  const BLOCKS = [
-    "# Title\n\n",
-    "1. one\n\n   more\n\n2. two\n\n",
-    "````md\n```\n\ninner\n```\n````\n\n",
-    "\\[\na\n\nb\n\\]\n\n",
-    "| a |\n|---|\n| b |\n\n",
-    "End.",
-  ];
-  const TEXT = BLOCKS.join("");
-
-  test("is cut between blocks, and never inside a list, fence or formula", () => {
-    expect(splitBlocks(TEXT)).toEqual(BLOCKS);
-  });
-
-  test("never changes a block that was already cut off", () => {
-    for (let length = 0; length <= TEXT.length; length++) {
-      const settled = splitBlocks(TEXT.slice(0, length)).slice(0, -1);
-      expect(settled).toEqual(BLOCKS.slice(0, settled.length));
-    }
-  });
-
-  test("looks as it will when finished", () => {
-    expect(draw(TEXT, true).replaceAll("\n", "")).toBe(draw(TEXT).replaceAll("\n", ""));
   });
 });

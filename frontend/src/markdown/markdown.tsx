@@ -3,9 +3,9 @@ import { ErrorBoundary } from "react-error-boundary";
 import ReactMarkdown from "react-markdown";
 import remend from "remend";
 import type { Span } from "../lib/code-points";
+import { useBlocks } from "./blocks";
 import { ELEMENTS } from "./elements";
 import { markSpan } from "./mark-span";
-import { splitBlocks } from "./split-blocks";
 import { SYNTAX } from "./syntax";
 import "./markdown.css";
 
@@ -20,18 +20,24 @@ interface Props {
 }
 
 export const Markdown = memo(function Markdown({ text, streaming = false, cited }: Props) {
-  const blocks = streaming ? splitBlocks(text) : [text];
+  let end = 0;
+  const blocks = useBlocks(text, streaming).map((block) => {
+    const start = end;
+    end += block.length;
+    const touched = cited && cited.start < end && cited.end > start;
+    return (
+      <Block
+        key={start}
+        text={streaming && end === text.length ? remend(block, MENDING) : block}
+        cited={touched ? { start: cited.start - start, end: cited.end - start } : undefined}
+      />
+    );
+  });
+
   return (
     <div className="prose" dir="auto" data-streaming={streaming || undefined}>
       <ErrorBoundary fallback={<p className="verbatim">{text}</p>} resetKeys={[streaming]}>
-        {blocks.map((block, index) => (
-          <Block
-            // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever added at the end
-            key={index}
-            text={streaming && index === blocks.length - 1 ? remend(block, MENDING) : block}
-            cited={cited}
-          />
-        ))}
+        {blocks}
       </ErrorBoundary>
     </div>
   );

@@ -1,13 +1,11 @@
-/// <reference types="remark-parse" />
 import { mathFromMarkdown } from "mdast-util-math";
 import { math } from "micromark-extension-llm-math";
-import type { Options } from "react-markdown";
 import remarkCjkFriendly from "remark-cjk-friendly/parseOnly";
 import remarkGfm from "remark-gfm";
-import type { Processor } from "unified";
+import type { PluggableList, Processor } from "unified";
 
 /** Markdown as models write it. */
-export const SYNTAX: Options["remarkPlugins"] = [
+export const SYNTAX: PluggableList = [
   // A single tilde is a range: "20~25 and 30~35".
   [remarkGfm, { singleTilde: false }],
   remarkCjkFriendly,

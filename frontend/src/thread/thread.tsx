@@ -11,10 +11,9 @@ import "./thread.css";
 
 export function Thread({ runs, reconnecting }: { runs: Run[]; reconnecting: boolean }) {
   const models = useModels().data?.models;
-  const activeRunId = runs.find(isActive)?.id;
+  const live = runs.some(isActive);
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useLiveEdge(
-    // Retrying an earlier result is no reason to leave it.
-    activeRunId === runs.at(-1)?.id ? activeRunId : undefined,
+    runs.at(-1),
   );
   const frame = useRef<HTMLDivElement>(null);
   const wayBack = useSpotlight(({ trail }) => trail.at(-1));
@@ -44,16 +43,12 @@ export function Thread({ runs, reconnecting }: { runs: Run[]; reconnecting: bool
         {!wayBack && !isAtBottom && (
           <button
             type="button"
-            className={activeRunId ? "pill" : "pill compact"}
+            className={live ? "pill" : "pill compact"}
             title="Jump to the latest"
             onClick={() => scrollToBottom("instant")}
           >
             <ArrowDown />{" "}
-            {activeRunId ? (
-              "Follow the debate"
-            ) : (
-              <span className="sr-only">Jump to the latest</span>
-            )}
+            {live ? "Follow the debate" : <span className="sr-only">Jump to the latest</span>}
           </button>
         )}
       </div>

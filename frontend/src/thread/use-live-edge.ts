@@ -1,6 +1,8 @@
 import { useEffect } from "react";
 import { type GetTargetScrollTop, useStickToBottom } from "use-stick-to-bottom";
+import type { Run } from "../api/types";
 import { useSpotlight } from "../citations/spotlight";
+import { isActive } from "../runs/progress";
 
 /** The view follows growing text, but never runs past the start of something finished. */
 const restingPlace: GetTargetScrollTop = (bottom, { scrollElement, contentElement }) => {
@@ -12,10 +14,14 @@ const restingPlace: GetTargetScrollTop = (bottom, { scrollElement, contentElemen
 };
 
 /** Follows the live edge until the reader moves away, and again when a new run begins. */
-export function useLiveEdge(activeRunId: string | undefined) {
+export function useLiveEdge(lastRun: Run | undefined) {
+  const activeRunId = lastRun && isActive(lastRun) ? lastRun.id : undefined;
+  // The library queues work for every frame of a glide, and does it all when the glide ends: after
+  // a long stream that froze the page for half a second. So the view glides only to a brief.
+  const glide = lastRun?.brief && !matchMedia("(prefers-reduced-motion: reduce)").matches;
   const scroll = useStickToBottom({
     initial: "instant",
-    resize: matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : undefined,
+    resize: glide ? undefined : "instant",
     targetScrollTop: restingPlace,
   });
   const { scrollToBottom, stopScroll } = scroll;
