@@ -191,6 +191,16 @@ def test_doctor_with_no_key_names_the_local_models_and_fetches_nothing(
     assert (result.exit_code, "to be downloaded at first use" in result.stdout) == (0, True)
 
 
+def test_doctor_finds_a_runtime_that_cannot_start(roundtable, env, tmp_path):
+    (tmp_path / "xllamacpp.py").write_text('raise ImportError("libgomp.so.1: not found")')
+    env(PYTHONPATH=tmp_path)
+
+    result = roundtable("doctor")
+
+    assert result.exit_code == 1
+    assert re.search("libgomp.so.1: not found.*libgomp1", result.stdout)
+
+
 @pytest.mark.parametrize(
     ("variables", "reply", "message"),
     [

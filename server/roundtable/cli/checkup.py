@@ -86,7 +86,7 @@ async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
                 yield Finding(CONFIG_FILE, text, ok=False)
 
         if len(hosted) < len(gateway.sources):
-            yield _local_models(settings)
+            yield await _local_models(settings)
         elif listed:
             offered = await gateway.models()
             for problem in offered.problems:
@@ -120,9 +120,9 @@ async def _provider(source: HostedSource, *, call: bool) -> Finding:
     return Finding(subject, f"{text}, and {offer.entry.id} answers.")
 
 
-def _local_models(settings: Settings) -> Finding:
-    if not choice.runtime_is_installed():
-        return Finding.of("Local models", choice.RUNTIME_MISSING)
+async def _local_models(settings: Settings) -> Finding:
+    if problem := await choice.runtime_problem():
+        return Finding.of("Local models", problem)
     states = (
         f"{model.name} ({'on disk' if model.gguf() else 'to be downloaded at first use'})"
         for model in choice.candidates(settings)[0]

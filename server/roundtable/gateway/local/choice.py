@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from roundtable.gateway.local.library import LocalModel
+from roundtable.gateway.local.process import run_python
 from roundtable.settings import Settings
 from roundtable_schemas.turns import Failure
 
@@ -26,6 +27,20 @@ RUNTIME_MISSING = Failure(
 
 def runtime_is_installed() -> bool:
     return all(map(find_spec, ("xllamacpp", "gguf", "numpy")))
+
+
+async def runtime_problem() -> Failure | None:
+    """Why no local model can run here. Asked before gigabytes are downloaded for nothing."""
+    if not runtime_is_installed():
+        return RUNTIME_MISSING
+    if why := await run_python("-c", "import xllamacpp"):
+        return Failure(
+            code="LOCAL_RUNTIME_BROKEN",
+            message=f"The local model runtime does not start on this machine: {why}",
+            remedy="Install the system library that it names (libgomp.so.1 is in Debian's "
+            "libgomp1), or set a provider's key.",
+        )
+    return None
 
 
 def models_dir(settings: Settings) -> Path:

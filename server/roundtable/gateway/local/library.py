@@ -1,10 +1,8 @@
 """The local models on disk, and how a name in the settings becomes a GGUF file there."""
 
-import asyncio
 import json
 import re
 import shutil
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +10,7 @@ from filelock import AsyncFileLock
 
 from roundtable.errors import SetupError
 from roundtable.gateway.local.hub import Hub, HubFile
+from roundtable.gateway.local.process import run_python
 from roundtable_schemas.models import Download
 
 _HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<variant>\w[\w.+-]*))?", re.ASCII)
@@ -111,29 +110,12 @@ async def fetch(hub: Hub, model: LocalModel, files: list[HubFile], progress: Dow
         gguf = folder / (_CONVERTED if convert else files[0].name)
         if convert:
             progress.stage = "converting"
-            await _convert(folder, gguf)
+            if why := await run_python("-m", "roundtable.gateway.local.convert", folder, gguf):
+                raise SetupError(f"{model.repo} could not be converted to GGUF: {why}")
         (folder / _READY).write_text(gguf.name, "utf-8")
         if convert:
             (folder / "model.safetensors").unlink()
         return gguf
-
-
-async def _convert(folder: Path, gguf: Path) -> None:
-    # In a process of its own, which Ctrl-C can end and whose memory goes back to the system.
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "roundtable.gateway.local.convert", folder, gguf),
-        stdout=asyncio.subprocess.DEVNULL,
-        stderr=asyncio.subprocess.PIPE,
-    )
-    try:
-        _, errors = await process.communicate()
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
-    if process.returncode:
-        last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
-        raise SetupError(f"{folder.name} could not be converted to GGUF: {last_words}")
 
 
 def _require_space(folder: Path, size: int) -> None:

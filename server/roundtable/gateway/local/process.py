@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import secrets
 import sys
 from contextlib import suppress
@@ -35,6 +36,8 @@ class Worker:
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=errors,
+                # Threads that spin while they wait are ten times slower once a core is shared.
+                env={"OMP_WAIT_POLICY": "passive", **os.environ},
             )
         assert process.stdin and process.stdout
         try:
@@ -57,6 +60,23 @@ class Worker:
 
     async def stop(self) -> None:
         await _end(self.process)
+
+
+async def run_python(*arguments: str | Path) -> str | None:
+    """Run Python in a process that Ctrl-C can end. Returns its last words if it fails."""
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", *arguments),
+        stdout=asyncio.subprocess.DEVNULL,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    try:
+        _, errors = await process.communicate()
+    finally:
+        await _end(process)
+    if not process.returncode:
+        return None
+    last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+    return last_line or f"exit code {process.returncode}"
 
 
 async def _end(process: asyncio.subprocess.Process) -> None:

@@ -58,6 +58,8 @@ class LocalSource:
 
     async def _serve_best(self) -> None:
         try:
+            if problem := await choice.runtime_problem():
+                return self._rest_after(problem)
             *preferred, last = choice.candidates(self._settings)
             for models in preferred:
                 try:
@@ -70,10 +72,13 @@ class LocalSource:
                 "Check the network and try again: downloads resume. Or name other models in "
                 "ROUNDTABLE_LOCAL_MODELS, or set a provider's key."
             )
-            self.problems = [Failure(code="LOCAL_MODELS_FAILED", message=str(error), remedy=remedy)]
-            self._due = time.monotonic() + TRY_AGAIN_SECONDS
+            self._rest_after(Failure(code="LOCAL_MODELS_FAILED", message=str(error), remedy=remedy))
         finally:
             self.offers, self.downloads, self.preparing = [], [], False
+
+    def _rest_after(self, problem: Failure) -> None:
+        self.problems = [problem]
+        self._due = time.monotonic() + TRY_AGAIN_SECONDS
 
     async def _serve(self, models: list[LocalModel]) -> None:
         """Returns when a worker has died; the next `refresh` starts them all again."""

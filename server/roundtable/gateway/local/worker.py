@@ -27,6 +27,7 @@ def main() -> None:
     params.kv_unified = True
     params.cache_ram_mib = 512
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = options["threads"]
+    params.cpuparams.poll = params.cpuparams_batch.poll = 0
     params.hostnames, params.port = ["127.0.0.1"], 0
     # By default any web page that the user visits could call it.
     params.api_keys = [options["key"]]
