@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from roundtable.council.json_scan import last_object, unfinished_object
 from roundtable.council.refrain import refrains
+from roundtable.council.shapes import SMALL_POSITION_KEY
 from roundtable.provenance.matching import best_passage
 from roundtable.provenance.passages import number_passages
 from roundtable.provenance.references import read_reference
@@ -66,7 +67,7 @@ class CritiqueReader:
         return self._shown if partial_reply else ""
 
     def _render(self, written: dict[str, Any]) -> Rendered:
-        position = written.get("position")
+        position = written.get("position", written.get(SMALL_POSITION_KEY))
         critique = Critique(
             position=clean_text(position).strip() if isinstance(position, str) else "",
             moved_by=list(dict.fromkeys(self._moved_by(written.get("moved_by"), position))),

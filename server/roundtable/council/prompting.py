@@ -58,12 +58,12 @@ class Prompts:
         return self._call("seat", "critique", model, task, critique_shape(peers, small=model.small))
 
     def conclusion(self, model: Model) -> Call:
-        task = [self._whole_transcript(), _prompt("conclusion", model)]
+        task = [self._whole_transcript(model), _prompt("conclusion", model)]
         return self._call("organizer", "conclusion", model, task)
 
     def brief(self, model: Model) -> Call:
         turns = readable_turns(self._run, ORGANIZER, self._run.rounds + 1)
-        task = [self._whole_transcript(), _prompt("brief", model)]
+        task = [self._whole_transcript(model), _prompt("brief", model)]
         return self._call("organizer", "brief", model, task, brief_shape(turns, small=model.small))
 
     def format_repair(self, model: Model, call: Call, reply: str) -> Call:
@@ -80,10 +80,10 @@ class Prompts:
 
     def _seat_task(self, name: str, model: Model, seat: str, round_: int) -> list[str]:
         task = _prompt(name, model, seat=seat, round=round_, rounds=self._run.rounds)
-        return [transcript(self._run, seat, round_), task]
+        return [transcript(self._run, seat, round_, small=model.small), task]
 
-    def _whole_transcript(self) -> str:
-        return transcript(self._run, ORGANIZER, self._run.rounds + 1)
+    def _whole_transcript(self, model: Model) -> str:
+        return transcript(self._run, ORGANIZER, self._run.rounds + 1, small=model.small)
 
     def _call(
         self, role: str, purpose: str, model: Model, task: list[str], shape: Shape | None = None

@@ -12,15 +12,20 @@ Schema = dict[str, Any]
 MAX_ENUM_IDS = 240
 """Strict mode allows 1,000 values in a schema, and limits their total length beyond 250."""
 
+SMALL_POSITION_KEY = "answer"
+"""Asked for a "position", a small model writes "agree", or its own label."""
+
+# A full stop ends the sentence unless a digit or a small letter follows, as in 3.5 or Node.js.
+_ONE_SENTENCE = r'^[^"\\\n.!?。！？।]{12}([^"\\\n.!?。！？।]|[.][0-9a-z])*[.!?。！？।]$'
+
 
 def critique_shape(peer_turns: Sequence[Turn], *, small: bool) -> Shape:
     passage = _passage_id(peer_turns)
-    point = _object(stance=_one_of(get_args(Stance)), target=passage, text={"type": "string"})
+    point = _object(stance=_one_of(get_args(Stance)), target=passage, text=_text(small))
     schema = _object(
         refrain={"type": "boolean"},
         points=_list(point, (0, 2) if small else None),
-        # Without a floor, a small model gives "agree" or its own label as its position.
-        position={"type": "string", "minLength": 40} if small else {"type": "string"},
+        **{SMALL_POSITION_KEY if small else "position": _text(small)},
         moved_by=_list(passage, (0, 1) if small else None),
     )
     return Shape("critique", schema)
@@ -31,14 +36,19 @@ def brief_shape(turns: Sequence[Turn], *, small: bool) -> Shape:
     item = _object(
         section=_one_of(get_args(Section)),
         cites=_list(_passage_id(turns), (1, 3) if small else None),
-        text={"type": "string"},
+        text=_text(small),
     )
-    return Shape("brief", _object(items=_list(item, (1, 5) if small else None)))
+    return Shape("brief", _object(items=_list(item, (1, 4) if small else None)))
 
 
 def _passage_id(turns: Sequence[Turn]) -> Schema:
     ids = [passage.id for turn in turns for passage in turn.passages]
     return _one_of(ids) if 0 < len(ids) <= MAX_ENUM_IDS else {"type": "string"}
+
+
+def _text(small: bool) -> Schema:
+    # Small models repeat themselves to the end of their tokens, and `maxLength` cuts mid-word.
+    return {"type": "string", "pattern": _ONE_SENTENCE} if small else {"type": "string"}
 
 
 def _one_of(values: Sequence[str]) -> Schema:

@@ -41,10 +41,11 @@ def readable_turns(run: Run, reader: str, before_round: int) -> list[Turn]:
     ]
 
 
-def transcript(run: Run, reader: str, before_round: int) -> str:
+def transcript(run: Run, reader: str, before_round: int, *, small: bool) -> str:
     blind = run.mode == "auditable"
+    lay_out = _untagged_turn if small else _turn
     return "\n\n".join(
-        _turn(turn, blind=blind, own=turn.seat == reader)
+        lay_out(turn, blind=blind, own=turn.seat == reader)
         for turn in readable_turns(run, reader, before_round)
     )
 
@@ -63,6 +64,18 @@ def _turn(turn: Turn, *, blind: bool, own: bool) -> str:
     return f"<turn {head}>\n{body}\n</turn>"
 
 
+def _untagged_turn(turn: Turn, *, blind: bool, own: bool) -> str:
+    """For small models, which imitate tags. Indentation keeps the text inside its turn."""
+    who = f"Seat {turn.seat}" + ("" if blind else f" ({turn.model})") + (", you," if own else "")
+    body = _numbered(turn) if blind else "  " + _indented(turn.text)
+    return f"{who} {'replied' if turn.round else 'answered'}:\n{body}"
+
+
+def _indented(text: str) -> str:
+    """Only the server can start a line."""
+    return "\n  ".join(defuse(text).splitlines())
+
+
 def _numbered(turn: Turn) -> str:
     leads = {}
     if critique := turn.critique:
@@ -70,9 +83,7 @@ def _numbered(turn: Turn) -> str:
         if critique.position:
             moved = f", moved by {', '.join(critique.moved_by)}" if critique.moved_by else ""
             leads[turn.passages[-1].id] = f"(position{moved}) "
-    # Later lines of a passage are indented: only the server can start a line.
     return "\n".join(
-        f"[{passage.id}] {leads.get(passage.id, '')}"
-        + "\n    ".join(defuse(quote(turn, passage)).splitlines())
+        f"[{passage.id}] {leads.get(passage.id, '')}{_indented(quote(turn, passage))}"
         for passage in turn.passages
     )
