@@ -29,9 +29,13 @@ test("the lock on Auditable explains itself, and a token opens it", async ({
   await app.open();
   await page.getByRole("tab", { name: "Auditable needs sign-in" }).click();
   await expect(page.getByText("Auditable needs an account")).toBeVisible();
-  await app.button("Sign in to unlock").click();
-
   const field = page.getByLabel("Token or sign-in link");
+  await app.button("Sign in to unlock").click();
+  await expect(field).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(app.button("Sign in to unlock")).toBeFocused();
+
+  await page.keyboard.press("Enter");
   await field.fill("not.a.token");
   await field.press("Enter");
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText(/token/i);

@@ -1,6 +1,7 @@
 // Writes the API's TypeScript types from an OpenAPI document, given as a file or on stdin.
 // With --check it writes nothing, and fails when the committed types are out of date.
 import { readFile, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import openapiTS, { astToString } from "openapi-typescript";
@@ -13,7 +14,9 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 const [file] = positionals;
-const document = JSON.parse(file ? await readFile(file, "utf8") : await text(process.stdin));
+// npm runs scripts in its own folder, and says in INIT_CWD where it was called from.
+const path = file && resolve(process.env.INIT_CWD ?? ".", file);
+const document = JSON.parse(path ? await readFile(path, "utf8") : await text(process.stdin));
 // A request field with a default is optional. Replies list all their fields as required.
 const ast = await openapiTS(document, { defaultNonNullable: false });
 const types = `// Generated. Do not edit. To update:\n// ${COMMAND}\n\n${astToString(ast)}`;

@@ -139,7 +139,7 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await look("brief", ".run");
     await app.button(/rejected/).click();
     await look("rejected", ".rejected");
-    await app.citation("Move the queue", "Alpha").press("Shift");
+    await app.button("Copy the brief").press("Tab");
     await expect(page.getByRole("tooltip")).toBeVisible();
     await look("citation-preview");
     await app.citation("Move the queue", "Alpha").click();

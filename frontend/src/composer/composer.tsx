@@ -60,7 +60,7 @@ export const Composer = memo(function Composer(props: Props) {
 
   return (
     <div className="column composer-stack">
-      {list && <ModelStatus list={list} />}
+      {list && (!chatId || list.status !== "ready") && <ModelStatus list={list} />}
       {error && <SendError error={error} />}
       {chars > maxChars && (
         <Callout tone="warning" role="alert" title="This question is too long.">

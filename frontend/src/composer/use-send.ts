@@ -42,8 +42,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
     }
     return dataOf(
       api.POST("/api/v1/chats/{chat_id}/runs", {
-        params: { path: { chat_id: id } },
-        headers: { "Idempotency-Key": attempt.idempotencyKey },
+        params: { path: { chat_id: id }, header: { "Idempotency-Key": attempt.idempotencyKey } },
         body,
       }),
     );

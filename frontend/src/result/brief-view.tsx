@@ -7,6 +7,9 @@ import { Disclosure } from "../ui/disclosure";
 import { sectionsOf } from "./sections";
 import "./brief-view.css";
 
+/** A longer answer is set at reading size. */
+const HEADLINE_CHARS = 320;
+
 /** Headings for the server's `detail`, which names the citation or figure at fault. */
 const REASONS: Record<RejectedItem["reason"], string> = {
   MALFORMED: "Unreadable",
@@ -42,7 +45,7 @@ export const BriefView = memo(function BriefView({ brief }: { brief: Brief }) {
 
 function Claim({ item }: { item: BriefItem }) {
   return (
-    <li className="claim">
+    <li className="claim" data-long={item.text.length > HEADLINE_CHARS || undefined}>
       <Markdown text={item.text} />{" "}
       <span className="claim-citations">
         {item.citations.map(({ passage_id, reanchored, cited_as }) => (

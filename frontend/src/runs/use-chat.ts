@@ -60,8 +60,8 @@ function useRunStream(chatId: string, runId: string | undefined): boolean {
 
 async function openStream(runId: string, lastEventId: string | undefined, signal: AbortSignal) {
   const call = api.GET("/api/v1/runs/{run_id}/events", {
-    params: { path: { run_id: runId } },
-    headers: { Accept: "text/event-stream", "Last-Event-ID": lastEventId },
+    params: { path: { run_id: runId }, header: { "Last-Event-ID": lastEventId } },
+    headers: { Accept: "text/event-stream" },
     parseAs: "stream",
     cache: "no-store",
     signal,

@@ -1,4 +1,4 @@
-import { Check, Circle, CircleAlert, CircleStop, LoaderCircle, Minus } from "lucide-react";
+import { Check, Circle, CircleAlert, CircleDashed, CircleStop, LoaderCircle } from "lucide-react";
 import { memo, useState } from "react";
 import type { Model, Run } from "../api/types";
 import { SourcesContext, useSourcesOf } from "../citations/sources";
@@ -15,7 +15,7 @@ const STAGE_LOOKS: Record<StageState, { Icon: typeof Check; words: string }> = {
   done: { Icon: Check, words: "done" },
   active: { Icon: LoaderCircle, words: "in progress" },
   pending: { Icon: Circle, words: "to come" },
-  skipped: { Icon: Minus, words: "skipped" },
+  skipped: { Icon: CircleDashed, words: "skipped" },
   stopped: { Icon: CircleStop, words: "stopped" },
   failed: { Icon: CircleAlert, words: "failed" },
 };
