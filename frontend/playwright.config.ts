@@ -12,8 +12,8 @@ function findChromium(): string {
 }
 
 export default defineConfig({
-  // One server and one scripted council, whose cues apply to every call.
-  workers: 1,
+  // Each worker starts its own server and scripted council.
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   // Generous, so that a busy machine is slow and not red.
@@ -28,6 +28,6 @@ export default defineConfig({
   projects: [
     { name: "e2e", testDir: "e2e", testMatch: "*.spec.ts" },
     { name: "screenshots", testDir: "e2e", testMatch: "screenshots.ts" },
-    { name: "benchmarks", testDir: "../benchmarks/web", testMatch: "*.bench.ts" },
+    { name: "benchmarks", testDir: "../benchmarks/web", testMatch: "*.bench.ts", workers: 1 },
   ],
 });

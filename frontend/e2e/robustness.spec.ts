@@ -2,14 +2,15 @@ import type { Page } from "@playwright/test";
 import { App } from "./support/app";
 import { expect, test } from "./support/fixtures";
 
-const BETA_SAYS =
-  "Move it, as long as the load stays modest. One database means one backup and one set of alerts." +
-  "LoadBetter fitLight 🪶PostgreSQLAbove 5,000 jobs a secondRedisBurstyMeasure first" +
-  "These limits are my own estimate, and not a benchmark.";
+const BETA_SAYS = [
+  "Move it, as long as the load stays modest. One database means one backup and one set of alerts.",
+  "LoadBetter fitLight 🪶PostgreSQLAbove 5,000 jobs a secondRedisBurstyMeasure first",
+  "These limits are my own estimate, and not a benchmark.",
+];
 
 /** Checked before the turn finishes, since finishing replaces the text and would hide a fault. */
 async function expectWholeStream(app: App) {
-  await expect(app.turn("Beta Pro").locator(".prose")).toHaveText(BETA_SAYS);
+  await expect(app.turn("Beta Pro").locator(".prose > *")).toHaveText(BETA_SAYS);
   await expect(app.turn("Beta Pro")).toHaveAttribute("data-status", "streaming");
 }
 
