@@ -9,7 +9,9 @@ from sqlmodel import SQLModel
 
 import roundtable.accounts.tables
 import roundtable.chats.tables
-import roundtable.runs.tables  # noqa: F401
+import roundtable.quota.tables
+import roundtable.runs.tables
+import roundtable.shares.tables  # noqa: F401
 from roundtable.settings import load_settings
 from roundtable.storage.database import Database, database_url
 

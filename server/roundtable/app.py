@@ -1,7 +1,5 @@
 """The Litestar application."""
 
-from collections.abc import Collection
-
 from litestar import Litestar, get
 from litestar.config.compression import CompressionConfig
 from litestar.datastructures import State
@@ -9,7 +7,7 @@ from litestar.plugins.pydantic import PydanticPlugin
 
 from roundtable.services import Services
 from roundtable.web.api import api
-from roundtable.web.guards import add_headers, only_hosts
+from roundtable.web.guards import add_headers, cors, only_own_hosts
 from roundtable.web.openapi import openapi_json
 from roundtable.web.pages import page
 from roundtable.web.problems import LenientRequest, to_problem
@@ -21,12 +19,12 @@ async def healthz() -> dict[str, str]:
     return {"status": "ok"}
 
 
-def create_app(services: Services, allowed_hosts: Collection[str] = ()) -> Litestar:
-    """With no `allowed_hosts`, the server answers to any name."""
+def create_app(services: Services) -> Litestar:
     return Litestar(
         [api(), healthz, openapi_json, page],
         state=State({"services": services}),
-        guards=[only_hosts(allowed_hosts)] if allowed_hosts else [],
+        guards=[only_own_hosts(services.settings)],
+        cors_config=cors(services.settings),
         before_send=[add_headers],
         exception_handlers={Exception: to_problem},
         request_class=LenientRequest,

@@ -38,6 +38,8 @@ class Reply:
     """A reply as it arrives. The caller owns it, so it survives a failure or a Stop."""
 
     on_change: Callable[[], None] = lambda: None
+    sent: bool = False
+    """False while the call still waits its turn in the gateway."""
     content: str = ""
     """As sent, with any `<think>` block still in it. Read `text`."""
     reasoning_field: str = ""

@@ -1,5 +1,6 @@
 """Errors that a caller can act on. The web layer turns them into problem documents."""
 
+from roundtable_schemas.accounts import Quota
 from roundtable_schemas.problems import FieldError
 
 
@@ -21,6 +22,8 @@ class Refusal(Exception):
         self.code = code or self.code
         self.retry_after = retry_after
         self.errors: list[FieldError] = []
+        self.quota: Quota | None = None
+        self.needed_hits: int | None = None
 
 
 class InvalidRequest(Refusal):
@@ -40,6 +43,11 @@ class LoginRequired(Refusal):
 class InvalidToken(Refusal):
     status = 401
     code = "INVALID_TOKEN"
+
+
+class SignInRefused(Refusal):
+    status = 403
+    code = "SIGN_IN_REFUSED"
 
 
 class NotFound(Refusal):
@@ -67,8 +75,12 @@ class ChatBusy(Conflict):
         self.errors = [FieldError(field="chat_id", message="has an active run.", limit=1)]
 
 
-class TooManyActiveRuns(Refusal):
+class TooMany(Refusal):
     status = 429
+    code = "RATE_LIMITED"
+
+
+class TooManyActiveRuns(TooMany):
     code = "TOO_MANY_ACTIVE_RUNS"
 
     def __init__(self, most: int) -> None:

@@ -6,12 +6,19 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 
+from roundtable.accounts.keys import Keyring
+from roundtable.accounts.oidc import SingleSignOn
 from roundtable.accounts.service import Accounts
 from roundtable.chats.service import Chats, Stores
 from roundtable.gateway.router import Router
+from roundtable.quota.addresses import Addresses
+from roundtable.quota.ledger import Ledger
+from roundtable.quota.rates import Rates
+from roundtable.quota.service import Quotas
 from roundtable.runs.runner import Runner
 from roundtable.runs.service import Runs
 from roundtable.settings import Settings
+from roundtable.shares.service import Shares
 from roundtable.storage.database import memory_database
 from roundtable.storage.migrations import open_database
 
@@ -28,6 +35,11 @@ class Services:
     chats: Chats
     runs: Runs
     runner: Runner
+    sign_on: SingleSignOn
+    quotas: Quotas
+    rates: Rates
+    addresses: Addresses
+    shares: Shares
 
 
 @asynccontextmanager
@@ -36,26 +48,40 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         enter = stack.enter_async_context
         gateway = await enter(aclosing(Router(settings)))
         database = await enter(open_database(settings))
-        accounts = await Accounts.open(database, settings)
         saved, guests = Stores(database), Stores(await enter(memory_database()))
+        keyring = Keyring(database, settings)
+        quotas, rates = Quotas(Ledger(database), settings), Rates()
         runner = await enter(aclosing(Runner()))
-        chats = Chats(saved, guests, runner)
+        chats = Chats(saved, guests, runner, quotas, rates)
+        services = Services(
+            settings=settings,
+            gateway=gateway,
+            accounts=await Accounts.open(database, keyring, settings),
+            chats=chats,
+            runs=Runs(settings, chats, gateway, runner, quotas),
+            runner=runner,
+            sign_on=SingleSignOn(settings, await keyring.key("sign-in")),
+            quotas=quotas,
+            rates=rates,
+            addresses=Addresses(settings.trusted_proxies),
+            shares=await Shares.open(database, keyring, chats),
+        )
 
         closing = asyncio.Event()
-        tidying = asyncio.create_task(_keep_tidy(runner, saved, chats, closing))
+        tidying = asyncio.create_task(_keep_tidy(services, saved, closing))
         try:
-            runs = Runs(settings, chats, gateway, runner)
-            yield Services(settings, gateway, accounts, chats, runs, runner)
+            yield services
         finally:
             closing.set()
             await tidying
 
 
-async def _keep_tidy(runner: Runner, saved: Stores, chats: Chats, closing: asyncio.Event) -> None:
+async def _keep_tidy(services: Services, saved: Stores, closing: asyncio.Event) -> None:
     while not closing.is_set():
         try:
-            await chats.trim_guests()
-            await runner.close_abandoned(saved.runs)
+            await services.chats.trim_guests()
+            await services.runner.close_abandoned(saved.runs)
+            await services.quotas.ledger.forget_the_past()
         except Exception:
             logger.exception("Tidying up failed, and will be tried again.")
         with suppress(TimeoutError):

@@ -1,5 +1,7 @@
 """Settings from the environment or `.env`. setup.md describes each one."""
 
+from functools import partial
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -23,6 +25,12 @@ def _web_address(url: str) -> str:
     return parts.geturl().rstrip("/")
 
 
+def _origin(url: str) -> str:
+    if urlsplit(url).path or "*" in url:
+        raise ValueError("must be origins such as https://app.example.com, with no path or *")
+    return url.lower()
+
+
 def header_safe(key: SecretStr) -> SecretStr:
     text = key.get_secret_value().strip()
     if not (text.isascii() and text.isprintable()):
@@ -37,6 +45,9 @@ def _comma_separated(value: Any) -> Any:
 
 
 WebAddress = Annotated[str, AfterValidator(_web_address)]
+Origin = Annotated[WebAddress, AfterValidator(_origin)]
+Network = Annotated[IPv4Network | IPv6Network, BeforeValidator(partial(ip_network, strict=False))]
+Hits = Annotated[int, Field(ge=0, le=10**9)]
 Key = Annotated[SecretStr, AfterValidator(header_safe)]
 Names = Annotated[list[str], NoDecode, BeforeValidator(_comma_separated)]
 Location = Annotated[Path, AfterValidator(Path.expanduser)]
@@ -80,6 +91,24 @@ class Settings(BaseSettings):
     secret_key: SecretStr | None = Field(None, min_length=MIN_SECRET_CHARS)
     old_secret_key: SecretStr | None = None
     public_url: WebAddress | None = None
+    allowed_hosts: Names = []
+    cors_origins: Annotated[list[Origin], NoDecode, BeforeValidator(_comma_separated)] = []
+    trusted_proxies: Annotated[list[Network], NoDecode, BeforeValidator(_comma_separated)] = []
+
+    google_client_id: str | None = Field(None, validation_alias="GOOGLE_CLIENT_ID")
+    google_client_secret: Key | None = Field(None, validation_alias="GOOGLE_CLIENT_SECRET")
+    oidc_issuer: WebAddress | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: Key | None = None
+    oidc_name: str = Field("single sign-on", max_length=60)
+    require_verified_email: bool = False
+    allowed_emails: Names = []
+
+    guests: bool = True
+    guest_hits: Hits = 50
+    guest_max_output_tokens: int = Field(2_000, ge=16)
+    guest_hits_per_day: Hits | None = None
+    user_hits_per_day: Hits | None = None
     max_active_runs_per_user: int = Field(5, ge=1)
 
     def make_data_dir(self) -> None:

@@ -19,6 +19,7 @@ class ChatSummary(Contract):
     title: str
     """Taken from the first question unless it was set. Empty before either."""
     running: bool = False
+    shared: bool = False
     created_at: datetime
     updated_at: datetime
 

@@ -17,6 +17,7 @@ MAX_MODEL_ID_CHARS = 300
 MAX_IDEMPOTENCY_KEY_CHARS = 200
 MAX_RUNS_PER_CHAT = 500
 MAX_PAGE_SIZE = 100
+MAX_API_TOKENS = 50
 
 MAX_BODY_BYTES = 2_000_000
 """Room for the longest question, even with every character escaped as a surrogate pair."""

@@ -1,5 +1,6 @@
 """Errors, as RFC 9457 problem documents."""
 
+from roundtable_schemas.accounts import Quota
 from roundtable_schemas.base import Contract
 
 
@@ -17,3 +18,6 @@ class Problem(Contract):
     """Stable: branch on this, and show `detail`."""
     detail: str
     errors: list[FieldError] = []
+    quota: Quota | None = None
+    """When there are too few hits: the allowance that has too few."""
+    needed_hits: int | None = None

@@ -9,42 +9,23 @@ from tests.scripted.gateway import Say
 from tests.support.site import SECRET, Client
 
 
-async def code_of(client, method, path, body=None):
-    response = await client.send(method, path, body)
-    return response.status_code, response.json()["code"]
-
-
 async def test_a_guest_gets_regular_only(site):
     guest = site.guest
-    runs = f"/chats/{(await guest.chat())['id']}/runs"
+    chat = f"/chats/{(await guest.chat())['id']}"
+    runs = f"{chat}/runs"
 
     assert (await guest.get("/me"))["user"] is None
     for request in [
         ("POST", "/chats", {"mode": "auditable"}),
         ("POST", runs, {"question": "Hi", "web_search": True}),
+        ("POST", runs, {"question": "Hi", "attachment_ids": ["a"]}),
+        ("POST", f"{chat}/attachments"),
+        ("POST", f"{chat}/compact"),
+        ("PUT", f"{chat}/share"),
         ("GET", "/chats"),
         ("POST", "/auth/logout"),
     ]:
-        assert await code_of(guest, *request) == (401, "LOGIN_REQUIRED")
-
-
-async def test_someone_elses_chat_does_not_exist(site, user):
-    run = await user.ask()
-    chat, run_path = f"/chats/{run['chat_id']}", f"/runs/{run['id']}"
-
-    for stranger in (site.guest, await site.sign_in("other@example.com")):
-        for request in [
-            ("GET", chat),
-            ("PATCH", chat, {"title": "Mine"}),
-            ("DELETE", chat),
-            ("POST", f"{chat}/runs", {"question": "Hi"}),
-            ("GET", run_path),
-            ("GET", f"{run_path}/events"),
-            ("POST", f"{run_path}/stop"),
-            ("POST", f"{run_path}/retry"),
-        ]:
-            assert await code_of(stranger, *request) == (404, "NOT_FOUND")
-    assert (await user.get(chat))["runs"] == [run]
+        assert await guest.refusal(*request) == (401, "LOGIN_REQUIRED")
 
 
 async def test_a_bad_or_revoked_token_is_never_a_guest(site, user):
@@ -54,11 +35,11 @@ async def test_a_bad_or_revoked_token_is_never_a_guest(site, user):
     assert (await user.get("/me"))["user"]["email"] == "someone@example.com"
 
     for token in forged:
-        assert await code_of(Client(site.http, token), "GET", "/me") == (401, "INVALID_TOKEN")
+        assert await Client(site.http, token).refusal("GET", "/me") == (401, "INVALID_TOKEN")
     await user.call("POST", "/auth/logout")
 
-    assert await code_of(user, "POST", "/chats", {"mode": "regular"}) == (401, "INVALID_TOKEN")
-    assert await code_of(user, "GET", "/models") == (401, "INVALID_TOKEN")
+    assert await user.refusal("POST", "/chats", {"mode": "regular"}) == (401, "INVALID_TOKEN")
+    assert await user.refusal("GET", "/models") == (401, "INVALID_TOKEN")
     assert (await second_login.get("/me"))["user"]["id"] == claims["sub"]
 
 
@@ -66,30 +47,36 @@ async def test_a_bad_or_revoked_token_is_never_a_guest(site, user):
 async def test_a_sign_in_code_works_once_and_expires(gateway, serve, monkeypatch):
     site = await serve()
     accounts = site.services.accounts
-    owner = await accounts.local_user("Owner@Example.com")
-    code = await accounts.issue_sign_in_code(owner)
-    monkeypatch.setattr("roundtable.accounts.service.CODE_LIFETIME", timedelta(seconds=-1))
-    expired = await accounts.issue_sign_in_code(owner)
+    owner = await accounts.local_caller("Owner@Example.com")
+    code = await accounts.logins.issue_link_code(owner)
+    monkeypatch.setattr("roundtable.accounts.logins.CODE_LIFETIME", timedelta(seconds=-1))
+    expired = await accounts.logins.issue_link_code(owner)
 
     login = await site.guest.call("POST", "/auth/link", {"code": code})
 
     me = await Client(site.http, login["token"]).get("/me")
-    assert me["user"] == login["user"] == {"id": owner.id, "email": "owner@example.com"}
+    assert me["user"] == login["user"] == {"id": owner.user.id, "email": "owner@example.com"}
     for spent in (code, expired, "guess"):
-        refusal = await code_of(site.guest, "POST", "/auth/link", {"code": spent})
+        refusal = await site.guest.refusal("POST", "/auth/link", {"code": spent})
         assert refusal == (401, "INVALID_SIGN_IN_CODE")
 
 
 @pytest.mark.usefixtures("either_database")
-async def test_the_secret_can_be_changed_without_losing_logins(gateway, serve):
-    user = await (await serve(ROUNDTABLE_SECRET_KEY=SECRET)).sign_in()
+async def test_changing_the_secret_keeps_logins_links_and_quotas(gateway, serve):
+    site = await serve(ROUNDTABLE_SECRET_KEY=SECRET)
+    user = await site.sign_in()
+    sharing = f"/chats/{(await user.ask())['chat_id']}/share"
+    share = await user.call("PUT", sharing)
+    await site.guest.ask()
 
     with pytest.raises(SetupError, match="ROUNDTABLE_OLD_SECRET_KEY"):
         await serve(ROUNDTABLE_SECRET_KEY=SECRET[::-1])
     await serve(ROUNDTABLE_OLD_SECRET_KEY=SECRET)
     site = await serve(ROUNDTABLE_OLD_SECRET_KEY=None)
 
-    assert (await Client(site.http, user.token).get("/me"))["user"]
+    assert (await Client(site.http, user.token).get(sharing))["share"]["token"] == share["token"]
+    assert (await site.guest.get(f"/shares/{share['token']}"))["runs"]
+    assert (await site.guest.get("/me"))["quota"]["used"] == 7
 
 
 @pytest.mark.parametrize(
@@ -119,16 +106,3 @@ async def test_guest_memory_is_bounded_in_bytes(site, monkeypatch):
     kept = [(await site.guest.send("GET", f"/chats/{id_}")).is_success for id_ in ids]
     assert kept == sorted(kept)
     assert 2 <= sum(kept) <= 200_000 // 32_000 + 1
-
-
-async def test_a_loopback_server_answers_only_to_its_own_names(gateway, serve):
-    site = await serve()
-
-    async def status(host):
-        return (await site.http.get("/me", headers={"Host": host})).status_code
-
-    assert [await status(host) for host in ("localhost:5173", "[::1]", "other.example")] == [
-        200,
-        200,
-        400,
-    ]

@@ -22,11 +22,6 @@ def folded(events):
     return run.model_dump(mode="json")
 
 
-@pytest.fixture
-async def user(gateway, serve):
-    return await (await serve()).sign_in()
-
-
 @pytest.mark.parametrize("mode", ["regular", "auditable"])
 async def test_a_reader_that_reconnects_at_every_event_ends_with_the_saved_run(user, gateway, mode):
     gateway.on(Say("Oops</think>One.\u2028Two. Three.", chunk=4, delay=0.02), kind="answer")

@@ -21,14 +21,15 @@ async def running_site():
     with listen("127.0.0.1", 0) as listener:
         async with open_services(load_settings()) as services:
             server = Server(services, listener)
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
             # Signals stay with pytest.
             server.capture_signals = nullcontext
             serving = asyncio.create_task(server.serve([listener]))
             try:
                 async with httpx.AsyncClient(
-                    base_url=f"{server.url}/api/v1", timeout=PATIENCE_SECONDS, verify=False
+                    base_url=f"{url}/api/v1", timeout=PATIENCE_SECONDS, verify=False
                 ) as http:
-                    yield Site(server.url, services, http)
+                    yield Site(url, services, http)
             finally:
                 server.should_exit = True
                 await serving
@@ -41,9 +42,16 @@ class Site:
         self.http = http
         self.guest = Client(http)
 
+    def guest_at(self, address):
+        """A guest behind the test itself, which must be a trusted proxy."""
+        guest = Client(self.http)
+        guest.headers = {"X-Forwarded-For": address}
+        return guest
+
     async def sign_in(self, email="someone@example.com"):
         accounts = self.services.accounts
-        return Client(self.http, await accounts.issue_api_token(await accounts.local_user(email)))
+        issued = await accounts.logins.issue_api_token(await accounts.local_caller(email), "test")
+        return Client(self.http, issued.token)
 
 
 @dataclass
@@ -70,6 +78,11 @@ class Client:
         response = await self.send(method, path, body, **options)
         assert response.is_success, response.text
         return response.json() if response.content else None
+
+    async def refusal(self, method, path, body=None, **options):
+        response = await self.send(method, path, body, **options)
+        assert not response.is_success, response.text
+        return response.status_code, response.json()["code"]
 
     async def get(self, path, **options):
         return await self.call("GET", path, **options)

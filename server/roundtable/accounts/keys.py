@@ -3,6 +3,9 @@
 Changing the secret only rewraps the keys, so what they signed stays good.
 """
 
+import hashlib
+import hmac
+import json
 import os
 import secrets
 from contextlib import suppress
@@ -31,6 +34,26 @@ class Key:
     id: str
     material: bytes = field(repr=False)
 
+    def mac(self, *parts: str) -> bytes:
+        return hmac.digest(self.material, json.dumps(parts).encode(), "sha256")
+
+    def seal(self, plain: bytes, bound_to: str) -> bytes:
+        """Encrypt with AES-GCM. It opens only with the same `bound_to`."""
+        nonce = secrets.token_bytes(_NONCE_BYTES)
+        return nonce + AESGCM(self.material).encrypt(nonce, plain, bound_to.encode())
+
+    def open(self, sealed: bytes, bound_to: str) -> bytes | None:
+        nonce, rest = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
+        try:
+            return AESGCM(self.material).decrypt(nonce, rest, bound_to.encode())
+        except (InvalidTag, ValueError):
+            return None
+
+
+def sha256(secret: str) -> str:
+    """How a random token is stored: enough to find its row, and no use to whoever reads that."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
 
 class Keyring:
     def __init__(self, database: Database, settings: Settings) -> None:
@@ -43,24 +66,20 @@ class Keyring:
         async with self._database.write() as session:
             row = (await session.exec(select(KeyRow).where(KeyRow.purpose == purpose))).first()
             if row is not None:
-                material = _unwrap(self._wrapper, row)
+                material = self._wrapper.open(row.wrapped, purpose)
                 if material is None:
                     material = self._unwrap_with_old_secret(row)
-                    row.wrapped = self._wrap(material, purpose)
+                    row.wrapped = self._wrapper.seal(material, purpose)
                 return Key(row.id, material)
         # Another process may be making the same key; then theirs is the one.
         with suppress(IntegrityError):
             async with self._database.write() as session:
-                wrapped = self._wrap(secrets.token_bytes(32), purpose)
+                wrapped = self._wrapper.seal(secrets.token_bytes(32), purpose)
                 session.add(KeyRow(purpose=purpose, wrapped=wrapped))
         return await self.key(purpose)
 
-    def _wrap(self, material: bytes, purpose: str) -> bytes:
-        nonce = secrets.token_bytes(_NONCE_BYTES)
-        return nonce + self._wrapper.encrypt(nonce, material, purpose.encode())
-
     def _unwrap_with_old_secret(self, row: KeyRow) -> bytes:
-        material = _unwrap(self._old_wrapper, row) if self._old_wrapper else None
+        material = self._old_wrapper.open(row.wrapped, row.purpose) if self._old_wrapper else None
         if material is None:
             raise SetupError(
                 "The server secret is not the one that this database was set up with. Put the "
@@ -70,17 +89,9 @@ class Keyring:
         return material
 
 
-def _unwrap(wrapper: AESGCM, row: KeyRow) -> bytes | None:
-    nonce, sealed = row.wrapped[:_NONCE_BYTES], row.wrapped[_NONCE_BYTES:]
-    try:
-        return wrapper.decrypt(nonce, sealed, row.purpose.encode())
-    except InvalidTag:
-        return None
-
-
-def _wrapper(secret: str) -> AESGCM:
+def _wrapper(secret: str) -> Key:
     derivation = HKDF(SHA256(), length=32, salt=None, info=b"roundtable key wrapping")
-    return AESGCM(derivation.derive(secret.encode()))
+    return Key("secret", derivation.derive(secret.encode()))
 
 
 def _server_secret(settings: Settings) -> str:

@@ -3,6 +3,7 @@ from datetime import datetime
 from sqlmodel import Field, SQLModel, UniqueConstraint
 
 from roundtable.storage.columns import new_id, now
+from roundtable_schemas.accounts import User
 
 
 class AccountRow(SQLModel, table=True):
@@ -13,7 +14,11 @@ class AccountRow(SQLModel, table=True):
     issuer: str
     subject: str
     email: str
+    email_verified: bool = False
     created_at: datetime = Field(default_factory=now)
+
+    def user(self) -> User:
+        return User(id=self.id, email=self.email)
 
 
 class LoginRow(SQLModel, table=True):
@@ -26,6 +31,7 @@ class LoginRow(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
     expires_at: datetime | None = None
     """None for an API token, which lasts until it is revoked."""
+    name: str = ""
 
 
 class SignInCodeRow(SQLModel, table=True):

@@ -1,12 +1,15 @@
 """Who may do what with a chat, and which store it is in."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from roundtable.accounts.service import Caller
+from roundtable.accounts.caller import Caller
+from roundtable.chats.claiming import move_chat
 from roundtable.chats.store import ChatStore
 from roundtable.errors import InvalidRequest, NotFound, Unavailable
+from roundtable.quota.rates import NEW_CHATS, Rates
+from roundtable.quota.service import Quotas
 from roundtable.runs.runner import Runner
 from roundtable.runs.store import RunStore
 from roundtable.storage.columns import is_id
@@ -25,6 +28,7 @@ class Stores:
     """The chats and runs of one database."""
 
     def __init__(self, database: Database) -> None:
+        self.database = database
         self.chats = ChatStore(database)
         self.runs = RunStore(database)
 
@@ -38,12 +42,18 @@ class Found:
 
 
 class Chats:
-    def __init__(self, saved: Stores, guests: Stores, runner: Runner) -> None:
+    def __init__(
+        self, saved: Stores, guests: Stores, runner: Runner, quotas: Quotas, rates: Rates
+    ) -> None:
         self._saved = saved
         self._guests = guests
         self._runner = runner
+        self._quotas = quotas
+        self._rates = rates
 
     async def create(self, caller: Caller, new: NewChat) -> Chat:
+        self._quotas.require_access(caller)
+        self._rates.count(NEW_CHATS, caller.spender)
         if new.mode == "auditable":
             caller.require_user("use Auditable mode")
         note = new.context_note or ""
@@ -52,6 +62,23 @@ class Chats:
             return await self._saved.chats.add(caller.user.id, new.mode, note)
         await self.make_room_for_guest(new_chats=1)
         return await self._guests.chats.add(None, new.mode, note)
+
+    async def claim(self, caller: Caller, chat_id: str) -> Chat:
+        """Save a guest chat to the caller's account. A run under way goes on."""
+        user = caller.require_user("save a chat")
+        if not (await self.find(caller, chat_id)).chat.saved:
+
+            def redirect_jobs(run_ids: Sequence[str]) -> None:
+                for job in filter(None, map(self._runner.job, run_ids)):
+                    job.store = self._saved.runs
+
+            await move_chat(
+                chat_id, user.id, self._guests.database, self._saved.database, redirect_jobs
+            )
+        return await self.get(caller, chat_id)
+
+    async def ids(self, caller: Caller) -> Sequence[str]:
+        return await self._saved.chats.ids(caller.require_user("keep a list of chats").id)
 
     async def page(self, caller: Caller, search: str, cursor: str | None, size: int) -> ChatPage:
         user = caller.require_user("keep a list of chats")
@@ -98,11 +125,12 @@ class Chats:
         id_: str,
         what: str,
     ) -> Found:
+        # Guests first: a chat that is being claimed is then found in one store or the other.
         if is_id(id_):
-            if caller.user and (chat := await look_up(self._saved.chats, caller.user.id, id_)):
-                return Found(chat, self._saved)
             if chat := await look_up(self._guests.chats, None, id_):
                 return Found(chat, self._guests)
+            if caller.user and (chat := await look_up(self._saved.chats, caller.user.id, id_)):
+                return Found(chat, self._saved)
         raise NotFound(what)
 
 

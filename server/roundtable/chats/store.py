@@ -1,6 +1,7 @@
 """Chats in one database. Every read starts from the owner."""
 
 import base64
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, exists, text, tuple_
@@ -10,6 +11,7 @@ from sqlmodel import col, delete, func, or_, select, update
 from roundtable.chats.tables import ChatRow
 from roundtable.errors import InvalidRequest
 from roundtable.runs.tables import RunRow
+from roundtable.shares.tables import ShareRow
 from roundtable.storage.columns import is_id, now
 from roundtable.storage.database import Database
 from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatSummary
@@ -21,6 +23,7 @@ _RUNNING = (
     .where(col(RunRow.chat_id) == ChatRow.id, col(RunRow.status).in_(ACTIVE_STATUSES))
     .correlate(ChatRow)
 )
+_SHARED = exists().where(col(ShareRow.chat_id) == ChatRow.id).correlate(ChatRow)
 
 
 class ChatStore:
@@ -31,7 +34,7 @@ class ChatStore:
         row = ChatRow(owner_id=owner_id, mode=mode, context_note=context_note)
         async with self._database.write() as session:
             session.add(row)
-        return _chat(row, running=False)
+        return _chat(row, running=False, shared=False)
 
     async def get(self, owner_id: str | None, chat_id: str) -> Chat | None:
         """The chat without its runs."""
@@ -42,7 +45,7 @@ class ChatStore:
         return await self._owned(owner_id, col(ChatRow.id) == parent)
 
     async def page(self, owner_id: str, search: str, cursor: str | None, size: int) -> ChatPage:
-        query = select(ChatRow, _RUNNING).where(ChatRow.owner_id == owner_id)
+        query = select(ChatRow, _RUNNING, _SHARED).where(ChatRow.owner_id == owner_id)
         if search:
             asked = exists().where(
                 col(RunRow.chat_id) == ChatRow.id, _holds(col(RunRow.question), search)
@@ -54,8 +57,16 @@ class ChatStore:
         query = query.order_by(*(column.desc() for column in position)).limit(size + 1)
         async with self._database.read() as session:
             rows = (await session.exec(query)).all()
-        items = [ChatSummary(**row.model_dump(), running=running) for row, running in rows[:size]]
+        items = [
+            ChatSummary(**row.model_dump(), running=running, shared=shared)
+            for row, running, shared in rows[:size]
+        ]
         return ChatPage(items=items, next_cursor=_cursor(items[-1]) if len(rows) > size else None)
+
+    async def ids(self, owner_id: str) -> Sequence[str]:
+        query = select(ChatRow.id).filter_by(owner_id=owner_id).order_by(col(ChatRow.created_at))
+        async with self._database.read() as session:
+            return (await session.exec(query)).all()
 
     async def change(self, chat_id: str, changes: ChatChanges) -> None:
         if values := changes.model_dump(exclude_none=True):
@@ -85,14 +96,14 @@ class ChatStore:
         return True
 
     async def _owned(self, owner_id: str | None, which: ColumnElement[bool]) -> Chat | None:
-        query = select(ChatRow, _RUNNING).where(ChatRow.owner_id == owner_id, which)
+        query = select(ChatRow, _RUNNING, _SHARED).where(ChatRow.owner_id == owner_id, which)
         async with self._database.read() as session:
             found = (await session.exec(query)).first()
-        return _chat(found[0], running=found[1]) if found else None
+        return _chat(*found) if found else None
 
 
-def _chat(row: ChatRow, *, running: bool) -> Chat:
-    return Chat(**row.model_dump(), running=running, saved=row.owner_id is not None)
+def _chat(row: ChatRow, running: bool, shared: bool) -> Chat:
+    return Chat(**row.model_dump(), running=running, shared=shared, saved=row.owner_id is not None)
 
 
 def _holds(column: Mapped[str], search: str) -> ColumnElement[bool]:

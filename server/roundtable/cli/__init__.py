@@ -57,13 +57,15 @@ def ask(question: str, mode: Mode, models: tuple[str, ...], rounds: int, as_json
 @click.argument("email")
 def token(email: str) -> None:
     """Print a bearer token for EMAIL, creating the account if needed."""
+    from roundtable.accounts.keys import Keyring
     from roundtable.accounts.service import Accounts
     from roundtable.storage.migrations import open_database
 
     async def issue(settings: Settings) -> bool:
         async with open_database(settings) as database:
-            accounts = await Accounts.open(database, settings)
-            click.echo(await accounts.issue_api_token(await accounts.local_user(email)))
+            accounts = await Accounts.open(database, Keyring(database, settings), settings)
+            caller = await accounts.local_caller(email)
+            click.echo((await accounts.logins.issue_api_token(caller, "roundtable token")).token)
         return True
 
     _run(issue)

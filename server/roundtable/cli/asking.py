@@ -7,7 +7,8 @@ from contextlib import aclosing
 
 from pydantic import ValidationError
 
-from roundtable.accounts.service import OWNER_EMAIL, Caller
+from roundtable.accounts.caller import Caller
+from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.cli.downloads import wait_for_models
 from roundtable.cli.progress import RunProgress
 from roundtable.cli.report import print_report
@@ -30,7 +31,7 @@ async def ask(settings: Settings, mode: Mode, body: Mapping[str, object], *, as_
 
     async with open_services(settings) as services:
         offered = await wait_for_models(services.gateway)
-        caller = Caller(await services.accounts.local_user(OWNER_EMAIL))
+        caller = await services.accounts.local_caller(OWNER_EMAIL)
         run = await _start(services, caller, mode, new)
         for problem in offered.problems:
             say(f"{problem.message} {problem.remedy}", "yellow")

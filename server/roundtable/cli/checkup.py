@@ -1,15 +1,17 @@
 """`roundtable doctor`. It downloads nothing and migrates nothing."""
 
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 from dataclasses import dataclass
 
 from rich.text import Text
 
-from roundtable.accounts.keys import Keyring
+from roundtable.accounts.keys import Key, Keyring
+from roundtable.accounts.oidc import CALLBACK_PATH, SingleSignOn
 from roundtable.calls import Call, CallFailed, Message, Reply
 from roundtable.cli.terminal import out, printable
-from roundtable.errors import SetupError
+from roundtable.errors import Refusal, SetupError
 from roundtable.gateway import completion
 from roundtable.gateway.hosted import HostedSource
 from roundtable.gateway.local import choice
@@ -37,6 +39,7 @@ async def check_up(settings: Settings, *, call: bool) -> bool:
     checks = {
         "Database": _database(settings),
         "Web app": _web_app(),
+        "Sign-in": _sign_in(settings),
         "Providers": _models(settings, call=call),
     }
     healthy = True
@@ -72,6 +75,19 @@ async def _database(settings: Settings) -> AsyncIterator[Finding]:
 async def _web_app() -> AsyncIterator[Finding]:
     built = (WEB_APP / "index.html").is_file()
     yield Finding("Web app", "built." if built else NOT_BUILT, ok=built)
+
+
+async def _sign_in(settings: Settings) -> AsyncIterator[Finding]:
+    sign_on = SingleSignOn(settings, Key("throw-away", secrets.token_bytes(32)))
+    site_url = settings.public_url or "http://127.0.0.1:8000"
+    for provider in sign_on.providers():
+        try:
+            await sign_on.begin(provider.id, site_url)
+        except Refusal:
+            text = f"the discovery document of {provider.name} cannot be used. Check its issuer."
+            yield Finding("Sign-in", text, ok=False)
+        else:
+            yield Finding("Sign-in", f"{provider.name}, returning to {site_url}{CALLBACK_PATH}.")
 
 
 async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:

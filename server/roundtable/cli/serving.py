@@ -17,8 +17,8 @@ async def serve(settings: Settings, host: str, port: int) -> bool:
             server = Server(services, listener)
             say(f"AI RoundTable is at {server.url}", "bold")
             if server.on_loopback:
-                owner = await services.accounts.local_user(OWNER_EMAIL)
-                code = await services.accounts.issue_sign_in_code(owner)
+                owner = await services.accounts.local_caller(OWNER_EMAIL)
+                code = await services.accounts.logins.issue_link_code(owner)
                 # In the fragment, which a browser never sends, so that no log can hold it.
                 say(f"To sign in, open this link (it works once): {server.url}/signin#code={code}")
             report = asyncio.create_task(_report_models(services.gateway))

@@ -40,6 +40,10 @@ async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Failur
     return await Organizer(record, agenda, gateway).write()
 
 
+def cost_in_hits(seats: int, rounds: int) -> int:
+    return seats + seats * rounds + 1
+
+
 def has_quorum(run: Run) -> bool:
     """Whether enough seats answered alone for a result to speak for a council."""
     answers = sum(turn.round == 0 and turn.status == "completed" for turn in run.turns)

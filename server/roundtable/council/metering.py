@@ -41,7 +41,7 @@ async def metered_call(
             cost_usd=reply.cost_usd,
             first_token_ms=None if first_token is None else round((first_token - started) * 1000),
             duration_ms=round((time.monotonic() - started) * 1000),
-            hit=hit and (failure is None or reply.has_output),
+            hit=hit and reply.sent and (failure is None or reply.has_output),
             error=failure,
         )
         record.emit(CallFinished(call=entry, usage=_total([*record.run.calls, entry])))

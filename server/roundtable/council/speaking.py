@@ -27,6 +27,11 @@ def unreadable_reply(model: Model, wanted: str) -> CallFailed:
     )
 
 
+def lost_seat(turn: Turn) -> str:
+    when = "round zero" if turn.round == 0 else f"critique round {turn.round}"
+    return f"Seat {turn.seat} ({turn.model}) was lost in {when}."
+
+
 class Speaker:
     def __init__(self, record: Record, prompts: Prompts, model: Model, turn: Turn) -> None:
         self._record = record
@@ -56,9 +61,7 @@ class Speaker:
         turn = streamed.model_copy(update=reported | outcome)
         self._record.emit(TurnFinished(turn_id=turn.id, turn=turn))
         if turn.error:
-            when = "round zero" if turn.round == 0 else f"critique round {turn.round}"
-            message = f"Seat {turn.seat} ({turn.model}) was lost in {when}. {turn.error.message}"
-            announce(self._record, "SEAT_FAILED", message)
+            announce(self._record, "SEAT_FAILED", f"{lost_seat(turn)} {turn.error.message}")
 
     async def _prose(self, complete: Complete) -> dict[str, Any]:
         with self._feed(safe_to_show) as feed:

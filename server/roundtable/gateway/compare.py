@@ -43,7 +43,7 @@ class Comparison:
 
     async def complete(self, offer: Offer, call: Call, reply: Reply) -> None:
         seat = self._seats[offer.wire_id]
-        seat.reply = reply
+        seat.reply, reply.sent = reply, True
         if all(each.reply for each in self._seats.values()):
             self._request = asyncio.create_task(self._run())
         await seat.over.wait()

@@ -27,6 +27,7 @@ CLOSE_GRACE_SECONDS = 0.1
 
 async def complete(offer: Offer, call: Call, reply: Reply) -> None:
     async with offer.admit(call):
+        reply.sent = True
         try:
             async with asyncio.timeout(offer.limits.total):
                 await _with_retries(offer, call, reply)

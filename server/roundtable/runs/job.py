@@ -12,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from roundtable.council.agenda import Record
 from roundtable.council.deliberation import has_quorum
+from roundtable.quota.ledger import Reservation
 from roundtable.runs.log import Entry
 from roundtable.runs.store import Claim, RunLost, RunStore
 from roundtable.storage.columns import now
@@ -27,6 +28,7 @@ SAVE_PATIENCE_SECONDS = 20
 
 Work = Callable[[Record], Coroutine[Any, Any, Failure | None]]
 
+_DATABASE_AWAY = (SQLAlchemyError, PostgresError, OSError)
 _ASK_AGAIN = "Finished turns are kept. Retry the result if that is offered, or ask again."
 INTERRUPTED = Failure(
     code="INTERRUPTED", message="The server stopped during this run.", remedy=_ASK_AGAIN
@@ -37,10 +39,15 @@ _CRASHED = Failure(
 
 
 class Job:
-    def __init__(self, store: RunStore, claim: Claim) -> None:
+    def __init__(
+        self, store: RunStore, claim: Claim, reservation: Reservation | None = None
+    ) -> None:
         self.log = claim.log
         self.over = False
-        self._store = store
+        self.store = store
+        """Replaced when a guest's chat is claimed in mid-run."""
+        self._reservation = reservation
+        self._hits_before = claim.log.run.usage.hits
         self._epoch = claim.epoch
         self._stop_asked = claim.stop
         self._interrupted = False
@@ -85,6 +92,10 @@ class Job:
         finally:
             self.over = True
             self._news.set()
+        # Deleting a chat must not make its calls free.
+        with suppress(*_DATABASE_AWAY):
+            async with self._saving:
+                await self._settle(release=True)
 
     async def _supervise(self, work: Work) -> Failure | None:
         if self._stop_asked:
@@ -140,9 +151,15 @@ class Job:
             give_up_at = time.monotonic() + SAVE_PATIENCE_SECONDS
             while True:
                 try:
-                    stop = await self._store.append(self.run.id, self._epoch, entries, status)
+                    await self._settle(release=ending is not None)
+                    stop = await (store := self.store).append(
+                        self.run.id, self._epoch, entries, status
+                    )
                     break
-                except (SQLAlchemyError, PostgresError, OSError):
+                except RunLost:
+                    if store is self.store:
+                        raise
+                except _DATABASE_AWAY:
                     if time.monotonic() > give_up_at:
                         raise
                     await asyncio.sleep(SAVE_EVERY_SECONDS)
@@ -151,6 +168,10 @@ class Job:
                 self._publish(entry)
             if stop:
                 self.stop()
+
+    async def _settle(self, *, release: bool) -> None:
+        if self._reservation:
+            await self._reservation.settle(self.run.usage.hits - self._hits_before, release=release)
 
     def _entry(self, event: Event) -> Entry:
         return Entry(self._epoch, self.log.seq + 1, event, event.model_dump_json())

@@ -7,7 +7,7 @@ from litestar.di import NamedDependency
 from litestar.params import FromPath, HeaderParameter, JSONBody
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 
-from roundtable.accounts.service import Caller
+from roundtable.accounts.caller import Caller
 from roundtable.runs.following import Snapshot, Update
 from roundtable.runs.service import Runs
 from roundtable_schemas import limits

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from datetime import timedelta
 
+from roundtable.quota.ledger import Reservation
 from roundtable.runs.job import Job, Work
 from roundtable.runs.log import RunLog
 from roundtable.runs.store import RunLost, RunStore
@@ -26,8 +27,10 @@ class Runner:
         job = self.job(saved.run.id)
         return job.log if job else saved
 
-    async def start(self, store: RunStore, run_id: str, work: Work) -> Job:
-        job = Job(store, await store.claim(run_id))
+    async def start(
+        self, store: RunStore, run_id: str, work: Work, reservation: Reservation
+    ) -> Job:
+        job = Job(store, await store.claim(run_id), reservation)
         job.emit(RunResumed() if job.log.entries else RunStarted())
         self._jobs[run_id] = job
         task = asyncio.create_task(self._carry_out(job, None if self.closing else work))

@@ -1,20 +1,22 @@
 """Starting, reading, stopping and retrying runs. The routes and the command line both use it."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager, suppress
 from difflib import get_close_matches
 from itertools import takewhile
+from weakref import WeakValueDictionary
 
-from roundtable.accounts.service import Caller
+from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats, Found, require_length
 from roundtable.council.agenda import Agenda, seat_models
-from roundtable.council.deliberation import deliberate
+from roundtable.council.deliberation import cost_in_hits, deliberate
 from roundtable.council.organizer import Organizer
 from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, Unavailable
 from roundtable.gateway.router import Router
+from roundtable.quota.ledger import Reservation
+from roundtable.quota.service import Quotas
 from roundtable.runs.following import Update, follow
-from roundtable.runs.job import Work
 from roundtable.runs.log import RunLog
 from roundtable.runs.runner import Runner
 from roundtable.runs.store import RunLost
@@ -29,26 +31,32 @@ STOP_WAIT_SECONDS = 5
 
 
 class Runs:
-    def __init__(self, settings: Settings, chats: Chats, gateway: Router, runner: Runner) -> None:
+    def __init__(
+        self, settings: Settings, chats: Chats, gateway: Router, runner: Runner, quotas: Quotas
+    ) -> None:
         self._most_active = settings.max_active_runs_per_user
-        self._max_output_tokens = settings.max_output_tokens
+        self._quotas = quotas
         self._chats = chats
         self._gateway = gateway
         self._runner = runner
+        self._starting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def start(
         self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None
     ) -> Run:
         found = await self._chats.find(caller, chat_id)
-        try:
-            return await self._repeated(found, new, idempotency_key) or await self._start(
-                caller, found, new, idempotency_key
-            )
-        except ChatBusy:
-            # Two copies of one request raced, and the other won.
-            if run := await self._repeated(found, new, idempotency_key):
-                return run
-            raise
+        if not idempotency_key:
+            return await self._start(caller, found, new, None)
+        # Copies of one request take turns, or the second would be refused the hits the first holds.
+        async with self._starting.setdefault(chat_id, asyncio.Lock()):
+            try:
+                repeated = await self._repeated(found, new, idempotency_key)
+                return repeated or await self._start(caller, found, new, idempotency_key)
+            except ChatBusy:
+                # The other copy went to another process, and won.
+                if repeated := await self._repeated(found, new, idempotency_key):
+                    return repeated
+                raise
 
     async def get(self, caller: Caller, run_id: str) -> Run:
         return (await self._log(await self._chats.find_by_run(caller, run_id), run_id)).run
@@ -86,11 +94,17 @@ class Runs:
         offered = await self._ready_models()
         runs = [each.run for each in await found.stores.runs.of_chat(found.chat.id)]
         earlier = list(takewhile(lambda run: run.id != run_id, runs))
-        agenda = self._agenda(found, earlier, offered)
-        await found.stores.runs.reopen(log.run, log.seq, most_active=self._most_active)
-        return await self._launch(
-            found, run_id, lambda record: Organizer(record, agenda, self._gateway).write()
-        )
+        agenda = self._agenda(caller, found, earlier, offered)
+        store = found.stores.runs
+        async with self._reserved(caller, hits=1) as reservation:
+            await store.reopen(log.run, log.seq, most_active=self._most_active)
+            job = await self._runner.start(
+                store,
+                run_id,
+                lambda record: Organizer(record, agenda, self._gateway).write(),
+                reservation,
+            )
+        return job.run
 
     async def _start(self, caller: Caller, found: Found, new: NewRun, key: str | None) -> Run:
         chat, store = found.chat, found.stores.runs
@@ -118,14 +132,16 @@ class Runs:
             seats=seat_models(models, chat.mode),
             created_at=now(),
         )
-        agenda = self._agenda(found, [log.run for log in earlier], offered)
-        await store.add(run, len(earlier) + 1, key, most_active=self._most_active)
-        return await self._launch(
-            found, run.id, lambda record: deliberate(record, agenda, self._gateway)
-        )
+        agenda = self._agenda(caller, found, [log.run for log in earlier], offered)
+        async with self._reserved(caller, cost_in_hits(len(models), new.rounds)) as reservation:
+            await store.add(run, len(earlier) + 1, key, most_active=self._most_active)
+            job = await self._runner.start(
+                store, run.id, lambda record: deliberate(record, agenda, self._gateway), reservation
+            )
+        return job.run
 
-    async def _repeated(self, found: Found, new: NewRun, key: str | None) -> Run | None:
-        if not key or (log := await found.stores.runs.with_key(found.chat.id, key)) is None:
+    async def _repeated(self, found: Found, new: NewRun, key: str) -> Run | None:
+        if (log := await found.stores.runs.with_key(found.chat.id, key)) is None:
             return None
         run = self._runner.freshest(log).run
         seated = sorted(seat.model for seat in run.seats)
@@ -138,11 +154,17 @@ class Runs:
             raise InvalidRequest(error, code="IDEMPOTENCY_KEY_REUSED")
         return run
 
-    async def _launch(self, found: Found, run_id: str, work: Work) -> Run:
+    @asynccontextmanager
+    async def _reserved(self, caller: Caller, hits: int) -> AsyncIterator[Reservation]:
+        """The hits come back if the block fails. Otherwise they are its job's to settle."""
+        reservation = await self._quotas.reserve(caller, hits)
         try:
-            return (await self._runner.start(found.stores.runs, run_id, work)).run
-        except RunLost:
-            raise NotFound("chat") from None
+            yield reservation
+        except Exception as error:
+            await reservation.settle(0, release=True)
+            if isinstance(error, RunLost):
+                raise NotFound("chat") from None
+            raise
 
     async def _log(self, found: Found, run_id: str) -> RunLog:
         if job := self._runner.job(run_id):
@@ -161,14 +183,16 @@ class Runs:
             raise Unavailable(message, code="MODELS_UNAVAILABLE")
         return offered
 
-    def _agenda(self, found: Found, earlier: Sequence[Run], offered: ModelList) -> Agenda:
+    def _agenda(
+        self, caller: Caller, found: Found, earlier: Sequence[Run], offered: ModelList
+    ) -> Agenda:
         models = {model.id: model for model in offered.models}
         return Agenda(
             context_note=found.chat.context_note,
             earlier=earlier,
             models=models,
             organizers=[models[id_] for id_ in offered.organizers],
-            max_output_tokens=self._max_output_tokens,
+            max_output_tokens=self._quotas.max_output_tokens(caller),
         )
 
 

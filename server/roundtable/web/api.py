@@ -9,12 +9,17 @@ from litestar.di import Provide
 from litestar.handlers import BaseRouteHandler
 
 from roundtable.accounts import routes as account_routes
-from roundtable.accounts.service import Caller
+from roundtable.accounts.caller import Caller
 from roundtable.chats import routes as chat_routes
 from roundtable.gateway import routes as gateway_routes
+from roundtable.quota.rates import SIGN_INS
 from roundtable.runs import routes as run_routes
 from roundtable.services import Services
+from roundtable.shares import routes as share_routes
+from roundtable.web.export import export_account
 from roundtable.web.problems import AnyRequest
+
+_SERVICES = ("gateway", "accounts", "sign_on", "quotas", "chats", "runs", "shares")
 
 
 def api() -> Router:
@@ -25,11 +30,14 @@ def api() -> Router:
             *account_routes.routes,
             *chat_routes.routes,
             *run_routes.routes,
+            *share_routes.routes,
+            export_account,
         ],
         guards=[_identify],
         dependencies={
             "caller": Provide(_caller),
-            **{name: _service(name) for name in ("gateway", "accounts", "chats", "runs")},
+            "site_url": Provide(_site_url),
+            **{name: _service(name) for name in _SERVICES},
         },
     )
 
@@ -38,10 +46,20 @@ async def _identify(
     connection: ASGIConnection[Any, Any, Any, Any], route: BaseRouteHandler
 ) -> None:
     """A guard, so that a bad token is refused even by a route that never asks who is calling."""
-    if not route.opt.get("signs_in"):
-        services: Services = connection.app.state.services
-        authorization = connection.headers.get("authorization")
-        connection.state.caller = await services.accounts.identify(authorization)
+    services: Services = connection.app.state.services
+    headers, signs_in = connection.headers, route.opt.get(account_routes.SIGNS_IN)
+    peer = connection.client.host if connection.client else ""
+    address = services.addresses.client(peer, headers.getall("x-forwarded-for", []))
+    authorization = None if signs_in else headers.get("authorization")
+    connection.state.caller = caller = await services.accounts.identify(authorization, address)
+    if signs_in:
+        services.rates.count(SIGN_INS, caller.spender)
+
+
+async def _site_url(request: AnyRequest, state: State) -> str:
+    """The web app's address. The Host header can stand in for it, having been checked."""
+    services: Services = state.services
+    return services.settings.public_url or f"http://{request.headers['host']}"
 
 
 async def _caller(request: AnyRequest) -> Caller:

@@ -12,18 +12,35 @@ from pydantic.json_schema import JsonSchemaMode
 
 from roundtable.web.api import api
 from roundtable.web.problems import MEDIA_TYPE
-from roundtable_schemas import accounts, chats, events, models, problems, runs
+from roundtable_schemas import accounts, chats, events, exports, models, problems, runs, shares
 
 _REFERENCE = "#/components/schemas/{model}"
 _SENT = (
     accounts.Me,
     accounts.Login,
+    accounts.SignIn,
+    accounts.ApiTokenList,
+    accounts.IssuedApiToken,
     chats.Chat,
     chats.ChatPage,
+    exports.AccountExport,
     models.ModelList,
     problems.Problem,
+    shares.Sharing,
 )
-_RECEIVED = (accounts.SignInCode, chats.NewChat, chats.ChatChanges, runs.NewRun)
+_RECEIVED = (
+    accounts.SignInCode,
+    accounts.NewSignIn,
+    accounts.SignInReturn,
+    accounts.NewApiToken,
+    chats.NewChat,
+    chats.ChatChanges,
+    runs.NewRun,
+)
+_STREAMED = {
+    "follow_run": ("One event after another.", "text/event-stream", "ServerSentEvent"),
+    "export_account": ("The account's data.", "application/json", "AccountExport"),
+}
 
 
 @cache
@@ -45,8 +62,8 @@ def document() -> dict[str, Any]:
         responses = operation["responses"]
         responses.pop("400", None)
         responses["default"] = _response("A problem document.", MEDIA_TYPE, "Problem")
-        if operation["operationId"] == "follow_run":
-            responses["200"] = _response("One event after another.", "text/event-stream", "Event")
+        if streamed := _STREAMED.get(operation["operationId"]):
+            responses["200"] = _response(*streamed)
     return result
 
 
@@ -58,12 +75,22 @@ def _schemas() -> dict[str, Any]:
         ("Event", "serialization", events.EVENT),
     ]
     roots, shared = TypeAdapter.json_schemas(inputs, ref_template=_REFERENCE)
-    return {**shared["$defs"], "Event": roots["Event", "serialization"]}
+    payload = {"anyOf": [_reference("Run"), _reference("Event")]}
+    data = {"type": "string", "contentMediaType": "application/json", "contentSchema": payload}
+    frame = {"id": {"type": "string"}, "event": {"type": "string"}, "data": data}
+    return {
+        **shared["$defs"],
+        "Event": roots["Event", "serialization"],
+        "ServerSentEvent": {"type": "object", "properties": frame, "required": list(frame)},
+    }
+
+
+def _reference(model: str) -> dict[str, str]:
+    return {"$ref": _REFERENCE.format(model=model)}
 
 
 def _response(description: str, media_type: str, model: str) -> dict[str, Any]:
-    schema = {"$ref": _REFERENCE.format(model=model)}
-    return {"description": description, "content": {media_type: {"schema": schema}}}
+    return {"description": description, "content": {media_type: {"schema": _reference(model)}}}
 
 
 @get("/schema/openapi.json", include_in_schema=False)

@@ -17,6 +17,8 @@ NOT_BUILT = (
     "The web app is not built. In a clone, run `uv sync --reinstall-package roundtable-council`."
 )
 
+_NOINDEX = '<meta name="robots" content="noindex, nofollow">'
+
 # Windows takes these from its registry, where .js is often text/plain.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -33,6 +35,10 @@ async def page(path: FromPath[str] = "/") -> Response[Any]:
     file = WEB_APP / name
     if not file.is_file():
         raise Unavailable(NOT_BUILT, code="WEB_APP_MISSING")
+    if path.startswith("/share/"):
+        # In the markup too, for crawlers that run no script and for copies that lose the header.
+        html = file.read_text("utf-8").replace("<head>", f"<head>{_NOINDEX}", 1)
+        return Response(html, media_type="text/html")
     # Names under assets/ hold a hash of their content.
     cache = "public, max-age=31536000, immutable" if name.startswith("assets/") else "no-cache"
     return File(

@@ -43,13 +43,14 @@ def to_problem(request: AnyRequest, error: Exception) -> Response[Problem]:
         headers = {"Retry-After": str(error.retry_after)} if error.retry_after else {}
         if error.status == HTTPStatus.UNAUTHORIZED:
             headers["WWW-Authenticate"] = "Bearer"
-        return _response(error.status, error.code, error.detail, error.errors, headers)
+        numbers = {"errors": error.errors, "quota": error.quota, "needed_hits": error.needed_hits}
+        return _response(error.status, error.code, error.detail, headers, **numbers)
     if isinstance(error, HTTPException) and error.status_code < 500:
         code, detail = _FRAMEWORK_ERRORS.get(error.status_code, ("BAD_REQUEST", error.detail))
-        return _response(error.status_code, code, detail, [], error.headers or {})
-    # The path is left out: a guest chat's ID is its key.
+        return _response(error.status_code, code, detail, error.headers or {})
+    # The path is left out: it may hold a guest chat's ID or a share's token.
     logger.error("A %s request failed.", request.method, exc_info=error)
-    return _response(500, "INTERNAL_ERROR", "The server hit an error. Try again.", [], {})
+    return _response(500, "INTERNAL_ERROR", "The server hit an error. Try again.", {})
 
 
 def _invalid(error: ValidationException) -> InvalidRequest:
@@ -66,8 +67,8 @@ def _invalid(error: ValidationException) -> InvalidRequest:
 
 
 def _response(
-    status: int, code: str, detail: str, errors: list[FieldError], headers: dict[str, str]
+    status: int, code: str, detail: str, headers: dict[str, str], **more: Any
 ) -> Response[Problem]:
     title = HTTPStatus(status).phrase
-    problem = Problem(title=title, status=status, code=code, detail=detail, errors=errors)
+    problem = Problem(title=title, status=status, code=code, detail=detail, **more)
     return Response(problem, status_code=status, media_type=MEDIA_TYPE, headers=headers)

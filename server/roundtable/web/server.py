@@ -6,7 +6,6 @@ import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 import uvicorn
 
@@ -39,11 +38,10 @@ class Server(uvicorn.Server):
         self.on_loopback = address.is_loopback
         self._services = services
 
-        names = {"localhost", "127.0.0.1", "::1", host, urlsplit(self.url).hostname or host}
         config = uvicorn.Config(
-            create_app(services, names if self.on_loopback else ()),
+            create_app(services),
             log_config=None,
-            # It would hold visitors' addresses, and guest chats' IDs, which are their keys.
+            # It would hold visitors' addresses, guest chats' IDs and shares' tokens.
             access_log=False,
             proxy_headers=False,
             server_header=False,

@@ -1,4 +1,4 @@
-"""Accounts, chats and runs."""
+"""The first schema."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -14,10 +14,20 @@ def upgrade() -> None:
         sa.Column("issuer", sa.String(), nullable=False),
         sa.Column("subject", sa.String(), nullable=False),
         sa.Column("email", sa.String(), nullable=False),
+        sa.Column("email_verified", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_account"),
         sa.UniqueConstraint("issuer", "subject", name="uq_account_issuer_subject"),
     )
+    op.create_table(
+        "allowance",
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("spent", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("key", name="pk_allowance"),
+    )
+    op.create_index("ix_allowance_expires_at", "allowance", ["expires_at"])
+
     op.create_table(
         "server_key",
         sa.Column("id", sa.String(), nullable=False),
@@ -54,12 +64,27 @@ def upgrade() -> None:
         sa.Column("account_id", sa.String(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("name", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(
             ["account_id"], ["account.id"], name="fk_login_account_id", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name="pk_login"),
     )
     op.create_index("ix_login_account_id", "login", ["account_id"])
+
+    op.create_table(
+        "reservation",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("hits", sa.Integer(), nullable=False),
+        sa.Column("settled", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["key"], ["allowance.key"], name="fk_reservation_key", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", "key", name="pk_reservation"),
+    )
+    op.create_index("ix_reservation_key", "reservation", ["key"])
 
     op.create_table(
         "sign_in_code",
@@ -106,6 +131,20 @@ def upgrade() -> None:
         postgresql_where=sa.text("status IN ('queued', 'running', 'waiting')"),
     )
 
+    op.create_table(
+        "share",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("chat_id", sa.String(), nullable=False),
+        sa.Column("token_sha256", sa.String(), nullable=False),
+        sa.Column("key_id", sa.String(), nullable=False),
+        sa.Column("sealed_snapshot", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["chat_id"], ["chat.id"], name="fk_share_chat_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_share"),
+        sa.UniqueConstraint("chat_id", name="uq_share_chat_id"),
+        sa.UniqueConstraint("token_sha256", name="uq_share_token_sha256"),
+    )
     op.create_table(
         "event",
         sa.Column("run_id", sa.String(), nullable=False),

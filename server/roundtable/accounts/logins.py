@@ -1,0 +1,111 @@
+"""Issues, checks and revokes tokens: browser logins, API tokens and one-time links."""
+
+import secrets
+from datetime import timedelta
+
+import jwt
+from sqlmodel import col, delete, select
+
+from roundtable.accounts.caller import Caller
+from roundtable.accounts.keys import Key, sha256
+from roundtable.accounts.tables import AccountRow, LoginRow, SignInCodeRow
+from roundtable.errors import Conflict, InvalidToken, NotFound
+from roundtable.storage.columns import is_id, now
+from roundtable.storage.database import Database
+from roundtable_schemas import limits
+from roundtable_schemas.accounts import ApiToken, IssuedApiToken, Login
+
+LOGIN_LIFETIME = timedelta(days=30)
+CODE_LIFETIME = timedelta(hours=24)
+
+_IS_API_TOKEN = col(LoginRow.expires_at).is_(None)
+
+
+class Logins:
+    def __init__(self, database: Database, key: Key) -> None:
+        self._database = database
+        self._key = key
+
+    async def log_in(self, account: AccountRow) -> Login:
+        login = LoginRow(account_id=account.id, expires_at=now() + LOGIN_LIFETIME)
+        async with self._database.write() as session:
+            expired = col(LoginRow.expires_at) < now()
+            await session.exec(delete(LoginRow).filter_by(account_id=account.id).where(expired))
+            session.add(login)
+        return Login(token=self._sign(login), user=account.user())
+
+    async def check(self, authorization: str) -> tuple[AccountRow, str] | None:
+        """The account and the login that an `Authorization` header proves, if any."""
+        scheme, _, token = authorization.partition(" ")
+        try:
+            claims = jwt.decode(
+                token.strip(), self._key.material, ["HS256"], options={"require": ["sub", "jti"]}
+            )
+        except jwt.InvalidTokenError:
+            return None
+        query = select(AccountRow).join(LoginRow).where(LoginRow.id == claims["jti"])
+        async with self._database.read() as session:
+            account = (await session.exec(query)).first()
+        return (account, claims["jti"]) if account and scheme.lower() == "bearer" else None
+
+    async def log_out(self, caller: Caller, *, everywhere: bool = False) -> None:
+        """`everywhere` also ends every browser's login. Other API tokens are revoked one by one."""
+        user = caller.require_user("sign out")
+        which = col(LoginRow.id) == caller.login_id
+        async with self._database.write() as session:
+            own = delete(LoginRow).filter_by(account_id=user.id)
+            await session.exec(own.where(which | ~_IS_API_TOKEN if everywhere else which))
+
+    async def api_tokens(self, caller: Caller) -> list[ApiToken]:
+        own = select(LoginRow).filter_by(account_id=caller.require_user("use API tokens").id)
+        async with self._database.read() as session:
+            rows = await session.exec(own.where(_IS_API_TOKEN).order_by(col(LoginRow.created_at)))
+            return [ApiToken(**row.model_dump()) for row in rows]
+
+    async def issue_api_token(self, caller: Caller, name: str) -> IssuedApiToken:
+        login = LoginRow(account_id=caller.require_user("use API tokens").id, name=name)
+        # The operator's own command is not limited: it is how a locked-out user gets back in.
+        if caller.login_id and len(await self.api_tokens(caller)) >= limits.MAX_API_TOKENS:
+            message = f"An account has at most {limits.MAX_API_TOKENS} API tokens. Revoke one."
+            raise Conflict(message, code="TOO_MANY_TOKENS")
+        async with self._database.write() as session:
+            session.add(login)
+        return IssuedApiToken(**login.model_dump(), token=self._sign(login))
+
+    async def revoke_api_token(self, caller: Caller, token_id: str) -> None:
+        own = delete(LoginRow).filter_by(account_id=caller.require_user("use API tokens").id)
+        async with self._database.write() as session:
+            if not is_id(token_id) or not (await session.exec(own.filter_by(id=token_id))).rowcount:
+                raise NotFound("token")
+
+    async def issue_link_code(self, caller: Caller) -> str:
+        code, user = secrets.token_urlsafe(32), caller.require_user("make a link")
+        row = SignInCodeRow(
+            sha256=sha256(code), account_id=user.id, expires_at=now() + CODE_LIFETIME
+        )
+        async with self._database.write() as session:
+            await session.exec(delete(SignInCodeRow).where(col(SignInCodeRow.expires_at) < now()))
+            session.add(row)
+        return code
+
+    async def redeem_link_code(self, code: str) -> Login:
+        spend = (
+            delete(SignInCodeRow)
+            .where(col(SignInCodeRow.sha256) == sha256(code), col(SignInCodeRow.expires_at) > now())
+            .returning(col(SignInCodeRow.account_id))
+        )
+        async with self._database.write() as session:
+            account_id = (await session.exec(spend)).scalar()
+            if account_id is None:
+                raise InvalidToken(
+                    "This sign-in link has been used or has expired. Restart the server for a new "
+                    "one, or get a token with `roundtable token EMAIL`.",
+                    code="INVALID_SIGN_IN_CODE",
+                )
+            account = await session.get_one(AccountRow, account_id)
+        return await self.log_in(account)
+
+    def _sign(self, login: LoginRow) -> str:
+        expiry = {"exp": login.expires_at} if login.expires_at else {}
+        claims = {"sub": login.account_id, "jti": login.id, **expiry}
+        return jwt.encode(claims, self._key.material, "HS256", headers={"kid": self._key.id})

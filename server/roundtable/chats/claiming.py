@@ -1,0 +1,32 @@
+"""Moves a guest's chat, with its runs and events, from memory to the database."""
+
+from collections.abc import Callable, Sequence
+
+from sqlmodel import delete, insert, select
+
+from roundtable.chats.tables import ChatRow
+from roundtable.runs.tables import EventRow, RunRow
+from roundtable.storage.database import Database
+
+
+async def move_chat(
+    chat_id: str,
+    owner_id: str,
+    guests: Database,
+    saved: Database,
+    on_moved: Callable[[Sequence[str]], None],
+) -> None:
+    """`on_moved` gets the runs' IDs before any job can find its run gone from `guests`."""
+    # The guests' store has one lock, and holding it keeps the chat still while it is copied.
+    async with guests.write() as old:
+        if (chat := await old.get(ChatRow, chat_id)) is None:
+            return
+        runs = (await old.exec(select(RunRow).filter_by(chat_id=chat_id))).all()
+        events = (await old.exec(select(EventRow).join(RunRow).filter_by(chat_id=chat_id))).all()
+        async with saved.write() as new:
+            await new.exec(insert(ChatRow), params=[chat.model_dump() | {"owner_id": owner_id}])
+            for table, rows in ((RunRow, runs), (EventRow, events)):
+                if rows:
+                    await new.exec(insert(table), params=[row.model_dump() for row in rows])
+        on_moved([run.id for run in runs])
+        await old.exec(delete(ChatRow).filter_by(id=chat_id))

@@ -1,0 +1,1 @@
+"""Allowances of hits, rate limits, and the addresses that guests are known by."""

@@ -1,0 +1,28 @@
+"""Limits on how often one caller may do a thing. Each process counts for itself."""
+
+import math
+import time
+
+from limits import RateLimitItem, RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from roundtable.errors import TooMany
+
+SIGN_INS = RateLimitItemPerMinute(60, 5, namespace="sign-in requests")
+NEW_CHATS = RateLimitItemPerMinute(300, 1, namespace="new chats")
+
+
+class Rates:
+    def __init__(self) -> None:
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    def count(self, rate: RateLimitItem, spender: str) -> None:
+        if not self._limiter.hit(rate, spender):
+            reset_time = self._limiter.get_window_stats(rate, spender).reset_time
+            wait = max(1, math.ceil(reset_time - time.time()))
+            raise TooMany(
+                f"The limit is {rate.amount} {rate.namespace} in {rate.get_expiry()} seconds. "
+                f"Try again in {wait} seconds.",
+                retry_after=wait,
+            )

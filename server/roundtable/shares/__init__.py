@@ -1,0 +1,1 @@
+"""Links to frozen snapshots of chats."""

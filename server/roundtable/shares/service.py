@@ -1,0 +1,116 @@
+"""Creates, updates, revokes and opens share links."""
+
+import base64
+
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import delete, select, update
+
+from roundtable.accounts.caller import Caller
+from roundtable.accounts.keys import Key, Keyring, sha256
+from roundtable.chats.service import Chats
+from roundtable.errors import Conflict, NotFound
+from roundtable.shares.snapshot import snapshot
+from roundtable.shares.tables import ShareRow
+from roundtable.storage.columns import new_id
+from roundtable.storage.database import Database
+from roundtable_schemas.base import clean_text
+from roundtable_schemas.shares import Share, SharedChat, Sharing
+
+MAX_SNAPSHOT_BYTES = 20_000_000
+
+
+class Shares:
+    def __init__(self, database: Database, chats: Chats, token_key: Key, sealing_key: Key) -> None:
+        self._database = database
+        self._chats = chats
+        self._token_key = token_key
+        self._sealing_key = sealing_key
+
+    @classmethod
+    async def open(cls, database: Database, keyring: Keyring, chats: Chats) -> "Shares":
+        keys = await keyring.key("share token"), await keyring.key("share encryption")
+        return cls(database, chats, *keys)
+
+    async def sharing(self, caller: Caller, chat_id: str, site_url: str) -> Sharing:
+        preview = await self._preview(caller, chat_id)
+        row = await self._row(chat_id=chat_id)
+        return Sharing(share=self._share(row, preview, site_url) if row else None, preview=preview)
+
+    async def publish(self, caller: Caller, chat_id: str, site_url: str) -> Share:
+        """Freeze the chat as it is now, at the address that it already has, if any."""
+        preview = await self._preview(caller, chat_id)
+        if not preview.runs:
+            raise Conflict(
+                "A chat can be shared once a run in it has ended.", code="NOTHING_TO_SHARE"
+            )
+        plain = preview.model_dump_json().encode()
+        if len(plain) > MAX_SNAPSHOT_BYTES:
+            message = f"A shared chat may have at most {MAX_SNAPSHOT_BYTES:,} bytes."
+            raise Conflict(message, code="CHAT_TOO_LARGE")
+
+        existing = await self._row(chat_id=chat_id)
+        id_ = existing.id if existing else new_id()
+        row = ShareRow(
+            id=id_,
+            chat_id=chat_id,
+            token_sha256=sha256(self._token(id_)),
+            key_id=self._sealing_key.id,
+            sealed_snapshot=self._sealing_key.seal(plain, id_),
+        )
+        refresh = update(ShareRow).filter_by(id=id_).values(row.model_dump(exclude={"id"}))
+        try:
+            async with self._database.write() as session:
+                if existing is None:
+                    session.add(row)
+                elif not (await session.exec(refresh)).rowcount:
+                    # Revoked a moment ago. Writing the row again would bring the old link back.
+                    raise NotFound("share")
+        except IntegrityError:
+            # Another request shared the chat first, or deleted it.
+            return await self.publish(caller, chat_id, site_url)
+        return self._share(row, preview, site_url)
+
+    async def revoke(self, caller: Caller, chat_id: str) -> None:
+        caller.require_user("share a chat")
+        await self._chats.find(caller, chat_id)
+        async with self._database.write() as session:
+            await session.exec(delete(ShareRow).filter_by(chat_id=chat_id))
+
+    async def read(self, token: str) -> SharedChat:
+        if (row := await self._row(token_sha256=sha256(clean_text(token)))) is None:
+            raise NotFound("shared chat")
+        return self._unsealed(row)
+
+    async def snapshot_of(self, caller: Caller, chat_id: str) -> SharedChat | None:
+        await self._chats.find(caller, chat_id)
+        return self._unsealed(row) if (row := await self._row(chat_id=chat_id)) else None
+
+    async def _preview(self, caller: Caller, chat_id: str) -> SharedChat:
+        caller.require_user("share a chat")
+        chat = await self._chats.get(caller, chat_id)
+        if not chat.saved:
+            raise Conflict("Claim this guest chat before sharing it.", code="CHAT_NOT_SAVED")
+        return snapshot(chat)
+
+    async def _row(self, **where: str) -> ShareRow | None:
+        async with self._database.read() as session:
+            return (await session.exec(select(ShareRow).filter_by(**where))).first()
+
+    def _share(self, row: ShareRow, present: SharedChat, site_url: str) -> Share:
+        frozen, token = self._unsealed(row), self._token(row.id)
+        return Share(
+            token=token,
+            url=f"{site_url}/share/{token}",
+            shared_at=frozen.shared_at,
+            outdated=(frozen.title, frozen.runs) != (present.title, present.runs),
+        )
+
+    def _token(self, share_id: str) -> str:
+        # Derived, so that the owner can copy it again while the database has only its hash.
+        return base64.urlsafe_b64encode(self._token_key.mac(share_id)[:24]).decode()
+
+    def _unsealed(self, row: ShareRow) -> SharedChat:
+        plain = self._sealing_key.open(row.sealed_snapshot, row.id)
+        if plain is None:
+            raise RuntimeError("A share's snapshot has been tampered with, or is another share's.")
+        return SharedChat.model_validate_json(plain)

@@ -1,0 +1,84 @@
+"""Builds what a share link shows. A field that is not named here never becomes public."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from roundtable.council.speaking import lost_seat
+from roundtable.storage.columns import now
+from roundtable_schemas.chats import Chat
+from roundtable_schemas.runs import ACTIVE_STATUSES, Notice, Run, Usage
+from roundtable_schemas.shares import SharedChat
+from roundtable_schemas.turns import Failure
+
+
+def _fields(names: str, **nested: Any) -> dict[str, Any]:
+    return dict.fromkeys(names.split(), True) | nested
+
+
+def _each(names: str, **nested: Any) -> dict[str, Any]:
+    return {"__all__": _fields(names, **nested)}
+
+
+# Reasoning is left out because models think aloud about the context note.
+_PUBLIC = _fields(
+    "mode question rounds status created_at finished_at organizer conclusion conclusion_draft",
+    seats=_each("label model"),
+    turns=_each(
+        "id round seat model provider answered_by status text cut_off peer_order",
+        passages=_each("id start end"),
+        critique=_fields(
+            "refrain position moved_by",
+            points=_each("stance target text passage_id"),
+            dropped=_each("text target reason"),
+        ),
+    ),
+    brief=_fields(
+        "",
+        items=_each(
+            "section text support", citations=_each("turn_id passage_id cited_as quote reanchored")
+        ),
+        rejected=_each("text cites reason detail section"),
+        omitted=_each("seat passage_id"),
+    ),
+)
+
+# Errors and other notices quote providers, whose words may hold a prompt or an account's details.
+_PUBLIC_NOTICES = {"ENDED_EARLY", "HISTORY_TRIMMED", "NO_CLAIM_ACCEPTED", "RESULT_CUT_OFF"}
+_REWORDED_NOTICES = {
+    "ORGANIZER_FALLBACK": "The organizer failed, and a fallback wrote the result.",
+    "PROMPT_TRIMMED": "A model was probably not shown its whole prompt.",
+}
+_FAILED_TURN = Failure(code="FAILED", message="This seat's call failed.", remedy="")
+_FAILED_RUN = Failure(code="FAILED", message="This run ended without a result.", remedy="")
+
+
+def snapshot(chat: Chat) -> SharedChat:
+    ended = [run for run in chat.runs if run.status not in ACTIVE_STATUSES]
+    runs = [_public(run, number) for number, run in enumerate(ended, 1)]
+    return SharedChat(title=chat.title, mode=chat.mode, shared_at=now(), runs=runs)
+
+
+def _public(run: Run, number: int) -> Run:
+    public = Run(
+        **run.model_dump(include=_PUBLIC),
+        id=f"run-{number}",
+        chat_id="shared",
+        error=_FAILED_RUN if run.error else None,
+        notices=list(_notices(run)),
+        usage=Usage(hits=run.usage.hits),
+    )
+    for turn in public.turns:
+        turn.error = _FAILED_TURN if turn.status == "failed" else None
+    return public
+
+
+def _notices(run: Run) -> Iterator[Notice]:
+    for turn in run.turns:
+        if turn.status == "failed":
+            yield Notice(code="SEAT_FAILED", message=lost_seat(turn))
+    for notice in run.notices:
+        if notice.code in _PUBLIC_NOTICES:
+            yield notice
+    for code, message in _REWORDED_NOTICES.items():
+        if any(notice.code == code for notice in run.notices):
+            yield Notice(code=code, message=message)

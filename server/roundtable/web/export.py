@@ -1,0 +1,55 @@
+"""Downloading all of an account's data, which spans every domain."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from litestar import get
+from litestar.di import NamedDependency
+from litestar.response import Stream
+
+from roundtable.accounts.caller import Caller
+from roundtable.accounts.service import Accounts
+from roundtable.chats.service import Chats
+from roundtable.errors import NotFound
+from roundtable.shares.service import Shares
+from roundtable_schemas.exports import AccountExport, ExportedChat
+
+
+@get("/me/export", operation_id="export_account", tags=["accounts"])
+async def export_account(
+    caller: NamedDependency[Caller],
+    accounts: NamedDependency[Accounts],
+    chats: NamedDependency[Chats],
+    shares: NamedDependency[Shares],
+) -> Stream:
+    """Everything that the server holds about the caller, as one JSON file."""
+    account = await accounts.details(caller)
+    head = AccountExport(
+        user=account.user(),
+        issuer=account.issuer,
+        subject=account.subject,
+        api_tokens=await accounts.logins.api_tokens(caller),
+        chats=[],
+    )
+    chat_ids = await chats.ids(caller)
+
+    async def exported(chat_id: str) -> str:
+        snapshot = await shares.snapshot_of(caller, chat_id)
+        return ExportedChat(
+            **dict(await chats.get(caller, chat_id)), snapshot=snapshot
+        ).model_dump_json()
+
+    async def pieces() -> AsyncIterator[str]:
+        # One chat at a time, so that memory does not grow with the account.
+        yield head.model_dump_json().removesuffix("]}")
+        separator = "\n"
+        for chat_id in chat_ids:
+            with suppress(NotFound):
+                # A download that is abandoned must not cut a query short.
+                yield separator + await asyncio.shield(exported(chat_id))
+                separator = ",\n"
+        yield "\n]}\n"
+
+    disposition = {"Content-Disposition": 'attachment; filename="roundtable-account.json"'}
+    return Stream(pieces(), media_type="application/json", headers=disposition)

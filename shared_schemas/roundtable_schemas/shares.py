@@ -1,0 +1,28 @@
+"""Frozen, public copies of chats."""
+
+from datetime import datetime
+
+from roundtable_schemas.base import Contract
+from roundtable_schemas.runs import Mode, Run
+
+
+class SharedChat(Contract):
+    title: str
+    mode: Mode
+    shared_at: datetime
+    runs: list[Run]
+    """The runs that had ended, without their real IDs, reasoning, calls, costs or error details."""
+
+
+class Share(Contract):
+    token: str
+    url: str
+    shared_at: datetime
+    outdated: bool
+    """Whether the chat has moved on since its snapshot."""
+
+
+class Sharing(Contract):
+    share: Share | None
+    preview: SharedChat
+    """Exactly what sharing or updating would make public now."""
