@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from roundtable.provenance.figures import figures_in, first_missing_figure
 
@@ -30,7 +32,15 @@ from roundtable.provenance.figures import figures_in, first_missing_figure
         ("sizes 10, 20 and 30", "sizes 10,20,30"),
         ("nothing", "Use S3 over IPv6, priced by the m²"),
         ("nothing", "As T3.2 said in round 1"),
-        ("nothing", "1. Do this first"),
+        ("nothing", "3. Do this next"),
+        ("**42.** Six times seven.", "The answer is 42."),
+        ("2023，2024年", "2024年"),
+        (r"\(10\,000\)", "10,000"),
+        ("**5** million, $2T, $7MM and 1e4", "5 million, $2 trillion, $7 million and 10,000"),
+        ("三十天，十五万，1万2000円", "30, 15万, 12,000"),
+        ("two hundred and fifty", "250"),
+        ("between seven and ten", "7 to 10"),
+        ("500千米，5千瓦，100兆带宽, 8mm", "500公里, 5 kW, 100 Mbps, 8 mm"),
     ],
 )
 def test_spellings_of_one_figure_match(source, claim):
@@ -48,6 +58,14 @@ def test_spellings_of_one_figure_match(source, claim):
         ("3 million", "3 billion", "3 billion"),
         ("3 million", "just 3", "3"),
         ("15%", "5%", "5"),
+        ("$5M", "$5B", "5B"),
+        ("$5", "$5m", "5m"),
+        ("$5", "$5T", "5T"),
+        ("$5", "$5 **billion**", "5 billion"),
+        ("a 7B model", "a 7M model", "7M"),
+        ("3 million", "1 million", "1 million"),
+        ("from 500 to 2k users", "500k users", "500k"),
+        ("CHF50", "CHF500", "500"),
         ("10 to 20", "10 to 25", "25"),
         ("Python 3.11.7", "Python 3.11.8", "3.11.8"),
         ("version 2", "use v3", "3"),
@@ -59,3 +77,12 @@ def test_spellings_of_one_figure_match(source, claim):
 )
 def test_another_figure_is_named(source, claim, missing):
     assert first_missing_figure(claim, figures_in(source)) == missing
+
+
+PIECES = [*"0019.,,  -'ekmMT万千٣\n*$", "00000000000000", " to ", "million", "{,}"]
+
+
+@example(" .00000000000000000000000000000001")
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_any_text_supports_its_own_figures(text):
+    assert first_missing_figure(f"So {text}", figures_in(f"So {text}")) is None

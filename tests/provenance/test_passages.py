@@ -23,6 +23,7 @@ def quotes(text):
         ["**Yes.**", 'He said "No."', "(It was late.)", "Go."],
         [r"We have \(a. B\) here.", "And $$x. Y$$ there."],
         ["Das gilt z. B. am 3. Oktober.", "Es kostet 3,50 Euro."],
+        ["It is fast.[1]", "It takes 20 ms.", "Gen. Smith agrees."],
         ["The total is 12.", "That is all."],
         ["Great 🎉 news.", "More 👩‍👩‍👧 here."],
         ["यह सही है।", "वह गलत है।"],
@@ -37,7 +38,7 @@ def test_sentences(sentences):
     "sentences",
     [
         ["这是第一句。", "价格是3.5元！", "真的吗？", "是的"],
-        ["彼は「はい。」", "と言った。"],
+        ["彼は「はい。」と言った。", "「いいえ。」", "終わり。"],
         ["**重要。**", "这是原因。", "**其次**是成本。"],
     ],
 )
@@ -58,6 +59,18 @@ def test_markdown_blocks(line_end):
         *("| A | B |", "| 1. X | y |", code, "Quoted.", "Again.", "More."),
     ]
     assert quotes(text.replace("\n", line_end)) == [q.replace("\n", line_end) for q in expected]
+
+
+@pytest.mark.parametrize(
+    "passages",
+    [
+        ["**Why:** it is fast", "**Risk**: it is new", "• One", "• Two"],
+        ["So:", "$$\na\n=\nb\n- c\n$$", "\\[\nx. Y\n\\]"],
+        ['[1]: https://example.com "The source says 40%"'],
+    ],
+)
+def test_lines_that_markdown_would_misread(passages):
+    assert quotes("\n".join(passages)) == passages
 
 
 def test_a_long_list_item_is_cited_by_the_sentence():

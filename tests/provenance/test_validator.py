@@ -110,6 +110,7 @@ def test_a_faulty_item_is_rejected_alone(written, reason):
     [
         item(["T1.1", "T2.1"], section="agreement"),
         item(["T1.1", "T7.2"], section="agreement"),
+        item(["T1.3", "T7.2"], "Backups are simple.", "agreement"),  # Not moved to the challenge.
         item(["T1.3"], "Backups are simple."),  # Being challenged rejects nothing.
         item(["T1.3", "T7.1"], "Backups are disputed.", "disagreement"),
         item(["T1.1"], "Use PostgreSQL for 1.2k writes and 40 shops."),

@@ -6,22 +6,25 @@ match when they share one. Sources are read generously, so that a faithful claim
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from decimal import Decimal
+
+from roundtable.provenance.number_words import spelt_out
 
 Reading = Decimal | str
 """A value, or the spelling of a version number or of a dotted date."""
 
 _SCALES = {
     2: r"hundred|百",
-    3: r"k|thousand|tausend|tsd|mille|mil|тыс\w*|千",
+    3: r"k|thousand|tausend|tsd|mille|mil|тыс\w{0,4}|千",
     4: r"万|萬|만",
     5: r"lakhs?|十万",
-    6: r"m|mn|mio|million\w*|mill[oó]n\w*|milh\w+|milion\w*|млн|миллион\w*|百万",
+    6: r"m|(?-i:MM)|mn|mio|million\w{0,4}|mill[oó]n\w{0,4}"
+    r"|milh\w{1,4}|milion\w{0,4}|млн|миллион\w{0,4}|百万",
     7: r"crores?|千万",
     8: r"亿|億|억",
-    9: r"b|bn|mrd|billions?|milliard\w*|miliard\w*|bilh\w+|млрд|миллиард\w*",
-    12: r"tn|trillions?|万亿|兆",
+    9: r"b|bn|mrd|billions?|milliard\w{0,4}|miliard\w{0,4}|bilh\w{1,4}|млрд|миллиард\w{0,4}",
+    12: r"(?-i:T)|tn|trillions?|万亿|兆",
 }
 _SCALE = re.compile(
     r" ?-?(?:"
@@ -32,33 +35,32 @@ _SCALE = re.compile(
 _NUMBER = re.compile(r"\d{1,3}(?:[ '’_]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2})*(?:,\d{3})+(?:\.\d+)?")
 _GROUPED_WITH_DOTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
-_RANGE = re.compile(r" ?(?:[-–—~]|to|and|or|bis|à|到|至) ?[$€£¥]?\d[\d.,]{0,20}")
-_PART_OF_A_NAME = re.compile(r"(?<!\bv)(?<!\busd)(?<!\beur)(?<!\bgbp)(?<!\brs)(?<=[a-z])", re.I)
-_NOT_FIGURES = re.compile(
-    # Turn and passage IDs, rounds and list numbering are the record's own, not the subject's.
-    r"\bT\d+(?:\.\d+)?\b|\b[Rr]ounds? [0-5]\b(?![.,]\d)|^[ >*#]{0,20}\(?\d{1,2}[.)](?=[\s*])",
-    re.MULTILINE,
+_RANGE = re.compile(r" ?(?:[-–—~]|to|and|or|bis|à|到|至) ?[$€£¥]?(\d[\d.,]{0,20})")
+_CURRENCIES = ("USD", "EUR", "GBP", "CHF", "JPY", "CNY", "RMB", "INR", "AUD", "CAD", "BRL")
+_PART_OF_A_NAME = re.compile(
+    "".join(rf"(?<!\b{prefix})" for prefix in ("v", "rs", *_CURRENCIES)) + "(?<=[a-z])", re.I
 )
-_NUMBER_WORDS = {
-    word: Decimal(value)
-    for words, values in [
-        ("zero one two three four five six seven eight nine ten", range(11)),
-        ("eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen", range(11, 19)),
-        ("twenty thirty forty fifty sixty seventy eighty ninety", range(20, 100, 10)),
-        ("nineteen dozen hundred thousand million twice double", (19, 12, 100, 10**3, 10**6, 2, 2)),
-        ("一 二 三 四 五 六 七 八 九 十 两", (*range(1, 11), 2)),
-    ]
-    for word, value in zip(words.split(), values, strict=True)
-}
-_ANY_NUMBER_WORD = "|".join(rf"\b{word}\b" if word.isascii() else word for word in _NUMBER_WORDS)
-_SPELT_OUT = re.compile(rf"({_ANY_NUMBER_WORD})(?:-({_ANY_NUMBER_WORD}))?")
+# "5m" may be metres, "300 K" kelvin and "5千瓦" kilowatts. "$5m", "5k" and "7B" are never plain.
+_MAY_BE_A_UNIT = re.compile(r" ?m| [KBT]|兆|[千百][米瓦克卡赫帕伏字]")
+_AFTER_A_CURRENCY = re.compile(r"(?<=[$€£¥₹])")
+_OF_THE_RECORD = re.compile(r"\bT\d+(?:\.\d+)?\b|\b[Rr]ounds? [0-5]\b(?![.,]\d)")
+_LIST_NUMBER = re.compile(r"^[ >*#]{0,20}\(?(\d{1,2})[.)](?=[\s*])", re.MULTILINE)
+_REWRITES: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]] = [
+    (re.compile(r"(?<=\d)(?:\{,\}|\\,)(?=\d)"), lambda _: ","),
+    (re.compile(r"(?<=\d)\*\*(?= ?[^\W\d])|(?<=\d )\*\*"), lambda _: ""),
+    (re.compile(r"\b\d{1,3}(?:\.\d{1,9})?[eE][+-]?\d{1,2}\b"), lambda m: f"{Decimal(m[0]):f}"),
+    (
+        re.compile(r"(?<![\d.,])(\d{1,4})万(?:(\d)千|(\d{3,4})(?!\d))"),
+        lambda m: str(int(m[1]) * 10_000 + (int(m[2]) * 1_000 if m[2] else int(m[3]))),
+    ),
+]
 _MAX_DIGITS = 28
 
 
 def figures_in(source: str) -> set[Reading]:
     """Every reading of every figure that `source` gives a claim the right to state."""
-    text = _plain(source).lower()
-    found: set[Reading] = set()
+    text = _plain(_without_list_numbers(source))
+    found: set[Reading] = set(map(Decimal, spelt_out(text)))
     for number in _NUMBER.finditer(text):
         readings = _readings(number)
         found |= readings
@@ -68,15 +70,12 @@ def figures_in(source: str) -> set[Reading]:
             found.update(*map(_values, [*parts, ".".join(parts[:2])]))
         elif " " in number[0]:
             found.update(*map(_values, number[0].split()))
-    for words in _SPELT_OUT.finditer(text):
-        value = _NUMBER_WORDS[words[1]] + _NUMBER_WORDS.get(words[2], 0)
-        found |= _scaled({value}, text, words.end())
     return found
 
 
 def first_missing_figure(claim: str, known: set[Reading]) -> str | None:
     """The first figure that `claim` states in digits and that is not among `known`."""
-    text = _plain(claim)
+    text = _plain(_LIST_NUMBER.sub("", claim))
     for number in _NUMBER.finditer(text):
         if _PART_OF_A_NAME.match(text, number.start()) or _readings(number) & known:
             continue
@@ -89,11 +88,28 @@ def first_missing_figure(claim: str, known: set[Reading]) -> str | None:
     return None
 
 
+def _without_list_numbers(source: str) -> str:
+    """A number is a list's only if it counts on from 1. A line that opens "42." is an answer."""
+    reached = 0
+
+    def without(number: re.Match[str]) -> str:
+        nonlocal reached
+        if not 1 <= int(number[1]) <= reached + 1:
+            return number[0]
+        reached = max(reached, int(number[1]))
+        return ""
+
+    return _LIST_NUMBER.sub(without, source)
+
+
 def _plain(text: str) -> str:
     # NFKC would turn m² into m2 and ½ into 1⁄2, which are not figures anyone stated.
     text = "".join(" " if unicodedata.category(each) == "No" else each for each in text)
-    text = unicodedata.normalize("NFKC", text).replace("{,}", ",").replace("٫", ".")
-    return _NOT_FIGURES.sub(" § ", text)
+    text = unicodedata.normalize("NFKC", text.replace("，", ", ")).replace("٫", ".")
+    for pattern, rewrite in _REWRITES:
+        text = pattern.sub(rewrite, text)
+    # Turn and passage IDs, and rounds, are the record's own numbers, not the subject's.
+    return _OF_THE_RECORD.sub(" § ", text)
 
 
 def _readings(number: re.Match[str]) -> set[Reading]:
@@ -102,16 +118,18 @@ def _readings(number: re.Match[str]) -> set[Reading]:
     if not values:
         listed = "." not in spelling and "," in spelling
         return set().union(*map(_values, spelling.split(","))) if listed else {spelling}
-    readings = _scaled(values, text, number.end())
-    if upper := _RANGE.match(text, number.end()):
-        # In "2–3 million" the scale belongs to both ends.
-        readings |= _scaled(values, text, upper.end())
+    money = bool(_AFTER_A_CURRENCY.match(text, number.start()))
+    readings = _scaled(values, _powers(text, number.end(), money=money))
+    upper = _RANGE.match(text, number.end())
+    # In "2–3 million" the scale belongs to both ends. In "500 to 2k" it does not.
+    if upper and min(values) <= max(_values(upper[1]), default=0):
+        readings |= _scaled(values, _powers(text, upper.end(), money=money))
     return readings
 
 
 def _values(spelling: str) -> set[Decimal]:
     digits = re.sub(r"[ '’_]", "", spelling)
-    if len(digits) > _MAX_DIGITS:
+    if len(digits) > _MAX_DIGITS or not digits.strip(".,"):
         return set()
     if _GROUPED.fullmatch(digits):
         return {Decimal(digits.replace(",", ""))}
@@ -123,14 +141,14 @@ def _values(spelling: str) -> set[Decimal]:
     return values
 
 
-def _scaled(values: Iterable[Decimal], text: str, position: int) -> set[Reading]:
-    return {value.scaleb(power) for value in values for power in _powers(text, position)}
+def _scaled(values: Collection[Decimal], powers: Iterable[int]) -> set[Reading]:
+    return {value.scaleb(power) for power in powers for value in values}
 
 
-def _powers(text: str, position: int) -> Iterator[int]:
+def _powers(text: str, position: int, *, money: bool) -> Iterator[int]:
     scale = _SCALE.match(text, position)
     if scale and scale.lastgroup:
         yield int(scale.lastgroup.removeprefix("e"))
-    # "5m" may be metres, "8B" bytes and "300 K" kelvin; "5k" and "5 million" are never 5.
-    if not scale or scale[0].lower() in ("m", " m", "b", " b", " k"):
+    unit = _MAY_BE_A_UNIT.match(text, position)
+    if not scale or (unit and unit.end() >= scale.end() and not money):
         yield 0

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from roundtable.provenance.passages import quote
@@ -26,17 +27,21 @@ def overlap(one: str, other: str) -> float:
     return len(ours & theirs) / max(3, min(len(ours), len(theirs)))
 
 
-def best_passage(claim: str, turn: Turn) -> Passage:
+def best_passage(claim: str, turn: Turn, among: Sequence[Passage] = ()) -> Passage:
     """The passage sharing the most words with `claim`; the first of equals."""
     words = _words(claim)
-    return max(turn.passages, key=lambda passage: len(words & _words(quote(turn, passage))))
+    return max(among or turn.passages, key=lambda each: len(words & _words(quote(turn, each))))
 
 
 def better_passage(claim: str, turn: Turn, cited: Passage) -> Passage | None:
     """Another passage of the turn, if `cited` plainly does not match and that one does."""
     if overlap(claim, quote(turn, cited)) >= _PLAINLY_NOT:
         return None
-    best = best_passage(claim, turn)
+    # Words cannot tell a claim from its denial, so a citation never changes sides.
+    points = turn.critique.points if turn.critique else []
+    challenges = {point.passage_id for point in points if point.stance == "challenge"}
+    alike = [each for each in turn.passages if (each.id in challenges) == (cited.id in challenges)]
+    best = best_passage(claim, turn, alike)
     return best if overlap(claim, quote(turn, best)) >= _PLAINLY_SO else None
 
 

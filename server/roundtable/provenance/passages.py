@@ -11,7 +11,17 @@ from roundtable_schemas.turns import Passage, Turn
 LONGEST_WHOLE_LIST_ITEM = 300
 """A longer item is prose behind a bullet, and is cited by the sentence."""
 
-_BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
+# Quotes and link definitions take the parser quadratic time, and would hide text from readers.
+# An underlined heading is rare, and a line of "=" in a formula is not.
+_BLOCKS = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable("table")
+    .disable(["inline", "blockquote", "reference", "lheading"])
+)
+_QUOTE_MARKS = re.compile(r"^(?: {0,3}> ?)+", re.MULTILINE)
+_DISPLAY_MATHS = re.compile(
+    r"^( *)(?:\$\$|\\\[) *\n((?:.+\n){1,40}?) *(?:\$\$|\\\]) *$", re.MULTILINE
+)
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _PADDING = re.compile(r"(?:\s|>(?=[\s>]))*")
 
@@ -38,7 +48,9 @@ def quote(turn: Turn, passage: Passage) -> str:
 def _spans(text: str) -> Iterator[Span]:
     # The parser reports lines, not offsets, and knows only these three line ends.
     line_starts = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
-    tokens = _BLOCKS.parse(text)
+    # It gets a copy with the same lines, in which a formula is fenced and a quote is plain text.
+    simplified = _QUOTE_MARKS.sub("", _LINE_END.sub("\n", text))
+    tokens = _BLOCKS.parse(_DISPLAY_MATHS.sub(r"\1~~~~\n\2\1~~~~", simplified))
     open_items = 0
     for index, token in enumerate(tokens):
         open_items += {"list_item_open": 1, "list_item_close": -1}.get(token.type, 0)

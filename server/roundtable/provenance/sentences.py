@@ -15,7 +15,9 @@ _TOKENS = re.compile(
     r"(?<!`)(?P<ticks>`{1,8})(?!`).{1,1000}?(?<!`)(?P=ticks)(?!`)"
     r"|\[[^\[\]\n]{0,300}\]\([^()\s]{0,1000}\)"
     r"|\$\$.{1,1000}?\$\$|\\\(.{1,300}?\\\)|\\\[.{1,1000}?\\\]"
-    rf"|(?P<spaced>[.!?…؟۔।]{{1,8}}[{_CLOSERS}*_~]{{0,8}})(?=\s)"
+    rf"|(?P<spaced>[.!?…؟۔।]{{1,8}}[{_CLOSERS}*_~]{{0,8}}(?:\[\^?\d{{1,3}}\]){{0,5}})(?=\s)"
+    # A line that opens with a bullet or a bold label starts afresh, whatever came before.
+    r"|(?P<line>[\r\n])(?=[ >]{0,8}(?:[•◦▪]|\*\*[^*\n]{1,60}(?:[:：]\*\*|\*\*[:：])))"
     rf"|(?P<cjk>[。！？｡]+[{_CLOSERS}]*)",
     re.DOTALL,
 )
@@ -24,7 +26,8 @@ _LAST_WORD = re.compile(r"(?:(\w+)\s+)?\W*?([\w.]+)\Z")
 _LOOK_BACK = 40
 
 _NEVER_LAST = re.compile(
-    r"mrs?|ms|dr|prof|sr|sra|jr|st|mt|mme|vs|cf|viz|approx|incl|excl|esp|resp"
+    r"(?-i:Mrs?|Ms|Dr|Prof|Sra?|Jr|St|Mt|Mme|Gen|Sen|Gov|Rev|Hon|Capt|Col|Lt)"
+    r"|vs|cf|viz|approx|incl|excl|esp|resp"
     r"|bzw|vgl|ggf|evtl|inkl|sog|(?:[^\W\d]\.)+[^\W\d]|ph\.d",
     re.IGNORECASE,
 )
@@ -45,7 +48,9 @@ def split_sentences(text: str, start: int, end: int) -> Iterator[Span]:
             # In `**重要。**这是` the stars close this sentence; in `。**重要**` they open the next.
             if text.startswith("**", stop, end) and text.count("**", start, stop) % 2:
                 stop += 2
-        elif not (token["spaced"] and _ends_sentence(text, start, token, end)):
+            if token["cjk"].endswith(("」", "』")) and text.startswith(("と", "って"), stop, end):
+                continue
+        elif not (token["line"] or (token["spaced"] and _ends_sentence(text, start, token, end))):
             continue
         yield start, stop
         start = stop

@@ -90,17 +90,14 @@ class _Record:
 
     def check(self, claim: _Claim) -> list[Citation]:
         references = self._resolve(claim.cites)
-        cited = [
-            (reference, self._cite(claim.text, written, reference))
-            for written, reference in references.items()
-        ]
+        cited = [self._cite(claim.text, written, each) for written, each in references.items()]
         if claim.section == "agreement":
             self._require_two_voices(cited)
         self._require_figures(claim.text, {each.turn_id for each in references.values()})
 
         # A passage that the organizer named outranks a second citation that landed on it.
         once: dict[str, Citation] = {}
-        for _, citation in cited:
+        for citation in cited:
             if citation.passage_id not in once or once[citation.passage_id].reanchored:
                 once[citation.passage_id] = citation
         return list(once.values())
@@ -142,11 +139,11 @@ class _Record:
             reanchored=better is not None,
         )
 
-    def _require_two_voices(self, cited: list[tuple[Reference, Citation]]) -> None:
+    def _require_two_voices(self, cited: list[Citation]) -> None:
         voices = {
             self._turns[citation.turn_id].seat
-            for reference, citation in cited
-            if self._challenges.isdisjoint([reference.passage_id, citation.passage_id])
+            for citation in cited
+            if citation.passage_id not in self._challenges
         }
         if len(voices) < 2:
             raise _Rejected(
