@@ -99,6 +99,8 @@ def estimate_tokens(text: str) -> int:
 
 
 _OPEN, _CLOSE = "<think>", "</think>"
+_LONE_CLOSE = re.compile(r"</think>(?=\n)|(?<![`'\"])(?<!\w )</think>")
+"""Not in quotes, and not a word in a sentence."""
 _HALF_A_PAIR = re.compile("[\ud800-\udbff]")
 
 
@@ -113,11 +115,12 @@ def _split_thinking(content: str) -> tuple[str, str]:
             thinking = thinking[:tag]
         return thinking, answer
     # Some chat templates open the block themselves, so that only its end reaches us.
-    thinking, closed, answer = content.partition(_CLOSE)
-    quoted = thinking.count("`") % 2 or opening.startswith("{")
-    if closed and _OPEN not in thinking and not quoted:
-        return thinking, answer
-    return "", content
+    end = _LONE_CLOSE.search(content) if _CLOSE in content and opening[0] != "{" else None
+    if end is None:
+        return "", content
+    thinking, answer = content[: end.start()], content[end.end() :]
+    in_code = thinking.count("```") % 2 and answer.count("```") % 2
+    return ("", content) if in_code or _OPEN in thinking else (thinking, answer)
 
 
 def _storable(text: str) -> str:

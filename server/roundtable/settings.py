@@ -1,5 +1,6 @@
 """Settings from the environment or `.env`. setup.md describes each one."""
 
+import os
 from functools import partial
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -50,7 +51,7 @@ Network = Annotated[IPv4Network | IPv6Network, BeforeValidator(partial(ip_networ
 Hits = Annotated[int, Field(ge=0, le=10**9)]
 Key = Annotated[SecretStr, AfterValidator(header_safe)]
 Names = Annotated[list[str], NoDecode, BeforeValidator(_comma_separated)]
-Location = Annotated[Path, AfterValidator(Path.expanduser)]
+Location = Annotated[Path, BeforeValidator(os.path.expanduser)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 

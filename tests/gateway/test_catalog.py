@@ -67,13 +67,30 @@ async def test_one_model_fills_every_default_seat(gateway, open_router):
 
 
 async def test_a_gateway_is_the_only_provider_and_gets_no_other_ones_secrets(gateway, open_router):
-    router = await open_router(OPENAI_API_KEY="sk-for-openai", OPENAI_ORG_ID="org-private")
+    router = await open_router(
+        OPENAI_API_KEY="sk-for-openai",
+        OPENAI_ORG_ID="org-private",
+        OPENAI_CUSTOM_HEADERS="Authorization: Bearer sk-for-openai\nX-Org: org-private",
+    )
     await call(router, "alpha")
 
     assert len(router.sources) == 1
     sent = str([gateway.listing_headers, gateway.asked[0].headers])
     assert "sk-for-openai" not in sent
     assert "org-private" not in sent
+
+
+async def test_a_proxy_is_not_used_for_this_machine(gateway, open_router, closed_port):
+    proxy = f"http://127.0.0.1:{closed_port}"
+    router = await open_router(HTTP_PROXY=proxy, NO_PROXY=None, no_proxy=None)
+
+    assert (await router.models()).status == "ready"
+
+
+async def test_an_ollama_with_no_model_is_told_apart_from_a_wrong_address(gateway, open_router):
+    gateway.listing = {"object": "list", "data": None}
+
+    assert (await (await open_router()).models()).problems[0].code == "NO_MODELS"
 
 
 async def test_several_providers_each_in_its_own_dialect(open_router):

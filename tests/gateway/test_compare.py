@@ -66,6 +66,7 @@ async def test_compare_is_not_used_for_a_repeated_model_or_when_off(mesh, serve,
         (Raw(BEGUN + done(GPT) + done(CLAUDE, "upstream_error") + done(GROK)), [CLAUDE]),
         (Raw(BEGUN + done(GPT), "cut"), [CLAUDE, GROK]),
         (Raw(BEGUN + done(GPT), "hang"), [CLAUDE, GROK]),
+        (Raw(META), MODELS),
         (Raw(META + frame({"error": {"code": "all_models_failed"}})), MODELS),
         (Fail(502, {"detail": {"error": {"code": "all_models_failed"}}}), MODELS),
     ],
@@ -90,6 +91,7 @@ async def test_a_seat_that_compare_fails_gets_a_chat_completion(mesh, serve, scr
         Raw(META + frame({"name": GPT, "delta": "Hi"}, "model_chunk")),
         Raw(META + frame({"text": "Hi"}, "token") + frame({}, "done")),
         Raw(BEGUN + frame({"model": GPT}, "model_finished") + frame({}, "done")),
+        Raw(META + frame({"text": "Hi"}, "token"), "cut"),
         Raw(BEGUN + b"data: not json\n\n"),
         Raw(b'{"results": []}', content_type="application/json"),
     ],
@@ -105,6 +107,15 @@ async def test_an_unreadable_stream_switches_compare_off(mesh, serve, caplog, sc
     assert [record.levelname for record in caplog.records if "Compare" in record.message] == [
         "WARNING"
     ]
+
+
+async def test_a_failed_compare_attempt_is_still_counted(mesh, serve):
+    mesh.on(Raw(BEGUN + done(GPT, "upstream_error") + done(CLAUDE) + done(GROK)), kind="compare")
+
+    run = await (await serve()).guest.ask(models=MODELS)
+
+    call = next(call for call in run["calls"] if call["model"] == GPT)
+    assert (call["prompt_tokens"], call["completion_tokens"]) == (10 + 9_000, 2 + 20)
 
 
 async def test_stop_closes_the_compare_stream(mesh, serve):

@@ -21,6 +21,8 @@ from roundtable_schemas.runs import Notice
 
 logger = logging.getLogger(__name__)
 
+_USAGE = ("prompt_tokens", "completion_tokens", "cost_usd")
+
 
 class _Unreadable(Exception):
     """The stream is not of the shape that we know, so the next one will not be either."""
@@ -39,6 +41,7 @@ class Comparison:
     def __init__(self, calls: Sequence[tuple[Offer, Call]], switch_off: Callable[[], None]) -> None:
         self._seats = {offer.wire_id: _Seat(offer, call) for offer, call in calls}
         self._switch_off = switch_off
+        self._strange_frames = False
         self._request: asyncio.Task[None] | None = None
 
     async def complete(self, offer: Offer, call: Call, reply: Reply) -> None:
@@ -46,12 +49,20 @@ class Comparison:
         seat.reply, reply.sent = reply, True
         if all(each.reply for each in self._seats.values()):
             self._request = asyncio.create_task(self._run())
+            self._request.add_done_callback(self._release_seats)
         await seat.over.wait()
+        completion.settle(offer, call, reply)
         if seat.served:
-            completion.settle(offer, call, reply)
-        else:
-            reply.take_back()
+            return
+        # What the failed attempt used was billed all the same.
+        billed = {name: getattr(reply, name) for name in _USAGE}
+        reply.take_back()
+        try:
             await completion.complete(offer, call, reply)
+        finally:
+            for name, amount in billed.items():
+                if amount:
+                    setattr(reply, name, amount + (getattr(reply, name) or 0))
 
     async def aclose(self) -> None:
         if self._request:
@@ -59,22 +70,24 @@ class Comparison:
             await asyncio.wait([self._request])
 
     async def _run(self) -> None:
-        first = next(iter(self._seats.values()))
+        first, unreadable = next(iter(self._seats.values())), False
         try:
             async with asyncio.timeout(first.offer.limits.total):
                 await self._read(first)
-        except _Unreadable:
+        except (_Unreadable, ProviderFailed, TimeoutError) as error:
+            logger.info("Compare failed (%s), so each model is asked alone.", type(error).__name__)
+            unreadable = isinstance(error, _Unreadable) or (
+                isinstance(error, ProviderFailed)
+                and (error.failure.code == "UNREADABLE_RESPONSE" or error.status == 405)
+            )
+        # A new kind of frame is harmless as long as the known ones finish somebody's answer.
+        none_over = not any(seat.over.is_set() for seat in self._seats.values())
+        if unreadable or (self._strange_frames and none_over):
             self._give_up(first)
-        except ProviderFailed as error:
-            if error.failure.code == "UNREADABLE_RESPONSE" or error.status == 405:
-                self._give_up(first)
-            else:
-                logger.info("Compare failed (%s); asking each model alone.", error.failure.code)
-        except TimeoutError:
-            logger.info("Compare timed out; asking each model alone.")
-        finally:
-            for seat in self._seats.values():
-                seat.over.set()
+
+    def _release_seats(self, _: object) -> None:
+        for seat in self._seats.values():
+            seat.over.set()
 
     async def _read(self, first: _Seat) -> None:
         offer, now = first.offer, asyncio.get_running_loop().time
@@ -91,7 +104,6 @@ class Comparison:
             ],
         }
         begin_by = now() + offer.limits.first_byte
-        understood = False
         async with (
             asyncio.timeout_at(begin_by) as deadline,
             aclosing(offer.connection.frames("/chat/compare", body, "Compare")) as frames,
@@ -103,7 +115,6 @@ class Comparison:
                 if not isinstance(data, dict):
                     raise _Unreadable
                 if frame.event in ("model_chunk", "model_stream_done"):
-                    understood = True
                     self._read_frame(frame, data)
                     open_ = [s.reply for s in self._seats.values() if not s.over.is_set()]
                     if not open_:
@@ -114,11 +125,8 @@ class Comparison:
                     )
                 elif data.get("error"):
                     return
-                elif frame.event == "done":
-                    understood = any(seat.over.is_set() for seat in self._seats.values())
-                    break
-        if not understood:
-            raise _Unreadable
+                elif frame.event not in ("meta", "done", "ping"):
+                    self._strange_frames = True
 
     def _read_frame(self, frame: Frame, data: dict[str, Any]) -> None:
         seat = self._seats.get(label(data.get("model"), 1_000) or "")

@@ -35,10 +35,16 @@ class Connection:
             # Retries and time limits are ours, because they have to cover the stream too.
             max_retries=0,
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            http_client=openai.DefaultAioHttpClient(follow_redirects=False),
+            http_client=openai.DefaultAioHttpClient(
+                follow_redirects=False,
+                # A company's proxy cannot reach this machine's own ports.
+                trust_env=not _is_loopback(provider.base_url),
+            ),
         )
         if provider.dialect.id_prefix != "openai/":
+            # The SDK fills these from OPENAI_* variables, and has no public way to refuse them.
             self._client.organization = self._client.project = None
+            self._client._custom_headers = provider.dialect.headers
 
     async def aclose(self) -> None:
         await self._client.close()
@@ -101,6 +107,11 @@ class Connection:
             ) from None
         except (openai.APIConnectionError, *_BROKEN):
             raise ProviderFailed("PROVIDER_UNREACHABLE", self.provider, model) from None
+
+
+def _is_loopback(url: str) -> bool:
+    host = httpx2.URL(url).host
+    return host in ("localhost", "::1") or host.startswith("127.")
 
 
 def parse_json(text: str) -> Any:

@@ -51,7 +51,10 @@ _WORDING = {
         "Check that its address is an OpenAI-compatible base URL, which usually ends in /v1.",
     ),
     "STREAM_INTERRUPTED": ("The reply of {model} broke off before its end.", _OTHER_MODEL),
-    "EMPTY_REPLY": ("{model} gave an empty answer.", _OTHER_MODEL),
+    "EMPTY_REPLY": (
+        "{model} gave an empty answer.",
+        f"{_OTHER_MODEL} If it only reasoned, raise ROUNDTABLE_MAX_OUTPUT_TOKENS.",
+    ),
     "FIRST_BYTE_TIMEOUT": (
         "{model} did not begin to answer in time.",
         "Try again, choose a faster model, or raise ROUNDTABLE_FIRST_BYTE_TIMEOUT.",

@@ -16,7 +16,10 @@ _PRICE_FIELDS = {"pricing.{}_usd_per_1m": 1, "pricing.{}_usd_per_1k": 1e3, "pric
 
 def read_listing(body: Any) -> list[Entry] | None:
     """The chat models in a listing, under the provider's own IDs. None if it is no listing."""
-    rows = body.get("data") if isinstance(body, dict) else body
+    rows = body.get("data", body) if isinstance(body, dict) else body
+    # Ollama's list is null, not empty, until a model has been pulled.
+    if rows is None and body is not None:
+        return []
     if not isinstance(rows, list):
         return None
     return [

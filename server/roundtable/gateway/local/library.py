@@ -1,6 +1,7 @@
 """The local models on disk, and how a name in the settings becomes a GGUF file there."""
 
 import json
+import os
 import re
 import shutil
 from dataclasses import dataclass
@@ -36,7 +37,7 @@ class LocalModel:
 
     @classmethod
     def named(cls, setting: str, models_dir: Path) -> "LocalModel":
-        path = Path(setting).expanduser()
+        path = Path(os.path.expanduser(setting))  # noqa: PTH111 (raises on an unknown ~user)
         if path.is_file():
             return cls(path.stem, "Local", path.resolve())
         match = _HUB_NAME.fullmatch(setting)
