@@ -177,15 +177,32 @@ async def test_an_unreadable_critique_gets_one_repair_then_fails(user, gateway):
 
 async def test_cut_off_json_keeps_what_is_whole(user, gateway):
     cut_critique = json.dumps(critique(point(), point(text="Half a poi"))).partition('poi"}')[0]
+    echo = json.dumps({"items": [INVENTED]})
     gateway.on(Say(cut_critique, finish="length"), kind="critique")
-    gateway.on(Say(json.dumps({"items": [GOOD, GOOD]})[:-9], finish="length"), kind="brief")
+    gateway.on(Say(echo + json.dumps({"items": [GOOD, GOOD]})[:-9], finish="length"), kind="brief")
 
     run = await user.ask(mode="auditable")
 
     assert run["turns"][3]["cut_off"]
-    assert quotes(run["turns"][3]) == ["No basis is given.", "Half a"]
+    assert quotes(run["turns"][3]) == ["No basis is given."]
+    assert run["turns"][3]["critique"]["dropped"] == []
     assert (len(run["brief"]["items"]), run["brief"]["rejected"]) == (1, [])
     assert codes(run) == ["RESULT_CUT_OFF"]
+
+
+async def test_unescaped_backslashes_are_read_as_they_were_meant(user, gateway):
+    written = r'{"points": [], "position": "It is \(n \times \beta\) in C:\data,\nor \\(m\\)."}'
+    gateway.on(Say(written), kind="critique")
+
+    turn = (await user.ask(mode="auditable"))["turns"][3]
+
+    assert turn["critique"]["position"] == "It is \\(n \\times \\beta\\) in C:\\data,\nor \\(m\\)."
+
+
+async def test_a_change_of_mind_is_no_refrain(user, gateway):
+    gateway.on(Say(critique(position="Redis.", refrain=True, moved_by=["T1.2"])), kind="critique")
+
+    assert quotes((await user.ask(mode="auditable"))["turns"][4]) == ["Redis."]
 
 
 async def test_structured_refrains_end_the_debate_early(user, gateway):

@@ -107,3 +107,13 @@ async def test_small_models_get_short_untagged_prompts_that_cannot_be_forged(gat
     assert critique.body["max_tokens"] <= 360
     if mode == "auditable":
         assert turn_of(run, "alpha", 1)["critique"]["position"] == "It is so."
+
+
+@pytest.mark.parametrize("mode", ["regular", "auditable"])
+async def test_code_reaches_the_models_as_written(user, gateway, mode):
+    code = "i < question.length; y = x[t0] + [t1]; Generic[T1]; while n < turn: f <| x"
+    gateway.on(Say(f"`{code}`"), kind="answer")
+
+    await user.ask(code, mode=mode)
+
+    assert gateway.asked[-1].prompt.count(code) == 2 + 3

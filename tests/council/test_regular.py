@@ -69,12 +69,44 @@ async def test_refraining_is_a_state_and_never_text(user, gateway, monkeypatch, 
     assert "REFRAIN" not in gateway.calls(kind="conclusion")[0].prompt
 
 
-async def test_a_contribution_is_kept_and_only_the_marker_goes(user, gateway):
-    gateway.on(Say("Alpha's figure is wrong. [REFRAIN]"), kind="debate", model="beta")
+ARGUMENT = "The figure is wrong, for a reason that takes some words. " * 3 + "That is all."
 
-    turn = turn_of(await user.ask(), "beta", 1)
 
-    assert (turn["status"], turn["text"]) == ("completed", "Alpha's figure is wrong.")
+@pytest.mark.parametrize(
+    ("round_", "reply", "status", "text"),
+    [
+        (1, f"{ARGUMENT} [REFRAIN]", "completed", ARGUMENT),
+        (1, "I have nothing further to add.\n\n[REFRAIN]", "refrained", ""),
+        (1, "Sing the [Refrain] twice.", "completed", "Sing the [Refrain] twice."),
+        (0, "Refrain", "completed", "Refrain"),
+        (0, "[Refrain]\nLa la la", "completed", "[Refrain]\nLa la la"),
+        (0, "[REFRAIN]", "refrained", ""),
+    ],
+)
+async def test_what_counts_as_refraining(user, gateway, round_, reply, status, text):
+    gateway.on(Say(reply), round=round_, model="beta")
+
+    run = await user.ask()
+
+    assert (turn_of(run, "beta", round_)["status"], turn_of(run, "beta", round_)["text"]) == (
+        status,
+        text,
+    )
+    assert codes(run) == (["SEAT_DID_NOT_ANSWER"] if (round_, text) == (0, "") else [])
+
+
+async def test_a_result_from_an_interrupted_debate_says_so(user, gateway):
+    gateway.on(Say("So far", hold=threading.Event()), kind="answer", model="gamma")
+    run = await user.start(rounds=3)
+    await user.once(run, lambda run: [t["status"] for t in run["turns"]].count("completed") == 2)
+    await user.call("POST", f"/runs/{run['id']}/stop")
+
+    retried = await user.finished(await user.call("POST", f"/runs/{run['id']}/retry"))
+
+    assert [notice["message"] for notice in retried["notices"]] == [
+        "The debate was interrupted after 0 of 3 critique rounds. "
+        "Seat C (gamma) was lost in round zero."
+    ]
 
 
 async def test_the_debate_ends_early_when_every_seat_refrains(user, gateway):

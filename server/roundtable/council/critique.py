@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ValidationError
 
-from roundtable.council.json_scan import last_object, unfinished_object
-from roundtable.council.refrain import refrains
+from roundtable.council.json_scan import final_object, unfinished_object
+from roundtable.council.refrain import contribution
 from roundtable.council.shapes import SMALL_POSITION_KEY
 from roundtable.provenance.matching import best_passage
 from roundtable.provenance.passages import number_passages
@@ -45,22 +45,21 @@ class CritiqueReader:
 
     def read(self, reply: str, *, cut_off: bool) -> Rendered | None:
         """None when the reply holds neither a refrain nor anything to show."""
-        if refrains(reply):
-            return Rendered(Critique(refrain=True), "", [])
-        written = last_object(reply, _KEYS)
-        if written is None and cut_off:
-            written = unfinished_object(reply, _KEYS, open_strings=True)
+        written = final_object(reply, _KEYS, cut_off=cut_off)
         if written is None:
-            return None
+            return None if contribution(reply) else Rendered(Critique(refrain=True), "", [])
         rendered = self._render(written)
-        # A seat that claims to refrain and still makes points has not refrained.
-        if written.get("refrain") is True and not rendered.critique.points:
-            return Rendered(Critique(refrain=True, dropped=rendered.critique.dropped), "", [])
+        critique = rendered.critique
+        # A seat that claims to refrain, and still makes points or changes its mind, has not.
+        if written.get("refrain") is True and not (
+            critique.points or (critique.moved_by and critique.position)
+        ):
+            return Rendered(Critique(refrain=True, dropped=critique.dropped), "", [])
         return rendered if rendered.passages else None
 
     def preview(self, partial_reply: str) -> str:
         """The Markdown for a reply that is still streaming. Never raw JSON."""
-        written = unfinished_object(partial_reply, _KEYS, open_strings=True)
+        written = unfinished_object(partial_reply, _KEYS)
         if written is not None and written.get("refrain") is not True:
             self._shown = self._render(written).text
         # What was readable a moment ago stays when the rest does not parse.

@@ -10,7 +10,7 @@ from roundtable.council.agenda import Agenda, Record, reading_order
 from roundtable.council.metering import announce
 from roundtable.council.organizer import Organizer
 from roundtable.council.prompting import Prompts
-from roundtable.council.speaking import Speaker
+from roundtable.council.speaking import Speaker, lost_seat
 from roundtable_schemas import limits
 from roundtable_schemas.runs import Run, Seat
 from roundtable_schemas.turns import Failure, Turn
@@ -37,6 +37,21 @@ async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Failur
             message = f"{why} in critique round {round_}, so the remaining rounds were skipped."
             announce(record, "ENDED_EARLY", message)
             break
+    return await Organizer(record, agenda, gateway).write()
+
+
+async def conclude(record: Record, agenda: Agenda, gateway: Gateway) -> Failure | None:
+    """Write the result from the turns that a stopped or failed run has."""
+    run = record.run
+    stopped = [turn for turn in run.turns if turn.status == "stopped"]
+    held = min((turn.round for turn in stopped), default=run.turns[-1].round + 1) - 1
+    ended_early = any(notice.code == "ENDED_EARLY" for notice in run.notices)
+    if held < run.rounds and not ended_early:
+        lost = "".join(f" {lost_seat(turn)}" for turn in stopped)
+        message = (
+            f"The debate was interrupted after {max(held, 0)} of {run.rounds} critique rounds."
+        )
+        announce(record, "DEBATE_UNFINISHED", message + lost)
     return await Organizer(record, agenda, gateway).write()
 
 

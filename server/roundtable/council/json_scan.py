@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from pydantic_core import from_json
 
@@ -13,10 +13,15 @@ MAX_DEPTH = 20
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _DECODER = json.JSONDecoder(strict=False)  # Models put real line breaks in strings.
+_BACKSLASHES = re.compile(r'\\\\|(?P<formula>\\\([^"]{0,500}?\\\))|(?P<stray>\\)(?=[^"/bfnrtu])')
 
 
-def last_object(text: str, keys: Collection[str]) -> dict[str, Any] | None:
-    """The last whole object that has one of `keys`. Braces inside strings do not confuse it."""
+def final_object(text: str, keys: Collection[str], *, cut_off: bool) -> dict[str, Any] | None:
+    """The last object that has one of `keys`. Braces inside strings do not confuse it.
+
+    If the reply was cut off inside a later one, that one counts, as far as it is whole.
+    """
+    text = _with_backslashes_escaped(text)
     found, resume = None, 0
     for start in islice(_OBJECT_START.finditer(text), MAX_CANDIDATES):
         if start.start() < resume:
@@ -28,22 +33,40 @@ def last_object(text: str, keys: Collection[str]) -> dict[str, Any] | None:
         # An object without the keys may be a wrapper, so the scan goes on inside it.
         if not value.keys().isdisjoint(keys) and _within_depth(value, MAX_DEPTH):
             found, resume = value, end
+    if cut_off and (unfinished := _partly(text[resume:], keys, True)):
+        # Every point and item ends in its text, so one without is the one that was cut.
+        for listed in (value for value in unfinished.values() if isinstance(value, list)):
+            if listed and isinstance(listed[-1], dict) and "text" not in listed[-1]:
+                listed.pop()
+        return unfinished
     return found
 
 
-def unfinished_object(
-    text: str, keys: Collection[str], *, open_strings: bool
+def unfinished_object(text: str, keys: Collection[str]) -> dict[str, Any] | None:
+    """What has arrived of an object that is still streaming, its open string included."""
+    return _partly(_with_backslashes_escaped(text), keys, "trailing-strings")
+
+
+def _partly(
+    text: str, keys: Collection[str], how: Literal[True, "trailing-strings"]
 ) -> dict[str, Any] | None:
-    """What can be read of an object that breaks off, with or without its last, open string."""
     start = re.search(rf'\{{\s*"(?:{"|".join(keys)})"', text)
     if start is None:
         return None
     try:
-        partial: Any = "trailing-strings" if open_strings else True
-        value: dict[str, Any] = from_json(text[start.start() :], allow_partial=partial)
+        value: dict[str, Any] = from_json(text[start.start() :], allow_partial=how)
     except ValueError:
         return None
     return value
+
+
+def _with_backslashes_escaped(text: str) -> str:
+    """Models write LaTeX and paths into JSON as they are. Valid JSON comes back unchanged."""
+
+    def escaped(match: re.Match[str]) -> str:
+        return match[0].replace("\\", "\\\\") if match.lastgroup else match[0]
+
+    return _BACKSLASHES.sub(escaped, text)
 
 
 def _within_depth(value: object, depth: int) -> bool:

@@ -7,9 +7,10 @@ from typing import Literal
 from roundtable.calls import Call, CallFailed, Gateway, Reply
 from roundtable.council.agenda import Agenda, Record
 from roundtable.council.feed import Feed
-from roundtable.council.json_scan import last_object, unfinished_object
+from roundtable.council.json_scan import final_object
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
+from roundtable.council.refrain import contribution
 from roundtable.council.speaking import unreadable_reply
 from roundtable.provenance.merging import merge
 from roundtable.provenance.validator import validate
@@ -61,9 +62,12 @@ class Organizer:
             restart=lambda: emit(ResultStarted(organizer=model.id)),
         ) as feed:
             reply = await self._ask(model, self._prompts.conclusion(model), feed.new_reply())
+        if not (conclusion := contribution(reply.text, may_refrain=False)):
+            message = f"{model.id} refrained from writing a conclusion."
+            raise CallFailed(Failure(code="EMPTY_REPLY", message=message, remedy="Try again."))
         if reply.cut_off:
             self._announce_cut_off()
-        return ResultFinished(conclusion=reply.text.strip())
+        return ResultFinished(conclusion=conclusion)
 
     async def _brief(self, model: Model) -> ResultFinished:
         call = self._prompts.brief(model)
@@ -91,16 +95,9 @@ class Organizer:
         return ResultFinished(brief=brief)
 
     async def _validated(self, reply: Reply) -> Brief | None:
-        written = last_object(reply.text, ["items"])
-        broke_off = written is None and reply.cut_off
-        if broke_off:
-            written = unfinished_object(reply.text, ["items"], open_strings=False)
+        written = final_object(reply.text, ["items"], cut_off=reply.cut_off)
         items = written.get("items") if written else None
-        if not isinstance(items, list):
-            return None
-        if broke_off and items and isinstance(items[-1], dict) and "text" not in items[-1]:
-            items.pop()
-        if not items:
+        if not (isinstance(items, list) and items):
             return None
         if len(items) > MAX_BRIEF_ITEMS:
             message = f"Only the first {MAX_BRIEF_ITEMS} of {len(items)} items were read."

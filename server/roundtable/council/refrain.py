@@ -4,29 +4,28 @@ import re
 
 MARKER = "[REFRAIN]"
 LONGEST_EXCUSE = 160
-"""Up to this many characters after a leading marker are a courtesy. More is a contribution."""
+"""Up to this many characters beside the marker are a courtesy. More is a contribution."""
 
 _DRESSED = r"[*_`\"]{0,3}\\?\[ ?REFRAIN ?\\?\][*_`\".]{0,4}"
-_LEADING = re.compile(rf"\s*(?:{_DRESSED}|REFRAIN\.?\s*\Z)", re.IGNORECASE)
-_ANYWHERE = re.compile(rf" ?{_DRESSED}", re.IGNORECASE)
+_AT_AN_EDGE = re.compile(rf"\A{_DRESSED}|{_DRESSED}\Z|\AREFRAIN\Z", re.IGNORECASE)
 _OPEN_END = re.compile(r"\s?[*_`\"\\]{0,4}(\[[A-Za-z]{0,7})?\Z")
 
 
-def refrains(reply: str) -> bool:
-    if leading := _LEADING.match(reply):
-        return len(reply[leading.end() :].strip()) <= LONGEST_EXCUSE
-    return False
+def contribution(reply: str, *, may_refrain: bool = True) -> str:
+    """The reply without its marker, and empty if it refrains.
+
+    Where refraining was not offered, only a marker that stands all alone is taken for one.
+    """
+    rest, markers = _AT_AN_EDGE.subn("", reply := reply.strip())
+    if not may_refrain:
+        return reply if rest.strip() or "[" not in reply else ""
+    return "" if markers and len(rest.strip()) <= LONGEST_EXCUSE else rest.strip()
 
 
-def without_marker(reply: str) -> str:
-    return _ANYWHERE.sub("", reply).strip()
-
-
-def safe_to_show(partial_reply: str) -> str:
+def safe_to_show(partial_reply: str, *, may_refrain: bool) -> str:
     """The part of a streaming reply that cannot turn out to be the marker."""
-    if refrains(partial_reply):
-        return ""
-    tail = _OPEN_END.search(partial_reply, max(0, len(partial_reply) - 16))
+    text = contribution(partial_reply, may_refrain=may_refrain)
+    tail = _OPEN_END.search(text, max(0, len(text) - 16))
     if tail and MARKER.startswith((tail[1] or "").upper()):
-        partial_reply = partial_reply[: tail.start()]
-    return without_marker(partial_reply)
+        return text[: tail.start()].rstrip()
+    return text

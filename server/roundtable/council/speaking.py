@@ -1,5 +1,6 @@
 """One seat's turn, from its call to the finished turn."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ from roundtable.council.critique import CritiqueReader
 from roundtable.council.feed import Feed
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
-from roundtable.council.refrain import refrains, safe_to_show, without_marker
+from roundtable.council.refrain import contribution, safe_to_show
 from roundtable.council.transcript import readable_turns
 from roundtable.provenance.passages import split_passages
 from roundtable_schemas.events import TurnDelta, TurnFinished, TurnReasoning, TurnStarted
@@ -62,15 +63,19 @@ class Speaker:
         self._record.emit(TurnFinished(turn_id=turn.id, turn=turn))
         if turn.error:
             announce(self._record, "SEAT_FAILED", f"{lost_seat(turn)} {turn.error.message}")
+        elif turn.round == 0 and turn.status == "refrained":
+            message = f"Seat {turn.seat} ({turn.model}) gave no answer of its own."
+            announce(self._record, "SEAT_DID_NOT_ANSWER", message)
 
     async def _prose(self, complete: Complete) -> dict[str, Any]:
-        with self._feed(safe_to_show) as feed:
+        may_refrain = self._turn.round > 0
+        with self._feed(lambda text: safe_to_show(text, may_refrain=may_refrain)) as feed:
             await self._ask(complete, self.call, feed, "turn")
-        text = without_marker(self._reply.text)
-        if refrains(self._reply.text) or not text:
+        if not (text := contribution(self._reply.text, may_refrain=may_refrain)):
             return {"status": "refrained", "text": ""}
         blind = self._record.run.mode == "auditable"
-        passages = split_passages(self._turn.id, text) if blind else []
+        # A long turn takes a while to parse, and other runs are streaming meanwhile.
+        passages = await asyncio.to_thread(split_passages, self._turn.id, text) if blind else []
         return {"status": "completed", "text": text, "passages": passages}
 
     async def _critique(self, complete: Complete) -> dict[str, Any]:

@@ -12,12 +12,14 @@ ORGANIZER = "organizer"
 """The reader who has no seat."""
 
 _OUR_TAGS = "turn|question|context_note|earlier_question|earlier_result|rejected"
+# Both are narrow, because `i < question.length` and `x[t0]` must reach a model as written.
 _FORGED_TAG = re.compile(
-    # `<|…` and its wide form open the control tokens of open models' chat templates.
-    rf"<(?=[\s/]{{0,20}}(?:{_OUR_TAGS}|start_of_turn|end_of_turn)\b|[|｜][\w｜])",
+    rf"<(?=[\s/]{{0,20}}(?:{_OUR_TAGS}|start_of_turn|end_of_turn)(?:[\s/]{{0,20}}>|\s+\w+ ?=)"
+    # The control tokens of open models' chat templates.
+    r"|[|｜][^\s<>]{1,40}[|｜]>)",
     re.IGNORECASE,
 )
-_FORGED_ID = re.compile(r"\[(\s{0,8}T\d+(?:\.\d+)?\s{0,8})\]", re.IGNORECASE)
+_FORGED_ID = re.compile(r"\[(\s{0,8}T\d+\.\d+\s{0,8})\]", re.IGNORECASE)
 _STANCES = {"agree": "agrees with", "challenge": "challenges", "extend": "extends"}
 
 

@@ -10,8 +10,7 @@ from weakref import WeakValueDictionary
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats, Found, require_length
 from roundtable.council.agenda import Agenda, seat_models
-from roundtable.council.deliberation import cost_in_hits, deliberate
-from roundtable.council.organizer import Organizer
+from roundtable.council.deliberation import conclude, cost_in_hits, deliberate
 from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, Unavailable
 from roundtable.gateway.router import Router
 from roundtable.quota.ledger import Reservation
@@ -101,7 +100,7 @@ class Runs:
             job = await self._runner.start(
                 store,
                 run_id,
-                lambda record: Organizer(record, agenda, self._gateway).write(),
+                lambda record: conclude(record, agenda, self._gateway),
                 reservation,
             )
         return job.run

@@ -43,7 +43,14 @@ _PUBLIC = _fields(
 )
 
 # Errors and other notices quote providers, whose words may hold a prompt or an account's details.
-_PUBLIC_NOTICES = {"ENDED_EARLY", "HISTORY_TRIMMED", "NO_CLAIM_ACCEPTED", "RESULT_CUT_OFF"}
+_PUBLIC_NOTICES = {
+    "DEBATE_UNFINISHED",
+    "SEAT_DID_NOT_ANSWER",
+    "ENDED_EARLY",
+    "HISTORY_TRIMMED",
+    "NO_CLAIM_ACCEPTED",
+    "RESULT_CUT_OFF",
+}
 _REWORDED_NOTICES = {
     "ORGANIZER_FALLBACK": "The organizer failed, and a fallback wrote the result.",
     "PROMPT_TRIMMED": "A model was probably not shown its whole prompt.",
