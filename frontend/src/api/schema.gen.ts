@@ -31,11 +31,55 @@ export interface paths {
         };
         /**
          * GetMe
-         * @description Who is calling, and what they may spend.
+         * @description Who is calling, what they may spend, and how they can sign in.
          */
         get: operations["get_me"];
         put?: never;
         post?: never;
+        /**
+         * DeleteAccount
+         * @description Delete the account with its chats, shares and tokens, for good.
+         */
+        delete: operations["delete_account"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/begin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * BeginSignIn
+         * @description Begin a sign-in with one of the `identity_providers` of `/me`.
+         */
+        post: operations["begin_sign_in"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * FinishSignIn
+         * @description Exchange what the provider sent the browser back with for a token.
+         */
+        post: operations["finish_sign_in"];
         delete?: never;
         options?: never;
         head?: never;
@@ -77,6 +121,70 @@ export interface paths {
          */
         post: operations["log_out"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/logout-everywhere": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * LogOutEverywhere
+         * @description Revoke this token and every browser's login. Other API tokens stay.
+         */
+        post: operations["log_out_everywhere"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListApiTokens
+         * @description The caller's API tokens, oldest first.
+         */
+        get: operations["list_api_tokens"];
+        put?: never;
+        /**
+         * CreateApiToken
+         * @description Create a token that lasts until it is revoked.
+         */
+        post: operations["create_api_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens/{token_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * RevokeApiToken
+         * @description Revoke an API token at once.
+         */
+        delete: operations["revoke_api_token"];
         options?: never;
         head?: never;
         patch?: never;
@@ -132,6 +240,26 @@ export interface paths {
          * @description Rename a chat, or change the context note for its later runs.
          */
         patch: operations["change_chat"];
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}/claim": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * ClaimChat
+         * @description Save a guest chat to the caller's account, under the same ID. A run under way goes on.
+         */
+        post: operations["claim_chat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/chats/{chat_id}/runs": {
@@ -234,10 +362,112 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/chats/{chat_id}/share": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetSharing
+         * @description The chat's link, if it has one, and a preview of what sharing now would make public.
+         */
+        get: operations["get_sharing"];
+        /**
+         * ShareChat
+         * @description Freeze the chat behind a public link. Doing it again updates the snapshot at the same URL.
+         */
+        put: operations["share_chat"];
+        post?: never;
+        /**
+         * RevokeShare
+         * @description Revoke the link for good.
+         */
+        delete: operations["revoke_share"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/shares/{token}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetSharedChat
+         * @description The frozen chat. It needs no login.
+         */
+        get: operations["get_shared_chat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ExportAccount
+         * @description Everything that the server holds about the caller, as one JSON file.
+         */
+        get: operations["export_account"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** AccountExport */
+        AccountExport: {
+            /**
+             * Version
+             * @default 1
+             */
+            version: number;
+            user: components["schemas"]["User"];
+            /** Issuer */
+            issuer: string;
+            /** Subject */
+            subject: string;
+            /** Api Tokens */
+            api_tokens: components["schemas"]["ApiToken"][];
+            /** Chats */
+            chats: components["schemas"]["ExportedChat"][];
+        };
+        /** ApiToken */
+        ApiToken: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** ApiTokenList */
+        ApiTokenList: {
+            /** Items */
+            items: components["schemas"]["ApiToken"][];
+        };
         /** Brief */
         Brief: {
             /** Items */
@@ -356,6 +586,11 @@ export interface components {
              */
             running: boolean;
             /**
+             * Shared
+             * @default false
+             */
+            shared: boolean;
+            /**
              * Created At
              * Format: date-time
              */
@@ -427,6 +662,11 @@ export interface components {
              * @default false
              */
             running: boolean;
+            /**
+             * Shared
+             * @default false
+             */
+            shared: boolean;
             /**
              * Created At
              * Format: date-time
@@ -527,6 +767,59 @@ export interface components {
              */
             reason: "MALFORMED" | "UNKNOWN_PASSAGE";
         };
+        /** ExportedChat */
+        ExportedChat: {
+            /** Id */
+            id: string;
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "regular" | "auditable";
+            /**
+             * Title
+             * @description Taken from the first question unless it was set. Empty before either.
+             */
+            title: string;
+            /**
+             * Running
+             * @default false
+             */
+            running: boolean;
+            /**
+             * Shared
+             * @default false
+             */
+            shared: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Context Note
+             * @description Added to every model call of this chat.
+             */
+            context_note: string;
+            /**
+             * Saved
+             * @description False for a guest's chat, which lives in memory and expires.
+             */
+            saved: boolean;
+            /**
+             * Runs
+             * @description Oldest first.
+             * @default []
+             */
+            runs: components["schemas"]["Run"][];
+            /** @description What its share link shows. The link itself is left out, as tokens are. */
+            snapshot: components["schemas"]["SharedChat"] | null;
+        };
         /**
          * Failure
          * @description Why a call or a run failed. It never holds a key.
@@ -551,6 +844,30 @@ export interface components {
              */
             limit: number | null;
         };
+        /** IdentityProvider */
+        IdentityProvider: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+        };
+        /** IssuedApiToken */
+        IssuedApiToken: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Token
+             * @description Shown this once.
+             */
+            token: string;
+        };
         /** Login */
         Login: {
             /**
@@ -570,6 +887,13 @@ export interface components {
              * @description The longest question, together with its context note, in code points.
              */
             max_question_chars: number;
+            /** Guests Allowed */
+            guests_allowed: boolean;
+            /**
+             * Identity Providers
+             * @description Empty when only the operator's tokens and links sign anyone in.
+             */
+            identity_providers: components["schemas"]["IdentityProvider"][];
         };
         /** Model */
         Model: {
@@ -628,6 +952,11 @@ export interface components {
              */
             problems: components["schemas"]["Failure"][];
         };
+        /** NewApiToken */
+        NewApiToken: {
+            /** Name */
+            name: string;
+        };
         /** NewChat */
         NewChat: {
             /**
@@ -668,6 +997,11 @@ export interface components {
              * @default []
              */
             attachment_ids?: string[];
+        };
+        /** NewSignIn */
+        NewSignIn: {
+            /** Provider */
+            provider: string;
         };
         /**
          * Notice
@@ -759,10 +1093,22 @@ export interface components {
              * @default []
              */
             errors: components["schemas"]["FieldError"][];
+            /**
+             * @description When there are too few hits: the allowance that has too few.
+             * @default null
+             */
+            quota: components["schemas"]["Quota"] | null;
+            /**
+             * Needed Hits
+             * @default null
+             */
+            needed_hits: number | null;
         };
         /**
          * Quota
-         * @description An allowance of hits. `limit` and `remaining` are null for a caller who has none.
+         * @description An allowance of hits: a guest's is for life, a user's for the day (UTC).
+         *
+         *     `limit` and `remaining` are null for a caller who has no limit.
          */
         Quota: {
             /**
@@ -772,7 +1118,7 @@ export interface components {
             limit: number | null;
             /**
              * Used
-             * @description The hits counted against the limit.
+             * @description The hits counted against the limit, with those held for runs under way.
              * @default 0
              */
             used: number;
@@ -1003,6 +1349,62 @@ export interface components {
             /** Model */
             model: string;
         };
+        /** Share */
+        Share: {
+            /** Token */
+            token: string;
+            /** Url */
+            url: string;
+            /**
+             * Shared At
+             * Format: date-time
+             */
+            shared_at: string;
+            /**
+             * Outdated
+             * @description Whether the chat has moved on since its snapshot.
+             */
+            outdated: boolean;
+        };
+        /** SharedChat */
+        SharedChat: {
+            /** Title */
+            title: string;
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "regular" | "auditable";
+            /**
+             * Shared At
+             * Format: date-time
+             */
+            shared_at: string;
+            /**
+             * Runs
+             * @description The runs that had ended, without their real IDs, reasoning, calls, costs or error details.
+             */
+            runs: components["schemas"]["Run"][];
+        };
+        /** Sharing */
+        Sharing: {
+            share: components["schemas"]["Share"] | null;
+            /** @description Exactly what sharing or updating would make public now. */
+            preview: components["schemas"]["SharedChat"];
+        };
+        /** SignIn */
+        SignIn: {
+            /**
+             * Url
+             * @description Send the browser here. It comes back to `/signin/callback` with `code` and `state`.
+             */
+            url: string;
+            /**
+             * Attempt
+             * @description Keep it in this tab until then. It ties the sign-in to the browser that began it.
+             */
+            attempt: string;
+        };
         /** SignInCode */
         SignInCode: {
             /**
@@ -1010,6 +1412,21 @@ export interface components {
              * @description What follows `#code=` in a one-time sign-in link.
              */
             code: string;
+        };
+        /** SignInReturn */
+        SignInReturn: {
+            /** Attempt */
+            attempt: string;
+            /** State */
+            state: string;
+            /** Code */
+            code: string;
+            /**
+             * Iss
+             * @description The callback's `iss` parameter, if it has one.
+             * @default null
+             */
+            iss?: string | null;
         };
         /** Turn */
         Turn: {
@@ -1158,10 +1575,18 @@ export interface components {
         User: {
             /** Id */
             id: string;
-            /** Email */
+            /**
+             * Email
+             * @description For display. It is empty if the provider gave none.
+             */
             email: string;
         };
         Event: components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
+        ServerSentEvent: {
+            id: string;
+            event: string;
+            data: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -1229,6 +1654,99 @@ export interface operations {
             };
         };
     };
+    delete_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    begin_sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSignIn"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignIn"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignInReturn"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Login"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     sign_in_with_link: {
         parameters: {
             query?: never;
@@ -1267,6 +1785,124 @@ export interface operations {
             query?: never;
             header?: never;
             path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    log_out_everywhere: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_api_tokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApiTokenList"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_api_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewApiToken"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedApiToken"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_api_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token_id: string;
+            };
             cookie?: never;
         };
         requestBody?: never;
@@ -1450,6 +2086,37 @@ export interface operations {
             };
         };
     };
+    claim_chat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Chat"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     start_run: {
         parameters: {
             query?: never;
@@ -1599,7 +2266,158 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": components["schemas"]["Event"];
+                    "text/event-stream": components["schemas"]["ServerSentEvent"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sharing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    share_chat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Share"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_share: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_shared_chat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SharedChat"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The account's data. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountExport"];
                 };
             };
             /** @description A problem document. */
