@@ -14,12 +14,13 @@ async function expectNoViolation(page: Page, state: string) {
 }
 
 for (const [title, tour] of Object.entries(TOURS)) {
-  test(`axe finds nothing in ${title}`, ({ app, page, backend, wire, expectedErrors }) =>
+  test(`axe finds nothing in ${title}`, ({ app, page, backend, wire, sites, expectedErrors }) =>
     tour({
       app,
       page,
       backend,
       wire,
+      sites,
       expectedErrors,
       look: (state) => expectNoViolation(page, state),
     }));
@@ -32,6 +33,12 @@ test("axe finds nothing on a phone", async ({ app, page }) => {
   await app.button("Your chats").click();
   await expect(page.getByRole("dialog")).toBeVisible();
   await expectNoViolation(page, "drawer");
+  await app
+    .button(/^Options for/)
+    .first()
+    .click();
+  await expect(page.getByRole("menu")).toBeVisible();
+  await expectNoViolation(page, "drawer's menu");
 });
 
 test("the keyboard alone goes from a question to a cited passage and back", async ({

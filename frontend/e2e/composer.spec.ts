@@ -8,27 +8,22 @@ test("Shift+Enter breaks the line, and an IME's Enter does nothing in any input"
 }) => {
   const sent: string[] = [];
   page.on("request", (request) => request.method() === "POST" && sent.push(request.url()));
-  async function confirmCandidate() {
-    for (const how of [{ isComposing: true }, { keyCode: 229 }]) {
-      await page.locator(":focus").dispatchEvent("keydown", { key: "Enter", ...how });
-    }
-  }
 
   await app.open();
   await app.type("你好");
-  await confirmCandidate();
+  await app.confirmCandidate();
   await app.field.press("Shift+Enter");
   await expect(app.field).toHaveValue("你好\n");
 
   await app.button(/^Change the council/).click();
   await page.getByRole("combobox").pressSequentially("delta");
-  await confirmCandidate();
+  await app.confirmCandidate();
   await expect(page.getByRole("dialog")).toContainText("3 of 5 seats");
   await page.keyboard.press("Escape");
 
   await app.button("Sign in").click();
   await page.getByLabel("Token or sign-in link").fill("/signin#code=abc");
-  await confirmCandidate();
+  await app.confirmCandidate();
   await expect(page.getByRole("dialog").getByRole("button", { name: "Sign in" })).toBeEnabled();
   expect(sent).toEqual([]);
 });

@@ -3,16 +3,17 @@ import { test } from "./support/fixtures";
 import { TOURS } from "./support/states";
 
 const SIZES = [
-  { width: 1600, height: 1000 },
-  { width: 1024, height: 768 },
-  { width: 375, height: 760 },
+  { width: 1600, height: 1000, layout: "wide" },
+  { width: 1024, height: 768, layout: "narrow" },
+  { width: 375, height: 760, layout: "narrow" },
 ];
 
 for (const [title, tour] of Object.entries(TOURS)) {
-  test(title, async ({ app, page, backend, wire, expectedErrors }) => {
-    async function look(name: string, focus?: string) {
+  test(title, async ({ app, page, backend, wire, sites, expectedErrors }) => {
+    async function look(name: string, focus?: string, only?: "wide" | "narrow") {
       const before = page.viewportSize();
-      for (const size of SIZES) {
+      for (const { layout, ...size } of SIZES) {
+        if (only && only !== layout) continue;
         await page.setViewportSize(size);
         // Lets the layout, and the scrolling that follows it, come to rest.
         await page.waitForTimeout(400);
@@ -24,6 +25,6 @@ for (const [title, tour] of Object.entries(TOURS)) {
       }
       if (before) await page.setViewportSize(before);
     }
-    await tour({ app, page, backend, wire, expectedErrors, look });
+    await tour({ app, page, backend, wire, sites, expectedErrors, look });
   });
 }

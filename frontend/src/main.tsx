@@ -1,17 +1,21 @@
 import "./styles/index.css";
 import { QueryClientProvider } from "@tanstack/react-query";
-import { StrictMode } from "react";
+import { lazy, StrictMode, Suspense } from "react";
 import { createRoot } from "react-dom/client";
 import { ErrorBoundary } from "react-error-boundary";
 import { Route, Switch } from "wouter";
 import { keys, queryClient } from "./api/queries";
 import { watchSession } from "./auth/session";
-import { SignInPage } from "./auth/sign-in-page";
 import { ChatPage } from "./pages/chat-page";
 import { CrashPage, UnknownPage } from "./pages/error-pages";
 import { HomePage } from "./pages/home-page";
 import { Shell } from "./shell/shell";
 import { applyTheme } from "./shell/theme";
+
+const AccountPage = lazy(() => import("./account/account-page"));
+const CallbackPage = lazy(() => import("./auth/callback-page"));
+const SharePage = lazy(() => import("./shares/share-page"));
+const SignInPage = lazy(() => import("./auth/sign-in-page"));
 
 applyTheme();
 
@@ -24,16 +28,30 @@ createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <ErrorBoundary FallbackComponent={CrashPage}>
       <QueryClientProvider client={queryClient}>
-        <Shell>
-          <Switch>
-            <Route path="/" component={HomePage} />
-            <Route path="/chat/:chatId">
-              {({ chatId }) => <ChatPage key={chatId} chatId={chatId} />}
-            </Route>
-            <Route path="/signin" component={SignInPage} />
-            <Route component={UnknownPage} />
-          </Switch>
-        </Shell>
+        <Switch>
+          {/* Outside the shell, which would call the API as the signed-in user. */}
+          <Route path="/share/:token">
+            {({ token }) => (
+              <Suspense>
+                <SharePage key={token} token={token} />
+              </Suspense>
+            )}
+          </Route>
+          <Route>
+            <Shell>
+              <Switch>
+                <Route path="/" component={HomePage} />
+                <Route path="/chat/:chatId">
+                  {({ chatId }) => <ChatPage key={chatId} chatId={chatId} />}
+                </Route>
+                <Route path="/signin" component={SignInPage} />
+                <Route path="/signin/callback" component={CallbackPage} />
+                <Route path="/account" component={AccountPage} />
+                <Route component={UnknownPage} />
+              </Switch>
+            </Shell>
+          </Route>
+        </Switch>
       </QueryClientProvider>
     </ErrorBoundary>
   </StrictMode>,

@@ -3,13 +3,20 @@ import type { Chat } from "../../src/api/types";
 
 export const QUESTION = "Should we move our job queue from Redis to PostgreSQL?";
 
+export function bearer(token: string | null) {
+  return { Authorization: `Bearer ${token}` };
+}
+
 /** The app in one tab, in the words that a user would find things by. */
 export class App {
   readonly page: Page;
+  /** Empty for the server that the tests share, which is the browser's base URL. */
+  readonly origin: string;
   readonly #token: string;
 
-  constructor(page: Page, token: string) {
+  constructor(page: Page, token: string, origin = "") {
     this.page = page;
+    this.origin = origin;
     this.#token = token;
   }
 
@@ -23,6 +30,14 @@ export class App {
 
   get conclusion() {
     return this.page.getByRole("article", { name: "Conclusion" });
+  }
+
+  get dialog() {
+    return this.page.getByRole("dialog").last();
+  }
+
+  get chats() {
+    return this.page.getByRole("navigation", { name: "Your chats" });
   }
 
   get cited() {
@@ -47,11 +62,11 @@ export class App {
 
   /** Opens the first page with these stored choices. */
   async open(stored: Record<string, string> = {}) {
-    await this.page.goto("/healthz");
+    await this.page.goto(`${this.origin}/healthz`);
     await this.page.evaluate((entries) => {
       for (const [key, value] of entries) localStorage.setItem(`roundtable:${key}`, value);
     }, Object.entries(stored));
-    await this.page.goto("/");
+    await this.page.goto(`${this.origin}/`);
   }
 
   openSignedIn(stored: Record<string, string> = {}) {
@@ -85,10 +100,40 @@ export class App {
     await this.finished();
   }
 
+  async chooseForChat(title: string, item: "Rename" | "Delete") {
+    await this.button(`Options for ${title}`).click();
+    await this.page.getByRole("menuitem", { name: item }).click();
+  }
+
+  /** From the open sign-in dialog, through the provider's own page. */
+  async answerProvider(choice: "Allow" | "Deny", email = "person@example.com") {
+    await this.button("Continue with Example ID").click();
+    await this.page.getByLabel("Email").fill(email);
+    await this.button(choice).click();
+  }
+
+  /** Shares the open chat, and leaves the dialog open. Returns the link. */
+  async share(): Promise<string> {
+    await this.button("Share").click();
+    await this.button("Create link").click();
+    return this.page.getByRole("textbox", { name: "share link" }).inputValue();
+  }
+
+  storedToken(): Promise<string | null> {
+    return this.page.evaluate(() => localStorage.getItem("roundtable:token"));
+  }
+
+  /** Sends an Enter that only confirms an IME's candidate, in both forms that browsers use. */
+  async confirmCandidate() {
+    for (const how of [{ isComposing: true }, { keyCode: 229 }]) {
+      await this.page.locator(":focus").dispatchEvent("keydown", { key: "Enter", ...how });
+    }
+  }
+
   /** The open chat, as the server has it. */
   async saved(): Promise<Chat> {
     const path = new URL(this.page.url()).pathname.replace("/chat/", "/api/v1/chats/");
-    const headers = { Authorization: `Bearer ${this.#token}` };
+    const headers = bearer(this.#token);
     return (await this.page.request.get(path, { headers, failOnStatusCode: true })).json();
   }
 }

@@ -7,15 +7,17 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const VENV = process.env.VIRTUAL_ENV ?? join(ROOT, ".venv");
 const BIN = join(VENV, process.platform === "win32" ? "Scripts" : "bin");
+export const PYTHON = join(BIN, "python");
 
+export type Settings = Record<string, string>;
 export type Backend = Awaited<ReturnType<typeof startBackend>>;
 
 /** The real server, on a free port, with the scripted council as its only provider. */
-export async function startBackend() {
-  const stage = spawn(join(BIN, "python"), ["-m", "tests.scripted.stage"], {
+export async function startBackend(settings: Settings, port = 0) {
+  const stage = spawn(PYTHON, ["-m", "tests.scripted.stage"], {
     cwd: ROOT,
     stdio: ["pipe", "pipe", "inherit"],
   });
@@ -34,13 +36,16 @@ export async function startBackend() {
       ROUNDTABLE_DATA_DIR: folder,
       ROUNDTABLE_GATEWAY_URL: gatewayUrl,
       ROUNDTABLE_ORGANIZER: "west/organizer",
+      ...settings,
     },
   };
-  const server = spawn(join(BIN, "roundtable"), ["serve", "--port", "0"], options);
-  const signInLink = new URL(await printedBy(server, /(http:\S+#code=\S+)\s/));
+  const server = spawn(join(BIN, "roundtable"), ["serve", "--port", `${port}`], options);
+  const link = new URL(await printedBy(server, /(http:\S+#code=\S+)\s/));
 
   return {
-    signInLink,
+    url: `http://127.0.0.1:${port || link.port}`,
+    /** From its path on. */
+    signInLink: link.pathname + link.hash,
 
     /** Replaces the cues of `tests/scripted/stage.py`. Returns the kinds of call made so far. */
     async cue(...cues: string[]): Promise<string[]> {

@@ -1,7 +1,8 @@
 import { expect, type Page } from "@playwright/test";
 import type { ModelList } from "../../src/api/types";
-import type { App } from "./app";
+import { type App, QUESTION } from "./app";
 import type { Backend } from "./backend";
+import type { Sites } from "./sites";
 import type { Wire } from "./wire";
 
 export const FIVE_SEATS = [
@@ -43,9 +44,13 @@ interface Scene {
   page: Page;
   backend: Backend;
   wire: Wire;
+  sites: Sites;
   expectedErrors: RegExp[];
-  /** Inspects the page as it is now. `focus` is a selector to scroll to. */
-  look(name: string, focus?: string): Promise<void>;
+  /**
+   * Inspects the page as it is now. `focus` is a selector to scroll to. `only` is for a state of
+   * the sidebar or of the drawer, which a change of width would end.
+   */
+  look(name: string, focus?: string, only?: "wide" | "narrow"): Promise<void>;
 }
 
 /** Walks through every state of the app, for the accessibility test and for the screenshots. */
@@ -144,6 +149,97 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await look("citation-preview");
     await app.citation("Move the queue", "Alpha").click();
     await look("citation-jump", "[data-cited]");
+  },
+
+  async "a public site"({ page, sites, look }) {
+    const { app } = await sites.withProvider({ ROUNDTABLE_GUEST_HITS: "6" });
+    await app.open();
+    await expect(app.button("Use 2 seats and 1 round")).toBeVisible();
+    await look("quota-suggestion");
+    await app.button("Use 2 seats and 1 round").click();
+    await app.ask();
+    await expect(page.getByText("No council fits")).toBeVisible();
+    await look("quota-spent");
+    await app.button("Share").click();
+    await expect(app.button("Continue with Example ID")).toBeVisible();
+    await look("sign-in-provider");
+    await app.answerProvider("Deny");
+    await expect(app.button("Try again")).toBeVisible();
+    await look("sign-in-refused");
+  },
+
+  async "a site without guests"({ app, page, look }) {
+    await page.route("**/api/v1/me", async (route) => {
+      const me = await (await route.fetch()).json();
+      await route.fulfill({ json: { ...me, guests_allowed: false } });
+    });
+    await app.open();
+    await expect(page.getByText("no questions from guests")).toBeVisible();
+    await look("no-guests");
+  },
+
+  async "saved chats"({ app, page, look }) {
+    const title = "Which queue suits a team of five?";
+    await app.open();
+    await app.ask(title);
+    await app.finished();
+    const chat = page.url();
+    await app.openSignedIn();
+    await page.goto(chat);
+    await expect(app.button("Save to my chats")).toBeVisible();
+    await look("save-offer");
+    await app.button("Save to my chats").click();
+    await app.chooseForChat(title, "Rename");
+    await expect(page.getByLabel("Title")).toBeFocused();
+    await look("rename", undefined, "wide");
+    await app.button("Cancel").click();
+    await app.button(`Options for ${title}`).click();
+    await expect(page.getByRole("menu")).toBeVisible();
+    await look("chat-menu", undefined, "wide");
+    await page.getByRole("menuitem", { name: "Delete" }).click();
+    await expect(app.button("Cancel")).toBeFocused();
+    await look("delete-chat", undefined, "wide");
+    await app.button("Cancel").click();
+    await page.setViewportSize({ width: 1024, height: 768 });
+    await app.button("Your chats").click();
+    await expect(app.chats.getByRole("link", { name: title })).toBeVisible();
+    await look("drawer", undefined, "narrow");
+  },
+
+  async sharing({ app, page, look }) {
+    await app.audit();
+    await app.button("Share").click();
+    await expect(app.button("Create link")).toBeVisible();
+    await look("share-preview");
+    await app.button("Create link").click();
+    const link = await page.getByRole("textbox", { name: "share link" }).inputValue();
+    await app.button("Close").click();
+    await app.ask("And with fifty people?");
+    await app.finished();
+    await app.button("Shared").click();
+    await expect(app.button("Update link")).toBeVisible();
+    await look("share-outdated");
+    await page.goto(link);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(QUESTION);
+    await look("share-page");
+    await page.goto("/share/gone");
+    await expect(page.getByRole("heading")).toContainText("unavailable");
+    await look("share-unavailable");
+  },
+
+  async "the account"({ app, page, look }) {
+    await app.openSignedIn();
+    await app.button("Account").click();
+    await expect(app.button("Sign out")).toBeVisible();
+    await look("account-panel");
+    await page.getByRole("link", { name: "Manage account" }).click();
+    await page.getByLabel("Name of the new token").fill("Nightly report");
+    await app.button("Create token").click();
+    await expect(app.button("Revoke Nightly report")).toBeVisible();
+    await look("account");
+    await app.button("Delete account").click();
+    await expect(app.dialog).toBeVisible();
+    await look("delete-account");
   },
 
   async "dead ends"({ app, page, expectedErrors, look }) {

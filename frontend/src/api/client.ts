@@ -1,27 +1,39 @@
 import createClient from "openapi-fetch";
 import { expireSession, readToken } from "../auth/session";
-import { readError, unreachable } from "./errors";
+import { hasCode, readError, unreachable } from "./errors";
 import type { paths } from "./schema.gen";
 
 // The generated paths begin with /api/v1, so the setting works with or without it.
 const baseUrl = (import.meta.env.VITE_API_BASE_URL ?? "").replace(/(\/api\/v1)?\/?$/, "");
 
 /** Every call either succeeds or throws an `ApiError`. */
-export const api = createClient<paths>({ baseUrl, fetch: send });
+export const api = createClient<paths>({ baseUrl, fetch: sendSignedIn });
+
+/** Never says who is calling, even in a browser that is signed in. */
+export const anonymousApi = createClient<paths>({ baseUrl, fetch: send });
+
+export function bearer(token: string) {
+  return { Authorization: `Bearer ${token}` };
+}
+
+async function sendSignedIn(request: Request): Promise<Response> {
+  const token = request.headers.has("Authorization") ? null : readToken();
+  if (token) request.headers.set("Authorization", bearer(token).Authorization);
+  try {
+    return await send(request);
+  } catch (error) {
+    // A late refusal of an old token must not end the session that replaced it.
+    if (hasCode(error, "INVALID_TOKEN") && token && token === readToken()) expireSession();
+    throw error;
+  }
+}
 
 async function send(request: Request): Promise<Response> {
-  const token = request.headers.has("Authorization") ? null : readToken();
-  if (token) request.headers.set("Authorization", `Bearer ${token}`);
-
   const response = await fetch(request).catch((error: unknown) => {
     throw request.signal.aborted ? error : unreachable();
   });
   if (response.ok) return response;
-
-  const error = await readError(response);
-  // A late refusal of an old token must not end the session that replaced it.
-  if (error.code === "INVALID_TOKEN" && token && token === readToken()) expireSession();
-  throw error;
+  throw await readError(response);
 }
 
 export async function dataOf<T>(call: Promise<{ data?: T }>): Promise<T> {

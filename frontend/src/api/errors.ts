@@ -1,15 +1,18 @@
-import type { Problem } from "./types";
+import type { Problem, Quota } from "./types";
 
 /** A request that did not succeed. Its message is fit to show. */
 export class ApiError extends Error {
   readonly code: string;
   /** Null when no answer came from our server, so that the request may or may not have run. */
   readonly status: number | null;
+  /** When there were too few hits: the allowance that had too few. */
+  readonly quota: Quota | null;
 
-  constructor(message: string, code: string, status: number | null) {
+  constructor(message: string, code: string, status: number | null, quota: Quota | null = null) {
     super(message);
     this.code = code;
     this.status = status;
+    this.quota = quota;
   }
 }
 
@@ -22,7 +25,7 @@ export function unreachable(): ApiError {
 export async function readError(response: Response): Promise<ApiError> {
   const problem: Partial<Problem> | null = await response.json().catch(() => null);
   if (typeof problem?.code === "string" && typeof problem.detail === "string") {
-    return new ApiError(problem.detail, problem.code, response.status);
+    return new ApiError(problem.detail, problem.code, response.status, problem.quota);
   }
   if (response.status >= 500) return unreachable();
   const message = `The request was refused with HTTP status ${response.status}.`;

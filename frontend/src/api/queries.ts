@@ -1,4 +1,4 @@
-import { QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { api, dataOf } from "./client";
 import { isRefusal } from "./errors";
 
@@ -22,7 +22,9 @@ export const keys = {
   models: ["models"],
   me: ["me"],
   chatList: ["chat-list"],
+  apiTokens: ["api-tokens"],
   chat: (id: string) => ["chat", id],
+  sharing: (chatId: string) => ["chat", chatId, "sharing"],
 };
 
 function isDown(error: unknown): boolean {
@@ -47,15 +49,20 @@ export function useMe() {
     queryKey: keys.me,
     queryFn: () => dataOf(api.GET("/api/v1/me")),
     staleTime: 60_000,
+    // Hits also come back from a run that ends in another chat, and at the end of the day.
+    refetchOnWindowFocus: "always",
     retryOnMount: false,
   });
 }
 
-export function useChatList() {
+export function useChatList(search: string) {
   return useInfiniteQuery({
-    queryKey: keys.chatList,
-    queryFn: ({ pageParam: cursor }) =>
-      dataOf(api.GET("/api/v1/chats", { params: { query: { cursor } } })),
+    queryKey: [...keys.chatList, search],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      dataOf(
+        api.GET("/api/v1/chats", { params: { query: { cursor, q: search || undefined } }, signal }),
+      ),
+    placeholderData: keepPreviousData,
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next_cursor,
     // Only the open chat has a stream, so the other chats' "running" marks are polled.

@@ -1,3 +1,4 @@
+import { navigate } from "wouter/use-browser-location";
 import { create } from "zustand";
 import { forgetStored, readStored, useStored, watchStored, writeStored } from "../lib/storage";
 
@@ -6,7 +7,12 @@ const TOKEN = "token";
 /** Stored keys with this prefix hold the user's own words, and go when they sign out. */
 export const PRIVATE = "private:";
 
-export const useSessionUi = create(() => ({ signInOpen: false, expired: false }));
+export const useSessionUi = create(() => ({
+  signInOpen: false,
+  /** Why the dialog opened, if the user had asked for something else. */
+  signInReason: "",
+  expired: false,
+}));
 
 export function readToken(): string | null {
   return readStored(TOKEN);
@@ -17,7 +23,11 @@ export function useSignedIn(): boolean {
 }
 
 export function openSignIn(): void {
-  useSessionUi.setState({ signInOpen: true });
+  openSignInBecause("");
+}
+
+export function openSignInBecause(signInReason: string): void {
+  useSessionUi.setState({ signInOpen: true, signInReason });
 }
 
 export function beginSession(token: string): void {
@@ -26,6 +36,7 @@ export function beginSession(token: string): void {
 }
 
 export function endSession(): void {
+  navigate("/");
   writeStored(TOKEN, null);
   forgetStored(PRIVATE);
 }

@@ -3,14 +3,26 @@ import { KeyRound } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { Link, Redirect } from "wouter";
 import { navigate, useLocationProperty } from "wouter/use-browser-location";
+import { openGuestChatPage } from "../chats/guest-chat";
 import { Loading, MessagePage } from "../ui/message-page";
 import { openSignIn, useSignedIn } from "./session";
 import { codeIn, signInWithCode } from "./sign-in";
 
-export function SignInPage() {
+export default function SignInPage() {
   const code = codeIn(useLocationProperty(() => location.hash));
   const signedIn = useSignedIn();
-  const { mutate, isIdle, isPending, error } = useMutation({ mutationFn: signInWithCode });
+  const {
+    mutate,
+    data: destination,
+    isIdle,
+    isPending,
+    error,
+  } = useMutation({
+    async mutationFn(linkCode: string) {
+      const page = openGuestChatPage() ?? "/";
+      return (await signInWithCode(linkCode, page)) ? page : "/";
+    },
+  });
   const spent = useRef<string>(undefined);
 
   useEffect(() => {
@@ -21,7 +33,7 @@ export function SignInPage() {
   }, [code, mutate]);
 
   if (code || isPending || (spent.current && isIdle)) return <Loading label="Signing you in" />;
-  if (signedIn) return <Redirect to="/" replace />;
+  if (signedIn) return <Redirect to={destination ?? "/"} replace />;
   return (
     <MessagePage
       icon={KeyRound}
@@ -29,7 +41,7 @@ export function SignInPage() {
       actions={
         <>
           <button type="button" className="button primary" onClick={openSignIn}>
-            Sign in with a token
+            {error ? "Sign in another way" : "Choose how to sign in"}
           </button>
           <Link to="/" className="button">
             Continue as a guest
@@ -37,7 +49,7 @@ export function SignInPage() {
         </>
       }
     >
-      {error?.message ?? "Open the one-time link that the server printed when it started."}
+      {error?.message ?? "An account saves your chats and unlocks Auditable mode."}
     </MessagePage>
   );
 }

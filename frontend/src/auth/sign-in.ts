@@ -1,24 +1,35 @@
-import { api, dataOf } from "../api/client";
+import { api, bearer, dataOf } from "../api/client";
+import { chatIdIn, claimChat, forgetOpenGuestChat } from "../chats/guest-chat";
 import { beginSession } from "./session";
 
 export function codeIn(link: string): string | undefined {
   return /#code=([^&\s]+)/.exec(link)?.[1];
 }
 
-export async function signInWithCode(code: string): Promise<void> {
+/** Every way of signing in ends here. Returns whether `page` is a chat that the account now has. */
+export async function enter(token: string, page: string): Promise<boolean> {
+  const chatId = chatIdIn(page);
+  // A chat that cannot be claimed must not cost the sign-in. Its page offers to try again.
+  const kept = chatId !== undefined && (await claimChat(chatId, token).then(Boolean, () => false));
+  forgetOpenGuestChat();
+  beginSession(token);
+  return kept;
+}
+
+export async function signInWithCode(code: string, page: string): Promise<boolean> {
   const login = await dataOf(api.POST("/api/v1/auth/link", { body: { code } }));
-  beginSession(login.token);
+  return enter(login.token, page);
 }
 
 /** Takes a token or a whole sign-in link. A token is kept only once the server accepts it. */
-export async function signInWithPasted(pasted: string): Promise<void> {
+export async function signInWithPasted(pasted: string, page: string): Promise<boolean> {
   const code = codeIn(pasted);
-  if (code) return signInWithCode(code);
+  if (code) return signInWithCode(code, page);
 
   const token = pasted.trim();
   if (!/^[\w.~+/=-]+$/.test(token)) {
     throw new Error("That is neither a token nor a sign-in link. Paste it with nothing around it.");
   }
-  await dataOf(api.GET("/api/v1/me", { headers: { Authorization: `Bearer ${token}` } }));
-  beginSession(token);
+  await dataOf(api.GET("/api/v1/me", { headers: bearer(token) }));
+  return enter(token, page);
 }

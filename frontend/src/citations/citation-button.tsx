@@ -1,8 +1,12 @@
+import { createContext, use } from "react";
 import { roundName } from "../runs/progress";
 import { hidePreview, showPreview } from "./preview-state";
 import { findSource, useSources } from "./sources";
 import { type Jump, jumpTo } from "./spotlight";
 import "./citations.css";
+
+/** False in a copy of the open chat, where a jump would land in the original too. */
+export const CitationsJump = createContext(true);
 
 interface Props {
   passageId: string;
@@ -16,6 +20,13 @@ export function CitationButton({ passageId, from, remark }: Props) {
   if (!source) return <span className="citation">{passageId}</span>;
 
   const { seat, turn } = source;
+  if (!use(CitationsJump)) {
+    return (
+      <span className="citation" data-hue={seat.hue}>
+        <b>{seat.label}</b> {passageId}
+      </span>
+    );
+  }
   const show = (anchor: HTMLElement) => showPreview({ anchor, source, remark });
   return (
     <button

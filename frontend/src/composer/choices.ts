@@ -50,7 +50,7 @@ function parseList(json: string | null): unknown[] | undefined {
 }
 
 export function useDraft(chatId: string | undefined): Choice<string> {
-  const key = `${PRIVATE}draft:${chatId ?? "new"}`;
+  const key = draftKey(chatId);
   return [useStored(key) ?? "", (text) => writeStored(key, text || null)];
 }
 
@@ -69,6 +69,14 @@ export function useNote(mode: Mode, chatId: string | undefined, savedNote = ""):
 
 export function forgetUnsentNote(chatId: string): void {
   writeStored(unsentNoteKey(chatId), null);
+}
+
+export function forgetDraft(chatId: string): void {
+  writeStored(draftKey(chatId), null);
+}
+
+function draftKey(chatId: string | undefined): string {
+  return `${PRIVATE}draft:${chatId ?? "new"}`;
 }
 
 function unsentNoteKey(chatId: string): string {

@@ -4,7 +4,7 @@ import type { ModelList } from "../api/types";
 import { huesOf } from "../seats/hues";
 import { aModel } from "../testing/builders";
 import { seatCouncil } from "./choices";
-import { countHits, estimateUsd } from "./estimate";
+import { countHits, estimateUsd, trimToFit } from "./estimate";
 import * as limits from "./limits";
 
 const LIST: ModelList = {
@@ -39,6 +39,18 @@ test("the estimate counts every call, and the transcript that each one reads", (
   expect(countHits(plan)).toBe(5);
   expect(estimateUsd(plan)).toBeCloseTo((promptTokens + 5 * 500 * 10) / 1e6, 9);
   expect(estimateUsd({ ...plan, organizer: aModel("unpriced") })).toBeNull();
+});
+
+test.each([
+  [13, "abc", 3],
+  [12, "abc", 2],
+  [7, "abc", 1],
+  [6, "ab", 1],
+  [5, "ab", 1],
+  [4, undefined, undefined],
+])("%i hits trim three seats and three rounds to %s and %s", (hits, seats, rounds) => {
+  const trimmed = trimToFit({ council: LIST.models, rounds: 3 }, hits);
+  expect([trimmed?.council.map(({ id }) => id).join(""), trimmed?.rounds]).toEqual([seats, rounds]);
 });
 
 test("a model keeps its colour however the seats are shuffled, and twins differ", () => {

@@ -1,15 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, LoaderCircle, Square } from "lucide-react";
 import { type FormEvent, memo, type RefObject, useEffect, useRef } from "react";
-import { hasCode } from "../api/errors";
 import { useMe, useModels } from "../api/queries";
 import type { Mode, Run } from "../api/types";
-import { openSignIn } from "../auth/session";
 import { countCodePoints } from "../lib/code-points";
 import { formatNumber } from "../lib/format";
 import { submitOnEnter } from "../lib/keyboard";
 import { stopRun } from "../runs/actions";
 import { Callout } from "../ui/callout";
+import { ErrorCallout } from "../ui/error-callout";
+import { GuestsBarred, HitsLeft, isShortOfHits, Shortfall } from "./allowance";
 import { useCouncil, useDraft, useNote, useRounds } from "./choices";
 import { CostEstimate } from "./cost-estimate";
 import { CouncilBar } from "./council-bar";
@@ -32,7 +32,8 @@ interface Props {
 export const Composer = memo(function Composer(props: Props) {
   const { mode, chatId, savedNote, activeRunId, onSent } = props;
   const list = useModels().data;
-  const maxChars = useMe().data?.max_question_chars ?? Number.POSITIVE_INFINITY;
+  const me = useMe().data;
+  const maxChars = me?.max_question_chars ?? Number.POSITIVE_INFINITY;
   const [draft, setDraft] = useDraft(chatId);
   const [note, setNote] = useNote(mode, chatId, savedNote);
   const [council, setCouncil] = useCouncil(list);
@@ -44,7 +45,8 @@ export const Composer = memo(function Composer(props: Props) {
   const chars = countCodePoints(draft) + countCodePoints(note);
   const organizer = list?.models.find(({ id }) => id === list.organizers[0]);
   const seated = list?.status === "ready" && council.length >= MIN_SEATS;
-  const sendable = seated && draft.trim() !== "" && chars <= maxChars && !send.isPending;
+  const barred = me?.user === null && !me.guests_allowed;
+  const sendable = seated && !barred && draft.trim() !== "" && chars <= maxChars && !send.isPending;
   const error = send.error ?? (stop.variables === activeRunId ? stop.error : null);
 
   function submit(event: FormEvent) {
@@ -61,7 +63,21 @@ export const Composer = memo(function Composer(props: Props) {
   return (
     <div className="column composer-stack">
       {list && (!chatId || list.status !== "ready") && <ModelStatus list={list} />}
-      {error && <SendError error={error} />}
+      {barred && <GuestsBarred />}
+      {error && !isShortOfHits(error) && <ErrorCallout error={error} />}
+      {/* A run under way holds hits that may yet come back. */}
+      {me && seated && !barred && !activeRunId && !send.isPending && (
+        <Shortfall
+          me={me}
+          refusal={send.error}
+          lineup={{ council, rounds }}
+          onTrim={(trimmed) => {
+            setCouncil(trimmed.council);
+            setRounds(trimmed.rounds);
+            field.current?.focus();
+          }}
+        />
+      )}
       {chars > maxChars && (
         <Callout tone="warning" role="alert" title="This question is too long.">
           {`With its context note it has ${formatNumber(chars)} characters, and the limit is ${formatNumber(maxChars)}.`}
@@ -104,6 +120,7 @@ export const Composer = memo(function Composer(props: Props) {
           <SendIcon busy={send.isPending || stop.isPending} running={Boolean(activeRunId)} />
         </button>
       </form>
+      {me && !barred && <HitsLeft me={me} />}
       {[...council, organizer].some((model) => model?.small) && (
         <p className="hint composer-caveat">
           Small local models show how the product works. They are no basis for decisions.
@@ -129,13 +146,4 @@ function useFocusedField(given: Props["fieldRef"]) {
 function SendIcon({ busy, running }: { busy: boolean; running: boolean }) {
   if (busy) return <LoaderCircle className="spin" />;
   return running ? <Square className="stop-icon" /> : <ArrowUp />;
-}
-
-function SendError({ error }: { error: Error }) {
-  const action = hasCode(error, "LOGIN_REQUIRED") && (
-    <button type="button" className="button" onClick={openSignIn}>
-      Sign in
-    </button>
-  );
-  return <Callout tone="danger" role="alert" title={error.message} action={action} />;
 }

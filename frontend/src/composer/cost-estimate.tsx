@@ -1,10 +1,8 @@
-import { useMe } from "../api/queries";
 import { count, formatUsd } from "../lib/format";
 import { Panel } from "../ui/panel";
 import { countHits, estimateUsd, type Plan, REPLY_TOKENS } from "./estimate";
 
 export function CostEstimate(plan: Plan) {
-  const remaining = useMe().data?.quota.remaining ?? null;
   const hits = count(countHits(plan), "hit");
   const usd = estimateUsd(plan);
 
@@ -23,7 +21,6 @@ export function CostEstimate(plan: Plan) {
         {count(plan.rounds, "round")}, and the organizer writes the result: {hits}.
       </p>
       <p className="hint">{aboutMoney(usd)}</p>
-      {remaining !== null && <p className="hint">You have {count(remaining, "hit")} left.</p>}
     </Panel>
   );
 }

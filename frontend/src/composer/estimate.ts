@@ -1,4 +1,5 @@
 import type { Model } from "../api/types";
+import { MIN_ROUNDS, MIN_SEATS } from "./limits";
 
 const CHARS_PER_TOKEN = 4;
 const INSTRUCTION_TOKENS = 400;
@@ -12,8 +13,21 @@ export interface Plan {
   chars: number;
 }
 
-export function countHits({ council, rounds }: Plan): number {
+export type Lineup = Pick<Plan, "council" | "rounds">;
+
+export function countHits({ council, rounds }: Lineup): number {
   return council.length * (rounds + 1) + 1;
+}
+
+/** The most of a lineup that `hits` pay for. It gives up rounds before seats. */
+export function trimToFit({ council, rounds }: Lineup, hits: number): Lineup | undefined {
+  for (let seats = council.length; seats >= MIN_SEATS; seats--) {
+    for (let fewer = rounds; fewer >= MIN_ROUNDS; fewer--) {
+      const trimmed = { council: council.slice(0, seats), rounds: fewer };
+      if (countHits(trimmed) <= hits) return trimmed;
+    }
+  }
+  return undefined;
 }
 
 /** A rough cost, in which each call reads all earlier rounds. Null if any price is unknown. */

@@ -4,3 +4,4 @@ export const MAX_SEATS = 5;
 export const MIN_ROUNDS = 1;
 export const MAX_ROUNDS = 5;
 export const DEFAULT_ROUNDS = 1;
+export const MAX_TITLE_CHARS = 200;

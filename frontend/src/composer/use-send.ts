@@ -61,9 +61,11 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
       const newChat = unanswered.current?.newChat;
       unanswered.current = undefined;
       if (newChat) discard(newChat);
-      // A refusal often means that this page is behind: another tab's run, or a retired model.
+      // A refusal often means that this page is behind: another tab's run, a retired model, or
+      // hits spent elsewhere.
       if (chatId) refreshChat(chatId);
-      void queryClient.invalidateQueries({ queryKey: keys.models });
+      for (const queryKey of [keys.models, keys.me])
+        void queryClient.invalidateQueries({ queryKey });
     },
   });
 }

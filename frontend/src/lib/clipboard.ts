@@ -17,7 +17,8 @@ function copyBySelection(text: string): boolean {
     className: "sr-only",
   });
   field.style.position = "fixed";
-  document.body.prepend(field);
+  // An open dialog keeps the focus inside itself.
+  (focused?.closest("[role=dialog]") ?? document.body).prepend(field);
   field.select();
   const copied = document.execCommand("copy");
   field.remove();

@@ -30,3 +30,9 @@ export function formatDuration(ms: number): string {
 export function formatBytes(bytes: number): string {
   return bytes < 999.5e6 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }
+
+const DATE = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
+
+export function formatDate(timestamp: string): string {
+  return DATE.format(new Date(timestamp));
+}

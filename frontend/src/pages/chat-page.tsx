@@ -1,4 +1,7 @@
 import { isRefusal } from "../api/errors";
+import { useModels } from "../api/queries";
+import { useOpenGuestChat } from "../chats/guest-chat";
+import { SaveOffer } from "../chats/save-offer";
 import { Composer } from "../composer/composer";
 import { useChat } from "../runs/use-chat";
 import { Thread } from "../thread/thread";
@@ -8,6 +11,8 @@ import "./chat-page.css";
 
 export function ChatPage({ chatId }: { chatId: string }) {
   const { chat, error, refetch, activeRunId, connected } = useChat(chatId);
+  const models = useModels().data?.models;
+  useOpenGuestChat(chat);
   if (isRefusal(error)) return <MissingChatPage />;
   if (!chat && error) return <ServerErrorPage error={error} onRetry={refetch} />;
   if (!chat) return <Loading label="Loading the chat" />;
@@ -17,8 +22,9 @@ export function ChatPage({ chatId }: { chatId: string }) {
     <>
       <title>{`${title} · AI RoundTable`}</title>
       <h1 className="sr-only">{title}</h1>
-      <Thread runs={chat.runs} reconnecting={!connected} />
+      <Thread runs={chat.runs} models={models} reconnecting={!connected} />
       <div className="chat-dock">
+        {!chat.saved && <SaveOffer chatId={chat.id} />}
         <Composer
           mode={chat.mode}
           chatId={chat.id}

@@ -97,7 +97,7 @@ function Locked() {
       <h2>Auditable needs an account</h2>
       <p>
         A brief is kept with its whole transcript, so that its citations still work later. A guest's
-        chat is never saved.
+        chat is not saved.
       </p>
       <button type="button" className="button primary" onClick={openSignIn}>
         Sign in to unlock

@@ -6,9 +6,10 @@ import { Markdown } from "../markdown/markdown";
 import { retryResult } from "../runs/actions";
 import { hasResult, isActive, RESULT_NAMES, roundName } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
-import { RunUsage, useShowUsage } from "../thread/usage";
+import { hasUsage, RunUsage, useShowUsage } from "../thread/usage";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
+import { ErrorCallout } from "../ui/error-callout";
 import { Placeholder } from "../ui/placeholder";
 import { BriefView, RejectedItems } from "./brief-view";
 import { briefAsMarkdown } from "./sections";
@@ -50,23 +51,23 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
       <header className="result-header">
         <h3>{writing || hasResult(run) ? name : `Unfinished ${name.toLowerCase()}`}</h3>
         <p className="hint truncate">{run.organizer && `by ${sources.nameOf(run.organizer)}`}</p>
+        {!writing && hasUsage(run) && (
+          <button
+            type="button"
+            className="icon-button small"
+            aria-label="Tokens, time and cost"
+            title="Tokens, time and cost"
+            aria-pressed={showUsage}
+            onClick={() => setShowUsage(!showUsage)}
+          >
+            <Gauge />
+          </button>
+        )}
         {!writing && (
-          <>
-            <button
-              type="button"
-              className="icon-button small"
-              aria-label="Tokens, time and cost"
-              title="Tokens, time and cost"
-              aria-pressed={showUsage}
-              onClick={() => setShowUsage(!showUsage)}
-            >
-              <Gauge />
-            </button>
-            <CopyButton
-              label={`Copy the ${name.toLowerCase()}`}
-              text={() => (run.brief ? briefAsMarkdown(run.brief, describe) : conclusion)}
-            />
-          </>
+          <CopyButton
+            label={`Copy the ${name.toLowerCase()}`}
+            text={() => (run.brief ? briefAsMarkdown(run.brief, describe) : conclusion)}
+          />
         )}
       </header>
       {run.brief && <BriefView brief={run.brief} />}
@@ -115,7 +116,7 @@ function Unfinished({ run }: { run: Run }) {
           {`What had arrived is kept.${offer}`}
         </Callout>
       )}
-      {retry.error && <Callout tone="danger" role="alert" title={retry.error.message} />}
+      {retry.error && <ErrorCallout error={retry.error} />}
     </>
   );
 }

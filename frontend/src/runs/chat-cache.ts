@@ -1,3 +1,4 @@
+import { queryOptions } from "@tanstack/react-query";
 import { api, dataOf } from "../api/client";
 import { keys, queryClient } from "../api/queries";
 import type { Chat, Run } from "../api/types";
@@ -6,7 +7,14 @@ import { isActive } from "./progress";
 const otherTabs = new BroadcastChannel("roundtable:chats");
 otherTabs.onmessage = ({ data: chatId }: MessageEvent<string>) => refreshChat(chatId);
 
-export async function fetchChat(chatId: string, signal: AbortSignal): Promise<Chat> {
+export function chatQuery(chatId: string) {
+  return queryOptions({
+    queryKey: keys.chat(chatId),
+    queryFn: ({ signal }) => fetchChat(chatId, signal),
+  });
+}
+
+async function fetchChat(chatId: string, signal: AbortSignal): Promise<Chat> {
   const params = { path: { chat_id: chatId } };
   const chat = await dataOf(api.GET("/api/v1/chats/{chat_id}", { params, signal }));
   // The stream may be ahead of this reply, so a run that is still live stays as the stream has it.
@@ -27,8 +35,12 @@ export function putRun(run: Run): void {
 export function announceRun(run: Run): void {
   const known = queryClient.getQueryData<Chat>(keys.chat(run.chat_id))?.runs.find(isActive);
   if (known?.id !== run.id) putRun(run);
-  refreshChat(run.chat_id);
-  otherTabs.postMessage(run.chat_id);
+  announceChange(run.chat_id);
+}
+
+export function announceChange(chatId: string): void {
+  refreshChat(chatId);
+  otherTabs.postMessage(chatId);
 }
 
 export function refreshChat(chatId: string): void {

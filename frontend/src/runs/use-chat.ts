@@ -1,9 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api, dataOf } from "../api/client";
-import { keys } from "../api/queries";
 import type { Run } from "../api/types";
-import { fetchChat, putRun, refreshChat } from "./chat-cache";
+import { chatQuery, putRun, refreshChat } from "./chat-cache";
 import { followRun } from "./follow-run";
 import { isActive } from "./progress";
 
@@ -12,10 +11,7 @@ const DRAW_INTERVAL_MS = 50;
 
 /** A chat, kept current by the stream of its active run. */
 export function useChat(chatId: string) {
-  const { data, error, refetch } = useQuery({
-    queryKey: keys.chat(chatId),
-    queryFn: ({ signal }) => fetchChat(chatId, signal),
-  });
+  const { data, error, refetch } = useQuery(chatQuery(chatId));
   const activeRunId = data?.runs.find(isActive)?.id;
   const connected = useRunStream(chatId, activeRunId);
   return { chat: data, error, refetch, activeRunId, connected };

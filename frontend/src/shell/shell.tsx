@@ -1,19 +1,22 @@
 import { PanelLeft, SquarePen, X } from "lucide-react";
-import { lazy, type ReactNode, useState } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Link, useLocation } from "wouter";
-import { Account } from "../auth/account";
+import { AccountButton } from "../account/account-button";
 import { useSessionUi, useSignedIn } from "../auth/session";
+import { ChatList } from "../chats/chat-list";
+import { chatIdIn } from "../chats/guest-chat";
 import { useMedia, WIDE } from "../lib/use-media";
 import { CrashPage } from "../pages/error-pages";
+import { ShareButton } from "../shares/share-button";
 import { Callout } from "../ui/callout";
+import { Loading } from "../ui/message-page";
 import { OnDemand } from "../ui/on-demand";
-import { ChatList } from "./chat-list";
 import { ThemePicker } from "./theme";
 import "./shell.css";
 
 const SignInDialog = lazy(() => import("../auth/sign-in-dialog"));
-const ChatDrawer = lazy(() => import("./chat-drawer"));
+const ChatDrawer = lazy(() => import("../chats/chat-drawer"));
 
 export function Shell({ children }: { children: ReactNode }) {
   const [pathname] = useLocation();
@@ -21,6 +24,8 @@ export function Shell({ children }: { children: ReactNode }) {
   const wide = useMedia(WIDE);
   const { signInOpen, expired } = useSessionUi();
   const [drawerOpen, setDrawerOpen] = useState(false);
+  const sidebar = signedIn && wide;
+  const chatId = chatIdIn(pathname);
 
   return (
     <div className="shell">
@@ -41,19 +46,21 @@ export function Shell({ children }: { children: ReactNode }) {
         <Link to="/" className="wordmark">
           AI RoundTable
         </Link>
-        {pathname !== "/" && (
-          <Link to="/" className="button quiet new-chat" aria-label="New chat">
+        {pathname !== "/" && !sidebar && (
+          <Link to="/" className="button quiet bar-action" aria-label="New chat">
             <SquarePen /> <span>New chat</span>
           </Link>
         )}
+        {chatId && <ShareButton key={chatId} chatId={chatId} />}
         <ThemePicker />
-        <Account />
+        {/* The key closes its panel when a link in it is followed. */}
+        <AccountButton key={pathname} />
       </header>
-      {signedIn && wide && <ChatList />}
+      {sidebar && <ChatList />}
       <main id="main" tabIndex={-1}>
         {expired && <SignedOutNotice />}
         <ErrorBoundary FallbackComponent={CrashPage} resetKeys={[pathname]}>
-          {children}
+          <Suspense fallback={<Loading label="Loading the page" />}>{children}</Suspense>
         </ErrorBoundary>
       </main>
       <OnDemand>

@@ -1,7 +1,6 @@
 import { ArrowDown, CornerUpLeft, LoaderCircle, X } from "lucide-react";
 import { type MouseEvent, useEffect, useRef } from "react";
-import { useModels } from "../api/queries";
-import type { Run } from "../api/types";
+import type { Model, Run } from "../api/types";
 import { CitationPreview } from "../citations/preview";
 import { clearSpotlight, jumpBack, useSpotlight } from "../citations/spotlight";
 import { isActive } from "../runs/progress";
@@ -9,11 +8,19 @@ import { RunView } from "./run-view";
 import { useLiveEdge } from "./use-live-edge";
 import "./thread.css";
 
-export function Thread({ runs, reconnecting }: { runs: Run[]; reconnecting: boolean }) {
-  const models = useModels().data?.models;
+interface Props {
+  runs: Run[];
+  models: Model[] | undefined;
+  reconnecting?: boolean;
+  /** Someone who has not seen the chat before begins at its first run. */
+  opensAt?: "first" | "last";
+}
+
+export function Thread({ runs, models, reconnecting, opensAt = "last" }: Props) {
   const live = runs.some(isActive);
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useLiveEdge(
     runs.at(-1),
+    opensAt,
   );
   const frame = useRef<HTMLDivElement>(null);
   const wayBack = useSpotlight(({ trail }) => trail.at(-1));

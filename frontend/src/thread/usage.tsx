@@ -20,9 +20,14 @@ export function TurnUsage({ turn }: { turn: Turn }) {
   );
 }
 
+/** A shared run has no record of its calls. */
+export function hasUsage(run: Run): boolean {
+  return run.calls.length > 0;
+}
+
 export function RunUsage({ run }: { run: Run }) {
   const [shown] = useShowUsage();
-  if (!shown) return null;
+  if (!shown || !hasUsage(run)) return null;
   const { hits, prompt_tokens, completion_tokens, cost_usd } = run.usage;
   const calls = run.calls.filter((call) => call.turn_id === null);
   const totals = [

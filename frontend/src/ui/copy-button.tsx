@@ -8,7 +8,14 @@ const OUTCOMES = {
   failed: { Icon: X, message: "The browser refused to copy" },
 };
 
-export function CopyButton({ label, text }: { label: string; text: () => string }) {
+interface Props {
+  label: string;
+  text(): string;
+  /** A full button that says "Copy", for where copying is the main thing to do. */
+  worded?: boolean;
+}
+
+export function CopyButton({ label, text, worded }: Props) {
   const [outcome, setOutcome] = useState<keyof typeof OUTCOMES>("idle");
   const { Icon, message } = OUTCOMES[outcome];
 
@@ -21,12 +28,13 @@ export function CopyButton({ label, text }: { label: string; text: () => string 
   return (
     <button
       type="button"
-      className="icon-button small"
+      className={worded ? "button primary" : "icon-button small"}
       aria-label={label}
       title={message || label}
       onClick={async () => setOutcome((await copyText(text())) ? "copied" : "failed")}
     >
       <Icon />
+      {worded && "Copy"}
       <span className="sr-only" aria-live="polite">
         {message}
       </span>

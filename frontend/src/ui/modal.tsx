@@ -5,7 +5,7 @@ import "./overlays.css";
 
 interface Props {
   title: string;
-  variant?: "dialog" | "drawer";
+  variant?: "dialog" | "dialog wide" | "drawer";
   initialFocus?: RefObject<HTMLElement | null>;
   onClose(): void;
   children: ReactNode;
@@ -16,7 +16,8 @@ export function Modal({ title, variant = "dialog", initialFocus, onClose, childr
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Backdrop className="layer backdrop" />
+        {/* A dialog opened from the drawer would otherwise have none. */}
+        <Dialog.Backdrop className="layer backdrop" forceRender />
         <Dialog.Popup className={`layer floating modal ${variant}`} initialFocus={initialFocus}>
           <div className="modal-bar">
             <Dialog.Title>{title}</Dialog.Title>

@@ -1,19 +1,11 @@
-import {
-  type ComponentProps,
-  cloneElement,
-  lazy,
-  type ReactElement,
-  type ReactNode,
-  startTransition,
-  useState,
-} from "react";
-import { OnDemand } from "./on-demand";
+import { lazy, type ReactNode } from "react";
+import { OnFirstClick, type Trigger } from "./on-first-click";
 
 const PanelPopover = lazy(() => import("./panel-popover"));
 
 export interface PanelProps {
   title: string;
-  trigger: ReactElement<ComponentProps<"button">>;
+  trigger: Trigger;
   align?: "start" | "end";
   className?: string;
   children: ReactNode;
@@ -21,11 +13,9 @@ export interface PanelProps {
 
 /** A small titled dialog that hangs from its trigger. Its code loads when one is first opened. */
 export function Panel(props: PanelProps) {
-  const [used, setUsed] = useState(false);
-  const standIn = cloneElement(props.trigger, {
-    "aria-haspopup": "dialog",
-    "aria-expanded": false,
-    onClick: () => startTransition(() => setUsed(true)),
-  });
-  return <OnDemand standIn={standIn}>{used ? <PanelPopover {...props} /> : standIn}</OnDemand>;
+  return (
+    <OnFirstClick trigger={props.trigger} popup="dialog">
+      <PanelPopover {...props} />
+    </OnFirstClick>
+  );
 }

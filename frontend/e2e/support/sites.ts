@@ -1,0 +1,69 @@
+import type { Page } from "@playwright/test";
+import { App } from "./app";
+import { type Backend, type Settings, startBackend } from "./backend";
+import { startPostgres } from "./database";
+import { startIdentityProvider } from "./identity-provider";
+import { freePort } from "./loopback";
+import { startStaticHost } from "./static-host";
+
+export interface Site {
+  app: App;
+  backend: Backend;
+}
+
+/** Servers of one test's own, for what the shared one is not set up to show. */
+export class Sites {
+  /** The origins that the test's pages may call. */
+  readonly origins: string[] = [];
+  readonly #page: Page;
+  readonly #started: { close(): unknown }[] = [];
+
+  constructor(page: Page) {
+    this.#page = page;
+  }
+
+  async with(settings: Settings, port?: number): Promise<Site> {
+    const backend = this.#own(await startBackend(settings, port));
+    this.origins.push(backend.url);
+    return { app: new App(this.#page, "", backend.url), backend };
+  }
+
+  async withProvider(settings: Settings = {}): Promise<Site> {
+    const provider = this.#own(await startIdentityProvider());
+    this.origins.push(provider.url);
+    const site = await this.with({ ...provider.settings, ...settings });
+    await provider.register(site.backend.url);
+    return site;
+  }
+
+  /** The web app on one origin, the API on another, and the identity provider on a third. */
+  async hostedSeparately(): Promise<Site> {
+    const host = this.#own(await startStaticHost());
+    const provider = this.#own(await startIdentityProvider());
+    this.origins.push(host.url, provider.url);
+    // This server prints its public address and not its own, so it has to be told its port.
+    const { backend } = await this.with(
+      {
+        ...provider.settings,
+        ROUNDTABLE_PUBLIC_URL: host.url,
+        ROUNDTABLE_CORS_ORIGINS: host.url,
+      },
+      await freePort(),
+    );
+    await Promise.all([host.deploy(backend.url), provider.register(host.url)]);
+    return { app: new App(this.#page, "", host.url), backend };
+  }
+
+  async postgresUrl(): Promise<string> {
+    return this.#own(await startPostgres()).url;
+  }
+
+  async close() {
+    for (const each of this.#started.toReversed()) await each.close();
+  }
+
+  #own<T extends { close(): unknown }>(started: T): T {
+    this.#started.push(started);
+    return started;
+  }
+}

@@ -1,0 +1,26 @@
+import { navigate } from "wouter/use-browser-location";
+import { api } from "../api/client";
+import { hasCode } from "../api/errors";
+import { keys, queryClient } from "../api/queries";
+import { forgetDraft, forgetUnsentNote } from "../composer/choices";
+import { announceChange } from "../runs/chat-cache";
+import { chatIdIn } from "./guest-chat";
+
+export async function renameChat(chatId: string, title: string): Promise<void> {
+  const params = { path: { chat_id: chatId } };
+  await api.PATCH("/api/v1/chats/{chat_id}", { params, body: { title } });
+  announceChange(chatId);
+}
+
+export async function deleteChat(chatId: string): Promise<void> {
+  const params = { path: { chat_id: chatId } };
+  await api.DELETE("/api/v1/chats/{chat_id}", { params }).catch((error: unknown) => {
+    // Deleted elsewhere already, which is what was asked for.
+    if (!hasCode(error, "NOT_FOUND")) throw error;
+  });
+  if (chatIdIn(location.pathname) === chatId) navigate("/", { replace: true });
+  queryClient.removeQueries({ queryKey: keys.chat(chatId) });
+  forgetDraft(chatId);
+  forgetUnsentNote(chatId);
+  announceChange(chatId);
+}

@@ -1,0 +1,77 @@
+import { useMutation } from "@tanstack/react-query";
+import { useRef, useState } from "react";
+import type { ChatSummary } from "../api/types";
+import { MAX_TITLE_CHARS } from "../composer/limits";
+import { submitOnEnter } from "../lib/keyboard";
+import { ConfirmDialog } from "../ui/confirm-dialog";
+import { ErrorCallout } from "../ui/error-callout";
+import { Modal } from "../ui/modal";
+import { deleteChat, renameChat } from "./actions";
+import type { ChatAction } from "./chat-row";
+
+interface Props {
+  chat: ChatSummary;
+  onClose(): void;
+}
+
+export default function ChatDialog({ kind, ...props }: ChatAction & Props) {
+  return kind === "rename" ? <RenameDialog {...props} /> : <DeleteDialog {...props} />;
+}
+
+function RenameDialog({ chat, onClose }: Props) {
+  const [title, setTitle] = useState(chat.title);
+  const rename = useMutation({ mutationFn: () => renameChat(chat.id, title.trim()) });
+  const field = useRef<HTMLInputElement>(null);
+  const ready = title.trim() !== "" && !rename.isPending;
+
+  return (
+    <Modal title="Rename this chat" initialFocus={field} onClose={onClose}>
+      <form
+        className="modal-form"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (ready) rename.mutate(undefined, { onSuccess: onClose });
+        }}
+      >
+        <label>
+          Title
+          <input
+            ref={field}
+            className="field"
+            autoComplete="off"
+            dir="auto"
+            maxLength={MAX_TITLE_CHARS}
+            value={title}
+            onChange={(event) => setTitle(event.target.value)}
+            onFocus={(event) => event.target.select()}
+            onKeyDown={submitOnEnter}
+          />
+        </label>
+        {rename.error && <ErrorCallout error={rename.error} />}
+        <div className="modal-actions">
+          <button type="button" className="button" onClick={onClose}>
+            Cancel
+          </button>
+          <button type="submit" className="button primary" aria-disabled={!ready}>
+            Rename
+          </button>
+        </div>
+      </form>
+    </Modal>
+  );
+}
+
+function DeleteDialog({ chat, onClose }: Props) {
+  return (
+    <ConfirmDialog
+      title="Delete this chat?"
+      verb="Delete"
+      onConfirm={() => deleteChat(chat.id)}
+      onClose={onClose}
+    >
+      <strong dir="auto">“{chat.title}”</strong> will be deleted for good.
+      {chat.running && " Its run will be stopped."}
+      {chat.shared && " Its share link will stop working."}
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,139 @@
+import { useMutation } from "@tanstack/react-query";
+import { ArrowUpRight, Link2, Link2Off, RefreshCw } from "lucide-react";
+import { useState } from "react";
+import { useModels } from "../api/queries";
+import type { Share, SharedChat } from "../api/types";
+import { CitationsJump } from "../citations/citation-button";
+import { count, formatDate } from "../lib/format";
+import { RunView } from "../thread/run-view";
+import { Callout } from "../ui/callout";
+import { ConfirmDialog } from "../ui/confirm-dialog";
+import { CopyField } from "../ui/copy-field";
+import { ErrorCallout } from "../ui/error-callout";
+import { Loading } from "../ui/message-page";
+import { Modal } from "../ui/modal";
+import { publish, revoke, useSharing } from "./sharing";
+import "./share-dialog.css";
+
+export default function ShareDialog({ chatId, onClose }: { chatId: string; onClose(): void }) {
+  const { data, error } = useSharing(chatId);
+  return (
+    <Modal title="Share this chat" variant="dialog wide" onClose={onClose}>
+      <div className="sharing">
+        {error && <ErrorCallout error={error} />}
+        {!data && !error && <Loading label="Loading the preview" />}
+        {data?.preview.runs.length === 0 && !data.share ? (
+          <Callout title="There is nothing to share yet.">
+            A link shows only runs that have ended. The preview appears here when one has.
+          </Callout>
+        ) : (
+          data && (
+            <>
+              <LinkControls chatId={chatId} share={data.share} />
+              <Preview chat={data.preview} share={data.share} />
+            </>
+          )
+        )}
+      </div>
+    </Modal>
+  );
+}
+
+function LinkControls({ chatId, share }: { chatId: string; share: Share | null }) {
+  const publishing = useMutation({ mutationFn: () => publish(chatId) });
+  const [revoking, setRevoking] = useState(false);
+  const publishes = {
+    "aria-disabled": publishing.isPending,
+    onClick: () => publishing.isPending || publishing.mutate(),
+  };
+
+  return (
+    <>
+      {share ? (
+        <>
+          <CopyField name="share link" value={share.url} />
+          <div className="sharing-row">
+            <p className="hint">
+              Anyone with the link can read the chat as it was on {formatDate(share.shared_at)}.
+            </p>
+            <a className="button quiet" href={share.url} target="_blank" rel="noreferrer">
+              <ArrowUpRight /> Open
+            </a>
+            <button type="button" className="button quiet" onClick={() => setRevoking(true)}>
+              <Link2Off /> Revoke
+            </button>
+          </div>
+        </>
+      ) : (
+        <div className="sharing-row">
+          <p>
+            Anyone with the link will be able to read a frozen copy. Later questions stay private
+            until you update it.
+          </p>
+          <button type="button" className="button primary" {...publishes}>
+            <Link2 /> Create link
+          </button>
+        </div>
+      )}
+      {share?.outdated && (
+        <Callout
+          tone="warning"
+          role="status"
+          title="The chat has moved on since it was shared."
+          action={
+            <button type="button" className="button" {...publishes}>
+              <RefreshCw /> Update link
+            </button>
+          }
+        >
+          Updating keeps the same address.
+        </Callout>
+      )}
+      {publishing.error && <ErrorCallout error={publishing.error} />}
+      {revoking && (
+        <ConfirmDialog
+          title="Revoke this link?"
+          verb="Revoke link"
+          onConfirm={() => revoke(chatId)}
+          onClose={() => setRevoking(false)}
+        >
+          It will stop working for everyone, for good. Sharing again makes a different link.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
+
+function Preview({ chat, share }: { chat: SharedChat; share: Share | null }) {
+  const models = useModels().data?.models;
+  const heading = !share
+    ? "What will be public"
+    : share.outdated
+      ? "What an update makes public"
+      : "What is public";
+
+  return (
+    <>
+      <section className="share-preview" aria-label={heading}>
+        <div className="share-preview-bar">
+          <p className="eyebrow">{heading}</p>
+          <p className="hint truncate" dir="auto">
+            {chat.title}
+          </p>
+          <p className="hint">{count(chat.runs.length, "question")}</p>
+        </div>
+        <div className="share-preview-runs">
+          <CitationsJump value={false}>
+            {chat.runs.map((run) => (
+              <RunView key={run.id} run={run} models={models} />
+            ))}
+          </CitationsJump>
+        </div>
+      </section>
+      <p className="hint">
+        <strong>Left out:</strong> who you are, your context note, the models' reasoning, costs and
+        error details. The answers themselves may mention what your note said.
+      </p>
+    </>
+  );
+}
