@@ -12,11 +12,12 @@ Schema = dict[str, Any]
 MAX_ENUM_IDS = 240
 """Strict mode allows 1,000 values in a schema, and limits their total length beyond 250."""
 
-SMALL_POSITION_KEY = "answer"
+SMALL_POSITION_KEY = "my_answer_to_the_question"
 """Asked for a "position", a small model writes "agree", or its own label."""
 
 # A full stop ends the sentence unless a digit or a small letter follows, as in 3.5 or Node.js.
-_ONE_SENTENCE = r'^[^"\\\n.!?。！？।]{12}([^"\\\n.!?。！？।]|[.][0-9a-z])*[.!?。！？।]$'
+# With no digit or "_" at the start, a model cannot begin by counting IDs or repeating the key.
+_ONE_SENTENCE = r'^[^"\\\n.!?。！？।_0-9]{6}([^"\\\n.!?。！？।]|[.][0-9a-z])*[.!?。！？।]$'
 
 
 def critique_shape(peer_turns: Sequence[Turn], *, small: bool) -> Shape:
@@ -35,10 +36,10 @@ def brief_shape(turns: Sequence[Turn], *, small: bool) -> Shape:
     # `cites` comes before `text`, so that a model writes from what it has just pointed at.
     item = _object(
         section=_one_of(get_args(Section)),
-        cites=_list(_passage_id(turns), (1, 3) if small else None),
+        cites=_list(_passage_id(turns), (1, 2) if small else None),
         text=_text(small),
     )
-    return Shape("brief", _object(items=_list(item, (1, 4) if small else None)))
+    return Shape("brief", _object(items=_list(item, (1, 3) if small else None)))
 
 
 def _passage_id(turns: Sequence[Turn]) -> Schema:
