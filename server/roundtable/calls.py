@@ -39,7 +39,7 @@ class Reply:
 
     on_change: Callable[[], None] = lambda: None
     sent: bool = False
-    """False while the call still waits its turn in the gateway."""
+    """False while the call waits in the gateway, for its turn or for a retry."""
     content: str = ""
     """As sent, with any `<think>` block still in it. Read `text`."""
     reasoning_field: str = ""
@@ -70,6 +70,7 @@ class Reply:
 
     def take_back(self) -> None:
         """Forget the text, because another attempt follows."""
+        self.sent = False
         self.content = self.reasoning_field = ""
         self.finish_reason = self.answered_by = self.first_token_at = None
         self.prompt_tokens = self.completion_tokens = self.cost_usd = None

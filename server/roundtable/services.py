@@ -68,7 +68,7 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         )
 
         closing = asyncio.Event()
-        tidying = asyncio.create_task(_keep_tidy(services, saved, closing))
+        tidying = asyncio.create_task(_keep_tidy(services, [guests, saved], closing))
         try:
             yield services
         finally:
@@ -76,11 +76,12 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
             await tidying
 
 
-async def _keep_tidy(services: Services, saved: Stores, closing: asyncio.Event) -> None:
+async def _keep_tidy(services: Services, stores: list[Stores], closing: asyncio.Event) -> None:
     while not closing.is_set():
         try:
             await services.chats.trim_guests()
-            await services.runner.close_abandoned(saved.runs)
+            for each in stores:
+                await services.runner.close_abandoned(each.runs)
             await services.quotas.ledger.forget_the_past()
         except Exception:
             logger.exception("Tidying up failed, and will be tried again.")

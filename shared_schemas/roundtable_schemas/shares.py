@@ -26,3 +26,5 @@ class Sharing(Contract):
     share: Share | None
     preview: SharedChat
     """Exactly what sharing or updating would make public now."""
+    preview_digest: str
+    """Pass it when sharing, to be refused if the chat has changed since this preview."""

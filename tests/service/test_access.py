@@ -106,3 +106,13 @@ async def test_guest_memory_is_bounded_in_bytes(site, monkeypatch):
     kept = [(await site.guest.send("GET", f"/chats/{id_}")).is_success for id_ in ids]
     assert kept == sorted(kept)
     assert 2 <= sum(kept) <= 200_000 // 32_000 + 1
+
+
+async def test_empty_guest_chats_go_before_ones_with_a_run(site, monkeypatch):
+    monkeypatch.setattr("roundtable.chats.service.MAX_GUEST_CHATS", 3)
+    run = await site.guest.ask()
+
+    for _ in range(5):
+        await site.guest.chat()
+
+    assert await site.guest.now(run) == run

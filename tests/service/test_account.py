@@ -71,3 +71,58 @@ async def test_a_guest_chat_is_claimed_in_mid_run(site, user, gateway):
     assert (saved["context_note"], saved["runs"]) == ("A note.", [first, finished])
     assert await site.guest.refusal("GET", f"/chats/{chat['id']}") == (404, "NOT_FOUND")
     assert (await site.guest.get("/me"))["quota"]["used"] == 14
+
+
+async def test_a_user_who_asks_in_a_guest_chat_saves_it(site, user):
+    chat = await site.guest.chat()
+
+    await user.ask("x" * 9_000, chat=chat)
+
+    assert (await user.get(f"/chats/{chat['id']}"))["saved"]
+
+
+async def test_a_change_that_races_with_a_claim_is_not_lost(site, user):
+    for _ in range(5):
+        renamed, deleted = [f"/chats/{(await site.guest.chat())['id']}" for _ in range(2)]
+
+        await asyncio.gather(
+            user.call("POST", f"{renamed}/claim"),
+            user.call("PATCH", renamed, {"title": "New"}),
+            user.send("POST", f"{deleted}/claim"),
+            user.call("DELETE", deleted),
+        )
+
+        assert (await user.get(renamed))["title"] == "New"
+        assert await user.refusal("GET", deleted) == (404, "NOT_FOUND")
+
+
+async def test_requests_that_race_with_the_accounts_deletion_are_refused_cleanly(site):
+    for _ in range(5):
+        user = await site.sign_in()
+        own, guests = await user.chat(), await site.guest.chat()
+
+        responses = await asyncio.gather(
+            user.send("DELETE", "/me"),
+            user.send("POST", f"/chats/{own['id']}/runs", {"question": "Which?"}),
+            user.send("POST", "/chats", {"mode": "regular"}),
+            user.send("POST", "/tokens", {"name": "CI"}),
+            user.send("POST", f"/chats/{guests['id']}/claim"),
+            user.send("GET", "/me/export"),
+        )
+
+        assert responses[0].status_code == 204
+        assert max(response.status_code for response in responses) < 500
+
+
+async def test_signing_out_ends_an_open_stream(user, gateway, monkeypatch):
+    monkeypatch.setattr("roundtable.runs.routes.RECHECK_LOGIN_SECONDS", 0)
+    release = threading.Event()
+    gateway.on(Say("So far", hold=release), kind="answer")
+    run = await user.start()
+
+    async with user.http.stream("GET", f"/runs/{run['id']}/events", headers=user.headers) as stream:
+        await user.call("POST", "/auth/logout")
+        release.set()
+        received = await stream.aread()
+
+    assert b"turn.finished" not in received

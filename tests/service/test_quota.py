@@ -5,6 +5,7 @@ from ipaddress import ip_network
 
 import pytest
 
+from roundtable.errors import TooMany
 from roundtable.quota.addresses import Addresses
 from roundtable.storage.columns import now
 from tests.scripted.gateway import Fail, Say
@@ -43,6 +44,48 @@ async def test_fifty_simultaneous_runs_on_two_servers_never_overspend(gateway, s
 
 
 @both_databases
+async def test_fifty_reservations_race_for_the_last_hits(gateway, serve):
+    services = [(await serve()).services, (await serve()).services]
+    caller = await services[0].accounts.identify(None, "192.0.2.1")
+    await services[0].quotas.reserve(caller, 43)
+
+    racing = (each.quotas.reserve(caller, 7) for each in services * 25)
+    outcomes = await asyncio.gather(*racing, return_exceptions=True)
+
+    assert sum(isinstance(outcome, TooMany) for outcome in outcomes) == 49
+    assert (await services[1].quotas.of(caller)).used == 50
+
+
+async def test_calls_under_way_stay_spent_if_the_server_dies(site, gateway, monkeypatch):
+    gateway.on(Say("So far", hold=threading.Event()))
+    run = await site.guest.once(await site.guest.start(), all_have_text)
+    await site.services.runner.job(run["id"]).save()
+
+    monkeypatch.setattr("roundtable.quota.ledger.now", lambda: now() + timedelta(minutes=2))
+
+    assert await used(site.guest) == 3
+
+
+async def test_a_run_whose_reservation_has_lapsed_spends_no_more(site, gateway, monkeypatch):
+    monkeypatch.setattr("roundtable.quota.ledger.HELD_FOR", timedelta(0))
+
+    run = await site.guest.ask()
+
+    assert run["error"]["code"] == "INTERRUPTED"
+    assert await used(site.guest) <= 3
+
+
+async def test_free_retries_are_limited(site, gateway, monkeypatch):
+    monkeypatch.setattr("roundtable_schemas.limits.MAX_RETRIES", 2)
+    gateway.on(Fail(402), kind="conclusion")
+    retry = f"/runs/{(await site.guest.ask())['id']}/retry"
+    for _ in range(2):
+        await site.guest.events(await site.guest.call("POST", retry))
+
+    assert await site.guest.refusal("POST", retry) == (409, "NOT_RETRYABLE")
+
+
+@both_databases
 async def test_too_few_hits_is_refused_with_the_numbers_even_after_a_restart(gateway, serve):
     await (await serve(ROUNDTABLE_GUEST_HITS=12)).guest.ask()
     site = await serve()
@@ -67,9 +110,10 @@ async def test_too_few_hits_is_refused_with_the_numbers_even_after_a_restart(gat
     [
         (Fail(500), {"model": "gamma"}, 5),
         (Say("Half", finish=None), {"model": "gamma"}, 6),
+        (Say("", finish="length"), {"model": "gamma"}, 6),
         (Say("[REFRAIN]"), {"kind": "debate"}, 7),
     ],
-    ids=["failed with no output", "failed with output", "ended early"],
+    ids=["failed with no output", "failed with output", "only reasoned, unseen", "ended early"],
 )
 async def test_only_sent_calls_are_spent(site, gateway, reply, where, spent):
     gateway.on(reply, **where)

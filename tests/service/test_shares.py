@@ -27,7 +27,10 @@ async def test_a_link_is_frozen_until_updated_at_the_same_url(site, user):
     assert not (await user.get(sharing))["share"]["outdated"]
     assert (await user.get("/chats"))["items"][0]["shared"]
 
+    previewed = {"preview_digest": (await user.get(sharing))["preview_digest"]}
+    await user.call("PUT", sharing, params=previewed)
     await user.ask("Second?", chat=chat)
+    assert await user.refusal("PUT", sharing, params=previewed) == (409, "PREVIEW_OUTDATED")
     moved_on = (await user.get(sharing))["share"]
     assert (moved_on["url"], moved_on["outdated"]) == (share["url"], True)
     assert await questions(site, share) == ["First?"]

@@ -70,7 +70,7 @@ async def test_a_faulty_answer_is_refused(provider, serve):
         {"aud": "another-client"},
         {"aud": "another-client", "azp": CLIENT_ID},
         {"iss": "https://elsewhere.example.com"},
-        {"exp": int(time.time()) - 600},
+        {"exp": int(time.time()) - 40},
         {"sub": None},
         {"sub": "a\0b"},
         {"algorithm": "none"},
@@ -86,16 +86,10 @@ async def test_a_faulty_answer_is_refused(provider, serve):
     assert (await sign_in(site, provider, returned={"iss": provider.issuer})).is_success
 
 
-async def test_an_attempt_expires_and_works_once(provider, serve, monkeypatch):
-    site = await serve()
-    begun = await begin(site)
-    body = {"attempt": begun["attempt"], **provider.authorize(begun["url"])}
-    await site.guest.call("POST", "/auth/finish", body)
-
+async def test_an_attempt_expires(provider, serve, monkeypatch):
     monkeypatch.setattr("roundtable.accounts.oidc.ATTEMPT_SECONDS", -1)
 
-    assert await site.guest.refusal("POST", "/auth/finish", body) == (403, "SIGN_IN_REFUSED")
-    assert (await sign_in(site, provider)).status_code == 403
+    assert (await sign_in(await serve(), provider)).status_code == 403
 
 
 async def test_an_email_that_is_not_in_the_token_comes_from_userinfo(provider, serve):

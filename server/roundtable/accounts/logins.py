@@ -4,10 +4,11 @@ import secrets
 from datetime import timedelta
 
 import jwt
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete, func, select
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, sha256
+from roundtable.accounts.locking import lock_account
 from roundtable.accounts.tables import AccountRow, LoginRow, SignInCodeRow
 from roundtable.errors import Conflict, InvalidToken, NotFound
 from roundtable.storage.columns import is_id, now
@@ -29,6 +30,7 @@ class Logins:
     async def log_in(self, account: AccountRow) -> Login:
         login = LoginRow(account_id=account.id, expires_at=now() + LOGIN_LIFETIME)
         async with self._database.write() as session:
+            await lock_account(session, account.id)
             expired = col(LoginRow.expires_at) < now()
             await session.exec(delete(LoginRow).filter_by(account_id=account.id).where(expired))
             session.add(login)
@@ -48,6 +50,13 @@ class Logins:
             account = (await session.exec(query)).first()
         return (account, claims["jti"]) if account and scheme.lower() == "bearer" else None
 
+    async def is_revoked(self, caller: Caller) -> bool:
+        """For a response that outlasts the check at its start."""
+        if caller.login_id is None:
+            return False
+        async with self._database.read() as session:
+            return await session.get(LoginRow, caller.login_id) is None
+
     async def log_out(self, caller: Caller, *, everywhere: bool = False) -> None:
         """`everywhere` also ends every browser's login. Other API tokens are revoked one by one."""
         user = caller.require_user("sign out")
@@ -64,11 +73,13 @@ class Logins:
 
     async def issue_api_token(self, caller: Caller, name: str) -> IssuedApiToken:
         login = LoginRow(account_id=caller.require_user("use API tokens").id, name=name)
-        # The operator's own command is not limited: it is how a locked-out user gets back in.
-        if caller.login_id and len(await self.api_tokens(caller)) >= limits.MAX_API_TOKENS:
-            message = f"An account has at most {limits.MAX_API_TOKENS} API tokens. Revoke one."
-            raise Conflict(message, code="TOO_MANY_TOKENS")
+        issued = select(func.count()).where(LoginRow.account_id == login.account_id, _IS_API_TOKEN)
         async with self._database.write() as session:
+            await lock_account(session, login.account_id)
+            # The operator's own command is not limited: it is how a locked-out user gets back in.
+            if caller.login_id and (await session.exec(issued)).one() >= limits.MAX_API_TOKENS:
+                message = f"An account has at most {limits.MAX_API_TOKENS} API tokens. Revoke one."
+                raise Conflict(message, code="TOO_MANY_TOKENS")
             session.add(login)
         return IssuedApiToken(**login.model_dump(), token=self._sign(login))
 

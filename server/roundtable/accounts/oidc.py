@@ -33,6 +33,7 @@ logger = logging.getLogger(__name__)
 CALLBACK_PATH = "/signin/callback"
 ATTEMPT_SECONDS = 900
 PROVIDER_SECONDS = 15
+CLOCK_SKEW_SECONDS = 30
 MAX_SUBJECT_CHARS = 255
 
 GOOGLE_ISSUER = "https://accounts.google.com"
@@ -109,6 +110,7 @@ class SingleSignOn:
             claims: Mapping[str, Any] | None = await client.parse_id_token(
                 token,
                 nonce=attempt.nonce,
+                leeway=CLOCK_SKEW_SECONDS,
                 claims_options={
                     "iss": {"essential": True, "values": [issuer, *provider.aliases]},
                     "aud": {"essential": True, "value": str(client.client_id)},

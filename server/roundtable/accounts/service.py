@@ -9,6 +9,7 @@ from sqlmodel import delete, select
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, Keyring
+from roundtable.accounts.locking import lock_account
 from roundtable.accounts.logins import Logins
 from roundtable.accounts.tables import AccountRow
 from roundtable.errors import InvalidRequest, InvalidToken, SignInRefused
@@ -79,7 +80,7 @@ class Accounts:
 
     async def details(self, caller: Caller) -> AccountRow:
         async with self._database.read() as session:
-            return await session.get_one(AccountRow, caller.require_user("see your account").id)
+            return await lock_account(session, caller.require_user("see your account").id)
 
     async def delete(self, caller: Caller) -> None:
         """Its logins, chats and shares go with it, and its runs stop at their next save."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from sqlmodel import delete, insert, select
 
+from roundtable.accounts.locking import lock_account
 from roundtable.chats.tables import ChatRow
 from roundtable.runs.tables import EventRow, RunRow
 from roundtable.storage.database import Database
@@ -24,6 +25,7 @@ async def move_chat(
         runs = (await old.exec(select(RunRow).filter_by(chat_id=chat_id))).all()
         events = (await old.exec(select(EventRow).join(RunRow).filter_by(chat_id=chat_id))).all()
         async with saved.write() as new:
+            await lock_account(new, owner_id)
             await new.exec(insert(ChatRow), params=[chat.model_dump() | {"owner_id": owner_id}])
             for table, rows in ((RunRow, runs), (EventRow, events)):
                 if rows:

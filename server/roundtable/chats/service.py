@@ -1,8 +1,11 @@
 """Who may do what with a chat, and which store it is in."""
 
-from collections.abc import Awaitable, Callable, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from weakref import WeakValueDictionary
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.claiming import move_chat
@@ -50,6 +53,7 @@ class Chats:
         self._runner = runner
         self._quotas = quotas
         self._rates = rates
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(self, caller: Caller, new: NewChat) -> Chat:
         self._quotas.require_access(caller)
@@ -65,17 +69,22 @@ class Chats:
 
     async def claim(self, caller: Caller, chat_id: str) -> Chat:
         """Save a guest chat to the caller's account. A run under way goes on."""
-        user = caller.require_user("save a chat")
-        if not (await self.find(caller, chat_id)).chat.saved:
+        caller.require_user("save a chat")
+        async with self.changing(caller, chat_id, claim=True):
+            return await self.get(caller, chat_id)
 
-            def redirect_jobs(run_ids: Sequence[str]) -> None:
-                for job in filter(None, map(self._runner.job, run_ids)):
-                    job.store = self._saved.runs
-
-            await move_chat(
-                chat_id, user.id, self._guests.database, self._saved.database, redirect_jobs
-            )
-        return await self.get(caller, chat_id)
+    @asynccontextmanager
+    async def changing(
+        self, caller: Caller, chat_id: str, *, claim: bool = False
+    ) -> AsyncIterator[Found]:
+        """Find a chat and keep it in its store. With `claim`, a user saves a guest chat first."""
+        async with self._locks.setdefault(chat_id, asyncio.Lock()):
+            found = await self.find(caller, chat_id)
+            if claim and caller.user and not found.chat.saved:
+                databases = self._guests.database, self._saved.database
+                await move_chat(chat_id, caller.user.id, *databases, self._redirect_jobs)
+                found = await self.find(caller, chat_id)
+            yield found
 
     async def ids(self, caller: Caller) -> Sequence[str]:
         return await self._saved.chats.ids(caller.require_user("keep a list of chats").id)
@@ -90,15 +99,15 @@ class Chats:
         return found.chat.model_copy(update={"runs": runs})
 
     async def change(self, caller: Caller, chat_id: str, changes: ChatChanges) -> Chat:
-        found = await self.find(caller, chat_id)
-        require_length("context_note", len(changes.context_note or ""), saved=found.chat.saved)
-        await found.stores.chats.change(chat_id, changes)
-        return await self.get(caller, chat_id)
+        async with self.changing(caller, chat_id) as found:
+            require_length("context_note", len(changes.context_note or ""), saved=found.chat.saved)
+            await found.stores.chats.change(chat_id, changes)
+            return await self.get(caller, chat_id)
 
     async def delete(self, caller: Caller, chat_id: str) -> None:
         """A run under way finds its row gone at its next save, and closes its calls."""
-        found = await self.find(caller, chat_id)
-        await found.stores.chats.delete(chat_id)
+        async with self.changing(caller, chat_id) as found:
+            await found.stores.chats.delete(chat_id)
 
     async def find(self, caller: Caller, chat_id: str) -> Found:
         return await self._find(caller, ChatStore.get, chat_id, "chat")
@@ -117,6 +126,10 @@ class Chats:
             max_chats=MAX_GUEST_CHATS - new_chats,
             max_bytes=MAX_GUEST_BYTES,
         )
+
+    def _redirect_jobs(self, run_ids: Sequence[str]) -> None:
+        for job in filter(None, map(self._runner.job, run_ids)):
+            job.store = self._saved.runs
 
     async def _find(
         self,

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, exists, text, tuple_
 from sqlalchemy.orm import Mapped
 from sqlmodel import col, delete, func, or_, select, update
 
+from roundtable.accounts.locking import lock_account
 from roundtable.chats.tables import ChatRow
 from roundtable.errors import InvalidRequest
 from roundtable.runs.tables import RunRow
@@ -33,6 +34,8 @@ class ChatStore:
     async def add(self, owner_id: str | None, mode: Mode, context_note: str) -> Chat:
         row = ChatRow(owner_id=owner_id, mode=mode, context_note=context_note)
         async with self._database.write() as session:
+            if owner_id:
+                await lock_account(session, owner_id)
             session.add(row)
         return _chat(row, running=False, shared=False)
 
@@ -78,13 +81,17 @@ class ChatStore:
             await session.exec(delete(ChatRow).filter_by(id=chat_id))
 
     async def trim(self, *, max_age: timedelta, max_chats: int, max_bytes: int) -> bool:
-        """Drop idle chats, least recently used first. Returns whether the rest fit. SQLite only."""
+        """Drop idle chats, empty and old ones first, and say if the rest fit. SQLite only."""
         used_bytes = text(
             "SELECT (page_count - freelist_count) * page_size"
             " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
         )
         expired = col(ChatRow.updated_at) < now() - max_age
-        oldest = select(ChatRow.id).where(~_RUNNING).order_by(col(ChatRow.updated_at)).limit(1)
+        # Empty chats cost no hits to make, so a flood of them must not push out real ones.
+        asked = exists().where(col(RunRow.chat_id) == ChatRow.id).correlate(ChatRow)
+        oldest = (
+            select(ChatRow.id).where(~_RUNNING).order_by(asked, col(ChatRow.updated_at)).limit(1)
+        )
         async with self._database.write() as session:
             await session.exec(delete(ChatRow).where(expired, ~_RUNNING))
             chats = (await session.exec(select(func.count()).select_from(ChatRow))).one()

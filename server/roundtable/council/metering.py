@@ -29,6 +29,8 @@ async def metered_call(
         failure = error.failure
         raise
     finally:
+        # Reasoning that the provider keeps to itself is output too, and is billed.
+        produced = reply.has_output or bool(reply.completion_tokens) or reply.cut_off
         first_token = reply.first_token_at
         entry = CallRecord(
             purpose=purpose,
@@ -41,7 +43,7 @@ async def metered_call(
             cost_usd=reply.cost_usd,
             first_token_ms=None if first_token is None else round((first_token - started) * 1000),
             duration_ms=round((time.monotonic() - started) * 1000),
-            hit=hit and reply.sent and (failure is None or reply.has_output),
+            hit=hit and (produced or (reply.sent and failure is None)),
             error=failure,
         )
         record.emit(CallFinished(call=entry, usage=_total([*record.run.calls, entry])))

@@ -27,7 +27,6 @@ CLOSE_GRACE_SECONDS = 0.1
 
 async def complete(offer: Offer, call: Call, reply: Reply) -> None:
     async with offer.admit(call):
-        reply.sent = True
         try:
             async with asyncio.timeout(offer.limits.total):
                 await _with_retries(offer, call, reply)
@@ -42,6 +41,7 @@ async def _with_retries(offer: Offer, call: Call, reply: Reply) -> None:
     retries = 0
     while True:
         try:
+            reply.sent = True
             await _stream(offer, call, reply, offer.request(call, structured=structured))
             return
         except ProviderFailed as error:

@@ -53,7 +53,7 @@ _WORDING = {
     "STREAM_INTERRUPTED": ("The reply of {model} broke off before its end.", _OTHER_MODEL),
     "EMPTY_REPLY": (
         "{model} gave an empty answer.",
-        f"{_OTHER_MODEL} If it only reasoned, raise ROUNDTABLE_MAX_OUTPUT_TOKENS.",
+        f"{_OTHER_MODEL} If it only reasoned, it needs a higher cap on output tokens.",
     ),
     "FIRST_BYTE_TIMEOUT": (
         "{model} did not begin to answer in time.",

@@ -37,11 +37,18 @@ class Reservation:
         self._database = database
         self._keys = keys
         self._settled = 0
-        self._renew_at = time.monotonic() + RENEW_EVERY_SECONDS
+        self._renewed_at = time.monotonic()
+
+    @property
+    def lapsed(self) -> bool:
+        return bool(self._keys) and self._age() > HELD_FOR.total_seconds()
+
+    def _age(self) -> float:
+        return time.monotonic() - self._renewed_at
 
     async def settle(self, spent: int, *, release: bool) -> None:
         """Record that `spent` hits are gone in all, and renew or release the rest. Repeatable."""
-        due = release or spent != self._settled or time.monotonic() >= self._renew_at
+        due = release or spent != self._settled or self._age() >= RENEW_EVERY_SECONDS
         if not (self._keys and due):
             return
         async with self._database.write() as session:
@@ -55,7 +62,7 @@ class Reservation:
             else:
                 renewed = {"settled": spent, "expires_at": now() + HELD_FOR}
                 await session.exec(update(ReservationRow).filter_by(id=self.id).values(renewed))
-        self._settled, self._renew_at = spent, time.monotonic() + RENEW_EVERY_SECONDS
+        self._settled, self._renewed_at = spent, time.monotonic()
         if release:
             self._keys = []
 

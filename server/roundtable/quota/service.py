@@ -3,10 +3,12 @@
 from datetime import datetime, time, timedelta
 
 from roundtable.accounts.caller import Caller
+from roundtable.council.deliberation import cost_in_hits
 from roundtable.errors import Refusal, TooMany
 from roundtable.quota.ledger import Allowance, Ledger, Reservation
 from roundtable.settings import Settings
 from roundtable.storage.columns import now
+from roundtable_schemas import limits
 from roundtable_schemas.accounts import Quota
 
 
@@ -51,9 +53,11 @@ class Quotas:
 
 
 def _guest_refusal(quota: Quota, needed: int) -> Refusal:
+    smallest = cost_in_hits(limits.MIN_SEATS, limits.MIN_ROUNDS)
+    or_less = ", or choose fewer seats or rounds" if (quota.remaining or 0) >= smallest else ""
     return TooMany(
         f"This run needs {needed} hits, and you have {quota.remaining} left of a guest's "
-        f"{quota.limit}. Sign in, or choose fewer seats or rounds.",
+        f"{quota.limit}. Sign in{or_less}.",
         code="GUEST_MESH_QUOTA_EXCEEDED",
     )
 

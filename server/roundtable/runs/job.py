@@ -47,7 +47,7 @@ class Job:
         self.store = store
         """Replaced when a guest's chat is claimed in mid-run."""
         self._reservation = reservation
-        self._hits_before = claim.log.run.usage.hits
+        self._calls_before = len(claim.log.run.calls)
         self._epoch = claim.epoch
         self._stop_asked = claim.stop
         self._interrupted = False
@@ -170,8 +170,22 @@ class Job:
                 self.stop()
 
     async def _settle(self, *, release: bool) -> None:
-        if self._reservation:
-            await self._reservation.settle(self.run.usage.hits - self._hits_before, release=release)
+        if not self._reservation:
+            return
+        if self._reservation.lapsed:
+            # Its hits may have gone to another run meanwhile.
+            self.interrupt()
+        calls = self.run.calls[self._calls_before :]
+        # Calls under way count as spent until they prove free, in case this process dies first.
+        under_way = set() if release else self._being_called() - {call.turn_id for call in calls}
+        spent = sum(call.hit for call in calls) + len(under_way)
+        await self._reservation.settle(spent, release=release)
+
+    def _being_called(self) -> set[str | None]:
+        """Turn IDs, and None for the organizer, as in a call's record."""
+        if self.run.organizer:
+            return {None}
+        return {turn.id for turn in self.run.turns if turn.status == "streaming"}
 
     def _entry(self, event: Event) -> Entry:
         return Entry(self._epoch, self.log.seq + 1, event, event.model_dump_json())

@@ -1,4 +1,6 @@
-from collections.abc import AsyncGenerator
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from typing import Annotated
 
@@ -8,10 +10,13 @@ from litestar.params import FromPath, HeaderParameter, JSONBody
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 
 from roundtable.accounts.caller import Caller
+from roundtable.accounts.service import Accounts
 from roundtable.runs.following import Snapshot, Update
 from roundtable.runs.service import Runs
 from roundtable_schemas import limits
 from roundtable_schemas.runs import NewRun, Run
+
+RECHECK_LOGIN_SECONDS = 2
 
 
 @post("/chats/{chat_id:str}/runs", operation_id="start_run", tags=["runs"], status_code=202)
@@ -57,15 +62,25 @@ async def follow_run(
     run_id: FromPath[str],
     caller: NamedDependency[Caller],
     runs: NamedDependency[Runs],
+    accounts: NamedDependency[Accounts],
     last_event_id: Annotated[str, HeaderParameter(name="Last-Event-ID")] = "",
 ) -> ServerSentEvent:
     """Server-sent events from just after `Last-Event-ID`, or else from a `snapshot` of the run."""
-    return ServerSentEvent(_messages(await runs.follow(caller, run_id, last_event_id)))
+    updates = await runs.follow(caller, run_id, last_event_id)
+    return ServerSentEvent(_messages(updates, lambda: accounts.logins.is_revoked(caller)))
 
 
-async def _messages(updates: AsyncGenerator[Update]) -> AsyncGenerator[ServerSentEventMessage]:
+async def _messages(
+    updates: AsyncGenerator[Update], is_revoked: Callable[[], Awaitable[bool]]
+) -> AsyncGenerator[ServerSentEventMessage]:
+    checked_at = time.monotonic()
     async with aclosing(updates):
         async for update in updates:
+            if time.monotonic() - checked_at >= RECHECK_LOGIN_SECONDS:
+                # A reader that leaves must not cut the query short.
+                if await asyncio.shield(is_revoked()):
+                    return
+                checked_at = time.monotonic()
             if update is None:
                 yield ServerSentEventMessage(comment="ping", data=None)
                 continue

@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
 from difflib import get_close_matches
 from itertools import takewhile
-from weakref import WeakValueDictionary
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats, Found, require_length
@@ -38,16 +37,12 @@ class Runs:
         self._chats = chats
         self._gateway = gateway
         self._runner = runner
-        self._starting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def start(
         self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None
     ) -> Run:
-        found = await self._chats.find(caller, chat_id)
-        if not idempotency_key:
-            return await self._start(caller, found, new, None)
-        # Copies of one request take turns, or the second would be refused the hits the first holds.
-        async with self._starting.setdefault(chat_id, asyncio.Lock()):
+        # A user's run is always in a saved chat, where their limits and deletions reach it.
+        async with self._chats.changing(caller, chat_id, claim=True) as found:
             try:
                 repeated = await self._repeated(found, new, idempotency_key)
                 return repeated or await self._start(caller, found, new, idempotency_key)
@@ -83,13 +78,21 @@ class Runs:
         return (await self._log(found, run_id)).run
 
     async def retry(self, caller: Caller, run_id: str) -> Run:
-        found = await self._chats.find_by_run(caller, run_id)
+        chat = (await self._chats.find_by_run(caller, run_id)).chat
+        async with self._chats.changing(caller, chat.id, claim=True) as found:
+            return await self._retry(caller, found, run_id)
+
+    async def _retry(self, caller: Caller, found: Found, run_id: str) -> Run:
         log = await self._log(found, run_id)
         if not log.run.retryable:
             raise Conflict(
                 "Only a run that has ended with at least two answers and no result can be retried.",
                 code="NOT_RETRYABLE",
             )
+        # A retry that fails with no output is free, so the hits alone do not bound them.
+        if log.entries[-1].epoch > limits.MAX_RETRIES:
+            message = f"A result can be retried {limits.MAX_RETRIES} times. Ask the question again."
+            raise Conflict(message, code="NOT_RETRYABLE")
         offered = await self._ready_models()
         runs = [each.run for each in await found.stores.runs.of_chat(found.chat.id)]
         earlier = list(takewhile(lambda run: run.id != run_id, runs))
@@ -139,8 +142,8 @@ class Runs:
             )
         return job.run
 
-    async def _repeated(self, found: Found, new: NewRun, key: str) -> Run | None:
-        if (log := await found.stores.runs.with_key(found.chat.id, key)) is None:
+    async def _repeated(self, found: Found, new: NewRun, key: str | None) -> Run | None:
+        if not key or (log := await found.stores.runs.with_key(found.chat.id, key)) is None:
             return None
         run = self._runner.freshest(log).run
         seated = sorted(seat.model for seat in run.seats)

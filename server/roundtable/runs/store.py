@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import case, col, delete, func, insert, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from roundtable.accounts.tables import AccountRow
+from roundtable.accounts.locking import lock_account
 from roundtable.chats.tables import ChatRow
 from roundtable.chats.titles import title_for
 from roundtable.errors import ChatBusy, NotFound, TooManyActiveRuns
@@ -147,11 +147,13 @@ class RunStore:
         touch = update(ChatRow).filter_by(id=run.chat_id).values(title=title, updated_at=now())
         try:
             async with self._database.write() as session:
-                chat = (await session.exec(touch.returning(col(ChatRow.owner_id)))).first()
-                if chat is None:
+                owner_id = await session.scalar(select(ChatRow.owner_id).filter_by(id=run.chat_id))
+                if owner_id:
+                    await lock_account(session, owner_id)
+                if not (await session.exec(touch)).rowcount:
                     raise NotFound("chat")
                 yield session
-                if chat.owner_id and await _count_active(session, chat.owner_id) > most_active:
+                if owner_id and await _count_active(session, owner_id) > most_active:
                     raise TooManyActiveRuns(most_active)
         except IntegrityError:
             raise ChatBusy from None
@@ -174,8 +176,6 @@ class RunStore:
 
 
 async def _count_active(session: AsyncSession, owner_id: str) -> int:
-    # The lock on the account makes requests that arrive together count each other's runs.
-    await session.exec(select(AccountRow.id).filter_by(id=owner_id).with_for_update(key_share=True))
     query = select(func.count()).select_from(RunRow).join(ChatRow)
     return (await session.exec(query.where(ChatRow.owner_id == owner_id, _ACTIVE))).one()
 

@@ -1,6 +1,6 @@
 from litestar import delete, get, put
 from litestar.di import NamedDependency
-from litestar.params import FromPath
+from litestar.params import FromPath, FromQuery
 
 from roundtable.accounts.caller import Caller
 from roundtable.shares.service import Shares
@@ -24,9 +24,10 @@ async def share_chat(
     caller: NamedDependency[Caller],
     shares: NamedDependency[Shares],
     site_url: NamedDependency[str],
+    preview_digest: FromQuery[str] = "",
 ) -> Share:
     """Freeze the chat behind a public link. Doing it again updates the snapshot at the same URL."""
-    return await shares.publish(caller, chat_id, site_url)
+    return await shares.publish(caller, chat_id, site_url, preview_digest)
 
 
 @delete("/chats/{chat_id:str}/share", operation_id="revoke_share", tags=["shares"])

@@ -34,11 +34,17 @@ class Shares:
     async def sharing(self, caller: Caller, chat_id: str, site_url: str) -> Sharing:
         preview = await self._preview(caller, chat_id)
         row = await self._row(chat_id=chat_id)
-        return Sharing(share=self._share(row, preview, site_url) if row else None, preview=preview)
+        share = self._share(row, preview, site_url) if row else None
+        return Sharing(share=share, preview=preview, preview_digest=_digest(preview))
 
-    async def publish(self, caller: Caller, chat_id: str, site_url: str) -> Share:
+    async def publish(
+        self, caller: Caller, chat_id: str, site_url: str, preview_digest: str
+    ) -> Share:
         """Freeze the chat as it is now, at the address that it already has, if any."""
         preview = await self._preview(caller, chat_id)
+        if preview_digest and preview_digest != _digest(preview):
+            message = "The chat has changed since this preview. Look at the new one first."
+            raise Conflict(message, code="PREVIEW_OUTDATED")
         if not preview.runs:
             raise Conflict(
                 "A chat can be shared once a run in it has ended.", code="NOTHING_TO_SHARE"
@@ -67,7 +73,7 @@ class Shares:
                     raise NotFound("share")
         except IntegrityError:
             # Another request shared the chat first, or deleted it.
-            return await self.publish(caller, chat_id, site_url)
+            return await self.publish(caller, chat_id, site_url, preview_digest)
         return self._share(row, preview, site_url)
 
     async def revoke(self, caller: Caller, chat_id: str) -> None:
@@ -102,7 +108,7 @@ class Shares:
             token=token,
             url=f"{site_url}/share/{token}",
             shared_at=frozen.shared_at,
-            outdated=(frozen.title, frozen.runs) != (present.title, present.runs),
+            outdated=_digest(frozen) != _digest(present),
         )
 
     def _token(self, share_id: str) -> str:
@@ -114,3 +120,7 @@ class Shares:
         if plain is None:
             raise RuntimeError("A share's snapshot has been tampered with, or is another share's.")
         return SharedChat.model_validate_json(plain)
+
+
+def _digest(chat: SharedChat) -> str:
+    return sha256(chat.model_dump_json(exclude={"shared_at"}))
