@@ -25,7 +25,7 @@ def test_every_setting_is_in_setup():
 
 def test_every_route_and_event_is_in_the_api_page():
     paths = [
-        re.sub(r"\{\w+\}", "{id}", path.removeprefix("/api/v1")) for path in document()["paths"]
+        re.sub(r"\{\w+_id\}", "{id}", path.removeprefix("/api/v1")) for path in document()["paths"]
     ]
     events = EVENT.json_schema()["discriminator"]["mapping"]
 
