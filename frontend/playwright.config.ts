@@ -11,6 +11,28 @@ function findChromium(): string {
   return found;
 }
 
+// Chromium heeds only the last such list, so Playwright's has to be repeated where it matters.
+const FEATURES_OFF = [
+  // Otherwise each test's window renders two pages for an address bar that no one sees.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  // These call out to the network.
+  "AimEnabled",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PreconnectToSearch",
+  // These upset automation.
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsFirstBalancedModeAutoEnable",
+  "HttpsUpgrades",
+  "PaintHolding",
+  "ThirdPartyStoragePartitioning",
+];
+
 export default defineConfig({
   // Each worker starts its own server and scripted council.
   workers: 2,
@@ -23,7 +45,7 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: { executablePath: findChromium(), args: [`--disable-features=${FEATURES_OFF}`] },
   },
   projects: [
     { name: "e2e", testDir: "e2e", testMatch: "*.spec.ts" },

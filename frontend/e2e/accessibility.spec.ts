@@ -37,7 +37,7 @@ test("axe finds nothing on a phone", async ({ app, page }) => {
     .button(/^Options for/)
     .first()
     .click();
-  await expect(page.getByRole("menu")).toBeVisible();
+  await expect(app.button("Rename")).toBeVisible();
   await expectNoViolation(page, "drawer's menu");
 });
 

@@ -12,6 +12,7 @@ test("a guest sees what is left, is offered a council that fits, and then sign-i
   await app.ask();
   await expect(page.getByRole("alert")).toContainText("needs 31 hits, and you have 19 left");
   await expect(left).toContainText("19 of 50 hits");
+  await expect(app.conclusion).toBeInViewport({ ratio: 1 });
 
   await app.button("Use 5 seats and 2 rounds").click();
   await expect(page.getByRole("alert")).toBeHidden();

@@ -1,5 +1,5 @@
 import type { Request } from "@playwright/test";
-import { App, QUESTION } from "./support/app";
+import { App, bearer, QUESTION } from "./support/app";
 import { expect, test } from "./support/fixtures";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
@@ -9,6 +9,7 @@ test("a link is previewed, created, copied again, updated in place, and revoked 
   page,
   context,
   backend,
+  token,
 }) => {
   const reader = await context.newPage();
   const questions = reader.getByRole("heading", { level: 2 });
@@ -26,6 +27,14 @@ test("a link is previewed, created, copied again, updated in place, and revoked 
     "Still disputed",
   );
   await expect(app.dialog).toContainText("Left out: who you are, your context note");
+
+  // A change that this page has not heard of must not go public unseen.
+  const renamed = { headers: bearer(token), data: { title: "A chat to share, renamed" } };
+  await page.request.patch(`/api/v1/chats/${(await app.saved()).id}`, renamed);
+  await app.button("Create link").click();
+  await expect(app.dialog.getByRole("alert")).toBeVisible();
+  await expect(preview).toContainText("A chat to share, renamed");
+  expect((await app.saved()).shared).toBe(false);
   await app.button("Create link").click();
   const link = await field.inputValue();
   await app.button("Close").click();
@@ -64,7 +73,7 @@ test("a link is previewed, created, copied again, updated in place, and revoked 
   await expect(questions).toHaveCount(2);
 
   await app.button("Close").click();
-  await app.chooseForChat("A chat to share", "Delete");
+  await app.chooseForChat("A chat to share, renamed", "Delete");
   await expect(app.dialog).toContainText("Its share link will stop working.");
   await app.button("Delete").click();
   await expect(page).toHaveURL("/");

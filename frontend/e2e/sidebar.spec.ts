@@ -52,8 +52,8 @@ test("a chat is renamed with the keyboard, and its title stays text", async ({ a
   await app.finished();
   await app.chats.getByRole("link", { name: "To be renamed" }).press("Tab");
   await page.keyboard.press("Enter");
-  await expect(page.getByRole("menu")).toBeVisible();
-  await page.getByRole("menuitem", { name: "Rename" }).press("Enter");
+  await expect(app.button("Rename")).toBeFocused();
+  await page.keyboard.press("Enter");
 
   const sent: unknown[] = [];
   page.on(

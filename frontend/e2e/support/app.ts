@@ -102,7 +102,7 @@ export class App {
 
   async chooseForChat(title: string, item: "Rename" | "Delete") {
     await this.button(`Options for ${title}`).click();
-    await this.page.getByRole("menuitem", { name: item }).click();
+    await this.button(item).click();
   }
 
   /** From the open sign-in dialog, through the provider's own page. */

@@ -194,9 +194,9 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await look("rename", undefined, "wide");
     await app.button("Cancel").click();
     await app.button(`Options for ${title}`).click();
-    await expect(page.getByRole("menu")).toBeVisible();
+    await expect(app.button("Rename")).toBeVisible();
     await look("chat-menu", undefined, "wide");
-    await page.getByRole("menuitem", { name: "Delete" }).click();
+    await app.button("Delete").click();
     await expect(app.button("Cancel")).toBeFocused();
     await look("delete-chat", undefined, "wide");
     await app.button("Cancel").click();

@@ -55,10 +55,7 @@ function Setting(props: { title: string; about: string; children: ReactNode }) {
 function DownloadData() {
   const download = useMutation({ mutationFn: downloadData });
   return (
-    <Setting
-      title="Your data"
-      about="Every chat, with its turns and what you have shared, in one JSON file."
-    >
+    <Setting title="Your data" about="All your chats and shared copies, in one JSON file.">
       <button
         type="button"
         className="button"
@@ -75,10 +72,7 @@ function DownloadData() {
 function SignOutEverywhere() {
   const [asking, setAsking] = useState(false);
   return (
-    <Setting
-      title="Other browsers"
-      about="Left yourself signed in somewhere? End every sign-in at once."
-    >
+    <Setting title="Other browsers" about="For when you have left yourself signed in somewhere.">
       <button type="button" className="button" onClick={() => setAsking(true)}>
         Sign out everywhere
       </button>

@@ -66,7 +66,7 @@ export function ApiTokens() {
       {create.data && (
         <div className="token-issued">
           <p role="status">
-            <strong>Copy “{create.data.name}” now.</strong> It is shown only this once.
+            <strong>Copy “{create.data.name}” now.</strong> It is shown only once.
           </p>
           <CopyField name="new API token" value={create.data.token} />
         </div>

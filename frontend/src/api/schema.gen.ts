@@ -1391,6 +1391,11 @@ export interface components {
             share: components["schemas"]["Share"] | null;
             /** @description Exactly what sharing or updating would make public now. */
             preview: components["schemas"]["SharedChat"];
+            /**
+             * Preview Digest
+             * @description Pass it when sharing, to be refused if the chat has changed since this preview.
+             */
+            preview_digest: string;
         };
         /** SignIn */
         SignIn: {
@@ -2313,7 +2318,9 @@ export interface operations {
     };
     share_chat: {
         parameters: {
-            query?: never;
+            query?: {
+                preview_digest?: string;
+            };
             header?: never;
             path: {
                 chat_id: string;

@@ -22,5 +22,6 @@ export type Run = Schemas["Run"];
 export type RunEvent = Schemas["Event"];
 export type Share = Schemas["Share"];
 export type SharedChat = Schemas["SharedChat"];
+export type Sharing = Schemas["Sharing"];
 export type Turn = Schemas["Turn"];
 export type Mode = Run["mode"];

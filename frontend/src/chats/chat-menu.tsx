@@ -1,4 +1,4 @@
-import { Menu } from "@base-ui/react/menu";
+import { Popover } from "@base-ui/react/popover";
 import { Pencil, Trash2 } from "lucide-react";
 import { useEffect, useId, useRef, useState } from "react";
 import type { Trigger } from "../ui/on-first-click";
@@ -17,33 +17,27 @@ export default function ChatMenu({ trigger, onChoose }: Props) {
   useEffect(() => setOpen(true), []);
 
   function choose(kind: ChatAction["kind"]) {
-    // The dialog gives the focus back to where it found it, and the item will be gone by then.
+    // The dialog gives the focus back to where it found it, and this popup will be gone by then.
     button.current?.focus();
+    setOpen(false);
     onChoose(kind);
   }
 
   return (
-    <Menu.Root open={open} onOpenChange={setOpen} triggerId={triggerId} modal={false}>
-      <Menu.Trigger ref={button} id={triggerId} render={trigger} />
-      {/* Inside the list's landmark, where a screen reader's user expects it. */}
-      <Menu.Portal container={button.current?.closest("nav")}>
-        <Menu.Positioner
-          className="layer"
-          align="end"
-          positionMethod="fixed"
-          sideOffset={4}
-          collisionPadding={12}
-        >
-          <Menu.Popup className="floating menu">
-            <Menu.Item className="menu-item" onClick={() => choose("rename")}>
+    <Popover.Root open={open} onOpenChange={setOpen} triggerId={triggerId}>
+      <Popover.Trigger ref={button} id={triggerId} render={trigger} />
+      <Popover.Portal>
+        <Popover.Positioner className="layer" align="end" sideOffset={4} collisionPadding={12}>
+          <Popover.Popup className="floating menu" aria-labelledby={triggerId}>
+            <button type="button" className="button quiet" onClick={() => choose("rename")}>
               <Pencil /> Rename
-            </Menu.Item>
-            <Menu.Item className="menu-item" onClick={() => choose("delete")}>
+            </button>
+            <button type="button" className="button quiet" onClick={() => choose("delete")}>
               <Trash2 /> Delete
-            </Menu.Item>
-          </Menu.Popup>
-        </Menu.Positioner>
-      </Menu.Portal>
-    </Menu.Root>
+            </button>
+          </Popover.Popup>
+        </Popover.Positioner>
+      </Popover.Portal>
+    </Popover.Root>
   );
 }

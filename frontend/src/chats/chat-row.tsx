@@ -44,7 +44,7 @@ export const ChatRow = memo(function ChatRow({ chat, open, onChoose, onAction }:
         {chat.shared && <Link2 role="img" aria-label="Shared" />}
         {chat.running && <LoaderCircle className="spin" role="img" aria-label="Running" />}
       </Link>
-      <OnFirstClick trigger={trigger} popup="menu">
+      <OnFirstClick trigger={trigger}>
         <ChatMenu trigger={trigger} onChoose={(kind) => onAction({ kind, chat })} />
       </OnFirstClick>
     </li>

@@ -30,7 +30,7 @@ export function SaveOffer({ chatId }: { chatId: string }) {
         title="This is a guest's chat, and it will expire."
         action={action}
       >
-        {claim.error?.message ?? "Once you save it, it opens only for you."}
+        {claim.error?.message ?? "Save it, or ask in it, and it becomes yours alone."}
       </Callout>
     </div>
   );

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { ArrowUpRight, Link2, Link2Off, RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { useModels } from "../api/queries";
-import type { Share, SharedChat } from "../api/types";
+import type { Share, SharedChat, Sharing } from "../api/types";
 import { CitationsJump } from "../citations/citation-button";
 import { count, formatDate } from "../lib/format";
 import { RunView } from "../thread/run-view";
@@ -29,7 +29,7 @@ export default function ShareDialog({ chatId, onClose }: { chatId: string; onClo
         ) : (
           data && (
             <>
-              <LinkControls chatId={chatId} share={data.share} />
+              <LinkControls chatId={chatId} sharing={data} />
               <Preview chat={data.preview} share={data.share} />
             </>
           )
@@ -39,8 +39,9 @@ export default function ShareDialog({ chatId, onClose }: { chatId: string; onClo
   );
 }
 
-function LinkControls({ chatId, share }: { chatId: string; share: Share | null }) {
-  const publishing = useMutation({ mutationFn: () => publish(chatId) });
+function LinkControls({ chatId, sharing }: { chatId: string; sharing: Sharing }) {
+  const { share, preview_digest } = sharing;
+  const publishing = useMutation({ mutationFn: () => publish(chatId, preview_digest) });
   const [revoking, setRevoking] = useState(false);
   const publishes = {
     "aria-disabled": publishing.isPending,
@@ -79,14 +80,14 @@ function LinkControls({ chatId, share }: { chatId: string; share: Share | null }
         <Callout
           tone="warning"
           role="status"
-          title="The chat has moved on since it was shared."
+          title="The chat has moved on."
           action={
             <button type="button" className="button" {...publishes}>
               <RefreshCw /> Update link
             </button>
           }
         >
-          Updating keeps the same address.
+          Readers still see the older copy. Updating keeps the address.
         </Callout>
       )}
       {publishing.error && <ErrorCallout error={publishing.error} />}

@@ -61,10 +61,11 @@ function Snapshot({ token }: { token: string }) {
       <title>{`${chat.title} · AI RoundTable`}</title>
       <div className="share-heading">
         <div className="column">
-          <h1 className="truncate" dir="auto">
+          {/* Most titles are the first question, which is set large just below. */}
+          <h1 className={chat.title === chat.runs[0]?.question ? "sr-only" : "truncate"} dir="auto">
             {chat.title}
           </h1>
-          <p className="hint">Read-only copy, shared {formatDate(chat.shared_at)}</p>
+          <p className="hint">A read-only copy, shared on {formatDate(chat.shared_at)}</p>
         </div>
       </div>
       <Thread runs={chat.runs} models={list?.models} opensAt="first" />

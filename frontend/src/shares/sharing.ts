@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, dataOf } from "../api/client";
+import { hasCode } from "../api/errors";
 import { keys, queryClient } from "../api/queries";
 import { announceChange } from "../runs/chat-cache";
 
@@ -17,8 +18,15 @@ export function useSharing(chatId: string) {
   });
 }
 
-export async function publish(chatId: string): Promise<void> {
-  await api.PUT(PATH, about(chatId));
+/** With the digest of the preview on show, the server refuses to publish anything else. */
+export async function publish(chatId: string, previewDigest: string): Promise<void> {
+  const params = { ...about(chatId).params, query: { preview_digest: previewDigest } };
+  try {
+    await api.PUT(PATH, { params });
+  } catch (error) {
+    if (hasCode(error, "PREVIEW_OUTDATED")) await showChange(chatId);
+    throw error;
+  }
   await showChange(chatId);
 }
 

@@ -24,11 +24,18 @@ export function useLiveEdge(lastRun: Run | undefined, opensAt: "first" | "last")
     resize: glide ? undefined : "instant",
     targetScrollTop: restingPlace,
   });
-  const { scrollToBottom, stopScroll } = scroll;
+  const { scrollRef, scrollToBottom, stopScroll } = scroll;
 
   useEffect(() => {
     if (activeRunId) void scrollToBottom("instant");
   }, [activeRunId, scrollToBottom]);
   useEffect(() => useSpotlight.subscribe(({ current }) => current && stopScroll()), [stopScroll]);
+  // The library watches only the content, but a notice over the composer shortens the view.
+  useEffect(() => {
+    const keepUp = () => scrollToBottom({ animation: "instant", preserveScrollPosition: true });
+    const observer = new ResizeObserver(keepUp);
+    if (scrollRef.current) observer.observe(scrollRef.current);
+    return () => observer.disconnect();
+  }, [scrollRef, scrollToBottom]);
   return scroll;
 }

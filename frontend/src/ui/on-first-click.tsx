@@ -12,16 +12,15 @@ export type Trigger = ReactElement<ComponentProps<"button">>;
 
 interface Props {
   trigger: Trigger;
-  popup: "dialog" | "menu";
   /** The popup, with its own copy of the trigger. */
   children: ReactNode;
 }
 
 /** Shows a bare trigger until it is clicked, so that its popup's code need not load before. */
-export function OnFirstClick({ trigger, popup, children }: Props) {
+export function OnFirstClick({ trigger, children }: Props) {
   const [used, setUsed] = useState(false);
   const standIn = cloneElement(trigger, {
-    "aria-haspopup": popup,
+    "aria-haspopup": "dialog",
     "aria-expanded": false,
     onClick: () => startTransition(() => setUsed(true)),
   });

@@ -14,7 +14,7 @@ export interface PanelProps {
 /** A small titled dialog that hangs from its trigger. Its code loads when one is first opened. */
 export function Panel(props: PanelProps) {
   return (
-    <OnFirstClick trigger={props.trigger} popup="dialog">
+    <OnFirstClick trigger={props.trigger}>
       <PanelPopover {...props} />
     </OnFirstClick>
   );
