@@ -165,6 +165,18 @@ async def test_processes_that_start_together_share_one_schema_and_key(gateway, s
     assert len({(await Client(site.http, each).get("/me"))["user"]["id"] for each in tokens}) == 1
 
 
+async def test_serve_opens_the_page_from_a_desktops_terminal(gateway, env, tmp_path):
+    browser, opened = tmp_path / "browser", tmp_path / "opened"
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{opened}"')
+    browser.chmod(0o700)
+    env(BROWSER=browser, DISPLAY="unused", TTY_COMPATIBLE=1)
+
+    async with process("serve", "--port", "0"):
+        await eventually(lambda: opened.exists() and opened.read_text())
+
+    assert re.fullmatch(r"http://127\.0\.0\.1:\d+\n", opened.read_text())
+
+
 def test_a_busy_port_is_explained(roundtable):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = roundtable("serve", "--port", str(taken.getsockname()[1]))

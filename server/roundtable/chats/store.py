@@ -19,6 +19,9 @@ from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatSummary
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import ACTIVE_STATUSES, Mode
 
+TIME_TO_ASK = timedelta(minutes=1)
+"""A chat this new is empty only because its first question is on its way."""
+
 _RUNNING = (
     exists()
     .where(col(RunRow.chat_id) == ChatRow.id, col(RunRow.status).in_(ACTIVE_STATUSES))
@@ -89,9 +92,9 @@ class ChatStore:
         expired = col(ChatRow.updated_at) < now() - max_age
         # Empty chats cost no hits to make, so a flood of them must not push out real ones.
         asked = exists().where(col(RunRow.chat_id) == ChatRow.id).correlate(ChatRow)
-        oldest = (
-            select(ChatRow.id).where(~_RUNNING).order_by(asked, col(ChatRow.updated_at)).limit(1)
-        )
+        in_use = asked | (col(ChatRow.updated_at) > now() - TIME_TO_ASK)
+        idle = select(ChatRow.id).where(~_RUNNING)
+        oldest = idle.order_by(in_use, col(ChatRow.updated_at)).limit(1)
         async with self._database.write() as session:
             await session.exec(delete(ChatRow).where(expired, ~_RUNNING))
             chats = (await session.exec(select(func.count()).select_from(ChatRow))).one()

@@ -30,11 +30,12 @@ def main() -> None:
 @main.command()
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65_535))
-def serve(host: str, port: int) -> None:
+@click.option("--browser/--no-browser", default=True, help="Open the page, if there is a desktop.")
+def serve(host: str, port: int, browser: bool) -> None:
     """Migrate the database, then serve the API and the web app."""
     from roundtable.cli.serving import serve
 
-    _run(lambda settings: serve(settings, host, port))
+    _run(lambda settings: serve(settings, host, port, browser=browser))
 
 
 @main.command()

@@ -114,7 +114,7 @@ class Runs:
         require_length("question", len(new.question) + len(chat.context_note), saved=chat.saved)
         offered = await self._ready_models()
         models = new.models or offered.default_seats
-        require_offered(models, offered)
+        _require_offered(models, offered)
 
         earlier = await store.of_chat(chat.id)
         if any(log.active for log in earlier):
@@ -147,11 +147,8 @@ class Runs:
             return None
         run = self._runner.freshest(log).run
         seated = sorted(seat.model for seat in run.seats)
-        if (new.question, new.rounds, sorted(new.models or seated)) != (
-            run.question,
-            run.rounds,
-            seated,
-        ):
+        same_seats = new.models is None or sorted(new.models) == seated
+        if not (same_seats and (new.question, new.rounds) == (run.question, run.rounds)):
             error = FieldError(field="Idempotency-Key", message="was used for a different request.")
             raise InvalidRequest(error, code="IDEMPOTENCY_KEY_REUSED")
         return run
@@ -198,13 +195,13 @@ class Runs:
         )
 
 
-def require_offered(models: Sequence[str], offered: ModelList) -> None:
+def _require_offered(models: Sequence[str], offered: ModelList) -> None:
     known = [model.id for model in offered.models]
     errors = []
     for id_ in dict.fromkeys(models):
         if id_ not in known:
             near = ", ".join(get_close_matches(id_, known) or known[:5])
-            message = f"“{id_}” is not on offer. The {len(known)} models that are include {near}."
+            message = f"“{id_}” is not on offer. Choose from the {len(known)} that are: {near}, …"
             errors.append(FieldError(field="models", message=message))
     if errors:
         raise InvalidRequest(*errors, code="UNKNOWN_MODEL")
