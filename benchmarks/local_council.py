@@ -1,6 +1,6 @@
 """Times the default council with no key, as `roundtable ask` runs it.
 
-uv run python benchmarks/local_council.py
+uv run python benchmarks/local_council.py [regular] [auditable]
 """
 
 import json
@@ -34,7 +34,7 @@ def main() -> None:
     print(
         f"{os.cpu_count()} cores. Run `roundtable ask` once before, so that no download is timed."
     )
-    for mode in ("regular", "auditable"):
+    for mode in sys.argv[1:] or ("regular", "auditable"):
         times = [time_council(question, mode) for question in QUESTIONS]
         print(f"{mode}: median {statistics.median(times):.0f} s, slowest {max(times):.0f} s")
 

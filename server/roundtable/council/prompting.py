@@ -32,7 +32,7 @@ SMALL_OUTPUT_TOKENS = {
     "debate": 200,
     "critique": 360,
     "conclusion": 260,
-    "brief": 600,
+    "brief": 360,
 }
 
 

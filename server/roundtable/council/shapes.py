@@ -15,9 +15,11 @@ MAX_ENUM_IDS = 240
 SMALL_POSITION_KEY = "my_answer_to_the_question"
 """Asked for a "position", a small model writes "agree", or its own label."""
 
-# A full stop ends the sentence unless a digit or a small letter follows, as in 3.5 or Node.js.
-# With no digit or "_" at the start, a model cannot begin by counting IDs or repeating the key.
-_ONE_SENTENCE = r'^[^"\\\n.!?。！？।_0-9]{6}([^"\\\n.!?。！？।]|[.][0-9a-z])*[.!?。！？।]$'
+# Any full stop but a decimal point ends the sentence: a model uses every other way on to ramble.
+# With no digit or "_" at the start, it cannot begin by counting IDs or repeating the key.
+_ENDS = ".!?。！？।"
+_WORDS = rf'[^"\\\n{_ENDS}]*'
+_ONE_SENTENCE = rf'^[^"\\\n{_ENDS}_0-9]{{6}}{_WORDS}([0-9][.][0-9]{_WORDS}){{0,3}}[{_ENDS}]$'
 
 
 def critique_shape(peer_turns: Sequence[Turn], *, small: bool) -> Shape:
