@@ -68,5 +68,5 @@ class RunProgress:
 
 def _outcome(turn: Turn) -> str:
     outcome = f"failed: {turn.error.message}" if turn.error else _OUTCOMES[turn.status]
-    cut = ", cut off at its length limit" if turn.cut_off else ""
+    cut = ", cut off at its length limit" if turn.cut_off and not turn.error else ""
     return f"  {turn.id} {turn.seat} {turn.model} {outcome}{cut}"
