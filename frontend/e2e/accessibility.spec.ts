@@ -29,7 +29,8 @@ for (const [title, tour] of Object.entries(TOURS)) {
 test("axe finds nothing on a phone", async ({ app, page }) => {
   await page.setViewportSize({ width: 375, height: 760 });
   await app.audit();
-  await expectNoViolation(page, "tabs");
+  await app.showOnMap("Move the queue");
+  await expectNoViolation(page, "tabs and the map");
   await app.button("Your chats").click();
   await expect(page.getByRole("dialog")).toBeVisible();
   await expectNoViolation(page, "drawer");

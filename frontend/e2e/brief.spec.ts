@@ -11,15 +11,17 @@ test("a brief leads with its answer, and keeps rejected items apart", async ({ a
     "Risks",
     "Open questions",
     "Next steps",
+    "Left out of the brief",
   ]);
   await expect(app.brief.getByText("Move the queue")).toBeInViewport({ ratio: 1 });
 
-  await app.button("2 items rejected by the citation check").click();
+  await app.button("3 items rejected by the checks").click();
   await expect(page.locator(".rejected li")).toHaveText([
     /73%.*Unsourced figure\. The figure 73 is in neither/,
     /Kafka.*Unknown source.*T999/,
+    /A benchmark found.*Unsupported\. The checker says: .*not from a benchmark/,
   ]);
-  await expect(app.brief).not.toContainText(/Kafka|73%/);
+  await expect(app.brief).not.toContainText(/Kafka|73%|A benchmark found/);
 });
 
 test("a citation shows its quote, leads to the exact passage, and leads back", async ({

@@ -109,6 +109,11 @@ test("the share page is anonymous and read-only, and its citations jump", async 
   await expect(reader.cited).toContainText("Above 5,000 jobs a second");
   await expect(reader.cited).toBeInViewport();
 
+  await expect(reader.brief).toContainText(/Partly supported.*Left out of the brief.*Checked by /s);
+  await reader.showOnMap("Redis is said");
+  await expect(reader.node("Beta Pro", "Critique")).toHaveAccessibleName(/Refrained/);
+  await expect(reader.button(/What did it see|saw$|Audit bundle/)).toHaveCount(0);
+
   await expect(reader.turn("Alpha Large")).toContainText("Cut off");
   await expect(reader.button(/Reasoning|Tokens, time|Retry|Send|Account/)).toHaveCount(0);
   await expect(reader.page.getByRole("textbox")).toHaveCount(0);

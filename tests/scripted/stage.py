@@ -8,6 +8,8 @@ list of the cues in force, and is answered with a JSON list of the kinds of call
     slow         text arrives at 50 small chunks a second
     hesitant     in round zero, alpha sends nothing and beta only thinks
     ragged       alpha's answer is cut off, and beta refrains from critique
+    careless     gamma answers a passage that does not exist, and the checker skips two claims
+    no-check     the checker has no credit
     traps        every answer is Markdown that renderers get wrong
     long         every turn is several thousand characters
 """
@@ -89,8 +91,14 @@ One database is less to run, and a job can share a transaction with its data.
 POINTS = [
     ("challenge", "5,000 jobs", "That threshold has no source, and depends on the size of a job."),
     ("agree", "same transaction", "This is the strongest reason, since Redis cannot offer it."),
+    ("challenge", "Stay on Redis", "Waiting has a cost too: jobs are being lost in the meantime."),
     ("extend", "dead rows", "Partitioning the table by day would avoid most of that work."),
 ]
+POSITIONS = {
+    "alpha": "Move to PostgreSQL. One transaction matters more than the busiest day.",
+    "beta": "Move, unless the busiest day turns out to be far heavier than we think.",
+    "gamma": "Move to PostgreSQL, after a replay of the busiest day.",
+}
 CLAIMS = [
     ("next_step", ["Replay a day"], "Replay a day of real jobs against a copy of the database."),
     (
@@ -109,7 +117,16 @@ CLAIMS = [
     ("risk", ["dead rows"], "A busy queue table fills with dead rows that vacuum has to clear."),
     ("open_question", ["peak load is"], "Nobody has said what the peak load is."),
     ("risk", ["dead rows"], "Dead rows slow a queue table by 73%."),
+    ("insight", ["my own estimate"], "A benchmark found these limits."),
 ]
+FAR_FETCHED = ("risk", ["set of alerts"], "Nobody on call would notice an outage overnight.")
+VERDICTS = {
+    "A benchmark found": ("unsupported", "The passage says that they are not from a benchmark."),
+    "Move the queue": ("supported", "One passage gives the condition, and the other the reason."),
+    "and to back up": ("supported", "Both passages say that one database is less work."),
+    "Redis is said": ("partial", "The table gives the threshold as an estimate, not as a rule."),
+}
+SKIPPED = ("Nobody on call", "Nobody has said")
 
 
 class Stage:
@@ -124,7 +141,7 @@ class Stage:
 
     def reply(self, asked):
         name = asked.model.partition("/")[2]
-        if f"fail:{name}" in self._cues:
+        if f"fail:{name}" in self._cues or (asked.kind == "check" and "no-check" in self._cues):
             return Fail(402)
         say = self._script(asked, name)
         say.usage = {"prompt_tokens": len(asked.prompt) // 4, "completion_tokens": 120}
@@ -139,16 +156,19 @@ class Stage:
             return Say("[REFRAIN]")
         if "long" in self._cues and asked.kind in ("answer", "debate"):
             return Say("\n".join(ANSWERS.values()) * 4, chunk=400)
+        careless = "careless" in self._cues
         match asked.kind:
             case "answer":
                 return self._answer(name)
             case "debate":
                 return Say(DEBATE)
             case "critique":
-                return Say(_critique(asked, name))
+                return Say(_critique(asked, name, careless))
             case "conclusion":
                 return Say(CONCLUSION)
-        return Say(_brief(asked))
+            case "check":
+                return Say(_verdicts(asked, careless))
+        return Say(_brief(asked, [*CLAIMS, FAR_FETCHED] if careless else CLAIMS))
 
     def _answer(self, name):
         text = ANSWERS.get(name, ANSWERS["gamma"])
@@ -161,23 +181,34 @@ class Stage:
         return Say(text)
 
 
-def _critique(asked, name):
+def _critique(asked, name, careless):
     points = [
         {"stance": stance, "target": id_, "text": text}
         for stance, words, text in POINTS
         for id_, passage in asked.peer_passages.items()
         if words in passage
     ]
+    if asked.round > 1:
+        # Later rounds answer the round before, and come back to one point from the first answers.
+        latest = [id_ for id_, passage in asked.peer_passages.items() if "busiest day" in passage]
+        latest.sort(key=lambda id_: float(id_[1:]))
+        points = [
+            *points[asked.round - 2 : asked.round - 1],
+            {"stance": "agree", "target": latest[-1 - asked.round % 2], "text": "That is fair."},
+        ]
+    moved = name == "gamma" and asked.round == 1
     agreed = [point["target"] for point in points if point["stance"] == "agree"]
+    if careless and name == "gamma":
+        points.append({"stance": "challenge", "target": "T99.1", "text": "Kafka is overkill."})
     return {
         "refrain": False,
         "points": points,
-        "position": "Move to PostgreSQL, after a replay of the busiest day.",
-        "moved_by": agreed if name == "gamma" else [],
+        "position": POSITIONS.get(name, POSITIONS["beta"]),
+        "moved_by": agreed if moved else [],
     }
 
 
-def _brief(asked):
+def _brief(asked, claims):
     def cite(words):
         # The last ID before the words, which may be on a later line of their passage.
         before, found, _ = asked.prompt.partition(words)
@@ -185,10 +216,24 @@ def _brief(asked):
 
     items = [
         {"section": section, "cites": [cite(words) for words in cited], "text": text}
-        for section, cited, text in CLAIMS
+        for section, cited, text in claims
     ]
     invented = {"section": "insight", "cites": ["T999"], "text": "Kafka would be simpler still."}
     return {"items": [] if asked.repair else [*items, invented]}
+
+
+def _verdicts(asked, careless):
+    def on(claim):
+        found = (said for words, said in VERDICTS.items() if words in claim)
+        verdict, reason = next(found, ("supported", "The passage says so."))
+        return {"verdict": verdict, "reason": reason}
+
+    judged = [
+        {"item": number, **on(claim)}
+        for number, claim in asked.claims.items()
+        if not (careless and claim.startswith(SKIPPED))
+    ]
+    return {"verdicts": judged}
 
 
 def main():

@@ -32,6 +32,10 @@ export class App {
     return this.page.getByRole("article", { name: "Conclusion" });
   }
 
+  get map() {
+    return this.page.getByRole("figure", { name: "Debate map" });
+  }
+
   get dialog() {
     return this.page.getByRole("dialog").last();
   }
@@ -52,12 +56,22 @@ export class App {
     return this.page.locator(`[data-round="${round}"]`).getByRole("article", { name: model });
   }
 
+  claim(words: string) {
+    return this.brief.getByRole("listitem").filter({ hasText: words });
+  }
+
   citation(claim: string, model: string) {
-    return this.brief
-      .getByRole("listitem")
-      .filter({ hasText: claim })
-      .getByRole("button", { name: model })
-      .first();
+    return this.claim(claim).getByRole("button", { name: model }).first();
+  }
+
+  /** The part of a turn on the map that selects it. */
+  node(model: string, round = "Independent answers") {
+    return this.map.getByRole("button", { name: new RegExp(`^${model}, ${round}`) });
+  }
+
+  async showOnMap(claim: string) {
+    await this.claim(claim).getByRole("button", { name: "Show on the map" }).click();
+    await expect(this.map).toBeFocused();
   }
 
   /** Opens the first page with these stored choices. */

@@ -11,6 +11,7 @@ export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const VENV = process.env.VIRTUAL_ENV ?? join(ROOT, ".venv");
 const BIN = join(VENV, process.platform === "win32" ? "Scripts" : "bin");
 export const PYTHON = join(BIN, "python");
+export const ROUNDTABLE = join(BIN, "roundtable");
 
 export type Settings = Record<string, string>;
 export type Backend = Awaited<ReturnType<typeof startBackend>>;
@@ -39,7 +40,7 @@ export async function startBackend(settings: Settings, port = 0) {
       ...settings,
     },
   };
-  const server = spawn(join(BIN, "roundtable"), ["serve", "--port", `${port}`], options);
+  const server = spawn(ROUNDTABLE, ["serve", "--port", `${port}`], options);
   const link = new URL(await printedBy(server, /(http:\S+#code=\S+)\s/));
 
   return {
@@ -54,11 +55,7 @@ export async function startBackend(settings: Settings, port = 0) {
     },
 
     async issueToken(email: string): Promise<string> {
-      const { stdout } = await promisify(execFile)(
-        join(BIN, "roundtable"),
-        ["token", email],
-        options,
-      );
+      const { stdout } = await promisify(execFile)(ROUNDTABLE, ["token", email], options);
       return stdout.trim();
     },
 

@@ -115,7 +115,9 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.button("Retry").click();
     await expect(page.getByText("Whole run")).toBeVisible();
     await expect(app.button("Copy the conclusion")).toBeVisible();
-    await look("conclusion", ".run-result");
+    await app.button("Debate map").click();
+    await expect(app.map).toBeVisible();
+    await look("conclusion", ".map-section");
   },
 
   async "five seats"({ app, backend, look }) {
@@ -132,10 +134,11 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
   },
 
   async "an audit"({ app, page, backend, look }) {
-    await backend.cue("hold:brief");
+    await backend.cue("careless", "hold:check");
     await app.openSignedIn({ mode: "auditable" });
     await app.ask();
-    await expect(app.brief).toContainText("Writing the brief");
+    await expect(app.brief).toContainText("Checking the claims");
+    await app.button("1 point dropped").click();
     await look("critiques", '[data-round="1"]');
     await backend.cue();
     await app.finished();
@@ -143,12 +146,32 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await expect(app.brief).toBeVisible();
     await look("brief", ".run");
     await app.button(/rejected/).click();
+    await app.citation("Move the queue", "said this").click();
+    await look("claim-record", ".result");
     await look("rejected", ".rejected");
     await app.button("Copy the brief").press("Tab");
     await expect(page.getByRole("tooltip")).toBeVisible();
     await look("citation-preview");
     await app.citation("Move the queue", "Alpha").click();
     await look("citation-jump", "[data-cited]");
+  },
+
+  async "the record of an audit"({ app, page, look }) {
+    await app.audit();
+    await page.reload();
+    await app.showOnMap("Move the queue");
+    await app.node("Gamma 3", "Critique").click();
+    await look("map-claim", ".debate-map");
+    await app.map.getByRole("radio", { name: "Text" }).check();
+    await look("map-text", ".debate-map");
+    await app.button("What the checker saw").click();
+    await expect(app.dialog).toContainText("Raw reply");
+    await look("trace");
+    await app.button("Close").click();
+    await app.button("Audit bundle").click();
+    await app.dialog.getByRole("checkbox").check();
+    await expect(app.dialog).toContainText(/--key \w{64}/);
+    await look("bundle");
   },
 
   async "a public site"({ page, sites, look }) {

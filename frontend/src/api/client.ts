@@ -1,7 +1,7 @@
 import createClient from "openapi-fetch";
 import { expireSession, readToken } from "../auth/session";
 import { hasCode, readError, unreachable } from "./errors";
-import type { paths } from "./schema.gen";
+import type { components, paths } from "./schema.gen";
 
 // The generated paths begin with /api/v1, so the setting works with or without it.
 const baseUrl = (import.meta.env.VITE_API_BASE_URL ?? "").replace(/(\/api\/v1)?\/?$/, "");
@@ -9,8 +9,17 @@ const baseUrl = (import.meta.env.VITE_API_BASE_URL ?? "").replace(/(\/api\/v1)?\
 /** Every call either succeeds or throws an `ApiError`. */
 export const api = createClient<paths>({ baseUrl, fetch: sendSignedIn });
 
+/** It is outside the versioned API, so the OpenAPI document does not list it. */
+interface WellKnown {
+  "/.well-known/roundtable-audit-key": {
+    get: {
+      responses: { 200: { content: { "application/json": components["schemas"]["AuditKey"] } } };
+    };
+  };
+}
+
 /** Never says who is calling, even in a browser that is signed in. */
-export const anonymousApi = createClient<paths>({ baseUrl, fetch: send });
+export const anonymousApi = createClient<paths & WellKnown>({ baseUrl, fetch: send });
 
 export function bearer(token: string) {
   return { Authorization: `Bearer ${token}` };

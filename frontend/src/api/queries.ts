@@ -23,6 +23,8 @@ export const keys = {
   me: ["me"],
   chatList: ["chat-list"],
   apiTokens: ["api-tokens"],
+  auditKey: ["audit-key"],
+  trace: (runId: string, index: number) => ["trace", runId, index],
   chat: (id: string) => ["chat", id],
   sharing: (chatId: string) => ["chat", chatId, "sharing"],
 };

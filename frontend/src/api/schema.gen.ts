@@ -362,6 +362,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{run_id}/calls/{index}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetTrace
+         * @description The exact messages and the raw reply of `calls[index]` of a run.
+         */
+        get: operations["get_trace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetBundle
+         * @description The signed record of a run that has ended. `prompts` adds their text, which is private.
+         */
+        get: operations["get_bundle"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/chats/{chat_id}/share": {
         parameters: {
             query?: never;
@@ -468,6 +508,60 @@ export interface components {
             /** Items */
             items: components["schemas"]["ApiToken"][];
         };
+        /** AuditKey */
+        AuditKey: {
+            /**
+             * Algorithm
+             * @default Ed25519
+             * @constant
+             */
+            algorithm: "Ed25519";
+            /**
+             * Public Key
+             * @description 32 bytes, in hex.
+             */
+            public_key: string;
+            /**
+             * Fingerprint
+             * @description The SHA-256 of those bytes, in hex.
+             */
+            fingerprint: string;
+        };
+        /** AuditedCall */
+        AuditedCall: {
+            /** Purpose */
+            purpose: string;
+            /** Turn Id */
+            turn_id: string | null;
+            /** Model */
+            model: string;
+            /** Provider */
+            provider: string;
+            /** Answered By */
+            answered_by: string | null;
+            /**
+             * Error
+             * @description The failure's code.
+             */
+            error: string | null;
+            /**
+             * Prompt Sha256
+             * @description Null in a run from before prompts were kept.
+             */
+            prompt_sha256: string | null;
+            /**
+             * Messages
+             * @description Null unless prompts were asked for.
+             */
+            messages: components["schemas"]["SentMessage"][] | null;
+            /**
+             * Output
+             * @description What the organizer or the checker wrote. A seat's words are in its turn.
+             */
+            output: string | null;
+            /** Cut Off */
+            cut_off: boolean;
+        };
         /** Brief */
         Brief: {
             /** Items */
@@ -479,6 +573,12 @@ export interface components {
              * @default []
              */
             omitted: components["schemas"]["Omission"][];
+            /**
+             * Rules
+             * @description The version of the rules that made it. At 0 there are no `voices`, and `omitted` is empty.
+             * @default 0
+             */
+            rules: number;
         };
         /** BriefItem */
         BriefItem: {
@@ -495,8 +595,102 @@ export interface components {
              * @enum {string}
              */
             support: "supported" | "partial" | "unchecked";
+            /**
+             * Support Reason
+             * @description The checker's words. Empty when unchecked.
+             * @default
+             */
+            support_reason: string;
+            /**
+             * Low Overlap
+             * @description A warning for an unchecked claim: few of its words are in its quotes.
+             * @default false
+             */
+            low_overlap: boolean;
             /** Citations */
             citations: components["schemas"]["Citation"][];
+            /**
+             * @description Null in a brief whose `rules` is 0.
+             * @default null
+             */
+            voices: components["schemas"]["Voices"] | null;
+        };
+        /**
+         * Bundle
+         * @description A run's signed record. docs/audit.md describes the format.
+         */
+        Bundle: {
+            /**
+             * Format
+             * @default roundtable-audit
+             * @constant
+             */
+            format: "roundtable-audit";
+            /**
+             * Version
+             * @default 1
+             */
+            version: number;
+            /**
+             * Rules
+             * @description The version of the rules that made the brief. 0 when there is nothing to run again.
+             */
+            rules: number;
+            /** Run Id */
+            run_id: string;
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "regular" | "auditable";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "waiting" | "completed" | "stopped" | "failed";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Finished At */
+            finished_at: string | null;
+            /** Question */
+            question: string;
+            /** Rounds */
+            rounds: number;
+            /** Seats */
+            seats: components["schemas"]["Seat"][];
+            /** Organizer */
+            organizer: string | null;
+            /** Checker */
+            checker: string | null;
+            /** Turns */
+            turns: components["schemas"]["Turn"][];
+            /** Calls */
+            calls: components["schemas"]["AuditedCall"][];
+            /** Verdicts */
+            verdicts: components["schemas"]["Verdict"][];
+            brief: components["schemas"]["Brief"] | null;
+            /** Conclusion */
+            conclusion: string | null;
+            /** Notices */
+            notices: components["schemas"]["Notice"][];
+            /**
+             * Digests
+             * @description The SHA-256 of each part above, which tells a verifier which one has changed.
+             * @default {}
+             */
+            digests: {
+                [key: string]: string;
+            };
+            signer: components["schemas"]["AuditKey"];
+            /**
+             * Signature
+             * @description In hex, over the canonical JSON of everything else.
+             * @default
+             */
+            signature: string;
         };
         /**
          * CallFinished
@@ -520,10 +714,10 @@ export interface components {
              * Purpose
              * @enum {string}
              */
-            purpose: "turn" | "result" | "repair";
+            purpose: "turn" | "result" | "repair" | "check";
             /**
              * Turn Id
-             * @description Null for the organizer's calls.
+             * @description Null for the organizer's and the checker's calls.
              * @default null
              */
             turn_id: string | null;
@@ -677,6 +871,19 @@ export interface components {
              * Format: date-time
              */
             updated_at: string;
+        };
+        /**
+         * CheckStarted
+         * @description Sets `checker`.
+         */
+        CheckStarted: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "check.started";
+            /** Checker */
+            checker: string;
         };
         /** Citation */
         Citation: {
@@ -944,6 +1151,12 @@ export interface components {
              * @description The organizer, then its fallbacks.
              */
             organizers: string[];
+            /**
+             * Checker
+             * @description The model that checks the organizer's briefs, for one more hit. Null when that is off.
+             * @default null
+             */
+            checker: string | null;
             /** Downloads */
             downloads: components["schemas"]["Download"][];
             /**
@@ -1027,16 +1240,28 @@ export interface components {
         };
         /**
          * Omission
-         * @description Dissent that the brief left out.
+         * @description Dissent that the brief left out: a challenge that no claim cites, or a seat that none does.
          */
         Omission: {
             /** Seat */
             seat: string;
             /**
              * Passage Id
+             * @description The challenge. Null when it is the whole seat that is never cited.
              * @default null
              */
             passage_id: string | null;
+            /**
+             * Target
+             * @description The passage that was challenged.
+             * @default null
+             */
+            target: string | null;
+            /**
+             * Quote
+             * @default null
+             */
+            quote: string | null;
         };
         /**
          * Passage
@@ -1141,7 +1366,7 @@ export interface components {
             reason: "MALFORMED" | "NO_CITATION" | "UNKNOWN_TURN" | "UNKNOWN_PASSAGE" | "TURN_NOT_CITABLE" | "SINGLE_VOICE" | "FIGURE_NOT_IN_SOURCE" | "UNSUPPORTED";
             /**
              * Detail
-             * @description The reason in plain words, naming the citation or figure at fault.
+             * @description The reason in plain words, naming the citation or figure at fault, or the checker's own.
              */
             detail: string;
             /**
@@ -1183,7 +1408,7 @@ export interface components {
         };
         /**
          * ResultStarted
-         * @description Sets `organizer` and clears `conclusion_draft`.
+         * @description Sets `organizer`, and clears `checker` and `conclusion_draft`.
          */
         ResultStarted: {
             /**
@@ -1245,6 +1470,12 @@ export interface components {
              * @default null
              */
             organizer: string | null;
+            /**
+             * Checker
+             * @description The model that checked, or is checking, the brief's support. Null if none was asked.
+             * @default null
+             */
+            checker: string | null;
             /**
              * Conclusion Draft
              * @description The conclusion while it streams, or what had arrived when it was interrupted.
@@ -1349,6 +1580,13 @@ export interface components {
             /** Model */
             model: string;
         };
+        /** SentMessage */
+        SentMessage: {
+            /** Role */
+            role: string;
+            /** Content */
+            content: string;
+        };
         /** Share */
         Share: {
             /** Token */
@@ -1432,6 +1670,32 @@ export interface components {
              * @default null
              */
             iss?: string | null;
+        };
+        /**
+         * Trace
+         * @description One call, exactly as it was sent and answered.
+         */
+        Trace: {
+            call: components["schemas"]["CallRecord"];
+            /** Messages */
+            messages: components["schemas"]["SentMessage"][];
+            /**
+             * Prompt Sha256
+             * @description Of `messages`, as canonical JSON (RFC 8785).
+             */
+            prompt_sha256: string;
+            /**
+             * Reply
+             * @description As it arrived, with any JSON or `<think>` block still in it.
+             */
+            reply: string;
+            /**
+             * Reasoning
+             * @description What the provider sent apart from the reply.
+             */
+            reasoning: string;
+            /** Finish Reason */
+            finish_reason: string | null;
         };
         /** Turn */
         Turn: {
@@ -1586,7 +1850,56 @@ export interface components {
              */
             email: string;
         };
-        Event: components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
+        /**
+         * Verdict
+         * @description What the checker said of one claim.
+         */
+        Verdict: {
+            /**
+             * Item
+             * @description The claim's place, from 1, among those that passed the validator.
+             */
+            item: number;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "supported" | "partial" | "unsupported";
+            /** Reason */
+            reason: string;
+        };
+        /** Voice */
+        Voice: {
+            /** Seat */
+            seat: string;
+            /**
+             * Passage Ids
+             * @description The seat's own passages that show it.
+             */
+            passage_ids: string[];
+        };
+        /**
+         * Voices
+         * @description Who stands where on a claim. The server derives it from the turns. A list has a seat once.
+         */
+        Voices: {
+            /**
+             * Alone
+             * @description Cited from round zero, before they had seen each other.
+             */
+            alone: components["schemas"]["Voice"][];
+            /**
+             * After Debate
+             * @description Not in `alone`: cited from a later round, or agreed with or were moved by a cited passage.
+             */
+            after_debate: components["schemas"]["Voice"][];
+            /**
+             * Challenged
+             * @description Challenged a cited passage.
+             */
+            challenged: components["schemas"]["Voice"][];
+        };
+        Event: components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
         ServerSentEvent: {
             id: string;
             event: string;
@@ -2272,6 +2585,71 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": components["schemas"]["ServerSentEvent"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_trace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+                index: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trace"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_bundle: {
+        parameters: {
+            query?: {
+                prompts?: boolean;
+            };
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The signed bundle. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bundle"];
                 };
             };
             /** @description A problem document. */

@@ -1,11 +1,16 @@
 import { create } from "zustand";
 import { turnIdOf } from "./sources";
 
-/** One click on a citation. A second click on the same one is a new jump. */
-export interface Jump {
-  passageId: string;
+/** A place that the reader has left, and can go back to. */
+export interface Departure {
   origin: HTMLElement;
-  from: "claim" | "critique";
+  from: "claim" | "brief" | "map" | "critique";
+}
+
+/** One click on a citation. A second click on the same one is a new jump. */
+export interface Jump extends Departure {
+  /** A bare turn ID leads to the whole turn. */
+  passageId: string;
   /** Set once the view has gone there, so that reopening the round does not go there again. */
   landed?: boolean;
 }
@@ -13,8 +18,8 @@ export interface Jump {
 interface Spotlight {
   /** The jump whose passage is highlighted. */
   current: Jump | undefined;
-  /** The ways back, oldest first: a claim may lead to a critique, and that to an answer. */
-  trail: Jump[];
+  /** The ways back, oldest first: a claim may lead to the map, and that to a passage. */
+  trail: Departure[];
 }
 
 export const useSpotlight = create<Spotlight>(() => ({ current: undefined, trail: [] }));
@@ -27,10 +32,15 @@ export function useJumpInto(turnIds: readonly string[]): Jump | undefined {
 }
 
 export function jumpTo(jump: Jump): void {
-  useSpotlight.setState(({ trail }) => ({
-    current: jump,
-    trail: jump.from === "claim" ? [jump] : [...trail.filter(isNotFrom(jump.origin)), jump],
-  }));
+  depart(jump, jump);
+}
+
+/** Leaves a way back. Every trail starts in the brief, so leaving that starts a new one. */
+export function depart(departure: Departure, current?: Jump): void {
+  const { origin, from } = departure;
+  const earlier = from === "claim" || from === "brief" ? [] : useSpotlight.getState().trail;
+  const trail = [...earlier.filter((each) => each.origin !== origin), departure];
+  useSpotlight.setState({ current, trail });
 }
 
 export function jumpBack(): void {
@@ -50,8 +60,4 @@ export function bringIntoView(element: HTMLElement): void {
   element.scrollIntoView({ block: tall ? "start" : "center", inline: "nearest" });
   if (element.tabIndex < 0) element.tabIndex = -1;
   element.focus({ preventScroll: true });
-}
-
-function isNotFrom(origin: HTMLElement) {
-  return (jump: Jump) => jump.origin !== origin;
 }

@@ -12,6 +12,7 @@ const LIST: ModelList = {
   models: ["a", "b", "c"].map((id) => aModel(id)),
   default_seats: ["a", "b"],
   organizers: ["a"],
+  checker: null,
   downloads: [],
   problems: [],
 };
@@ -34,11 +35,21 @@ test.each([
 
 test("the estimate counts every call, and the transcript that each one reads", () => {
   const model = aModel("m", { prompt_usd_per_1m: 1, completion_usd_per_1m: 10 });
-  const plan = { council: [model, model], organizer: model, rounds: 1, chars: 400 };
+  const plan = { council: [model, model], organizer: model, checked: false, rounds: 1, chars: 400 };
   const promptTokens = 2 * 500 + 2 * 1500 + 2500;
   expect(countHits(plan)).toBe(5);
   expect(estimateUsd(plan)).toBeCloseTo((promptTokens + 5 * 500 * 10) / 1e6, 9);
   expect(estimateUsd({ ...plan, organizer: aModel("unpriced") })).toBeNull();
+});
+
+test("the support check is one more hit, at the checker's own price", () => {
+  const free = aModel("free", { prompt_usd_per_1m: 0, completion_usd_per_1m: 0 });
+  const checker = aModel("c", { prompt_usd_per_1m: 1, completion_usd_per_1m: 10 });
+  const plan = { council: [free, free], organizer: free, checked: true, rounds: 1, chars: 400 };
+  expect(countHits(plan)).toBe(6);
+  expect(estimateUsd({ ...plan, checker })).toBeCloseTo((2500 + 500 * 10) / 1e6, 9);
+  expect(estimateUsd(plan)).toBeNull();
+  expect(trimToFit(plan, 5)).toBeUndefined();
 });
 
 test.each([
@@ -49,7 +60,7 @@ test.each([
   [5, "ab", 1],
   [4, undefined, undefined],
 ])("%i hits trim three seats and three rounds to %s and %s", (hits, seats, rounds) => {
-  const trimmed = trimToFit({ council: LIST.models, rounds: 3 }, hits);
+  const trimmed = trimToFit({ council: LIST.models, rounds: 3, checked: false }, hits);
   expect([trimmed?.council.map(({ id }) => id).join(""), trimmed?.rounds]).toEqual([seats, rounds]);
 });
 

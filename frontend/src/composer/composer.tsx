@@ -44,6 +44,9 @@ export const Composer = memo(function Composer(props: Props) {
 
   const chars = countCodePoints(draft) + countCodePoints(note);
   const organizer = list?.models.find(({ id }) => id === list.organizers[0]);
+  const checked = mode === "auditable" && Boolean(list?.checker);
+  const checker = checked ? list?.models.find(({ id }) => id === list.checker) : undefined;
+  const lineup = { council, rounds, checked };
   const seated = list?.status === "ready" && council.length >= MIN_SEATS;
   const barred = me?.user === null && !me.guests_allowed;
   const sendable = seated && !barred && draft.trim() !== "" && chars <= maxChars && !send.isPending;
@@ -70,7 +73,7 @@ export const Composer = memo(function Composer(props: Props) {
         <Shortfall
           me={me}
           refusal={send.error}
-          lineup={{ council, rounds }}
+          lineup={lineup}
           onTrim={(trimmed) => {
             setCouncil(trimmed.council);
             setRounds(trimmed.rounds);
@@ -105,7 +108,7 @@ export const Composer = memo(function Composer(props: Props) {
             <ToolsControl />
             <NoteControl mode={mode} note={note} onChange={setNote} />
             {seated && (
-              <CostEstimate council={council} organizer={organizer} rounds={rounds} chars={chars} />
+              <CostEstimate {...lineup} organizer={organizer} checker={checker} chars={chars} />
             )}
           </div>
         </div>
@@ -121,7 +124,7 @@ export const Composer = memo(function Composer(props: Props) {
         </button>
       </form>
       {me && !barred && <HitsLeft me={me} />}
-      {[...council, organizer].some((model) => model?.small) && (
+      {[...council, organizer, checker].some((model) => model?.small) && (
         <p className="hint composer-caveat">
           Small local models show how the product works. They are no basis for decisions.
         </p>

@@ -18,7 +18,11 @@ export function CostEstimate(plan: Plan) {
     >
       <p>
         A hit is one model call. {count(plan.council.length, "seat")} answer, then critique for{" "}
-        {count(plan.rounds, "round")}, and the organizer writes the result: {hits}.
+        {count(plan.rounds, "round")},{" "}
+        {plan.checked
+          ? "the organizer writes the brief, and the checker reads each claim beside its sources"
+          : "and the organizer writes the result"}
+        : {hits}.
       </p>
       <p className="hint">{aboutMoney(usd)}</p>
     </Panel>

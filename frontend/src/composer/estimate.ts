@@ -8,22 +8,25 @@ export const REPLY_TOKENS = 500;
 export interface Plan {
   council: Model[];
   organizer: Model | undefined;
+  /** Whether the run ends with a support check. */
+  checked: boolean;
+  checker?: Model;
   rounds: number;
   /** The length of the question and its context note. */
   chars: number;
 }
 
-export type Lineup = Pick<Plan, "council" | "rounds">;
+export type Lineup = Pick<Plan, "council" | "rounds" | "checked">;
 
-export function countHits({ council, rounds }: Lineup): number {
-  return council.length * (rounds + 1) + 1;
+export function countHits({ council, rounds, checked }: Lineup): number {
+  return council.length * (rounds + 1) + (checked ? 2 : 1);
 }
 
 /** The most of a lineup that `hits` pay for. It gives up rounds before seats. */
-export function trimToFit({ council, rounds }: Lineup, hits: number): Lineup | undefined {
+export function trimToFit({ council, rounds, checked }: Lineup, hits: number): Lineup | undefined {
   for (let seats = council.length; seats >= MIN_SEATS; seats--) {
     for (let fewer = rounds; fewer >= MIN_ROUNDS; fewer--) {
-      const trimmed = { council: council.slice(0, seats), rounds: fewer };
+      const trimmed = { council: council.slice(0, seats), rounds: fewer, checked };
       if (countHits(trimmed) <= hits) return trimmed;
     }
   }
@@ -31,8 +34,11 @@ export function trimToFit({ council, rounds }: Lineup, hits: number): Lineup | u
 }
 
 /** A rough cost, in which each call reads all earlier rounds. Null if any price is unknown. */
-export function estimateUsd({ council, organizer, rounds, chars }: Plan): number | null {
+export function estimateUsd(plan: Plan): number | null {
+  const { council, organizer, checked, checker, rounds, chars } = plan;
   const callers = [...Array.from({ length: rounds + 1 }, () => council), [organizer]];
+  // The checker reads the cited turns, which may be all that the organizer read.
+  if (checked) callers[rounds + 1] = [organizer, checker];
   let usd = 0;
   for (const [earlierRounds, models] of callers.entries()) {
     const transcript = earlierRounds * council.length * REPLY_TOKENS;

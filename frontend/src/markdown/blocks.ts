@@ -3,7 +3,7 @@ import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { SYNTAX } from "./syntax";
 
-const parser = unified().use(remarkParse).use(SYNTAX);
+export const parser = unified().use(remarkParse).use(SYNTAX);
 
 const NONE: readonly string[] = [];
 const DEFINITION = /^[ \t>]*\[[^\]\n]+\]:/m;

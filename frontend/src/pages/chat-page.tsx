@@ -22,7 +22,7 @@ export function ChatPage({ chatId }: { chatId: string }) {
     <>
       <title>{`${title} · AI RoundTable`}</title>
       <h1 className="sr-only">{title}</h1>
-      <Thread runs={chat.runs} models={models} reconnecting={!connected} />
+      <Thread runs={chat.runs} models={models} owned reconnecting={!connected} />
       <div className="chat-dock">
         {!chat.saved && <SaveOffer chatId={chat.id} />}
         <Composer

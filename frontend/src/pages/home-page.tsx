@@ -1,4 +1,3 @@
-import { Tabs } from "@base-ui/react/tabs";
 import { ArrowUpLeft, Lock } from "lucide-react";
 import { useRef } from "react";
 import { navigate } from "wouter/use-browser-location";
@@ -8,6 +7,7 @@ import { openSignIn, useSignedIn } from "../auth/session";
 import { useDraft, useMode } from "../composer/choices";
 import { Composer } from "../composer/composer";
 import { MODE_NAMES } from "../runs/progress";
+import { Tabs } from "../ui/tabs";
 import { ServerErrorPage } from "./error-pages";
 import "./home-page.css";
 
@@ -43,23 +43,32 @@ export function HomePage() {
   return (
     <div className="home">
       <title>AI RoundTable</title>
-      <Tabs.Root className="column home-content" value={mode} onValueChange={setMode}>
-        <Tabs.List className="segmented mode-tabs" aria-label="Mode" activateOnFocus>
-          {MODES.map((each) => (
-            <Tabs.Tab key={each} value={each} className="segment">
-              {MODE_NAMES[each]}
-              {each === "auditable" && !signedIn && <Lock role="img" aria-label="needs sign-in" />}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
-        <Tabs.Panel value={mode} tabIndex={-1} className="home-panel">
+      <div className="column home-content">
+        <Tabs
+          label="Mode"
+          className="mode-tabs"
+          panel={{ className: "home-panel", tabIndex: -1 }}
+          value={mode}
+          onChange={setMode}
+          tabs={MODES.map((each) => ({
+            value: each,
+            content: (
+              <>
+                {MODE_NAMES[each]}
+                {each === "auditable" && !signedIn && (
+                  <Lock role="img" aria-label="needs sign-in" />
+                )}
+              </>
+            ),
+          }))}
+        >
           <h1>
             Ask once. <em>{PITCHES[mode].promise}</em>
           </h1>
           <p className="home-how">{PITCHES[mode].how}</p>
           {mode === "auditable" && !signedIn ? <Locked /> : <FirstQuestion mode={mode} />}
-        </Tabs.Panel>
-      </Tabs.Root>
+        </Tabs>
+      </div>
     </div>
   );
 }

@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleStop, Gauge, RotateCw } from "lucide-react";
 import type { Run } from "../api/types";
+import { AuditBar } from "../audit/owner-tools";
 import { findSource, useSources } from "../citations/sources";
 import { Markdown } from "../markdown/markdown";
 import { retryResult } from "../runs/actions";
-import { hasResult, isActive, RESULT_NAMES, roundName } from "../runs/progress";
+import { hasResult, isActive, isChecking, RESULT_NAMES, roundName } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
 import { hasUsage, RunUsage, useShowUsage } from "../thread/usage";
 import { Callout } from "../ui/callout";
@@ -12,6 +13,7 @@ import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";
 import { Placeholder } from "../ui/placeholder";
 import { BriefView, RejectedItems } from "./brief-view";
+import { CheckSummary } from "./check-summary";
 import { briefAsMarkdown } from "./sections";
 import "./result.css";
 
@@ -27,6 +29,7 @@ export function Result({ run }: { run: Run }) {
       {(writing || hasResult(run) || run.conclusion_draft) && <Sheet run={run} writing={writing} />}
       {run.brief && run.brief.rejected.length > 0 && <RejectedItems items={run.brief.rejected} />}
       {!isActive(run) && !hasResult(run) && <Unfinished run={run} />}
+      {!isActive(run) && <AuditBar />}
       {!isActive(run) && <RunUsage run={run} />}
     </>
   );
@@ -71,14 +74,9 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
         )}
       </header>
       {run.brief && <BriefView brief={run.brief} />}
+      {run.brief && <CheckSummary run={run} items={run.brief.items} />}
       {conclusion && <Markdown text={conclusion} streaming={writing} />}
-      {writing && !conclusion && (
-        <Placeholder>
-          {run.mode === "auditable"
-            ? "Writing the brief. It appears once its citations are checked."
-            : "Reading the debate…"}
-        </Placeholder>
-      )}
+      {writing && !conclusion && <Placeholder>{waitingWords(run, sources.nameOf)}</Placeholder>}
       <ul className="result-seats" aria-label="Seats that answered">
         {answered.map((seat) => (
           <li key={seat.label}>
@@ -90,10 +88,18 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
   );
 }
 
+function waitingWords(run: Run, nameOf: (modelId: string) => string): string {
+  if (run.checker && isChecking(run)) return `Checking the claims with ${nameOf(run.checker)}…`;
+  return run.mode === "auditable"
+    ? "Writing the brief. It appears once its citations are checked."
+    : "Reading the debate…";
+}
+
 function Unfinished({ run }: { run: Run }) {
   const retry = useMutation({ mutationFn: retryResult });
   const result = RESULT_NAMES[run.mode].toLowerCase();
-  const offer = run.retryable ? ` Retry writes the ${result} from it, for 1 hit.` : "";
+  const price = run.mode === "auditable" ? "1 hit, and 1 more if it is checked" : "1 hit";
+  const offer = run.retryable ? ` Retry writes the ${result} from it, for ${price}.` : "";
   const action = run.retryable && (
     <button
       type="button"

@@ -5,6 +5,8 @@ import { stagesOf } from "./progress";
 
 const answer = aTurn({ status: "completed" });
 const critique = aTurn({ id: "T2", round: 1, status: "refrained" });
+const checked = { turns: [answer, critique], organizer: "o", checker: "c" };
+const brief = { items: [], rejected: [], omitted: [], rules: 1 };
 
 test.each<[string, Partial<Run>, string]>([
   ["queued", { status: "queued" }, "pending pending pending pending"],
@@ -21,6 +23,18 @@ test.each<[string, Partial<Run>, string]>([
       status: "completed",
     },
     "done stopped skipped done",
+  ],
+  ["being checked", checked, "done done skipped done active"],
+  ["checked", { ...checked, brief, status: "completed" }, "done done skipped done done"],
+  [
+    "stopped in the check",
+    { ...checked, brief, status: "stopped" },
+    "done done skipped done stopped",
+  ],
+  [
+    "left unchecked by a failure",
+    { ...checked, brief, status: "completed", notices: [{ code: "CHECK_FAILED", message: "" }] },
+    "done done skipped done failed",
   ],
 ])("the stages of a run that is %s", (_, fields, expected) => {
   const stages = stagesOf(aRun({ rounds: 2, ...fields }));

@@ -18,6 +18,10 @@ export function hasResult(run: Run): boolean {
   return run.conclusion !== null || run.brief !== null;
 }
 
+export function isChecking(run: Run): boolean {
+  return isActive(run) && run.checker !== null && !hasResult(run);
+}
+
 export function roundName(round: number): string {
   return round === 0 ? "Independent answers" : `Critique round ${round}`;
 }
@@ -37,8 +41,12 @@ export function stagesOf(run: Run): Stage[] {
     name: round === 0 ? "Answers" : `Critique ${round}`,
     state: roundState(round),
   }));
-  const result = hasResult(run) ? "done" : run.organizer === null ? ahead : present;
-  return [...rounds, { name: RESULT_NAMES[run.mode], state: result }];
+  const written = hasResult(run) || isChecking(run);
+  const result = written ? "done" : run.organizer === null ? ahead : present;
+  const stages: Stage[] = [...rounds, { name: RESULT_NAMES[run.mode], state: result }];
+  if (run.checker === null) return stages;
+  const checkFailed = run.notices.some(({ code }) => code === "CHECK_FAILED");
+  return [...stages, { name: "Check", state: checkFailed ? "failed" : present }];
 }
 
 function presentState(run: Run): StageState {

@@ -69,3 +69,9 @@ test("resuming clears the ending of a failed run", () => {
   expect(failed).toEqual(aRun(ending));
   expect(applyEvent(failed, { type: "run.resumed" })).toEqual(aRun());
 });
+
+test("the checker is named while it works, and forgotten when the result starts again", () => {
+  const checking = fold({ type: "check.started", checker: "judge" });
+  expect(checking.checker).toBe("judge");
+  expect(applyEvent(checking, { type: "result.started", organizer: "o" }).checker).toBeNull();
+});

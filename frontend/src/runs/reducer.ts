@@ -19,7 +19,9 @@ export function applyEvent(run: Run, event: RunEvent): Run {
     case "notice":
       return { ...run, notices: [...run.notices, event.notice] };
     case "result.started":
-      return { ...run, organizer: event.organizer, conclusion_draft: "" };
+      return { ...run, organizer: event.organizer, checker: null, conclusion_draft: "" };
+    case "check.started":
+      return { ...run, checker: event.checker };
     case "result.delta":
       return { ...run, conclusion_draft: run.conclusion_draft + event.text };
     case "result.finished":

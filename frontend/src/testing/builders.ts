@@ -1,4 +1,4 @@
-import type { Model, Run, Turn } from "../api/types";
+import type { BriefItem, Model, Run, Turn } from "../api/types";
 
 export function aTurn(fields: Partial<Turn> = {}): Turn {
   return {
@@ -36,6 +36,7 @@ export function aRun(fields: Partial<Run> = {}): Run {
     ],
     turns: [],
     organizer: null,
+    checker: null,
     conclusion_draft: "",
     conclusion: null,
     brief: null,
@@ -58,6 +59,25 @@ export function aModel(id: string, fields: Partial<Model> = {}): Model {
     prompt_usd_per_1m: null,
     completion_usd_per_1m: null,
     small: false,
+    ...fields,
+  };
+}
+
+export function aClaim(cites: string[], fields: Partial<BriefItem> = {}): BriefItem {
+  return {
+    section: "answer",
+    text: "So it is.",
+    support: "unchecked",
+    support_reason: "",
+    low_overlap: false,
+    voices: null,
+    citations: cites.map((id) => ({
+      turn_id: id.replace(/\..*/, ""),
+      passage_id: id,
+      cited_as: id,
+      quote: `Quote of ${id}.`,
+      reanchored: false,
+    })),
     ...fields,
   };
 }

@@ -69,7 +69,7 @@ function Passage({ text, cited, streaming }: { text: string; cited: boolean; str
 
 function DroppedPoints({ dropped }: Pick<ShownCritique, "dropped">) {
   return (
-    <Disclosure summary={`${count(dropped.length, "point")} left out`}>
+    <Disclosure summary={<span className="caution">{count(dropped.length, "point")} dropped</span>}>
       <ul className="hint">
         {dropped.map(({ text, target, reason }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
@@ -77,7 +77,7 @@ function DroppedPoints({ dropped }: Pick<ShownCritique, "dropped">) {
             {/* What a malformed point holds may be raw JSON. */}
             {reason === "MALFORMED"
               ? "A point that was not in the form asked for."
-              : `“${text}” It answers ${target}, which is not a passage this seat was shown.`}
+              : `“${text}” It answers ${target}, which is not a passage this seat was shown, so no other model read it.`}
           </li>
         ))}
       </ul>

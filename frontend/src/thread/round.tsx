@@ -1,4 +1,3 @@
-import { Tabs } from "@base-ui/react/tabs";
 import { ChevronRight, CircleAlert } from "lucide-react";
 import { useState } from "react";
 import type { Turn } from "../api/types";
@@ -7,6 +6,7 @@ import { type Jump, useJumpInto } from "../citations/spotlight";
 import { PHONE, useMedia } from "../lib/use-media";
 import { roundName } from "../runs/progress";
 import { SeatBadge, type SeatLook, SeatName } from "../seats/seat-badge";
+import { Tabs } from "../ui/tabs";
 import { TurnCard } from "./turn-card";
 import "./round.css";
 
@@ -122,22 +122,27 @@ function SeatTabs({ seats, turns, chosen, onChoose }: LayoutProps) {
     const turn = turns.find((each) => each.seat === seat.label);
     return turn ? [{ seat, turn }] : [];
   });
+  const shown = seated.find(({ seat }) => seat.label === chosen) ?? seated[0];
+  if (!shown) return null;
+  const tabs = seated.map(({ seat, turn }) => ({
+    value: seat.label,
+    content: (
+      <>
+        <SeatBadge seat={seat} />{" "}
+        <span className={seated.length > 3 ? "sr-only" : "truncate"}>{seat.name}</span>
+        {turn.status === "failed" && <CircleAlert role="img" aria-label="failed" />}
+      </>
+    ),
+  }));
   return (
-    <Tabs.Root value={chosen ?? seated[0]?.seat.label} onValueChange={(label) => onChoose(label)}>
-      <Tabs.List className="segmented seat-tabs" aria-label="Seats" activateOnFocus>
-        {seated.map(({ seat, turn }) => (
-          <Tabs.Tab key={seat.label} value={seat.label} className="segment">
-            <SeatBadge seat={seat} />{" "}
-            <span className={seated.length > 3 ? "sr-only" : "truncate"}>{seat.name}</span>
-            {turn.status === "failed" && <CircleAlert role="img" aria-label="failed" />}
-          </Tabs.Tab>
-        ))}
-      </Tabs.List>
-      {seated.map(({ seat, turn }) => (
-        <Tabs.Panel key={seat.label} value={seat.label}>
-          <TurnCard turn={turn} seat={seat} />
-        </Tabs.Panel>
-      ))}
-    </Tabs.Root>
+    <Tabs
+      label="Seats"
+      className="seat-tabs"
+      tabs={tabs}
+      value={shown.seat.label}
+      onChange={onChoose}
+    >
+      <TurnCard key={shown.turn.id} {...shown} />
+    </Tabs>
   );
 }

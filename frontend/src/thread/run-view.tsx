@@ -1,7 +1,9 @@
 import { Check, Circle, CircleAlert, CircleDashed, CircleStop, LoaderCircle } from "lucide-react";
 import { memo, useState } from "react";
 import type { Model, Run } from "../api/types";
+import { OwnerTools } from "../audit/owner-tools";
 import { SourcesContext, useSourcesOf } from "../citations/sources";
+import { type MapRequest, MapSection, ShowOnMap } from "../map/map-section";
 import { Result } from "../result/result";
 import { hasResult, isActive, MODE_NAMES, type StageState, stagesOf } from "../runs/progress";
 import { Round } from "./round";
@@ -23,13 +25,16 @@ const STAGE_LOOKS: Record<StageState, { Icon: typeof Check; words: string }> = {
 interface Props {
   run: Run;
   models: Model[] | undefined;
+  owned?: boolean;
 }
 
-export const RunView = memo(function RunView({ run, models }: Props) {
+export const RunView = memo(function RunView({ run, models, owned = false }: Props) {
   const sources = useSourcesOf(run, models);
   // A run that had its result when it was opened leads with it. One that is watched to its end
   // keeps its rounds open, so that nothing moves under the reader.
   const [settled] = useState(hasResult(run));
+  const [mapRequest, setMapRequest] = useState<MapRequest>();
+  const debateOver = run.organizer !== null || !isActive(run);
   const rounds = [...new Set(run.turns.map((turn) => turn.round))];
 
   return (
@@ -40,17 +45,24 @@ export const RunView = memo(function RunView({ run, models }: Props) {
           <Question text={run.question} />
           <Stages run={run} />
         </header>
-        {rounds.map((round) => (
-          <Round
-            key={round}
-            round={round}
-            turns={run.turns.filter((turn) => turn.round === round)}
-            startsOpen={!settled}
-          />
-        ))}
-        <div className="column run-result" data-rest={hasResult(run) || undefined}>
-          <Result run={run} />
-        </div>
+        <OwnerTools run={run} owned={owned}>
+          {rounds.map((round) => (
+            <Round
+              key={round}
+              round={round}
+              turns={run.turns.filter((turn) => turn.round === round)}
+              startsOpen={!settled}
+            />
+          ))}
+          {debateOver && rounds.length > 0 && (
+            <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
+          )}
+          <div className="column run-result" data-rest={hasResult(run) || undefined}>
+            <ShowOnMap value={setMapRequest}>
+              <Result run={run} />
+            </ShowOnMap>
+          </div>
+        </OwnerTools>
       </SourcesContext>
     </article>
   );

@@ -11,12 +11,14 @@ import "./thread.css";
 interface Props {
   runs: Run[];
   models: Model[] | undefined;
+  /** Whether the reader may see prompts and fetch audit bundles. */
+  owned?: boolean;
   reconnecting?: boolean;
   /** Someone who has not seen the chat before begins at its first run. */
   opensAt?: "first" | "last";
 }
 
-export function Thread({ runs, models, reconnecting, opensAt = "last" }: Props) {
+export function Thread({ runs, models, owned, reconnecting, opensAt = "last" }: Props) {
   const live = runs.some(isActive);
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useLiveEdge(
     runs.at(-1),
@@ -36,7 +38,7 @@ export function Thread({ runs, models, reconnecting, opensAt = "last" }: Props) 
       <div className="thread-scroller" ref={scrollRef} onClickCapture={holdStill}>
         <div className="thread-runs" ref={contentRef}>
           {runs.map((run) => (
-            <RunView key={run.id} run={run} models={models} />
+            <RunView key={run.id} run={run} models={models} owned={owned} />
           ))}
         </div>
       </div>

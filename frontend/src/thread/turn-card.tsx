@@ -1,6 +1,7 @@
 import { CircleStop, Maximize2, Minimize2, Scissors, VolumeOff } from "lucide-react";
 import { memo, useEffect, useMemo, useRef } from "react";
 import type { Turn } from "../api/types";
+import { TraceButton } from "../audit/owner-tools";
 import { spanOf } from "../citations/sources";
 import { bringIntoView, useJumpInto } from "../citations/spotlight";
 import { Markdown } from "../markdown/markdown";
@@ -50,6 +51,7 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
       data-hue={seat.hue}
       data-turn={turn.id}
       data-status={turn.status}
+      data-visited={jump ? "" : undefined}
       aria-label={`${seat.name}, turn ${turn.id}`}
       aria-busy={streaming}
     >
@@ -87,6 +89,7 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
       </div>
       <footer className="turn-footer">
         <span>{turn.id}</span>
+        <TraceButton turnId={turn.id} />
         {turn.text && <CopyButton label={`Copy turn ${turn.id}`} text={() => turn.text} />}
       </footer>
       <TurnUsage turn={turn} />

@@ -29,7 +29,8 @@ export function RunUsage({ run }: { run: Run }) {
   const [shown] = useShowUsage();
   if (!shown || !hasUsage(run)) return null;
   const { hits, prompt_tokens, completion_tokens, cost_usd } = run.usage;
-  const calls = run.calls.filter((call) => call.turn_id === null);
+  const checks = run.calls.filter((call) => call.purpose === "check");
+  const calls = run.calls.filter((call) => call.turn_id === null && call.purpose !== "check");
   const totals = [
     count(hits, "hit"),
     describeTokens(prompt_tokens, completion_tokens),
@@ -39,6 +40,7 @@ export function RunUsage({ run }: { run: Run }) {
   return (
     <div className="usage run-usage">
       {calls.length > 0 && <p>Organizer: {describeCalls(calls)}</p>}
+      {checks.length > 0 && <p>Checker: {describeCalls(checks)}</p>}
       <p>Whole run: {totals.filter(Boolean).join(" · ")}</p>
     </div>
   );

@@ -29,7 +29,10 @@ export function useLiveEdge(lastRun: Run | undefined, opensAt: "first" | "last")
   useEffect(() => {
     if (activeRunId) void scrollToBottom("instant");
   }, [activeRunId, scrollToBottom]);
-  useEffect(() => useSpotlight.subscribe(({ current }) => current && stopScroll()), [stopScroll]);
+  useEffect(
+    () => useSpotlight.subscribe(({ trail }) => trail.length > 0 && stopScroll()),
+    [stopScroll],
+  );
   // The library watches only the content, but a notice over the composer shortens the view.
   useEffect(() => {
     const keepUp = () => scrollToBottom({ animation: "instant", preserveScrollPosition: true });

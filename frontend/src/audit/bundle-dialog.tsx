@@ -1,0 +1,101 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Check, Download, LoaderCircle, X } from "lucide-react";
+import { useState } from "react";
+import { anonymousApi, api, dataOf } from "../api/client";
+import { keys } from "../api/queries";
+import { saveFile } from "../lib/save-file";
+import { Callout } from "../ui/callout";
+import { CopyButton } from "../ui/copy-button";
+import { ErrorCallout } from "../ui/error-callout";
+import { Modal } from "../ui/modal";
+import "./bundle-dialog.css";
+
+export default function BundleDialog({ runId, onClose }: { runId: string; onClose(): void }) {
+  const [prompts, setPrompts] = useState(false);
+  const name = `roundtable-audit-${runId.slice(0, 8)}${prompts ? "-with-prompts" : ""}.json`;
+  const download = useMutation({
+    async mutationFn() {
+      const params = { path: { run_id: runId }, query: { prompts } };
+      // As a blob, since parsing and writing it again could change a signed number.
+      const call = api.GET("/api/v1/runs/{run_id}/audit", { params, parseAs: "blob" });
+      saveFile(await dataOf(call), name);
+    },
+  });
+
+  return (
+    <Modal title="Audit bundle" onClose={onClose}>
+      <div className="modal-form bundle">
+        <p>
+          One signed JSON file with this run's question, seating, turns, prompt hashes and result.
+          Anyone can check it offline.
+        </p>
+        <ul className="bundle-proof">
+          <li>
+            <Check />
+            <p>
+              <strong>The signature proves</strong> that this server recorded this, and that nothing
+              in the file has changed since.
+            </p>
+          </li>
+          <li>
+            <X />
+            <p>
+              <strong>It does not prove</strong> that what the models said is correct, or that the
+              server's operator is honest.
+            </p>
+          </li>
+        </ul>
+        <label className="bundle-choice">
+          Include prompt text
+          <input
+            type="checkbox"
+            className="switch"
+            checked={prompts}
+            onChange={(event) => setPrompts(event.target.checked)}
+          />
+        </label>
+        {prompts ? (
+          <Callout tone="warning" role="status" title="This file will carry private text.">
+            Prompts hold your context note, your files and the earlier questions of this chat.
+          </Callout>
+        ) : (
+          <p className="hint">
+            Prompts carry your private notes and files, so only their hashes are included.
+          </p>
+        )}
+        {download.error && <ErrorCallout error={download.error} />}
+        <button
+          type="button"
+          className="button primary"
+          aria-disabled={download.isPending}
+          onClick={() => download.isPending || download.mutate()}
+        >
+          {download.isPending ? <LoaderCircle className="spin" /> : <Download />} Download
+        </button>
+        <HowToCheck file={name} />
+      </div>
+    </Modal>
+  );
+}
+
+function HowToCheck({ file }: { file: string }) {
+  const { data: key, error } = useQuery({
+    queryKey: keys.auditKey,
+    queryFn: () => dataOf(anonymousApi.GET("/.well-known/roundtable-audit-key")),
+  });
+  const command = `roundtable verify ${file} --key ${key?.public_key ?? "KEY"}`;
+  return (
+    <div className="bundle-check">
+      <h3 className="eyebrow">To check it</h3>
+      <div className="bundle-command">
+        <code>{command}</code>
+        <CopyButton label="Copy the command" text={() => command} />
+      </div>
+      {error && <ErrorCallout error={error} />}
+      <p className="hint">
+        Whoever checks it should take the key from this server, at{" "}
+        <code>/.well-known/roundtable-audit-key</code>, and not from the file.
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import type { CallRecord, Run } from "../api/types";
+import { RESULT_NAMES } from "../runs/progress";
+
+export interface NamedCall {
+  /** Its place in the run, by which the server finds it. */
+  index: number;
+  name: string;
+}
+
+/** The calls that went into the same turn as this one, or into the result and its check. */
+export function callsBeside(run: Run, index: number): NamedCall[] {
+  const names: Record<CallRecord["purpose"], string> = {
+    turn: "Turn",
+    result: RESULT_NAMES[run.mode],
+    repair: "Repair",
+    check: "Check",
+  };
+  const beside = run.calls
+    .map((call, at) => ({ ...call, index: at }))
+    .filter(({ turn_id }) => turn_id === run.calls[index]?.turn_id);
+  return beside.map((call) => {
+    const alike = beside.filter(({ purpose }) => purpose === call.purpose);
+    const number = alike.length > 1 ? ` ${alike.indexOf(call) + 1}` : "";
+    return { index: call.index, name: names[call.purpose] + number };
+  });
+}

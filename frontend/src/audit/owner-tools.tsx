@@ -1,0 +1,92 @@
+import { Eye, FileCheck } from "lucide-react";
+import { createContext, lazy, type ReactNode, use, useState } from "react";
+import type { CallRecord, Run } from "../api/types";
+import { useSources } from "../citations/sources";
+import { OnDemand } from "../ui/on-demand";
+import "./owner-tools.css";
+
+const TraceDialog = lazy(() => import("./trace-dialog"));
+const BundleDialog = lazy(() => import("./bundle-dialog"));
+
+/** The bundle, or a call by its place in the run. */
+type Tool = "bundle" | number;
+
+/** Undefined for anyone but the run's owner. */
+const OpenTool = createContext<((tool: Tool) => void) | undefined>(undefined);
+
+interface Props {
+  run: Run;
+  owned: boolean;
+  children: ReactNode;
+}
+
+/** Holds the dialogs above the turns, whose cards are replaced when a phone is turned. */
+export function OwnerTools({ run, owned, children }: Props) {
+  const [tool, setTool] = useState<Tool>();
+  const close = () => setTool(undefined);
+  return (
+    <OpenTool value={owned ? setTool : undefined}>
+      {children}
+      <OnDemand>
+        {tool === "bundle" && <BundleDialog runId={run.id} onClose={close} />}
+        {typeof tool === "number" && (
+          <TraceDialog run={run} index={tool} onChoose={setTool} onClose={close} />
+        )}
+      </OnDemand>
+    </OpenTool>
+  );
+}
+
+export function TraceButton({ turnId }: { turnId: string }) {
+  return (
+    <CallButton label={`What did it see? Turn ${turnId}`} find={(call) => call.turn_id === turnId}>
+      What did it see?
+    </CallButton>
+  );
+}
+
+/** The owner's ways into the record of a run that has ended. */
+export function AuditBar() {
+  const open = use(OpenTool);
+  if (!open) return null;
+  return (
+    <div className="audit-bar">
+      <CallButton find={({ purpose }) => purpose === "result"}>What the organizer saw</CallButton>
+      <CallButton find={({ purpose }) => purpose === "check"}>What the checker saw</CallButton>
+      <button
+        type="button"
+        className="button quiet"
+        aria-haspopup="dialog"
+        onClick={() => open("bundle")}
+      >
+        <FileCheck /> Audit bundle
+      </button>
+    </div>
+  );
+}
+
+interface CallProps {
+  find(call: CallRecord): boolean;
+  label?: string;
+  children: string;
+}
+
+function CallButton({ find, label, children }: CallProps) {
+  const open = use(OpenTool);
+  const { calls } = useSources();
+  // After a fallback or a retry, the last attempt is the one whose words are on the page.
+  const index = calls.findLastIndex((call) => find(call) && call.purpose !== "repair");
+  if (!open || index < 0) return null;
+  return (
+    <button
+      type="button"
+      className="button quiet"
+      aria-haspopup="dialog"
+      aria-label={label}
+      title={label}
+      onClick={() => open(index)}
+    >
+      <Eye /> <span>{children}</span>
+    </button>
+  );
+}

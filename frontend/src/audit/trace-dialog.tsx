@@ -1,0 +1,169 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, dataOf } from "../api/client";
+import { hasCode } from "../api/errors";
+import { keys } from "../api/queries";
+import type { CallRecord, Run, Trace, Turn } from "../api/types";
+import { useSources } from "../citations/sources";
+import { countCodePoints } from "../lib/code-points";
+import { count } from "../lib/format";
+import { roundName } from "../runs/progress";
+import { SeatName } from "../seats/seat-badge";
+import { describeCalls } from "../thread/usage";
+import { Callout } from "../ui/callout";
+import { CopyButton } from "../ui/copy-button";
+import { ErrorCallout } from "../ui/error-callout";
+import { Loading } from "../ui/message-page";
+import { Modal } from "../ui/modal";
+import { Segmented } from "../ui/segmented";
+import { callsBeside } from "./calls";
+import "./trace-dialog.css";
+
+interface Props {
+  run: Run;
+  index: number;
+  onChoose(index: number): void;
+  onClose(): void;
+}
+
+export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
+  const { seats, nameOf } = useSources();
+  const { data: trace, error } = useQuery({
+    queryKey: keys.trace(run.id, index),
+    queryFn: () =>
+      dataOf(
+        api.GET("/api/v1/runs/{run_id}/calls/{index}", {
+          params: { path: { run_id: run.id, index } },
+        }),
+      ),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+  const call = run.calls[index];
+  if (!call) return null;
+  const turn = run.turns.find(({ id }) => id === call.turn_id);
+  const seat = seats.find(({ label }) => label === turn?.seat);
+  const beside = callsBeside(run, index);
+
+  return (
+    <Modal title="What did it see?" variant="dialog wide" onClose={onClose}>
+      <div className="trace">
+        <p className="trace-subject">
+          {seat ? <SeatName seat={seat} /> : <strong>{nameOf(call.model)}</strong>}{" "}
+          <span className="hint">
+            {turn && `${turn.id} · ${roundName(turn.round)}`}
+            {!turn && (call.purpose === "check" ? "The checker" : "The organizer")}
+          </span>
+        </p>
+        {beside.length > 1 && (
+          <Segmented
+            label="Call"
+            options={beside.map(({ index: value, name }) => ({ value, content: name }))}
+            value={index}
+            onChange={onChoose}
+          />
+        )}
+        <Facts call={call} turn={turn} trace={trace} />
+        {call.error && (
+          <Callout tone="danger" title={call.error.message}>
+            {call.error.remedy}
+          </Callout>
+        )}
+        {hasCode(error, "TRACE_NOT_KEPT") ? (
+          <Callout title="The messages of this call were not kept.">
+            The run was stored before this server kept prompts.
+          </Callout>
+        ) : (
+          error && <ErrorCallout error={error} />
+        )}
+        {!trace && !error && <Loading label="Loading the call" />}
+        {trace && <Exchange trace={trace} />}
+      </div>
+    </Modal>
+  );
+}
+
+function Facts({ call, turn, trace }: { call: CallRecord; turn?: Turn; trace?: Trace }) {
+  const { seats } = useSources();
+  const peers = turn?.peer_order.flatMap((label) => seats.filter((seat) => seat.label === label));
+  return (
+    <dl className="trace-facts">
+      <dt>Asked</dt>
+      <dd>
+        <code>{call.model}</code> through {call.provider}
+      </dd>
+      <dt>Answered by</dt>
+      <dd>
+        {call.answered_by ? <code>{call.answered_by}</code> : "The provider did not say."}
+        {call.answered_by && call.answered_by !== call.model && (
+          <span className="caution"> Not the ID that was asked for.</span>
+        )}
+      </dd>
+      {peers && peers.length > 0 && (
+        <>
+          <dt>Peer order</dt>
+          <dd>
+            {peers.map(({ label, name }) => `${label} (${name})`).join(", then ")}. It was shown
+            only the letters.
+          </dd>
+        </>
+      )}
+      <dt>Usage</dt>
+      <dd>
+        {describeCalls([call])}
+        {trace?.finish_reason && ` · finish reason: ${trace.finish_reason}`}
+      </dd>
+      {trace && (
+        <>
+          <dt>Prompt hash</dt>
+          <dd className="trace-hash">
+            <code>{trace.prompt_sha256}</code>
+            <CopyButton label="Copy the prompt hash" text={() => trace.prompt_sha256} />
+          </dd>
+        </>
+      )}
+    </dl>
+  );
+}
+
+function Exchange({ trace }: { trace: Trace }) {
+  return (
+    <>
+      <div className="trace-heading">
+        <h3>Sent</h3>
+        <CopyButton
+          label="Copy all messages as JSON"
+          text={() => JSON.stringify(trace.messages, null, 2)}
+        />
+      </div>
+      {trace.messages.map(({ role, content }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
+        <Verbatim key={index} title={`Message ${index + 1}, ${role}`} text={content} />
+      ))}
+      <div className="trace-heading">
+        <h3>Received</h3>
+      </div>
+      {trace.reasoning && <Verbatim title="Reasoning" text={trace.reasoning} />}
+      {trace.reply ? (
+        <Verbatim title="Raw reply" text={trace.reply} />
+      ) : (
+        <p className="hint">No reply arrived.</p>
+      )}
+    </>
+  );
+}
+
+/** Never Markdown: the point is to see the very characters. */
+function Verbatim({ title, text }: { title: string; text: string }) {
+  return (
+    <section className="trace-text" aria-label={title}>
+      <div className="trace-text-bar">
+        <h4 className="eyebrow">{title}</h4>
+        <span>{count(countCodePoints(text), "character")}</span>
+        <CopyButton label={`Copy: ${title}`} text={() => text} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <pre className="verbatim" tabIndex={0}>
+        {text}
+      </pre>
+    </section>
+  );
+}

@@ -1,0 +1,86 @@
+// The debate as nodes and links. It reads only what a critique states: nothing is guessed.
+import type { BriefItem, Point, Turn } from "../api/types";
+import { turnIdOf } from "../citations/sources";
+import { openingSentence, plainText } from "./plain-text";
+
+export type LinkKind = Point["stance"] | "moved";
+
+export interface MapNode {
+  turn: Turn;
+  column: number;
+  /** The position that it states, or else its opening sentence. Empty unless it was completed. */
+  gist: string;
+  movedBy: string[];
+}
+
+/** All the points of one kind that a turn makes about one earlier turn. */
+export interface MapLink {
+  id: string;
+  kind: LinkKind;
+  from: MapNode;
+  to: MapNode;
+  /** The passages at either end. */
+  passageIds: string[];
+}
+
+export interface Graph {
+  nodes: MapNode[];
+  links: MapLink[];
+  rounds: number[];
+}
+
+export function graphOf(turns: Turn[], seatLabels: string[]): Graph {
+  const nodes = turns.map((turn) => ({
+    turn,
+    column: seatLabels.indexOf(turn.seat),
+    gist: gistOf(turn),
+    movedBy: (turn.status === "completed" && turn.critique?.moved_by) || [],
+  }));
+  const links = new Map<string, MapLink>();
+
+  function link(from: MapNode, kind: LinkKind, target: string, ...own: string[]) {
+    const to = nodes.find(({ turn }) => turn.id === turnIdOf(target));
+    if (!to || to.turn.round >= from.turn.round) return;
+    const id = `${from.turn.id} ${kind} ${to.turn.id}`;
+    const passageIds = [...(links.get(id)?.passageIds ?? []), target, ...own];
+    links.set(id, { id, kind, from, to, passageIds });
+  }
+
+  for (const node of nodes) {
+    const { status, critique, passages } = node.turn;
+    if (status !== "completed" || !critique) continue;
+    for (const point of critique.points) link(node, point.stance, point.target, point.passage_id);
+    const position = critique.position ? passages.slice(-1).map(({ id }) => id) : [];
+    for (const target of node.movedBy) link(node, "moved", target, ...position);
+  }
+  const rounds = [...new Set(turns.map(({ round }) => round))];
+  return { nodes, links: [...links.values()], rounds };
+}
+
+function gistOf({ status, critique, text }: Turn): string {
+  if (status !== "completed") return "";
+  return critique ? plainText(critique.position) : openingSentence(text);
+}
+
+/** What stands out from the rest of the picture. */
+export interface Emphasis {
+  turnIds: Set<string>;
+  links: MapLink[];
+}
+
+/** A claim's cited turns, and the links that start or end at one of its very passages. */
+export function aroundClaim({ links }: Graph, { citations }: BriefItem): Emphasis {
+  const cited = citations.map(({ passage_id }) => passage_id);
+  const touching = links.filter(({ passageIds }) => passageIds.some((id) => cited.includes(id)));
+  return withEnds(cited.map(turnIdOf), touching);
+}
+
+export function aroundTurn({ links }: Graph, turnId: string): Emphasis {
+  const touching = links.filter(({ from, to }) => from.turn.id === turnId || to.turn.id === turnId);
+  return withEnds([turnId], touching);
+}
+
+function withEnds(turnIds: string[], links: MapLink[]): Emphasis {
+  const ends = links.flatMap(({ from, to }) => [from.turn.id, to.turn.id]);
+  return { turnIds: new Set([...turnIds, ...ends]), links };
+}

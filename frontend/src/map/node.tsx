@@ -1,0 +1,75 @@
+import { Quote, RefreshCw } from "lucide-react";
+import { findSource, useSources } from "../citations/sources";
+import { roundName } from "../runs/progress";
+import type { SeatLook } from "../seats/seat-badge";
+import type { MapNode } from "./graph";
+import type { Box } from "./layout";
+import { plainText } from "./plain-text";
+import { STATES, wordsFor } from "./states";
+import { TurnLink } from "./turn-link";
+import "./node.css";
+
+interface Props {
+  node: MapNode;
+  seat: SeatLook;
+  box: Box;
+  /** The passage of this turn that the claim on show cites, which then takes its position's place. */
+  citedId: string | undefined;
+  faded: boolean;
+  selected: boolean;
+  /** Tab stops at one node, and the arrow keys reach the others. */
+  tabbable: boolean;
+  onSelect(): void;
+  onFocus(): void;
+  onHover(over: boolean): void;
+}
+
+export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...on }: Props) {
+  const sources = useSources();
+  const { turn, movedBy } = node;
+  const Icon = STATES[turn.status]?.Icon;
+  const quote = citedId && findSource(sources, citedId)?.quote;
+  const words = quote ? plainText(quote).replace(/^\| | \|$/g, "") : wordsFor(node);
+  const moved = movedBy.length > 0 && `Changed its mind after ${movedBy.join(", ")}`;
+  const name = [`${seat.name}, ${roundName(turn.round)}`, citedId && "Cited", moved, words];
+  const tabIndex = tabbable ? 0 : -1;
+
+  return (
+    <div
+      className="map-node"
+      style={box}
+      data-node={turn.id}
+      data-hue={seat.hue}
+      data-state={turn.status}
+      data-source={citedId ? "" : undefined}
+      data-faded={faded || undefined}
+      onPointerEnter={({ pointerType }) => pointerType === "mouse" && on.onHover(true)}
+      onPointerLeave={() => on.onHover(false)}
+    >
+      <button
+        type="button"
+        className="map-node-body"
+        aria-label={name.filter(Boolean).join(". ")}
+        aria-pressed={selected}
+        tabIndex={tabIndex}
+        onFocus={on.onFocus}
+        onClick={on.onSelect}
+      >
+        <span className="map-node-letter">{seat.label}</span>
+        {Icon && <Icon />}
+        <span className="map-node-words" dir="auto">
+          {words}
+        </span>
+        <span className="map-node-flags">
+          {citedId && <Quote className="map-node-cited" />}
+          {moved && (
+            <span className="map-node-moved" title={moved}>
+              <RefreshCw /> <span className="truncate">{movedBy.join(", ")}</span>
+            </span>
+          )}
+        </span>
+      </button>
+      <TurnLink id={citedId ?? turn.id} tabIndex={tabIndex} />
+    </div>
+  );
+}

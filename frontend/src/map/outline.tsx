@@ -1,0 +1,87 @@
+import { CitationButton } from "../citations/citation-button";
+import { useSources } from "../citations/sources";
+import { count } from "../lib/format";
+import { roundName } from "../runs/progress";
+import { SeatName } from "../seats/seat-badge";
+import { STANCE_WORDS } from "../thread/critique-draft";
+import type { Graph, MapNode } from "./graph";
+import { wordsFor } from "./states";
+import { TurnLink } from "./turn-link";
+
+/** All that the picture shows, in words. `cited` are the passages of the claim on show. */
+export function Outline({ graph, cited }: { graph: Graph; cited: string[] }) {
+  return (
+    <div className="map-outline">
+      {graph.rounds.map((round) => (
+        <div key={round}>
+          <h4 className="eyebrow">{roundName(round)}</h4>
+          <ul>
+            {graph.nodes
+              .filter(({ turn }) => turn.round === round)
+              .map((node) => (
+                <li key={node.turn.id}>
+                  <TurnInWords graph={graph} node={node} cited={cited} />
+                </li>
+              ))}
+          </ul>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+interface Props {
+  graph: Graph;
+  node: MapNode;
+  cited: string[];
+}
+
+export function TurnInWords({ graph, node, cited }: Props) {
+  const seat = useSources().seats[node.column];
+  const { turn } = node;
+  const critique = turn.status === "completed" ? turn.critique : null;
+  const own = (id: string) => id.startsWith(`${turn.id}.`);
+  const made = (stance: string) =>
+    critique?.points.filter((point) => point.stance === stance).map(({ target }) => target) ?? [];
+  const received = (stance: string) =>
+    graph.links
+      .filter(({ kind, to }) => kind === stance && to === node)
+      .flatMap(({ passageIds }) => passageIds.filter((id) => !own(id)));
+
+  const relations: [string, string[]][] = [
+    ["Cited by the claim", cited.filter(own)],
+    ["Changed its mind after", node.movedBy],
+    ...Object.entries(STANCE_WORDS).map(([stance, words]): [string, string[]] => [
+      words,
+      made(stance),
+    ]),
+    ["Agreed with in", received("agree")],
+    ["Challenged in", received("challenge")],
+    ["Extended in", received("extend")],
+  ];
+  const dropped = turn.critique?.dropped.length ?? 0;
+
+  return (
+    <div className="map-turn" data-hue={seat?.hue}>
+      <p className="map-turn-name">
+        {seat && <SeatName seat={seat} />} <TurnLink id={turn.id} />
+      </p>
+      <p className={node.gist ? "map-turn-gist" : "hint"} dir="auto">
+        {wordsFor(node)}
+      </p>
+      <div className="map-relations">
+        {relations
+          .filter(([, ids]) => ids.length > 0)
+          .map(([words, ids]) => (
+            <p key={words}>
+              {words}{" "}
+              {[...new Set(ids)].map((id) => (
+                <CitationButton key={id} passageId={id} from="map" />
+              ))}
+            </p>
+          ))}
+        {dropped > 0 && <p className="caution">{count(dropped, "point")} dropped</p>}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import { ArrowUpRight } from "lucide-react";
+import { use } from "react";
+import { CitationsJump } from "../citations/citation-button";
+import { jumpTo } from "../citations/spotlight";
+
+interface Props {
+  /** A turn's ID, or a passage's. */
+  id: string;
+  tabIndex?: number;
+}
+
+/** Leads from the map to a turn or a passage, and leaves a way back. */
+export function TurnLink({ id, tabIndex }: Props) {
+  if (!use(CitationsJump)) return <span className="map-go">{id}</span>;
+  return (
+    <button
+      type="button"
+      className="map-go"
+      aria-label={`Go to ${id.includes(".") ? "passage" : "turn"} ${id}`}
+      tabIndex={tabIndex}
+      onClick={({ currentTarget }) => jumpTo({ passageId: id, from: "map", origin: currentTarget })}
+    >
+      {id} <ArrowUpRight />
+    </button>
+  );
+}

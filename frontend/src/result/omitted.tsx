@@ -1,0 +1,66 @@
+import type { Omission } from "../api/types";
+import { CitationButton } from "../citations/citation-button";
+import { useSources } from "../citations/sources";
+import { Markdown } from "../markdown/markdown";
+import { Disclosure } from "../ui/disclosure";
+
+/** A long debate leaves dozens of challenges uncited, which would bury the brief. */
+const SHOWN_AT_ONCE = 3;
+
+/** The dissent that no claim cites. The server finds it, so the organizer cannot hide it. */
+export function Omitted({ omissions }: { omissions: Omission[] }) {
+  const seats = omissions.filter(({ passage_id }) => !passage_id);
+  const challenges = omissions.filter(({ passage_id }) => passage_id);
+  const rest = challenges.slice(SHOWN_AT_ONCE);
+  return (
+    <div className="brief-section" data-section="omitted">
+      <h4 className="eyebrow">Left out of the brief</h4>
+      <div className="omissions">
+        <OmissionList omissions={[...seats, ...challenges.slice(0, SHOWN_AT_ONCE)]} />
+        {rest.length > 0 && (
+          <Disclosure summary={`${rest.length} more that no claim cites`}>
+            <OmissionList omissions={rest} />
+          </Disclosure>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function OmissionList({ omissions }: { omissions: Omission[] }) {
+  return (
+    <ul className="omissions">
+      {omissions.map((omission) => (
+        <OmissionItem key={omission.passage_id ?? omission.seat} {...omission} />
+      ))}
+    </ul>
+  );
+}
+
+function OmissionItem({ seat, passage_id, target, quote }: Omission) {
+  const { seats, finishedTurns } = useSources();
+  const name = seats.find(({ label }) => label === seat)?.name ?? `Seat ${seat}`;
+
+  if (!passage_id) {
+    const opening = finishedTurns.find((turn) => turn.seat === seat)?.passages[0];
+    return (
+      <li className="hint">
+        No claim cites {name}.{" "}
+        {opening && (
+          <>
+            Its answer begins at <CitationButton passageId={opening.id} from="brief" />
+          </>
+        )}
+      </li>
+    );
+  }
+  return (
+    <li className="omission">
+      <p className="hint">
+        No claim cites <CitationButton passageId={passage_id} from="brief" />, where {name}{" "}
+        challenges {target ? <CitationButton passageId={target} from="brief" /> : "another seat"}
+      </p>
+      <Markdown text={quote ?? ""} />
+    </li>
+  );
+}
