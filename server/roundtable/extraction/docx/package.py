@@ -1,0 +1,130 @@
+"""The zip around a DOCX: its size, its parts and the links between them."""
+
+import posixpath
+from dataclasses import dataclass
+from functools import cache
+from io import BytesIO
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from roundtable.extraction import sniffing
+from roundtable.extraction.limits import (
+    MAX_UNPACKED_BYTES,
+    MAX_XML_BYTES,
+    MAX_XML_TAGS,
+    MAX_ZIP_ENTRIES,
+    MB,
+)
+from roundtable.extraction.results import Unreadable, encrypted
+
+_ENCRYPTED_FLAG = 1
+
+
+@dataclass(frozen=True)
+class Link:
+    role: str
+    """The last word of the relationship's type, such as "header" or "hyperlink"."""
+    target: str
+    """A part's path, or an address outside the file."""
+
+
+class Package:
+    def __init__(self, data: bytes) -> None:
+        self._zip = ZipFile(BytesIO(data))
+        entries = self._zip.infolist()
+        # Part names ignore case, and some Windows zippers write backslashes.
+        self._entries = {each.filename.replace("\\", "/").lower(): each for each in entries}
+        self._xml_bytes = self._xml_tags = 0
+        if any(each.flag_bits & _ENCRYPTED_FLAG for each in entries):
+            raise encrypted()
+        if sum(each.file_size for each in entries) > MAX_UNPACKED_BYTES:
+            raise _unpacks_to(f"{MAX_UNPACKED_BYTES // MB} MB")
+        if len(entries) > MAX_ZIP_ENTRIES:
+            raise _unpacks_to(f"{MAX_ZIP_ENTRIES:,} parts")
+
+    def main_part(self) -> str:
+        """The path of the document's body. Any other kind of zip is refused here."""
+        main = next(iter(self.targets("", "officeDocument")), "word/document.xml")
+        if main.startswith("xl/") or "xl/workbook.xml" in self._entries:
+            raise sniffing.unsupported(*sniffing.SPREADSHEET)
+        if main.startswith("ppt/") or "ppt/presentation.xml" in self._entries:
+            raise sniffing.unsupported(*sniffing.PRESENTATION)
+        if main in self._entries or "[content_types].xml" in self._entries:
+            return main
+        if "mimetype" in self._entries:
+            with self._zip.open(self._entries["mimetype"]) as part:
+                if b"spreadsheet" in part.read(100):
+                    raise sniffing.unsupported(*sniffing.SPREADSHEET)
+            raise sniffing.unsupported(*sniffing.OTHER_DOCUMENT)
+        if "index/document.iwa" in self._entries:
+            raise sniffing.unsupported("an Apple iWork file", "Export it as DOCX, PDF or CSV")
+        raise sniffing.unsupported(*sniffing.ARCHIVE)
+
+    def has(self, path: str) -> bool:
+        return path in self._entries
+
+    def xml(self, path: str) -> Element:
+        """A part, with namespaces dropped: Word's "strict" format differs only in those."""
+        entry = self._entries[path]
+        self._xml_bytes += entry.file_size
+        if self._xml_bytes > MAX_XML_BYTES:
+            raise _unpacks_to(f"{MAX_XML_BYTES // MB} MB of text and formatting")
+        # With these two, zipfile stops at the declared size, so an understated one gains nothing.
+        if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise ValueError("Word does not compress this way.")
+        with self._zip.open(entry) as part:
+            content = part.read(entry.file_size)
+        self._xml_tags += content.count(b"<")
+        if self._xml_tags > MAX_XML_TAGS:
+            raise _unpacks_to(f"{MAX_XML_TAGS:,} pieces of text and formatting")
+        root = fromstring(content, XMLParser(target=_NoDoctype()))
+        for element in root.iter():
+            element.tag = _local(element.tag)
+            if attributes := element.items():
+                element.attrib = {_local(name): value for name, value in attributes}
+        return root
+
+    def links(self, path: str) -> dict[str, Link]:
+        folder, name = posixpath.split(path)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        links = {}
+        for each in self.xml(listing) if self.has(listing) else ():
+            target = each.get("Target", "")
+            if each.get("TargetMode") != "External":
+                target = posixpath.normpath(posixpath.join("/", folder, unquote(target)))
+                target = target.lstrip("/").lower()
+            links[each.get("Id", "")] = Link(each.get("Type", "").rpartition("/")[2], target)
+        return links
+
+    def targets(self, path: str, role: str) -> list[str]:
+        """The parts in this role that `path` links to, and that exist."""
+        links = self.links(path).values()
+        return [link.target for link in links if link.role == role and self.has(link.target)]
+
+
+def setting(element: Element | None, path: str) -> str | None:
+    """The value of a property such as `<w:ilvl w:val="1"/>`."""
+    found = None if element is None else element.find(path)
+    return None if found is None else found.get("val", "")
+
+
+def is_on(element: Element | None, path: str) -> bool:
+    return setting(element, path) not in (None, "0", "false", "off")
+
+
+class _NoDoctype(TreeBuilder):
+    def doctype(self, *_: object) -> None:
+        raise ValueError("Word writes no DOCTYPE, and its entities can expand without end.")
+
+
+@cache
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def _unpacks_to(limit: str) -> Unreadable:
+    return Unreadable(
+        "FILE_UNPACKS_TOO_LARGE",
+        f"This file unpacks to more than {limit}. Attach a part of it, or save it as PDF or text.",
+    )
