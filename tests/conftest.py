@@ -1,6 +1,8 @@
+import gc
 import os
 import socket
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -15,6 +17,28 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=300
 )
 hypothesis_settings.load_profile("seeded")
+
+# Each worker spends seconds on imports and may start a PostgreSQL, so more would gain little.
+MAX_WORKERS = 8
+
+
+def pytest_xdist_auto_num_workers(config):
+    """Folders run in parallel. Named files run in this process, which starts sooner."""
+    if not any(Path(config.invocation_params.dir, each).is_dir() for each in config.args):
+        return 0
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # A test waits for about a quarter of its time, which the extra worker fills.
+    return min((cores or 1) + 1, MAX_WORKERS)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.get_closest_marker("slow") is None)
+
+
+def pytest_collection_finish():
+    # Otherwise the collector walks all that was imported, again and again, for a tenth of the CPU.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

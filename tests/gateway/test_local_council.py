@@ -17,6 +17,7 @@ async def settled_models(client):
     return offered
 
 
+@pytest.mark.slow
 async def test_a_real_council_ends_in_a_checked_brief(serve, monkeypatch):
     site = await serve(
         ROUNDTABLE_LOCAL_MODELS=MODEL, ROUNDTABLE_MODELS_DIR=user_cache_path("roundtable-tests")

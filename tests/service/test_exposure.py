@@ -108,6 +108,7 @@ async def test_a_dump_and_the_log_hold_no_token_address_guest_text_or_snapshot(
     assert [secret for secret in secrets if secret in dump + caplog.text] == []
 
 
+@pytest.mark.slow
 async def test_generated_requests_get_no_server_error(site, user, gateway, tmp_path):
     ids = await belongings(user, gateway)
     known = "\n".join(f'"path.{name}" = "{value}"' for name, value in ids.items())

@@ -5,8 +5,11 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
+
+START_ATTEMPTS = 3
 
 
 class PostgresUnavailable(Exception):
@@ -22,12 +25,13 @@ class Postgres:
         self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self._user:
             shutil.chown(self._folder, self._user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port = free.getsockname()[1]
-        options = f"-h 127.0.0.1 -p {self._port} -c fsync=off -c unix_socket_directories="
         self._run("initdb", "-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-sync")
-        self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
-        return self
+        # Another worker may take the port between our finding it free and PostgreSQL binding it.
+        for _ in range(START_ATTEMPTS):
+            with suppress(subprocess.CalledProcessError):
+                self._start()
+                return self
+        raise RuntimeError(f"PostgreSQL did not start:\n{(self._folder / 'log').read_text()}")
 
     def __exit__(self, *exception):
         self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
@@ -37,6 +41,12 @@ class Postgres:
         name = f"test_{next(self._numbers)}"
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self._port), "-U", "test", name)
         return f"postgres://test@127.0.0.1:{self._port}/{name}?sslmode=disable"
+
+    def _start(self):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self._port = free.getsockname()[1]
+        options = f"-h 127.0.0.1 -p {self._port} -c fsync=off -c unix_socket_directories="
+        self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
 
     def _run(self, program, *arguments):
         subprocess.run(
