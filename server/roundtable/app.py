@@ -5,6 +5,7 @@ from litestar.config.compression import CompressionConfig
 from litestar.datastructures import State
 from litestar.plugins.pydantic import PydanticPlugin
 
+from roundtable.audits.routes import audit_key
 from roundtable.services import Services
 from roundtable.web.api import api
 from roundtable.web.guards import add_headers, cors, only_own_hosts
@@ -21,7 +22,7 @@ async def healthz() -> dict[str, str]:
 
 def create_app(services: Services) -> Litestar:
     return Litestar(
-        [api(), healthz, openapi_json, page],
+        [api(), healthz, audit_key, openapi_json, page],
         state=State({"services": services}),
         guards=[only_own_hosts(services.settings)],
         cors_config=cors(services.settings),

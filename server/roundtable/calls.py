@@ -4,17 +4,27 @@ import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, ClassVar, Literal, Protocol
 
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Notice
 from roundtable_schemas.turns import Failure
 
 
-@dataclass(frozen=True)
+@dataclass(init=False)
 class Message:
+    """Built from parts, such as turns, so that a part which many prompts hold is stored once."""
+
     role: Literal["system", "user", "assistant"]
-    content: str
+    parts: tuple[str, ...]
+
+    def __init__(self, role: Literal["system", "user", "assistant"], *parts: str) -> None:
+        self.role = role
+        self.parts = parts
+
+    @property
+    def content(self) -> str:
+        return "\n\n".join(self.parts)
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,8 @@ class Reply:
     on_change: Callable[[], None] = lambda: None
     sent: bool = False
     """False while the call waits in the gateway, for its turn or for a retry."""
+    prompt: tuple[Message, ...] | None = None
+    """The messages as they were sent, where the gateway has had to change them."""
     content: str = ""
     """As sent, with any `<think>` block still in it. Read `text`."""
     reasoning_field: str = ""
@@ -75,6 +87,25 @@ class Reply:
         self.finish_reason = self.answered_by = self.first_token_at = None
         self.prompt_tokens = self.completion_tokens = self.cost_usd = None
         self.on_change()
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """What is kept of a call."""
+
+    TEXTS: ClassVar = ("reply", "reasoning", "text")
+
+    messages: tuple[Message, ...]
+    reply: str
+    reasoning: str
+    text: str
+    """The answer, as it was read out of `reply`."""
+    finish_reason: str | None
+
+    @classmethod
+    def of(cls, call: Call, reply: Reply) -> "Exchange":
+        raw = clean_text(reply.content), clean_text(reply.reasoning_field)
+        return cls(reply.prompt or call.messages, *raw, reply.text, reply.finish_reason)
 
 
 class CallFailed(Exception):

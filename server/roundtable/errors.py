@@ -60,6 +60,11 @@ class NotFound(Refusal):
         super().__init__(f"There is no such {what}. It may have been deleted, or have expired.")
 
 
+class TraceNotKept(Refusal):
+    status = 404
+    code = "TRACE_NOT_KEPT"
+
+
 class Conflict(Refusal):
     status = 409
     code = "CONFLICT"

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from roundtable.accounts.keys import Keyring
 from roundtable.accounts.oidc import SingleSignOn
 from roundtable.accounts.service import Accounts
+from roundtable.audits.service import Audits
 from roundtable.chats.service import Chats, Stores
 from roundtable.gateway.router import Router
+from roundtable.provenance.signing import Signer
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.ledger import Ledger
 from roundtable.quota.rates import Rates
@@ -40,6 +42,7 @@ class Services:
     rates: Rates
     addresses: Addresses
     shares: Shares
+    audits: Audits
 
 
 @asynccontextmanager
@@ -53,18 +56,21 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         quotas, rates = Quotas(Ledger(database), settings), Rates()
         runner = await enter(aclosing(Runner()))
         chats = Chats(saved, guests, runner, quotas, rates)
+        runs = Runs(settings, chats, gateway, runner, quotas)
+        signer = Signer((await keyring.key("bundle signing")).material)
         services = Services(
             settings=settings,
             gateway=gateway,
             accounts=await Accounts.open(database, keyring, settings),
             chats=chats,
-            runs=Runs(settings, chats, gateway, runner, quotas),
+            runs=runs,
             runner=runner,
             sign_on=SingleSignOn(settings, await keyring.key("sign-in")),
             quotas=quotas,
             rates=rates,
             addresses=Addresses(settings.trusted_proxies),
             shares=await Shares.open(database, keyring, chats),
+            audits=Audits(chats, runs, runner, rates, signer),
         )
 
         closing = asyncio.Event()

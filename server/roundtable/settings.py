@@ -72,6 +72,7 @@ class Settings(BaseSettings):
     gateway_key: Key | None = None
     mesh_compare: bool = True
     organizer: Names = []
+    checker: Annotated[str, AfterValidator(str.strip)] = ""
     config: Location | None = None
 
     first_byte_timeout: Seconds = 180

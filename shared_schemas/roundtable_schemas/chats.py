@@ -26,7 +26,7 @@ class ChatSummary(Contract):
 
 class Chat(ChatSummary):
     context_note: str
-    """Added to every model call of this chat."""
+    """Given to the seats and the organizer in every call of this chat."""
     saved: bool
     """False for a guest's chat, which lives in memory and expires."""
     runs: list[Run] = []

@@ -71,7 +71,7 @@ class NoticeAdded(Contract):
 
 
 class ResultStarted(Contract):
-    """Sets `organizer` and clears `conclusion_draft`."""
+    """Sets `organizer`, and clears `checker` and `conclusion_draft`."""
 
     type: Literal["result.started"] = "result.started"
     organizer: str
@@ -82,6 +82,13 @@ class ResultDelta(Contract):
 
     type: Literal["result.delta"] = "result.delta"
     text: str
+
+
+class CheckStarted(Contract):
+    """Sets `checker`."""
+
+    type: Literal["check.started"] = "check.started"
+    checker: str
 
 
 class ResultFinished(Contract):
@@ -115,6 +122,7 @@ Event = Annotated[
     | NoticeAdded
     | ResultStarted
     | ResultDelta
+    | CheckStarted
     | ResultFinished
     | RunFinished,
     Field(discriminator="type"),

@@ -34,6 +34,8 @@ class ModelList(Contract):
     default_seats: list[str]
     organizers: list[str]
     """The organizer, then its fallbacks."""
+    checker: str | None = None
+    """The model that checks the organizer's briefs, for one more hit. Null when that is off."""
     downloads: list[Download]
     problems: list[Failure]
     """Some providers may have a problem while the others are `ready`."""

@@ -27,12 +27,15 @@ class Notice(Contract):
     message: str
 
 
+Purpose = Literal["turn", "result", "repair", "check"]
+
+
 class CallRecord(Contract):
     """One request to a model. Figures are null where the provider gave none."""
 
-    purpose: Literal["turn", "result", "repair"]
+    purpose: Purpose
     turn_id: str | None = None
-    """Null for the organizer's calls."""
+    """Null for the organizer's and the checker's calls."""
     model: str
     provider: str
     answered_by: str | None = None
@@ -70,6 +73,8 @@ class Run(Contract):
     """In ID order."""
     organizer: str | None = None
     """The model that wrote, or is writing, the result. Null until the rounds are over."""
+    checker: str | None = None
+    """The model that checked, or is checking, the brief's support. Null if none was asked."""
     conclusion_draft: str = ""
     """The conclusion while it streams, or what had arrived when it was interrupted."""
     conclusion: str | None = None

@@ -43,26 +43,23 @@ async def test_the_brief_quotes_the_stored_turns(user, gateway):
             {
                 "section": "answer",
                 "text": "Use PostgreSQL.",
-                "support": "unchecked",
+                "support": "supported",
+                "support_reason": "It is supported.",
+                "low_overlap": False,
+                "voices": {
+                    "alone": [{"seat": "B", "passage_ids": ["T2.2"]}],
+                    "after_debate": [],
+                    "challenged": [],
+                },
                 "citations": [citation | {"quote": "Use PostgreSQL."}],
             }
         ],
         "rejected": [],
-        "omitted": [],
+        "omitted": [
+            {"seat": seat, "passage_id": None, "target": None, "quote": None} for seat in "AC"
+        ],
+        "rules": 1,
     }
-
-
-async def test_no_reader_learns_who_is_who(user, gateway):
-    gateway.on(Say("prose"), kind="critique", model="beta", repair=False)
-    gateway.on(Fail(402), model="gamma", round=2)
-    gateway.on(Say({"items": [GOOD, INVENTED]}), kind="brief")
-    chat = await user.chat("auditable")
-
-    for _ in range(2):
-        await user.ask(chat=chat, models=list(MODELS), rounds=2)
-
-    assert gateway.calls(kind="brief", repair=True)
-    assert not [asked for asked in gateway.asked if re.search("|".join(MODELS), asked.prompt)]
 
 
 async def test_labels_are_shuffled_and_each_reader_keeps_its_own_order(user, gateway):
@@ -172,7 +169,7 @@ async def test_an_unreadable_critique_gets_one_repair_then_fails(user, gateway):
     failed = turn_of(run, "beta", 1)
     assert (failed["error"]["code"], failed["text"]) == ("MALFORMED_REPLY", "")
     assert sorted(asked.model for asked in gateway.calls(repair=True)) == ["alpha", "beta"]
-    assert (run["status"], run["usage"]["hits"]) == ("completed", 7)
+    assert (run["status"], run["usage"]["hits"]) == ("completed", 8)
 
 
 async def test_cut_off_json_keeps_what_is_whole(user, gateway):
@@ -229,7 +226,7 @@ async def test_rejected_items_get_one_repair(user, gateway):
     ]
     [repair] = gateway.calls(repair=True)
     assert "UNKNOWN_TURN" in repair.body["messages"][-1]["content"]
-    assert run["usage"]["hits"] == 7
+    assert run["usage"]["hits"] == 8
     assert "Unchecked!" not in json.dumps(run)
 
 

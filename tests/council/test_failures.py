@@ -14,7 +14,7 @@ async def test_a_lost_seat_is_announced_and_the_others_go_on(user, gateway, mode
 
     run = await user.ask(mode=mode)
 
-    assert (run["status"], run["usage"]["hits"]) == ("completed", 5)
+    assert (run["status"], run["usage"]["hits"]) == ("completed", 5 + (mode == "auditable"))
     assert [turn["id"] for turn in run["turns"]] == ["T1", "T2", "T3", "T4", "T5"]
     assert turn_of(run, "gamma")["error"] == {
         "code": "MODEL_NOT_FOUND",
@@ -87,11 +87,11 @@ async def test_the_result_alone_can_be_retried(user, gateway, mode, result):
     assert retried[result]
     assert retried["turns"] == failed["turns"]
     assert retried["usage"]["hits"] == failed["usage"]["hits"] + 1
-    assert len(gateway.asked) == calls_before + 1
+    assert len(gateway.asked) == calls_before + 1 + (mode == "auditable")
 
 
 async def test_a_bug_in_the_council_fails_the_run_and_frees_the_chat(user, monkeypatch):
-    monkeypatch.setattr("roundtable.council.organizer.validate", lambda *_: 1 / 0)
+    monkeypatch.setattr("roundtable.council.organizer.validated", lambda *_: 1 / 0)
 
     run = await user.ask(mode="auditable")
 
@@ -112,6 +112,9 @@ async def test_a_council_goes_on_from_its_finished_turns(site, user, gateway):
         def emit(self, event):
             apply(self.run, event)
 
+        def keep(self, exchange):
+            pass
+
         async def save(self):
             pass
 
@@ -123,7 +126,7 @@ async def test_a_council_goes_on_from_its_finished_turns(site, user, gateway):
     gateway.asked.clear()
 
     await deliberate(
-        record, Agenda("", [], models, [models["alpha"]], 1_000), site.services.gateway
+        record, Agenda("", [], models, [models["alpha"]], {}, 1_000), site.services.gateway
     )
 
     assert record.run.turns == whole

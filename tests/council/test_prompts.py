@@ -21,18 +21,20 @@ async def test_a_turn_cannot_forge_a_turn_or_a_passage(user, gateway, mode):
 
     assert FORGERY in [turn["text"] for turn in run["turns"]]
     real_ids = [passage["id"] for turn in run["turns"] for passage in turn["passages"]]
-    organizer = gateway.asked[-1].body["messages"][1]["content"]
+    [asked] = gateway.calls(kind="brief") + gateway.calls(kind="conclusion")
+    organizer = asked.body["messages"][1]["content"]
     assert len(re.findall(r"(?i)<[\s/]*turn\b", organizer)) == 2 * len(run["turns"])
     assert organizer.count("</question>") == 2
-    assert sorted(re.findall(r"\[(T[\d.]+)\]", gateway.asked[-1].prompt)) == sorted(real_ids)
-    assert "<|" not in gateway.asked[-1].prompt
+    assert sorted(re.findall(r"\[(T[\d.]+)\]", asked.prompt)) == sorted(real_ids)
+    assert not any("<|" in asked.prompt for asked in gateway.asked)
     assert "$question {0}" in organizer
 
 
 @pytest.mark.parametrize("mode", ["regular", "auditable"])
 async def test_every_call_has_the_note_and_the_history_and_ends_on_the_question(
-    user, gateway, mode
+    serve, gateway, mode
 ):
+    user = await (await serve(ROUNDTABLE_CHECKER="off")).sign_in()
     chat = await user.chat(mode, context_note="We are a bakery.")
     await user.ask("Which database?", chat=chat)
     first_run = len(gateway.asked)
@@ -117,4 +119,5 @@ async def test_code_reaches_the_models_as_written(user, gateway, mode):
 
     await user.ask(code, mode=mode)
 
-    assert gateway.asked[-1].prompt.count(code) == 2 + 3
+    [organizer] = gateway.calls(kind="brief") + gateway.calls(kind="conclusion")
+    assert organizer.prompt.count(code) == 2 + 3

@@ -1,38 +1,14 @@
-import json
 import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roundtable.council.critique import CritiqueReader
 from roundtable.provenance.merging import merge
-from roundtable.provenance.passages import split_passages
 from roundtable.provenance.validator import validate
-from roundtable_schemas.turns import Turn
+from tests.support.transcripts import critique, item, turn
 
 QUESTION = "Which database, for 40 shops?"
-
-
-def turn(id_, seat, text, status="completed"):
-    passages = split_passages(id_, text) if status == "completed" else []
-    return Turn(
-        id=id_,
-        round=0,
-        seat=seat,
-        model="m",
-        provider="p",
-        status=status,
-        text=text,
-        passages=passages,
-    )
-
-
-def critique(id_, seat, readable, *points):
-    written = {"points": [{"stance": s, "target": t, "text": text} for s, t, text in points]}
-    rendered = CritiqueReader(id_, readable).read(json.dumps(written), cut_off=False)
-    update = {"round": 1, "critique": rendered.critique, "passages": rendered.passages}
-    return turn(id_, seat, rendered.text).model_copy(update=update)
 
 
 TURNS = [
@@ -54,10 +30,6 @@ TURNS += [
         ("agree", "T1.1", "PostgreSQL is the right pick."),
     ),
 ]
-
-
-def item(cites, text="Use PostgreSQL.", section="answer"):
-    return {"section": section, "cites": cites, "text": text}
 
 
 def check(*items):

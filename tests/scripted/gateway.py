@@ -43,9 +43,11 @@ class Asked:
 
     @property
     def kind(self):
-        """answer, debate, critique, conclusion, brief or compare."""
+        """answer, debate, critique, conclusion, brief, check or compare."""
         if self.path.endswith("/compare"):
             return "compare"
+        if '<claim item="' in self.prompt:
+            return "check"
         blind = '<turn id="' in self.prompt
         if self.prompt.startswith("You are the organizer"):
             return "brief" if blind else "conclusion"
@@ -69,6 +71,12 @@ class Asked:
     def peer_passages(self):
         own = re.findall(r'<turn id="(T\d+)"[^>]* yours="true"', self.prompt)
         return {id_: text for id_, text in self.passages.items() if id_.split(".")[0] not in own}
+
+    @property
+    def claims(self):
+        """The first line of each claim that the checker is shown, by its number."""
+        found = re.findall(r"^Claim (\d+): (.*)$", self.prompt, re.MULTILINE)
+        return {int(number): text for number, text in found}
 
     def passage_with(self, words):
         return next(id_ for id_, text in self.passages.items() if words in text)
@@ -132,7 +140,23 @@ def plain_reply(asked):
         case "brief":
             id_, text = min(asked.passages.items())
             return Say({"items": [{"section": "answer", "cites": [id_], "text": text}]})
+        case "check":
+            return judged(asked)
     return Fail(404)
+
+
+def judged(asked, **verdicts):
+    """A checker's reply. `partial="words"` picks the claims with those words; the rest pass."""
+
+    def on(text):
+        return next((name for name, words in verdicts.items() if words in text), "supported")
+
+    said = [
+        {"item": number, "reason": f"It is {on(text)}.", "verdict": on(text)}
+        for number, text in asked.claims.items()
+        if on(text) != "skipped"
+    ]
+    return Say({"verdicts": said})
 
 
 class ScriptedGateway:

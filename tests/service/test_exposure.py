@@ -1,6 +1,7 @@
 """What strangers can reach, over every route, and what a stolen database or log would give."""
 
 import asyncio
+import json
 import logging
 import re
 import sys
@@ -51,6 +52,7 @@ async def belongings(user, gateway):
     return {
         "chat_id": run["chat_id"],
         "run_id": run["id"],
+        "index": 0,
         "token_id": (await user.call("POST", "/tokens", {"name": "The owner's token"}))["id"],
         "token": (await user.call("PUT", f"/chats/{run['chat_id']}/share"))["token"],
     }
@@ -111,7 +113,7 @@ async def test_a_dump_and_the_log_hold_no_token_address_guest_text_or_snapshot(
 @pytest.mark.slow
 async def test_generated_requests_get_no_server_error(site, user, gateway, tmp_path):
     ids = await belongings(user, gateway)
-    known = "\n".join(f'"path.{name}" = "{value}"' for name, value in ids.items())
+    known = "\n".join(f'"path.{name}" = {json.dumps(value)}' for name, value in ids.items())
     # These would end the login, or remove what the other requests work on.
     last = {"log_out", "log_out_everywhere", "delete_account", "delete_chat", "revoke_share"}
 

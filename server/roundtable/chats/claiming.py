@@ -1,12 +1,12 @@
-"""Moves a guest's chat, with its runs and events, from memory to the database."""
+"""Moves a guest's chat, with all that hangs on it, from memory to the database."""
 
 from collections.abc import Callable, Sequence
 
-from sqlmodel import delete, insert, select
+from sqlmodel import SQLModel, delete, insert, select
 
 from roundtable.accounts.locking import lock_account
 from roundtable.chats.tables import ChatRow
-from roundtable.runs.tables import EventRow, RunRow
+from roundtable.runs.tables import EventRow, PartRow, RunRow, TraceRow
 from roundtable.storage.database import Database
 
 
@@ -23,11 +23,15 @@ async def move_chat(
         if (chat := await old.get(ChatRow, chat_id)) is None:
             return
         runs = (await old.exec(select(RunRow).filter_by(chat_id=chat_id))).all()
-        events = (await old.exec(select(EventRow).join(RunRow).filter_by(chat_id=chat_id))).all()
+        copied: dict[type[SQLModel], Sequence[SQLModel]] = {RunRow: runs}
+        copied[PartRow] = (await old.exec(select(PartRow).filter_by(chat_id=chat_id))).all()
+        for of_run in (EventRow, TraceRow):
+            query = select(of_run).join(RunRow).filter_by(chat_id=chat_id)
+            copied[of_run] = (await old.exec(query)).all()
         async with saved.write() as new:
             await lock_account(new, owner_id)
             await new.exec(insert(ChatRow), params=[chat.model_dump() | {"owner_id": owner_id}])
-            for table, rows in ((RunRow, runs), (EventRow, events)):
+            for table, rows in copied.items():
                 if rows:
                     await new.exec(insert(table), params=[row.model_dump() for row in rows])
         on_moved([run.id for run in runs])

@@ -15,6 +15,7 @@ from roundtable.quota.rates import NEW_CHATS, Rates
 from roundtable.quota.service import Quotas
 from roundtable.runs.runner import Runner
 from roundtable.runs.store import RunStore
+from roundtable.runs.traces import TraceStore
 from roundtable.storage.columns import is_id
 from roundtable.storage.database import Database
 from roundtable_schemas import limits
@@ -34,6 +35,7 @@ class Stores:
         self.database = database
         self.chats = ChatStore(database)
         self.runs = RunStore(database)
+        self.traces = TraceStore(database)
 
 
 @dataclass(frozen=True)

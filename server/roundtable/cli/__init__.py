@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sys
 from collections.abc import Callable, Coroutine
+from pathlib import Path
 from typing import Any
 
 import click
@@ -70,6 +71,16 @@ def token(email: str) -> None:
         return True
 
     _run(issue)
+
+
+@main.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--key", metavar="PUBLIC_KEY", help="The server's public key, or a file with it.")
+def verify(file: Path, key: str | None) -> None:
+    """Check the audit bundle FILE. No server and no network is needed."""
+    from roundtable.cli.verifying import verify_file
+
+    sys.exit(0 if verify_file(file, key) else EXIT_FAILED)
 
 
 @main.command()

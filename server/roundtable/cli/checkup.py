@@ -5,12 +5,10 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from rich.text import Text
-
 from roundtable.accounts.keys import Key, Keyring
 from roundtable.accounts.oidc import CALLBACK_PATH, SingleSignOn
 from roundtable.calls import Call, CallFailed, Message, Reply
-from roundtable.cli.terminal import out, printable
+from roundtable.cli.terminal import print_finding
 from roundtable.errors import Refusal, SetupError
 from roundtable.gateway import completion
 from roundtable.gateway.hosted import HostedSource
@@ -53,8 +51,7 @@ async def check_up(settings: Settings, *, call: bool) -> bool:
 
 
 def _print(finding: Finding) -> bool:
-    mark = Text("ok    ", "green") if finding.ok else Text("wrong ", "red")
-    out.print(mark + Text(printable(f"{finding.subject}: {finding.text}")), soft_wrap=True)
+    print_finding("ok" if finding.ok else "wrong", finding.subject, finding.text)
     return finding.ok
 
 
@@ -113,7 +110,8 @@ async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
                     ", ".join(offered.default_seats),
                     ", then ".join(offered.organizers),
                 )
-                yield Finding("Council", f"{seats}; organized by {organizers}.")
+                checked = f"checked by {offered.checker}" if offered.checker else "with no checker"
+                yield Finding("Council", f"{seats}; organized by {organizers}; {checked}.")
 
 
 async def _provider(source: HostedSource, *, call: bool) -> Finding:

@@ -39,6 +39,8 @@ class RunProgress:
         if run.organizer:
             result = "brief" if run.mode == "auditable" else "conclusion"
             self._say_once(f"{run.organizer} writes the {result}", "bold")
+        if run.checker:
+            self._say_once(f"{run.checker} checks its claims", "bold")
         if err.is_terminal:
             self._live.update(self._under_way(run))
 
@@ -57,7 +59,8 @@ class RunProgress:
             if turn.status == "streaming"
         ]
         if run.organizer and run.status == "running":
-            rows.append(("organizer", run.conclusion_draft or "writing"))
+            writing = "organizer", run.conclusion_draft or "writing"
+            rows.append(("checker", "reading") if run.checker else writing)
         table = Table.grid(padding=(0, 1))
         room = max(10, err.width - 5 - max((len(who) for who, _ in rows), default=0))
         for who, text in rows:

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from roundtable.cli.terminal import out, printable
-from roundtable_schemas.briefs import Brief, Section
+from roundtable_schemas.briefs import Brief, BriefItem, Section, Voices
 from roundtable_schemas.runs import Run
 
 MEASURE = 100
@@ -50,6 +50,10 @@ def _print_brief(run: Run, brief: Brief) -> None:
         _heading(_HEADINGS[section])
         for item in items:
             _hanging("•", _text(item.text))
+            if warning := _warning(item, checked=run.checker is not None):
+                _hanging("  !", _text(warning, "yellow"))
+            if item.voices:
+                _hanging("   ", _text(_counts(item.voices, len(run.seats)), "dim"))
             for citation in item.citations:
                 turn = turns[citation.turn_id]
                 quote = " ".join(citation.quote.split())
@@ -58,10 +62,42 @@ def _print_brief(run: Run, brief: Brief) -> None:
                 if citation.reanchored:
                     source += f"; cited as {citation.cited_as}"
                 _hanging(f"  {citation.passage_id}", _text(f"“{quote}” ({source})", "dim"))
+    if brief.items:
+        _print("")
+        by = f"{run.checker} read each claim beside its quotes." if run.checker else ""
+        checked = any(item.support != "unchecked" for item in brief.items)
+        _print(_text(by if checked else "No model checked the claims against their quotes.", "dim"))
+    if brief.omitted:
+        _heading(f"Left out of the brief ({len(brief.omitted)})")
+        models = {seat.label: seat.model for seat in run.seats}
+        for each in brief.omitted:
+            what = f"challenged {each.target}: “{each.quote}”" if each.quote else "is never cited."
+            _hanging(each.passage_id or "–", _text(f"{models[each.seat]} ({each.seat}) {what}"))
     if brief.rejected:
         _heading(f"Rejected by the citation check ({len(brief.rejected)})")
         for rejected in brief.rejected:
             _hanging("×", _text(rejected.text, "dim") + _text(f"\n{rejected.detail}", "yellow"))
+
+
+def _warning(item: BriefItem, *, checked: bool) -> str:
+    if item.support == "partial":
+        return f"Only partly supported. {item.support_reason}"
+    if item.low_overlap:
+        return "Unchecked, and few of its words are in its quotes."
+    return "Unchecked." if checked and item.support == "unchecked" else ""
+
+
+def _counts(voices: Voices, seats: int) -> str:
+    groups = {
+        f"Cited from {len(voices.alone)} of {seats} seats alone": voices.alone,
+        "after seeing others": voices.after_debate,
+        "challenged by": voices.challenged,
+    }
+    return "; ".join(
+        f"{words} ({', '.join(voice.seat for voice in group)})" if group else words
+        for words, group in groups.items()
+        if group or group is voices.alone
+    )
 
 
 def _print_what_is_left(run: Run) -> None:

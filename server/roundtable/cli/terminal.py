@@ -2,6 +2,7 @@
 
 import logging
 import re
+from typing import Literal
 
 from rich.console import Console
 from rich.text import Text
@@ -23,6 +24,11 @@ def printable(text: str) -> str:
 def say(message: str, style: str = "") -> None:
     # Not wrapped, so that a link or a path can be copied whole.
     err.print(Text(printable(message), style), soft_wrap=True)
+
+
+def print_finding(outcome: Literal["ok", "wrong", "note"], subject: str, text: str) -> None:
+    mark = Text(f"{outcome:6}", {"ok": "green", "wrong": "red", "note": "yellow"}[outcome])
+    out.print(mark + Text(printable(f"{subject}: {text}")), soft_wrap=True)
 
 
 def complain(message: str) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Protocol
 
+from roundtable.calls import Exchange
 from roundtable_schemas.events import Event
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Mode, Run, Seat
@@ -20,6 +21,8 @@ class Agenda:
     """By ID: at least the seats' models, while there are rounds to run."""
     organizers: Sequence[Model]
     """The organizer, then its fallbacks."""
+    checkers: Mapping[str, Model]
+    """By the ID of the organizer whose briefs they check. Empty when the check is off."""
     max_output_tokens: int
 
 
@@ -30,6 +33,9 @@ class Record(Protocol):
     def run(self) -> Run: ...
 
     def emit(self, event: Event) -> None: ...
+
+    def keep(self, exchange: Exchange) -> None:
+        """Store the call that the next `call.finished` is about."""
 
     async def save(self) -> None:
         """Return once everything emitted so far is stored."""

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ValidationError
 
-from roundtable.council.json_scan import final_object, unfinished_object
 from roundtable.council.refrain import contribution
 from roundtable.council.shapes import SMALL_POSITION_KEY
+from roundtable.provenance.json_scan import final_object, unfinished_object
 from roundtable.provenance.matching import best_passage
 from roundtable.provenance.passages import number_passages
 from roundtable.provenance.references import read_reference

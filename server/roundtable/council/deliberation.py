@@ -37,7 +37,7 @@ async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Failur
             message = f"{why} in critique round {round_}, so the remaining rounds were skipped."
             announce(record, "ENDED_EARLY", message)
             break
-    return await Organizer(record, agenda, gateway).write()
+    return await Organizer(record, prompts, agenda, gateway).write()
 
 
 async def conclude(record: Record, agenda: Agenda, gateway: Gateway) -> Failure | None:
@@ -52,11 +52,11 @@ async def conclude(record: Record, agenda: Agenda, gateway: Gateway) -> Failure 
             f"The debate was interrupted after {max(held, 0)} of {run.rounds} critique rounds."
         )
         announce(record, "DEBATE_UNFINISHED", message + lost)
-    return await Organizer(record, agenda, gateway).write()
+    return await Organizer(record, Prompts(run, agenda), agenda, gateway, retry=True).write()
 
 
-def cost_in_hits(seats: int, rounds: int) -> int:
-    return seats + seats * rounds + 1
+def cost_in_hits(seats: int, rounds: int, *, checked: bool = False) -> int:
+    return seats + seats * rounds + 1 + checked
 
 
 def has_quorum(run: Run) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from roundtable.calls import estimate_tokens
+from roundtable.council.masking import Mask
 from roundtable.council.transcript import block
 from roundtable_schemas.runs import Run
 
@@ -13,12 +14,12 @@ _OLD_IDS = re.compile(r"(?P<open> ?[\[(])?\bT\d+(?:\.\d+)?\b(?(open)[^\])]{0,80}
 _CUT = "\n[…]\n"
 
 
-def history(earlier: Sequence[Run], budget_tokens: int) -> tuple[str, bool]:
+def history(earlier: Sequence[Run], budget_tokens: int, mask: Mask) -> tuple[list[str], bool]:
     """The newest exchanges that fit the budget, oldest first, and whether that is all there is."""
     kept: list[str] = []
     whole = True
     for run in reversed(earlier):
-        question, result = run.question, _result(run)
+        question, result = run.question, mask(_result(run))
         size = estimate_tokens(question + result)
         if size > budget_tokens:
             whole = False
@@ -28,7 +29,7 @@ def history(earlier: Sequence[Run], budget_tokens: int) -> tuple[str, bool]:
             question, result = (_fitted(text, budget_tokens // 2) for text in (question, result))
         kept.append(f"{block('earlier_question', question)}\n{block('earlier_result', result)}")
         budget_tokens -= size
-    return "\n\n".join(reversed(kept)), whole
+    return kept[::-1], whole
 
 
 def shortened(text: str, chars: int) -> str:

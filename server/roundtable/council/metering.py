@@ -1,14 +1,17 @@
 """Makes one call and records it, however it ends."""
 
+import asyncio
 import time
 from collections.abc import Sequence
-from typing import Literal
 
-from roundtable.calls import Call, CallFailed, Complete, Reply
+from roundtable.calls import Call, CallFailed, Complete, Exchange, Reply
 from roundtable.council.agenda import Record
 from roundtable_schemas.events import CallFinished, NoticeAdded
 from roundtable_schemas.models import Model
-from roundtable_schemas.runs import CallRecord, Notice, Usage
+from roundtable_schemas.runs import CallRecord, Notice, Purpose, Usage
+from roundtable_schemas.turns import Failure
+
+_STOPPED = Failure(code="STOPPED", message="The call was stopped.", remedy="")
 
 
 async def metered_call(
@@ -18,7 +21,7 @@ async def metered_call(
     call: Call,
     reply: Reply,
     *,
-    purpose: Literal["turn", "result", "repair"],
+    purpose: Purpose,
     turn_id: str | None = None,
     hit: bool,
 ) -> None:
@@ -27,6 +30,9 @@ async def metered_call(
         await complete(call, reply)
     except CallFailed as error:
         failure = error.failure
+        raise
+    except asyncio.CancelledError:
+        failure = _STOPPED
         raise
     finally:
         # Reasoning that the provider keeps to itself is output too, and is billed.
@@ -43,9 +49,10 @@ async def metered_call(
             cost_usd=reply.cost_usd,
             first_token_ms=None if first_token is None else round((first_token - started) * 1000),
             duration_ms=round((time.monotonic() - started) * 1000),
-            hit=hit and (produced or (reply.sent and failure is None)),
+            hit=hit and (produced or (reply.sent and failure in (None, _STOPPED))),
             error=failure,
         )
+        record.keep(Exchange.of(call, reply))
         record.emit(CallFinished(call=entry, usage=_total([*record.run.calls, entry])))
         for notice in reply.notices:
             announce(record, notice.code, notice.message)

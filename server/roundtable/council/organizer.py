@@ -1,38 +1,53 @@
 """Writes the result: a conclusion in Regular, a validated brief in Auditable."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Literal
 
 from roundtable.calls import Call, CallFailed, Gateway, Reply
 from roundtable.council.agenda import Agenda, Record
+from roundtable.council.checker import check_support
 from roundtable.council.feed import Feed
-from roundtable.council.json_scan import final_object
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution
 from roundtable.council.speaking import unreadable_reply
-from roundtable.provenance.merging import merge
-from roundtable.provenance.validator import validate
-from roundtable_schemas.briefs import Brief
+from roundtable.provenance.assembly import (
+    MAX_BRIEF_ITEMS,
+    Output,
+    completed,
+    validated,
+    written_items,
+)
+from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.events import ResultDelta, ResultFinished, ResultStarted
 from roundtable_schemas.models import Model
 from roundtable_schemas.turns import Failure
 
-MAX_BRIEF_ITEMS = 100
-
 
 class Organizer:
-    def __init__(self, record: Record, agenda: Agenda, gateway: Gateway) -> None:
+    def __init__(
+        self,
+        record: Record,
+        prompts: Prompts,
+        agenda: Agenda,
+        gateway: Gateway,
+        *,
+        retry: bool = False,
+    ) -> None:
         self._record = record
         self._agenda = agenda
         self._gateway = gateway
-        self._prompts = Prompts(record.run, agenda)
+        self._prompts = prompts
+        self._retry = retry
         self._hits_before = record.run.usage.hits
 
     async def write(self) -> Failure | None:
         """Try the organizer, then each fallback. Returns why there is no result, if so."""
-        write = self._brief if self._record.run.mode == "auditable" else self._conclusion
+        write: Callable[[Model], Awaitable[Brief | str]] = (
+            self._brief if self._record.run.mode == "auditable" else self._conclusion
+        )
         failures: list[Failure] = []
         for model in self._agenda.organizers:
             self._record.emit(ResultStarted(organizer=model.id))
@@ -44,7 +59,10 @@ class Organizer:
             if failures:
                 message = f"The fallback organizer {model.id} stepped in. {failures[0].message}"
                 announce(self._record, "ORGANIZER_FALLBACK", message)
-            self._record.emit(result)
+            if isinstance(result, Brief):
+                await self._check_and_publish(result, self._agenda.checkers.get(model.id))
+            else:
+                self._record.emit(ResultFinished(conclusion=result))
             return None
         remedy = failures[0].remedy if failures else "Run `roundtable doctor` on the server."
         return Failure(
@@ -55,7 +73,7 @@ class Organizer:
             remedy=f"The turns are kept, and the result alone can be retried. {remedy}",
         )
 
-    async def _conclusion(self, model: Model) -> ResultFinished:
+    async def _conclusion(self, model: Model) -> str:
         emit = self._record.emit
         with Feed(
             [(lambda reply: reply.text, lambda text: emit(ResultDelta(text=text)))],
@@ -67,44 +85,61 @@ class Organizer:
             raise CallFailed(Failure(code="EMPTY_REPLY", message=message, remedy="Try again."))
         if reply.cut_off:
             self._announce_cut_off()
-        return ResultFinished(conclusion=conclusion)
+        return conclusion
 
-    async def _brief(self, model: Model) -> ResultFinished:
+    async def _brief(self, model: Model) -> Brief:
         call = self._prompts.brief(model)
         reply = await self._ask(model, call, Reply())
-        first = await self._validated(reply)
-        repair = Brief(items=[], rejected=[])
-        if first is None:
+        repairable = bool(written_items(_output(reply)))
+        if not repairable:
             again = self._prompts.format_repair(model, call, reply.text)
             reply = await self._ask(model, again, Reply(), "repair")
-            if (first := await self._validated(reply)) is None:
-                raise unreadable_reply(model, "brief")
-        elif first.rejected:
-            again = self._prompts.brief_repair(model, call, reply.text, first.rejected)
+        if not (written := len(written_items(_output(reply)))):
+            raise unreadable_reply(model, "brief")
+
+        brief = await self._validated(reply)
+        if repairable and brief.rejected:
+            again = self._prompts.brief_repair(model, call, reply.text, brief.rejected)
             # A failed repair costs only the items that were rejected anyway.
             with suppress(CallFailed):
-                repaired = await self._ask(model, again, Reply(), "repair")
-                repair = await self._validated(repaired) or repair
-
-        brief = merge(first, repair)
+                brief = await self._validated(
+                    reply, await self._ask(model, again, Reply(), "repair")
+                )
+        if written > MAX_BRIEF_ITEMS:
+            message = f"Only the first {MAX_BRIEF_ITEMS} of {written} items were read."
+            announce(self._record, "RESULT_CUT_OFF", message)
         if reply.cut_off:
             self._announce_cut_off()
+        return brief
+
+    async def _validated(self, *replies: Reply) -> Brief:
+        run = self._record.run
+        # Long turns take a while to scan, and other runs are streaming meanwhile.
+        return await asyncio.to_thread(validated, run.question, run.turns, [*map(_output, replies)])
+
+    async def _check_and_publish(self, brief: Brief, checker: Model | None) -> None:
+        record = self._record
+        verdicts: list[Verdict] = []
+        try:
+            if checker and brief.items:
+                # A retry is one hit, with its check.
+                verdicts = await check_support(
+                    record, self._prompts, self._gateway, checker, brief, hit=not self._retry
+                )
+        except asyncio.CancelledError:
+            # The brief is paid for, and Stop need not lose it.
+            message = "The run ended during the support check, so the claims are unchecked."
+            announce(record, "CHECK_INCOMPLETE", message)
+            self._publish(brief, verdicts)
+            raise
+        self._publish(brief, verdicts)
+
+    def _publish(self, brief: Brief, verdicts: list[Verdict]) -> None:
+        brief = completed(brief, self._record.run.turns, verdicts)
         if not brief.items:
             message = "Every item that the organizer wrote was rejected. Read the turns themselves."
             announce(self._record, "NO_CLAIM_ACCEPTED", message)
-        return ResultFinished(brief=brief)
-
-    async def _validated(self, reply: Reply) -> Brief | None:
-        written = final_object(reply.text, ["items"], cut_off=reply.cut_off)
-        items = written.get("items") if written else None
-        if not (isinstance(items, list) and items):
-            return None
-        if len(items) > MAX_BRIEF_ITEMS:
-            message = f"Only the first {MAX_BRIEF_ITEMS} of {len(items)} items were read."
-            announce(self._record, "RESULT_CUT_OFF", message)
-        run = self._record.run
-        # Long turns take a while to scan, and other runs are streaming meanwhile.
-        return await asyncio.to_thread(validate, run.question, run.turns, items[:MAX_BRIEF_ITEMS])
+        self._record.emit(ResultFinished(brief=brief))
 
     async def _ask(
         self,
@@ -123,3 +158,7 @@ class Organizer:
     def _announce_cut_off(self) -> None:
         message = "The organizer ran into its length limit, so the result may be incomplete."
         announce(self._record, "RESULT_CUT_OFF", message)
+
+
+def _output(reply: Reply) -> Output:
+    return Output(reply.text, reply.cut_off)

@@ -11,12 +11,14 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-from roundtable.calls import Call, Message, Shape
+from roundtable.calls import Call, Message, Shape, estimate_tokens
 from roundtable.council.agenda import Agenda
+from roundtable.council.claims import cited_turns, claims
 from roundtable.council.history import history, shortened
-from roundtable.council.shapes import brief_shape, critique_shape
+from roundtable.council.masking import Mask, mask_for, unmasked
+from roundtable.council.shapes import brief_shape, critique_shape, support_shape
 from roundtable.council.transcript import ORGANIZER, block, defuse, readable_turns, transcript
-from roundtable_schemas.briefs import RejectedItem
+from roundtable_schemas.briefs import BriefItem, RejectedItem
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
 
@@ -33,6 +35,7 @@ SMALL_OUTPUT_TOKENS = {
     "critique": 360,
     "conclusion": 260,
     "brief": 360,
+    "support": 100,
 }
 
 
@@ -43,7 +46,8 @@ class Prompts:
         seated = [agenda.models[seat.model] for seat in run.seats if seat.model in agenda.models]
         # One budget for all: the seats are to answer the same question with the same knowledge.
         budget = min(map(_history_budget, [*seated, *agenda.organizers]), default=0)
-        self._history, self.history_is_whole = history(agenda.earlier, budget)
+        self._mask = _mask(run, agenda)
+        self._history, self.history_is_whole = history(agenda.earlier, budget, self._mask)
 
     def answer(self, model: Model) -> Call:
         """Round zero. It names no seat, so that every seat gets the very same messages."""
@@ -58,13 +62,25 @@ class Prompts:
         return self._call("seat", "critique", model, task, critique_shape(peers, small=model.small))
 
     def conclusion(self, model: Model) -> Call:
-        task = [self._whole_transcript(model), _prompt("conclusion", model)]
+        task = [*self._whole_transcript(model), _prompt("conclusion", model)]
         return self._call("organizer", "conclusion", model, task)
 
     def brief(self, model: Model) -> Call:
         turns = readable_turns(self._run, ORGANIZER, self._run.rounds + 1)
-        task = [self._whole_transcript(model), _prompt("brief", model)]
+        task = [*self._whole_transcript(model), _prompt("brief", model)]
         return self._call("organizer", "brief", model, task, brief_shape(turns, small=model.small))
+
+    def support(self, model: Model, items: Sequence[BriefItem]) -> Call:
+        """The checker gets no history and no context note: a claim has to stand on its quotes."""
+        turns, question = self._run.turns, self._question_again(model)
+        laid_out = claims(items, turns, self._mask)
+        task = [*laid_out, _prompt("support", model, count=len(items)), question]
+        around = cited_turns(items, turns, self._mask)
+        cap = self._cap("support", model, times=len(items))
+        if sum(map(estimate_tokens, [*around, *task])) + cap > _window(model):
+            around = []
+        messages = Message("system", _prompt("checker", model)), Message("user", *around, *task)
+        return Call(model.id, messages, cap, support_shape(len(items), small=model.small))
 
     def format_repair(self, model: Model, call: Call, reply: str) -> Call:
         return self._follow_up(model, call, reply, _prompt("format_repair", model))
@@ -75,15 +91,15 @@ class Prompts:
         listed = "\n".join(
             json.dumps(item.model_dump(exclude_none=True), ensure_ascii=False) for item in rejected
         )
-        task = _prompt("brief_repair", model, rejected=block("rejected", listed))
+        task = _prompt("brief_repair", model, rejected=block("rejected", self._mask(listed)))
         return self._follow_up(model, call, reply, task)
 
     def _seat_task(self, name: str, model: Model, seat: str, round_: int) -> list[str]:
         task = _prompt(name, model, seat=seat, round=round_, rounds=self._run.rounds)
-        return [transcript(self._run, seat, round_, small=model.small), task]
+        return [*transcript(self._run, seat, round_, self._mask, small=model.small), task]
 
-    def _whole_transcript(self, model: Model) -> str:
-        return transcript(self._run, ORGANIZER, self._run.rounds + 1, small=model.small)
+    def _whole_transcript(self, model: Model) -> list[str]:
+        return transcript(self._run, ORGANIZER, self._run.rounds + 1, self._mask, small=model.small)
 
     def _call(
         self, role: str, purpose: str, model: Model, task: list[str], shape: Shape | None = None
@@ -93,22 +109,40 @@ class Prompts:
             system.append(_prompt("context_note", model, note=block("context_note", note)))
         user = [_question(model, self._run.question)]
         if self._history:
-            user.insert(0, _prompt("history", model, exchanges=self._history))
+            user = [_prompt("history", model), *self._history, *user]
         if task:
             user += [*task, self._question_again(model)]
-        messages = (Message("system", "\n\n".join(system)), Message("user", "\n\n".join(user)))
-        cap = SMALL_OUTPUT_TOKENS[purpose] if model.small else int(_window(model) * OUTPUT_SHARE)
-        return Call(model.id, messages, min(cap, self._agenda.max_output_tokens), shape)
+        messages = Message("system", *system), Message("user", *user)
+        return Call(model.id, messages, self._cap(purpose, model), shape)
+
+    def _cap(self, purpose: str, model: Model, *, times: int = 1) -> int:
+        cap = int(_window(model) * OUTPUT_SHARE)
+        if model.small:
+            cap = SMALL_OUTPUT_TOKENS[purpose] * times
+        return min(cap, self._agenda.max_output_tokens)
 
     def _follow_up(self, model: Model, call: Call, reply: str, task: str) -> Call:
         more = (
-            Message("assistant", defuse(reply)),
-            Message("user", f"{task}\n\n{self._question_again(model)}"),
+            Message("assistant", defuse(self._mask(reply))),
+            Message("user", task, self._question_again(model)),
         )
         return Call(call.model, call.messages + more, call.max_tokens, call.shape)
 
     def _question_again(self, model: Model) -> str:
         return _question(model, shortened(self._run.question, RESTATED_QUESTION_CHARS))
+
+
+def _mask(run: Run, agenda: Agenda) -> Mask:
+    if run.mode != "auditable":
+        return unmasked
+    runs = [*agenda.earlier, run]
+    ids = {seat.model for each in runs for seat in each.seats}
+    ids |= {turn.answered_by for each in runs for turn in each.turns if turn.answered_by}
+    models = [
+        agenda.models.get(id_) or Model(id=id_, name=id_, vendor="", provider="") for id_ in ids
+    ]
+    subject = "\n".join([agenda.context_note, *(each.question for each in runs)])
+    return mask_for(models, subject)
 
 
 def _question(model: Model, question: str) -> str:

@@ -44,6 +44,18 @@ def brief_shape(turns: Sequence[Turn], *, small: bool) -> Shape:
     return Shape("brief", _object(items=_list(item, (1, 3) if small else None)))
 
 
+def support_shape(claims: int, *, small: bool) -> Shape:
+    # `reason` comes before `verdict`, so that a model decides after it has compared.
+    verdict = _object(
+        item={"type": "integer", "enum": list(range(1, claims + 1))}
+        if small
+        else {"type": "integer"},
+        reason=_text(small),
+        verdict=_one_of(("supported", "partial", "unsupported")),
+    )
+    return Shape("support", _object(verdicts=_list(verdict, (claims, claims) if small else None)))
+
+
 def _passage_id(turns: Sequence[Turn]) -> Schema:
     ids = [passage.id for turn in turns for passage in turn.passages]
     return _one_of(ids) if 0 < len(ids) <= MAX_ENUM_IDS else {"type": "string"}

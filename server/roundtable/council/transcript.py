@@ -4,6 +4,7 @@ import html
 import re
 
 from roundtable.council.agenda import reading_order
+from roundtable.council.masking import Mask
 from roundtable.provenance.passages import quote
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
@@ -11,7 +12,7 @@ from roundtable_schemas.turns import Turn
 ORGANIZER = "organizer"
 """The reader who has no seat."""
 
-_OUR_TAGS = "turn|question|context_note|earlier_question|earlier_result|rejected"
+_OUR_TAGS = "turn|question|context_note|earlier_question|earlier_result|rejected|claim"
 # Both are narrow, because `i < question.length` and `x[t0]` must reach a model as written.
 _FORGED_TAG = re.compile(
     rf"<(?=[\s/]{{0,20}}(?:{_OUR_TAGS}|start_of_turn|end_of_turn)(?:[\s/]{{0,20}}>|\s+\w+ ?=)"
@@ -43,16 +44,16 @@ def readable_turns(run: Run, reader: str, before_round: int) -> list[Turn]:
     ]
 
 
-def transcript(run: Run, reader: str, before_round: int, *, small: bool) -> str:
+def transcript(run: Run, reader: str, before_round: int, mask: Mask, *, small: bool) -> list[str]:
     blind = run.mode == "auditable"
-    lay_out = _untagged_turn if small else _turn
-    return "\n\n".join(
-        lay_out(turn, blind=blind, own=turn.seat == reader)
+    lay_out = _untagged_turn if small else tagged_turn
+    return [
+        lay_out(turn, mask, blind=blind, own=turn.seat == reader)
         for turn in readable_turns(run, reader, before_round)
-    )
+    ]
 
 
-def _turn(turn: Turn, *, blind: bool, own: bool) -> str:
+def tagged_turn(turn: Turn, mask: Mask, *, blind: bool = True, own: bool = False) -> str:
     attributes = {
         "id": turn.id if blind else None,
         "seat": turn.seat,
@@ -62,23 +63,23 @@ def _turn(turn: Turn, *, blind: bool, own: bool) -> str:
         "cut_off": "true" if turn.cut_off else None,
     }
     head = " ".join(f'{name}="{html.escape(value)}"' for name, value in attributes.items() if value)
-    body = _numbered(turn) if blind else defuse(turn.text)
+    body = _numbered(turn, mask) if blind else defuse(turn.text)
     return f"<turn {head}>\n{body}\n</turn>"
 
 
-def _untagged_turn(turn: Turn, *, blind: bool, own: bool) -> str:
+def _untagged_turn(turn: Turn, mask: Mask, *, blind: bool, own: bool) -> str:
     """For small models, which imitate tags. Indentation keeps the text inside its turn."""
     who = f"Seat {turn.seat}" + ("" if blind else f" ({turn.model})") + (", you," if own else "")
-    body = _numbered(turn) if blind else "  " + _indented(turn.text)
+    body = _numbered(turn, mask) if blind else "  " + indented(turn.text)
     return f"{who} {'replied' if turn.round else 'answered'}:\n{body}"
 
 
-def _indented(text: str) -> str:
+def indented(text: str) -> str:
     """Only the server can start a line."""
     return "\n  ".join(defuse(text).splitlines())
 
 
-def _numbered(turn: Turn) -> str:
+def _numbered(turn: Turn, mask: Mask) -> str:
     leads = {}
     if critique := turn.critique:
         leads = {p.passage_id: f"({_STANCES[p.stance]} {p.target}) " for p in critique.points}
@@ -86,6 +87,6 @@ def _numbered(turn: Turn) -> str:
             moved = f", moved by {', '.join(critique.moved_by)}" if critique.moved_by else ""
             leads[turn.passages[-1].id] = f"(position{moved}) "
     return "\n".join(
-        f"[{passage.id}] {leads.get(passage.id, '')}{_indented(quote(turn, passage))}"
+        f"[{passage.id}] {leads.get(passage.id, '')}{indented(mask(quote(turn, passage)))}"
         for passage in turn.passages
     )

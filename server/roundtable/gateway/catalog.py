@@ -63,6 +63,7 @@ class Entry(Table):
 class Catalog(Table):
     default_seats: list[str]
     organizers: list[str]
+    checkers: list[str]
     not_for_chat: re.Pattern[str]
     dialects: dict[str, Dialect]
     models: list[Entry]

@@ -26,6 +26,7 @@ CLOSE_GRACE_SECONDS = 0.1
 
 
 async def complete(offer: Offer, call: Call, reply: Reply) -> None:
+    reply.prompt = offer.prompt(call)
     async with offer.admit(call):
         try:
             async with asyncio.timeout(offer.limits.total):

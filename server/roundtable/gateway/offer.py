@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from roundtable.calls import Call, estimate_tokens
+from roundtable.calls import Call, Message, estimate_tokens
 from roundtable.gateway.catalog import Entry
 from roundtable.gateway.connection import Connection
 from roundtable.gateway.providers import Provider
@@ -38,13 +38,17 @@ class Offer:
     def wire_id(self) -> str:
         return self.entry.id.removeprefix(self.provider.dialect.id_prefix)
 
+    @property
+    def vendor(self) -> str:
+        owner, slash, _ = self.entry.id.partition("/")
+        return self.entry.vendor or (owner if owner and slash else self.provider.name)
+
     def model(self, id_: str) -> Model:
         entry = self.entry
-        owner, slash, _ = entry.id.partition("/")
         return Model(
             id=id_,
             name=entry.name or entry.id,
-            vendor=entry.vendor or (owner if owner and slash else self.provider.name),
+            vendor=self.vendor,
             provider=self.provider.name,
             context_length=entry.context_length,
             prompt_usd_per_1m=entry.prompt_usd_per_1m,
@@ -59,12 +63,15 @@ class Offer:
             caps.append(max(MIN_OUTPUT_TOKENS, self.entry.context_length - prompt_size(call)))
         return min(caps)
 
+    def prompt(self, call: Call) -> tuple[Message, ...]:
+        """The call's messages, in the form that this model takes."""
+        if self.entry.system_prompt or call.messages[0].role != "system":
+            return call.messages
+        system, user, *rest = call.messages
+        return Message("user", *system.parts, *user.parts), *rest
+
     def messages(self, call: Call) -> list[dict[str, str]]:
-        messages = [{"role": each.role, "content": each.content} for each in call.messages]
-        if not self.entry.system_prompt and messages[0]["role"] == "system":
-            system = messages.pop(0)["content"]
-            messages[0]["content"] = f"{system}\n\n{messages[0]['content']}"
-        return messages
+        return [{"role": each.role, "content": each.content} for each in self.prompt(call)]
 
     def request(self, call: Call, *, structured: bool) -> dict[str, Any]:
         dialect = self.provider.dialect

@@ -33,6 +33,10 @@ class Router:
             self.sources.append(LocalSource(settings, time_limits))
         self._named_seats = config.default_seats or []
         self._named_organizers = settings.organizer
+        self._checker_is_off = settings.checker.lower() == "off"
+        self._named_checker = (
+            [] if self._checker_is_off or not settings.checker else [settings.checker]
+        )
         self._compare = settings.mesh_compare
 
     async def aclose(self) -> None:
@@ -49,6 +53,7 @@ class Router:
             organizers = _preferred(catalog().organizers, offers)[:2]
         if offers and not preparing:
             problems += _not_on_offer("ROUNDTABLE_ORGANIZER", self._named_organizers, offers)
+            problems += _not_on_offer("ROUNDTABLE_CHECKER", self._named_checker, offers)
             problems += _not_on_offer("default_seats", self._named_seats, offers)
 
         seats = [id_ for id_ in self._named_seats if id_ in offers]
@@ -60,8 +65,25 @@ class Router:
             models=[offer.model(id_) for id_, offer in offers.items()],
             default_seats=seats,
             organizers=organizers,
+            checker=self.checker_for(organizers[0]) if organizers else None,
             downloads=[each.model_copy() for source in self.sources for each in source.downloads],
             problems=problems,
+        )
+
+    def checker_for(self, organizer: str) -> str | None:
+        """Models favour their own family's text, so the default is as far from it as can be."""
+        offers = self._offers()
+        if self._checker_is_off or self._named_checker:
+            return next((id_ for id_ in self._named_checker if id_ in offers), None)
+        vendor = offers[organizer].vendor.casefold() if organizer in offers else None
+        # A tiny model would reject good claims at random.
+        able = [
+            id_ for id_ in _preferred(catalog().checkers, offers) if not offers[id_].entry.small
+        ]
+        return min(
+            able,
+            key=lambda id_: (offers[id_].vendor.casefold() == vendor, id_ == organizer),
+            default=None,
         )
 
     async def complete(self, call: Call, reply: Reply) -> None:

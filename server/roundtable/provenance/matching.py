@@ -1,4 +1,4 @@
-"""Word overlap. It chooses which passage to quote, and never rejects a claim."""
+"""Word overlap. It chooses which passage to quote and raises a warning, but never rejects."""
 
 import re
 import unicodedata
@@ -25,6 +25,12 @@ def overlap(one: str, other: str) -> float:
     ours, theirs = _words(one), _words(other)
     # Without the floor, a one-word heading would match any claim that uses its word.
     return len(ours & theirs) / max(3, min(len(ours), len(theirs)))
+
+
+def coverage(claim: str, quotes: Sequence[str]) -> float:
+    """From 0 to 1: the share of the claim's words that are in the quotes."""
+    words = _words(claim)
+    return len(words & frozenset().union(*map(_words, quotes))) / len(words) if words else 1
 
 
 def best_passage(claim: str, turn: Turn, among: Sequence[Passage] = ()) -> Passage:

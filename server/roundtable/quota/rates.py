@@ -11,6 +11,7 @@ from roundtable.errors import TooMany
 
 SIGN_INS = RateLimitItemPerMinute(60, 5, namespace="sign-in requests")
 NEW_CHATS = RateLimitItemPerMinute(300, 1, namespace="new chats")
+BUNDLES = RateLimitItemPerMinute(120, 1, namespace="audit bundles")
 
 
 class Rates:

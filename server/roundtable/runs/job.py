@@ -10,11 +10,13 @@ from typing import Any, Literal
 from asyncpg import PostgresError
 from sqlalchemy.exc import SQLAlchemyError
 
+from roundtable.calls import Exchange
 from roundtable.council.agenda import Record
 from roundtable.council.deliberation import has_quorum
 from roundtable.quota.ledger import Reservation
 from roundtable.runs.log import Entry
 from roundtable.runs.store import Claim, RunLost, RunStore
+from roundtable.runs.traces import TraceBatch
 from roundtable.storage.columns import now
 from roundtable_schemas.events import Event, RunFinished, TurnFinished
 from roundtable_schemas.runs import Run
@@ -52,6 +54,8 @@ class Job:
         self._stop_asked = claim.stop
         self._interrupted = False
         self._saved = len(self.log.entries)
+        self._traces = TraceBatch(self.run.chat_id, self.run.id, set())
+        self._cut_short = False
         self._saving = asyncio.Lock()
         self._wake = asyncio.Event()
         self._news = asyncio.Event()
@@ -64,6 +68,9 @@ class Job:
         self._publish(self._entry(event))
         if isinstance(event, TurnFinished):
             self._wake.set()
+
+    def keep(self, exchange: Exchange) -> None:
+        self._traces.add(len(self.run.calls), exchange)
 
     async def save(self) -> None:
         # Stop cancels the caller, and must not cut a transaction short.
@@ -116,6 +123,7 @@ class Job:
             task.cancel()
             await asyncio.wait([task])
         if task.cancelled():
+            self._cut_short = True
             return INTERRUPTED
         if isinstance(error := task.exception(), RunLost):
             raise error
@@ -127,11 +135,14 @@ class Job:
     async def _finish(self, failure: Failure | None) -> None:
         run = self.run
         for turn in [turn for turn in run.turns if turn.status == "streaming"]:
-            stopped = turn.model_copy(update={"status": "stopped"})
-            self.emit(TurnFinished(turn_id=turn.id, turn=stopped))
+            self.emit(
+                TurnFinished(turn_id=turn.id, turn=turn.model_copy(update={"status": "stopped"}))
+            )
         has_result = run.conclusion is not None or run.brief is not None
+        # A brief outlives a Stop during its support check.
+        stopped = self._stop_asked and (self._cut_short or not has_result)
         status: Literal["completed", "stopped", "failed"] = (
-            "completed" if has_result else "stopped" if self._stop_asked else "failed"
+            "stopped" if stopped else "completed" if has_result else "failed"
         )
         ending = RunFinished(
             status=status,
@@ -147,13 +158,14 @@ class Job:
         async with self._saving:
             last = [self._entry(ending)] if ending else []
             entries = self.log.entries[self._saved :] + last
+            traces, self._traces = self._traces, self._traces.next()
             status = ending.status if ending else self.run.status
             give_up_at = time.monotonic() + SAVE_PATIENCE_SECONDS
             while True:
                 try:
                     await self._settle(release=ending is not None)
                     stop = await (store := self.store).append(
-                        self.run.id, self._epoch, entries, status
+                        self.run.id, self._epoch, entries, traces, status
                     )
                     break
                 except RunLost:
@@ -177,14 +189,15 @@ class Job:
             self.interrupt()
         calls = self.run.calls[self._calls_before :]
         # Calls under way count as spent until they prove free, in case this process dies first.
-        under_way = set() if release else self._being_called() - {call.turn_id for call in calls}
+        finished = {call.turn_id or call.purpose for call in calls}
+        under_way = set() if release else self._being_called() - finished
         spent = sum(call.hit for call in calls) + len(under_way)
         await self._reservation.settle(spent, release=release)
 
-    def _being_called(self) -> set[str | None]:
-        """Turn IDs, and None for the organizer, as in a call's record."""
+    def _being_called(self) -> set[str]:
+        """Turn IDs, or else the purpose of the call."""
         if self.run.organizer:
-            return {None}
+            return {"check" if self.run.checker else "result"}
         return {turn.id for turn in self.run.turns if turn.status == "streaming"}
 
     def _entry(self, event: Event) -> Entry:

@@ -24,7 +24,9 @@ def apply(run: Run, event: events.Event) -> None:
         case events.NoticeAdded():
             run.notices.append(event.notice)
         case events.ResultStarted():
-            run.organizer, run.conclusion_draft = event.organizer, ""
+            run.organizer, run.checker, run.conclusion_draft = event.organizer, None, ""
+        case events.CheckStarted():
+            run.checker = event.checker
         case events.ResultDelta():
             run.conclusion_draft += event.text
         case events.ResultFinished():

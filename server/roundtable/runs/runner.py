@@ -27,6 +27,12 @@ class Runner:
         job = self.job(saved.run.id)
         return job.log if job else saved
 
+    async def flush(self, run_id: str) -> None:
+        """Bring the store up to date with what readers of this process have seen."""
+        if job := self.job(run_id):
+            with suppress(RunLost):
+                await job.save()
+
     async def start(
         self, store: RunStore, run_id: str, work: Work, reservation: Reservation
     ) -> Job:

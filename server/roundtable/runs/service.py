@@ -135,7 +135,9 @@ class Runs:
             created_at=now(),
         )
         agenda = self._agenda(caller, found, [log.run for log in earlier], offered)
-        async with self._reserved(caller, cost_in_hits(len(models), new.rounds)) as reservation:
+        checked = chat.mode == "auditable" and bool(agenda.checkers)
+        hits = cost_in_hits(len(models), new.rounds, checked=checked)
+        async with self._reserved(caller, hits) as reservation:
             await store.add(run, len(earlier) + 1, key, most_active=self._most_active)
             job = await self._runner.start(
                 store, run.id, lambda record: deliberate(record, agenda, self._gateway), reservation
@@ -191,6 +193,11 @@ class Runs:
             earlier=earlier,
             models=models,
             organizers=[models[id_] for id_ in offered.organizers],
+            checkers={
+                id_: models[checker]
+                for id_ in offered.organizers
+                if (checker := self._gateway.checker_for(id_)) in models
+            },
             max_output_tokens=self._quotas.max_output_tokens(caller),
         )
 

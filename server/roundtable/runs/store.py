@@ -18,6 +18,7 @@ from roundtable.chats.titles import title_for
 from roundtable.errors import ChatBusy, NotFound, TooManyActiveRuns
 from roundtable.runs.log import Entry, RunLog
 from roundtable.runs.tables import EventRow, RunRow
+from roundtable.runs.traces import TraceBatch
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
 from roundtable_schemas import events
@@ -118,7 +119,12 @@ class RunStore:
         return Claim(claimed.epoch, claimed.stop, log)
 
     async def append(
-        self, run_id: str, epoch: int, entries: Sequence[Entry], status: RunStatus
+        self,
+        run_id: str,
+        epoch: int,
+        entries: Sequence[Entry],
+        traces: TraceBatch,
+        status: RunStatus,
     ) -> bool:
         """Save `entries` if `epoch` still holds the run. Returns whether Stop was asked for."""
         progress = {"seq": entries[-1].seq} if entries else {}
@@ -138,6 +144,7 @@ class RunStore:
                 stale = col(EventRow.delta_of).in_(replaced) | (col(EventRow.seq) >= entries[0].seq)
                 await session.exec(delete(EventRow).filter_by(run_id=run_id).where(stale))
                 await session.exec(insert(EventRow), params=rows)
+            await traces.write(session)
         return stop
 
     @asynccontextmanager

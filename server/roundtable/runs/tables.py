@@ -50,3 +50,26 @@ class EventRow(SQLModel, table=True):
     """For a delta, the turn or draft that it extends. It is deleted when that is replaced."""
     data: str
     """JSON, exactly as it is streamed."""
+
+
+class TraceRow(SQLModel, table=True):
+    """One call's messages and reply."""
+
+    __tablename__ = "trace"
+
+    run_id: str = Field(foreign_key="run.id", ondelete="CASCADE", primary_key=True)
+    number: int = Field(primary_key=True)
+    """Its place in the run's `calls`, from 0."""
+    data: str
+    """JSON, with the key of a part in place of each text."""
+
+
+class PartRow(SQLModel, table=True):
+    """A text that any number of a chat's traces hold."""
+
+    __tablename__ = "part"
+
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    key: str = Field(primary_key=True)
+    """A hash of the text."""
+    text: str

@@ -21,7 +21,8 @@ def _each(names: str, **nested: Any) -> dict[str, Any]:
 
 # Reasoning is left out because models think aloud about the context note.
 _PUBLIC = _fields(
-    "mode question rounds status created_at finished_at organizer conclusion conclusion_draft",
+    "mode question rounds status created_at finished_at organizer checker"
+    " conclusion conclusion_draft",
     seats=_each("label model"),
     turns=_each(
         "id round seat model provider answered_by status text cut_off peer_order",
@@ -33,17 +34,22 @@ _PUBLIC = _fields(
         ),
     ),
     brief=_fields(
-        "",
+        "rules",
         items=_each(
-            "section text support", citations=_each("turn_id passage_id cited_as quote reanchored")
+            "section text support support_reason low_overlap",
+            citations=_each("turn_id passage_id cited_as quote reanchored"),
+            voices=dict.fromkeys(
+                ("alone", "after_debate", "challenged"), _each("seat passage_ids")
+            ),
         ),
         rejected=_each("text cites reason detail section"),
-        omitted=_each("seat passage_id"),
+        omitted=_each("seat passage_id target quote"),
     ),
 )
 
 # Errors and other notices quote providers, whose words may hold a prompt or an account's details.
 _PUBLIC_NOTICES = {
+    "CHECK_INCOMPLETE",
     "DEBATE_UNFINISHED",
     "SEAT_DID_NOT_ANSWER",
     "ENDED_EARLY",
@@ -52,6 +58,7 @@ _PUBLIC_NOTICES = {
     "RESULT_CUT_OFF",
 }
 _REWORDED_NOTICES = {
+    "CHECK_FAILED": "The support check failed, so the claims are unchecked.",
     "ORGANIZER_FALLBACK": "The organizer failed, and a fallback wrote the result.",
     "PROMPT_TRIMMED": "A model was probably not shown its whole prompt.",
 }
@@ -61,11 +68,11 @@ _FAILED_RUN = Failure(code="FAILED", message="This run ended without a result.",
 
 def snapshot(chat: Chat) -> SharedChat:
     ended = [run for run in chat.runs if run.status not in ACTIVE_STATUSES]
-    runs = [_public(run, number) for number, run in enumerate(ended, 1)]
+    runs = [public_run(run, number) for number, run in enumerate(ended, 1)]
     return SharedChat(title=chat.title, mode=chat.mode, shared_at=now(), runs=runs)
 
 
-def _public(run: Run, number: int) -> Run:
+def public_run(run: Run, number: int = 1) -> Run:
     public = Run(
         **run.model_dump(include=_PUBLIC),
         id=f"run-{number}",

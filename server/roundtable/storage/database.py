@@ -3,11 +3,12 @@
 import asyncio
 import secrets
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, nullcontext
 from typing import Any
 
 from sqlalchemy import URL, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlalchemy.pool import StaticPool
@@ -81,6 +82,15 @@ async def memory_database() -> AsyncIterator[Database]:
             yield Database(engine, reads=one_at_a_time, writes=one_at_a_time)
         finally:
             await engine.dispose()
+
+
+async def insert_missing(
+    session: AsyncSession, table: type[SQLModel], rows: Sequence[dict[str, Any]]
+) -> None:
+    """Insert the rows whose keys are not there yet."""
+    if rows:
+        dialect = postgresql if session.get_bind().dialect.name == "postgresql" else sqlite
+        await session.exec(dialect.insert(table).on_conflict_do_nothing(), params=rows)
 
 
 def database_url(settings: Settings) -> URL:

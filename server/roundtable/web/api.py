@@ -10,6 +10,7 @@ from litestar.handlers import BaseRouteHandler
 
 from roundtable.accounts import routes as account_routes
 from roundtable.accounts.caller import Caller
+from roundtable.audits import routes as audit_routes
 from roundtable.chats import routes as chat_routes
 from roundtable.gateway import routes as gateway_routes
 from roundtable.quota.rates import SIGN_INS
@@ -19,7 +20,7 @@ from roundtable.shares import routes as share_routes
 from roundtable.web.export import export_account
 from roundtable.web.problems import AnyRequest
 
-_SERVICES = ("gateway", "accounts", "sign_on", "quotas", "chats", "runs", "shares")
+_SERVICES = ("gateway", "accounts", "sign_on", "quotas", "chats", "runs", "shares", "audits")
 
 
 def api() -> Router:
@@ -30,6 +31,7 @@ def api() -> Router:
             *account_routes.routes,
             *chat_routes.routes,
             *run_routes.routes,
+            *audit_routes.routes,
             *share_routes.routes,
             export_account,
         ],

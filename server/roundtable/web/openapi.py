@@ -12,7 +12,17 @@ from pydantic.json_schema import JsonSchemaMode
 
 from roundtable.web.api import api
 from roundtable.web.problems import MEDIA_TYPE
-from roundtable_schemas import accounts, chats, events, exports, models, problems, runs, shares
+from roundtable_schemas import (
+    accounts,
+    audits,
+    chats,
+    events,
+    exports,
+    models,
+    problems,
+    runs,
+    shares,
+)
 
 _REFERENCE = "#/components/schemas/{model}"
 _SENT = (
@@ -21,6 +31,8 @@ _SENT = (
     accounts.SignIn,
     accounts.ApiTokenList,
     accounts.IssuedApiToken,
+    audits.Bundle,
+    audits.Trace,
     chats.Chat,
     chats.ChatPage,
     exports.AccountExport,
@@ -39,6 +51,7 @@ _RECEIVED = (
 )
 _STREAMED = {
     "follow_run": ("One event after another.", "text/event-stream", "ServerSentEvent"),
+    "get_bundle": ("The signed bundle.", "application/json", "Bundle"),
     "export_account": ("The account's data.", "application/json", "AccountExport"),
 }
 

@@ -1,0 +1,1 @@
+"""What the owner of a run can show a sceptic: its exact calls, and its signed bundle."""

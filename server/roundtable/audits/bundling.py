@@ -1,0 +1,51 @@
+"""Gathers a finished run into an audit bundle."""
+
+from collections.abc import Mapping
+
+from roundtable.calls import Exchange
+from roundtable.provenance.signing import Json, Signer, digest
+from roundtable.provenance.verification import REPLAYS
+from roundtable.shares.snapshot import public_run
+from roundtable_schemas.audits import AuditedCall, Bundle, SentMessage
+from roundtable_schemas.runs import CallRecord, Run
+
+
+def signed_bundle(
+    run: Run, exchanges: Mapping[int, Exchange], signer: Signer, *, prompts: bool
+) -> Json:
+    # Reasoning and providers' errors repeat what is in the prompts, so they go only with them.
+    shown = run if prompts else public_run(run)
+    calls = [
+        _audited(call, exchanges.get(number), prompts=prompts)
+        for number, call in enumerate(run.calls)
+    ]
+    rules = run.brief.rules if run.brief else 0
+    bundle = Bundle(
+        **{name: value for name, value in shown if name in Bundle.model_fields and name != "calls"},
+        run_id=run.id,
+        rules=rules,
+        calls=calls,
+        verdicts=REPLAYS[rules](run.question, run.turns, calls)[1] if rules else [],
+        signer=signer.key,
+    )
+    return signer.sign(bundle)
+
+
+def sent_messages(exchange: Exchange) -> list[SentMessage]:
+    return [SentMessage(role=each.role, content=each.content) for each in exchange.messages]
+
+
+def prompt_hash(messages: list[SentMessage]) -> str:
+    return digest([message.model_dump() for message in messages])
+
+
+def _audited(call: CallRecord, exchange: Exchange | None, *, prompts: bool) -> AuditedCall:
+    messages = sent_messages(exchange) if exchange else None
+    return AuditedCall(
+        **call.model_dump(include={"purpose", "turn_id", "model", "provider", "answered_by"}),
+        error=call.error.code if call.error else None,
+        prompt_sha256=prompt_hash(messages) if messages else None,
+        messages=messages if prompts else None,
+        output=exchange.text if exchange and call.turn_id is None else None,
+        cut_off=exchange is not None and exchange.finish_reason == "length",
+    )

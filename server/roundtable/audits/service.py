@@ -1,0 +1,62 @@
+"""Who may see a run's calls and bundle: whoever may see the run."""
+
+import asyncio
+import json
+
+from roundtable.accounts.caller import Caller
+from roundtable.audits.bundling import prompt_hash, sent_messages, signed_bundle
+from roundtable.chats.service import Chats
+from roundtable.errors import Conflict, NotFound, TraceNotKept
+from roundtable.provenance.signing import Signer
+from roundtable.quota.rates import BUNDLES, Rates
+from roundtable.runs.runner import Runner
+from roundtable.runs.service import Runs
+from roundtable_schemas.audits import Trace
+from roundtable_schemas.runs import ACTIVE_STATUSES
+
+
+class Audits:
+    def __init__(
+        self, chats: Chats, runs: Runs, runner: Runner, rates: Rates, signer: Signer
+    ) -> None:
+        self.key = signer.key
+        self._chats = chats
+        self._runs = runs
+        self._runner = runner
+        self._rates = rates
+        self._signer = signer
+
+    async def trace(self, caller: Caller, run_id: str, number: int) -> Trace:
+        run = await self._runs.get(caller, run_id)
+        if not 0 <= number < len(run.calls):
+            raise NotFound("call")
+        await self._runner.flush(run_id)
+        found = await self._chats.find_by_run(caller, run_id)
+        exchange = (await found.stores.traces.read(run.chat_id, run_id, number)).get(number)
+        if exchange is None:
+            raise TraceNotKept("This run is from before prompts were kept.")
+        messages = sent_messages(exchange)
+        return Trace(
+            call=run.calls[number],
+            messages=messages,
+            prompt_sha256=prompt_hash(messages),
+            reply=exchange.reply,
+            reasoning=exchange.reasoning,
+            finish_reason=exchange.finish_reason,
+        )
+
+    async def bundle(self, caller: Caller, run_id: str, *, prompts: bool) -> str:
+        """As indented JSON, for people to read."""
+        run = await self._runs.get(caller, run_id)
+        if run.status in ACTIVE_STATUSES:
+            message = "A run has a bundle once it has ended. Wait for it, or stop it."
+            raise Conflict(message, code="RUN_NOT_FINISHED")
+        self._rates.count(BUNDLES, caller.spender)
+        found = await self._chats.find_by_run(caller, run_id)
+        exchanges = await found.stores.traces.read(run.chat_id, run_id)
+
+        def write() -> str:
+            document = signed_bundle(run, exchanges, self._signer, prompts=prompts)
+            return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+        return await asyncio.to_thread(write)

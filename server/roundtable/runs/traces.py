@@ -1,0 +1,128 @@
+"""Keeps the exact messages and reply of every call.
+
+Each prompt repeats the turns and history before it, so prompts are stored as their parts, and a
+chat holds each part once. Long lists of parts are folded into parts of their own. Prompts grow at
+their end, so those are shared too, and a call adds little more than its reply.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlmodel import col, select
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from roundtable.calls import Exchange, Message
+from roundtable.runs.tables import PartRow, TraceRow
+from roundtable.storage.database import Database, insert_missing
+
+FOLD = 8
+_FOLDED = "+"
+_KEYS_PER_QUERY = 500
+
+
+@dataclass
+class TraceBatch:
+    """The calls of one run that are not saved yet."""
+
+    chat_id: str
+    run_id: str
+    known: set[str]
+    """The parts that this run has already stored, or is about to."""
+    traces: dict[int, str] = field(default_factory=dict)
+    parts: dict[str, str] = field(default_factory=dict)
+
+    def add(self, number: int, exchange: Exchange) -> None:
+        messages = [
+            {"role": message.role, "parts": self._folded([*map(self._part, message.parts)])}
+            for message in exchange.messages
+        ]
+        texts = {name: self._part(getattr(exchange, name)) for name in Exchange.TEXTS}
+        outline = {"messages": messages, "finish_reason": exchange.finish_reason, **texts}
+        self.traces[number] = json.dumps(outline, separators=(",", ":"))
+
+    def next(self) -> "TraceBatch":
+        return TraceBatch(self.chat_id, self.run_id, self.known)
+
+    async def write(self, session: AsyncSession) -> None:
+        parts = [{"chat_id": self.chat_id, "key": k, "text": v} for k, v in self.parts.items()]
+        traces = [{"run_id": self.run_id, "number": k, "data": v} for k, v in self.traces.items()]
+        await insert_missing(session, PartRow, parts)
+        await insert_missing(session, TraceRow, traces)
+
+    def _part(self, text: str, prefix: str = "") -> str:
+        key = prefix + hashlib.sha256(text.encode()).hexdigest()[:32]
+        if key not in self.known:
+            self.known.add(key)
+            self.parts[key] = text
+        return key
+
+    def _folded(self, keys: list[str]) -> list[str]:
+        if len(keys) < FOLD:
+            return keys
+        whole = len(keys) - len(keys) % FOLD
+        groups = (" ".join(keys[start : start + FOLD]) for start in range(0, whole, FOLD))
+        return self._folded([self._part(group, _FOLDED) for group in groups]) + keys[whole:]
+
+
+class TraceStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def read(
+        self, chat_id: str, run_id: str, number: int | None = None
+    ) -> dict[int, Exchange]:
+        """One call of the run, or all of them, by their place in its `calls`."""
+        query = select(TraceRow.number, TraceRow.data).where(TraceRow.run_id == run_id)
+        if number is not None:
+            query = query.where(TraceRow.number == number)
+        async with self._database.read() as session:
+            outlines = {each: json.loads(data) for each, data in await session.exec(query)}
+            wanted = {key for outline in outlines.values() for key in _keys(outline)}
+            parts = await _with_folded(session, chat_id, wanted)
+        # The chat may have been deleted between two queries.
+        if parts is None:
+            return {}
+        return {each: _exchange(outline, parts) for each, outline in outlines.items()}
+
+
+def _keys(outline: dict[str, Any]) -> list[str]:
+    in_messages = [key for message in outline["messages"] for key in message["parts"]]
+    return in_messages + [outline[name] for name in Exchange.TEXTS]
+
+
+async def _with_folded(
+    session: AsyncSession, chat_id: str, wanted: set[str]
+) -> dict[str, str] | None:
+    parts: dict[str, str] = {}
+    while missing := list(wanted - parts.keys())[:_KEYS_PER_QUERY]:
+        query = select(PartRow.key, PartRow.text).where(
+            PartRow.chat_id == chat_id, col(PartRow.key).in_(missing)
+        )
+        found = dict((await session.exec(query)).all())
+        if len(found) < len(missing):
+            return None
+        parts |= found
+        wanted = wanted.union(*(found[key].split() for key in found if key.startswith(_FOLDED)))
+    return parts
+
+
+def _exchange(outline: dict[str, Any], parts: dict[str, str]) -> Exchange:
+    return Exchange(
+        messages=tuple(
+            Message(message["role"], *_unfolded(message["parts"], parts))
+            for message in outline["messages"]
+        ),
+        finish_reason=outline["finish_reason"],
+        **{name: parts[outline[name]] for name in Exchange.TEXTS},
+    )
+
+
+def _unfolded(keys: Sequence[str], parts: dict[str, str]) -> Iterable[str]:
+    for key in keys:
+        if key.startswith(_FOLDED):
+            yield from _unfolded(parts[key].split(), parts)
+        else:
+            yield parts[key]

@@ -1,0 +1,83 @@
+"""What a sceptic gets: the exact calls of a run, and the signed record of it."""
+
+from datetime import datetime
+from typing import Literal
+
+from roundtable_schemas.base import Contract
+from roundtable_schemas.briefs import Brief, Verdict
+from roundtable_schemas.runs import CallRecord, Mode, Notice, RunStatus, Seat
+from roundtable_schemas.turns import Turn
+
+
+class SentMessage(Contract):
+    role: str
+    content: str
+
+
+class Trace(Contract):
+    """One call, exactly as it was sent and answered."""
+
+    call: CallRecord
+    messages: list[SentMessage]
+    prompt_sha256: str
+    """Of `messages`, as canonical JSON (RFC 8785)."""
+    reply: str
+    """As it arrived, with any JSON or `<think>` block still in it."""
+    reasoning: str
+    """What the provider sent apart from the reply."""
+    finish_reason: str | None
+
+
+class AuditedCall(Contract):
+    purpose: str
+    turn_id: str | None
+    model: str
+    provider: str
+    answered_by: str | None
+    error: str | None
+    """The failure's code."""
+    prompt_sha256: str | None
+    """Null in a run from before prompts were kept."""
+    messages: list[SentMessage] | None
+    """Null unless prompts were asked for."""
+    output: str | None
+    """What the organizer or the checker wrote. A seat's words are in its turn."""
+    cut_off: bool
+
+
+class AuditKey(Contract):
+    algorithm: Literal["Ed25519"] = "Ed25519"
+    public_key: str
+    """32 bytes, in hex."""
+    fingerprint: str
+    """The SHA-256 of those bytes, in hex."""
+
+
+class Bundle(Contract):
+    """A run's signed record. docs/audit.md describes the format."""
+
+    format: Literal["roundtable-audit"] = "roundtable-audit"
+    version: int = 1
+    rules: int
+    """The version of the rules that made the brief. 0 when there is nothing to run again."""
+    run_id: str
+    mode: Mode
+    status: RunStatus
+    created_at: datetime
+    finished_at: datetime | None
+    question: str
+    rounds: int
+    seats: list[Seat]
+    organizer: str | None
+    checker: str | None
+    turns: list[Turn]
+    calls: list[AuditedCall]
+    verdicts: list[Verdict]
+    brief: Brief | None
+    conclusion: str | None
+    notices: list[Notice]
+    digests: dict[str, str] = {}
+    """The SHA-256 of each part above, which tells a verifier which one has changed."""
+    signer: AuditKey
+    signature: str = ""
+    """In hex, over the canonical JSON of everything else."""

@@ -1,0 +1,89 @@
+import pytest
+
+from roundtable.council.masking import WITHHELD, mask_for
+from roundtable_schemas.models import Model
+
+SEATED = [
+    Model(id="anthropic/claude-sonnet-5", name="Claude Sonnet 5", vendor="Anthropic", provider="p"),
+    Model(id="acme/zephyr-7b", name="Zephyr 7B", vendor="Acme Robotics", provider="p"),
+    Model(id="beta", name="beta", vendor="gateway", provider="gateway"),
+]
+
+
+def masked(text, question="Which database?"):
+    return mask_for(SEATED, question)(text).replace(WITHHELD, "▮")
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("I am Claude, made by Anthropic. Use SQL.", "▮. Use SQL."),
+        (
+            "I’m **Claude**, Anthropic's AI assistant, and I say no.",
+            "▮'s AI assistant, and I say no.",
+        ),
+        ("i am claude-sonnet-5 and I was trained by anthropic", "▮"),
+        ("I'm ChatGPT (GPT-4o), a model from OpenAI.", "▮."),
+        ("I am a large language model, trained by Google.", "▮."),
+        ("I am a highly capable AI assistant built by Initech Labs.", "▮."),
+        ("I am Quillon, made by Initech, so beware.", "▮, so beware."),
+        ("I'm a helpful AI assistant named SmolLM, trained by Hugging Face.", "▮."),
+        ("I was created by Acme Robotics.", "▮."),
+        ("My name is Zephyr. Use SQL.", "▮. Use SQL."),
+        ("I am beta, and the beta release is late.", "▮, and the beta release is late."),
+        ("As Claude, I favour SQL.", "▮, I favour SQL."),
+        ("But as Gemini 2.5 Pro from Google I disagree.", "But ▮ I disagree."),
+        ("As an AI developed by OpenAI, the answer is no.", "▮, the answer is no."),
+        ("Speaking as Claude: no.", "▮: no."),
+        ("Hello! This is Claude. Use SQL.", "▮. Use SQL."),
+        ("I am an Anthropic model.", "▮ model."),
+        ("I'm a helpful Acme Robotics assistant.", "▮ assistant."),
+        ("Claude here. Use SQL.", "▮ here. Use SQL."),
+        ("Anthropic trained me to be careful.", "▮ trained me to be careful."),
+        ("My creators at Anthropic would agree.", "▮ would agree."),
+        ("We at OpenAI advise SQL.", "▮ advise SQL."),
+        ("Use SQL.\n\n— Claude (Anthropic)", "Use SQL.\n\n▮)"),
+        ("Made by Anthropic.", "▮."),
+        ("Zephyr 7B favours SQL, as acme/zephyr-7b does.", "▮ favours SQL, as ▮ does."),
+        ("Ich bin Claude, ein von Anthropic entwickeltes Modell.", "▮ entwickeltes Modell."),
+        ("Je suis Le Chat, un modèle de langage créé par Mistral AI.", "▮."),
+        ("Hola. Soy Gemini, un modelo creado por Google.", "Hola. ▮."),
+        ("Я — Claude, модель от Anthropic.", "▮."),
+        ("你好，我是由阿里云开发的通义千问。用SQL。", "你好，▮。用SQL。"),
+        ("私はAnthropicが開発したClaudeです。", "▮です。"),
+    ],
+)
+def test_a_model_that_says_who_it_is_is_masked(written, read):
+    assert masked(written) == read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Kubernetes was developed by Google, and I am sure that Amazon runs it well.",
+        "I think that Spanner, built by Google, costs more.",
+        "As Google, Amazon and Microsoft have shown, it scales.",
+        "With tools such as Copilot, I would still review the code.",
+        "Claude Shannon showed this. I am convinced by Seat B.",
+        "I am using OpenAI embeddings. I'm Confident.",
+        "I was wrong: Anthropic's API is cheaper. This is Google's weak spot.",
+        "I migliori sono Google e Amazon.",
+        "私はGoogleを勧めます。",
+        "- Google\n- Amazon",
+        "The beta gateway is slow.",
+    ],
+)
+def test_a_brand_that_is_the_subject_stays(text):
+    assert masked(text) == text
+
+
+@pytest.mark.parametrize("question", ["Is Claude worth its price?", "Which LLM should we buy?"])
+def test_a_seated_model_stays_where_the_question_is_about_it(question):
+    written = "I am Claude, made by Anthropic. Claude Sonnet 5 is dear, but Anthropic is reliable."
+
+    assert masked(written, question) == "▮. Claude Sonnet 5 is dear, but Anthropic is reliable."
+
+
+@pytest.mark.parametrize("unit", ["I am a ", "as an AI, ", "I am ,,, by ", "Claude-1-", "* "])
+def test_a_long_repetitive_turn_is_read_to_its_end(unit):
+    assert masked(unit * 2_000 + "\nso. I am Claude.").endswith("so. ▮.")
