@@ -43,7 +43,7 @@ test("a brief says who checked it, what is in doubt, who said what, and what it 
   await expect(careless).toContainText(/Kafka is overkill.*T99\.1, which is not a passage/);
 });
 
-test("a check that is stopped or fails leaves a brief that says so once", async ({
+test("a check that is stopped or fails leaves a brief that says so as a whole", async ({
   app,
   page,
   backend,
@@ -54,7 +54,8 @@ test("a check that is stopped or fails leaves a brief that says so once", async 
   await expect(app.brief).toContainText("Checking the claims");
   await app.button("Stop").click();
   await expect(app.brief).toContainText("These claims are unchecked. The run was stopped");
-  await expect(app.claim("Move the queue")).not.toContainText("Unchecked");
+  await expect(app.brief.locator("header")).toContainText("Unchecked");
+  await expect(app.claim("One database is less")).not.toContainText("Unchecked");
 
   await backend.cue("no-check");
   await app.ask("And now?");
@@ -109,17 +110,4 @@ test("the owner sees each call as it was, and downloads a bundle that verifies",
   await app.dialog.getByRole("checkbox", { name: "Include prompt text" }).check();
   await expect(app.dialog.getByRole("status")).toContainText("private text");
   expect((await download()).text).toContain("private</b> note");
-});
-
-test("a guest sees a Regular call too, or why it was not kept", async ({ app, page }) => {
-  await app.debate();
-  await app.button("What did it see? Turn T1").click();
-  await expect(app.dialog.getByRole("region", { name: "Raw reply" })).toContainText("**Yes, move");
-  await app.button("Close").click();
-
-  const json = { code: "TRACE_NOT_KEPT", detail: "Not kept." };
-  await page.route("**/calls/*", (route) => route.fulfill({ status: 404, json }));
-  await app.button("What the organizer saw").click();
-  await expect(app.dialog).toContainText("The messages of this call were not kept.");
-  await expect(app.dialog).toContainText("west/organizer");
 });

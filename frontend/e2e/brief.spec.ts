@@ -19,7 +19,7 @@ test("a brief leads with its answer, and keeps rejected items apart", async ({ a
   await expect(page.locator(".rejected li")).toHaveText([
     /73%.*Unsourced figure\. The figure 73 is in neither/,
     /Kafka.*Unknown source.*T999/,
-    /A benchmark found.*Unsupported\. The checker says: .*not from a benchmark/,
+    /A benchmark found.*Unsupported, says the checker\. .*not from a benchmark/,
   ]);
   await expect(app.brief).not.toContainText(/Kafka|73%|A benchmark found/);
 });

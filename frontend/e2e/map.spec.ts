@@ -16,7 +16,7 @@ test("a claim leads to the map, the map to the passage, and both lead back", asy
   await expect(alpha).toBeInViewport();
   await expect(app.node("Gamma 3")).not.toHaveAccessibleName(/Cited/);
   const standingOut = await app.map
-    .locator('[data-emphasis="on"]')
+    .locator(".map-links-front [data-kind]")
     .evaluateAll((links) => links.map((link) => link.getAttribute("data-kind")));
   expect(standingOut.toSorted()).toEqual(["agree", "agree", "moved"]);
 
@@ -83,6 +83,7 @@ test("five seats and five rounds fit a phone, and a node leads to its turn", asy
 
 test("a Regular map has opening sentences and lost turns, and no links", async ({
   app,
+  page,
   backend,
 }) => {
   await backend.cue("ragged", "fail:gamma");
@@ -94,4 +95,18 @@ test("a Regular map has opening sentences and lost turns, and no links", async (
   await expect(app.node("Beta Pro", "Critique")).toContainText("Refrained");
   await expect(app.map.locator("[data-kind]")).toHaveCount(0);
   await expect(app.map).toContainText("a stance is never guessed");
+
+  await test.step("a guest sees a call too, or why it was not kept", async () => {
+    await app.button("What did it see? Turn T1").click();
+    await expect(app.dialog.getByRole("region", { name: "Raw reply" })).toContainText(
+      "**Yes, move",
+    );
+    await app.button("Close").click();
+
+    const json = { code: "TRACE_NOT_KEPT", detail: "Not kept." };
+    await page.route("**/calls/*", (route) => route.fulfill({ status: 404, json }));
+    await app.button("What the organizer saw").click();
+    await expect(app.dialog).toContainText("The messages of this call were not kept.");
+    await expect(app.dialog).toContainText("west/organizer");
+  });
 });

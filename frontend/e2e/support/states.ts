@@ -144,26 +144,18 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.finished();
     await page.reload();
     await expect(app.brief).toBeVisible();
-    await look("brief", ".run");
     await app.button(/rejected/).click();
     await app.citation("Move the queue", "said this").click();
-    await look("claim-record", ".result");
-    await look("rejected", ".rejected");
+    await look("brief", ".result");
     await app.button("Copy the brief").press("Tab");
     await expect(page.getByRole("tooltip")).toBeVisible();
     await look("citation-preview");
-    await app.citation("Move the queue", "Alpha").click();
-    await look("citation-jump", "[data-cited]");
-  },
-
-  async "the record of an audit"({ app, page, look }) {
-    await app.audit();
-    await page.reload();
     await app.showOnMap("Move the queue");
     await app.node("Gamma 3", "Critique").click();
     await look("map-claim", ".debate-map");
     await app.map.getByRole("radio", { name: "Text" }).check();
-    await look("map-text", ".debate-map");
+    await app.map.getByRole("button", { name: "Alpha Large, Independent" }).first().click();
+    await look("citation-jump", "[data-cited]");
     await app.button("What the checker saw").click();
     await expect(app.dialog).toContainText("Raw reply");
     await look("trace");

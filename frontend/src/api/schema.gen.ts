@@ -796,7 +796,7 @@ export interface components {
             updated_at: string;
             /**
              * Context Note
-             * @description Added to every model call of this chat.
+             * @description Given to the seats and the organizer in every call of this chat.
              */
             context_note: string;
             /**
@@ -1010,7 +1010,7 @@ export interface components {
             updated_at: string;
             /**
              * Context Note
-             * @description Added to every model call of this chat.
+             * @description Given to the seats and the organizer in every call of this chat.
              */
             context_note: string;
             /**
@@ -1240,7 +1240,7 @@ export interface components {
         };
         /**
          * Omission
-         * @description Dissent that the brief left out: a challenge that no claim cites, or a seat that none does.
+         * @description Dissent that the brief left out: a challenge or a seat that no claim cites.
          */
         Omission: {
             /** Seat */

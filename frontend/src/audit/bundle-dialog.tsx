@@ -12,7 +12,7 @@ import "./bundle-dialog.css";
 
 export default function BundleDialog({ runId, onClose }: { runId: string; onClose(): void }) {
   const [prompts, setPrompts] = useState(false);
-  const name = `roundtable-audit-${runId.slice(0, 8)}${prompts ? "-with-prompts" : ""}.json`;
+  const name = `audit-${runId.slice(0, 8)}${prompts ? "-with-prompts" : ""}.json`;
   const download = useMutation({
     async mutationFn() {
       const params = { path: { run_id: runId }, query: { prompts } };

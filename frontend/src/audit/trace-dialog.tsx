@@ -63,7 +63,10 @@ export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
         )}
         <Facts call={call} turn={turn} trace={trace} />
         {call.error && (
-          <Callout tone="danger" title={call.error.message}>
+          <Callout
+            tone={call.error.code === "STOPPED" ? "neutral" : "danger"}
+            title={call.error.message}
+          >
             {call.error.remedy}
           </Callout>
         )}

@@ -1,9 +1,11 @@
 // Where things go, in pixels. Every row is as tall as the next, so only the width is measured.
-import type { Graph, MapLink, MapNode } from "./graph";
+import type { Graph, LinkKind, MapLink, MapNode } from "./graph";
 
-/** A narrower node has no room for words. */
-const WORDS_WIDTH = 96;
-const PORT_SPACING = 20;
+/** From left to right on an edge, and from back to front. */
+const KINDS: LinkKind[] = ["extend", "challenge", "agree", "moved"];
+/** A narrower node sets its words small. */
+const COMPACT_WIDTH = 104;
+const PORT_SPACING = 36;
 /** Room for the mark at a link's end, between the node and the curve. */
 const STUB = 12;
 
@@ -41,9 +43,9 @@ export interface Layout {
 export function layOut(graph: Graph, seats: number, width: number): Layout {
   const [margin, gap] = width < 480 ? [20, 8] : [28, 16];
   const nodeWidth = (width - margin - gap * (seats - 1)) / seats;
-  const compact = nodeWidth < WORDS_WIDTH;
-  const nodeHeight = compact ? 60 : nodeWidth < 180 ? 124 : 104;
-  const band = graph.links.length === 0 ? gap : compact ? 64 : 84;
+  const compact = nodeWidth < COMPACT_WIDTH;
+  const nodeHeight = compact ? 78 : nodeWidth < 180 ? 124 : 104;
+  const band = graph.links.length === 0 ? gap : compact ? 64 : 96;
 
   const boxAt = (column: number, round: number): Box => ({
     left: margin + column * (nodeWidth + gap),
@@ -53,34 +55,44 @@ export function layOut(graph: Graph, seats: number, width: number): Layout {
   });
   const boxOf = (node: MapNode) => boxAt(node.column, node.turn.round);
 
-  /** Links share an edge in the order of their far ends, so that they do not cross there. */
-  function port(link: MapLink, near: "from" | "to", far: "from" | "to"): number {
-    const sharing = graph.links
-      .filter((each) => each[near] === link[near])
-      .sort((a, b) => a[far].column - b[far].column);
-    const spacing = Math.min(PORT_SPACING, (nodeWidth - 8) / sharing.length);
-    const offset = sharing.indexOf(link) - (sharing.length - 1) / 2;
-    return boxOf(link[near]).left + nodeWidth / 2 + offset * spacing;
+  function port(node: MapNode, place: number, places: number): number {
+    const spacing = Math.min(PORT_SPACING, (nodeWidth - 8) / places);
+    return boxOf(node).left + nodeWidth / 2 + (place - (places - 1) / 2) * spacing;
   }
 
-  const routes = graph.links.map((link, index): Route => {
-    const start = { x: port(link, "from", "to"), y: boxOf(link.from).top };
-    const end = { x: port(link, "to", "from"), y: boxOf(link.to).top + nodeHeight };
-    const [first, last] = [
-      { x: start.x, y: start.y - STUB / 2 },
-      { x: end.x, y: end.y + STUB },
-    ];
-    let middle = curve(first, last);
+  /** Links leave a turn in the order of their far ends, so that they do not cross there. */
+  function startOf(link: MapLink): Spot {
+    const sharing = graph.links
+      .filter(({ from }) => from === link.from)
+      .sort((a, b) => a.to.column - b.to.column);
+    return { x: port(link.from, sharing.indexOf(link), sharing.length), y: boxOf(link.from).top };
+  }
+
+  /** Links of one kind join as they reach a turn, which may get more than its edge has room for. */
+  function endOf({ to, kind }: MapLink): Spot {
+    const kinds = KINDS.filter((each) =>
+      graph.links.some((link) => link.to === to && link.kind === each),
+    );
+    return { x: port(to, kinds.indexOf(kind), kinds.length), y: boxOf(to).top + nodeHeight };
+  }
+
+  const routes = graph.links.map((link): Route => {
+    const [start, end] = [startOf(link), endOf(link)];
+    const below = { x: end.x, y: end.y + STUB };
+    const above = { x: start.x, y: start.y - STUB / 2 };
+    let middle = curve(below, above);
     if (link.from.turn.round - link.to.turn.round > 1) {
       // Behind the rounds between, it would seem to end at a turn that it only passes.
       const toTheRight = link.from.column > link.to.column || link.to.column === 0;
-      const lane = margin + (link.to.column + (toTheRight ? 1 : 0)) * (nodeWidth + gap) - gap / 2;
-      const x = lane + (((index % 3) - 1) * gap) / 4;
-      const exit = { x, y: end.y + band };
-      middle = `${curve(first, { x, y: start.y - band })} V${exit.y} ${curve(exit, last)}`;
+      const gutter = margin + (link.to.column + (toTheRight ? 1 : 0)) * (nodeWidth + gap) - gap;
+      const x = gutter + (gap * (KINDS.indexOf(link.kind) + 1)) / (KINDS.length + 1);
+      const exit = { x, y: start.y - band };
+      middle = `${curve(below, { x, y: end.y + band })} V${exit.y} ${curve(exit, above)}`;
     }
-    return { link, start, end, path: `M${start.x} ${start.y} V${first.y} ${middle} V${end.y}` };
+    // Drawn from the shared end, so that dashes which overlap there stay dashes.
+    return { link, start, end, path: `M${end.x} ${end.y} V${below.y} ${middle} V${start.y}` };
   });
+  routes.sort((a, b) => KINDS.indexOf(a.link.kind) - KINDS.indexOf(b.link.kind));
 
   const height = graph.rounds.length * (nodeHeight + band) - band;
   return { compact, margin, gap, height, boxAt, routes };

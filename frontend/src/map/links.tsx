@@ -18,24 +18,24 @@ const MARKS: Record<LinkKind, string> = {
 };
 
 export function Links({ routes, emphasis }: { routes: Route[]; emphasis: Emphasis | undefined }) {
+  const inFront = (route: Route) => !emphasis || emphasis.links.includes(route.link);
   return (
     <svg className="map-links" aria-hidden="true">
-      {routes.map(({ link, path, start, end }) => (
-        <g
-          key={link.id}
-          className="map-link"
-          data-kind={link.kind}
-          data-emphasis={emphasis && (emphasis.links.includes(link) ? "on" : "off")}
-        >
-          <path d={path} />
-          {/* A point acts on the earlier turn. A change of mind happens to the later one. */}
-          <Mark
-            kind={link.kind}
-            at={link.kind === "moved" ? { ...start, y: start.y - 5 } : { ...end, y: end.y + 7 }}
-          />
-        </g>
-      ))}
+      {/* Faded as one, or links that share a lane would add up to full strength. */}
+      <g className="map-links-faded">{routes.filter((route) => !inFront(route)).map(drawLink)}</g>
+      <g className="map-links-front">{routes.filter(inFront).map(drawLink)}</g>
     </svg>
+  );
+}
+
+function drawLink({ link, path, start, end }: Route) {
+  // A point acts on the earlier turn. A change of mind happens to the later one.
+  const at = link.kind === "moved" ? { ...start, y: start.y - 5 } : { ...end, y: end.y + 7 };
+  return (
+    <g key={link.id} className="map-link" data-kind={link.kind}>
+      <path d={path} />
+      <Mark kind={link.kind} at={at} />
+    </g>
   );
 }
 

@@ -100,8 +100,8 @@ describe.each([325, 726])("five seats and five rounds in %i px", (width) => {
   });
   const { routes, boxAt } = layOut(graphOf(turns, SEATS), 5, width);
 
-  test("every link has a place of its own on the edges of its two turns", () => {
-    expect(new Set(routes.map(({ end }) => end.x)).size).toBe(125);
+  test("links join at the earlier turn, and stay on the edges of both", () => {
+    expect(new Set(routes.map(({ end }) => end.x)).size).toBe(5);
     for (const { link, start, end } of routes) {
       const [from, to] = [boxAt(link.from.column, link.from.turn.round), boxAt(link.to.column, 0)];
       expect([start.y, end.y]).toEqual([from.top, to.top + to.height]);
@@ -114,7 +114,7 @@ describe.each([325, 726])("five seats and five rounds in %i px", (width) => {
     const skipping = routes.filter(({ link }) => link.from.turn.round > 1);
     expect(skipping).toHaveLength(100);
     for (const { path } of skipping) {
-      // Where its first curve ends, it runs straight up.
+      // Where its first curve ends, it runs straight down.
       const lane = Number(/C(?:\S+ ){4}(\S+) \S+ V/.exec(path)?.[1]);
       const boxes = SEATS.map((_, column) => boxAt(column, 1));
       expect(boxes.filter((box) => lane >= box.left && lane <= box.left + box.width)).toEqual([]);

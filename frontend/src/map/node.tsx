@@ -55,7 +55,6 @@ export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...o
         onFocus={on.onFocus}
         onClick={on.onSelect}
       >
-        <span className="map-node-letter">{seat.label}</span>
         {Icon && <Icon />}
         <span className="map-node-words" dir="auto">
           {words}
@@ -64,7 +63,11 @@ export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...o
           {citedId && <Quote className="map-node-cited" />}
           {moved && (
             <span className="map-node-moved" title={moved}>
-              <RefreshCw /> <span className="truncate">{movedBy.join(", ")}</span>
+              <RefreshCw />{" "}
+              <span className="truncate">
+                <span className="map-node-moved-lead">Moved by </span>
+                {movedBy.join(", ")}
+              </span>
             </span>
           )}
         </span>

@@ -17,7 +17,7 @@ const REASONS: Record<RejectedItem["reason"], string> = {
   TURN_NOT_CITABLE: "Unusable source",
   SINGLE_VOICE: "Only one voice",
   FIGURE_NOT_IN_SOURCE: "Unsourced figure",
-  UNSUPPORTED: "Unsupported",
+  UNSUPPORTED: "Unsupported, says the checker",
 };
 
 export const BriefView = memo(function BriefView({ brief }: { brief: Brief }) {
@@ -56,9 +56,7 @@ export function RejectedItems({ items }: { items: RejectedItem[] }) {
                 {text}
               </p>
               <p className="hint">
-                <strong>{REASONS[reason]}.</strong>{" "}
-                {reason === "UNSUPPORTED" && "The checker says: "}
-                <bdi>{detail}</bdi>
+                <strong>{REASONS[reason]}.</strong> <bdi>{detail}</bdi>
               </p>
             </li>
           ))}

@@ -16,7 +16,7 @@ const HEADLINE_CHARS = 320;
 
 interface Props {
   item: BriefItem;
-  /** The brief then says so once, and not under every claim. */
+  /** The brief then says so as a whole, and not under every claim. */
   noneChecked: boolean;
 }
 

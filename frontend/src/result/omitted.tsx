@@ -16,9 +16,10 @@ export function Omitted({ omissions }: { omissions: Omission[] }) {
     <div className="brief-section" data-section="omitted">
       <h4 className="eyebrow">Left out of the brief</h4>
       <div className="omissions">
+        <p className="hint">No claim cites this dissent. The server lists it, not the organizer.</p>
         <OmissionList omissions={[...seats, ...challenges.slice(0, SHOWN_AT_ONCE)]} />
         {rest.length > 0 && (
-          <Disclosure summary={`${rest.length} more that no claim cites`}>
+          <Disclosure summary={`${rest.length} more`}>
             <OmissionList omissions={rest} />
           </Disclosure>
         )}
@@ -45,7 +46,7 @@ function OmissionItem({ seat, passage_id, target, quote }: Omission) {
     const opening = finishedTurns.find((turn) => turn.seat === seat)?.passages[0];
     return (
       <li className="hint">
-        No claim cites {name}.{" "}
+        {name} is never cited.{" "}
         {opening && (
           <>
             Its answer begins at <CitationButton passageId={opening.id} from="brief" />
@@ -57,10 +58,14 @@ function OmissionItem({ seat, passage_id, target, quote }: Omission) {
   return (
     <li className="omission">
       <p className="hint">
-        No claim cites <CitationButton passageId={passage_id} from="brief" />, where {name}{" "}
-        challenges {target ? <CitationButton passageId={target} from="brief" /> : "another seat"}
+        {name} challenged {target ? <CitationButton passageId={target} from="brief" /> : "a seat"}
       </p>
-      <Markdown text={quote ?? ""} />
+      <div className="claim">
+        <Markdown text={quote ?? ""} />{" "}
+        <span className="claim-citations">
+          <CitationButton passageId={passage_id} from="brief" />
+        </span>
+      </div>
     </li>
   );
 }

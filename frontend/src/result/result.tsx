@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { CircleStop, Gauge, RotateCw } from "lucide-react";
+import { CircleDashed, CircleStop, Gauge, RotateCw } from "lucide-react";
 import type { Run } from "../api/types";
 import { AuditBar } from "../audit/owner-tools";
 import { findSource, useSources } from "../citations/sources";
@@ -15,6 +15,7 @@ import { Placeholder } from "../ui/placeholder";
 import { BriefView, RejectedItems } from "./brief-view";
 import { CheckSummary } from "./check-summary";
 import { briefAsMarkdown } from "./sections";
+import { isUnchecked } from "./standing";
 import "./result.css";
 
 /** All that follows the rounds: notices, the conclusion or brief, and why there is none. */
@@ -40,6 +41,7 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
   const [showUsage, setShowUsage] = useShowUsage();
   const name = RESULT_NAMES[run.mode];
   const conclusion = run.conclusion ?? run.conclusion_draft;
+  const unchecked = run.brief && run.brief.items.length > 0 && isUnchecked(run.brief.items);
   const answered = sources.seats.filter(({ label }) =>
     run.turns.some((turn) => turn.seat === label && turn.status === "completed"),
   );
@@ -54,6 +56,11 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
       <header className="result-header">
         <h3>{writing || hasResult(run) ? name : `Unfinished ${name.toLowerCase()}`}</h3>
         <p className="hint truncate">{run.organizer && `by ${sources.nameOf(run.organizer)}`}</p>
+        {unchecked && (
+          <span className="result-unchecked caution">
+            <CircleDashed /> Unchecked
+          </span>
+        )}
         {!writing && hasUsage(run) && (
           <button
             type="button"
@@ -98,8 +105,7 @@ function waitingWords(run: Run, nameOf: (modelId: string) => string): string {
 function Unfinished({ run }: { run: Run }) {
   const retry = useMutation({ mutationFn: retryResult });
   const result = RESULT_NAMES[run.mode].toLowerCase();
-  const price = run.mode === "auditable" ? "1 hit, and 1 more if it is checked" : "1 hit";
-  const offer = run.retryable ? ` Retry writes the ${result} from it, for ${price}.` : "";
+  const offer = run.retryable ? ` Retry writes the ${result} from it, for 1 hit.` : "";
   const action = run.retryable && (
     <button
       type="button"

@@ -68,3 +68,13 @@ test("a copy of the brief keeps its warnings, and what it left out", () => {
     "- Seat C is never cited.",
   ]);
 });
+
+test.each([
+  ["one", true],
+  ["outsider", false],
+])("whether the checker %s also had a seat is said", (checker, seated) => {
+  const brief = briefOf(aClaim([], { support: "supported" }));
+  const [finding, reach] = describeCheck(aRun({ checker, brief }), "Judge");
+  expect(finding).toBe("Checked by Judge: 1 supported.");
+  expect(reach.includes("also had a seat")).toBe(seated);
+});

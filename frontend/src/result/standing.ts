@@ -61,8 +61,11 @@ export function describeCheck(run: Run, checker: string | null): [string, string
     [amount("unchecked"), "unchecked"],
     [run.brief?.rejected.filter(({ reason }) => reason === "UNSUPPORTED").length, "rejected"],
   ].filter(([found]) => found);
+  const seated = run.seats.some(({ model }) => model === run.checker)
+    ? " It also had a seat, and was not told which."
+    : "";
   return [
     `Checked by ${checker ?? "a model"}: ${tally.map((pair) => pair.join(" ")).join(", ")}.`,
-    "It judged whether each claim follows from what it cites, not whether the seats are right.",
+    `It judged whether each claim follows from what it cites, not whether the seats are right.${seated}`,
   ];
 }
