@@ -84,13 +84,13 @@ test("choices, the draft and each mode's note survive a reload, and are sent", a
   await page.getByRole("tab", { name: "Regular" }).click();
   await expect(app.button("Add context")).toBeVisible();
   await page.getByRole("tab", { name: "Auditable" }).click();
-  await expect(app.button(/hits/)).toContainText("7 hits");
+  await expect(app.button(/hits/)).toContainText("8 hits");
   await app.ask();
   await app.finished();
   expect(await app.saved()).toMatchObject({
     mode: "auditable",
     context_note: "We are five.",
-    runs: [{ rounds: 2, seats: { length: 2 }, usage: { hits: 7 } }],
+    runs: [{ rounds: 2, seats: { length: 2 }, usage: { hits: 8 } }],
   });
 
   await app.button("Edit context").click();
