@@ -1,4 +1,5 @@
 import gc
+import logging
 import os
 import socket
 from contextlib import AsyncExitStack
@@ -60,6 +61,8 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("ROUNDTABLE_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
     monkeypatch.setattr(completion, "FIRST_BACKOFF_SECONDS", 0.001)
+    # A command that an earlier test ran in this process has lowered the level.
+    logging.getLogger("roundtable").setLevel(logging.NOTSET)
 
 
 @pytest.fixture
