@@ -76,6 +76,9 @@ test("five seats and five rounds fit a phone, and a node leads to its turn", asy
 
   await app.node("Gamma 3", "Critique round 1").click();
   await expect(app.map.getByText("Changed its mind after")).toBeInViewport({ ratio: 1 });
+  const node = await app.node("Gamma 3", "Critique round 1").boundingBox();
+  const details = await app.map.locator(".map-details").boundingBox();
+  expect(Number(node?.y) + Number(node?.height)).toBeLessThan(Number(details?.y));
   await app.button("Go to turn T29").click();
   await expect(page.getByRole("article", { name: "turn T29" })).toBeFocused();
   await expect(page.getByRole("article", { name: "turn T29" })).toBeInViewport();
