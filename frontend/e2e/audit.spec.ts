@@ -23,6 +23,7 @@ test("a brief says who checked it, what is in doubt, who said what, and what it 
   );
   await expect(app.claim("Redis is said")).toContainText(/Partly supported.*as an estimate/);
   await expect(app.claim("Redis is said")).toContainText("1 of 3 took a side");
+  await expect(app.claim("A busy queue")).toContainText("1 cited here later changed position");
   await expect(app.claim("Nobody has said")).toContainText("Unchecked");
   await expect(app.claim("Nobody on call")).toContainText("Unchecked.Few of its words");
   await expect(app.claim("Move the queue")).not.toContainText(/Unchecked|Partly/);

@@ -1898,6 +1898,11 @@ export interface components {
              * @description Challenged a cited passage.
              */
             challenged: components["schemas"]["Voice"][];
+            /**
+             * Changed Mind
+             * @description Cited, and have since been moved to a new position, which may or may not give it up.
+             */
+            changed_mind: components["schemas"]["Voice"][];
         };
         Event: components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
         ServerSentEvent: {

@@ -5,7 +5,7 @@ import { briefAsMarkdown } from "./sections";
 import { countsOf, describeCheck } from "./standing";
 
 const by = (seats: string) => [...seats].map((seat) => ({ seat, passage_ids: ["T1.1"] }));
-const voices = { alone: by("AB"), after_debate: by("C"), challenged: by("D") };
+const voices = { alone: by("AB"), after_debate: by("C"), challenged: by("D"), changed_mind: [] };
 const briefOf = (...items: BriefItem[]) => ({ items, rejected: [], omitted: [], rules: 1 });
 
 test.each<[string, Partial<BriefItem>, string[]]>([
@@ -29,8 +29,12 @@ test.each<[string, Partial<BriefItem>, string[]]>([
   ],
   [
     "a claim that arose in debate",
-    { voices: { alone: [], after_debate: by("AB"), challenged: [] } },
-    ["No independent answer is cited", "2 backed it only after debate"],
+    { voices: { alone: [], after_debate: by("AB"), challenged: [], changed_mind: by("A") } },
+    [
+      "No independent answer is cited",
+      "2 backed it only after debate",
+      "1 cited here later changed position",
+    ],
   ],
   ["a claim stored before there were counts", { voices: null }, []],
 ])("the counts of %s", (_, fields, expected) => {

@@ -11,7 +11,7 @@ export interface Count {
 /** The server's counts for a claim. A brief stored before they were derived has none. */
 export function countsOf({ voices, section }: BriefItem, seats: number): Count[] {
   if (!voices) return [];
-  const { alone, after_debate: later, challenged } = voices;
+  const { alone, after_debate: later, challenged, changed_mind: moved } = voices;
   // A disagreement cites both sides, so its seats did not all say "this".
   const split = section === "disagreement";
   const first = alone.length
@@ -26,6 +26,8 @@ export function countsOf({ voices, section }: BriefItem, seats: number): Count[]
       words: `${challenged.length} challenged ${split ? "a side" : "a source"}`,
       voices: challenged,
     },
+    // The record says that the seat moved, and not whether it gave this claim up.
+    { words: `${moved.length} cited here later changed position`, voices: moved },
   ];
   return [{ words: first, voices: alone }, ...others.filter((each) => each.voices.length > 0)];
 }
