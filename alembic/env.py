@@ -8,7 +8,9 @@ from sqlalchemy import Connection
 from sqlmodel import SQLModel
 
 import roundtable.accounts.tables
+import roundtable.attachments.tables
 import roundtable.chats.tables
+import roundtable.context.tables
 import roundtable.quota.tables
 import roundtable.runs.tables
 import roundtable.shares.tables  # noqa: F401

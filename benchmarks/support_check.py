@@ -33,7 +33,7 @@ from roundtable.settings import load_settings
 from roundtable.storage.columns import new_id, now
 from roundtable_schemas.briefs import Brief, BriefItem, Citation
 from roundtable_schemas.events import Event
-from roundtable_schemas.runs import NOT_BLANK, Run
+from roundtable_schemas.runs import NOT_BLANK, Run, Seat
 from roundtable_schemas.turns import Turn
 
 QUESTION = "What do the sources say?"
@@ -57,7 +57,7 @@ class Batch:
             question=QUESTION,
             rounds=1,
             created_at=now(),
-            seats=[],
+            seats=[Seat(label="A", model="")],
             turns=turns,
         )
         items = [_item(row.claim, turn) for row, turn in zip(rows, turns, strict=True)]
@@ -104,7 +104,11 @@ async def judge(rows: Sequence[Row], per_call: int) -> tuple[str, list[str]]:
         if model is None:
             problems = " ".join(problem.message for problem in offered.problems)
             raise SetupError(f"There is no checker. Name one in ROUNDTABLE_CHECKER. {problems}")
-        agenda = Agenda("", [], {}, [model], {}, settings.max_output_tokens)
+        agenda = Agenda(
+            models={model.id: model},
+            organizers=[model],
+            max_output_tokens=settings.max_output_tokens,
+        )
         said = []
         for start in range(0, len(rows), per_call):
             batch = Batch(rows[start : start + per_call])

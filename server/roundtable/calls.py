@@ -1,30 +1,104 @@
 """The small protocol between the council, which asks, and the gateway, which fetches."""
 
+import base64
+import hashlib
+import json
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Protocol
 
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Notice
-from roundtable_schemas.turns import Failure
+from roundtable_schemas.turns import Failure, Source
+
+Role = Literal["system", "user", "assistant", "tool"]
+
+
+@dataclass(frozen=True)
+class Image:
+    media_type: str
+    data: bytes = field(repr=False)
+    tokens: int
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    @cached_property
+    def data_url(self) -> str:
+        return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
 
 @dataclass(init=False)
 class Message:
     """Built from parts, such as turns, so that a part which many prompts hold is stored once."""
 
-    role: Literal["system", "user", "assistant"]
+    role: Role
     parts: tuple[str, ...]
+    images: tuple[Image, ...]
+    fields: dict[str, Any]
+    """What a message of a tool loop has besides its role and content."""
 
-    def __init__(self, role: Literal["system", "user", "assistant"], *parts: str) -> None:
+    def __init__(
+        self,
+        role: Role,
+        *parts: str,
+        images: tuple[Image, ...] = (),
+        fields: dict[str, Any] | None = None,
+    ) -> None:
         self.role = role
         self.parts = parts
+        self.images = images
+        self.fields = fields or {}
 
     @property
     def content(self) -> str:
         return "\n\n".join(self.parts)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All that a model reads of it, apart from images."""
+        calls = self.fields.get("tool_calls", [])
+        return *self.parts, *(json.dumps(call["function"]) for call in calls)
+
+    @property
+    def image_tokens(self) -> int:
+        return sum(image.tokens for image in self.images)
+
+    def as_kept(self) -> "Message":
+        """With hashes in place of its images, which the chat has already."""
+        hashes = {"images": [image.sha256 for image in self.images]} if self.images else {}
+        return Message(self.role, *self.parts, fields=self.fields | hashes)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+@dataclass
+class ToolCall:
+    id: str
+    index: int | None = None
+    name: str = ""
+    arguments: str = ""
+    """As the model wrote them, which may be no JSON at all."""
+    signatures: dict[str, Any] = field(default_factory=dict)
+
+    def echo(self) -> dict[str, Any]:
+        # Some servers parse the arguments of earlier calls, and refuse a prompt with bad ones.
+        try:
+            is_object = isinstance(json.loads(self.arguments), dict)
+        except (ValueError, RecursionError):
+            is_object = False
+        arguments = clean_text(self.arguments) if is_object else "{}"
+        function = {"name": self.name or "unknown", "arguments": arguments}
+        return {"id": self.id, "type": "function", "function": function, **self.signatures}
 
 
 @dataclass(frozen=True)
@@ -41,6 +115,9 @@ class Call:
     messages: tuple[Message, ...]
     max_tokens: int
     shape: Shape | None = None
+    tools: tuple[Tool, ...] = ()
+    counted_tokens: int | None = None
+    """Of the messages, where the caller has counted them."""
 
 
 @dataclass
@@ -55,6 +132,9 @@ class Reply:
     content: str = ""
     """As sent, with any `<think>` block still in it. Read `text`."""
     reasoning_field: str = ""
+    tool_calls: list[ToolCall] = field(default_factory=list)
+    reasoning_details: list[Any] = field(default_factory=list)
+    """Opaque. Some providers want it back with the tool calls."""
     finish_reason: str | None = None
     answered_by: str | None = None
     prompt_tokens: int | None = None
@@ -74,16 +154,22 @@ class Reply:
 
     @property
     def has_output(self) -> bool:
-        return bool(self.content or self.reasoning_field)
+        return bool(self.content or self.reasoning_field or self.tool_calls)
 
     @property
     def cut_off(self) -> bool:
         return self.finish_reason == "length"
 
+    def echo(self) -> dict[str, Any]:
+        """The fields that give this reply's tool calls back to its provider."""
+        details = {"reasoning_details": self.reasoning_details} if self.reasoning_details else {}
+        return {"tool_calls": [call.echo() for call in self.tool_calls], **details}
+
     def take_back(self) -> None:
         """Forget the text, because another attempt follows."""
         self.sent = False
         self.content = self.reasoning_field = ""
+        self.tool_calls, self.reasoning_details = [], []
         self.finish_reason = self.answered_by = self.first_token_at = None
         self.prompt_tokens = self.completion_tokens = self.cost_usd = None
         self.on_change()
@@ -93,11 +179,12 @@ class Reply:
 class Exchange:
     """What is kept of a call."""
 
-    TEXTS: ClassVar = ("reply", "reasoning", "text")
+    TEXTS: ClassVar = ("reply", "reasoning", "tool_calls", "text")
 
     messages: tuple[Message, ...]
     reply: str
     reasoning: str
+    tool_calls: str
     text: str
     """The answer, as it was read out of `reply`."""
     finish_reason: str | None
@@ -105,7 +192,11 @@ class Exchange:
     @classmethod
     def of(cls, call: Call, reply: Reply) -> "Exchange":
         raw = clean_text(reply.content), clean_text(reply.reasoning_field)
-        return cls(reply.prompt or call.messages, *raw, reply.text, reply.finish_reason)
+        made = [{"name": each.name, "arguments": each.arguments} for each in reply.tool_calls]
+        messages = tuple(message.as_kept() for message in reply.prompt or call.messages)
+        return cls(
+            messages, *raw, json.dumps(made) if made else "", reply.text, reply.finish_reason
+        )
 
 
 class CallFailed(Exception):
@@ -125,9 +216,11 @@ class Gateway(Protocol):
         """Like `complete`, for calls made all at once, which may then share one request."""
 
 
-def estimate_tokens(text: str) -> int:
-    """An estimate on the high side for English, code, Chinese and Hindi alike."""
-    return round(len(text.encode()) / 3.5)
+class SearchFailed(Exception):
+    """The message is ours alone, and fit for people and models to read."""
+
+
+SearchEngine = Callable[[str], Awaitable[list[Source]]]
 
 
 _OPEN, _CLOSE = "<think>", "</think>"

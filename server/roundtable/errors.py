@@ -93,6 +93,11 @@ class TooManyActiveRuns(TooMany):
         super().__init__(message, retry_after=10)
 
 
+class UpstreamFailed(Refusal):
+    status = 502
+    code = "UPSTREAM_FAILED"
+
+
 class Unavailable(Refusal):
     status = 503
     code = "UNAVAILABLE"

@@ -9,9 +9,14 @@ from dataclasses import dataclass
 from roundtable.accounts.keys import Keyring
 from roundtable.accounts.oidc import SingleSignOn
 from roundtable.accounts.service import Accounts
+from roundtable.attachments.service import Attachments
 from roundtable.audits.service import Audits
 from roundtable.chats.service import Chats, Stores
+from roundtable.context.agendas import Agendas
+from roundtable.context.compactor import Compactor
+from roundtable.context.service import Contexts
 from roundtable.gateway.router import Router
+from roundtable.gateway.search import WebSearch
 from roundtable.provenance.signing import Signer
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.ledger import Ledger
@@ -23,6 +28,7 @@ from roundtable.settings import Settings
 from roundtable.shares.service import Shares
 from roundtable.storage.database import memory_database
 from roundtable.storage.migrations import open_database
+from roundtable.tokens import Tokenizer
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +49,8 @@ class Services:
     addresses: Addresses
     shares: Shares
     audits: Audits
+    attachments: Attachments
+    contexts: Contexts
 
 
 @asynccontextmanager
@@ -54,9 +62,17 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         saved, guests = Stores(database), Stores(await enter(memory_database()))
         keyring = Keyring(database, settings)
         quotas, rates = Quotas(Ledger(database), settings), Rates()
+        search = WebSearch.configured(settings)
+        if search:
+            await enter(aclosing(search))
+        tokenizer = Tokenizer()
+        tokenizer.load(settings.data_dir, may_download=gateway.has_hosted_provider)
+        compactor = await enter(aclosing(Compactor(gateway)))
         runner = await enter(aclosing(Runner()))
         chats = Chats(saved, guests, runner, quotas, rates)
-        runs = Runs(settings, chats, gateway, runner, quotas)
+        agendas = Agendas(settings, gateway, search, tokenizer)
+        contexts = Contexts(chats, agendas, compactor, rates)
+        runs = Runs(settings, chats, gateway, runner, quotas, agendas, contexts)
         signer = Signer((await keyring.key("bundle signing")).material)
         services = Services(
             settings=settings,
@@ -71,6 +87,8 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
             addresses=Addresses(settings.trusted_proxies),
             shares=await Shares.open(database, keyring, chats),
             audits=Audits(chats, runs, runner, rates, signer),
+            attachments=Attachments(chats, rates, tokenizer),
+            contexts=contexts,
         )
 
         closing = asyncio.Event()
@@ -88,6 +106,7 @@ async def _keep_tidy(services: Services, stores: list[Stores], closing: asyncio.
             await services.chats.trim_guests()
             for each in stores:
                 await services.runner.close_abandoned(each.runs)
+                await each.attachments.forget_unused()
             await services.quotas.ledger.forget_the_past()
         except Exception:
             logger.exception("Tidying up failed, and will be tried again.")

@@ -80,6 +80,12 @@ class Settings(BaseSettings):
     total_timeout: Seconds = 600
     max_output_tokens: int = Field(8_192, ge=16)
 
+    tavily_api_key: Key | None = Field(None, validation_alias="TAVILY_API_KEY")
+    tavily_base_url: WebAddress = Field(
+        "https://api.tavily.com", validation_alias="TAVILY_BASE_URL"
+    )
+    max_searches: int = Field(3, ge=1, le=10)
+
     local_models: Names = []
     local_context: int = Field(8_192, ge=1_024)
     local_threads: int | None = Field(None, ge=1, le=256)

@@ -3,6 +3,9 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import ConfigDict
+
+from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.runs import CallRecord, Mode, Notice, RunStatus, Seat
@@ -10,6 +13,10 @@ from roundtable_schemas.turns import Turn
 
 
 class SentMessage(Contract):
+    """Where they were sent, it also has tool calls, a tool call's ID, and hashes of `images`."""
+
+    model_config = ConfigDict(extra="allow")
+
     role: str
     content: str
 
@@ -25,6 +32,8 @@ class Trace(Contract):
     """As it arrived, with any JSON or `<think>` block still in it."""
     reasoning: str
     """What the provider sent apart from the reply."""
+    tool_calls: str = ""
+    """The calls that the reply made, as JSON. Empty if it made none."""
     finish_reason: str | None
 
 
@@ -67,6 +76,8 @@ class Bundle(Contract):
     finished_at: datetime | None
     question: str
     rounds: int
+    web_search: bool = False
+    attachments: list[Attachment] = []
     seats: list[Seat]
     organizer: str | None
     checker: str | None

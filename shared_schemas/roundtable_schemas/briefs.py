@@ -45,6 +45,8 @@ class Voices(Contract):
     """Not in `alone`: cited from a later round, or agreed with or were moved by a cited passage."""
     challenged: list[Voice]
     """Challenged a cited passage."""
+    changed_mind: list[Voice]
+    """Cited, and have since been moved to a new position, which may or may not give it up."""
 
 
 class BriefItem(Contract):

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from roundtable_schemas import limits
 from roundtable_schemas.base import CLEANED, Body, Contract
+from roundtable_schemas.context import Compaction
 from roundtable_schemas.runs import NOT_BLANK, Mode, Run
 
 ContextNote = Annotated[str, Field(max_length=limits.MAX_QUESTION_CHARS), CLEANED]
@@ -31,6 +32,7 @@ class Chat(ChatSummary):
     """False for a guest's chat, which lives in memory and expires."""
     runs: list[Run] = []
     """Oldest first."""
+    compaction: Compaction | None = None
 
 
 class ChatPage(Contract):

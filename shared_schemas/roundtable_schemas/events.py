@@ -8,7 +8,14 @@ from pydantic import Field, TypeAdapter
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.runs import CallRecord, Notice, Usage
-from roundtable_schemas.turns import Failure, Turn
+from roundtable_schemas.turns import Failure, Search, Turn
+
+
+class RunQueued(Contract):
+    """Sets the status to `queued`, and `queue_position`, which the other `run.` events clear."""
+
+    type: Literal["run.queued"] = "run.queued"
+    position: int
 
 
 class RunStarted(Contract):
@@ -24,7 +31,7 @@ class RunResumed(Contract):
 
 
 class TurnStarted(Contract):
-    """Adds the turn, or replaces it with this empty one: streamed text can be taken back."""
+    """Adds the turn, or replaces it with one that has no text: streamed text can be taken back."""
 
     type: Literal["turn.started"] = "turn.started"
     turn_id: str
@@ -45,6 +52,15 @@ class TurnReasoning(Contract):
     type: Literal["turn.reasoning"] = "turn.reasoning"
     turn_id: str
     text: str
+
+
+class TurnSearch(Contract):
+    """Sets the turn's `searches[index]`: once when the search begins, and once when it ends."""
+
+    type: Literal["turn.search"] = "turn.search"
+    turn_id: str
+    index: int
+    search: Search
 
 
 class TurnFinished(Contract):
@@ -112,11 +128,13 @@ class RunFinished(Contract):
 
 Delta = TurnDelta | TurnReasoning | ResultDelta
 Event = Annotated[
-    RunStarted
+    RunQueued
+    | RunStarted
     | RunResumed
     | TurnStarted
     | TurnDelta
     | TurnReasoning
+    | TurnSearch
     | TurnFinished
     | CallFinished
     | NoticeAdded

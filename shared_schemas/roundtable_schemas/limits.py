@@ -19,6 +19,9 @@ MAX_RUNS_PER_CHAT = 500
 MAX_RETRIES = 10
 MAX_PAGE_SIZE = 100
 MAX_API_TOKENS = 50
+MAX_ATTACHMENTS_PER_RUN = 10
+MAX_ATTACHMENTS_PER_CHAT = 200
+MAX_FILE_NAME_CHARS = 200
 
 MAX_BODY_BYTES = 2_000_000
 """Room for the longest question, even with every character escaped as a surrogate pair."""

@@ -16,6 +16,10 @@ class Model(Contract):
     completion_usd_per_1m: float | None = None
     small: bool = False
     """A small local model: it shows how the product works and is no basis for decisions."""
+    tools: bool = True
+    """Whether it can search, as far as is known."""
+    images: bool = False
+    """Whether it is sent attached images."""
 
 
 class Download(Contract):
@@ -36,6 +40,8 @@ class ModelList(Contract):
     """The organizer, then its fallbacks."""
     checker: str | None = None
     """The model that checks the organizer's briefs, for one more hit. Null when that is off."""
+    search: bool = False
+    """Whether the server has a key for web search."""
     downloads: list[Download]
     problems: list[Failure]
     """Some providers may have a problem while the others are `ready`."""

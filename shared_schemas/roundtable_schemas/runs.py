@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from roundtable_schemas import limits
+from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import CLEANED, Body, Contract
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.turns import Failure, Turn
@@ -40,12 +41,14 @@ class CallRecord(Contract):
     provider: str
     answered_by: str | None = None
     prompt_tokens: int | None = None
+    counted_tokens: int | None = None
+    """Our count of a prompt of plain text. The two together calibrate the context meter."""
     completion_tokens: int | None = None
     cost_usd: float | None = None
     first_token_ms: int | None = None
     duration_ms: int
     hit: bool
-    """False for repairs, fallbacks, and calls that the provider failed with no output."""
+    """False for repairs, fallbacks, calls after a search, and calls that failed with no output."""
     error: Failure | None = None
 
 
@@ -64,7 +67,11 @@ class Run(Contract):
     question: str
     rounds: int
     """The critique rounds asked for. Round zero comes before them."""
+    web_search: bool = False
+    attachments: list[Attachment] = []
     status: RunStatus = "queued"
+    queue_position: int | None = None
+    """From 1, while the run waits for a free place on a busy server."""
     created_at: datetime
     finished_at: datetime | None = None
     seats: list[Seat]
@@ -110,6 +117,6 @@ class NewRun(Body):
     """One model per seat; a model may sit twice. Left out, the default seats are used."""
     rounds: int = Field(limits.DEFAULT_ROUNDS, ge=limits.MIN_ROUNDS, le=limits.MAX_ROUNDS)
     web_search: bool = False
-    """Refused when true: this server has no search."""
-    attachment_ids: Annotated[list[ModelId], Field(max_length=10)] = []
-    """Refused when not empty: this server takes no attachments."""
+    """Lets the seats search the web. Needs a login."""
+    attachment_ids: Annotated[list[ModelId], Field(max_length=limits.MAX_ATTACHMENTS_PER_RUN)] = []
+    """Files that were uploaded to this chat."""

@@ -51,6 +51,22 @@ class Critique(Contract):
     dropped: list[DroppedPoint] = []
 
 
+class Source(Contract):
+    """A search result. It is text from the web, which nobody has checked."""
+
+    title: str
+    url: str
+    """Always http or https."""
+    content: str
+
+
+class Search(Contract):
+    query: str
+    status: Literal["searching", "completed", "failed"] = "searching"
+    sources: list[Source] = []
+    error: str | None = None
+
+
 class Turn(Contract):
     id: str
     round: int
@@ -72,3 +88,6 @@ class Turn(Contract):
     passages: list[Passage] = []
     peer_order: list[str] = []
     """The order in which this seat was shown the other seats, in an Auditable critique."""
+    searches: list[Search] = []
+    unsourced_links: list[str] = []
+    """In a run with search: the addresses in `text` that none of its searches had returned."""

@@ -248,6 +248,12 @@ def test_a_forger_with_a_key_of_their_own_is_still_caught(bundle, forge, found):
     assert (code, found in said) == (1, True), said
 
 
+def test_a_field_that_a_forger_leaves_out_is_missed(bundle):
+    del bundle["brief"]["omitted"]
+
+    assert "Brief: brief.omitted is not what" in checked(bundle)[1]
+
+
 def test_another_signer_fails_against_the_servers_key(bundle):
     forger = Signer(SEED)
     signed_again = forger.sign(Bundle.model_validate(bundle | {"signer": forger.key}))

@@ -50,6 +50,7 @@ async def test_the_brief_quotes_the_stored_turns(user, gateway):
                     "alone": [{"seat": "B", "passage_ids": ["T2.2"]}],
                     "after_debate": [],
                     "challenged": [],
+                    "changed_mind": [],
                 },
                 "citations": [citation | {"quote": "Use PostgreSQL."}],
             }

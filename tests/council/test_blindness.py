@@ -53,6 +53,14 @@ async def test_no_outgoing_prompt_names_a_seat(gateway, serve):
     assert all(introduction(turn["model"]) in turn["text"] for turn in run["turns"][:8])
 
 
+async def test_the_model_that_really_answered_is_masked_too(user, gateway):
+    gateway.on(Say("zorb-large-2411 says no.", answered_by="zorb-large-2411"), kind="answer")
+
+    await user.ask(mode="auditable")
+
+    assert not [asked for asked in gateway.asked if "zorb" in asked.prompt]
+
+
 async def test_regular_mode_masks_nothing(user, gateway):
     gateway.on(Say("I am Claude, made by Anthropic."), kind="answer")
 

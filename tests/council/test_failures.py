@@ -126,7 +126,9 @@ async def test_a_council_goes_on_from_its_finished_turns(site, user, gateway):
     gateway.asked.clear()
 
     await deliberate(
-        record, Agenda("", [], models, [models["alpha"]], {}, 1_000), site.services.gateway
+        record,
+        Agenda(models=models, organizers=[models["alpha"]], max_output_tokens=8_192),
+        site.services.gateway,
     )
 
     assert record.run.turns == whole

@@ -41,7 +41,22 @@ def masked(text, question="Which database?"):
         ("Claude here. Use SQL.", "▮ here. Use SQL."),
         ("Anthropic trained me to be careful.", "▮ trained me to be careful."),
         ("My creators at Anthropic would agree.", "▮ would agree."),
-        ("We at OpenAI advise SQL.", "▮ advise SQL."),
+        ("I'm Claude, an AI system developed by Anthropic. No.", "▮. No."),
+        ("I am Claude, a helpful, harmless, and honest AI assistant created by Anthropic.", "▮."),
+        ("I'm ChatGPT, based on the GPT-4 architecture, created by OpenAI.", "▮."),
+        ("I am Qwen, a large-scale model independently developed by Alibaba.", "▮."),
+        ("I'm DeepSeek-V3, an AI created exclusively by the Chinese Company DeepSeek.", "▮."),
+        ("I'm an AI system made by Anthropic. I'm also made by Google.", "▮. ▮."),
+        ("I am Claude, and Spanner was built by Google.", "▮, and Spanner was built by Google."),
+        ("Note that as Claude, made by Anthropic, I am biased.", "Note that ▮, I am biased."),
+        (
+            "Anthropic, the company that made me, sells it.",
+            "▮, the company that made me, sells it.",
+        ),
+        ("Anthropic (my creator) sells it.", "▮ (my creator) sells it."),
+        ("I, Claude, think so.", "▮, think so."),
+        ("Best regards,\nClaude", "Best ▮"),
+        (r'{"a": "No.\nI am Claude.", "b": "I\u2019m Claude."}', r'{"a": "No.\n▮.", "b": "▮."}'),
         ("Use SQL.\n\n— Claude (Anthropic)", "Use SQL.\n\n▮)"),
         ("Made by Anthropic.", "▮."),
         ("Zephyr 7B favours SQL, as acme/zephyr-7b does.", "▮ favours SQL, as ▮ does."),
@@ -71,6 +86,11 @@ def test_a_model_that_says_who_it_is_is_masked(written, read):
         "私はGoogleを勧めます。",
         "- Google\n- Amazon",
         "The beta gateway is slow.",
+        "I'd choose Gemini here. Use Google here, and AWS there.",
+        "As an AI assistant, Copilot costs $10.",
+        "As an open language model built by Meta, Llama 3 can be self-hosted.",
+        "I am a Microsoft MVP. We at Amazon regret the delay.",
+        "I am impressed by the tools built by Google.",
     ],
 )
 def test_a_brand_that_is_the_subject_stays(text):
@@ -82,6 +102,11 @@ def test_a_seated_model_stays_where_the_question_is_about_it(question):
     written = "I am Claude, made by Anthropic. Claude Sonnet 5 is dear, but Anthropic is reliable."
 
     assert masked(written, question) == "▮. Claude Sonnet 5 is dear, but Anthropic is reliable."
+
+
+@pytest.mark.parametrize("question", ["A database for my chatbot?", "Which model of car?"])
+def test_a_passing_word_does_not_make_the_question_one_about_models(question):
+    assert masked("Model: claude-sonnet-5", question) == "Model: ▮"
 
 
 @pytest.mark.parametrize("unit", ["I am a ", "as an AI, ", "I am ,,, by ", "Claude-1-", "* "])

@@ -69,8 +69,8 @@ async def test_auditable_history_holds_accepted_claims_without_labels_or_ids(use
     assert "<earlier_result>\n- answer: one seat backs PostgreSQL.\n</earlier_result>" in prompt
 
 
-async def test_history_that_outgrows_the_window_is_trimmed_with_a_notice(gateway, serve):
-    gateway.listing["data"][1]["context_length"] = 2_000
+async def test_small_models_get_only_the_latest_history_with_a_notice(gateway, serve):
+    Path("roundtable.toml").write_text('[[models]]\nid = "beta"\nsmall = true')
     user = await (await serve()).sign_in()
     chat = await user.chat()
     for word in ("earliest", "newer"):

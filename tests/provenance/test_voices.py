@@ -50,6 +50,8 @@ def brief_of(*items, verdicts=()):
         (item(["T1.2", "T6.1"], "Backups are simple."), "A:T1.2", "", "B:T7.2"),
         (item(["T1.2", "T7.2"], "Are backups simple?", "disagreement"), "A:T1.2", "", "B:T7.2"),
         (item(["T7.2"], "Backups are never simple.", "risk"), "", "B:T7.2", ""),
+        # It may report the passage or the objection, so neither seat counts for it.
+        (item(["T7.2", "T1.2"], "Backups are never simple.", "risk"), "", "", "B:T7.2"),
         (item(["T8.1"]), "", "C:T8.1", ""),
         # D was moved by the passage, but against it.
         (item(["T3.1"], "Use Redis."), "C:T3.1", "", "D:T9.2"),
@@ -60,8 +62,18 @@ def test_counts_come_from_the_turns(claim, alone, after_debate, challenged):
 
     assert [
         " ".join(f"{voice.seat}:{','.join(voice.passage_ids)}" for voice in group)
-        for _, group in accepted.voices
+        for _, group in list(accepted.voices)[:3]
     ] == [alone, after_debate, challenged]
+
+
+@pytest.mark.parametrize(
+    ("cites", "moved"),
+    [(["T3.1"], ["T8.1"]), (["T3.1", "T1.1"], []), (["T8.1"], []), (["T1.1"], [])],
+)
+def test_a_cited_seat_that_has_since_changed_its_mind_is_shown(cites, moved):
+    [accepted] = brief_of(item(cites, "Use it.")).items
+
+    assert [id_ for voice in accepted.voices.changed_mind for id_ in voice.passage_ids] == moved
 
 
 def test_omitted_lists_uncited_challenges_and_seats_that_spoke():

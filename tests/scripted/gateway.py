@@ -17,6 +17,8 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from tests.scripted.search_service import SearchService
+
 MODELS = ("alpha", "beta", "gamma", "delta", "epsilon")
 
 
@@ -35,19 +37,41 @@ class Asked:
 
     @property
     def prompt(self):
-        return "\n\n".join(message["content"] for message in self.body["messages"])
+        contents = (message["content"] or "" for message in self.body["messages"])
+        return "\n\n".join(c if isinstance(c, str) else c[-1]["text"] for c in contents)
+
+    @property
+    def images(self):
+        lists = (m["content"] for m in self.body["messages"] if isinstance(m["content"], list))
+        return [part["image_url"]["url"] for parts in lists for part in parts[:-1]]
+
+    @property
+    def may_search(self):
+        return "tools" in self.body
+
+    @property
+    def searched(self):
+        """Whether it has results, as a tool's messages or as text."""
+        return (
+            "tool" in [m["role"] for m in self.body["messages"]]
+            or "<search_results q" in self.prompt
+        )
 
     @property
     def repair(self):
-        return any(message["role"] == "assistant" for message in self.body["messages"])
+        return any(
+            m["role"] == "assistant" and "tool_calls" not in m for m in self.body["messages"]
+        )
 
     @property
     def kind(self):
-        """answer, debate, critique, conclusion, brief, check or compare."""
+        """answer, debate, critique, conclusion, brief, check, summary or compare."""
         if self.path.endswith("/compare"):
             return "compare"
         if '<claim item="' in self.prompt:
             return "check"
+        if self.prompt.startswith(("You keep the minutes", "You write short summaries")):
+            return "summary"
         blind = '<turn id="' in self.prompt
         if self.prompt.startswith("You are the organizer"):
             return "brief" if blind else "conclusion"
@@ -95,9 +119,10 @@ class Say:
     hold: threading.Event | None = None
     """After the text and before the finish reason, wait for this."""
     answered_by: str | None = None
-    usage: dict | None = field(
-        default_factory=lambda: {"prompt_tokens": 9000, "completion_tokens": 20}
-    )
+    usage: dict | None = field(default_factory=dict)
+    """Left empty, it is four characters to a token of the prompt, and 20 for the reply."""
+    searches: tuple = ()
+    """Tool calls, sent in pieces. Each is a query, or a dict that is the call's `function`."""
 
 
 @dataclass
@@ -140,6 +165,8 @@ def plain_reply(asked):
         case "brief":
             id_, text = min(asked.passages.items())
             return Say({"items": [{"section": "answer", "cites": [id_], "text": text}]})
+        case "summary":
+            return Say("**Decisions**\n\n- PostgreSQL was recommended.")
         case "check":
             return judged(asked)
     return Fail(404)
@@ -165,6 +192,8 @@ class ScriptedGateway:
         """The body of `/models`, or a `Fail`."""
         self.asked = []
         self.listing_headers = []
+        self.search = SearchService()
+        """With `url` as TAVILY_BASE_URL."""
         self._rules = []
         self._port = port
         self._loop = asyncio.new_event_loop()
@@ -192,6 +221,7 @@ class ScriptedGateway:
         app = web.Application(client_max_size=2**24)
         app.router.add_get("/v1/models", self._models)
         app.router.add_post("/v1/chat/{endpoint}", self._chat)
+        app.router.add_post("/v1/search", self.search.handle)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self._port).start()
@@ -252,9 +282,23 @@ async def _say(response, say, asked):
             await response.write(delta(**{name: whole[start : start + say.chunk]}))
     while say.hold and not say.hold.is_set():
         await asyncio.sleep(0.01)
+    for index, search in enumerate(say.searches):
+        await response.write(b"".join(_tool_call(index, search, len(asked.body["messages"]))))
     if say.finish:
-        last = {"model": say.answered_by or asked.model, "choices": [], "usage": say.usage}
+        usage = {"prompt_tokens": len(asked.prompt) // 4, "completion_tokens": 20}
+        usage = usage if say.usage == {} else say.usage
+        last = {"model": say.answered_by or asked.model, "choices": [], "usage": usage}
         await response.write(delta(say.finish) + frame(last) + b"data: [DONE]\n\n")
+
+
+def _tool_call(index, search, step):
+    if isinstance(search, str):
+        search = {"name": "internet_search", "arguments": json.dumps({"query": search})}
+    opening = {"id": f"call_{step}_{index}", "function": {"name": search["name"]}}
+    pieces = [
+        {"function": {"arguments": p}} for p in (search["arguments"][:5], search["arguments"][5:])
+    ]
+    return (delta(tool_calls=[{"index": index, **each}]) for each in (opening, *pieces))
 
 
 async def _send_raw(request, response, raw):

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("either_database")
 
 # A route that is not named here must refuse a guest. One with an ID must refuse another user too.
 OPEN_TO_GUESTS = {
-    *("list_models", "get_me", "create_chat", "get_shared_chat"),
+    *("list_models", "get_me", "get_new_context", "create_chat", "get_shared_chat"),
     *("begin_sign_in", "finish_sign_in", "sign_in_with_link"),
 }
 BODIES = {
@@ -53,6 +53,7 @@ async def belongings(user, gateway):
         "chat_id": run["chat_id"],
         "run_id": run["id"],
         "index": 0,
+        "attachment_id": (await user.attach({"id": run["chat_id"]}, "a.txt", b"The owner's"))["id"],
         "token_id": (await user.call("POST", "/tokens", {"name": "The owner's token"}))["id"],
         "token": (await user.call("PUT", f"/chats/{run['chat_id']}/share"))["token"],
     }

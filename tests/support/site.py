@@ -90,6 +90,17 @@ class Client:
     async def chat(self, mode="regular", **fields):
         return await self.call("POST", "/chats", {"mode": mode, **fields})
 
+    async def upload(self, chat, name, content):
+        files = {"file": (name, content)}
+        return await self.http.post(
+            f"/chats/{chat['id']}/attachments", files=files, headers=self.headers
+        )
+
+    async def attach(self, chat, name, content):
+        response = await self.upload(chat, name, content)
+        assert response.status_code == 201, response.text
+        return response.json()
+
     async def start(self, question="Which database?", *, mode="regular", chat=None, **fields):
         chat = chat or await self.chat(mode)
         body = {"question": question, "models": SEATS, **fields}

@@ -32,7 +32,10 @@ def signed_bundle(
 
 
 def sent_messages(exchange: Exchange) -> list[SentMessage]:
-    return [SentMessage(role=each.role, content=each.content) for each in exchange.messages]
+    return [
+        SentMessage(role=each.role, content=each.content, **each.fields)
+        for each in exchange.messages
+    ]
 
 
 def prompt_hash(messages: list[SentMessage]) -> str:

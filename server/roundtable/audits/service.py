@@ -42,6 +42,7 @@ class Audits:
             prompt_sha256=prompt_hash(messages),
             reply=exchange.reply,
             reasoning=exchange.reasoning,
+            tool_calls=exchange.tool_calls,
             finish_reason=exchange.finish_reason,
         )
 

@@ -6,10 +6,8 @@ from litestar.params import FromPath, JSONBody, QueryParameter
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
-from roundtable.errors import InvalidRequest
 from roundtable_schemas import limits
 from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, NewChat
-from roundtable_schemas.problems import FieldError
 
 
 @post("/chats", operation_id="create_chat", tags=["chats"])
@@ -67,15 +65,4 @@ async def claim_chat(
     return await chats.claim(caller, chat_id)
 
 
-@post(["/chats/{chat_id:str}/attachments", "/chats/{chat_id:str}/compact"], include_in_schema=False)
-async def refuse_feature(
-    chat_id: FromPath[str], caller: NamedDependency[Caller], chats: NamedDependency[Chats]
-) -> None:
-    """Clients of the interface may ask for these, and a bare 404 would read as a missing chat."""
-    caller.require_user("use attachments or compaction")
-    await chats.find(caller, chat_id)
-    error = FieldError(field="path", message="this server has no attachments or compaction.")
-    raise InvalidRequest(error, code="NOT_AVAILABLE")
-
-
-routes = [create_chat, list_chats, get_chat, change_chat, delete_chat, claim_chat, refuse_feature]
+routes = [create_chat, list_chats, get_chat, change_chat, delete_chat, claim_chat]

@@ -8,8 +8,10 @@ from datetime import timedelta
 from weakref import WeakValueDictionary
 
 from roundtable.accounts.caller import Caller
+from roundtable.attachments.store import AttachmentStore
 from roundtable.chats.claiming import move_chat
 from roundtable.chats.store import ChatStore
+from roundtable.context.store import CompactionStore
 from roundtable.errors import InvalidRequest, NotFound, Unavailable
 from roundtable.quota.rates import NEW_CHATS, Rates
 from roundtable.quota.service import Quotas
@@ -35,6 +37,8 @@ class Stores:
         self.database = database
         self.chats = ChatStore(database)
         self.runs = RunStore(database)
+        self.attachments = AttachmentStore(database)
+        self.compactions = CompactionStore(database)
         self.traces = TraceStore(database)
 
 
@@ -98,7 +102,8 @@ class Chats:
     async def get(self, caller: Caller, chat_id: str) -> Chat:
         found = await self.find(caller, chat_id)
         runs = [self._runner.freshest(log).run for log in await found.stores.runs.of_chat(chat_id)]
-        return found.chat.model_copy(update={"runs": runs})
+        compaction = await found.stores.compactions.latest(chat_id)
+        return found.chat.model_copy(update={"runs": runs, "compaction": compaction})
 
     async def change(self, caller: Caller, chat_id: str, changes: ChatChanges) -> Chat:
         async with self.changing(caller, chat_id) as found:

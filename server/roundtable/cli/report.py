@@ -92,6 +92,7 @@ def _counts(voices: Voices, seats: int) -> str:
         f"Cited from {len(voices.alone)} of {seats} seats alone": voices.alone,
         "after seeing others": voices.after_debate,
         "challenged by": voices.challenged,
+        "later changed its mind": voices.changed_mind,
     }
     return "; ".join(
         f"{words} ({', '.join(voice.seat for voice in group)})" if group else words

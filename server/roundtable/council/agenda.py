@@ -1,29 +1,52 @@
 """What a council is given, and where it writes."""
 
 import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Protocol
 
-from roundtable.calls import Exchange
+from roundtable.calls import Exchange, Image, SearchEngine
+from roundtable.tokens import estimate_tokens
 from roundtable_schemas.events import Event
 from roundtable_schemas.models import Model
-from roundtable_schemas.runs import Mode, Run, Seat
+from roundtable_schemas.runs import CallRecord, Mode, Run, Seat
 
 
 @dataclass(frozen=True)
+class File:
+    """An attachment, as models get it."""
+
+    id: str
+    name: str
+    text: str
+    image: Image | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Agenda:
-    context_note: str
-    earlier: Sequence[Run]
-    """The chat's runs before this one, oldest first."""
     models: Mapping[str, Model]
     """By ID: at least the seats' models, while there are rounds to run."""
     organizers: Sequence[Model]
     """The organizer, then its fallbacks."""
-    checkers: Mapping[str, Model]
-    """By the ID of the organizer whose briefs they check. Empty when the check is off."""
+    checkers: Mapping[str, Model | None] = field(default_factory=dict)
+    """By the organizer whose briefs they check. None for one that is named but not on offer."""
     max_output_tokens: int
+    count: Callable[[str], int] = estimate_tokens
+    search: SearchEngine | None = None
+    max_searches: int = 0
+    """In one turn."""
+
+    context_note: str = ""
+    summary: str = ""
+    """Of the runs before `earlier`."""
+    earlier: Sequence[Run] = ()
+    """The chat's runs between the summary and this one, oldest first."""
+    earlier_calls: Sequence[CallRecord] = ()
+    """The last run's, which tell how providers count this chat's tokens."""
+    files: Sequence[File] = ()
+    """Those of `earlier`, then this run's."""
+    first_turn: int = 1
 
 
 class Record(Protocol):

@@ -9,6 +9,7 @@ from roundtable.provenance.support import read_verdicts
 from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.events import CheckStarted
 from roundtable_schemas.models import Model
+from roundtable_schemas.turns import Failure
 
 
 async def check_support(
@@ -22,18 +23,25 @@ async def check_support(
         return reply, read_verdicts(reply.text, cut_off=reply.cut_off, claims=len(brief.items))
 
     record.emit(CheckStarted(checker=model.id))
-    call = prompts.support(model, brief.items)
     try:
+        if (call := prompts.support(model, brief.items)) is None:
+            message = f"The claims and their quotes are too long for {model.id}."
+            raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=""))
         reply, verdicts = await ask(call, hit=hit)
         if verdicts is None:
             _, verdicts = await ask(prompts.format_repair(model, call, reply.text), hit=False)
         if verdicts is None:
             raise unreadable_reply(model, "verdicts")
     except CallFailed as error:
-        message = f"The support check failed, so the claims are unchecked. {error.failure.message}"
-        announce(record, "CHECK_FAILED", message)
+        announce_failed_check(record, error.failure.message)
         return []
     if skipped := len(brief.items) - len(verdicts):
         message = f"The checker gave no verdict on {skipped} of {len(brief.items)} claims."
         announce(record, "CHECK_INCOMPLETE", message)
     return verdicts
+
+
+def announce_failed_check(record: Record, why: str) -> None:
+    announce(
+        record, "CHECK_FAILED", f"The support check failed, so the claims are unchecked. {why}"
+    )

@@ -9,7 +9,7 @@ from roundtable.provenance.passages import quote
 from roundtable_schemas.briefs import BriefItem
 from roundtable_schemas.turns import Turn
 
-_VERDICTS_KEY = re.compile(r'"(verdicts?)"')
+_VERDICTS_KEY = re.compile(r'"((?:[verdicts]|\\u00[67]\w){7,8})"')
 
 
 def cited_turns(items: Sequence[BriefItem], turns: Sequence[Turn], mask: Mask) -> list[str]:
@@ -22,12 +22,12 @@ def cited_turns(items: Sequence[BriefItem], turns: Sequence[Turn], mask: Mask) -
         if sum(each.turn_id == citation.turn_id for each in item.citations)
         < lengths[citation.turn_id]
     }
-    return [_inert(tagged_turn(turn, mask)) for turn in turns if turn.id in in_part]
+    return [inert(tagged_turn(turn, mask)) for turn in turns if turn.id in in_part]
 
 
 def claims(items: Sequence[BriefItem], turns: Sequence[Turn], mask: Mask) -> list[str]:
     return [
-        _inert("\n".join(_claim(number, item, turns, mask))) for number, item in enumerate(items, 1)
+        inert("\n".join(_claim(number, item, turns, mask))) for number, item in enumerate(items, 1)
     ]
 
 
@@ -46,6 +46,6 @@ def _claim(number: int, item: BriefItem, turns: Sequence[Turn], mask: Mask) -> I
     yield "</claim>"
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """Verdicts that a turn has written out do not parse, even if the checker repeats them."""
     return _VERDICTS_KEY.sub(r"'\1'", text)

@@ -9,8 +9,9 @@ from roundtable.calls import Gateway
 from roundtable.council.agenda import Agenda, Record, reading_order
 from roundtable.council.metering import announce
 from roundtable.council.organizer import Organizer
-from roundtable.council.prompting import Prompts
-from roundtable.council.speaking import Speaker, lost_seat
+from roundtable.council.prompting import MAX_IMAGES, Prompts
+from roundtable.council.research import Research
+from roundtable.council.speaking import Speaker, announce_no_tools, announce_shortening, lost_seat
 from roundtable_schemas import limits
 from roundtable_schemas.runs import Run, Seat
 from roundtable_schemas.turns import Failure, Turn
@@ -19,13 +20,12 @@ from roundtable_schemas.turns import Failure, Turn
 async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Failure | None:
     """Hold the rounds that are left, then write the result. Returns why the run failed, if so."""
     run = record.run
-    prompts = Prompts(run, agenda)
-    if not prompts.history_is_whole:
-        message = "This chat is longer than the models can read. They saw only its latest part."
-        announce(record, "HISTORY_TRIMMED", message)
+    opening = Prompts(run, agenda)
+    _announce_what_seats_lack(record, agenda, opening)
+    research = Research(record, agenda, opening.budget)
 
     for round_ in range(run.rounds + 1):
-        await _hold_round(record, agenda, gateway, prompts, round_)
+        await _hold_round(record, agenda, gateway, research, round_)
         # What has been paid for is stored before more is spent.
         await record.save()
         turns = [turn for turn in run.turns if turn.round == round_]
@@ -37,7 +37,7 @@ async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Failur
             message = f"{why} in critique round {round_}, so the remaining rounds were skipped."
             announce(record, "ENDED_EARLY", message)
             break
-    return await Organizer(record, prompts, agenda, gateway).write()
+    return await Organizer(record, agenda, gateway).write()
 
 
 async def conclude(record: Record, agenda: Agenda, gateway: Gateway) -> Failure | None:
@@ -52,7 +52,7 @@ async def conclude(record: Record, agenda: Agenda, gateway: Gateway) -> Failure 
             f"The debate was interrupted after {max(held, 0)} of {run.rounds} critique rounds."
         )
         announce(record, "DEBATE_UNFINISHED", message + lost)
-    return await Organizer(record, Prompts(run, agenda), agenda, gateway, retry=True).write()
+    return await Organizer(record, agenda, gateway, retry=True).write()
 
 
 def cost_in_hits(seats: int, rounds: int, *, checked: bool = False) -> int:
@@ -65,13 +65,33 @@ def has_quorum(run: Run) -> bool:
     return answers >= limits.MIN_SEATS
 
 
+def _announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -> None:
+    run = record.run
+    seated = [agenda.models[id_] for id_ in sorted({seat.model for seat in run.seats})]
+    if not prompts.history_is_whole:
+        message = "This chat is longer than the models can read. They saw only its latest part."
+        announce(record, "HISTORY_TRIMMED", message)
+    if prompts.has_images and (blind := [model.id for model in seated if not model.images]):
+        message = f"{', '.join(blind)} cannot see images, and answered without them."
+        announce(record, "IMAGES_NOT_SEEN", message)
+    if prompts.left_out_images:
+        message = f"The seats were shown only the chat's latest {MAX_IMAGES} images."
+        announce(record, "IMAGES_NOT_SEEN", message)
+    if run.web_search and agenda.search is None:
+        message = "This server has no key for search (TAVILY_API_KEY), so nobody searched."
+        announce(record, "SEARCH_UNAVAILABLE", message)
+    elif run.web_search:
+        for model in (model for model in seated if not model.tools):
+            announce_no_tools(record, model)
+
+
 async def _hold_round(
-    record: Record, agenda: Agenda, gateway: Gateway, prompts: Prompts, round_: int
+    record: Record, agenda: Agenda, gateway: Gateway, research: Research, round_: int
 ) -> None:
     run = record.run
     finished = {turn.id for turn in run.turns if turn.status != "streaming"}
-    first_number = 1 + sum(len(earlier.turns) for earlier in agenda.earlier)
-    first_number += sum(turn.round < round_ for turn in run.turns)
+    prompts = Prompts(run, agenda)
+    first_number = agenda.first_turn + sum(turn.round < round_ for turn in run.turns)
 
     speakers = []
     for number, seat in enumerate(_seated(run, round_), first_number):
@@ -85,7 +105,8 @@ async def _hold_round(
             peer_order=_peer_order(run, seat, round_),
         )
         if turn.id not in finished:
-            speakers.append(Speaker(record, prompts, model, turn))
+            speakers.append(Speaker(record, prompts, research, model, turn))
+    announce_shortening(record, prompts)
 
     for speaker in speakers:
         speaker.start()

@@ -31,6 +31,11 @@ class Feed:
         self._reply = Reply(on_change=self._on_change)
         return self._reply
 
+    def clear(self) -> None:
+        """Take back what has been shown."""
+        self.new_reply()
+        self._send()
+
     def __enter__(self) -> "Feed":
         return self
 

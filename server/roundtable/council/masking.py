@@ -7,12 +7,13 @@ everywhere, and not when the question is about models.
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from importlib.resources import files
 from typing import Any
 
 from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Run
 
 WITHHELD = "[identity withheld]"
 
@@ -20,15 +21,24 @@ Mask = Callable[[str], str]
 
 # Not `\b`, which finds no edge between a Chinese character and a Latin one.
 _LETTER = "a-z0-9à-ÿа-яё"
-_START, _END = f"(?<![{_LETTER}])", f"(?![{_LETTER}])"
-_CLAUSE_START = r"(?:(?<![^\n*_>\"“(。，：！])|(?<=[.,;:!?—–-] )|(?<=but )|(?<=and ))"
-_ABOUT_MODELS = re.compile(
-    r"\b(?:LLMs?|(?:language|AI) models?|chatbots?|which (?:AI|model))\b", re.I
-)
+# A reply that is sent back for repair is raw JSON, in which a line ends in `\n`.
+_START, _END = rf"(?:(?<![{_LETTER}])|(?<=\\n))", f"(?![{_LETTER}])"
+_CLAUSE_START = r"(?:(?<![^\n*_>\"“(。，：！])|(?<=[.,;:!?—–-] )|(?<=but )|(?<=and )|(?<=that ))"
+_ABOUT_MODELS = re.compile(r"\b(?:LLMs?|(?:language|AI) models?)\b", re.I)
 
 
 def unmasked(text: str) -> str:
     return text
+
+
+def chat_mask(runs: Sequence[Run], offered: Mapping[str, Model], context_note: str) -> Mask:
+    """For everyone who has sat in `runs`, under the name that was asked for or that answered."""
+    if runs[0].mode != "auditable":
+        return unmasked
+    ids = {seat.model for run in runs for seat in run.seats}
+    ids |= {turn.answered_by for run in runs for turn in run.turns if turn.answered_by}
+    models = [offered.get(id_) or Model(id=id_, name=id_, vendor="", provider="") for id_ in ids]
+    return mask_for(models, "\n".join([context_note, *(run.question for run in runs)]))
 
 
 def mask_for(models: Iterable[Model], subject: str) -> Mask:
@@ -38,9 +48,13 @@ def mask_for(models: Iterable[Model], subject: str) -> Mask:
     brands = {name for model in models for name in (model.vendor, *_words(model))}
     anonymous = partial(_without_self_descriptions, tuple(sorted(exact | brands)))
 
-    unasked = [] if _ABOUT_MODELS.search(subject) else [m for m in models if not _named(m, subject)]
-    # A model that is called by a plain word cannot be told from that word.
-    telling = [name for m in unasked for name in _spellings(m) if re.search(r"[\d/_-]", name)]
+    unasked = [model for model in models if not _named(model, subject)]
+    if _ABOUT_MODELS.search(subject):
+        telling = [model.id for model in unasked if "/" in model.id]
+    else:
+        # A model that is called by a plain word, or by "o3", cannot be told from other text.
+        spellings = (name for model in unasked for name in _spellings(model) if len(name) > 3)
+        telling = [name for name in spellings if re.search(r"[\d/_-]", name)]
     if not telling:
         return cache(anonymous)
     seated = re.compile(f"{_START}(?:{_any_of(telling)}){_END}", re.IGNORECASE)
@@ -94,12 +108,21 @@ def _naming(seated: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
     known = f"{_START}(?:{_any_of(seated)}|{'|'.join(words['names'])}){edition}{{0,8}}{_END}"
     # A name that we do not know counts only where nothing else could stand.
     capitalised = r"(?-i:[A-Z][\w&-]{1,30}(?:\.\d+)?(?: [A-Z\d][\w&-]{1,30}){0,2})"
-    a_machine = rf"an? (?:[\w-]+,? ){{0,3}}(?:{words['machine']}){_END}"
+    machine = f"(?:{words['machine']}){_END}"
+    a_machine = rf"an? (?:[\w-]+,? ){{0,6}}{machine}"
     stranger = (
         rf"(?:(?<=by )|(?<=called )|(?<=named )){capitalised}"
         rf"|{capitalised}(?=[*,]{{0,3}} (?:{a_machine}|(?:{words['made']}) by))"
     )
-    chain = f"(?:{_link()}{{0,40}}?(?:{known}|{stranger})){{1,6}}"
+    # "A Google model" is the speaker, and "a Google partner" is not.
+    speaker = rf"(?:(?<!\ba )(?<!\ban ){known}|{known}(?= (?:[\w-]+ ){{0,2}}{machine})|{stranger})"
+    linked = f"{_link()}{{0,40}}?{speaker}"
+    # Once it is clear who is meant, any description may come before "made by".
+    maker = (
+        rf"(?:['’]s)?,? (?:(?!(?:{words['new_clause']}){_END})[\w'’-]+,? ){{0,12}}?"
+        rf"(?:{words['made']})(?: \w+ly)? by (?:the (?:\w+ ){{0,2}})?(?:{known}|{capitalised})"
+    )
+    chain = f"(?:{_link()}{{0,10}}?{a_machine}{maker}|{linked})(?:{maker}|{linked}){{0,5}}"
     return re.compile(known, re.IGNORECASE), re.compile(chain, re.IGNORECASE)
 
 

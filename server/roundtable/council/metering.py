@@ -45,6 +45,7 @@ async def metered_call(
             provider=model.provider,
             answered_by=reply.answered_by,
             prompt_tokens=reply.prompt_tokens,
+            counted_tokens=call.counted_tokens if _is_plain(call) else None,
             completion_tokens=reply.completion_tokens,
             cost_usd=reply.cost_usd,
             first_token_ms=None if first_token is None else round((first_token - started) * 1000),
@@ -63,6 +64,11 @@ def announce(record: Record, code: str, message: str) -> None:
     notice = Notice(code=code, message=message)
     if notice not in record.run.notices:
         record.emit(NoticeAdded(notice=notice))
+
+
+def _is_plain(call: Call) -> bool:
+    """Providers count schemas, tools and images each in their own way, and we cannot."""
+    return not (call.shape or call.tools or any(message.images for message in call.messages))
 
 
 def _total(calls: Sequence[CallRecord]) -> Usage:

@@ -7,12 +7,12 @@ from typing import Literal
 
 from roundtable.calls import Call, CallFailed, Gateway, Reply
 from roundtable.council.agenda import Agenda, Record
-from roundtable.council.checker import check_support
+from roundtable.council.checker import announce_failed_check, check_support
 from roundtable.council.feed import Feed
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution
-from roundtable.council.speaking import unreadable_reply
+from roundtable.council.speaking import announce_shortening, unreadable_reply
 from roundtable.provenance.assembly import (
     MAX_BRIEF_ITEMS,
     Output,
@@ -30,7 +30,6 @@ class Organizer:
     def __init__(
         self,
         record: Record,
-        prompts: Prompts,
         agenda: Agenda,
         gateway: Gateway,
         *,
@@ -39,7 +38,7 @@ class Organizer:
         self._record = record
         self._agenda = agenda
         self._gateway = gateway
-        self._prompts = prompts
+        self._prompts = Prompts(record.run, agenda)
         self._retry = retry
         self._hits_before = record.run.usage.hits
 
@@ -56,11 +55,12 @@ class Organizer:
             except CallFailed as error:
                 failures.append(error.failure)
                 continue
+            announce_shortening(self._record, self._prompts)
             if failures:
                 message = f"The fallback organizer {model.id} stepped in. {failures[0].message}"
                 announce(self._record, "ORGANIZER_FALLBACK", message)
             if isinstance(result, Brief):
-                await self._check_and_publish(result, self._agenda.checkers.get(model.id))
+                await self._check_and_publish(result, model)
             else:
                 self._record.emit(ResultFinished(conclusion=result))
             return None
@@ -117,8 +117,10 @@ class Organizer:
         # Long turns take a while to scan, and other runs are streaming meanwhile.
         return await asyncio.to_thread(validated, run.question, run.turns, [*map(_output, replies)])
 
-    async def _check_and_publish(self, brief: Brief, checker: Model | None) -> None:
-        record = self._record
+    async def _check_and_publish(self, brief: Brief, organizer: Model) -> None:
+        record, checker = self._record, self._agenda.checkers.get(organizer.id)
+        if checker is None and organizer.id in self._agenda.checkers:
+            announce_failed_check(record, "The model in ROUNDTABLE_CHECKER is not on offer.")
         verdicts: list[Verdict] = []
         try:
             if checker and brief.items:

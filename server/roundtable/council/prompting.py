@@ -1,89 +1,123 @@
-"""Builds each call from the files in `prompts/`.
+"""Builds each call of a run.
 
 Every call is one system message and one user message, which all chat templates accept. The user
-message runs history, question, transcript, task, so that each round extends the last one's prefix
-and providers' caches can serve it. It always ends on the current question.
+message runs files, history, question, transcript, task, so that each round extends the last one's
+prefix and providers' caches can serve it. It always ends on the current question.
 """
 
 import json
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
-from string import Template
+from dataclasses import dataclass, replace
 
-from roundtable.calls import Call, Message, Shape, estimate_tokens
+from roundtable.calls import Call, Message, Reply, Shape
 from roundtable.council.agenda import Agenda
-from roundtable.council.claims import cited_turns, claims
+from roundtable.council.budget import REJECT_AT, SMALL_HISTORY_TOKENS, Budget, window
+from roundtable.council.claims import cited_turns, claims, inert
+from roundtable.council.evidence import SEARCH_TOOL, file_block, search_block
 from roundtable.council.history import history, shortened
-from roundtable.council.masking import Mask, mask_for, unmasked
+from roundtable.council.masking import chat_mask
 from roundtable.council.shapes import brief_shape, critique_shape, support_shape
+from roundtable.council.templates import prompt
 from roundtable.council.transcript import ORGANIZER, block, defuse, readable_turns, transcript
 from roundtable_schemas.briefs import BriefItem, RejectedItem
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
+from roundtable_schemas.turns import Search
 
-ASSUMED_WINDOW_TOKENS = 32_768
-HISTORY_SHARE = 0.25
-OUTPUT_SHARE = 0.25
 RESTATED_QUESTION_CHARS = 2_000
+MAX_IMAGES = 10
+TERSE_BELOW_TOKENS = 1_000
+WORDS_PER_TOKEN = 0.6
 
-# Small models run on the user's CPU, where every token written is read again by all the others.
-SMALL_HISTORY_TOKENS = 600
-SMALL_OUTPUT_TOKENS = {
-    "answer": 200,
-    "debate": 200,
-    "critique": 360,
-    "conclusion": 260,
-    "brief": 360,
-    "support": 100,
-}
+
+@dataclass(frozen=True)
+class Needs:
+    """The tokens of a run's largest prompt and its reply."""
+
+    history: int
+    attachments: int
+    question: int
+    reserved: int
+
+    @property
+    def total(self) -> int:
+        return self.history + self.attachments + self.question + self.reserved
 
 
 class Prompts:
     def __init__(self, run: Run, agenda: Agenda) -> None:
         self._run = run
         self._agenda = agenda
-        seated = [agenda.models[seat.model] for seat in run.seats if seat.model in agenda.models]
-        # One budget for all: the seats are to answer the same question with the same knowledge.
-        budget = min(map(_history_budget, [*seated, *agenda.organizers]), default=0)
-        self._mask = _mask(run, agenda)
-        self._history, self.history_is_whole = history(agenda.earlier, budget, self._mask)
+        self._mask = chat_mask([*agenda.earlier, run], agenda.models, agenda.context_note)
+        self.budget = Budget(run, agenda)
+        # One history for all: the seats are to answer the same question with the same knowledge.
+        most = SMALL_HISTORY_TOKENS if self.budget.has_small_reader else None
+        self._history, self.history_is_whole = history(
+            agenda.summary, agenda.earlier, self._mask, most
+        )
+        self.shortened_turns = False
+        self._own_files = {attachment.id for attachment in run.attachments}
+        images = [file for file in agenda.files if file.image][-MAX_IMAGES:]
+        self._files = [file for file in agenda.files if not file.image or file in images]
+        self._file_blocks = [file_block(file) for file in self._files]
+        self.has_images = bool(images)
+        self.left_out_images = len(self._files) < len(agenda.files)
+
+    def needs(self) -> Needs:
+        count, model = self.budget.count, self._agenda.organizers[0]
+        own, earlier = 0, count([self._agenda.context_note, *self._history])
+        for file, laid_out in zip(self._files, self._file_blocks, strict=True):
+            tokens = count([laid_out]) + (file.image.tokens if file.image else 0)
+            own += tokens * (file.id in self._own_files)
+            earlier += tokens * (file.id not in self._own_files)
+        task = "brief" if self._run.mode == "auditable" else "conclusion"
+        instructions = count(prompt(name, model) for name in ("organizer", "history", task))
+        question = count([*self._question(model), self._question_again(model)])
+        return Needs(earlier, own, question, instructions + self.budget.planned())
 
     def answer(self, model: Model) -> Call:
         """Round zero. It names no seat, so that every seat gets the very same messages."""
-        return self._call("seat", "answer", model, [])
+        return self._seat_call(model, "answer", 0, self._messages("seat", model, []))
 
     def debate(self, model: Model, seat: str, round_: int) -> Call:
-        return self._call("seat", "debate", model, self._seat_task("debate", model, seat, round_))
+        messages = self._with_transcript("debate", model, seat, round_)
+        return self._seat_call(model, "debate", round_, messages)
 
     def critique(self, model: Model, seat: str, round_: int) -> Call:
         peers = [turn for turn in readable_turns(self._run, seat, round_) if turn.seat != seat]
-        task = self._seat_task("critique", model, seat, round_)
-        return self._call("seat", "critique", model, task, critique_shape(peers, small=model.small))
+        messages = self._with_transcript("critique", model, seat, round_)
+        call = self._seat_call(model, "critique", round_, messages)
+        return replace(call, shape=critique_shape(peers, small=model.small))
 
     def conclusion(self, model: Model) -> Call:
-        task = [*self._whole_transcript(model), _prompt("conclusion", model)]
-        return self._call("organizer", "conclusion", model, task)
+        messages = self._with_transcript("conclusion", model, ORGANIZER, self._run.rounds + 1)
+        return self._result_call(model, "conclusion", messages)
 
     def brief(self, model: Model) -> Call:
         turns = readable_turns(self._run, ORGANIZER, self._run.rounds + 1)
-        task = [*self._whole_transcript(model), _prompt("brief", model)]
-        return self._call("organizer", "brief", model, task, brief_shape(turns, small=model.small))
+        messages = self._with_transcript("brief", model, ORGANIZER, self._run.rounds + 1)
+        return self._result_call(model, "brief", messages, brief_shape(turns, small=model.small))
 
-    def support(self, model: Model, items: Sequence[BriefItem]) -> Call:
-        """The checker gets no history and no context note: a claim has to stand on its quotes."""
-        turns, question = self._run.turns, self._question_again(model)
-        laid_out = claims(items, turns, self._mask)
-        task = [*laid_out, _prompt("support", model, count=len(items)), question]
-        around = cited_turns(items, turns, self._mask)
-        cap = self._cap("support", model, times=len(items))
-        if sum(map(estimate_tokens, [*around, *task])) + cap > _window(model):
-            around = []
-        messages = Message("system", _prompt("checker", model)), Message("user", *around, *task)
-        return Call(model.id, messages, cap, support_shape(len(items), small=model.small))
+    def support(self, model: Model, items: Sequence[BriefItem]) -> Call | None:
+        """The checker gets no history, note or file: a claim has to stand on its quotes.
+
+        None when even the claims alone do not fit its window.
+        """
+        turns, shape = self._run.turns, support_shape(len(items), small=model.small)
+        task = [
+            *claims(items, turns, self._mask),
+            prompt("support", model, count=len(items)),
+            inert(self._question_again(model)),
+        ]
+        for around in (cited_turns(items, turns, self._mask), []):
+            messages = Message("system", prompt("checker", model)), Message("user", *around, *task)
+            call = self._result_call(model, "support", messages, shape, times=len(items))
+            if self.budget.size(messages) + call.max_tokens <= window(model):
+                return call
+        return None
 
     def format_repair(self, model: Model, call: Call, reply: str) -> Call:
-        return self._follow_up(model, call, reply, _prompt("format_repair", model))
+        return self._follow_up(model, call, reply, "format_repair")
 
     def brief_repair(
         self, model: Model, call: Call, reply: str, rejected: Sequence[RejectedItem]
@@ -91,80 +125,107 @@ class Prompts:
         listed = "\n".join(
             json.dumps(item.model_dump(exclude_none=True), ensure_ascii=False) for item in rejected
         )
-        task = _prompt("brief_repair", model, rejected=block("rejected", self._mask(listed)))
-        return self._follow_up(model, call, reply, task)
+        return self._follow_up(model, call, reply, "brief_repair", listed)
 
-    def _seat_task(self, name: str, model: Model, seat: str, round_: int) -> list[str]:
-        task = _prompt(name, model, seat=seat, round=round_, rounds=self._run.rounds)
-        return [*transcript(self._run, seat, round_, self._mask, small=model.small), task]
+    def after_searches(self, model: Model, call: Call, reply: Reply, found: list[Search]) -> Call:
+        """`call` goes on with the reply's tool calls, and a result for each."""
+        [said] = self.budget.fitted(
+            [defuse(self._mask(reply.text))], self.budget.search_tokens // 3
+        )
+        asked = Message("assistant", said, fields=reply.echo())
+        results = (
+            Message("tool", search_block(search), fields={"tool_call_id": each.id})
+            for each, search in zip(reply.tool_calls, found, strict=True)
+        )
+        return self._resized(model, call, (*call.messages, asked, *results))
 
-    def _whole_transcript(self, model: Model) -> list[str]:
-        return transcript(self._run, ORGANIZER, self._run.rounds + 1, self._mask, small=model.small)
+    def without_tools(self, model: Model, call: Call, found: Sequence[Search]) -> Call:
+        """The first `call` again, with what was found as plain text.
 
-    def _call(
-        self, role: str, purpose: str, model: Model, task: list[str], shape: Shape | None = None
-    ) -> Call:
-        system = [_prompt(role, model)]
+        Some servers ignore `tool_choice`, and others refuse tool messages when no tool is offered.
+        """
+        system, user = call.messages
+        evidence = [search_block(search) for search in found if search.status == "completed"]
+        more = [*evidence, prompt("no_more_searches", model), self._question_again(model)]
+        user = Message("user", *user.parts, *more, images=user.images) if found else user
+        return self._resized(model, replace(call, tools=()), (system, user))
+
+    def _with_transcript(
+        self, task: str, model: Model, reader: str, round_: int
+    ) -> tuple[Message, ...]:
+        role, organizer = ("organizer", model) if reader == ORGANIZER else ("seat", None)
+        instructions = prompt(task, model, seat=reader, round=round_, rounds=self._run.rounds)
+        others = self.budget.size(self._messages(role, model, [instructions]))
+        whole = transcript(self._run, reader, round_, self._mask, small=model.small)
+        turns = self.budget.fitted(whole, self.budget.room_for_turns(organizer, others))
+        self.shortened_turns |= turns != whole
+        return self._messages(role, model, [*turns, instructions])
+
+    def _messages(self, role: str, model: Model, task: list[str]) -> tuple[Message, ...]:
+        system = [prompt(role, model)]
+        if role == "seat" and not model.small and self.budget.turn_tokens < TERSE_BELOW_TOKENS:
+            words = round(self.budget.turn_tokens * WORDS_PER_TOKEN, -1)
+            system.append(prompt("terse", model, words=f"{words:.0f}"))
         if note := self._agenda.context_note.strip():
-            system.append(_prompt("context_note", model, note=block("context_note", note)))
-        user = [_question(model, self._run.question)]
+            system.append(prompt("context_note", model, note=block("context_note", note)))
+        user = [prompt("attachments", model), *self._file_blocks] if self._files else []
         if self._history:
-            user = [_prompt("history", model), *self._history, *user]
+            user += [prompt("history", model), *self._history]
+        user += self._question(model)
         if task:
             user += [*task, self._question_again(model)]
-        messages = Message("system", *system), Message("user", *user)
-        return Call(model.id, messages, self._cap(purpose, model), shape)
+        sees = role == "seat" and model.images
+        images = tuple(file.image for file in self._files if file.image and sees)
+        return Message("system", *system), Message("user", *user, images=images)
 
-    def _cap(self, purpose: str, model: Model, *, times: int = 1) -> int:
-        cap = int(_window(model) * OUTPUT_SHARE)
-        if model.small:
-            cap = SMALL_OUTPUT_TOKENS[purpose] * times
-        return min(cap, self._agenda.max_output_tokens)
+    def _seat_call(
+        self, model: Model, kind: str, round_: int, messages: tuple[Message, ...]
+    ) -> Call:
+        cap = self.budget.turn_cap(model, kind, round_, self.budget.size(messages))
+        searches = self._run.web_search and self._agenda.search and model.tools
+        call = Call(model.id, messages, cap, tools=(SEARCH_TOOL,) if searches else ())
+        return self._resized(model, call, messages)
 
-    def _follow_up(self, model: Model, call: Call, reply: str, task: str) -> Call:
-        more = (
-            Message("assistant", defuse(self._mask(reply))),
-            Message("user", task, self._question_again(model)),
-        )
-        return Call(call.model, call.messages + more, call.max_tokens, call.shape)
+    def _result_call(
+        self,
+        model: Model,
+        kind: str,
+        messages: tuple[Message, ...],
+        shape: Shape | None = None,
+        *,
+        times: int = 1,
+    ) -> Call:
+        cap = self.budget.result_cap(model, kind, self.budget.size(messages), times=times)
+        return Call(model.id, messages, cap, shape, counted_tokens=self.budget.raw_size(messages))
+
+    def _follow_up(
+        self, model: Model, call: Call, reply: str, task: str, rejected: str = ""
+    ) -> Call:
+        question = self._question_again(model)
+        fixed = self.budget.size(call.messages)
+        fixed += self.budget.count([prompt(task, model, rejected=""), question])
+        free = round(window(model) * REJECT_AT) - fixed
+        # What is sent back may take all but the reply's room, and at least the larger half.
+        echoes = [defuse(self._mask(reply)), block("rejected", self._mask(rejected))]
+        echo, listed = self.budget.fitted(echoes, max(free - call.max_tokens, free * 3 // 5))
+        asked = Message("user", prompt(task, model, rejected=listed), question)
+        return self._resized(model, call, (*call.messages, Message("assistant", echo), asked))
+
+    def _resized(self, model: Model, call: Call, messages: tuple[Message, ...]) -> Call:
+        free = window(model) - self.budget.size(messages)
+        cap = min(call.max_tokens, max(free, self.budget.turn_tokens))
+        counted = self.budget.raw_size(messages)
+        return replace(call, messages=messages, max_tokens=cap, counted_tokens=counted)
+
+    def _question(self, model: Model) -> list[str]:
+        names = [json.dumps(each.name, ensure_ascii=False) for each in self._run.attachments]
+        attached = [defuse(f"Attached to this question: {', '.join(names)}.")] if names else []
+        return [*attached, _asked(model, self._run.question)]
 
     def _question_again(self, model: Model) -> str:
-        return _question(model, shortened(self._run.question, RESTATED_QUESTION_CHARS))
+        return _asked(model, shortened(self._run.question, RESTATED_QUESTION_CHARS))
 
 
-def _mask(run: Run, agenda: Agenda) -> Mask:
-    if run.mode != "auditable":
-        return unmasked
-    runs = [*agenda.earlier, run]
-    ids = {seat.model for each in runs for seat in each.seats}
-    ids |= {turn.answered_by for each in runs for turn in each.turns if turn.answered_by}
-    models = [
-        agenda.models.get(id_) or Model(id=id_, name=id_, vendor="", provider="") for id_ in ids
-    ]
-    subject = "\n".join([agenda.context_note, *(each.question for each in runs)])
-    return mask_for(models, subject)
-
-
-def _question(model: Model, question: str) -> str:
+def _asked(model: Model, question: str) -> str:
     # A small model answers a tagged question in tags of its own.
     return f"Question: {defuse(question)}" if model.small else block("question", question)
-
-
-def _window(model: Model) -> int:
-    return model.context_length or ASSUMED_WINDOW_TOKENS
-
-
-def _history_budget(model: Model) -> int:
-    return SMALL_HISTORY_TOKENS if model.small else int(_window(model) * HISTORY_SHARE)
-
-
-def _prompt(name: str, model: Model, **values: object) -> str:
-    return _template(name, model.small).substitute(values)
-
-
-@cache
-def _template(name: str, small: bool) -> Template:
-    folder = files(__package__) / "prompts"
-    short = folder / f"{name}.small.md"
-    file = short if small and short.is_file() else folder / f"{name}.md"
-    return Template(file.read_text("utf-8").strip())

@@ -4,18 +4,28 @@ import asyncio
 from collections.abc import Callable
 from typing import Any, Literal
 
-from roundtable.calls import Call, CallFailed, Complete, Reply
+from roundtable.calls import Call, CallFailed, Complete, Reply, ToolCall
 from roundtable.council.agenda import Record
 from roundtable.council.critique import CritiqueReader
 from roundtable.council.feed import Feed
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution, safe_to_show
+from roundtable.council.research import Research, requested_search, unsourced_links
 from roundtable.council.transcript import readable_turns
 from roundtable.provenance.passages import split_passages
-from roundtable_schemas.events import TurnDelta, TurnFinished, TurnReasoning, TurnStarted
+from roundtable_schemas.events import (
+    TurnDelta,
+    TurnFinished,
+    TurnReasoning,
+    TurnSearch,
+    TurnStarted,
+)
 from roundtable_schemas.models import Model
-from roundtable_schemas.turns import Failure, Turn
+from roundtable_schemas.turns import Failure, Search, Turn
+
+_MAY_BE_THE_TOOL = ("REQUEST_REJECTED", "MODEL_NOT_FOUND", "EMPTY_REPLY")
+"""How providers fail a call for its tools. A router says that it has no such model."""
 
 
 def unreadable_reply(model: Model, wanted: str) -> CallFailed:
@@ -33,14 +43,28 @@ def lost_seat(turn: Turn) -> str:
     return f"Seat {turn.seat} ({turn.model}) was lost in {when}."
 
 
+def announce_shortening(record: Record, prompts: Prompts) -> None:
+    if prompts.shortened_turns:
+        message = "The turns outgrew the window. Models read the longest with their middle cut."
+        announce(record, "TURNS_SHORTENED", message)
+
+
+def announce_no_tools(record: Record, model: Model) -> None:
+    announce(record, "MODEL_CANNOT_SEARCH", f"{model.id} cannot search, and answered without.")
+
+
 class Speaker:
-    def __init__(self, record: Record, prompts: Prompts, model: Model, turn: Turn) -> None:
+    def __init__(
+        self, record: Record, prompts: Prompts, research: Research, model: Model, turn: Turn
+    ) -> None:
         self._record = record
         self._prompts = prompts
+        self._research = research
         self._model = model
         self._turn = turn
         self._structured = record.run.mode == "auditable" and turn.round > 0
         self._reply = Reply()
+        self._searches: list[Search] = []
         if turn.round == 0:
             self.call = prompts.answer(model)
         elif self._structured:
@@ -49,7 +73,8 @@ class Speaker:
             self.call = prompts.debate(model, turn.seat, turn.round)
 
     def start(self) -> None:
-        self._record.emit(TurnStarted(turn_id=self._turn.id, turn=self._turn))
+        turn = self._turn.model_copy(update={"searches": list(self._searches)})
+        self._record.emit(TurnStarted(turn_id=turn.id, turn=turn))
 
     async def speak(self, complete: Complete) -> None:
         """Finish the turn. A failure stays inside it, so that the other seats go on."""
@@ -60,6 +85,8 @@ class Speaker:
         streamed = next(turn for turn in self._record.run.turns if turn.id == self._turn.id)
         reported = {"answered_by": self._reply.answered_by, "cut_off": self._reply.cut_off}
         turn = streamed.model_copy(update=reported | outcome)
+        if self._record.run.web_search:
+            turn.unsourced_links = unsourced_links(turn.text, self._record.run)
         self._record.emit(TurnFinished(turn_id=turn.id, turn=turn))
         if turn.error:
             announce(self._record, "SEAT_FAILED", f"{lost_seat(turn)} {turn.error.message}")
@@ -70,7 +97,7 @@ class Speaker:
     async def _prose(self, complete: Complete) -> dict[str, Any]:
         may_refrain = self._turn.round > 0
         with self._feed(lambda text: safe_to_show(text, may_refrain=may_refrain)) as feed:
-            await self._ask(complete, self.call, feed, "turn")
+            await self._answer(complete, feed)
         if not (text := contribution(self._reply.text, may_refrain=may_refrain)):
             return {"status": "refrained", "text": ""}
         blind = self._record.run.mode == "auditable"
@@ -82,10 +109,12 @@ class Speaker:
         readable = readable_turns(self._record.run, self._turn.seat, self._turn.round)
         reader = CritiqueReader(self._turn.id, readable)
         with self._feed(reader.preview) as feed:
-            await self._ask(complete, self.call, feed, "turn")
+            await self._answer(complete, feed)
             rendered = reader.read(self._reply.text, cut_off=self._reply.cut_off)
             if rendered is None:
-                repair = self._prompts.format_repair(self._model, self.call, self._reply.text)
+                repair = self._prompts.format_repair(
+                    self._model, self._without_tools(), self._reply.text
+                )
                 await self._ask(complete, repair, feed, "repair")
                 rendered = reader.read(self._reply.text, cut_off=self._reply.cut_off)
         if rendered is None:
@@ -97,10 +126,54 @@ class Speaker:
             "passages": rendered.passages,
         }
 
+    async def _answer(self, complete: Complete, feed: Feed) -> None:
+        """Ask until the reply is an answer. Once its searches are used up, a seat has no tool."""
+        call = self.call
+        while True:
+            try:
+                await self._ask(complete, call, feed, "turn")
+            except CallFailed as error:
+                if not (call.tools and error.failure.code in _MAY_BE_THE_TOOL):
+                    raise
+                await self._ask(complete, self._without_tools(), feed, "turn")
+                if not self._searches:
+                    announce_no_tools(self._record, self._model)
+                return
+            if not (reply := self._reply).tool_calls:
+                return
+            feed.clear()
+            left = self._research.per_turn - len(self._searches)
+            found = await self._search(reply.tool_calls[:left])
+            if len(found) < left:
+                call = self._prompts.after_searches(self._model, call, reply, found)
+            else:
+                call = self._without_tools()
+
+    def _without_tools(self) -> Call:
+        return self._prompts.without_tools(self._model, self.call, self._searches)
+
+    async def _search(self, calls: list[ToolCall]) -> list[Search]:
+        first = len(self._searches)
+
+        def show(index: int, search: Search) -> None:
+            self._searches[index : index + 1] = [search]
+            self._record.emit(TurnSearch(turn_id=self._turn.id, index=index, search=search))
+
+        async def carry_out(index: int) -> None:
+            show(index, await self._research.carry_out(self._searches[index]))
+
+        async with asyncio.TaskGroup() as tasks:
+            for index, search in enumerate(map(requested_search, calls), first):
+                show(index, search)
+                if search.status == "searching":
+                    tasks.create_task(carry_out(index))
+        return self._searches[first:]
+
     async def _ask(
         self, complete: Complete, call: Call, feed: Feed, purpose: Literal["turn", "repair"]
     ) -> None:
         self._reply = feed.new_reply()
+        paid = any(each.hit and each.turn_id == self._turn.id for each in self._record.run.calls)
         await metered_call(
             self._record,
             complete,
@@ -109,7 +182,7 @@ class Speaker:
             self._reply,
             purpose=purpose,
             turn_id=self._turn.id,
-            hit=purpose == "turn",
+            hit=purpose == "turn" and not paid,
         )
 
     def _feed(self, visible: Callable[[str], str]) -> Feed:

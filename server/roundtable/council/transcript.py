@@ -12,7 +12,10 @@ from roundtable_schemas.turns import Turn
 ORGANIZER = "organizer"
 """The reader who has no seat."""
 
-_OUR_TAGS = "turn|question|context_note|earlier_question|earlier_result|rejected|claim"
+_OUR_TAGS = (
+    "turn|question|context_note|earlier_question|earlier_result|earlier_summary|rejected|claim"
+    "|attachment|search_results"
+)
 # Both are narrow, because `i < question.length` and `x[t0]` must reach a model as written.
 _FORGED_TAG = re.compile(
     rf"<(?=[\s/]{{0,20}}(?:{_OUR_TAGS}|start_of_turn|end_of_turn)(?:[\s/]{{0,20}}>|\s+\w+ ?=)"

@@ -49,6 +49,8 @@ class Entry(Table):
     max_tokens_field: MaxTokensField | None = None
     structured_output: bool = True
     system_prompt: bool = True
+    tools: bool = True
+    images: bool = False
     small: bool = False
     extra_body: dict[str, Any] = {}
 

@@ -11,6 +11,7 @@ from roundtable.gateway.connection import parse_json
 from roundtable.gateway.failures import ProviderFailed, reported_failure
 from roundtable.gateway.loose_json import amount, count, dig, label
 from roundtable.gateway.offer import Offer
+from roundtable.gateway.tool_calls import read_tool_calls
 from roundtable_schemas import limits
 from roundtable_schemas.runs import Notice
 
@@ -123,7 +124,8 @@ def _read_chunk(offer: Offer, call: Call, chunk: dict[str, Any], reply: Reply) -
     reasoning = _text_of(delta.get("reasoning") or delta.get("reasoning_content"))
     if isinstance(content, list):
         reasoning += "".join(_text_of(dig(part, "thinking")) for part in content)
-    return append(reply, _text_of(content), reasoning)
+    calling = bool(call.tools) and read_tool_calls(delta, reply)
+    return append(reply, _text_of(content), reasoning) or calling
 
 
 def _text_of(content: Any) -> str:
@@ -171,7 +173,7 @@ def fault_in(reply: Reply) -> str | None:
         return "CONTENT_REFUSED"
     if reply.finish_reason == "error":
         return "PROVIDER_ERROR"
-    return None if reply.text.strip() else "EMPTY_REPLY"
+    return None if reply.text.strip() or reply.tool_calls else "EMPTY_REPLY"
 
 
 def settle(offer: Offer, call: Call, reply: Reply) -> None:

@@ -71,6 +71,11 @@ def _facts(row: dict[str, Any]) -> Iterator[tuple[str, Any]]:
                 break
     if isinstance(parameters := row.get("supported_parameters"), list):
         yield "structured_output", "structured_outputs" in parameters
-    for flag in ("structured_output", "system_prompt"):
+        yield "tools", "tools" in parameters
+    if isinstance(inputs := dig(row.get("architecture", row), "input_modalities"), list):
+        yield "images", "image" in inputs
+    if isinstance(vision := row.get("supports_vision"), bool):
+        yield "images", vision
+    for flag in ("structured_output", "system_prompt", "tools"):
         if isinstance(supported := row.get(f"supports_{flag}"), bool):
             yield flag, supported

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Protocol
 
-from roundtable.calls import Call, Message, estimate_tokens
+from roundtable.calls import Call, Message
 from roundtable.gateway.catalog import Entry
 from roundtable.gateway.connection import Connection
 from roundtable.gateway.providers import Provider
+from roundtable.tokens import estimate_tokens
 from roundtable_schemas.models import Download, Model
 from roundtable_schemas.turns import Failure
 
@@ -54,6 +55,9 @@ class Offer:
             prompt_usd_per_1m=entry.prompt_usd_per_1m,
             completion_usd_per_1m=entry.completion_usd_per_1m,
             small=entry.small,
+            # A small model writes tool calls as prose, and has no room for their results.
+            tools=entry.tools and not entry.small,
+            images=entry.images,
         )
 
     def max_tokens(self, call: Call) -> int:
@@ -68,10 +72,13 @@ class Offer:
         if self.entry.system_prompt or call.messages[0].role != "system":
             return call.messages
         system, user, *rest = call.messages
-        return Message("user", *system.parts, *user.parts), *rest
+        return Message("user", *system.parts, *user.parts, images=user.images), *rest
 
-    def messages(self, call: Call) -> list[dict[str, str]]:
-        return [{"role": each.role, "content": each.content} for each in self.prompt(call)]
+    def messages(self, call: Call) -> list[dict[str, Any]]:
+        return [
+            {"role": each.role, "content": _content(each), **each.fields}
+            for each in self.prompt(call)
+        ]
 
     def request(self, call: Call, *, structured: bool) -> dict[str, Any]:
         dialect = self.provider.dialect
@@ -87,11 +94,21 @@ class Offer:
         if structured and call.shape:
             schema = {"name": call.shape.name, "strict": True, "schema": call.shape.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        if call.tools:
+            body["tools"] = [{"type": "function", "function": asdict(tool)} for tool in call.tools]
         return body
 
 
+def _content(message: Message) -> str | list[dict[str, Any]] | None:
+    if not message.images:
+        # Beside tool calls, some providers refuse an empty text, and all take null.
+        return message.content or (None if message.fields else "")
+    images = [{"type": "image_url", "image_url": {"url": each.data_url}} for each in message.images]
+    return [*images, {"type": "text", "text": message.content}]
+
+
 def prompt_size(call: Call) -> int:
-    return sum(estimate_tokens(message.content) for message in call.messages)
+    return call.counted_tokens or sum(estimate_tokens(each.content) for each in call.messages)
 
 
 class Source(Protocol):

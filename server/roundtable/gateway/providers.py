@@ -3,8 +3,10 @@
 import os
 import tomllib
 from dataclasses import dataclass
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 from pydantic import Field, SecretStr, ValidationError
@@ -18,6 +20,7 @@ CONFIG_FILE = "roundtable.toml"
 
 Kind = Literal["mesh", "openrouter", "openai", "compatible"]
 _HOSTED: tuple[Kind, ...] = ("mesh", "openrouter", "openai")
+_PRIVATE_DOMAINS = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".test")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,15 @@ class Provider:
     key: SecretStr | None
     key_setting: str
     """Where the operator puts the key, for remedies to name."""
+
+    @property
+    def is_hosted(self) -> bool:
+        """Whether it is out on the internet, and not on this machine or its network."""
+        host = urlsplit(self.base_url).hostname or ""
+        try:
+            return ip_address(host).is_global
+        except ValueError:
+            return "." in host and not host.endswith(_PRIVATE_DOMAINS)
 
 
 class ProviderTable(Table):

@@ -1,6 +1,7 @@
 """The one gateway: every source's models under one list, and each call sent to its provider."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from itertools import cycle, islice
@@ -38,6 +39,8 @@ class Router:
             [] if self._checker_is_off or not settings.checker else [settings.checker]
         )
         self._compare = settings.mesh_compare
+        self._can_search = settings.tavily_api_key is not None
+        self.has_hosted_provider = any(provider.is_hosted for provider in providers)
 
     async def aclose(self) -> None:
         await asyncio.gather(*(source.aclose() for source in self.sources))
@@ -60,12 +63,14 @@ class Router:
         if len(seats) < limits.MIN_SEATS:
             preferred = _preferred(catalog().default_seats, offers)
             seats = list(islice(cycle(preferred), limits.DEFAULT_SEATS))
+        checker = self.checker_for(organizers[0]) if organizers else None
         return ModelList(
             status="ready" if organizers else "preparing" if preparing else "unavailable",
             models=[offer.model(id_) for id_, offer in offers.items()],
             default_seats=seats,
             organizers=organizers,
-            checker=self.checker_for(organizers[0]) if organizers else None,
+            checker=checker if checker in offers else None,
+            search=self._can_search,
             downloads=[each.model_copy() for source in self.sources for each in source.downloads],
             problems=problems,
         )
@@ -74,7 +79,7 @@ class Router:
         """Models favour their own family's text, so the default is as far from it as can be."""
         offers = self._offers()
         if self._checker_is_off or self._named_checker:
-            return next((id_ for id_ in self._named_checker if id_ in offers), None)
+            return next(iter(self._named_checker), None)
         vendor = offers[organizer].vendor.casefold() if organizer in offers else None
         # A tiny model would reject good claims at random.
         able = [
@@ -82,7 +87,11 @@ class Router:
         ]
         return min(
             able,
-            key=lambda id_: (offers[id_].vendor.casefold() == vendor, id_ == organizer),
+            key=lambda id_: (
+                offers[id_].vendor.casefold() == vendor,
+                _family(id_) == _family(organizer),
+                id_ == organizer,
+            ),
             default=None,
         )
 
@@ -112,8 +121,12 @@ class Router:
             await comparison.aclose()
 
     def _comparable(self, calls: Sequence[Call]) -> dict[str, tuple[Offer, Call]]:
-        """Compare takes one set of messages and no schema, and merges a repeated model."""
-        alike = all(call.messages == calls[0].messages and not call.shape for call in calls)
+        """Compare takes one set of messages and no schema or tool, and merges a repeated model."""
+        alike = all(
+            call.messages == calls[0].messages
+            and not (call.shape or call.tools or any(each.images for each in call.messages))
+            for call in calls
+        )
         if not (self._compare and alike and len({call.model for call in calls}) == len(calls)):
             return {}
         offers = self._offers()
@@ -147,6 +160,11 @@ def _preferred(favourites: Sequence[str], offers: dict[str, Offer]) -> list[str]
     curated = bool(offers) and next(iter(offers.values())).provider.dialect.curated
     first = [id_ for id_ in favourites if id_ in offers] if curated else []
     return list(dict.fromkeys([*first, *offers]))
+
+
+def _family(id_: str) -> str:
+    """`gpt` in `gpt-4o-mini`: all that tells vendors apart on a server that names none."""
+    return re.split(r"[^a-z]", id_.rpartition("/")[2].casefold())[0]
 
 
 def _not_on_offer(setting: str, ids: Sequence[str], offers: dict[str, Offer]) -> list[Failure]:

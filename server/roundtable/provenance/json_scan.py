@@ -11,6 +11,7 @@ from pydantic_core import from_json
 MAX_CANDIDATES = 500
 MAX_DEPTH = 20
 
+_LAST_KEYS = {"text", "verdict"}
 _OBJECT_START = re.compile(r'\{\s*"')
 _DECODER = json.JSONDecoder(strict=False)  # Models put real line breaks in strings.
 _BACKSLASHES = re.compile(r'\\\\|(?P<formula>\\\([^"]{0,500}?\\\))|(?P<stray>\\)(?=[^"/bfnrtu])')
@@ -34,9 +35,9 @@ def final_object(text: str, keys: Collection[str], *, cut_off: bool) -> dict[str
         if not value.keys().isdisjoint(keys) and _within_depth(value, MAX_DEPTH):
             found, resume = value, end
     if cut_off and (unfinished := _partly(text[resume:], keys, True)):
-        # Every point and item ends in its text, so one without is the one that was cut.
+        # Every entry ends in its text or its verdict, so one without is the one that was cut.
         for listed in (value for value in unfinished.values() if isinstance(value, list)):
-            if listed and isinstance(listed[-1], dict) and "text" not in listed[-1]:
+            if listed and isinstance(listed[-1], dict) and _LAST_KEYS.isdisjoint(listed[-1]):
                 listed.pop()
         return unfinished
     return found

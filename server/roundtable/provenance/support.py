@@ -1,5 +1,6 @@
 """Reads the checker's verdicts, and applies them. Nothing but a verdict makes a claim supported."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from roundtable.provenance.json_scan import final_object
@@ -17,15 +18,19 @@ def read_verdicts(reply: str, *, cut_off: bool, claims: int) -> list[Verdict] | 
     written = final_object(reply, ["verdicts"], cut_off=cut_off)
     if written is None or not isinstance(written["verdicts"], list):
         return None
-    verdicts: dict[int, Verdict] = {}
-    contradicted = set()
-    for verdict in filter(None, map(_verdict, written["verdicts"])):
-        if verdicts.setdefault(verdict.item, verdict).verdict != verdict.verdict:
-            contradicted.add(verdict.item)
+    said: dict[int, list[Verdict | None]] = defaultdict(list)
+    for entry in written["verdicts"]:
+        if (number := _number(entry)) is not None:
+            said[number].append(_verdict(number, entry))
     # A checker that counts from 0 has put every verdict beside the wrong claim.
-    if 0 in verdicts:
+    if 0 in said:
         return []
-    return [verdicts[n] for n in range(1, claims + 1) if n in verdicts and n not in contradicted]
+    unanimous = (
+        said[number][0]
+        for number in range(1, claims + 1)
+        if len({verdict and verdict.verdict for verdict in said[number]}) == 1
+    )
+    return list(filter(None, unanimous))
 
 
 def apply_verdicts(brief: Brief, verdicts: Sequence[Verdict]) -> Brief:
@@ -47,17 +52,20 @@ def has_low_overlap(item: BriefItem) -> bool:
     return coverage(item.text, [citation.quote for citation in item.citations]) < LOW_OVERLAP
 
 
-def _verdict(written: object) -> Verdict | None:
-    if not isinstance(written, dict):
-        return None
-    item, verdict, reason = (written.get(key) for key in ("item", "verdict", "reason"))
+def _number(entry: object) -> int | None:
+    item = entry.get("item") if isinstance(entry, dict) else None
     if isinstance(item, str) and item.isascii() and item.isdigit() and len(item) < 5:
-        item = int(item)
+        return int(item)
+    return item if type(item) is int else None
+
+
+def _verdict(number: int, entry: dict[str, object]) -> Verdict | None:
+    verdict, reason = entry.get("verdict"), entry.get("reason")
     verdict = verdict.strip().lower() if isinstance(verdict, str) else None
-    if type(item) is not int or verdict not in ("supported", "partial", "unsupported"):
+    if verdict not in ("supported", "partial", "unsupported"):
         return None
     reason = as_written(reason, MAX_REASON_CHARS).strip() if isinstance(reason, str) else ""
-    return Verdict.model_validate({"item": item, "verdict": verdict, "reason": reason})
+    return Verdict.model_validate({"item": number, "verdict": verdict, "reason": reason})
 
 
 def _unsupported(item: BriefItem, reason: str) -> RejectedItem:

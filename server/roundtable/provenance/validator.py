@@ -6,7 +6,7 @@ first reason that applies in the order of `RejectionReason`.
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, get_args
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -29,6 +29,14 @@ from roundtable_schemas.turns import Turn
 MAX_ITEM_CHARS = 2_000
 MAX_CITATIONS = 40
 MAX_CITATION_CHARS = 100
+
+# Our own words, since they are signed into bundles and a library may change its own.
+_MALFORMED: dict[str | int | None, str] = {
+    None: "It is not an object with a section, citations and a text.",
+    "section": f"Its section is not one of {', '.join(get_args(Section))}.",
+    "cites": f"Its cites are not a list of at most {MAX_CITATIONS} IDs.",
+    "text": f"Its text is missing, blank or longer than {MAX_ITEM_CHARS:,} characters.",
+}
 
 
 class _Claim(BaseModel):
@@ -169,14 +177,12 @@ def _malformed(item: object, error: ValidationError) -> RejectedItem:
     fields = item if isinstance(item, dict) else {}
     text, cites = fields.get("text", item), fields.get("cites", [])
     cites = cites if isinstance(cites, list) else [cites]
-    fault = error.errors()[0]
+    field = next(iter(error.errors()[0]["loc"]), None)
     return RejectedItem(
         text=as_written(text, MAX_ITEM_CHARS),
         cites=[as_written(cite, MAX_CITATION_CHARS) for cite in cites[:MAX_CITATIONS]],
         reason="MALFORMED",
-        detail=f"Its {fault['loc'][0]} field is wrong: {fault['msg']}."
-        if fault["loc"]
-        else "It is not an object with a section, citations and a text.",
+        detail=_MALFORMED[field],
     )
 
 

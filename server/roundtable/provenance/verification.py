@@ -77,7 +77,7 @@ def verify(document: Json, trusted_fingerprint: str | None = None) -> Iterator[C
         yield Check("Quotes", _quote_faults(bundle), f"all {quotes} are cut from their turns.")
     if bundle.rules:
         passed = f"rules {bundle.rules} give the same claims, rejections, counts and omissions."
-        yield Check("Brief", _brief_faults(bundle, document), passed)
+        yield Check("Brief", _brief_faults(bundle), passed)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
@@ -133,12 +133,13 @@ def _quote_faults(bundle: Bundle) -> list[str]:
     ]
 
 
-def _brief_faults(bundle: Bundle, document: Json) -> list[str]:
+def _brief_faults(bundle: Bundle) -> list[str]:
     if broken := [turn.id for turn in bundle.turns if not _holds_together(turn)]:
         return [f"turn {id_} has a critique that does not fit its passages." for id_ in broken]
     brief, verdicts = REPLAYS[bundle.rules](bundle.question, bundle.turns, bundle.calls)
+    recorded = bundle.model_dump(include={"brief", "verdicts"})
     again = {"brief": brief.model_dump(), "verdicts": [each.model_dump() for each in verdicts]}
-    paths = [path for name in again for path in _differences(name, document[name], again[name])]
+    paths = [path for name in again for path in _differences(name, recorded[name], again[name])]
     return [
         f"{path} is not what the turns and the raw output give."
         for path in paths[:MAX_NAMED_DIFFERENCES]
@@ -154,7 +155,6 @@ def _holds_together(turn: Turn) -> bool:
 
 
 def _differences(path: str, recorded: Any, again: Any) -> Iterator[str]:
-    """Only the recorded fields count: a later release's schema may have more."""
     if isinstance(recorded, dict) and isinstance(again, dict):
         for name, value in recorded.items():
             yield from _differences(f"{path}.{name}", value, again.get(name))

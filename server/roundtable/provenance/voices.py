@@ -15,10 +15,12 @@ def voices(item: BriefItem, turns: Sequence[Turn]) -> Voices:
     cited = {citation.passage_id: by_id[citation.turn_id] for citation in item.citations}
     challenges = [(turn, point) for turn, point in _points(turns) if point.stance == "challenge"]
     against = [(turn.seat, point.passage_id) for turn, point in challenges if point.target in cited]
-    # A cited challenge speaks for the claim only where the claim is that challenge.
     no_voice = {passage_id for _, passage_id in against}
     if item.section == "agreement":
         no_voice = {point.passage_id for _, point in challenges}
+    elif item.section != "disagreement":
+        # Citing a passage and its challenge, a claim may side with either. The record cannot say.
+        no_voice |= {point.target for _, point in challenges if point.passage_id in cited}
     sources = {id_: turn for id_, turn in cited.items() if id_ not in no_voice}
 
     alone = [(turn.seat, id_) for id_, turn in sources.items() if turn.round == 0]
@@ -33,6 +35,7 @@ def voices(item: BriefItem, turns: Sequence[Turn]) -> Voices:
         alone=_by_seat(alone),
         after_debate=_by_seat(said for said in later if said[0] not in independent),
         challenged=_by_seat(against),
+        changed_mind=_by_seat(_changes_of_mind(sources, turns)),
     )
 
 
@@ -74,6 +77,16 @@ def _endorsements(turns: Sequence[Turn]) -> Iterator[tuple[Turn, str, str]]:
             for target in critique.moved_by:
                 if target not in disputed:
                     yield turn, turn.passages[-1].id, target
+
+
+def _changes_of_mind(sources: dict[str, Turn], turns: Sequence[Turn]) -> Iterator[_Said]:
+    """The positions that seats were moved to, after the last that the claim cites of them."""
+    for turn in turns:
+        cited_in = [source.round for source in sources.values() if source.seat == turn.seat]
+        critique = turn.critique if turn.status == "completed" else None
+        moved_away = critique and critique.position and set(critique.moved_by) - sources.keys()
+        if moved_away and cited_in and turn.round > max(cited_in):
+            yield turn.seat, turn.passages[-1].id
 
 
 def _by_seat(said: Iterable[_Said]) -> list[Voice]:

@@ -11,6 +11,8 @@ from roundtable.errors import TooMany
 
 SIGN_INS = RateLimitItemPerMinute(60, 5, namespace="sign-in requests")
 NEW_CHATS = RateLimitItemPerMinute(300, 1, namespace="new chats")
+UPLOADS = RateLimitItemPerMinute(120, 1, namespace="uploads")
+COMPACTIONS = RateLimitItemPerMinute(30, 1, namespace="requests to compact")
 BUNDLES = RateLimitItemPerMinute(120, 1, namespace="audit bundles")
 
 

@@ -22,10 +22,6 @@ class Quotas:
         if not self.guests_allowed:
             caller.require_user("use this site")
 
-    def max_output_tokens(self, caller: Caller) -> int:
-        cap = self._settings.max_output_tokens
-        return cap if caller.user else min(cap, self._settings.guest_max_output_tokens)
-
     async def of(self, caller: Caller) -> Quota:
         own = next(iter(self._allowances(caller)), None)
         return await self.ledger.state(own) if own else Quota()

@@ -20,7 +20,7 @@ from roundtable.runs.traces import TraceBatch
 from roundtable.storage.columns import now
 from roundtable_schemas.events import Event, RunFinished, TurnFinished
 from roundtable_schemas.runs import Run
-from roundtable_schemas.turns import Failure
+from roundtable_schemas.turns import Failure, Turn
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Job:
         self._stop_asked = claim.stop
         self._interrupted = False
         self._saved = len(self.log.entries)
-        self._traces = TraceBatch(self.run.chat_id, self.run.id, set())
+        self._traces = TraceBatch(self.run.chat_id, self.run.id)
         self._cut_short = False
         self._saving = asyncio.Lock()
         self._wake = asyncio.Event()
@@ -135,9 +135,7 @@ class Job:
     async def _finish(self, failure: Failure | None) -> None:
         run = self.run
         for turn in [turn for turn in run.turns if turn.status == "streaming"]:
-            self.emit(
-                TurnFinished(turn_id=turn.id, turn=turn.model_copy(update={"status": "stopped"}))
-            )
+            self.emit(TurnFinished(turn_id=turn.id, turn=_stopped(turn)))
         has_result = run.conclusion is not None or run.brief is not None
         # A brief outlives a Stop during its support check.
         stopped = self._stop_asked and (self._cut_short or not has_result)
@@ -158,7 +156,7 @@ class Job:
         async with self._saving:
             last = [self._entry(ending)] if ending else []
             entries = self.log.entries[self._saved :] + last
-            traces, self._traces = self._traces, self._traces.next()
+            traces = self._traces.unsaved()
             status = ending.status if ending else self.run.status
             give_up_at = time.monotonic() + SAVE_PATIENCE_SECONDS
             while True:
@@ -176,6 +174,7 @@ class Job:
                         raise
                     await asyncio.sleep(SAVE_EVERY_SECONDS)
             self._saved += len(entries)
+            self._traces.forget(traces)
             for entry in last:
                 self._publish(entry)
             if stop:
@@ -207,3 +206,9 @@ class Job:
         self.log.append(entry)
         waiting, self._news = self._news, asyncio.Event()
         waiting.set()
+
+
+def _stopped(turn: Turn) -> Turn:
+    cut = {"status": "failed", "error": "The run ended first."}
+    searches = [s.model_copy(update=cut) if s.status == "searching" else s for s in turn.searches]
+    return turn.model_copy(update={"status": "stopped", "searches": searches})

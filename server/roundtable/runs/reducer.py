@@ -9,7 +9,10 @@ from roundtable_schemas.runs import Run
 def apply(run: Run, event: events.Event) -> None:
     """Change `run` in place. Turns are replaced, never edited, since events hold them too."""
     match event:
+        case events.RunQueued():
+            run.status, run.queue_position = "queued", event.position
         case events.RunStarted() | events.RunResumed():
+            run.queue_position = None
             run.status, run.error, run.finished_at, run.retryable = "running", None, None, False
         case events.TurnStarted() | events.TurnFinished():
             index = _index(run, event.turn_id)
@@ -18,6 +21,14 @@ def apply(run: Run, event: events.Event) -> None:
             field = "text" if isinstance(event, events.TurnDelta) else "reasoning"
             turn = run.turns[index := _index(run, event.turn_id)]
             run.turns[index] = turn.model_copy(update={field: getattr(turn, field) + event.text})
+        case events.TurnSearch():
+            turn = run.turns[index := _index(run, event.turn_id)]
+            searches = [
+                *turn.searches[: event.index],
+                event.search,
+                *turn.searches[event.index + 1 :],
+            ]
+            run.turns[index] = turn.model_copy(update={"searches": searches})
         case events.CallFinished():
             run.calls.append(event.call)
             run.usage = event.usage
@@ -33,6 +44,7 @@ def apply(run: Run, event: events.Event) -> None:
             run.conclusion, run.brief, run.conclusion_draft = event.conclusion, event.brief, ""
         case events.RunFinished():
             run.status, run.finished_at, run.error = event.status, event.finished_at, event.error
+            run.queue_position = None
             run.retryable, run.conclusion_draft = event.retryable, event.conclusion_draft
         case _:
             assert_never(event)

@@ -1,16 +1,17 @@
 """Starting, reading, stopping and retrying runs. The routes and the command line both use it."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
-from difflib import get_close_matches
-from itertools import takewhile
+from dataclasses import replace
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats, Found, require_length
-from roundtable.council.agenda import Agenda, seat_models
+from roundtable.context.agendas import Agendas, Outlook, require_offered
+from roundtable.context.service import Contexts, attached
+from roundtable.council.agenda import Record, seat_models
 from roundtable.council.deliberation import conclude, cost_in_hits, deliberate
-from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, Unavailable
+from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, Refusal
 from roundtable.gateway.router import Router
 from roundtable.quota.ledger import Reservation
 from roundtable.quota.service import Quotas
@@ -24,19 +25,29 @@ from roundtable_schemas import limits
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import NewRun, Run
+from roundtable_schemas.turns import Failure
 
 STOP_WAIT_SECONDS = 5
 
 
 class Runs:
     def __init__(
-        self, settings: Settings, chats: Chats, gateway: Router, runner: Runner, quotas: Quotas
+        self,
+        settings: Settings,
+        chats: Chats,
+        gateway: Router,
+        runner: Runner,
+        quotas: Quotas,
+        agendas: Agendas,
+        contexts: Contexts,
     ) -> None:
         self._most_active = settings.max_active_runs_per_user
         self._quotas = quotas
         self._chats = chats
         self._gateway = gateway
         self._runner = runner
+        self._agendas = agendas
+        self._contexts = contexts
 
     async def start(
         self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None
@@ -93,37 +104,30 @@ class Runs:
         if log.entries[-1].epoch > limits.MAX_RETRIES:
             message = f"A result can be retried {limits.MAX_RETRIES} times. Ask the question again."
             raise Conflict(message, code="NOT_RETRYABLE")
-        offered = await self._ready_models()
-        runs = [each.run for each in await found.stores.runs.of_chat(found.chat.id)]
-        earlier = list(takewhile(lambda run: run.id != run_id, runs))
-        agenda = self._agenda(caller, found, earlier, offered)
+        offered, number = await self._agendas.offered(), await found.stores.runs.number(run_id)
+        guest = caller.user is None
+        outlook = await self._agendas.outlook(found, log.run, offered, number=number, guest=guest)
         store = found.stores.runs
         async with self._reserved(caller, hits=1) as reservation:
             await store.reopen(log.run, log.seq, most_active=self._most_active)
             job = await self._runner.start(
                 store,
                 run_id,
-                lambda record: conclude(record, agenda, self._gateway),
+                lambda record: conclude(record, outlook.agenda, self._gateway),
                 reservation,
             )
         return job.run
 
     async def _start(self, caller: Caller, found: Found, new: NewRun, key: str | None) -> Run:
         chat, store = found.chat, found.stores.runs
-        _refuse_tools(caller, new)
+        if new.web_search or new.attachment_ids:
+            caller.require_user("use search or attachments")
         require_length("question", len(new.question) + len(chat.context_note), saved=chat.saved)
-        offered = await self._ready_models()
+        offered = await self._agendas.offered()
         models = new.models or offered.default_seats
-        _require_offered(models, offered)
-
-        earlier = await store.of_chat(chat.id)
-        if any(log.active for log in earlier):
+        require_offered(models, offered)
+        if chat.running:
             raise ChatBusy
-        if len(earlier) >= limits.MAX_RUNS_PER_CHAT:
-            message = f"A chat holds at most {limits.MAX_RUNS_PER_CHAT} runs. Start a new one."
-            raise Conflict(message, code="CHAT_FULL")
-        if not chat.saved:
-            await self._chats.make_room_for_guest()
 
         run = Run(
             id=new_id(),
@@ -131,16 +135,27 @@ class Runs:
             mode=chat.mode,
             question=new.question,
             rounds=new.rounds,
+            web_search=new.web_search,
+            attachments=await attached(found, new.attachment_ids),
             seats=seat_models(models, chat.mode),
             created_at=now(),
         )
-        agenda = self._agenda(caller, found, [log.run for log in earlier], offered)
-        checked = chat.mode == "auditable" and bool(agenda.checkers)
+        outlook = await self._contexts.admit(found, run, offered)
+        if outlook.number > limits.MAX_RUNS_PER_CHAT:
+            message = f"A chat holds at most {limits.MAX_RUNS_PER_CHAT} runs. Start a new one."
+            raise Conflict(message, code="CHAT_FULL")
+        if not chat.saved:
+            await self._chats.make_room_for_guest()
+
+        checked = chat.mode == "auditable" and any(outlook.agenda.checkers.values())
         hits = cost_in_hits(len(models), new.rounds, checked=checked)
         async with self._reserved(caller, hits) as reservation:
-            await store.add(run, len(earlier) + 1, key, most_active=self._most_active)
+            await store.add(run, outlook.number, key, most_active=self._most_active)
             job = await self._runner.start(
-                store, run.id, lambda record: deliberate(record, agenda, self._gateway), reservation
+                store,
+                run.id,
+                lambda record: self._hold(record, found, outlook, offered),
+                reservation,
             )
         return job.run
 
@@ -150,7 +165,9 @@ class Runs:
         run = self._runner.freshest(log).run
         seated = sorted(seat.model for seat in run.seats)
         same_seats = new.models is None or sorted(new.models) == seated
-        if not (same_seats and (new.question, new.rounds) == (run.question, run.rounds)):
+        asked = new.question, new.rounds, new.web_search, set(new.attachment_ids)
+        files = {attachment.id for attachment in run.attachments}
+        if not (same_seats and asked == (run.question, run.rounds, run.web_search, files)):
             error = FieldError(field="Idempotency-Key", message="was used for a different request.")
             raise InvalidRequest(error, code="IDEMPOTENCY_KEY_REUSED")
         return run
@@ -174,49 +191,15 @@ class Runs:
             return log
         raise NotFound("run")
 
-    async def _ready_models(self) -> ModelList:
-        offered = await self._gateway.models()
-        if offered.status == "preparing":
-            message = "The local models are still being downloaded or loaded. Try again shortly."
-            raise Unavailable(message, code="MODELS_NOT_READY", retry_after=5)
-        if offered.status == "unavailable":
-            message = " ".join(f"{each.message} {each.remedy}" for each in offered.problems)
-            raise Unavailable(message, code="MODELS_UNAVAILABLE")
-        return offered
-
-    def _agenda(
-        self, caller: Caller, found: Found, earlier: Sequence[Run], offered: ModelList
-    ) -> Agenda:
-        models = {model.id: model for model in offered.models}
-        return Agenda(
-            context_note=found.chat.context_note,
-            earlier=earlier,
-            models=models,
-            organizers=[models[id_] for id_ in offered.organizers],
-            checkers={
-                id_: models[checker]
-                for id_ in offered.organizers
-                if (checker := self._gateway.checker_for(id_)) in models
-            },
-            max_output_tokens=self._quotas.max_output_tokens(caller),
-        )
-
-
-def _require_offered(models: Sequence[str], offered: ModelList) -> None:
-    known = [model.id for model in offered.models]
-    errors = []
-    for id_ in dict.fromkeys(models):
-        if id_ not in known:
-            near = ", ".join(get_close_matches(id_, known) or known[:5])
-            message = f"“{id_}” is not on offer. Choose from the {len(known)} that are: {near}, …"
-            errors.append(FieldError(field="models", message=message))
-    if errors:
-        raise InvalidRequest(*errors, code="UNKNOWN_MODEL")
-
-
-def _refuse_tools(caller: Caller, new: NewRun) -> None:
-    for field in ("web_search", "attachment_ids"):
-        if getattr(new, field):
-            caller.require_user("use search or attachments")
-            error = FieldError(field=field, message="is not available on this server.")
-            raise InvalidRequest(error, code="NOT_AVAILABLE")
+    async def _hold(
+        self, record: Record, found: Found, admitted: Outlook, offered: ModelList
+    ) -> Failure | None:
+        try:
+            outlook = await self._contexts.make_room(found, admitted, offered)
+        except Refusal as refusal:
+            remedy = "Ask again, or start a new chat."
+            return Failure(code=refusal.code, message=refusal.detail, remedy=remedy)
+        failure = await deliberate(record, outlook.agenda, self._gateway)
+        # Begun before the run ends, so that the next question finds it and waits.
+        await self._contexts.tidy_after(found, replace(outlook, run=record.run))
+        return failure

@@ -1,5 +1,6 @@
 """Runs and their events in one database."""
 
+import json
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -13,6 +14,7 @@ from sqlmodel import case, col, delete, func, insert, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.accounts.locking import lock_account
+from roundtable.attachments.tables import AttachmentRow
 from roundtable.chats.tables import ChatRow
 from roundtable.chats.titles import title_for
 from roundtable.errors import ChatBusy, NotFound, TooManyActiveRuns
@@ -27,6 +29,7 @@ from roundtable_schemas.runs import ACTIVE_STATUSES, Run, RunStatus, Seat
 _SEATS = TypeAdapter(list[Seat])
 _ACTIVE = col(RunRow.status).in_(ACTIVE_STATUSES)
 _ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
+_OPTIONS = {"web_search", "attachments"}
 _DRAFT = "draft"
 
 
@@ -54,15 +57,28 @@ class RunStore:
             number=number,
             idempotency_key=idempotency_key,
             seats=_SEATS.dump_json(run.seats).decode(),
+            options=run.model_dump_json(include=_OPTIONS, exclude_defaults=True),
         )
         async with self._activating(run, most_active) as session:
             session.add(row)
+            if ids := [attachment.id for attachment in run.attachments]:
+                use = update(AttachmentRow).where(col(AttachmentRow.id).in_(ids)).values(used=True)
+                if (await session.exec(use)).rowcount < len(ids):
+                    raise NotFound("attachment")
 
     async def get(self, run_id: str) -> RunLog | None:
         return next(iter(await self._logs(col(RunRow.id) == run_id)), None)
 
-    async def of_chat(self, chat_id: str) -> list[RunLog]:
-        return await self._logs(col(RunRow.chat_id) == chat_id)
+    async def of_chat(
+        self, chat_id: str, after: int = 0, before: int | None = None
+    ) -> list[RunLog]:
+        """The chat's runs between two numbers."""
+        which = (col(RunRow.chat_id) == chat_id) & (col(RunRow.number) > after)
+        return await self._logs(which if before is None else which & (col(RunRow.number) < before))
+
+    async def number(self, run_id: str) -> int | None:
+        async with self._database.read() as session:
+            return (await session.exec(select(RunRow.number).filter_by(id=run_id))).first()
 
     async def with_key(self, chat_id: str, idempotency_key: str) -> RunLog | None:
         which = (col(RunRow.chat_id) == chat_id) & (col(RunRow.idempotency_key) == idempotency_key)
@@ -189,7 +205,7 @@ async def _count_active(session: AsyncSession, owner_id: str) -> int:
 
 def _opening(row: RunRow) -> Run:
     asked = row.model_dump(include=_ASKED)
-    return Run(**asked, seats=_SEATS.validate_json(row.seats))
+    return Run(**asked, **json.loads(row.options), seats=_SEATS.validate_json(row.seats))
 
 
 def _entry(epoch: int, seq: int, data: str) -> Entry:

@@ -30,6 +30,8 @@ class RunRow(SQLModel, table=True):
     rounds: int
     seats: str
     """JSON."""
+    options: str = Field(default="{}", sa_column_kwargs={"server_default": "{}"})
+    """The rest of what was asked, as JSON."""
     created_at: datetime
 
     status: str = "queued"

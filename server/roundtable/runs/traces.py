@@ -29,22 +29,31 @@ class TraceBatch:
 
     chat_id: str
     run_id: str
-    known: set[str]
-    """The parts that this run has already stored, or is about to."""
     traces: dict[int, str] = field(default_factory=dict)
     parts: dict[str, str] = field(default_factory=dict)
+    known: set[str] = field(default_factory=set)
+    """The keys of `parts`, and of those that this run has saved."""
 
     def add(self, number: int, exchange: Exchange) -> None:
         messages = [
-            {"role": message.role, "parts": self._folded([*map(self._part, message.parts)])}
+            {
+                "role": message.role,
+                "parts": self._folded([*map(self._part, message.parts)]),
+                "fields": self._part(json.dumps(message.fields)),
+            }
             for message in exchange.messages
         ]
         texts = {name: self._part(getattr(exchange, name)) for name in Exchange.TEXTS}
         outline = {"messages": messages, "finish_reason": exchange.finish_reason, **texts}
         self.traces[number] = json.dumps(outline, separators=(",", ":"))
 
-    def next(self) -> "TraceBatch":
-        return TraceBatch(self.chat_id, self.run_id, self.known)
+    def unsaved(self) -> "TraceBatch":
+        """A copy to write, since calls go on finishing meanwhile."""
+        return TraceBatch(self.chat_id, self.run_id, dict(self.traces), dict(self.parts))
+
+    def forget(self, saved: "TraceBatch") -> None:
+        self.traces = {n: trace for n, trace in self.traces.items() if n not in saved.traces}
+        self.parts = {key: text for key, text in self.parts.items() if key not in saved.parts}
 
     async def write(self, session: AsyncSession) -> None:
         parts = [{"chat_id": self.chat_id, "key": k, "text": v} for k, v in self.parts.items()]
@@ -89,7 +98,9 @@ class TraceStore:
 
 
 def _keys(outline: dict[str, Any]) -> list[str]:
-    in_messages = [key for message in outline["messages"] for key in message["parts"]]
+    in_messages = [
+        key for message in outline["messages"] for key in (*message["parts"], message["fields"])
+    ]
     return in_messages + [outline[name] for name in Exchange.TEXTS]
 
 
@@ -112,7 +123,11 @@ async def _with_folded(
 def _exchange(outline: dict[str, Any], parts: dict[str, str]) -> Exchange:
     return Exchange(
         messages=tuple(
-            Message(message["role"], *_unfolded(message["parts"], parts))
+            Message(
+                message["role"],
+                *_unfolded(message["parts"], parts),
+                fields=json.loads(parts[message["fields"]]),
+            )
             for message in outline["messages"]
         ),
         finish_reason=outline["finish_reason"],

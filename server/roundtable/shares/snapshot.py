@@ -22,10 +22,12 @@ def _each(names: str, **nested: Any) -> dict[str, Any]:
 # Reasoning is left out because models think aloud about the context note.
 _PUBLIC = _fields(
     "mode question rounds status created_at finished_at organizer checker"
-    " conclusion conclusion_draft",
+    " conclusion conclusion_draft web_search",
+    attachments=_each("id name kind size_bytes sha256 tokens pages warnings"),
     seats=_each("label model"),
     turns=_each(
-        "id round seat model provider answered_by status text cut_off peer_order",
+        "id round seat model provider answered_by status text cut_off peer_order unsourced_links",
+        searches=_each("query status error", sources=_each("title url content")),
         passages=_each("id start end"),
         critique=_fields(
             "refrain position moved_by",
@@ -39,7 +41,7 @@ _PUBLIC = _fields(
             "section text support support_reason low_overlap",
             citations=_each("turn_id passage_id cited_as quote reanchored"),
             voices=dict.fromkeys(
-                ("alone", "after_debate", "challenged"), _each("seat passage_ids")
+                ("alone", "after_debate", "challenged", "changed_mind"), _each("seat passage_ids")
             ),
         ),
         rejected=_each("text cites reason detail section"),
@@ -54,7 +56,12 @@ _PUBLIC_NOTICES = {
     "SEAT_DID_NOT_ANSWER",
     "ENDED_EARLY",
     "HISTORY_TRIMMED",
+    "IMAGES_NOT_SEEN",
+    "MODEL_CANNOT_SEARCH",
     "NO_CLAIM_ACCEPTED",
+    "SEARCH_FAILED",
+    "SEARCH_UNAVAILABLE",
+    "TURNS_SHORTENED",
     "RESULT_CUT_OFF",
 }
 _REWORDED_NOTICES = {
@@ -83,6 +90,8 @@ def public_run(run: Run, number: int = 1) -> Run:
     )
     for turn in public.turns:
         turn.error = _FAILED_TURN if turn.status == "failed" else None
+    for place, attachment in enumerate(public.attachments, 1):
+        attachment.id = f"file-{place}"
     return public
 
 

@@ -10,8 +10,10 @@ from litestar.handlers import BaseRouteHandler
 
 from roundtable.accounts import routes as account_routes
 from roundtable.accounts.caller import Caller
+from roundtable.attachments import routes as attachment_routes
 from roundtable.audits import routes as audit_routes
 from roundtable.chats import routes as chat_routes
+from roundtable.context import routes as context_routes
 from roundtable.gateway import routes as gateway_routes
 from roundtable.quota.rates import SIGN_INS
 from roundtable.runs import routes as run_routes
@@ -20,7 +22,18 @@ from roundtable.shares import routes as share_routes
 from roundtable.web.export import export_account
 from roundtable.web.problems import AnyRequest
 
-_SERVICES = ("gateway", "accounts", "sign_on", "quotas", "chats", "runs", "shares", "audits")
+_SERVICES = (
+    "gateway",
+    "accounts",
+    "sign_on",
+    "quotas",
+    "chats",
+    "runs",
+    "shares",
+    "audits",
+    "attachments",
+    "contexts",
+)
 
 
 def api() -> Router:
@@ -32,6 +45,8 @@ def api() -> Router:
             *chat_routes.routes,
             *run_routes.routes,
             *audit_routes.routes,
+            *attachment_routes.routes,
+            *context_routes.routes,
             *share_routes.routes,
             export_account,
         ],

@@ -10,6 +10,7 @@ from litestar.response import Stream
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.service import Accounts
+from roundtable.attachments.service import Attachments
 from roundtable.chats.service import Chats
 from roundtable.errors import NotFound
 from roundtable.shares.service import Shares
@@ -22,6 +23,7 @@ async def export_account(
     accounts: NamedDependency[Accounts],
     chats: NamedDependency[Chats],
     shares: NamedDependency[Shares],
+    attachments: NamedDependency[Attachments],
 ) -> Stream:
     """Everything that the server holds about the caller, as one JSON file."""
     account = await accounts.details(caller)
@@ -37,7 +39,9 @@ async def export_account(
     async def exported(chat_id: str) -> str:
         snapshot = await shares.snapshot_of(caller, chat_id)
         return ExportedChat(
-            **dict(await chats.get(caller, chat_id)), snapshot=snapshot
+            **dict(await chats.get(caller, chat_id)),
+            snapshot=snapshot,
+            attachments=await attachments.of_chat(caller, chat_id),
         ).model_dump_json()
 
     async def pieces() -> AsyncIterator[str]:

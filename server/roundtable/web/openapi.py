@@ -14,8 +14,10 @@ from roundtable.web.api import api
 from roundtable.web.problems import MEDIA_TYPE
 from roundtable_schemas import (
     accounts,
+    attachments,
     audits,
     chats,
+    context,
     events,
     exports,
     models,
@@ -31,10 +33,12 @@ _SENT = (
     accounts.SignIn,
     accounts.ApiTokenList,
     accounts.IssuedApiToken,
+    attachments.AttachmentText,
     audits.Bundle,
     audits.Trace,
     chats.Chat,
     chats.ChatPage,
+    context.Context,
     exports.AccountExport,
     models.ModelList,
     problems.Problem,
@@ -54,6 +58,10 @@ _STREAMED = {
     "get_bundle": ("The signed bundle.", "application/json", "Bundle"),
     "export_account": ("The account's data.", "application/json", "AccountExport"),
 }
+_FILE = {"type": "string", "format": "binary"}
+_FORM = {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
+_UPLOAD = {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}
+"""The route reads its own body, so that only someone who may upload gets to send one."""
 
 
 @cache
@@ -77,6 +85,8 @@ def document() -> dict[str, Any]:
         responses["default"] = _response("A problem document.", MEDIA_TYPE, "Problem")
         if streamed := _STREAMED.get(operation["operationId"]):
             responses["200"] = _response(*streamed)
+        if operation["operationId"] == "upload_attachment":
+            operation["requestBody"] = _UPLOAD
     return result
 
 

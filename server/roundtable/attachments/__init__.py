@@ -1,0 +1,1 @@
+"""Files that are uploaded to a chat, and go with its questions."""

@@ -1,0 +1,80 @@
+from typing import Any
+
+from litestar import Request, Response, delete, get, post
+from litestar.datastructures import UploadFile
+from litestar.di import NamedDependency
+from litestar.exceptions import ClientException
+from litestar.params import FromPath
+
+from roundtable.accounts.caller import Caller
+from roundtable.attachments.service import Attachments, refused_file
+from roundtable.extraction.limits import MAX_FILE_BYTES, MB
+from roundtable_schemas.attachments import AttachmentText
+
+_ONE = "/chats/{chat_id:str}/attachments/{attachment_id:str}"
+
+
+@post(
+    "/chats/{chat_id:str}/attachments",
+    operation_id="upload_attachment",
+    tags=["attachments"],
+    request_max_body_size=MAX_FILE_BYTES + MB,
+)
+async def upload_attachment(
+    chat_id: FromPath[str],
+    request: Request[Any, Any, Any],
+    caller: NamedDependency[Caller],
+    attachments: NamedDependency[Attachments],
+) -> AttachmentText:
+    """Read the multipart `file`. Name the reply's `id` in a run's `attachment_ids`."""
+
+    async def receive() -> tuple[str, bytes]:
+        try:
+            files = (await request.form()).getall("file", [])
+        except ClientException as error:
+            if error.status_code == 413:
+                why = f"This file is larger than {MAX_FILE_BYTES // MB} MB. Attach a smaller part."
+                raise refused_file("FILE_TOO_LARGE", why) from None
+            files = []
+        if len(files) != 1 or not isinstance(files[0], UploadFile):
+            raise refused_file("INVALID_REQUEST", "must be one file, as multipart/form-data.")
+        return files[0].filename, await files[0].read()
+
+    return await attachments.add(caller, chat_id, receive)
+
+
+@get(_ONE, operation_id="get_attachment", tags=["attachments"])
+async def get_attachment(
+    chat_id: FromPath[str],
+    attachment_id: FromPath[str],
+    caller: NamedDependency[Caller],
+    attachments: NamedDependency[Attachments],
+) -> AttachmentText:
+    """A file with the text that the seats get."""
+    return await attachments.get(caller, chat_id, attachment_id)
+
+
+@get(f"{_ONE}/image", operation_id="get_attached_image", tags=["attachments"], media_type="image/*")
+async def get_attached_image(
+    chat_id: FromPath[str],
+    attachment_id: FromPath[str],
+    caller: NamedDependency[Caller],
+    attachments: NamedDependency[Attachments],
+) -> Response[bytes]:
+    """The PNG or JPEG that the seats get."""
+    image = await attachments.image(caller, chat_id, attachment_id)
+    return Response(image.data, media_type=image.media_type)
+
+
+@delete(_ONE, operation_id="remove_attachment", tags=["attachments"])
+async def remove_attachment(
+    chat_id: FromPath[str],
+    attachment_id: FromPath[str],
+    caller: NamedDependency[Caller],
+    attachments: NamedDependency[Attachments],
+) -> None:
+    """Remove a file that no run has used."""
+    await attachments.remove(caller, chat_id, attachment_id)
+
+
+routes = [upload_attachment, get_attachment, get_attached_image, remove_attachment]

@@ -1,0 +1,86 @@
+"""Attachments in one database."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlmodel import col, delete, func, select
+
+from roundtable.accounts.locking import lock_account
+from roundtable.attachments.tables import AttachmentRow
+from roundtable.calls import Image
+from roundtable.chats.tables import ChatRow
+from roundtable.council.agenda import File
+from roundtable.errors import Conflict, NotFound
+from roundtable.storage.columns import is_id, now
+from roundtable.storage.database import Database
+from roundtable_schemas import limits
+from roundtable_schemas.attachments import Attachment, AttachmentText
+
+MAX_BYTES_PER_ACCOUNT = 1_000_000_000
+UNUSED_LIFETIME = timedelta(days=1)
+
+
+class AttachmentStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, owner_id: str, row: AttachmentRow) -> None:
+        in_chat = select(func.count()).select_from(AttachmentRow).filter_by(chat_id=row.chat_id)
+        stored = select(func.sum(AttachmentRow.stored_bytes)).join(ChatRow)
+        async with self._database.write() as session:
+            await lock_account(session, owner_id)
+            if await session.get(ChatRow, row.chat_id) is None:
+                raise NotFound("chat")
+            if (await session.exec(in_chat)).one() >= (most := limits.MAX_ATTACHMENTS_PER_CHAT):
+                message = f"A chat holds at most {most} files. Start a new one."
+                raise Conflict(message, code="TOO_MANY_ATTACHMENTS")
+            owned = await session.scalar(stored.where(ChatRow.owner_id == owner_id)) or 0
+            if owned + row.stored_bytes > MAX_BYTES_PER_ACCOUNT:
+                most = MAX_BYTES_PER_ACCOUNT // 10**6
+                message = f"An account's files may take {most:,} MB. Delete chats that have some."
+                raise Conflict(message, code="TOO_MANY_ATTACHMENTS")
+            session.add(row)
+
+    async def details(self, chat_id: str, ids: Sequence[str]) -> dict[str, Attachment]:
+        query = select(AttachmentRow.id, AttachmentRow.details).where(
+            AttachmentRow.chat_id == chat_id, col(AttachmentRow.id).in_([*filter(is_id, ids)])
+        )
+        async with self._database.read() as session:
+            rows = (await session.exec(query)).all() if ids else []
+        return {id_: Attachment.model_validate_json(details) for id_, details in rows}
+
+    async def texts(self, chat_id: str, id_: str | None = None) -> list[AttachmentText]:
+        query = select(AttachmentRow.details, AttachmentRow.text).filter_by(chat_id=chat_id)
+        if id_ is not None:
+            query = query.filter_by(id=id_ if is_id(id_) else "")
+        async with self._database.read() as session:
+            rows = (await session.exec(query.order_by(col(AttachmentRow.created_at)))).all()
+        return [
+            AttachmentText(**dict(Attachment.model_validate_json(details)), text=text)
+            for details, text in rows
+        ]
+
+    async def files(self, chat_id: str, attachments: Sequence[Attachment]) -> list[File]:
+        """What models get, each file once, in the order given."""
+        wanted = {each.id: each for each in attachments}
+        query = select(AttachmentRow).where(
+            AttachmentRow.chat_id == chat_id, col(AttachmentRow.id).in_(wanted)
+        )
+        async with self._database.read() as session:
+            rows = {row.id: row for row in await session.exec(query)} if wanted else {}
+        return [_file(each, rows[id_]) for id_, each in wanted.items() if id_ in rows]
+
+    async def remove_unused(self, chat_id: str, id_: str) -> bool:
+        unused = delete(AttachmentRow).filter_by(chat_id=chat_id, id=id_, used=False)
+        async with self._database.write() as session:
+            return bool((await session.exec(unused)).rowcount)
+
+    async def forget_unused(self) -> None:
+        expired = col(AttachmentRow.created_at) < now() - UNUSED_LIFETIME
+        async with self._database.write() as session:
+            await session.exec(delete(AttachmentRow).filter_by(used=False).where(expired))
+
+
+def _file(attachment: Attachment, row: AttachmentRow) -> File:
+    image = Image(row.image_type or "", row.image, attachment.tokens) if row.image else None
+    return File(attachment.id, attachment.name, row.text, image)

@@ -1,0 +1,128 @@
+"""Gathers what a council is given. Runs that the summary stands for are not even read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from roundtable.chats.service import Found
+from roundtable.council.agenda import Agenda
+from roundtable.errors import InvalidRequest, Unavailable
+from roundtable.gateway.router import Router
+from roundtable.gateway.search import WebSearch
+from roundtable.settings import Settings
+from roundtable.tokens import Tokenizer
+from roundtable_schemas.context import Compaction
+from roundtable_schemas.models import ModelList
+from roundtable_schemas.problems import FieldError
+from roundtable_schemas.runs import Run
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """A run, which may be only imagined, in its chat."""
+
+    run: Run
+    agenda: Agenda
+    compaction: Compaction | None
+    """The one whose summary the agenda holds."""
+
+    @property
+    def folded(self) -> int:
+        return self.compaction.runs if self.compaction else 0
+
+    @property
+    def number(self) -> int:
+        """The run's place in its chat, from 1."""
+        return self.folded + len(self.agenda.earlier) + 1
+
+    def followed_by_its_like(self) -> "Outlook":
+        """The chat after this run, with the same council about to be asked again."""
+        run = self.run
+        blank = {"question": "", "attachments": [], "turns": [], "calls": []}
+        agenda = replace(self.agenda, earlier=[*self.agenda.earlier, run], earlier_calls=run.calls)
+        return replace(self, run=run.model_copy(update=blank), agenda=agenda)
+
+    def keeping(self, runs: int, summary: str) -> "Outlook":
+        """As it would be with only its latest `runs` left whole."""
+        earlier = self.agenda.earlier[len(self.agenda.earlier) - runs :]
+        kept = {each.id for run in (*earlier, self.run) for each in run.attachments}
+        files = [file for file in self.agenda.files if file.id in kept]
+        agenda = replace(self.agenda, earlier=earlier, summary=summary, files=files)
+        return replace(self, agenda=agenda)
+
+
+class Agendas:
+    def __init__(
+        self, settings: Settings, gateway: Router, search: WebSearch | None, tokenizer: Tokenizer
+    ) -> None:
+        self._settings = settings
+        self._gateway = gateway
+        self._search = search
+        self._tokenizer = tokenizer
+
+    async def offered(self) -> ModelList:
+        offered = await self._gateway.models()
+        if offered.status == "preparing":
+            message = "The local models are still being downloaded or loaded. Try again shortly."
+            raise Unavailable(message, code="MODELS_NOT_READY", retry_after=5)
+        if offered.status == "unavailable":
+            message = " ".join(f"{each.message} {each.remedy}" for each in offered.problems)
+            raise Unavailable(message, code="MODELS_UNAVAILABLE")
+        return offered
+
+    async def outlook(
+        self, found: Found | None, run: Run, offered: ModelList, *, number: int | None, guest: bool
+    ) -> Outlook:
+        """For the chat's run `number`, or else for a next one. With no chat, for a first one."""
+        models = {model.id: model for model in offered.models}
+        caps = [self._settings.max_output_tokens, *[self._settings.guest_max_output_tokens] * guest]
+        agenda = Agenda(
+            models=models,
+            organizers=[models[id_] for id_ in offered.organizers],
+            checkers={
+                id_: models.get(checker)
+                for id_ in offered.organizers
+                if (checker := self._gateway.checker_for(id_))
+            },
+            max_output_tokens=min(caps),
+            count=self._tokenizer.count,
+            search=self._search,
+            max_searches=self._settings.max_searches,
+        )
+        if found is None:
+            return Outlook(run, agenda, None)
+
+        chat, stores = found.chat, found.stores
+        compaction = await stores.compactions.latest(chat.id, before_run=number)
+        after = compaction.runs if compaction else 0
+        earlier = [log.run for log in await stores.runs.of_chat(chat.id, after, number)]
+        last = await self._last_with_turns(found, earlier, after)
+        attachments = [each for one in (*earlier, run) for each in one.attachments]
+        agenda = replace(
+            agenda,
+            context_note=chat.context_note,
+            summary=compaction.summary if compaction else "",
+            earlier=earlier,
+            earlier_calls=last.calls if last else [],
+            first_turn=int(last.turns[-1].id.removeprefix("T")) + 1 if last else 1,
+            files=await stores.attachments.files(chat.id, attachments),
+        )
+        return Outlook(run, agenda, compaction)
+
+    async def _last_with_turns(self, found: Found, earlier: list[Run], folded: int) -> Run | None:
+        while not any(run.turns for run in earlier) and folded:
+            logs = await found.stores.runs.of_chat(found.chat.id, folded - 1, folded + 1)
+            earlier, folded = [log.run for log in logs], folded - 1
+        return next((run for run in reversed(earlier) if run.turns), None)
+
+
+def require_offered(models: Sequence[str], offered: ModelList, field: str = "models") -> None:
+    known = [model.id for model in offered.models]
+    errors = []
+    for id_ in dict.fromkeys(models):
+        if id_ not in known:
+            near = ", ".join(get_close_matches(id_, known) or known[:5])
+            message = f"“{id_}” is not on offer. Choose from the {len(known)} that are: {near}, …"
+            errors.append(FieldError(field=field, message=message))
+    if errors:
+        raise InvalidRequest(*errors, code="UNKNOWN_MODEL")

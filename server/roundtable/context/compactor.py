@@ -1,0 +1,94 @@
+"""Carries out compactions. One belongs to the server, not to the request that began it."""
+
+import asyncio
+import logging
+
+from roundtable.calls import CallFailed, Gateway
+from roundtable.context.agendas import Outlook
+from roundtable.context.store import CompactionStore
+from roundtable.council.budget import Budget
+from roundtable.council.summarising import summarise
+from roundtable.errors import Conflict, Refusal, UpstreamFailed
+from roundtable.storage.columns import now
+from roundtable_schemas.context import Compaction
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 0.5
+POLL_SECONDS = 0.1
+
+Outcome = asyncio.Task[Refusal | None]
+
+
+class Compactor:
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+        self._tasks: set[Outcome] = set()
+        self._closing = asyncio.Event()
+
+    async def begin(self, store: CompactionStore, outlook: Outlook, runs: int) -> Outcome | None:
+        """Fold the oldest `runs` whole runs. None if the chat is being compacted already."""
+        if (id_ := await store.begin(outlook.run.chat_id, outlook.folded + runs)) is None:
+            return None
+        task = asyncio.create_task(self._carry_out(store, id_, outlook, runs))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def wait(self, store: CompactionStore, chat_id: str) -> None:
+        # Polled, because it may be another process that compacts.
+        while await asyncio.shield(store.is_under_way(chat_id)):  # noqa: ASYNC110
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def aclose(self) -> None:
+        self._closing.set()
+        await asyncio.gather(*self._tasks)
+
+    async def _carry_out(
+        self, store: CompactionStore, id_: str, outlook: Outlook, runs: int
+    ) -> Refusal | None:
+        try:
+            finished = await self._supervise(store, id_, outlook, runs)
+            if finished and await store.renew(id_, finished):
+                return None
+            message = "The compaction was stopped, and nothing has changed."
+            refusal: Refusal = Conflict(message, code="COMPACTION_STOPPED")
+        except CallFailed as error:
+            refusal = _failed(f"{error.failure.message} {error.failure.remedy}")
+            logger.warning("A compaction failed with %s.", error.failure.code)
+        except Exception:
+            logger.exception("A compaction crashed.")
+            # Its row stays, and is ignored once its heartbeat is old.
+            return _failed("The server hit an error. Try again.")
+        await store.abandon(id=id_)
+        return refusal
+
+    async def _supervise(
+        self, store: CompactionStore, id_: str, outlook: Outlook, runs: int
+    ) -> Compaction | None:
+        folded = outlook.agenda.earlier[:runs]
+        budget = Budget(outlook.run, outlook.agenda)
+        writing = asyncio.create_task(summarise(outlook.agenda, folded, budget, self._gateway))
+        try:
+            while not (await asyncio.wait([writing], timeout=HEARTBEAT_SECONDS))[0]:
+                if self._closing.is_set() or not await store.renew(id_):
+                    return None
+        finally:
+            writing.cancel()
+            await asyncio.wait([writing])
+        summary = writing.result()
+        names = [each.name for run in folded for each in run.attachments]
+        names = [*outlook.compaction.files, *names] if outlook.compaction else names
+        return Compaction(
+            runs=outlook.folded + runs,
+            summary=summary.text,
+            files=list(dict.fromkeys(names)),
+            model=summary.model,
+            usage=summary.usage,
+            created_at=now(),
+        )
+
+
+def _failed(why: str) -> Refusal:
+    message = f"The chat could not be compacted, and nothing has changed. {why}"
+    return UpstreamFailed(message, code="COMPACTION_FAILED")

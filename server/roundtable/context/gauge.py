@@ -1,0 +1,119 @@
+"""How a run stands against its window, and what would make it fit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from roundtable.context.agendas import Outlook
+from roundtable.council.budget import COMPACT_AT, REJECT_AT
+from roundtable.council.prompting import Prompts
+from roundtable.council.summarising import longest_summary
+from roundtable.errors import InvalidRequest
+from roundtable_schemas import limits
+from roundtable_schemas.context import Context
+from roundtable_schemas.problems import FieldError
+
+RECENT_RUNS = 2
+"""So many stay whole, unless the chat would then still be full."""
+
+
+class Gauge:
+    """Counting a large file takes a while, so use it off the event loop."""
+
+    def __init__(self, outlook: Outlook, *, may_compact: bool) -> None:
+        self._outlook = outlook
+        self._raw_runs = len(outlook.agenda.earlier) if may_compact else 0
+        prompts = Prompts(outlook.run, outlook.agenda)
+        self.budget = prompts.budget
+        self._needs = prompts.needs()
+        self._compact_at = int(self.budget.window * COMPACT_AT)
+        self._reject_at = int(self.budget.window * REJECT_AT)
+        self.fits = self._needs.total <= self._reject_at
+
+    def context(self, *, compacting: bool) -> Context:
+        needs = self._needs
+        return Context(
+            used_tokens=needs.total,
+            limit_tokens=self.budget.window,
+            compact_at=self._compact_at,
+            reject_at=self._reject_at,
+            history_tokens=needs.history,
+            attachment_tokens=needs.attachments,
+            reserved_tokens=needs.reserved + needs.question,
+            limited_by=self.budget.narrowest.id,
+            compactable_tokens=needs.total - self._least(self._outlook),
+            can_compact=self._raw_runs > 1,
+            compacting=compacting,
+        )
+
+    def require_room(self) -> None:
+        """Refuse a run that no compaction could make fit."""
+        if not self.fits and self._least(self._outlook) > self._reject_at:
+            raise self.refusal()
+
+    def runs_to_fold_now(self) -> int:
+        """For "compact now", which leaves the latest run whole."""
+        return self._runs_to_fold(fewest_kept=1)
+
+    def runs_to_fold_after_a_run(self) -> int:
+        """Zero below the mark, and where the summary would be as long as what it replaces."""
+        if self._needs.total < self._compact_at or not (runs := self.runs_to_fold_now()):
+            return 0
+        return runs * (self._after(self._outlook, self._raw_runs - runs) < self._needs.total)
+
+    def runs_to_fold_to_fit(self) -> int:
+        if self._raw_runs > 1 and self._after(self._outlook, 1) <= self._reject_at:
+            return self.runs_to_fold_now()
+        return self._raw_runs
+
+    def refusal(self) -> InvalidRequest:
+        needed, model = self._least(self._outlook), self.budget.narrowest
+        if needed <= self._reject_at:
+            needed = self._needs.total
+        known = "" if model.context_length else ", as assumed since its provider does not say"
+        message = (
+            f"this run needs about {needed:,} tokens, and may use {self._reject_at:,} of the "
+            f"{self.budget.window:,} that {model.id} reads{known}. "
+            f"It would fit {', or '.join(self._remedies(needed))}."
+        )
+        error = FieldError(field="question", message=message, limit=self._reject_at)
+        return InvalidRequest(error, code="CONTEXT_LIMIT_EXCEEDED")
+
+    def _runs_to_fold(self, fewest_kept: int) -> int:
+        for kept in range(min(RECENT_RUNS, self._raw_runs - 1), fewest_kept, -1):
+            if self._after(self._outlook, kept) < self._compact_at:
+                return self._raw_runs - kept
+        return max(0, self._raw_runs - fewest_kept)
+
+    def _after(self, outlook: Outlook, kept: int) -> int:
+        return _total(outlook.keeping(kept, "")) + longest_summary(self.budget)
+
+    def _least(self, outlook: Outlook) -> int:
+        total = self._needs.total if outlook is self._outlook else _total(outlook)
+        return min(total, self._after(outlook, 0)) if self._raw_runs else total
+
+    def _remedies(self, needed: int) -> Iterator[str]:
+        outlook, needs = self._outlook, self._needs
+        over = needed - self._reject_at
+        for rounds in range(outlook.run.rounds - 1, limits.MIN_ROUNDS - 1, -1):
+            fewer = replace(outlook, run=outlook.run.model_copy(update={"rounds": rounds}))
+            if self._least(fewer) <= self._reject_at:
+                yield f"with {rounds} critique round{'s' * (rounds > 1)}"
+                break
+        if over < needs.question + needs.attachments:
+            what = "the question and its files" if needs.attachments else "the question"
+            yield f"with {over:,} tokens fewer in {what}"
+        if needs.total - needs.history <= self._reject_at:
+            yield (
+                "in a new chat with no context note"
+                if outlook.agenda.context_note
+                else "in a new chat"
+            )
+        organizer = outlook.agenda.organizers[0]
+        who = "an organizer and seats" if self.budget.narrowest is organizer else "seats"
+        # Allowances grow with the window, so a model that is only just large enough is not.
+        roomy = round((needed - needs.reserved) / 0.55 + needs.reserved, -3)
+        yield f"with {who} that read about {roomy:,.0f} tokens"
+
+
+def _total(outlook: Outlook) -> int:
+    return Prompts(outlook.run, outlook.agenda).needs().total

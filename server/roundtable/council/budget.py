@@ -1,0 +1,175 @@
+"""Shares out the window, so that a run which is admitted fits it to the end.
+
+A run is admitted with a modest allowance for each turn. Its real caps are then whatever is free,
+divided among the turns still to come. Should the turns outgrow even that, because a provider
+ignores the cap or counts otherwise, the longest are shortened in the copy that models read.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from roundtable.calls import Message
+from roundtable.council.agenda import Agenda
+from roundtable.council.history import shortened
+from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Run
+
+COMPACT_AT = 0.70
+REJECT_AT = 0.95
+ASSUMED_WINDOW_TOKENS = 32_768
+OUTPUT_SHARE = 0.25
+
+# Each is a share of the window, with the fewest and the most tokens that it comes to.
+ALL_TURNS = 0.2
+TURN_TOKENS = (150, 1_500)
+RESULT = 0.06
+RESULT_TOKENS = (400, 4_000)
+SEARCH = 0.03
+SEARCH_TOKENS = (250, 1_200)
+
+LAYOUT = 1.2
+"""A turn grows by its tags and passage IDs on its way into a prompt."""
+WITH_REPAIR = 2.5
+"""A brief's repair holds the brief, its rejected items and the new reply."""
+TOKENS_PER_PART = 4
+MOST_CALIBRATION = 3.0
+SHORTEST_PART_TOKENS = 40
+
+# Small models run on the user's CPU, where every token written is read again by all the others.
+SMALL_HISTORY_TOKENS = 600
+SMALL_OUTPUT_TOKENS = {
+    "answer": 200,
+    "debate": 200,
+    "critique": 360,
+    "conclusion": 260,
+    "brief": 360,
+    "support": 100,
+}
+
+
+def window(model: Model) -> int:
+    return model.context_length or ASSUMED_WINDOW_TOKENS
+
+
+class Budget:
+    def __init__(self, run: Run, agenda: Agenda) -> None:
+        self._run = run
+        self._agenda = agenda
+        self._seated = [agenda.models[s.model] for s in run.seats if s.model in agenda.models]
+        readers = [*self._seated, *agenda.organizers[:1]]
+        self.narrowest = min(readers, key=window)
+        self.window = window(self.narrowest)
+        self.has_small_reader = any(model.small for model in readers)
+        self.search_tokens = _clamped(self.window * SEARCH, SEARCH_TOKENS)
+        self._turns = len(run.seats) * (run.rounds + 1)
+        self.turn_tokens = self._capped(
+            _clamped(self.window * ALL_TURNS / self._turns, TURN_TOKENS)
+        )
+
+    def count(self, parts: Iterable[str]) -> int:
+        return round(self._raw(parts) * self._calibration())
+
+    def raw_size(self, messages: Iterable[Message]) -> int:
+        return sum(self._raw(each.texts) + each.image_tokens for each in messages)
+
+    def size(self, messages: Iterable[Message]) -> int:
+        return round(self.raw_size(messages) * self._calibration())
+
+    def planned(self) -> int:
+        """What the rounds and the result add to the first prompt, at their allowances."""
+        kinds = ["answer", *["critique" if self._blind else "debate"] * self._run.rounds]
+        turns = sum(
+            SMALL_OUTPUT_TOKENS[kind] if model.small else self.turn_tokens
+            for model in self._seated
+            for kind in kinds
+        )
+        return round(turns * LAYOUT) + self._closing()
+
+    def turn_cap(self, model: Model, kind: str, round_: int, prompt_tokens: int) -> int:
+        if model.small:
+            return self._capped(SMALL_OUTPUT_TOKENS[kind])
+        to_come = self._turns - len(self._run.seats) * round_
+        free = self.window * REJECT_AT - prompt_tokens - self._closing()
+        return self._within(model, max(self.turn_tokens, free / to_come / LAYOUT))
+
+    def result_cap(self, model: Model, kind: str, prompt_tokens: int, *, times: int = 1) -> int:
+        if model.small:
+            return self._capped(SMALL_OUTPUT_TOKENS[kind] * times)
+        free = (window(model) * REJECT_AT - prompt_tokens) / self._result_copies()
+        return self._within(model, max(self._result_tokens(model), free))
+
+    def room_for_turns(self, organizer: Model | None, other_tokens: int) -> int:
+        """In the organizer's prompt, or else in a seat's, where all get the same."""
+        if organizer:
+            result = self._result_tokens(organizer) * self._result_copies()
+            return round(window(organizer) * REJECT_AT - other_tokens - result)
+        return round(self.window * REJECT_AT - other_tokens - self.turn_tokens - self._searches())
+
+    def fitted(self, parts: Sequence[str], room: int) -> list[str]:
+        """The parts, with the longest shortened until all fit."""
+        sizes = [self.count([part]) for part in parts]
+        if sum(sizes) <= room:
+            return list(parts)
+        share = 0
+        for kept, size in enumerate(sorted(sizes)):
+            if size > (share := room // (len(sizes) - kept)):
+                break
+            room -= size
+        return [self._cut(part, max(share, SHORTEST_PART_TOKENS)) for part in parts]
+
+    def _cut(self, part: str, tokens: int) -> str:
+        cut, chars = part, len(part)
+        while (size := self.count([cut])) > tokens and chars:
+            chars = min(chars - 1, int(chars * tokens / size * 0.98))
+            cut = shortened(part, chars)
+        return cut
+
+    @property
+    def _blind(self) -> bool:
+        return self._run.mode == "auditable"
+
+    def _closing(self) -> int:
+        """Searches are over before the result begins, so the two share their room."""
+        result = self._result_tokens(self._agenda.organizers[0]) * self._result_copies()
+        return round(max(result, self._searches()))
+
+    def _searches(self) -> int:
+        searches = self._agenda.max_searches if self._run.web_search and self._agenda.search else 0
+        # One more stands for the tool's description and the calls themselves.
+        return self.search_tokens * (searches + 1) if searches else 0
+
+    def _result_tokens(self, model: Model) -> int:
+        if model.small:
+            return SMALL_OUTPUT_TOKENS["brief" if self._blind else "conclusion"]
+        return self._capped(_clamped(self.window * RESULT, RESULT_TOKENS))
+
+    def _result_copies(self) -> float:
+        return WITH_REPAIR if self._blind else 1
+
+    def _within(self, model: Model, tokens: float) -> int:
+        return self._capped(int(min(tokens, window(model) * OUTPUT_SHARE)))
+
+    def _capped(self, tokens: int) -> int:
+        return min(tokens, self._agenda.max_output_tokens)
+
+    def _raw(self, parts: Iterable[str]) -> int:
+        return sum(self._agenda.count(part) + TOKENS_PER_PART for part in parts)
+
+    def _calibration(self) -> float:
+        """How much more than we do the most demanding provider has lately counted in this chat.
+
+        Never less: a server that silently trims a prompt reports too few tokens.
+        """
+        reported: Counter[str] = Counter()
+        counted: Counter[str] = Counter()
+        for call in (*self._agenda.earlier_calls, *self._run.calls):
+            model = self._agenda.models.get(call.model)
+            if model and call.counted_tokens and 0 < (call.prompt_tokens or 0) <= window(model):
+                reported[call.model] += call.prompt_tokens or 0
+                counted[call.model] += call.counted_tokens
+        ratio = max((reported[id_] / counted[id_] for id_ in counted), default=1.0)
+        return min(max(ratio, 1.0), MOST_CALIBRATION)
+
+
+def _clamped(tokens: float, bounds: tuple[int, int]) -> int:
+    return min(max(int(tokens), bounds[0]), bounds[1])

@@ -1,0 +1,101 @@
+"""Folds a chat's older runs into its rolling summary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from roundtable.calls import Call, CallFailed, Gateway, Message, Reply
+from roundtable.council.agenda import Agenda
+from roundtable.council.budget import OUTPUT_SHARE, REJECT_AT, Budget, window
+from roundtable.council.history import exchange, unlabelled
+from roundtable.council.masking import chat_mask
+from roundtable.council.prompting import WORDS_PER_TOKEN
+from roundtable.council.templates import prompt
+from roundtable.council.transcript import block
+from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Run, Usage
+from roundtable_schemas.turns import Failure
+
+SUMMARY_SHARE = 0.1
+SUMMARY_TOKENS = (400, 3_000)
+SMALL_SUMMARY_TOKENS = 300
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str
+    model: str
+    usage: Usage
+
+
+def longest_summary(budget: Budget) -> int:
+    """In tokens. A model is asked for half as much, since none keeps to a length."""
+    return min(max(int(budget.window * SUMMARY_SHARE), SUMMARY_TOKENS[0]), SUMMARY_TOKENS[1])
+
+
+async def summarise(
+    agenda: Agenda, runs: Sequence[Run], budget: Budget, gateway: Gateway
+) -> Summary:
+    """`agenda.summary` with `runs` folded in. Raises `CallFailed` unless it is complete."""
+    failures = []
+    for model in agenda.organizers:
+        try:
+            return await _Summariser(agenda, runs, budget, gateway, model).write()
+        except CallFailed as error:
+            failures.append(error)
+    raise failures[0]
+
+
+class _Summariser:
+    def __init__(
+        self, agenda: Agenda, runs: Sequence[Run], budget: Budget, gateway: Gateway, model: Model
+    ) -> None:
+        self._agenda = agenda
+        self._runs = runs
+        self._budget = budget
+        self._gateway = gateway
+        self._model = model
+        self._mask = chat_mask(runs, agenda.models, agenda.context_note)
+        self._longest = longest_summary(budget)
+        # A model that reasons first needs far more room than its summary takes.
+        cap = SMALL_SUMMARY_TOKENS if model.small else int(window(model) * OUTPUT_SHARE)
+        self._cap = min(cap, agenda.max_output_tokens)
+        self._replies: list[Reply] = []
+
+    async def write(self) -> Summary:
+        summary, waiting = self._agenda.summary, [exchange(run, self._mask) for run in self._runs]
+        while waiting:
+            room = int(window(self._model) * REJECT_AT) - self._cap
+            room -= self._budget.size(self._messages(summary, []))
+            taken = self._budget.fitted([waiting.pop(0)], room)
+            while waiting and self._budget.count([*taken, waiting[0]]) <= room:
+                taken.append(waiting.pop(0))
+            summary = await self._ask(self._messages(summary, taken))
+        return Summary(summary, self._model.id, self._usage())
+
+    def _messages(self, summary: str, exchanges: list[str]) -> tuple[Message, ...]:
+        words = f"{round(min(self._longest / 2, self._cap) * WORDS_PER_TOKEN, -1):.0f}"
+        so_far = [block("earlier_summary", summary)] if summary else []
+        task = prompt("summary", self._model, words=words)
+        system = prompt("summariser", self._model)
+        return Message("system", system), Message("user", *so_far, *exchanges, task)
+
+    async def _ask(self, messages: tuple[Message, ...]) -> str:
+        self._replies.append(reply := Reply())
+        counted = self._budget.raw_size(messages)
+        call = Call(self._model.id, messages, self._cap, counted_tokens=counted)
+        await self._gateway.complete(call, reply)
+        text = reply.text.strip()
+        if reply.cut_off or self._budget.count([text]) > self._longest:
+            message = f"The summary of {self._model.id} ran past its length limit."
+            raise CallFailed(Failure(code="SUMMARY_TOO_LONG", message=message, remedy="Try again."))
+        if self._runs[0].mode != "auditable":
+            return text
+        return unlabelled(self._mask(text), {t.id for run in self._runs for t in run.turns})
+
+    def _usage(self) -> Usage:
+        costs = [reply.cost_usd for reply in self._replies if reply.cost_usd is not None]
+        return Usage(
+            prompt_tokens=sum(reply.prompt_tokens or 0 for reply in self._replies),
+            completion_tokens=sum(reply.completion_tokens or 0 for reply in self._replies),
+            cost_usd=round(sum(costs), 8) if len(costs) == len(self._replies) else None,
+        )

@@ -1,0 +1,76 @@
+"""Web search through Tavily. It is the only address called: no result's page is ever fetched."""
+
+import asyncio
+import re
+from typing import Any
+
+import httpx
+
+from roundtable.calls import SearchFailed
+from roundtable.gateway.loose_json import dig, label
+from roundtable.settings import Settings
+from roundtable_schemas.turns import Source
+
+SEARCH_SECONDS = 20
+MAX_SOURCES = 5
+MAX_TITLE_CHARS = 200
+MAX_CONTENT_CHARS = 1_000
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s<>\"\x00-\x1f\x7f\ud800-\udfff]{1,500}", re.IGNORECASE)
+# Our own words only: the service's may quote the key, and models read these too.
+_WHY = {
+    "InvalidAPIKeyError": "The search service did not accept TAVILY_API_KEY.",
+    "UsageLimitExceededError": "The search service is limiting the rate of searches.",
+    "ForbiddenError": "The search service's plan has no searches left.",
+    "BadRequestError": "The search service rejected the query.",
+    "TimeoutError": f"The search service did not answer in {SEARCH_SECONDS} seconds.",
+}
+
+
+class WebSearch:
+    def __init__(self, key: str, base_url: str) -> None:
+        self._key = key
+        self._base_url = base_url
+        self._client: Any = None
+        self._opening = asyncio.Lock()
+
+    @classmethod
+    def configured(cls, settings: Settings) -> "WebSearch | None":
+        # Without a key, the library would call out in its keyless mode.
+        key = settings.tavily_api_key
+        return cls(key.get_secret_value(), settings.tavily_base_url) if key else None
+
+    async def __call__(self, query: str) -> list[Source]:
+        async with self._opening:
+            self._client = self._client or await asyncio.to_thread(self._open)
+        try:
+            async with asyncio.timeout(SEARCH_SECONDS):
+                found = await self._client.search(query, max_results=MAX_SOURCES)
+        except httpx.HTTPError:
+            raise SearchFailed("The search service is down, or cannot be reached.") from None
+        except Exception as error:
+            # The library's errors share no base, and it raises others on a reply of another shape.
+            why = _WHY.get(type(error).__name__, "The search service's reply was unreadable.")
+            raise SearchFailed(why) from None
+        results = dig(found, "results")
+        sources = filter(None, map(_source, results if isinstance(results, list) else []))
+        return list({source.url: source for source in sources}.values())[:MAX_SOURCES]
+
+    async def aclose(self) -> None:
+        if self._client:
+            await self._client.close()
+
+    def _open(self) -> Any:
+        """At the first search and off the event loop, because the import is slow."""
+        import tavily
+
+        return tavily.AsyncTavilyClient(self._key, api_base_url=self._base_url)
+
+
+def _source(result: Any) -> Source | None:
+    url = dig(result, "url")
+    if not (isinstance(url, str) and _WEB_ADDRESS.fullmatch(url)):
+        return None
+    title = label(dig(result, "title"), MAX_TITLE_CHARS) or ""
+    content = label(dig(result, "content"), MAX_CONTENT_CHARS) or ""
+    return Source(title=" ".join(title.split()), url=url, content=" ".join(content.split()))

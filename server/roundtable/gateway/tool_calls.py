@@ -1,0 +1,67 @@
+"""Puts together the tool calls that a stream sends in pieces, in any provider's dialect."""
+
+import json
+from typing import Any
+
+import rfc8785
+
+from roundtable.calls import Reply, ToolCall
+from roundtable.gateway.loose_json import count, dig, label
+
+MAX_TOOL_CALLS = 20
+MAX_ARGUMENT_CHARS = 4_000
+MAX_ECHOED_CHARS = 100_000
+
+_SIGNATURES = ("thought_signature", "extra_content")
+"""Gemini refuses the next request unless these come back as they were sent."""
+
+
+def read_tool_calls(delta: dict[str, Any], reply: Reply) -> bool:
+    """Returns whether the delta added to a call."""
+    details = delta.get("reasoning_details")
+    if isinstance(details, list) and _can_be_echoed(details):
+        reply.reasoning_details += details
+    pieces = delta.get("tool_calls")
+    pieces = [each for each in pieces if isinstance(each, dict)] if isinstance(pieces, list) else []
+    grew = False
+    for piece in pieces:
+        if call := _call_of(piece, reply.tool_calls):
+            before = call.name, len(call.arguments)
+            _add(piece, call)
+            grew |= before != (call.name, len(call.arguments))
+    return grew
+
+
+def _call_of(piece: dict[str, Any], calls: list[ToolCall]) -> ToolCall | None:
+    """A piece may lack its index, its ID or both. Some servers give every call the index 0."""
+    index, id_ = count(piece.get("index")), label(piece.get("id"), 200)
+    alike = [call for call in calls if index in (None, call.index) and id_ in (None, call.id)]
+    # With nothing to go by, a second name is a second call.
+    unnumbered = index is None and id_ is None
+    if alike and not (unnumbered and alike[-1].name and dig(piece, "function.name")):
+        return alike[-1]
+    if len(calls) == MAX_TOOL_CALLS:
+        return None
+    # Nine letters and digits, which is the only form that Mistral's templates take.
+    calls.append(ToolCall(id=id_ or f"call{len(calls):05}", index=index))
+    return calls[-1]
+
+
+def _add(piece: dict[str, Any], call: ToolCall) -> None:
+    call.name = call.name or label(dig(piece, "function.name"), 64) or ""
+    arguments = dig(piece, "function.arguments")
+    if isinstance(arguments, dict):
+        arguments = json.dumps(arguments)
+    if isinstance(arguments, str):
+        call.arguments = (call.arguments + arguments)[:MAX_ARGUMENT_CHARS]
+    call.signatures |= {
+        name: piece[name] for name in _SIGNATURES if piece.get(name) and _can_be_echoed(piece[name])
+    }
+
+
+def _can_be_echoed(value: Any) -> bool:
+    """It goes into the next prompt, which is stored and hashed as canonical JSON."""
+    try:
+        return len(rfc8785.dumps(value)) <= MAX_ECHOED_CHARS
+    except (ValueError, RecursionError):
+        return False

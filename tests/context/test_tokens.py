@@ -1,0 +1,69 @@
+import threading
+
+import pytest
+import tiktoken
+
+from roundtable.gateway.router import Router
+from roundtable.settings import load_settings
+from roundtable.tokens import CACHE_FILE, Tokenizer, estimate_tokens
+from tests.support.site import eventually
+
+TEXT = "One token a byte. <|endoftext|>"
+
+
+@pytest.fixture
+def download(monkeypatch):
+    """Stands in for tiktoken's download, and hangs until it is set."""
+    arrived = threading.Event()
+    arrived.asked = threading.Event()
+
+    def get_encoding(name):
+        arrived.asked.set()
+        arrived.wait()
+        ranks = {bytes([byte]): byte for byte in range(256)}
+        return tiktoken.Encoding(
+            name, pat_str=r"[\s\S]", mergeable_ranks=ranks, special_tokens={"<|endoftext|>": 256}
+        )
+
+    monkeypatch.setattr(tiktoken, "get_encoding", get_encoding)
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", "")
+    yield arrived
+    arrived.set()
+
+
+async def test_the_estimate_serves_until_the_encoding_has_loaded(download, tmp_path):
+    tokenizer = Tokenizer()
+    tokenizer.load(tmp_path, may_download=True)
+    await eventually(download.asked.is_set)
+
+    assert tokenizer.count(TEXT) == estimate_tokens(TEXT) < len(TEXT)
+    download.set()
+    await eventually(lambda: tokenizer.count(TEXT) == len(TEXT))
+    assert tokenizer.count("x" * 10_000) == 10_000
+
+
+async def test_without_a_hosted_provider_only_a_copy_on_disk_is_loaded(download, tmp_path):
+    Tokenizer().load(tmp_path, may_download=False)
+    assert "tiktoken" not in [thread.name for thread in threading.enumerate()]
+
+    (tmp_path / "tiktoken").mkdir()
+    (tmp_path / "tiktoken" / CACHE_FILE).touch()
+    Tokenizer().load(tmp_path, may_download=False)
+    await eventually(download.asked.is_set)
+
+
+@pytest.mark.parametrize(
+    ("host", "hosted"),
+    [
+        *((host, False) for host in ("localhost", "127.0.0.1", "[::1]", "192.168.1.9", "ollama")),
+        ("gpu.local", False),
+        ("llm.example.com", True),
+    ],
+)
+async def test_only_a_provider_on_the_internet_is_hosted(env, host, hosted):
+    env(ROUNDTABLE_GATEWAY_URL=f"http://{host}:8080/v1")
+    # It calls nobody until it is asked for its models.
+    router = Router(load_settings())
+    await router.aclose()
+
+    assert router.has_hosted_provider == hosted
