@@ -1,0 +1,66 @@
+"""What the gateway says: new prose for every call, or the JSON that an Auditable stage wants."""
+
+import json
+import re
+from itertools import count, pairwise
+from typing import Any
+
+from benchmarks.harness.prose import prose, tokens
+
+MODELS = ("alpha", "beta", "gamma")
+CLAIMS = 3
+
+_seeds = count(1)
+
+
+def reply_to(prompt: str, length: int) -> list[str]:
+    """The reply, in exactly `length` pieces."""
+    if '<claim item="' in prompt:
+        return _in_pieces(_support(prompt), length)
+    if '<turn id="' not in prompt:
+        return tokens(next(_seeds), length)
+    if prompt.startswith("You are the organizer"):
+        return _in_pieces(_brief(prompt), length)
+    return _in_pieces(_critique(prompt, length), length)
+
+
+def _critique(prompt: str, length: int) -> dict[str, Any]:
+    own = re.findall(r'<turn id="(T\d+)"[^>]* yours="true"', prompt)
+    targets = [id_ for id_ in _passages(prompt) if id_.split(".")[0] not in own]
+    points = [
+        {"stance": stance, "target": target, "text": prose(next(_seeds), length // 5)}
+        for stance, target in (("agree", targets[0]), ("challenge", targets[-1]))
+    ]
+    position = prose(next(_seeds), length // 5)
+    return {"refrain": False, "points": points, "position": position, "moved_by": []}
+
+
+def _brief(prompt: str) -> dict[str, Any]:
+    passages = _passages(prompt)
+    cited = sorted(id_ for id_ in passages if id_.endswith(".1"))[:CLAIMS]
+    sections = ("answer", "insight", "risk")
+    return {
+        "items": [
+            {"section": section, "cites": [id_], "text": passages[id_].split(". ")[0]}
+            for section, id_ in zip(sections, cited, strict=True)
+        ]
+    }
+
+
+def _support(prompt: str) -> dict[str, Any]:
+    return {
+        "verdicts": [
+            {"item": int(number), "reason": prose(next(_seeds), 12), "verdict": "supported"}
+            for number in re.findall(r'<claim item="(\d+)"', prompt)
+        ]
+    }
+
+
+def _passages(prompt: str) -> dict[str, str]:
+    return dict(re.findall(r"^\[(T\d+\.\d+)\] (.*)$", prompt, re.MULTILINE))
+
+
+def _in_pieces(reply: dict[str, Any], pieces: int) -> list[str]:
+    text = json.dumps(reply)
+    cuts = (len(text) * place // pieces for place in range(pieces + 1))
+    return [text[start:end] for start, end in pairwise(cuts)]
