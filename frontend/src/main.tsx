@@ -5,6 +5,7 @@ import { createRoot } from "react-dom/client";
 import { ErrorBoundary } from "react-error-boundary";
 import { Route, Switch } from "wouter";
 import { keys, queryClient } from "./api/queries";
+import { emptyAllTrays } from "./attachments/tray";
 import { watchSession } from "./auth/session";
 import { ChatPage } from "./pages/chat-page";
 import { CrashPage, UnknownPage } from "./pages/error-pages";
@@ -21,6 +22,7 @@ applyTheme();
 
 // Nothing fetched for one user may be shown to the next.
 watchSession(() => {
+  emptyAllTrays();
   void queryClient.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== keys.models[0] });
 });
 

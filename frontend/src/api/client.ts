@@ -4,7 +4,7 @@ import { hasCode, readError, unreachable } from "./errors";
 import type { components, paths } from "./schema.gen";
 
 // The generated paths begin with /api/v1, so the setting works with or without it.
-const baseUrl = (import.meta.env.VITE_API_BASE_URL ?? "").replace(/(\/api\/v1)?\/?$/, "");
+export const baseUrl = (import.meta.env.VITE_API_BASE_URL ?? "").replace(/(\/api\/v1)?\/?$/, "");
 
 /** Every call either succeeds or throws an `ApiError`. */
 export const api = createClient<paths>({ baseUrl, fetch: sendSignedIn });
@@ -31,10 +31,15 @@ async function sendSignedIn(request: Request): Promise<Response> {
   try {
     return await send(request);
   } catch (error) {
-    // A late refusal of an old token must not end the session that replaced it.
-    if (hasCode(error, "INVALID_TOKEN") && token && token === readToken()) expireSession();
-    throw error;
+    throw noticeExpiry(error, token);
   }
+}
+
+/** Ends the session if `error` says that its token is no longer good. Returns the error. */
+export function noticeExpiry(error: unknown, token: string | null): unknown {
+  // A late refusal of an old token must not end the session that replaced it.
+  if (hasCode(error, "INVALID_TOKEN") && token && token === readToken()) expireSession();
+  return error;
 }
 
 async function send(request: Request): Promise<Response> {

@@ -2,8 +2,8 @@ import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tans
 import { api, dataOf } from "./client";
 import { isRefusal } from "./errors";
 
-const POLL_MS = 1000;
-const SLOW_POLL_MS = 4000;
+export const POLL_MS = 1000;
+export const SLOW_POLL_MS = 4000;
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -25,11 +25,13 @@ export const keys = {
   apiTokens: ["api-tokens"],
   auditKey: ["audit-key"],
   trace: (runId: string, index: number) => ["trace", runId, index],
+  attachment: (id: string) => ["attachment", id],
+  context: (chatIdOrMode: string) => ["context", chatIdOrMode],
   chat: (id: string) => ["chat", id],
   sharing: (chatId: string) => ["chat", chatId, "sharing"],
 };
 
-function isDown(error: unknown): boolean {
+export function isDown(error: unknown): boolean {
   return error !== null && !isRefusal(error);
 }
 

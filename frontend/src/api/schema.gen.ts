@@ -402,6 +402,134 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/chats/{chat_id}/attachments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * UploadAttachment
+         * @description Read the multipart `file`. Name the reply's `id` in a run's `attachment_ids`.
+         */
+        post: operations["upload_attachment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}/attachments/{attachment_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetAttachment
+         * @description A file with the text that the seats get.
+         */
+        get: operations["get_attachment"];
+        put?: never;
+        post?: never;
+        /**
+         * RemoveAttachment
+         * @description Remove a file that no run has used.
+         */
+        delete: operations["remove_attachment"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}/attachments/{attachment_id}/image": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetAttachedImage
+         * @description The PNG or JPEG that the seats get.
+         */
+        get: operations["get_attached_image"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetNewContext
+         * @description The meter for the first run of a chat that does not exist yet.
+         */
+        get: operations["get_new_context"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}/context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetContext
+         * @description The meter for the chat's next run. Repeat `model` for each seat; left out, they stay.
+         */
+        get: operations["get_context"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}/compact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * CompactChat
+         * @description Fold the older runs into the chat's summary, and reply once that is done.
+         */
+        post: operations["compact_chat"];
+        /**
+         * StopCompaction
+         * @description Stop the compaction that is under way, if any. Nothing changes.
+         */
+        delete: operations["stop_compaction"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/chats/{chat_id}/share": {
         parameters: {
             query?: never;
@@ -507,6 +635,81 @@ export interface components {
         ApiTokenList: {
             /** Items */
             items: components["schemas"]["ApiToken"][];
+        };
+        /** Attachment */
+        Attachment: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "text" | "pdf" | "docx" | "image";
+            /** Size Bytes */
+            size_bytes: number;
+            /**
+             * Sha256
+             * @description Of the file as it was uploaded.
+             */
+            sha256: string;
+            /**
+             * Tokens
+             * @description About what it adds to each prompt.
+             */
+            tokens: number;
+            /**
+             * Pages
+             * @default null
+             */
+            pages: number | null;
+            /**
+             * Warnings
+             * @description What was left out, changed or guessed in reading it.
+             * @default []
+             */
+            warnings: string[];
+        };
+        /** AttachmentText */
+        AttachmentText: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "text" | "pdf" | "docx" | "image";
+            /** Size Bytes */
+            size_bytes: number;
+            /**
+             * Sha256
+             * @description Of the file as it was uploaded.
+             */
+            sha256: string;
+            /**
+             * Tokens
+             * @description About what it adds to each prompt.
+             */
+            tokens: number;
+            /**
+             * Pages
+             * @default null
+             */
+            pages: number | null;
+            /**
+             * Warnings
+             * @description What was left out, changed or guessed in reading it.
+             * @default []
+             */
+            warnings: string[];
+            /**
+             * Text
+             * @description What every seat gets. Empty for an image.
+             */
+            text: string;
         };
         /** AuditKey */
         AuditKey: {
@@ -659,6 +862,16 @@ export interface components {
             question: string;
             /** Rounds */
             rounds: number;
+            /**
+             * Web Search
+             * @default false
+             */
+            web_search: boolean;
+            /**
+             * Attachments
+             * @default []
+             */
+            attachments: components["schemas"]["Attachment"][];
             /** Seats */
             seats: components["schemas"]["Seat"][];
             /** Organizer */
@@ -736,6 +949,12 @@ export interface components {
              */
             prompt_tokens: number | null;
             /**
+             * Counted Tokens
+             * @description Our count of a prompt of plain text. The two together calibrate the context meter.
+             * @default null
+             */
+            counted_tokens: number | null;
+            /**
              * Completion Tokens
              * @default null
              */
@@ -754,7 +973,7 @@ export interface components {
             duration_ms: number;
             /**
              * Hit
-             * @description False for repairs, fallbacks, and calls that the provider failed with no output.
+             * @description False for repairs, fallbacks, calls after a search, and calls that failed with no output.
              */
             hit: boolean;
             /** @default null */
@@ -810,6 +1029,8 @@ export interface components {
              * @default []
              */
             runs: components["schemas"]["Run"][];
+            /** @default null */
+            compaction: components["schemas"]["Compaction"] | null;
         };
         /**
          * ChatChanges
@@ -907,6 +1128,87 @@ export interface components {
              * @default false
              */
             reanchored: boolean;
+        };
+        /**
+         * Compaction
+         * @description Models read this in place of the chat's first runs. The runs themselves are kept.
+         */
+        Compaction: {
+            /**
+             * Runs
+             * @description How many runs it stands for.
+             */
+            runs: number;
+            /**
+             * Summary
+             * @description Markdown.
+             */
+            summary: string;
+            /**
+             * Files
+             * @description The names of those runs' attachments, which models no longer get.
+             */
+            files: string[];
+            /** Model */
+            model: string;
+            usage: components["schemas"]["Usage"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * Context
+         * @description The largest prompt and reply of the next run, before its question. All in tokens.
+         */
+        Context: {
+            /**
+             * Used Tokens
+             * @description The sum of the three parts below.
+             */
+            used_tokens: number;
+            /**
+             * Limit Tokens
+             * @description The smallest window among the seats and the organizer.
+             */
+            limit_tokens: number;
+            /** Compact At */
+            compact_at: number;
+            /** Reject At */
+            reject_at: number;
+            /**
+             * History Tokens
+             * @description The context note, the summary and the runs since, with their files.
+             */
+            history_tokens: number;
+            /**
+             * Attachment Tokens
+             * @description The files that were named in the request.
+             */
+            attachment_tokens: number;
+            /**
+             * Reserved Tokens
+             * @description The instructions, and what the run's own rounds, searches and result will add.
+             */
+            reserved_tokens: number;
+            /**
+             * Limited By
+             * @description The model with that window.
+             */
+            limited_by: string;
+            /**
+             * Compactable Tokens
+             * @description About how much the server can free by compacting before it would refuse a question.
+             */
+            compactable_tokens: number;
+            /**
+             * Can Compact
+             * @description Whether "compact now" has runs to fold. The latest run always stays.
+             */
+            can_compact: boolean;
+            /** Compacting */
+            compacting: boolean;
         };
         /** Critique */
         Critique: {
@@ -1024,8 +1326,15 @@ export interface components {
              * @default []
              */
             runs: components["schemas"]["Run"][];
+            /** @default null */
+            compaction: components["schemas"]["Compaction"] | null;
             /** @description What its share link shows. The link itself is left out, as tokens are. */
             snapshot: components["schemas"]["SharedChat"] | null;
+            /**
+             * Attachments
+             * @default []
+             */
+            attachments: components["schemas"]["AttachmentText"][];
         };
         /**
          * Failure
@@ -1133,6 +1442,18 @@ export interface components {
              * @default false
              */
             small: boolean;
+            /**
+             * Tools
+             * @description Whether it can search, as far as is known.
+             * @default true
+             */
+            tools: boolean;
+            /**
+             * Images
+             * @description Whether it is sent attached images.
+             * @default false
+             */
+            images: boolean;
         };
         /** ModelList */
         ModelList: {
@@ -1157,6 +1478,12 @@ export interface components {
              * @default null
              */
             checker: string | null;
+            /**
+             * Search
+             * @description Whether the server has a key for web search.
+             * @default false
+             */
+            search: boolean;
             /** Downloads */
             downloads: components["schemas"]["Download"][];
             /**
@@ -1200,13 +1527,13 @@ export interface components {
             rounds?: number;
             /**
              * Web Search
-             * @description Refused when true: this server has no search.
+             * @description Lets the seats search the web. Needs a login.
              * @default false
              */
             web_search?: boolean;
             /**
              * Attachment Ids
-             * @description Refused when not empty: this server takes no attachments.
+             * @description Files that were uploaded to this chat.
              * @default []
              */
             attachment_ids?: string[];
@@ -1438,11 +1765,27 @@ export interface components {
              */
             rounds: number;
             /**
+             * Web Search
+             * @default false
+             */
+            web_search: boolean;
+            /**
+             * Attachments
+             * @default []
+             */
+            attachments: components["schemas"]["Attachment"][];
+            /**
              * Status
              * @default queued
              * @enum {string}
              */
             status: "queued" | "running" | "waiting" | "completed" | "stopped" | "failed";
+            /**
+             * Queue Position
+             * @description From 1, while the run waits for a free place on a busy server.
+             * @default null
+             */
+            queue_position: number | null;
             /**
              * Created At
              * Format: date-time
@@ -1552,6 +1895,19 @@ export interface components {
             conclusion_draft: string;
         };
         /**
+         * RunQueued
+         * @description Sets the status to `queued`, and `queue_position`, which the other `run.` events clear.
+         */
+        RunQueued: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "run.queued";
+            /** Position */
+            position: number;
+        };
+        /**
          * RunResumed
          * @description Sets the status to `running`, and clears `error`, `finished_at` and `retryable`.
          */
@@ -1573,6 +1929,27 @@ export interface components {
              */
             type: "run.started";
         };
+        /** Search */
+        Search: {
+            /** Query */
+            query: string;
+            /**
+             * Status
+             * @default searching
+             * @enum {string}
+             */
+            status: "searching" | "completed" | "failed";
+            /**
+             * Sources
+             * @default []
+             */
+            sources: components["schemas"]["Source"][];
+            /**
+             * Error
+             * @default null
+             */
+            error: string | null;
+        };
         /** Seat */
         Seat: {
             /** Label */
@@ -1580,12 +1957,17 @@ export interface components {
             /** Model */
             model: string;
         };
-        /** SentMessage */
+        /**
+         * SentMessage
+         * @description Where they were sent, it also has tool calls, a tool call's ID, and hashes of `images`.
+         */
         SentMessage: {
             /** Role */
             role: string;
             /** Content */
             content: string;
+        } & {
+            [key: string]: unknown;
         };
         /** Share */
         Share: {
@@ -1672,6 +2054,21 @@ export interface components {
             iss?: string | null;
         };
         /**
+         * Source
+         * @description A search result. It is text from the web, which nobody has checked.
+         */
+        Source: {
+            /** Title */
+            title: string;
+            /**
+             * Url
+             * @description Always http or https.
+             */
+            url: string;
+            /** Content */
+            content: string;
+        };
+        /**
          * Trace
          * @description One call, exactly as it was sent and answered.
          */
@@ -1694,6 +2091,12 @@ export interface components {
              * @description What the provider sent apart from the reply.
              */
             reasoning: string;
+            /**
+             * Tool Calls
+             * @description The calls that the reply made, as JSON. Empty if it made none.
+             * @default
+             */
+            tool_calls: string;
             /** Finish Reason */
             finish_reason: string | null;
         };
@@ -1757,6 +2160,17 @@ export interface components {
              * @default []
              */
             peer_order: string[];
+            /**
+             * Searches
+             * @default []
+             */
+            searches: components["schemas"]["Search"][];
+            /**
+             * Unsourced Links
+             * @description In a run with search: the addresses in `text` that none of its searches had returned.
+             * @default []
+             */
+            unsourced_links: string[];
         };
         /**
          * TurnDelta
@@ -1803,8 +2217,24 @@ export interface components {
             text: string;
         };
         /**
+         * TurnSearch
+         * @description Sets the turn's `searches[index]`: once when the search begins, and once when it ends.
+         */
+        TurnSearch: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "turn.search";
+            /** Turn Id */
+            turn_id: string;
+            /** Index */
+            index: number;
+            search: components["schemas"]["Search"];
+        };
+        /**
          * TurnStarted
-         * @description Adds the turn, or replaces it with this empty one: streamed text can be taken back.
+         * @description Adds the turn, or replaces it with one that has no text: streamed text can be taken back.
          */
         TurnStarted: {
             /**
@@ -1904,7 +2334,7 @@ export interface components {
              */
             changed_mind: components["schemas"]["Voice"][];
         };
-        Event: components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
+        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
         ServerSentEvent: {
             id: string;
             event: string;
@@ -2656,6 +3086,274 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Bundle"];
                 };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_attachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AttachmentText"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_attachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+                attachment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AttachmentText"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_attachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+                attachment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_attached_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+                attachment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/*": string;
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_new_context: {
+        parameters: {
+            query?: {
+                model?: string[] | null;
+                rounds?: number | null;
+                web_search?: boolean;
+                attachment_id?: string[] | null;
+                mode?: "regular" | "auditable";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Context"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_context: {
+        parameters: {
+            query?: {
+                model?: string[] | null;
+                rounds?: number | null;
+                web_search?: boolean;
+                attachment_id?: string[] | null;
+            };
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Context"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    compact_chat: {
+        parameters: {
+            query?: {
+                model?: string[] | null;
+                rounds?: number | null;
+                web_search?: boolean;
+                attachment_id?: string[] | null;
+            };
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Context"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stop_compaction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A problem document. */
             default: {

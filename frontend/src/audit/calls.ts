@@ -21,6 +21,8 @@ export function callsBeside(run: Run, index: number): NamedCall[] {
   return beside.map((call) => {
     const alike = beside.filter(({ purpose }) => purpose === call.purpose);
     const number = alike.length > 1 ? ` ${alike.indexOf(call) + 1}` : "";
-    return { index: call.index, name: names[call.purpose] + number };
+    // A turn that searches takes several calls, and "Turn 2" would read as another turn.
+    const name = number && call.purpose === "turn" ? "Call" : names[call.purpose];
+    return { index: call.index, name: name + number };
   });
 }

@@ -137,19 +137,37 @@ function Exchange({ trace }: { trace: Trace }) {
           text={() => JSON.stringify(trace.messages, null, 2)}
         />
       </div>
-      {trace.messages.map(({ role, content }, index) => (
+      {trace.messages.map((message, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
-        <Verbatim key={index} title={`Message ${index + 1}, ${role}`} text={content} />
+        <Message key={index} number={index + 1} message={message} />
       ))}
       <div className="trace-heading">
         <h3>Received</h3>
       </div>
       {trace.reasoning && <Verbatim title="Reasoning" text={trace.reasoning} />}
-      {trace.reply ? (
-        <Verbatim title="Raw reply" text={trace.reply} />
-      ) : (
-        <p className="hint">No reply arrived.</p>
+      {trace.reply && <Verbatim title="Raw reply" text={trace.reply} />}
+      {trace.tool_calls && <Verbatim title="Tool calls" text={trace.tool_calls} />}
+      {!trace.reply && !trace.tool_calls && <p className="hint">No reply arrived.</p>}
+    </>
+  );
+}
+
+/** With whatever else it has: tool calls, a tool call's ID, the hashes of images. */
+function Message({ number, message }: { number: number; message: Trace["messages"][number] }) {
+  const { role, content, ...extras } = message;
+  const others = Object.entries(extras);
+  return (
+    <>
+      {(content || others.length === 0) && (
+        <Verbatim title={`Message ${number}, ${role}`} text={content} />
       )}
+      {others.map(([key, value]) => (
+        <Verbatim
+          key={key}
+          title={`Message ${number}, ${role}: ${key}`}
+          text={typeof value === "string" ? value : JSON.stringify(value, null, 2)}
+        />
+      ))}
     </>
   );
 }

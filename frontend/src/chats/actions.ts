@@ -2,6 +2,7 @@ import { navigate } from "wouter/use-browser-location";
 import { api } from "../api/client";
 import { hasCode } from "../api/errors";
 import { keys, queryClient } from "../api/queries";
+import { emptyTray } from "../attachments/tray";
 import { forgetDraft, forgetUnsentNote } from "../composer/choices";
 import { announceChange } from "../runs/chat-cache";
 import { chatIdIn } from "./guest-chat";
@@ -20,6 +21,7 @@ export async function deleteChat(chatId: string): Promise<void> {
   });
   if (chatIdIn(location.pathname) === chatId) navigate("/", { replace: true });
   queryClient.removeQueries({ queryKey: keys.chat(chatId) });
+  emptyTray(chatId);
   forgetDraft(chatId);
   forgetUnsentNote(chatId);
   announceChange(chatId);

@@ -1,7 +1,7 @@
 // What the composer remembers across reloads. Stored values may be stale or damaged.
 import { useMemo } from "react";
 import type { Mode, Model, ModelList } from "../api/types";
-import { PRIVATE } from "../auth/session";
+import { PRIVATE, useSignedIn } from "../auth/session";
 import { useStored, writeStored } from "../lib/storage";
 import { DEFAULT_ROUNDS, MAX_ROUNDS, MAX_SEATS, MIN_ROUNDS, MIN_SEATS } from "./limits";
 
@@ -22,6 +22,13 @@ export function useCouncil(list: ModelList | undefined): Choice<Model[]> {
   const stored = useStored("council");
   const council = useMemo(() => (list ? seatCouncil(stored, list) : []), [stored, list]);
   return [council, (models) => writeStored("council", JSON.stringify(models.map(({ id }) => id)))];
+}
+
+/** It sends words to a third party, so it is not left on for the browser's next user. */
+export function useWebSearch(list: ModelList | undefined): Choice<boolean> {
+  const key = `${PRIVATE}search`;
+  const possible = useSignedIn() && list?.search === true;
+  return [useStored(key) === "on" && possible, (on) => writeStored(key, on ? "on" : null)];
 }
 
 export function resetCouncil(): void {

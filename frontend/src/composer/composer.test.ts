@@ -13,6 +13,7 @@ const LIST: ModelList = {
   default_seats: ["a", "b"],
   organizers: ["a"],
   checker: null,
+  search: false,
   downloads: [],
   problems: [],
 };

@@ -3,6 +3,14 @@ import { ArrowUp, LoaderCircle, Square } from "lucide-react";
 import { type FormEvent, memo, type RefObject, useEffect, useRef } from "react";
 import { useMe, useModels } from "../api/queries";
 import type { Mode, Run } from "../api/types";
+import { AttachButton, askToSignInForFiles, DropZone, pasteFiles } from "../attachments/intake";
+import { addFiles, attachmentIdsOf, carryOver, useTray } from "../attachments/tray";
+import { TrayView } from "../attachments/tray-view";
+import { useSignedIn } from "../auth/session";
+import { MeterNotice } from "../context/meter-notice";
+import { estimateTokens, readingOf } from "../context/reading";
+import { Ring } from "../context/ring";
+import { useMeter } from "../context/use-meter";
 import { countCodePoints } from "../lib/code-points";
 import { formatNumber } from "../lib/format";
 import { submitOnEnter } from "../lib/keyboard";
@@ -10,12 +18,14 @@ import { stopRun } from "../runs/actions";
 import { Callout } from "../ui/callout";
 import { ErrorCallout } from "../ui/error-callout";
 import { GuestsBarred, HitsLeft, isShortOfHits, Shortfall } from "./allowance";
-import { useCouncil, useDraft, useNote, useRounds } from "./choices";
+import { useCouncil, useDraft, useNote, useRounds, useWebSearch } from "./choices";
 import { CostEstimate } from "./cost-estimate";
 import { CouncilBar } from "./council-bar";
 import { MIN_SEATS } from "./limits";
 import { ModelStatus } from "./model-status";
-import { NoteControl, RoundsControl, ToolsControl } from "./options";
+import { NoteControl, RoundsControl } from "./options";
+import { Remarks } from "./remarks";
+import { ToolsControl } from "./tools";
 import { useSend } from "./use-send";
 import "./composer.css";
 
@@ -25,12 +35,15 @@ interface Props {
   chatId?: string;
   savedNote?: string;
   activeRunId?: string;
+  /** Whether that run has begun and has no turns yet. */
+  starting?: boolean;
   fieldRef?: RefObject<HTMLTextAreaElement | null>;
   onSent?(run: Run): void;
+  onCompacting?(compacting: boolean): void;
 }
 
 export const Composer = memo(function Composer(props: Props) {
-  const { mode, chatId, savedNote, activeRunId, onSent } = props;
+  const { mode, chatId, savedNote, activeRunId, starting = false, onSent, onCompacting } = props;
   const list = useModels().data;
   const me = useMe().data;
   const maxChars = me?.max_question_chars ?? Number.POSITIVE_INFINITY;
@@ -38,6 +51,9 @@ export const Composer = memo(function Composer(props: Props) {
   const [note, setNote] = useNote(mode, chatId, savedNote);
   const [council, setCouncil] = useCouncil(list);
   const [rounds, setRounds] = useRounds();
+  const [webSearch] = useWebSearch(list);
+  const signedIn = useSignedIn();
+  const tray = useTray(chatId);
   const send = useSend(chatId, savedNote);
   const stop = useMutation({ mutationFn: stopRun });
   const field = useFocusedField(props.fieldRef);
@@ -52,15 +68,47 @@ export const Composer = memo(function Composer(props: Props) {
   const sendable = seated && !barred && draft.trim() !== "" && chars <= maxChars && !send.isPending;
   const error = send.error ?? (stop.variables === activeRunId ? stop.error : null);
 
+  const choices = { rounds, web_search: webSearch };
+  const models = council.map(({ id }) => id);
+  const meter = useMeter({
+    chatId: chatId ?? tray.chat?.id,
+    mode,
+    query: { ...choices, model: models, attachment_id: attachmentIdsOf(tray) },
+    enabled: seated && !barred,
+    starting,
+  });
+  const noteTokens =
+    estimateTokens(note) - estimateTokens(savedNote ?? tray.chat?.context_note ?? "");
+  const reading = meter.context && readingOf(meter.context, estimateTokens(draft) + noteTokens);
+
+  useEffect(() => onCompacting?.(meter.compacting), [onCompacting, meter.compacting]);
+  useEffect(() => {
+    if (!chatId && !send.isPending) carryOver(mode);
+  }, [chatId, mode, send.isPending]);
+
+  function dismissErrors() {
+    if (send.error) send.reset();
+    meter.dismissError();
+  }
+
+  function attach(files: File[]) {
+    if (!signedIn) return askToSignInForFiles();
+    if (send.isPending) return;
+    dismissErrors();
+    addFiles(chatId, mode, files);
+  }
+
   function submit(event: FormEvent) {
     event.preventDefault();
     if (!sendable || activeRunId) return;
-    const models = council.map(({ id }) => id);
+    meter.dismissError();
     // The draft goes only once the run exists, even if the reader has left the page by then.
-    send.mutateAsync({ mode, note, question: draft, models, rounds }, { onSuccess: onSent }).then(
-      () => setDraft(""),
-      () => field.current?.focus(),
-    );
+    send
+      .mutateAsync({ mode, note, question: draft, models, ...choices }, { onSuccess: onSent })
+      .then(
+        () => setDraft(""),
+        () => field.current?.focus(),
+      );
   }
 
   return (
@@ -86,7 +134,18 @@ export const Composer = memo(function Composer(props: Props) {
           {`With its context note it has ${formatNumber(chars)} characters, and the limit is ${formatNumber(maxChars)}.`}
         </Callout>
       )}
+      <MeterNotice meter={meter} reading={activeRunId || error ? undefined : reading} />
       <form className="composer" data-docked={chatId ? "" : undefined} onSubmit={submit}>
+        <TrayView
+          chatId={chatId}
+          tray={tray}
+          sending={send.isPending}
+          onChange={() => {
+            dismissErrors();
+            field.current?.focus();
+          }}
+        />
+        <Remarks tray={tray} council={council} webSearch={webSearch} sending={send.isPending} />
         <textarea
           ref={field}
           aria-label="Your question"
@@ -97,20 +156,25 @@ export const Composer = memo(function Composer(props: Props) {
           value={draft}
           onChange={(event) => {
             setDraft(event.target.value);
-            if (send.error) send.reset();
+            dismissErrors();
           }}
           onKeyDown={submitOnEnter}
+          onPaste={(event) => pasteFiles(event, attach)}
         />
         <div className="composer-controls">
           <CouncilBar list={list} council={council} onChange={setCouncil} />
           <div className="composer-options">
             <RoundsControl rounds={rounds} onChange={setRounds} />
-            <ToolsControl />
+            <ToolsControl list={list} council={council} />
             <NoteControl mode={mode} note={note} onChange={setNote} />
             {seated && (
               <CostEstimate {...lineup} organizer={organizer} checker={checker} chars={chars} />
             )}
           </div>
+        </div>
+        <div className="composer-extras">
+          <AttachButton onFiles={attach} disabled={send.isPending} />
+          {reading && <Ring reading={reading} meter={meter} busy={Boolean(activeRunId)} />}
         </div>
         <button
           type={activeRunId ? "button" : "submit"}
@@ -122,6 +186,7 @@ export const Composer = memo(function Composer(props: Props) {
         >
           <SendIcon busy={send.isPending || stop.isPending} running={Boolean(activeRunId)} />
         </button>
+        <DropZone onFiles={attach} />
       </form>
       {me && !barred && <HitsLeft me={me} />}
       {[...council, organizer, checker].some((model) => model?.small) && (

@@ -5,3 +5,7 @@ export const MIN_ROUNDS = 1;
 export const MAX_ROUNDS = 5;
 export const DEFAULT_ROUNDS = 1;
 export const MAX_TITLE_CHARS = 200;
+export const MAX_ATTACHMENTS_PER_RUN = 10;
+
+/** Of 2²⁰ bytes. The server's file reader sets this one. */
+export const MAX_FILE_MB = 20;

@@ -1,11 +1,9 @@
-import { Check, Plus, Repeat2, RotateCcw, SlidersHorizontal } from "lucide-react";
+import { Check, Plus, Repeat2 } from "lucide-react";
 import type { Mode } from "../api/types";
 import { count } from "../lib/format";
 import { MODE_NAMES } from "../runs/progress";
-import { useShowUsage } from "../thread/usage";
 import { Panel } from "../ui/panel";
 import { Segmented } from "../ui/segmented";
-import { resetCouncil } from "./choices";
 import { MAX_ROUNDS, MIN_ROUNDS } from "./limits";
 
 const ROUND_OPTIONS = Array.from({ length: MAX_ROUNDS - MIN_ROUNDS + 1 }, (_, index) => ({
@@ -32,36 +30,6 @@ export function RoundsControl(props: { rounds: number; onChange(rounds: number):
       <p className="hint">
         Every seat answers alone first. In each round after that, it reads the others and replies.
       </p>
-    </Panel>
-  );
-}
-
-export function ToolsControl() {
-  const [showUsage, setShowUsage] = useShowUsage();
-  return (
-    <Panel
-      title="Tools"
-      trigger={
-        <button type="button" className="button quiet">
-          <SlidersHorizontal /> Tools
-        </button>
-      }
-    >
-      <label className="tool">
-        <span>
-          Show tokens, time and cost
-          <span className="hint">Under every turn and result</span>
-        </span>
-        <input
-          type="checkbox"
-          className="switch"
-          checked={showUsage}
-          onChange={(event) => setShowUsage(event.target.checked)}
-        />
-      </label>
-      <button type="button" className="button" onClick={resetCouncil}>
-        <RotateCcw /> Restore the default council
-      </button>
     </Panel>
   );
 }

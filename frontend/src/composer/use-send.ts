@@ -4,6 +4,8 @@ import { api, dataOf } from "../api/client";
 import { hasCode } from "../api/errors";
 import { keys, queryClient } from "../api/queries";
 import type { Chat, Mode, Run } from "../api/types";
+import { attachmentIdsOf, emptyTray, updateHoldingChat, whenUploaded } from "../attachments/tray";
+import { createChat, discardIfUnasked } from "../chats/unasked-chat";
 import { announceRun, refreshChat } from "../runs/chat-cache";
 import { forgetUnsentNote } from "./choices";
 
@@ -13,6 +15,7 @@ export interface Question {
   question: string;
   models: string[];
   rounds: number;
+  web_search: boolean;
 }
 
 /** A send whose answer never came. Repeating it must find the run, not pay for a second one. */
@@ -20,21 +23,30 @@ interface Attempt {
   fingerprint: string;
   idempotencyKey: string;
   newChat?: Chat;
+  /** Whether the new chat was made for its files, which a refusal must not cost. */
+  holdsFiles?: boolean;
 }
 
 export function useSend(chatId: string | undefined, savedNote: string | undefined) {
   const unanswered = useRef<Attempt>(undefined);
 
   async function send(asked: Question): Promise<Run> {
-    const fingerprint = JSON.stringify(asked);
+    const tray = await whenUploaded(chatId);
+    const request = { ...asked, attachment_ids: attachmentIdsOf(tray) };
+    const fingerprint = JSON.stringify(request);
     if (unanswered.current?.fingerprint !== fingerprint) {
       unanswered.current = { fingerprint, idempotencyKey: randomKey() };
     }
     const attempt = unanswered.current;
-    const { mode, note, ...body } = asked;
+    const { mode, note, ...body } = request;
 
     let id = chatId;
-    if (id === undefined) {
+    if (tray.chat) {
+      id = tray.chat.id;
+      attempt.holdsFiles = true;
+      attempt.newChat = note === tray.chat.context_note ? tray.chat : await saveNote(id, note);
+      updateHoldingChat(attempt.newChat);
+    } else if (id === undefined) {
       attempt.newChat ??= await createChat(mode, note);
       id = attempt.newChat.id;
     } else if (note !== savedNote) {
@@ -54,13 +66,15 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
       const newChat = unanswered.current?.newChat;
       unanswered.current = undefined;
       if (newChat) queryClient.setQueryData(keys.chat(newChat.id), newChat);
+      emptyTray(chatId);
       announceRun(run);
     },
     onError(error) {
-      if (hasCode(error, "UNREACHABLE")) return;
-      const newChat = unanswered.current?.newChat;
+      // A database can be lost just after it has stored the run.
+      if (hasCode(error, "UNREACHABLE") || hasCode(error, "DATABASE_UNAVAILABLE")) return;
+      const { newChat, holdsFiles } = unanswered.current ?? {};
       unanswered.current = undefined;
-      if (newChat) discard(newChat);
+      if (newChat && !holdsFiles) void discardIfUnasked(newChat.id);
       // A refusal often means that this page is behind: another tab's run, a retired model, or
       // hits spent elsewhere.
       if (chatId) refreshChat(chatId);
@@ -70,24 +84,17 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
   });
 }
 
-function createChat(mode: Mode, note: string): Promise<Chat> {
-  return dataOf(api.POST("/api/v1/chats", { body: { mode, context_note: note } }));
-}
-
-async function saveNote(chatId: string, note: string): Promise<void> {
-  const { context_note } = await dataOf(
+async function saveNote(chatId: string, note: string): Promise<Chat> {
+  const saved = await dataOf(
     api.PATCH("/api/v1/chats/{chat_id}", {
       params: { path: { chat_id: chatId } },
       body: { context_note: note },
     }),
   );
+  const { context_note } = saved;
   queryClient.setQueryData<Chat>(keys.chat(chatId), (chat) => chat && { ...chat, context_note });
   forgetUnsentNote(chatId);
-}
-
-function discard(chat: Chat): void {
-  // If this fails, an empty chat remains, which no list shows.
-  api.DELETE("/api/v1/chats/{chat_id}", { params: { path: { chat_id: chat.id } } }).catch(() => {});
+  return saved;
 }
 
 /** A page on plain HTTP has no `crypto.randomUUID`. */

@@ -28,7 +28,15 @@ export function formatDuration(ms: number): string {
 }
 
 export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return count(bytes, "byte");
+  if (bytes < 999.5e3) return `${Math.round(bytes / 1e3)} kB`;
   return bytes < 999.5e6 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+const LIST = new Intl.ListFormat("en-GB");
+
+export function formatList(names: Iterable<string>): string {
+  return LIST.format(names);
 }
 
 const DATE = new Intl.DateTimeFormat("en", { dateStyle: "medium" });

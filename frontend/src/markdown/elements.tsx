@@ -3,6 +3,7 @@ import { ImageOff, Square, SquareCheck } from "lucide-react";
 import { type ComponentProps, createContext, lazy, type ReactNode, Suspense, use } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import type { Components, ExtraProps } from "react-markdown";
+import { useUnsourced } from "../search/links";
 import { CopyButton } from "../ui/copy-button";
 
 const Formula = lazy(() => import("./formula"));
@@ -60,13 +61,17 @@ function Heading({ node, children, className }: ComponentProps<"h4"> & ExtraProp
 
 function Link({ href = "", id, children }: ComponentProps<"a">) {
   const nested = use(InsideLink);
+  const unsourced = useUnsourced(href);
   const external = /^(https?:\/\/|mailto:)/i.test(href);
   if (nested || !(external || href.startsWith("#"))) return <span>{children}</span>;
   const away = { target: "_blank", rel: "noopener noreferrer nofollow", title: href };
   return (
-    <a href={href} id={id} {...(external && away)}>
-      <InsideLink value={true}>{children}</InsideLink>
-    </a>
+    <>
+      <a href={href} id={id} {...(external && away)}>
+        <InsideLink value={true}>{children}</InsideLink>
+      </a>
+      {external && unsourced && <small className="unsourced"> not from a search</small>}
+    </>
   );
 }
 

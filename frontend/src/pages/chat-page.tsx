@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { isRefusal } from "../api/errors";
 import { useModels } from "../api/queries";
 import { useOpenGuestChat } from "../chats/guest-chat";
@@ -12,6 +13,7 @@ import "./chat-page.css";
 export function ChatPage({ chatId }: { chatId: string }) {
   const { chat, error, refetch, activeRunId, connected } = useChat(chatId);
   const models = useModels().data?.models;
+  const [compacting, setCompacting] = useState(false);
   useOpenGuestChat(chat);
   if (isRefusal(error)) return <MissingChatPage />;
   if (!chat && error) return <ServerErrorPage error={error} onRetry={refetch} />;
@@ -22,7 +24,14 @@ export function ChatPage({ chatId }: { chatId: string }) {
     <>
       <title>{`${title} · AI RoundTable`}</title>
       <h1 className="sr-only">{title}</h1>
-      <Thread runs={chat.runs} models={models} owned reconnecting={!connected} />
+      <Thread
+        runs={chat.runs}
+        models={models}
+        compaction={chat.compaction}
+        compacting={compacting}
+        owned
+        reconnecting={!connected}
+      />
       <div className="chat-dock">
         {!chat.saved && <SaveOffer chatId={chat.id} />}
         <Composer
@@ -30,6 +39,8 @@ export function ChatPage({ chatId }: { chatId: string }) {
           chatId={chat.id}
           savedNote={chat.context_note}
           activeRunId={activeRunId}
+          starting={chat.runs.some(({ status, turns }) => status === "running" && !turns.length)}
+          onCompacting={setCompacting}
         />
       </div>
     </>

@@ -44,7 +44,19 @@ export function announceChange(chatId: string): void {
 }
 
 export function refreshChat(chatId: string): void {
-  for (const queryKey of [keys.chat(chatId), keys.chatList, keys.me]) {
-    void queryClient.invalidateQueries({ queryKey });
-  }
+  void refresh(keys.chat(chatId), keys.context(chatId), keys.chatList, keys.me);
+}
+
+/**
+ * A compaction may begin as a run ends. With the meter read first, either the meter reports it,
+ * or it is over and the chat has its summary.
+ */
+export async function refreshAfterRun(chatId: string): Promise<void> {
+  void refresh(keys.chatList, keys.me);
+  await refresh(keys.context(chatId));
+  await refresh(keys.chat(chatId));
+}
+
+function refresh(...queryKeys: string[][]) {
+  return Promise.all(queryKeys.map((queryKey) => queryClient.invalidateQueries({ queryKey })));
 }

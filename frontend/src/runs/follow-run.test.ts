@@ -97,6 +97,15 @@ test("an outage is reported, and so is its end", async () => {
   expect(text()).toBe(TEXT);
 });
 
+test("a server that is busy, or has lost its database, is tried again", async () => {
+  const { text } = follow(
+    failing(new ApiError("Away.", "DATABASE_UNAVAILABLE", 503)),
+    failing(new ApiError("Busy.", "SERVER_BUSY", 429)),
+  );
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(text()).toBe(TEXT);
+});
+
 test("an unreadable message leads to a fresh snapshot", async () => {
   const { seen, text } = follow(sending(encode(`${MESSAGES[0]}event: notice\ndata: {\n\n`)));
   await vi.advanceTimersByTimeAsync(1000);

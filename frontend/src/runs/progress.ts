@@ -22,6 +22,16 @@ export function isChecking(run: Run): boolean {
   return isActive(run) && run.checker !== null && !hasResult(run);
 }
 
+/** Why an active run has nothing to show, if that is so. */
+export function waitOf(run: Run, compacting: boolean): string | undefined {
+  if (!isActive(run)) return undefined;
+  if (run.queue_position !== null) {
+    return `Waiting for a free place: number ${run.queue_position} in the queue`;
+  }
+  if (run.turns.length > 0) return undefined;
+  return compacting ? "Waiting for compaction…" : "Seating the council…";
+}
+
 export function roundName(round: number): string {
   return round === 0 ? "Independent answers" : `Critique round ${round}`;
 }

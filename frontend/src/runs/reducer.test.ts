@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import type { RunEvent } from "../api/types";
+import type { RunEvent, Search } from "../api/types";
 import { aRun, aTurn } from "../testing/builders";
+import { waitOf } from "./progress";
 import { applyEvent } from "./reducer";
 
 const started = (id: string): RunEvent => ({
@@ -21,6 +22,41 @@ test("text and reasoning go to their own turn", () => {
     { text: "", reasoning: "hm" },
     { text: "ab", reasoning: "" },
   ]);
+});
+
+test("a search is replaced in its place when it ends", () => {
+  const search = (index: number, query: string, status: Search["status"]): RunEvent => ({
+    type: "turn.search",
+    turn_id: "T1",
+    index,
+    search: { query, status, sources: [], error: null },
+  });
+  const run = fold(
+    started("T1"),
+    search(0, "a", "searching"),
+    search(1, "b", "searching"),
+    search(0, "a", "completed"),
+  );
+  expect(run.turns[0]?.searches).toMatchObject([
+    { query: "a", status: "completed" },
+    { query: "b", status: "searching" },
+  ]);
+});
+
+test("a run has a place in the queue until it starts or ends", () => {
+  const queued = fold({ type: "run.queued", position: 3 });
+  expect(queued).toMatchObject({ status: "queued", queue_position: 3 });
+  expect(waitOf(queued, false)).toBe("Waiting for a free place: number 3 in the queue");
+  const ending = {
+    status: "stopped",
+    finished_at: "",
+    error: null,
+    retryable: false,
+    conclusion_draft: "",
+  } as const;
+  expect(applyEvent(queued, { type: "run.started" })).toEqual(aRun());
+  expect(applyEvent(queued, { type: "run.resumed" })).toEqual(aRun());
+  expect(applyEvent(queued, { type: "run.finished", ...ending })).toEqual(aRun(ending));
 });
 
 test("turns stay in numeric order", () => {

@@ -3,10 +3,18 @@ import type { Run, RunEvent, Turn } from "../api/types";
 /** Folds one event into a run. What the event does not touch keeps its identity. */
 export function applyEvent(run: Run, event: RunEvent): Run {
   switch (event.type) {
+    case "run.queued":
+      return { ...run, status: "queued", queue_position: event.position };
     case "run.started":
-      return { ...run, status: "running" };
     case "run.resumed":
-      return { ...run, status: "running", error: null, finished_at: null, retryable: false };
+      return {
+        ...run,
+        status: "running",
+        queue_position: null,
+        error: null,
+        finished_at: null,
+        retryable: false,
+      };
     case "turn.started":
     case "turn.finished":
       return putTurn(run, event.turn);
@@ -14,6 +22,10 @@ export function applyEvent(run: Run, event: RunEvent): Run {
       return append(run, event.turn_id, "text", event.text);
     case "turn.reasoning":
       return append(run, event.turn_id, "reasoning", event.text);
+    case "turn.search":
+      return changeTurn(run, event.turn_id, ({ searches }) => ({
+        searches: searches.toSpliced(event.index, 1, event.search),
+      }));
     case "call.finished":
       return { ...run, calls: [...run.calls, event.call], usage: event.usage };
     case "notice":
@@ -28,7 +40,15 @@ export function applyEvent(run: Run, event: RunEvent): Run {
       return { ...run, conclusion: event.conclusion, brief: event.brief, conclusion_draft: "" };
     case "run.finished": {
       const { status, finished_at, error, retryable, conclusion_draft } = event;
-      return { ...run, status, finished_at, error, retryable, conclusion_draft };
+      return {
+        ...run,
+        status,
+        finished_at,
+        error,
+        retryable,
+        conclusion_draft,
+        queue_position: null,
+      };
     }
     default:
       // A new event in the contract fails the type check. From a newer server, it is ignored.
@@ -43,8 +63,12 @@ function putTurn(run: Run, turn: Turn): Run {
 }
 
 function append(run: Run, turnId: string, field: "text" | "reasoning", text: string): Run {
+  return changeTurn(run, turnId, (turn) => ({ [field]: turn[field] + text }));
+}
+
+function changeTurn(run: Run, turnId: string, changes: (turn: Turn) => Partial<Turn>): Run {
   const turns = run.turns.map((turn) =>
-    turn.id === turnId ? { ...turn, [field]: turn[field] + text } : turn,
+    turn.id === turnId ? { ...turn, ...changes(turn) } : turn,
   );
   return { ...run, turns };
 }

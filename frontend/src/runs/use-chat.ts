@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api, dataOf } from "../api/client";
 import type { Run } from "../api/types";
-import { chatQuery, putRun, refreshChat } from "./chat-cache";
+import { chatQuery, putRun, refreshAfterRun, refreshChat } from "./chat-cache";
 import { followRun } from "./follow-run";
 import { isActive } from "./progress";
 
@@ -30,7 +30,7 @@ function useRunStream(chatId: string, runId: string | undefined): boolean {
       clearTimeout(timer);
       timer = undefined;
       putRun(latest);
-      if (!isActive(latest)) refreshChat(chatId);
+      if (!isActive(latest)) void refreshAfterRun(chatId);
     }
 
     followRun({

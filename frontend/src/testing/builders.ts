@@ -16,6 +16,8 @@ export function aTurn(fields: Partial<Turn> = {}): Turn {
     error: null,
     passages: [],
     peer_order: [],
+    searches: [],
+    unsourced_links: [],
     ...fields,
   };
 }
@@ -27,7 +29,10 @@ export function aRun(fields: Partial<Run> = {}): Run {
     mode: "regular",
     question: "Why?",
     rounds: 1,
+    web_search: false,
+    attachments: [],
     status: "running",
+    queue_position: null,
     created_at: "2026-01-01T00:00:00Z",
     finished_at: null,
     seats: [
@@ -59,6 +64,8 @@ export function aModel(id: string, fields: Partial<Model> = {}): Model {
     prompt_usd_per_1m: null,
     completion_usd_per_1m: null,
     small: false,
+    tools: true,
+    images: false,
     ...fields,
   };
 }

@@ -1,11 +1,20 @@
 import { Check, Circle, CircleAlert, CircleDashed, CircleStop, LoaderCircle } from "lucide-react";
 import { memo, useState } from "react";
 import type { Model, Run } from "../api/types";
+import { RunFiles } from "../attachments/run-files";
 import { OwnerTools } from "../audit/owner-tools";
 import { SourcesContext, useSourcesOf } from "../citations/sources";
 import { type MapRequest, MapSection, ShowOnMap } from "../map/map-section";
 import { Result } from "../result/result";
-import { hasResult, isActive, MODE_NAMES, type StageState, stagesOf } from "../runs/progress";
+import {
+  hasResult,
+  isActive,
+  MODE_NAMES,
+  type StageState,
+  stagesOf,
+  waitOf,
+} from "../runs/progress";
+import { RunLinks } from "../search/links";
 import { Round } from "./round";
 import "./run-view.css";
 
@@ -26,9 +35,15 @@ interface Props {
   run: Run;
   models: Model[] | undefined;
   owned?: boolean;
+  compacting?: boolean;
 }
 
-export const RunView = memo(function RunView({ run, models, owned = false }: Props) {
+export const RunView = memo(function RunView({
+  run,
+  models,
+  owned = false,
+  compacting = false,
+}: Props) {
   const sources = useSourcesOf(run, models);
   // A run that had its result when it was opened leads with it. One that is watched to its end
   // keeps its rounds open, so that nothing moves under the reader.
@@ -41,28 +56,33 @@ export const RunView = memo(function RunView({ run, models, owned = false }: Pro
     <article className="run" data-rest={settled || undefined}>
       <SourcesContext value={sources}>
         <header className="column run-header">
-          <p className="eyebrow">{MODE_NAMES[run.mode]} council</p>
+          <p className="eyebrow">
+            {MODE_NAMES[run.mode]} council{run.web_search && " · Internet access"}
+          </p>
           <Question text={run.question} />
-          <Stages run={run} />
+          <RunFiles run={run} owned={owned} />
+          <Stages run={run} wait={waitOf(run, compacting)} />
         </header>
-        <OwnerTools run={run} owned={owned}>
-          {rounds.map((round) => (
-            <Round
-              key={round}
-              round={round}
-              turns={run.turns.filter((turn) => turn.round === round)}
-              startsOpen={!settled}
-            />
-          ))}
-          {debateOver && rounds.length > 0 && (
-            <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
-          )}
-          <div className="column run-result" data-rest={hasResult(run) || undefined}>
-            <ShowOnMap value={setMapRequest}>
-              <Result run={run} />
-            </ShowOnMap>
-          </div>
-        </OwnerTools>
+        <RunLinks run={run}>
+          <OwnerTools run={run} owned={owned}>
+            {rounds.map((round) => (
+              <Round
+                key={round}
+                round={round}
+                turns={run.turns.filter((turn) => turn.round === round)}
+                startsOpen={!settled}
+              />
+            ))}
+            {debateOver && rounds.length > 0 && (
+              <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
+            )}
+            <div className="column run-result" data-rest={hasResult(run) || undefined}>
+              <ShowOnMap value={setMapRequest}>
+                <Result run={run} />
+              </ShowOnMap>
+            </div>
+          </OwnerTools>
+        </RunLinks>
       </SourcesContext>
     </article>
   );
@@ -95,7 +115,7 @@ function Question({ text }: { text: string }) {
   );
 }
 
-function Stages({ run }: { run: Run }) {
+function Stages({ run, wait }: { run: Run; wait: string | undefined }) {
   const stages = stagesOf(run);
   const present = stages.findLast(({ state }) => state !== "pending" && state !== "skipped");
   return (
@@ -114,9 +134,13 @@ function Stages({ run }: { run: Run }) {
       </ol>
       {/* Screen readers hear the stages go by, never the stream of tokens. */}
       <p className="sr-only" aria-live="polite">
-        {present && `${present.name} ${STAGE_LOOKS[present.state].words}`}
+        {wait ?? (present && `${present.name} ${STAGE_LOOKS[present.state].words}`)}
       </p>
-      {isActive(run) && run.turns.length === 0 && <p className="hint">Seating the council…</p>}
+      {wait && (
+        <p className="hint run-wait" aria-hidden>
+          {wait}
+        </p>
+      )}
     </>
   );
 }

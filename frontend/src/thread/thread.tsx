@@ -1,8 +1,9 @@
 import { ArrowDown, CornerUpLeft, LoaderCircle, X } from "lucide-react";
-import { type MouseEvent, useEffect, useRef } from "react";
-import type { Model, Run } from "../api/types";
+import { Fragment, type MouseEvent, useEffect, useRef } from "react";
+import type { Compaction, Model, Run } from "../api/types";
 import { CitationPreview } from "../citations/preview";
 import { clearSpotlight, jumpBack, useSpotlight } from "../citations/spotlight";
+import { Boundary } from "../context/boundary";
 import { isActive } from "../runs/progress";
 import { RunView } from "./run-view";
 import { useLiveEdge } from "./use-live-edge";
@@ -11,6 +12,8 @@ import "./thread.css";
 interface Props {
   runs: Run[];
   models: Model[] | undefined;
+  compaction?: Compaction | null;
+  compacting?: boolean;
   /** Whether the reader may see prompts and fetch audit bundles. */
   owned?: boolean;
   reconnecting?: boolean;
@@ -18,7 +21,8 @@ interface Props {
   opensAt?: "first" | "last";
 }
 
-export function Thread({ runs, models, owned, reconnecting, opensAt = "last" }: Props) {
+export function Thread(props: Props) {
+  const { runs, models, compaction, compacting, owned, reconnecting, opensAt = "last" } = props;
   const live = runs.some(isActive);
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useLiveEdge(
     runs.at(-1),
@@ -37,8 +41,18 @@ export function Thread({ runs, models, owned, reconnecting, opensAt = "last" }: 
     <div className="thread" ref={frame}>
       <div className="thread-scroller" ref={scrollRef} onClickCapture={holdStill}>
         <div className="thread-runs" ref={contentRef}>
-          {runs.map((run) => (
-            <RunView key={run.id} run={run} models={models} owned={owned} />
+          {runs.map((run, index) => (
+            <Fragment key={run.id}>
+              <RunView
+                run={run}
+                models={models}
+                owned={owned}
+                compacting={compacting && isActive(run)}
+              />
+              {compaction?.runs === index + 1 && (
+                <Boundary compaction={compaction} models={models} />
+              )}
+            </Fragment>
           ))}
         </div>
       </div>

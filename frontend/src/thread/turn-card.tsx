@@ -5,6 +5,8 @@ import { TraceButton } from "../audit/owner-tools";
 import { spanOf } from "../citations/sources";
 import { bringIntoView, useJumpInto } from "../citations/spotlight";
 import { Markdown } from "../markdown/markdown";
+import { TurnLinks } from "../search/links";
+import { Searches, UnsourcedLinks } from "../search/searches";
 import { type SeatLook, SeatName } from "../seats/seat-badge";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
@@ -77,14 +79,22 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
             <p className="reasoning verbatim">{turn.reasoning.trim()}</p>
           </Disclosure>
         )}
+        <Searches turn={turn} />
         {streaming && !turn.text && (
-          <Placeholder>{turn.reasoning ? undefined : "Waiting for the first words…"}</Placeholder>
+          <Placeholder>
+            {turn.reasoning || turn.searches.length > 0
+              ? undefined
+              : "Waiting for the first words…"}
+          </Placeholder>
         )}
-        {critique ? (
-          <CritiqueView critique={critique} turn={turn} citedId={jump?.passageId} />
-        ) : (
-          turn.text && <Markdown text={turn.text} streaming={streaming} cited={cited} />
-        )}
+        <TurnLinks turn={turn}>
+          {critique ? (
+            <CritiqueView critique={critique} turn={turn} citedId={jump?.passageId} />
+          ) : (
+            turn.text && <Markdown text={turn.text} streaming={streaming} cited={cited} />
+          )}
+        </TurnLinks>
+        <UnsourcedLinks turn={turn} />
         <Ending turn={turn} />
       </div>
       <footer className="turn-footer">

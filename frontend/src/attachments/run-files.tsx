@@ -1,0 +1,20 @@
+import type { Run } from "../api/types";
+import { formatBytes } from "../lib/format";
+import { AttachedFile, FileWarnings } from "./file-chip";
+
+export function RunFiles({ run, owned }: { run: Run; owned: boolean }) {
+  if (run.attachments.length === 0) return null;
+  return (
+    <ul className="files" aria-label="Files of this question">
+      {run.attachments.map((attachment) => (
+        <li key={attachment.id} className="file-chip">
+          <AttachedFile attachment={attachment} chatId={owned ? run.chat_id : undefined}>
+            {formatBytes(attachment.size_bytes)} ·{" "}
+            <span title={attachment.sha256}>SHA-256 {attachment.sha256.slice(0, 10)}…</span>
+          </AttachedFile>
+          <FileWarnings warnings={attachment.warnings} />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,92 @@
+import { CircleAlert, LoaderCircle, RotateCw, X } from "lucide-react";
+import { count, formatBytes } from "../lib/format";
+import { AttachedFile, FileLabel, FileWarnings } from "./file-chip";
+import { isUnderWay, removeUpload, retryUpload, type Tray, type Upload } from "./tray";
+
+interface Props {
+  chatId: string | undefined;
+  tray: Tray;
+  sending: boolean;
+  /** The button that had the focus is about to go. */
+  onChange(): void;
+}
+
+export function TrayView({ chatId, tray, sending, onChange }: Props) {
+  if (tray.uploads.length === 0) return null;
+  // Once the request has left, its files can no longer be taken back.
+  const locked = sending && !tray.uploads.some(isUnderWay);
+  return (
+    <ul className="files composer-files" aria-label="Attached files">
+      {tray.uploads.map((upload) => (
+        <li key={upload.key} className="file-chip" data-failed={upload.failure && ""}>
+          <Label upload={upload} chatId={chatId ?? tray.chat?.id} />
+          {upload.failure?.retryable && (
+            <button
+              type="button"
+              className="icon-button small"
+              aria-label={`Upload ${upload.file.name} again`}
+              title="Try again"
+              onClick={() => {
+                retryUpload(chatId, upload.key);
+                onChange();
+              }}
+            >
+              <RotateCw />
+            </button>
+          )}
+          <button
+            type="button"
+            className="icon-button small"
+            aria-label={`Remove ${upload.file.name}`}
+            title="Remove"
+            aria-disabled={locked}
+            onClick={() => {
+              if (locked) return;
+              removeUpload(chatId, upload);
+              onChange();
+            }}
+          >
+            <X />
+          </button>
+          {upload.attachment && <FileWarnings warnings={upload.attachment.warnings} />}
+          {upload.failure && (
+            <p className="file-remark" role="alert">
+              {upload.failure.message}
+            </p>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Label({ upload, chatId }: { upload: Upload; chatId: string | undefined }) {
+  const { file, attachment, failure, sent } = upload;
+  if (attachment) {
+    return (
+      <AttachedFile attachment={attachment} chatId={chatId}>
+        {formatBytes(attachment.size_bytes)} · {count(attachment.tokens, "token")}
+      </AttachedFile>
+    );
+  }
+  if (failure) {
+    return (
+      <FileLabel icon={<CircleAlert />} name={file.name}>
+        Not attached
+      </FileLabel>
+    );
+  }
+  return (
+    <>
+      <FileLabel icon={<LoaderCircle className="spin" />} name={file.name}>
+        {progressWords(sent)}
+      </FileLabel>
+      <progress aria-label={`Upload of ${file.name}`} value={sent ?? 0} />
+    </>
+  );
+}
+
+function progressWords(sent: number | undefined): string {
+  if (sent === undefined) return "Waiting…";
+  return sent < 1 ? `Uploading, ${Math.floor(sent * 100)}%` : "Reading…";
+}

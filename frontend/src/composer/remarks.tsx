@@ -1,0 +1,28 @@
+import type { Model } from "../api/types";
+import { isUnderWay, type Tray } from "../attachments/tray";
+import { formatList } from "../lib/format";
+import { MAX_ATTACHMENTS_PER_RUN } from "./limits";
+import { cannotSearch, cannotSeeImages } from "./seat-limits";
+
+interface Props {
+  tray: Tray;
+  council: Model[];
+  webSearch: boolean;
+  sending: boolean;
+}
+
+/** What will not go as the reader may expect with these files, tools and seats. */
+export function Remarks({ tray: { uploads, leftOut }, council, webSearch, sending }: Props) {
+  const remarks = [
+    leftOut.length > 0 &&
+      `A question takes ${MAX_ATTACHMENTS_PER_RUN} files. Left out: ${formatList(leftOut)}.`,
+    uploads.some(({ attachment }) => attachment?.kind === "image") && cannotSeeImages(council),
+    webSearch && cannotSearch(council),
+    sending && uploads.some(isUnderWay) && "Your question goes once its files are read.",
+  ].filter(Boolean);
+  return (
+    <p className="composer-remarks caution" aria-live="polite">
+      {remarks.join(" ")}
+    </p>
+  );
+}

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import type { Context } from "../api/types";
+import { estimateTokens, readingOf } from "./reading";
+
+// The figures are those of `estimate_tokens` in server/roundtable/tokens.py.
+test.each([
+  ["", 0],
+  ["Should we move the queue?", 8],
+  ["1,250.75;[a_b]{c}~`^@", 15],
+  ["重要 🎉 né", 4],
+])("the estimate for %j is the server's", (text, tokens) => {
+  expect(estimateTokens(text)).toBe(tokens);
+});
+
+const CONTEXT: Context = {
+  used_tokens: 600,
+  limit_tokens: 1000,
+  compact_at: 700,
+  reject_at: 950,
+  history_tokens: 400,
+  attachment_tokens: 0,
+  reserved_tokens: 200,
+  limited_by: "one",
+  compactable_tokens: 300,
+  can_compact: true,
+  compacting: false,
+};
+
+test.each([
+  [99, "roomy"],
+  [100, "filling"],
+  [350, "filling"],
+  [351, "compacts-first"],
+  [650, "compacts-first"],
+  [651, "overflows"],
+])("a draft of %i tokens reads as %s", (draft, level) => {
+  expect(readingOf(CONTEXT, draft).level).toBe(level);
+});
