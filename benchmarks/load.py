@@ -17,7 +17,7 @@ import uvloop
 from benchmarks.harness.client import STAGES, Held, User, new_session
 from benchmarks.harness.processes import running_gateway
 from benchmarks.harness.report import Report
-from benchmarks.harness.site import new_site, postgres_option, wrap_option
+from benchmarks.harness.site import mode_option, new_site, postgres_option, wrap_option
 from benchmarks.harness.standard_load import (
     SCRIPT,
     StandardLoad,
@@ -47,7 +47,7 @@ class OurCouncils:
 @click.command(help=__doc__)
 @councils_option
 @singles_option
-@click.option("--mode", type=click.Choice([*STAGES]), default="regular", show_default=True)
+@mode_option
 @postgres_option
 @wrap_option
 @click.option("--set", "settings", multiple=True, nargs=2, metavar="NAME VALUE", help="A setting.")
@@ -61,7 +61,7 @@ def main(
 ) -> None:
     async def measure() -> None:
         async with new_session() as session:
-            ours = OurCouncils([User(session, server, token) for token in tokens], mode)
+            ours = OurCouncils([User(session, server.url, token) for token in tokens], mode)
             load = StandardLoad(ours, STAGES[mode], server, gateway, others, report)
             await load.measure(singles, councils)
 

@@ -8,11 +8,12 @@ from typing import Any
 
 import aiohttp
 
-from benchmarks.harness.processes import Broken, Server
-from benchmarks.harness.prose import is_whole
+from benchmarks.harness.processes import Broken
+from benchmarks.harness.prose import is_whole, prose
 from benchmarks.harness.replies import CLAIMS, MODELS
 
 ROUNDS = 1
+QUESTION_WORDS = 40
 SILENCE_SECONDS = 300
 STAGES = {"regular": 3, "auditable": 4}
 """Calls that follow one another: answers, critiques, the result and, if Auditable, its check."""
@@ -58,9 +59,9 @@ async def require_success(response: aiohttp.ClientResponse) -> None:
 
 
 class User:
-    def __init__(self, session: aiohttp.ClientSession, server: Server, token: str) -> None:
+    def __init__(self, session: aiohttp.ClientSession, url: str, token: str) -> None:
         self._session = session
-        self._api = f"{server.url}/api/v1"
+        self._api = f"{url}/api/v1"
         self._headers = {"Authorization": f"Bearer {token}"}
 
     async def fetch(self, path: str, body: Json | None = None) -> bytes:
@@ -104,6 +105,15 @@ class User:
         fault = _fault(run) or (_seen(held.events) != _outcome(run) and "was streamed otherwise")
         if fault:
             raise Broken(f"The run {held.run_id} {fault}.")
+
+    async def converse(self, runs: int, *, mode: str = "regular") -> tuple[str, list[float]]:
+        """A new chat of checked runs: its ID, and the seconds that each run took."""
+        chat_id, seconds = await self.new_chat(mode), []
+        for number in range(runs):
+            held = await self.hold(prose(number, QUESTION_WORDS), chat_id=chat_id)
+            await self.check(held)
+            seconds.append(held.seconds)
+        return chat_id, seconds
 
 
 def _shows_text(name: bytes, data: bytes) -> bool:

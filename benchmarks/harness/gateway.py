@@ -34,6 +34,10 @@ class Script:
     def call_seconds(self) -> float:
         return self.wait + self.tokens * self.interval
 
+    @classmethod
+    def instant(cls, *, tokens: int = tokens, window: int = window) -> "Script":
+        return cls(wait=0, tokens=tokens, interval=0, window=window)
+
 
 @dataclass
 class Tally:

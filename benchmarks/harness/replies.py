@@ -1,4 +1,4 @@
-"""What the gateway says: new prose for every call, or the JSON that an Auditable stage wants."""
+"""What the gateway says: new prose for every call, or the JSON that its stage wants."""
 
 import json
 import re
@@ -17,6 +17,8 @@ def reply_to(prompt: str, length: int) -> list[str]:
     """The reply, in exactly `length` pieces."""
     if '<claim item="' in prompt:
         return _in_pieces(_support(prompt), length)
+    if "<responses_to_evaluate>" in prompt:
+        return _in_pieces(_ranking(length), length)
     if '<turn id="' not in prompt:
         return tokens(next(_seeds), length)
     if prompt.startswith("You are the organizer"):
@@ -54,6 +56,13 @@ def _support(prompt: str) -> dict[str, Any]:
             for number in re.findall(r'<claim item="(\d+)"', prompt)
         ]
     }
+
+
+def _ranking(length: int) -> dict[str, Any]:
+    """llm-council-core's second stage."""
+    labels = [f"Response {letter}" for letter in "ABC"]
+    scores = {label: 9 - place for place, label in enumerate(labels)}
+    return {"ranking": labels, "scores": scores, "notes": prose(next(_seeds), length // 2)}
 
 
 def _passages(prompt: str) -> dict[str, str]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.harness.client import STAGES
 from benchmarks.harness.postgres import Postgres, empty_database
 from benchmarks.harness.processes import (
     Broken,
@@ -22,6 +23,9 @@ from benchmarks.harness.processes import (
     serving,
 )
 
+mode_option = click.option(
+    "--mode", type=click.Choice([*STAGES]), default="regular", show_default=True
+)
 postgres_option = click.option(
     "--postgres",
     is_flag=True,
@@ -41,6 +45,10 @@ class Site:
     folder: Path
     environment: Mapping[str, str]
     postgres: Postgres | None
+
+    @property
+    def data_dir(self) -> Path:
+        return Path(self.environment["ROUNDTABLE_DATA_DIR"])
 
     @property
     def database_name(self) -> str:
