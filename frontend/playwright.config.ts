@@ -35,7 +35,7 @@ const FEATURES_OFF = [
 
 export default defineConfig({
   // Each worker starts its own server and scripted council.
-  workers: 2,
+  workers: 3,
   forbidOnly: true,
   reporter: "list",
   // Generous, so that a busy machine is slow and not red.

@@ -4,6 +4,7 @@ Run as `python -m tests.scripted.stage`, it prints its base URL. Each line on st
 list of the cues in force, and is answered with a JSON list of the kinds of call made so far.
 
     hold:KIND    calls of that kind send their text, and do not finish until the cue is lifted
+    hold:search  searches do not return until the cue is lifted
     fail:MODEL   that model (alpha, beta, …, organizer) has no credit
     slow         text arrives at 50 small chunks a second
     hesitant     in round zero, alpha sends nothing and beta only thinks
@@ -12,6 +13,9 @@ list of the cues in force, and is answered with a JSON list of the kinds of call
     no-check     the checker has no credit
     traps        every answer is Markdown that renderers get wrong
     long         every turn is several thousand characters
+
+Only alpha sees images, and epsilon cannot search. Given the tool, the first three seats search in
+round zero, and gamma's search fails. The same base URL serves as Tavily's.
 """
 
 import json
@@ -20,6 +24,7 @@ import threading
 from collections import defaultdict
 
 from tests.scripted.gateway import Fail, Say, ScriptedGateway
+from tests.scripted.search_service import results_for
 
 MODELS = {
     "north/alpha": ("Alpha Large", 200_000, 3, 15),
@@ -79,6 +84,24 @@ def total(prices): return sum(prices)
 - [x] Measured
 """
 
+QUERIES = {
+    "alpha": ("PostgreSQL SKIP LOCKED queue", "Redis lost jobs after failover"),
+    "beta": ("PostgreSQL queue throughput",),
+    "gamma": ("vacuum cost of a queue table",),
+}
+LINKS = """
+See [a second view](https://blog.example/queues/) and [a benchmark](https://invented.example/fast).
+"""
+SUMMARY = """\
+**Decisions**
+
+- Move the queue to PostgreSQL, if the load stays modest.
+
+**Open disagreements**
+
+- Whether to measure the busiest day first.
+"""
+
 THINKING = "The question gives no load figures, so the answer has to be conditional."
 DEBATE = "I hold my view. The others are right that **peak load** decides it, and it is unknown."
 CONCLUSION = """\
@@ -130,7 +153,9 @@ SKIPPED = ("Nobody on call", "Nobody has said")
 
 
 class Stage:
-    def __init__(self):
+    def __init__(self, search):
+        self._search = search
+        search.reply = _search_reply
         self._cues = set()
         self._gates = defaultdict(threading.Event)
 
@@ -138,6 +163,7 @@ class Stage:
         self._cues = set(cues)
         for lifted in self._gates.keys() - self._cues:
             self._gates.pop(lifted).set()
+        self._search.hold = self._gates["hold:search"] if "hold:search" in self._cues else None
 
     def reply(self, asked):
         name = asked.model.partition("/")[2]
@@ -158,6 +184,10 @@ class Stage:
             return Say("\n".join(ANSWERS.values()) * 4, chunk=400)
         careless = "careless" in self._cues
         match asked.kind:
+            case "answer" if asked.searched:
+                return Say(ANSWERS[name] + LINKS * (name == "alpha"))
+            case "answer" if asked.may_search and name in QUERIES:
+                return Say(searches=QUERIES[name])
             case "answer":
                 return self._answer(name)
             case "debate":
@@ -166,6 +196,8 @@ class Stage:
                 return Say(_critique(asked, name, careless))
             case "conclusion":
                 return Say(CONCLUSION)
+            case "summary":
+                return Say(SUMMARY)
             case "check":
                 return Say(_verdicts(asked, careless))
         return Say(_brief(asked, [*CLAIMS, FAR_FETCHED] if careless else CLAIMS))
@@ -179,6 +211,10 @@ class Stage:
         if "ragged" in self._cues and name == "alpha":
             return Say(text[: text.index(" of lost")], reasoning=THINKING, finish="length")
         return Say(text)
+
+
+def _search_reply(query):
+    return (500, {}) if query in QUERIES["gamma"] else {"results": results_for(query)}
 
 
 def _critique(asked, name, careless):
@@ -237,13 +273,15 @@ def _verdicts(asked, careless):
 
 
 def main():
-    stage = Stage()
     with ScriptedGateway() as gateway:
+        stage = Stage(gateway.search)
         gateway.listing["data"] = [
             {
                 "id": id_,
                 "name": name,
                 "context_length": context,
+                "supports_vision": id_ == "north/alpha",
+                "supports_tools": id_ != "south/epsilon",
                 "pricing": {"prompt_usd_per_1m": prompt, "completion_usd_per_1m": completion},
             }
             for id_, (name, context, prompt, completion) in MODELS.items()

@@ -3,6 +3,12 @@ import type { Chat } from "../../src/api/types";
 
 export const QUESTION = "Should we move our job queue from Redis to PostgreSQL?";
 
+/** An image of one pixel. */
+export const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+  "base64",
+);
+
 export function bearer(token: string | null) {
   return { Authorization: `Bearer ${token}` };
 }
@@ -42,6 +48,19 @@ export class App {
 
   get chats() {
     return this.page.getByRole("navigation", { name: "Your chats" });
+  }
+
+  get ring() {
+    return this.button(/^Context window/);
+  }
+
+  get boundary() {
+    return this.page.getByRole("region", { name: "Compaction" });
+  }
+
+  /** The chips in the composer. */
+  get files() {
+    return this.page.getByRole("list", { name: "Attached files" }).getByRole("listitem");
   }
 
   get cited() {
@@ -85,6 +104,18 @@ export class App {
 
   openSignedIn(stored: Record<string, string> = {}) {
     return this.open({ token: this.#token, ...stored });
+  }
+
+  async attach(files: Record<string, string | Buffer>) {
+    const picker = this.page.waitForEvent("filechooser");
+    await this.button("Attach files").click();
+    await (await picker).setFiles(
+      Object.entries(files).map(([name, content]) => ({
+        name,
+        mimeType: "application/octet-stream",
+        buffer: Buffer.from(content),
+      })),
+    );
   }
 
   async type(question = QUESTION) {

@@ -37,6 +37,8 @@ export async function startBackend(settings: Settings, port = 0) {
       ROUNDTABLE_DATA_DIR: folder,
       ROUNDTABLE_GATEWAY_URL: gatewayUrl,
       ROUNDTABLE_ORGANIZER: "west/organizer",
+      TAVILY_BASE_URL: gatewayUrl,
+      TAVILY_API_KEY: "scripted",
       ...settings,
     },
   };

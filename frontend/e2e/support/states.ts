@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 import type { ModelList } from "../../src/api/types";
-import { type App, QUESTION } from "./app";
+import { type App, PNG, QUESTION } from "./app";
 import type { Backend } from "./backend";
 import type { Sites } from "./sites";
 import type { Wire } from "./wire";
@@ -164,6 +164,44 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.dialog.getByRole("checkbox").check();
     await expect(app.dialog).toContainText(/--key \w{64}/);
     await look("bundle");
+  },
+
+  async "files, search and compaction"({ app, page, backend, look }) {
+    await app.openSignedIn({ "private:search": "on" });
+    await app.attach({
+      "load-report.csv": Buffer.from(
+        "Tag;Aufträge;Größe der Warteschlange für München\n".repeat(40),
+        "latin1",
+      ),
+      "dashboard.png": PNG,
+      "empty.txt": "",
+    });
+    await expect(app.button(/^Preview/)).toHaveCount(2);
+    await expect(page.getByRole("alert")).toBeVisible();
+    await app.button(/^Tools/).click();
+    await expect(app.dialog).toContainText("Tavily");
+    await look("attachments");
+    await page.keyboard.press("Escape");
+    await app.button(/^Preview load-report/).click();
+    await expect(app.dialog).toContainText("München");
+    await look("file-preview");
+    await app.button("Close").click();
+    await app.button("Remove empty.txt").click();
+    await app.ask();
+    await app.finished();
+    await app.button(/^Searched for.*throughput/).click();
+    await look("searches", ".run");
+    await app.ask("And with fifty people?");
+    await app.finished();
+    await backend.cue("hold:summary");
+    await app.ring.click();
+    await app.button("Compact now").click();
+    await expect(page.getByText("Compacting the chat")).toBeVisible();
+    await look("context");
+    await backend.cue();
+    await page.keyboard.press("Escape");
+    await app.button("Summary, by Omega").click();
+    await look("boundary", ".boundary");
   },
 
   async "a public site"({ page, sites, look }) {
