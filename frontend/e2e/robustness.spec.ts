@@ -30,7 +30,15 @@ test("a reload mid-run loses and repeats nothing", async ({ app, page, backend }
   expect((await backend.cue()).slice(before.length)).toHaveLength(7);
 });
 
-test("a dropped connection resumes after its last event", async ({ app, page, backend, wire }) => {
+test("a dropped connection resumes after its last event", async ({
+  app,
+  page,
+  backend,
+  wire,
+  expectedErrors,
+}) => {
+  // The cut may also catch the highlighter or KaTeX on its way, which leaves plain text.
+  expectedErrors.push(/Unable to preload CSS|Failed to fetch dynamically imported module/);
   await backend.cue("slow", "hold:answer");
   await app.open();
   await app.ask();
