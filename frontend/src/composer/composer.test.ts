@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import readerLimits from "../../../server/roundtable/extraction/limits.py?raw";
 import contract from "../../../shared_schemas/roundtable_schemas/limits.py?raw";
 import type { ModelList } from "../api/types";
 import { huesOf } from "../seats/hues";
@@ -71,6 +72,12 @@ test("a model keeps its colour however the seats are shuffled, and twins differ"
   expect(huesOf(["b", "a", "b"])).toEqual([1, 0, 2]);
 });
 
-test.each(Object.entries(limits))("%s is the server's limit", (name, value) => {
+const { MAX_FILE_MB, ...contracted } = limits;
+
+test("MAX_FILE_MB is the file reader's limit", () => {
+  expect(readerLimits.split(/\r?\n/)).toContain(`MAX_FILE_BYTES = ${MAX_FILE_MB} * MB`);
+});
+
+test.each(Object.entries(contracted))("%s is the server's limit", (name, value) => {
   expect(contract.split(/\r?\n/)).toContain(`${name} = ${value}`);
 });
