@@ -16,11 +16,14 @@ import roundtable.runs.tables
 import roundtable.shares.tables  # noqa: F401
 from roundtable.settings import load_settings
 from roundtable.storage.database import Database, database_url
+from roundtable.storage.migrations import is_ours
 
 
 def migrate(connection: Connection) -> None:
     # Batch mode is how SQLite alters a table.
-    context.configure(connection, target_metadata=SQLModel.metadata, render_as_batch=True)
+    context.configure(
+        connection, target_metadata=SQLModel.metadata, render_as_batch=True, include_name=is_ours
+    )
     with context.begin_transaction():
         context.run_migrations()
 

@@ -22,6 +22,7 @@ from pydantic import BaseModel, StrictBool, ValidationError
 from roundtable.calls import Exchange
 from roundtable.cli.downloads import wait_for_models
 from roundtable.council.agenda import Agenda
+from roundtable.council.attempt import Attempt
 from roundtable.council.checker import check_support
 from roundtable.council.prompting import Prompts
 from roundtable.errors import SetupError
@@ -61,6 +62,7 @@ class Batch:
             turns=turns,
         )
         items = [_item(row.claim, turn) for row, turn in zip(rows, turns, strict=True)]
+        self.attempt, self.delta_seconds = Attempt(), 0.0
         self.brief = Brief(items=items, rejected=[])
 
     def emit(self, event: Event) -> None:

@@ -1,12 +1,13 @@
 """The Litestar application."""
 
-from litestar import Litestar, get
+from litestar import Litestar
 from litestar.config.compression import CompressionConfig
 from litestar.datastructures import State
 from litestar.plugins.pydantic import PydanticPlugin
 
 from roundtable.audits.routes import audit_key
 from roundtable.services import Services
+from roundtable.web import operations
 from roundtable.web.api import api
 from roundtable.web.guards import add_headers, cors, only_own_hosts
 from roundtable.web.openapi import openapi_json
@@ -15,14 +16,9 @@ from roundtable.web.problems import LenientRequest, to_problem
 from roundtable_schemas import limits
 
 
-@get("/healthz")
-async def healthz() -> dict[str, str]:
-    return {"status": "ok"}
-
-
 def create_app(services: Services) -> Litestar:
     return Litestar(
-        [api(), healthz, audit_key, openapi_json, page],
+        [api(), *operations.routes, audit_key, openapi_json, page],
         state=State({"services": services}),
         guards=[only_own_hosts(services.settings)],
         cors_config=cors(services.settings),

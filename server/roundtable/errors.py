@@ -101,3 +101,10 @@ class UpstreamFailed(Refusal):
 class Unavailable(Refusal):
     status = 503
     code = "UNAVAILABLE"
+
+
+class DatabaseAway(Unavailable):
+    code = "DATABASE_UNAVAILABLE"
+
+    def __init__(self) -> None:
+        super().__init__("The database is not answering. Try again shortly.", retry_after=2)

@@ -15,18 +15,24 @@ from roundtable.chats.service import Chats, Stores
 from roundtable.context.agendas import Agendas
 from roundtable.context.compactor import Compactor
 from roundtable.context.service import Contexts
+from roundtable.errors import DatabaseAway
 from roundtable.gateway.router import Router
 from roundtable.gateway.search import WebSearch
+from roundtable.metrics import Metrics
 from roundtable.provenance.signing import Signer
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.ledger import Ledger
 from roundtable.quota.rates import Rates
 from roundtable.quota.service import Quotas
+from roundtable.runs.admission import Admission
+from roundtable.runs.dispatch import Dispatcher
+from roundtable.runs.holders import this_process
 from roundtable.runs.runner import Runner
 from roundtable.runs.service import Runs
+from roundtable.runs.work import Councils
 from roundtable.settings import Settings
 from roundtable.shares.service import Shares
-from roundtable.storage.database import memory_database
+from roundtable.storage.database import Database, memory_database
 from roundtable.storage.migrations import open_database
 from roundtable.tokens import Tokenizer
 
@@ -51,15 +57,21 @@ class Services:
     audits: Audits
     attachments: Attachments
     contexts: Contexts
+    database: Database
+    dispatcher: Dispatcher
+    metrics: Metrics
 
 
 @asynccontextmanager
-async def open_services(settings: Settings) -> AsyncIterator[Services]:
+async def open_services(settings: Settings, *, takes_jobs: bool = True) -> AsyncIterator[Services]:
+    """Without `takes_jobs`, the process holds only the runs that it starts itself."""
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         gateway = await enter(aclosing(Router(settings)))
         database = await enter(open_database(settings))
-        saved, guests = Stores(database), Stores(await enter(memory_database()))
+        holder = stack.enter_context(this_process(settings))
+        saved = Stores(database, holder.id, is_saved=True)
+        guests = Stores(await enter(memory_database()), holder.id, is_saved=False)
         keyring = Keyring(database, settings)
         quotas, rates = Quotas(Ledger(database), settings), Rates()
         search = WebSearch.configured(settings)
@@ -68,11 +80,18 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         tokenizer = Tokenizer()
         tokenizer.load(settings.data_dir, may_download=gateway.has_hosted_provider)
         compactor = await enter(aclosing(Compactor(gateway)))
-        runner = await enter(aclosing(Runner()))
+        admission = Admission(settings.max_runs, settings.max_queued_runs)
+        metrics = Metrics(lambda: admission.running, lambda: admission.queued)
+        runner = Runner(admission, metrics)
         chats = Chats(saved, guests, runner, quotas, rates)
         agendas = Agendas(settings, gateway, search, tokenizer)
         contexts = Contexts(chats, agendas, compactor, rates)
-        runs = Runs(settings, chats, gateway, runner, quotas, agendas, contexts)
+        councils = Councils(gateway, agendas, contexts)
+        dispatcher = Dispatcher(
+            saved, guests, holder, runner, councils, quotas.ledger, takes_jobs=takes_jobs
+        )
+        await enter(aclosing(dispatcher))
+        runs = Runs(settings, chats, dispatcher, runner, quotas, agendas, contexts)
         signer = Signer((await keyring.key("bundle signing")).material)
         services = Services(
             settings=settings,
@@ -89,10 +108,13 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
             audits=Audits(chats, runs, runner, rates, signer),
             attachments=Attachments(chats, rates, tokenizer),
             contexts=contexts,
+            database=database,
+            dispatcher=dispatcher,
+            metrics=metrics,
         )
 
         closing = asyncio.Event()
-        tidying = asyncio.create_task(_keep_tidy(services, [guests, saved], closing))
+        tidying = asyncio.create_task(_keep_tidy(services, saved, closing))
         try:
             yield services
         finally:
@@ -100,14 +122,15 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
             await tidying
 
 
-async def _keep_tidy(services: Services, stores: list[Stores], closing: asyncio.Event) -> None:
+async def _keep_tidy(services: Services, saved: Stores, closing: asyncio.Event) -> None:
     while not closing.is_set():
         try:
             await services.chats.trim_guests()
-            for each in stores:
-                await services.runner.close_abandoned(each.runs)
-                await each.attachments.forget_unused()
+            await services.dispatcher.take_up_stranded_guests()
+            await saved.attachments.forget_unused()
             await services.quotas.ledger.forget_the_past()
+        except DatabaseAway:
+            pass
         except Exception:
             logger.exception("Tidying up failed, and will be tried again.")
         with suppress(TimeoutError):

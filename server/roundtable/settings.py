@@ -4,7 +4,7 @@ import os
 from functools import partial
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -118,6 +118,13 @@ class Settings(BaseSettings):
     guest_hits_per_day: Hits | None = None
     user_hits_per_day: Hits | None = None
     max_active_runs_per_user: int = Field(5, ge=1)
+    max_runs: int = Field(200, ge=1)
+    max_queued_runs: int = Field(200, ge=0)
+    provider_concurrency: int = Field(500, ge=1)
+    takeover_seconds: float = Field(15, ge=1, le=3_600)
+
+    log_format: Literal["auto", "text", "json"] = "auto"
+    metrics_token: Key | None = None
 
     def make_data_dir(self) -> None:
         try:

@@ -13,6 +13,7 @@ from roundtable.chats.claiming import move_chat
 from roundtable.chats.store import ChatStore
 from roundtable.context.store import CompactionStore
 from roundtable.errors import InvalidRequest, NotFound, Unavailable
+from roundtable.logs import note_run
 from roundtable.quota.rates import NEW_CHATS, Rates
 from roundtable.quota.service import Quotas
 from roundtable.runs.runner import Runner
@@ -33,10 +34,10 @@ MAX_GUEST_BYTES = 200_000_000
 class Stores:
     """The chats and runs of one database."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, holder: str, *, is_saved: bool) -> None:
         self.database = database
         self.chats = ChatStore(database)
-        self.runs = RunStore(database)
+        self.runs = RunStore(database, holder, is_saved=is_saved)
         self.attachments = AttachmentStore(database)
         self.compactions = CompactionStore(database)
         self.traces = TraceStore(database)
@@ -120,7 +121,9 @@ class Chats:
         return await self._find(caller, ChatStore.get, chat_id, "chat")
 
     async def find_by_run(self, caller: Caller, run_id: str) -> Found:
-        return await self._find(caller, ChatStore.get_by_run, run_id, "run")
+        found = await self._find(caller, ChatStore.get_by_run, run_id, "run")
+        note_run(run_id, saved=found.chat.saved)
+        return found
 
     async def make_room_for_guest(self, *, new_chats: int = 0) -> None:
         if not await self.trim_guests(new_chats):
@@ -136,7 +139,7 @@ class Chats:
 
     def _redirect_jobs(self, run_ids: Sequence[str]) -> None:
         for job in filter(None, map(self._runner.job, run_ids)):
-            job.store = self._saved.runs
+            job.move_to(self._saved.runs)
 
     async def _find(
         self,

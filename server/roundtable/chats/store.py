@@ -1,4 +1,4 @@
-"""Chats in one database. Every read starts from the owner."""
+"""Chats in one database. Every read for a caller starts from the owner."""
 
 import base64
 from collections.abc import Sequence
@@ -45,6 +45,12 @@ class ChatStore:
     async def get(self, owner_id: str | None, chat_id: str) -> Chat | None:
         """The chat without its runs."""
         return await self._owned(owner_id, col(ChatRow.id) == chat_id)
+
+    async def of_a_job(self, chat_id: str) -> Chat | None:
+        """Whoever owns it. Only for a job, whose run its owner has asked for."""
+        async with self._database.read() as session:
+            row = await session.get(ChatRow, chat_id)
+        return _chat(row, running=True, shared=False) if row else None
 
     async def get_by_run(self, owner_id: str | None, run_id: str) -> Chat | None:
         parent = select(RunRow.chat_id).where(RunRow.id == run_id).scalar_subquery()

@@ -36,7 +36,7 @@ def serve(host: str, port: int, browser: bool) -> None:
     """Migrate the database, then serve the API and the web app."""
     from roundtable.cli.serving import serve
 
-    _run(lambda settings: serve(settings, host, port, browser=browser))
+    _run(lambda settings: serve(settings, host, port, browser=browser), _fastest_loop)
 
 
 @main.command()
@@ -96,10 +96,22 @@ def doctor(call: bool) -> None:
     _run(lambda settings: check_up(settings, call=call))
 
 
-def _run(command: Callable[[Settings], Coroutine[Any, Any, bool]]) -> None:
+def _fastest_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+def _run(
+    command: Callable[[Settings], Coroutine[Any, Any, bool]],
+    new_loop: Callable[[], asyncio.AbstractEventLoop] | None = None,
+) -> None:
     """Run a command that returns whether it succeeded, and exit accordingly."""
     try:
-        succeeded = asyncio.run(command(load_settings()))
+        with asyncio.Runner(loop_factory=new_loop) as runner:
+            succeeded = runner.run(command(load_settings()))
     except (SetupError, Refusal) as error:
         complain(str(error))
         sys.exit(EXIT_BAD_INPUT if isinstance(error, InvalidRequest) else EXIT_FAILED)

@@ -1,6 +1,7 @@
 """`roundtable ask`: one council in the terminal, saved to the owner's chats."""
 
 import asyncio
+import logging
 import sys
 from collections.abc import Mapping
 from contextlib import aclosing
@@ -29,7 +30,8 @@ async def ask(settings: Settings, mode: Mode, body: Mapping[str, object], *, as_
     except ValidationError as error:
         raise invalid_request(error.errors()) from None
 
-    async with open_services(settings) as services:
+    logging.getLogger("roundtable.runs").setLevel(logging.WARNING)
+    async with open_services(settings, takes_jobs=False) as services:
         offered = await wait_for_models(services.gateway)
         caller = await services.accounts.local_caller(OWNER_EMAIL)
         run = await _start(services, caller, mode, new)
@@ -66,9 +68,10 @@ async def _start(services: Services, caller: Caller, mode: Mode, new: NewRun) ->
 async def _watch(services: Services, caller: Caller, run_id: str) -> None:
     with RunProgress() as progress:
         async with aclosing(await services.runs.follow(caller, run_id)) as updates:
-            async for update in updates:
-                if isinstance(update, Snapshot):
-                    run = Run.model_validate_json(update.data)
-                elif update:
-                    apply(run, update.event)
+            async for batch in updates:
+                for update in batch:
+                    if isinstance(update, Snapshot):
+                        run = Run.model_validate_json(update.data)
+                    else:
+                        apply(run, update.event)
                 progress.show(run)

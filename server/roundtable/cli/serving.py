@@ -1,25 +1,30 @@
 """`roundtable serve`."""
 
 import asyncio
+import logging
 import os
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.cli.downloads import wait_for_models
 from roundtable.cli.terminal import SMALL_MODELS, err, say
 from roundtable.gateway.router import Router
+from roundtable.logs import JsonFormatter
 from roundtable.services import open_services
 from roundtable.settings import Settings
 from roundtable.web.server import Server, listen
 
 
 async def serve(settings: Settings, host: str, port: int, *, browser: bool) -> bool:
+    _set_up_logs(settings)
     with listen(host, port) as listener:
         async with open_services(settings) as services:
             server = Server(services, listener)
-            say(f"AI RoundTable is at {server.url}", "bold")
+            tell = _log if settings.log_format == "json" else say
+            tell(f"AI RoundTable is at {server.url}", "bold")
             if server.on_loopback:
                 owner = await services.accounts.local_caller(OWNER_EMAIL)
                 code = await services.accounts.logins.issue_link_code(owner)
@@ -28,13 +33,24 @@ async def serve(settings: Settings, host: str, port: int, *, browser: bool) -> b
                 if browser and err.is_terminal and _has_desktop():
                     # Not the sign-in link: other users of this machine can read a command line.
                     threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-            report = asyncio.create_task(_report_models(services.gateway))
+            report = asyncio.create_task(_report_models(services.gateway, tell))
             try:
                 await server.serve([listener])
             finally:
                 report.cancel()
                 await asyncio.wait([report])
     return True
+
+
+def _set_up_logs(settings: Settings) -> None:
+    if settings.log_format == "json" or (settings.log_format == "auto" and not err.is_terminal):
+        handler = logging.StreamHandler()
+        handler.setFormatter(JsonFormatter())
+        logging.basicConfig(handlers=[handler], force=True)
+    else:
+        # Someone who is watching a terminal wants to see what is wrong, not every request.
+        for name in ("roundtable.requests", "roundtable.runs"):
+            logging.getLogger(name).setLevel(logging.WARNING)
 
 
 def _has_desktop() -> bool:
@@ -44,11 +60,15 @@ def _has_desktop() -> bool:
     )
 
 
-async def _report_models(gateway: Router) -> None:
+def _log(message: str, style: str) -> None:
+    logging.getLogger(__name__).log(logging.WARNING if style == "yellow" else logging.INFO, message)
+
+
+async def _report_models(gateway: Router, tell: Callable[[str, str], None]) -> None:
     offered = await wait_for_models(gateway)
     for problem in offered.problems:
-        say(f"{problem.message} {problem.remedy}", "yellow")
+        tell(f"{problem.message} {problem.remedy}", "yellow")
     if offered.status == "ready":
-        say(f"Ready. The default council is {', '.join(offered.default_seats)}.", "green")
+        tell(f"Ready. The default council is {', '.join(offered.default_seats)}.", "green")
     if any(model.small for model in offered.models):
-        say(SMALL_MODELS, "dim")
+        tell(SMALL_MODELS, "dim")

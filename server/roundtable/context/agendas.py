@@ -12,7 +12,7 @@ from roundtable.gateway.search import WebSearch
 from roundtable.settings import Settings
 from roundtable.tokens import Tokenizer
 from roundtable_schemas.context import Compaction
-from roundtable_schemas.models import ModelList
+from roundtable_schemas.models import Model, ModelList
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import Run
 
@@ -74,7 +74,11 @@ class Agendas:
         self, found: Found | None, run: Run, offered: ModelList, *, number: int | None, guest: bool
     ) -> Outlook:
         """For the chat's run `number`, or else for a next one. With no chat, for a first one."""
-        models = {model.id: model for model in offered.models}
+        # A seat's model may have gone since the run was asked for. Its calls then fail as any do.
+        models = {
+            s.model: Model(id=s.model, name=s.model, vendor="", provider="") for s in run.seats
+        }
+        models |= {model.id: model for model in offered.models}
         caps = [self._settings.max_output_tokens, *[self._settings.guest_max_output_tokens] * guest]
         agenda = Agenda(
             models=models,
@@ -93,9 +97,14 @@ class Agendas:
             return Outlook(run, agenda, None)
 
         chat, stores = found.chat, found.stores
-        compaction = await stores.compactions.latest(chat.id, before_run=number)
+        # A chat gets its title with its first run, at the latest.
+        is_first = number == 1 or not chat.title
+        compaction = (
+            None if is_first else await stores.compactions.latest(chat.id, before_run=number)
+        )
         after = compaction.runs if compaction else 0
-        earlier = [log.run for log in await stores.runs.of_chat(chat.id, after, number)]
+        logs = [] if is_first else await stores.runs.of_chat(chat.id, after, number)
+        earlier = [log.run for log in logs]
         last = await self._last_with_turns(found, earlier, after)
         attachments = [each for one in (*earlier, run) for each in one.attachments]
         agenda = replace(

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from typing import Protocol
 
 from roundtable.calls import Exchange, Image, SearchEngine
+from roundtable.council.attempt import Attempt
 from roundtable.tokens import estimate_tokens
 from roundtable_schemas.events import Event
 from roundtable_schemas.models import Model
@@ -54,6 +55,13 @@ class Record(Protocol):
 
     @property
     def run(self) -> Run: ...
+
+    @property
+    def attempt(self) -> Attempt: ...
+
+    @property
+    def delta_seconds(self) -> float:
+        """How long streamed text is gathered before it is emitted."""
 
     def emit(self, event: Event) -> None: ...
 

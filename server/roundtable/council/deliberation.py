@@ -108,10 +108,14 @@ async def _hold_round(
             speakers.append(Speaker(record, prompts, research, model, turn))
     announce_shortening(record, prompts)
 
+    if not speakers:
+        return
     for speaker in speakers:
         speaker.start()
+    # A shared request waits for all its calls, and one that is recalled would never come.
+    calls = [each.call for each in speakers if not record.attempt.has_called(each.turn_id)]
     async with (
-        gateway.together([speaker.call for speaker in speakers]) as complete,
+        gateway.together(calls) as complete,
         asyncio.TaskGroup() as tasks,
     ):
         for speaker in speakers:

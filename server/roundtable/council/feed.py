@@ -6,8 +6,6 @@ from types import TracebackType
 
 from roundtable.calls import Reply
 
-COALESCE_SECONDS = 0.04
-
 Stream = tuple[Callable[[Reply], str], Callable[[str], None]]
 """How to read one text from the reply, and where to send what is new in it."""
 
@@ -19,9 +17,12 @@ class Feed:
     is called, and everything is sent again.
     """
 
-    def __init__(self, streams: Sequence[Stream], restart: Callable[[], None]) -> None:
+    def __init__(
+        self, streams: Sequence[Stream], restart: Callable[[], None], pause: Callable[[], float]
+    ) -> None:
         self._streams = streams
         self._restart = restart
+        self._pause = pause
         self._sent = [""] * len(streams)
         self._timer: asyncio.TimerHandle | None = None
         self._changed = False
@@ -59,7 +60,7 @@ class Feed:
         self._timer = None
         if self._changed:
             self._send()
-            self._timer = asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._tick)
+            self._timer = asyncio.get_running_loop().call_later(self._pause(), self._tick)
 
     def _send(self) -> None:
         self._changed = False

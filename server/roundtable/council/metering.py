@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 from roundtable.calls import Call, CallFailed, Complete, Exchange, Reply
 from roundtable.council.agenda import Record
+from roundtable.council.attempt import STOPPED
 from roundtable_schemas.events import CallFinished, NoticeAdded
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import CallRecord, Notice, Purpose, Usage
 from roundtable_schemas.turns import Failure
 
-_STOPPED = Failure(code="STOPPED", message="The call was stopped.", remedy="")
+_STOPPED = Failure(code=STOPPED, message="The call was stopped.", remedy="")
 
 
 async def metered_call(
@@ -25,6 +26,8 @@ async def metered_call(
     turn_id: str | None = None,
     hit: bool,
 ) -> None:
+    if finished := record.attempt.recall(turn_id, purpose, model.id):
+        return _replay(*finished, reply)
     started, failure = time.monotonic(), None
     try:
         await complete(call, reply)
@@ -57,6 +60,14 @@ async def metered_call(
         record.emit(CallFinished(call=entry, usage=_total([*record.run.calls, entry])))
         for notice in reply.notices:
             announce(record, notice.code, notice.message)
+
+
+def _replay(call: CallRecord, exchange: Exchange, reply: Reply) -> None:
+    reply.content, reply.reasoning_field = exchange.reply, exchange.reasoning
+    reply.finish_reason, reply.answered_by = exchange.finish_reason, call.answered_by
+    reply.on_change()
+    if call.error:
+        raise CallFailed(call.error)
 
 
 def announce(record: Record, code: str, message: str) -> None:

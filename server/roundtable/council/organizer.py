@@ -40,7 +40,6 @@ class Organizer:
         self._gateway = gateway
         self._prompts = Prompts(record.run, agenda)
         self._retry = retry
-        self._hits_before = record.run.usage.hits
 
     async def write(self) -> Failure | None:
         """Try the organizer, then each fallback. Returns why there is no result, if so."""
@@ -78,6 +77,7 @@ class Organizer:
         with Feed(
             [(lambda reply: reply.text, lambda text: emit(ResultDelta(text=text)))],
             restart=lambda: emit(ResultStarted(organizer=model.id)),
+            pause=lambda: self._record.delta_seconds,
         ) as feed:
             reply = await self._ask(model, self._prompts.conclusion(model), feed.new_reply())
         if not (conclusion := contribution(reply.text, may_refrain=False)):
@@ -126,9 +126,16 @@ class Organizer:
             if checker and brief.items:
                 # A retry is one hit, with its check.
                 verdicts = await check_support(
-                    record, self._prompts, self._gateway, checker, brief, hit=not self._retry
+                    record,
+                    self._prompts,
+                    self._gateway,
+                    checker,
+                    brief,
+                    hit=not (self._retry or self._is_paid("check")),
                 )
         except asyncio.CancelledError:
+            if record.attempt.goes_on_elsewhere:
+                raise
             # The brief is paid for, and Stop need not lose it.
             message = "The run ended during the support check, so the claims are unchecked."
             announce(record, "CHECK_INCOMPLETE", message)
@@ -151,11 +158,15 @@ class Organizer:
         purpose: Literal["result", "repair"] = "result",
     ) -> Reply:
         # The result is one hit, however many organizers and repairs it takes.
-        hit = self._record.run.usage.hits == self._hits_before
+        hit = not self._is_paid("result", "repair")
         await metered_call(
             self._record, self._gateway.complete, model, call, reply, purpose=purpose, hit=hit
         )
         return reply
+
+    def _is_paid(self, *purposes: str) -> bool:
+        calls = self._record.run.calls[self._record.attempt.first_call :]
+        return any(call.hit and not call.turn_id and call.purpose in purposes for call in calls)
 
     def _announce_cut_off(self) -> None:
         message = "The organizer ran into its length limit, so the result may be incomplete."

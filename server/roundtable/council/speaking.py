@@ -62,6 +62,7 @@ class Speaker:
         self._research = research
         self._model = model
         self._turn = turn
+        self.turn_id = turn.id
         self._structured = record.run.mode == "auditable" and turn.round > 0
         self._reply = Reply()
         self._searches: list[Search] = []
@@ -200,4 +201,5 @@ class Speaker:
                 (lambda reply: visible(reply.text), send_text),
             ],
             restart=self.start,
+            pause=lambda: self._record.delta_seconds,
         )

@@ -72,7 +72,7 @@ class Comparison:
     async def _run(self) -> None:
         first, unreadable = next(iter(self._seats.values())), False
         try:
-            async with asyncio.timeout(first.offer.limits.total):
+            async with first.offer.admit(first.call), asyncio.timeout(first.offer.limits.total):
                 await self._read(first)
         except (_Unreadable, ProviderFailed, TimeoutError) as error:
             logger.info("Compare failed (%s), so each model is asked alone.", type(error).__name__)

@@ -37,6 +37,8 @@ class Connection:
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             http_client=openai.DefaultAioHttpClient(
                 follow_redirects=False,
+                # The provider's own limit is kept before the time limits start, and not here.
+                limits=httpx2.Limits(max_connections=provider.concurrency + 1),
                 # A company's proxy cannot reach this machine's own ports.
                 trust_env=not _is_loopback(provider.base_url),
             ),

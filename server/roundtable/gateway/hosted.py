@@ -28,6 +28,7 @@ class HostedSource:
         self.preparing = False
         self.provider = provider
         self._connection = Connection(provider)
+        self._places = asyncio.Semaphore(provider.concurrency)
         self._added = added
         self._limits = limits
         self._listing: asyncio.Task[None] | None = None
@@ -55,7 +56,10 @@ class HostedSource:
             # The last good listing stays: the models may well work while their list does not.
             self.problems = [error.failure]
         else:
-            self.offers = [Offer(entry, self._connection, self._limits) for entry in entries]
+            self.offers = [
+                Offer(entry, self._connection, self._limits, lambda call: self._places)
+                for entry in entries
+            ]
             self.problems = [] if entries else [_nothing_listed(provider)]
         # Whoever waits for the first listing reports it; later ones have nobody waiting.
         if self._listed_once and self.problems and self.problems != before:

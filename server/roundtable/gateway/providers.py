@@ -31,6 +31,8 @@ class Provider:
     key: SecretStr | None
     key_setting: str
     """Where the operator puts the key, for remedies to name."""
+    concurrency: int = 500
+    """How many calls it gets at once. The rest wait, and their time limits with them."""
 
     @property
     def is_hosted(self) -> bool:
@@ -48,6 +50,7 @@ class ProviderTable(Table):
     base_url: WebAddress | None = None
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]{0,99}$")
     """The name of a variable, so that the file holds no secret and can be committed."""
+    concurrency: int | None = Field(default=None, ge=1)
 
 
 class Config(Table):
@@ -79,7 +82,14 @@ def configured_providers(settings: Settings, config: Config) -> list[Provider]:
     if settings.gateway_url:
         # A key that happens to be in the shell must not send a private question elsewhere.
         dialect, key = catalog().dialects["compatible"], settings.gateway_key
-        gateway = Provider("gateway", dialect, settings.gateway_url, key, "ROUNDTABLE_GATEWAY_KEY")
+        gateway = Provider(
+            "gateway",
+            dialect,
+            settings.gateway_url,
+            key,
+            "ROUNDTABLE_GATEWAY_KEY",
+            settings.provider_concurrency,
+        )
         providers = [gateway, *named]
     else:
         taken = {table.kind for table in config.providers}
@@ -99,16 +109,19 @@ def _from_table(table: ProviderTable, settings: Settings) -> Provider:
     base_url = table.base_url or dialect.base_url
     if base_url is None:
         raise SetupError(f"The provider {table.name} needs a base_url in {CONFIG_FILE}.")
+    concurrency = table.concurrency or settings.provider_concurrency
     if table.api_key_env:
         key_setting, key = table.api_key_env, _key_from(table.api_key_env)
     elif table.kind in _HOSTED:
         field = f"{table.kind}_api_key"
         key_setting, key = Settings.variable(field), getattr(settings, field)
     else:
-        return Provider(table.name, dialect, base_url, None, f"api_key_env in {CONFIG_FILE}")
+        return Provider(
+            table.name, dialect, base_url, None, f"api_key_env in {CONFIG_FILE}", concurrency
+        )
     if key is None:
         raise SetupError(f"The provider {table.name} needs a key. Set {key_setting}.")
-    return Provider(table.name, dialect, base_url, key, key_setting)
+    return Provider(table.name, dialect, base_url, key, key_setting, concurrency)
 
 
 def _key_from(variable: str) -> SecretStr | None:

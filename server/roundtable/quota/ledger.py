@@ -32,11 +32,11 @@ class Allowance:
 class Reservation:
     """With no allowances, it holds nothing and costs no query."""
 
-    def __init__(self, database: Database, keys: Sequence[str]) -> None:
-        self.id = new_id()
+    def __init__(self, database: Database, keys: Sequence[str], id_: str | None = None) -> None:
+        self.id = id_ or (new_id() if keys else None)
         self._database = database
         self._keys = keys
-        self._settled = 0
+        self._settled: int | None = None if id_ else 0
         self._renewed_at = time.monotonic()
 
     @property
@@ -78,9 +78,9 @@ class Ledger:
     async def reserve(self, allowances: Sequence[Allowance], hits: int) -> Reservation:
         """Hold `hits` in every allowance, or in none. Always list them in the same order."""
         reservation = Reservation(self._database, [each.key for each in allowances])
-        if not allowances:
+        if reservation.id is None:
             return reservation
-        on_sqlite = self._database.engine.dialect.name == "sqlite"
+        on_sqlite = self._database.is_sqlite
         async with self._database.write() as session:
             for allowance in allowances:
                 # The upsert locks the row, so that requests which arrive together take turns.
@@ -105,6 +105,16 @@ class Ledger:
                     )
                 )
         return reservation
+
+    async def resume(self, reservation_id: str | None) -> Reservation:
+        """A run's reservation, which another process may have made."""
+        keys: Sequence[str] = []
+        if reservation_id:
+            query = select(ReservationRow.key).filter_by(id=reservation_id)
+            async with self._database.read() as session:
+                # In the order in which `reserve` locks them: the caller's own, which is hex, first.
+                keys = (await session.exec(query.order_by(col(ReservationRow.key)))).all()
+        return Reservation(self._database, keys, reservation_id)
 
     async def forget_the_past(self) -> None:
         # Not at once: a job that was cut off from the database may yet settle.

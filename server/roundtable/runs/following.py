@@ -1,16 +1,18 @@
 """A reader's way through a run's log. It holds only a position, so it cannot slow the run."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from roundtable.errors import DatabaseAway
 from roundtable.runs.log import Entry, RunLog
 from roundtable.runs.runner import Runner
 from roundtable.runs.store import RunStore
 
 HEARTBEAT_SECONDS = 15.0
 POLL_SECONDS = 0.25
+MOST_AT_ONCE = 50
 
 
 @dataclass(frozen=True)
@@ -20,42 +22,54 @@ class Snapshot:
     """The whole run as JSON."""
 
 
-Update = Snapshot | Entry | None
-"""None is a heartbeat: nothing has happened for a while."""
+Update = Snapshot | Entry
 
 
 async def follow(
     runner: Runner, store: RunStore, log: RunLog, last_event_id: str | None
-) -> AsyncGenerator[Update]:
-    """Yield what comes after `last_event_id`, or a snapshot and the rest, to the run's end."""
-    clock = asyncio.get_running_loop().time
-    log = runner.freshest(log)
-    job = runner.job(log.run.id)
-    index = log.index_after(last_event_id)
-    if index is None:
-        # A stream always closes on `run.finished`, so a run that has ended repeats it.
-        index = len(log.entries) - (not log.active)
-        yield Snapshot(log.last_id, log.run.model_dump_json())
+) -> AsyncGenerator[Sequence[Update]]:
+    """Yield what comes after `last_event_id`, or a snapshot and the rest, to the run's end.
 
+    An empty batch is a heartbeat: nothing has happened for a while.
+    """
+    clock = asyncio.get_running_loop().time
+    run_id, job, index = log.run.id, None, None
     heartbeat_at = clock() + HEARTBEAT_SECONDS
     while True:
-        if index < len(log.entries):
-            yield log.entries[index]
-            index += 1
-        elif not log.active or (job.over if job else runner.closing):
+        if job is None and (job := runner.job(run_id)):
+            # From here on the events come from memory. The reader's place is found again.
+            last_event_id = last_event_id if index is None else log.id_before(index)
+            log, index = job.log, None
+        if index is None and (index := log.index_after(last_event_id)) is None:
+            # A stream always closes on `run.finished`, so a run that has ended repeats it.
+            index = len(log.entries) - (not log.active)
+            yield [Snapshot(log.last_id, log.run.model_dump_json())]
+        elif index < len(log.entries):
+            batch = log.entries[index : index + MOST_AT_ONCE]
+            index += len(batch)
+            yield batch
+        elif not log.active or (runner.closing and (job is None or job.over)):
             return
         elif clock() >= heartbeat_at:
             heartbeat_at = clock() + HEARTBEAT_SECONDS
-            yield None
-        elif job:
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(heartbeat_at):
-                    await job.news()
-        else:
-            # Another process holds the run. A reader that leaves must not cut the query short.
-            await asyncio.sleep(POLL_SECONDS)
-            entries = await asyncio.shield(store.entries_after(log.run.id, log.seq))
-            if entries is None:
+            yield []
+        elif job is None:
+            if not await runner.arrival(run_id, POLL_SECONDS) and not await _poll(store, log):
                 return
-            for entry in entries:
-                log.append(entry)
+        elif job.over:
+            # It has lost the run. What it had not saved is void, so the reader must start afresh.
+            return
+        else:
+            await job.news(until=heartbeat_at)
+
+
+async def _poll(store: RunStore, log: RunLog) -> bool:
+    """Catch up with the process that holds the run. False if the run is gone."""
+    with suppress(DatabaseAway):
+        # A reader that leaves must not cut the query short.
+        entries = await asyncio.shield(store.entries_after(log.run.id, log.seq))
+        if entries is None:
+            return False
+        for entry in entries:
+            log.append(entry)
+    return True

@@ -7,30 +7,34 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, Literal
 
-from asyncpg import PostgresError
-from sqlalchemy.exc import SQLAlchemyError
-
 from roundtable.calls import Exchange
-from roundtable.council.agenda import Record
+from roundtable.council.attempt import Attempt
 from roundtable.council.deliberation import has_quorum
+from roundtable.errors import DatabaseAway
 from roundtable.quota.ledger import Reservation
+from roundtable.runs.admission import Admission
 from roundtable.runs.log import Entry
-from roundtable.runs.store import Claim, RunLost, RunStore
+from roundtable.runs.store import Claim, RunStore
 from roundtable.runs.traces import TraceBatch
+from roundtable.runs.writer import RunLost, Save
 from roundtable.storage.columns import now
-from roundtable_schemas.events import Event, RunFinished, TurnFinished
+from roundtable_schemas.events import CallFinished, Event, RunFinished, TurnFinished
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Failure, Turn
 
 logger = logging.getLogger(__name__)
 
 SAVE_EVERY_SECONDS = 0.25
-SAVE_PATIENCE_SECONDS = 20
-"""How long a database may be away before the job gives the run up."""
+SAVE_PATIENCE_SECONDS = 600
+"""How long a job keeps finished turns for a database that is away."""
+PARTING_PATIENCE_SECONDS = 3
+"""The same, once the process is stopping."""
+_PAST_THE_BEAT = 0.002
+DELTA_SECONDS = (0.04, 0.3)
+DELTA_SECONDS_PER_RUN = 0.004
 
-Work = Callable[[Record], Coroutine[Any, Any, Failure | None]]
+Work = Callable[["Job"], Coroutine[Any, Any, Failure | None]]
 
-_DATABASE_AWAY = (SQLAlchemyError, PostgresError, OSError)
 _ASK_AGAIN = "Finished turns are kept. Retry the result if that is offered, or ask again."
 INTERRUPTED = Failure(
     code="INTERRUPTED", message="The server stopped during this run.", remedy=_ASK_AGAIN
@@ -42,14 +46,22 @@ _CRASHED = Failure(
 
 class Job:
     def __init__(
-        self, store: RunStore, claim: Claim, reservation: Reservation | None = None
+        self,
+        store: RunStore,
+        claim: Claim,
+        reservation: Reservation,
+        admission: Admission,
+        *,
+        durable: bool,
     ) -> None:
         self.log = claim.log
         self.over = False
-        self.store = store
-        """Replaced when a guest's chat is claimed in mid-run."""
+        self.number = claim.number
+        self.attempt = Attempt(claim.log.calls_before_retry)
+        self._store = store
+        self._durable = durable
+        self._admission = admission
         self._reservation = reservation
-        self._calls_before = len(claim.log.run.calls)
         self._epoch = claim.epoch
         self._stop_asked = claim.stop
         self._interrupted = False
@@ -64,9 +76,19 @@ class Job:
     def run(self) -> Run:
         return self.log.run
 
+    @property
+    def delta_seconds(self) -> float:
+        """A busy server sends text in larger pieces, since each costs the same."""
+        shortest, longest = DELTA_SECONDS
+        return min(max(self._admission.running * DELTA_SECONDS_PER_RUN, shortest), longest)
+
+    def move_to(self, saved: RunStore) -> None:
+        """For a guest's chat that is claimed in mid-run."""
+        self._store, self._durable = saved, True
+
     def emit(self, event: Event) -> None:
         self._publish(self._entry(event))
-        if isinstance(event, TurnFinished):
+        if isinstance(event, TurnFinished | CallFinished):
             self._wake.set()
 
     def keep(self, exchange: Exchange) -> None:
@@ -76,46 +98,66 @@ class Job:
         # Stop cancels the caller, and must not cut a transaction short.
         await asyncio.shield(self._save())
 
-    async def news(self) -> None:
-        """Return when there is a new event, or the job is over."""
-        await self._news.wait()
+    async def news(self, until: float) -> None:
+        """Return when there is a new event, the job is over, or the loop's clock says `until`."""
+        timer = asyncio.get_running_loop().call_at(until, self._tell_readers)
+        try:
+            await self._news.wait()
+        finally:
+            timer.cancel()
 
     def stop(self) -> None:
         self._stop_asked = True
         self._wake.set()
 
     def interrupt(self) -> None:
+        """The process is stopping. A durable run is left for another to take up."""
         self._interrupted = True
         self._wake.set()
 
-    async def carry_out(self, work: Work | None) -> None:
-        """Do `work` and end the run. With none, only end it: its last job has died."""
+    async def carry_out(self, work: Work) -> None:
+        """Do `work`, and end the run or hand it over."""
         try:
-            await self._finish(await self._supervise(work) if work else INTERRUPTED)
+            failure = await self._supervise(work)
+            if self.attempt.goes_on_elsewhere:
+                await self._save()
+                await self._store.hand_over(self.run.id, self._epoch)
+            else:
+                await self._finish(failure)
         except RunLost:
             logger.info("A run was deleted or taken over, so its job has ended.")
+            await self._pay_if_deleted()
         except Exception:
-            logger.exception("A run could not be saved. It will be closed from what was.")
+            logger.exception("A run could not be saved. It will go on from what was.")
         finally:
             self.over = True
-            self._news.set()
-        # Deleting a chat must not make its calls free.
-        with suppress(*_DATABASE_AWAY):
-            async with self._saving:
-                await self._settle(release=True)
+            self._tell_readers()
+
+    async def _pay_if_deleted(self) -> None:
+        """Deleting a chat must not make its calls free. A successor settles for itself."""
+        with suppress(DatabaseAway):
+            if await self._store.number(self.run.id) is None:
+                async with self._saving:
+                    await self._settle(release=True)
 
     async def _supervise(self, work: Work) -> Failure | None:
         if self._stop_asked:
             return None
+        loop = asyncio.get_running_loop()
         task = asyncio.create_task(work(self))
         task.add_done_callback(lambda _: self._wake.set())
         try:
             while True:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(SAVE_EVERY_SECONDS):
-                        await self._wake.wait()
+                # On the clock's own beat, so that all jobs' saves share a commit.
+                beat = SAVE_EVERY_SECONDS - loop.time() % SAVE_EVERY_SECONDS
+                timer = loop.call_later(beat + _PAST_THE_BEAT, self._wake.set)
+                await self._wake.wait()
+                timer.cancel()
                 self._wake.clear()
-                if task.done() or self._stop_asked or self._interrupted:
+                if task.done() or self._stop_asked:
+                    break
+                if self._interrupted:
+                    self.attempt.goes_on_elsewhere = self._durable
                     break
                 # With nothing new this is the heartbeat, and how a Stop from elsewhere arrives.
                 await self._save()
@@ -156,37 +198,39 @@ class Job:
         async with self._saving:
             last = [self._entry(ending)] if ending else []
             entries = self.log.entries[self._saved :] + last
-            traces = self._traces.unsaved()
             status = ending.status if ending else self.run.status
-            give_up_at = time.monotonic() + SAVE_PATIENCE_SECONDS
+            save = Save(self.run.id, self._epoch, entries, self._traces.unsaved(), status)
+            began = time.monotonic()
             while True:
+                store = self._store
                 try:
                     await self._settle(release=ending is not None)
-                    stop = await (store := self.store).append(
-                        self.run.id, self._epoch, entries, traces, status
-                    )
+                    stop = await store.writer.write(save)
                     break
                 except RunLost:
-                    if store is self.store:
+                    if store is self._store:
                         raise
-                except _DATABASE_AWAY:
-                    if time.monotonic() > give_up_at:
+                except DatabaseAway:
+                    patience = (
+                        PARTING_PATIENCE_SECONDS if self._interrupted else SAVE_PATIENCE_SECONDS
+                    )
+                    if time.monotonic() - began > patience:
                         raise
                     await asyncio.sleep(SAVE_EVERY_SECONDS)
             self._saved += len(entries)
-            self._traces.forget(traces)
+            self._traces.forget(save.traces)
             for entry in last:
                 self._publish(entry)
             if stop:
                 self.stop()
 
     async def _settle(self, *, release: bool) -> None:
-        if not self._reservation:
+        if self._reservation.id is None:
             return
-        if self._reservation.lapsed:
+        if self._reservation.lapsed and not self._durable:
             # Its hits may have gone to another run meanwhile.
             self.interrupt()
-        calls = self.run.calls[self._calls_before :]
+        calls = self.run.calls[self.attempt.first_call :]
         # Calls under way count as spent until they prove free, in case this process dies first.
         finished = {call.turn_id or call.purpose for call in calls}
         under_way = set() if release else self._being_called() - finished
@@ -204,8 +248,11 @@ class Job:
 
     def _publish(self, entry: Entry) -> None:
         self.log.append(entry)
-        waiting, self._news = self._news, asyncio.Event()
-        waiting.set()
+        self._tell_readers()
+
+    def _tell_readers(self) -> None:
+        self._news.set()
+        self._news.clear()
 
 
 def _stopped(turn: Turn) -> Turn:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from roundtable.runs.reducer import apply
-from roundtable_schemas.events import Event
+from roundtable_schemas.events import CallFinished, Event, RunFinished
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 
 _OPENING_ID = "0:0"
@@ -36,12 +36,28 @@ class RunLog:
         return self.run.status in ACTIVE_STATUSES
 
     @property
+    def retries(self) -> int:
+        """How often it has ended, so for an active run how often it has been retried."""
+        return sum(isinstance(entry.event, RunFinished) for entry in self.entries)
+
+    @property
+    def calls_before_retry(self) -> int:
+        calls = before = 0
+        for entry in self.entries:
+            calls += isinstance(entry.event, CallFinished)
+            before = calls if isinstance(entry.event, RunFinished) else before
+        return before
+
+    @property
     def seq(self) -> int:
         return self.entries[-1].seq if self.entries else 0
 
     @property
     def last_id(self) -> str:
-        return self.entries[-1].id if self.entries else _OPENING_ID
+        return self.id_before(len(self.entries))
+
+    def id_before(self, index: int) -> str:
+        return self.entries[index - 1].id if index else _OPENING_ID
 
     def append(self, entry: Entry) -> None:
         apply(self.run, entry.event)

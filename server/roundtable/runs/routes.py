@@ -1,22 +1,25 @@
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing, suppress
 from typing import Annotated
 
 from litestar import get, post
 from litestar.di import NamedDependency
 from litestar.params import FromPath, HeaderParameter, JSONBody
-from litestar.response import ServerSentEvent, ServerSentEventMessage
+from litestar.response import Stream
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.service import Accounts
+from roundtable.errors import DatabaseAway
 from roundtable.runs.following import Snapshot, Update
 from roundtable.runs.service import Runs
 from roundtable_schemas import limits
 from roundtable_schemas.runs import NewRun, Run
 
 RECHECK_LOGIN_SECONDS = 2
+
+_UNBUFFERED = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
 
 
 @post("/chats/{chat_id:str}/runs", operation_id="start_run", tags=["runs"], status_code=202)
@@ -64,33 +67,35 @@ async def follow_run(
     runs: NamedDependency[Runs],
     accounts: NamedDependency[Accounts],
     last_event_id: Annotated[str, HeaderParameter(name="Last-Event-ID")] = "",
-) -> ServerSentEvent:
+) -> Stream:
     """Server-sent events from just after `Last-Event-ID`, or else from a `snapshot` of the run."""
     updates = await runs.follow(caller, run_id, last_event_id)
-    return ServerSentEvent(_messages(updates, lambda: accounts.logins.is_revoked(caller)))
+    frames = _frames(updates, lambda: accounts.logins.is_revoked(caller))
+    # Not Litestar's ServerSentEvent, which writes each event by itself, at several times the cost.
+    return Stream(frames, media_type="text/event-stream", headers=_UNBUFFERED)
 
 
-async def _messages(
-    updates: AsyncGenerator[Update], is_revoked: Callable[[], Awaitable[bool]]
-) -> AsyncGenerator[ServerSentEventMessage]:
+async def _frames(
+    batches: AsyncGenerator[Sequence[Update]], is_revoked: Callable[[], Awaitable[bool]]
+) -> AsyncGenerator[bytes]:
     checked_at = time.monotonic()
-    async with aclosing(updates):
-        async for update in updates:
+    async with aclosing(batches):
+        async for batch in batches:
             if time.monotonic() - checked_at >= RECHECK_LOGIN_SECONDS:
                 # A reader that leaves must not cut the query short.
-                if await asyncio.shield(is_revoked()):
-                    return
+                with suppress(DatabaseAway):
+                    if await asyncio.shield(is_revoked()):
+                        return
                 checked_at = time.monotonic()
-            if update is None:
-                yield ServerSentEventMessage(comment="ping", data=None)
-                continue
-            name = "snapshot" if isinstance(update, Snapshot) else update.event.type
-            yield ServerSentEventMessage(_one_line(update.data), event=name, id=update.id)
+            yield ("".join(map(_frame, batch)) or ": ping\r\n\r\n").encode()
 
 
-def _one_line(json: str) -> str:
+def _frame(update: Update) -> str:
+    name = "snapshot" if isinstance(update, Snapshot) else update.event.type
     # Valid in JSON as they are, but many clients' line readers split at them.
-    return json.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+    data = update.data.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    data = data.replace("\x85", "\\u0085")
+    return f"id: {update.id}\r\nevent: {name}\r\ndata: {data}\r\n\r\n"
 
 
 routes = [start_run, get_run, stop_run, retry_run, follow_run]

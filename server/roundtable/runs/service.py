@@ -1,33 +1,32 @@
 """Starting, reading, stopping and retrying runs. The routes and the command line both use it."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing, asynccontextmanager, suppress
-from dataclasses import replace
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing, suppress
+from functools import partial
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats, Found, require_length
-from roundtable.context.agendas import Agendas, Outlook, require_offered
+from roundtable.context.agendas import Agendas, require_offered
 from roundtable.context.service import Contexts, attached
-from roundtable.council.agenda import Record, seat_models
-from roundtable.council.deliberation import conclude, cost_in_hits, deliberate
-from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, Refusal
-from roundtable.gateway.router import Router
-from roundtable.quota.ledger import Reservation
+from roundtable.council.agenda import seat_models
+from roundtable.council.deliberation import cost_in_hits
+from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound
+from roundtable.logs import note_run
 from roundtable.quota.service import Quotas
+from roundtable.runs.dispatch import Dispatcher
 from roundtable.runs.following import Update, follow
 from roundtable.runs.log import RunLog
 from roundtable.runs.runner import Runner
-from roundtable.runs.store import RunLost
+from roundtable.runs.store import Terms
 from roundtable.settings import Settings
 from roundtable.storage.columns import new_id, now
 from roundtable_schemas import limits
-from roundtable_schemas.models import ModelList
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import NewRun, Run
-from roundtable_schemas.turns import Failure
 
 STOP_WAIT_SECONDS = 5
+JOB_WAIT_SECONDS = 0.25
 
 
 class Runs:
@@ -35,7 +34,7 @@ class Runs:
         self,
         settings: Settings,
         chats: Chats,
-        gateway: Router,
+        dispatcher: Dispatcher,
         runner: Runner,
         quotas: Quotas,
         agendas: Agendas,
@@ -44,7 +43,7 @@ class Runs:
         self._most_active = settings.max_active_runs_per_user
         self._quotas = quotas
         self._chats = chats
-        self._gateway = gateway
+        self._dispatcher = dispatcher
         self._runner = runner
         self._agendas = agendas
         self._contexts = contexts
@@ -68,7 +67,7 @@ class Runs:
 
     async def follow(
         self, caller: Caller, run_id: str, last_event_id: str | None = None
-    ) -> AsyncGenerator[Update]:
+    ) -> AsyncGenerator[Sequence[Update]]:
         """Checks access at once, so that a refusal comes before the stream's headers."""
         found = await self._chats.find_by_run(caller, run_id)
         log = await self._log(found, run_id)
@@ -101,22 +100,13 @@ class Runs:
                 code="NOT_RETRYABLE",
             )
         # A retry that fails with no output is free, so the hits alone do not bound them.
-        if log.entries[-1].epoch > limits.MAX_RETRIES:
+        if log.retries > limits.MAX_RETRIES:
             message = f"A result can be retried {limits.MAX_RETRIES} times. Ask the question again."
             raise Conflict(message, code="NOT_RETRYABLE")
-        offered, number = await self._agendas.offered(), await found.stores.runs.number(run_id)
-        guest = caller.user is None
-        outlook = await self._agendas.outlook(found, log.run, offered, number=number, guest=guest)
-        store = found.stores.runs
-        async with self._reserved(caller, hits=1) as reservation:
-            await store.reopen(log.run, log.seq, most_active=self._most_active)
-            job = await self._runner.start(
-                store,
-                run_id,
-                lambda record: conclude(record, outlook.agenda, self._gateway),
-                reservation,
-            )
-        return job.run
+        await self._agendas.offered()
+        await self._runner.done_with(run_id)
+        await self._activate(caller, found, run_id, 1, partial(found.stores.runs.reopen, log))
+        return (await self._log(found, run_id)).run
 
     async def _start(self, caller: Caller, found: Found, new: NewRun, key: str | None) -> Run:
         chat, store = found.chat, found.stores.runs
@@ -149,15 +139,11 @@ class Runs:
 
         checked = chat.mode == "auditable" and any(outlook.agenda.checkers.values())
         hits = cost_in_hits(len(models), new.rounds, checked=checked)
-        async with self._reserved(caller, hits) as reservation:
-            await store.add(run, outlook.number, key, most_active=self._most_active)
-            job = await self._runner.start(
-                store,
-                run.id,
-                lambda record: self._hold(record, found, outlook, offered),
-                reservation,
-            )
-        return job.run
+        await self._activate(
+            caller, found, run.id, hits, partial(store.add, run, outlook.number, key)
+        )
+        job = self._runner.job(run.id)
+        return job.run if job else run
 
     async def _repeated(self, found: Found, new: NewRun, key: str | None) -> Run | None:
         if not key or (log := await found.stores.runs.with_key(found.chat.id, key)) is None:
@@ -172,17 +158,28 @@ class Runs:
             raise InvalidRequest(error, code="IDEMPOTENCY_KEY_REUSED")
         return run
 
-    @asynccontextmanager
-    async def _reserved(self, caller: Caller, hits: int) -> AsyncIterator[Reservation]:
-        """The hits come back if the block fails. Otherwise they are its job's to settle."""
-        reservation = await self._quotas.reserve(caller, hits)
-        try:
-            yield reservation
-        except Exception as error:
-            await reservation.settle(0, release=True)
-            if isinstance(error, RunLost):
-                raise NotFound("chat") from None
-            raise
+    async def _activate(
+        self,
+        caller: Caller,
+        found: Found,
+        run_id: str,
+        hits: int,
+        write: Callable[[Terms], Awaitable[int]],
+    ) -> None:
+        """Once `write` has made the run active, the hits are its job's to settle."""
+        store = found.stores.runs
+        with self._runner.admission.expecting(run_id):
+            reservation = await self._quotas.reserve(caller, hits)
+            try:
+                queued = self._dispatcher.is_queued(store)
+                epoch = await write(Terms(self._most_active, reservation.id, for_anyone=queued))
+            except Exception:
+                await reservation.settle(0, release=True)
+                raise
+            note_run(run_id, saved=store.is_saved)
+            await self._dispatcher.dispatch(store, run_id, epoch)
+            # The reply can then say where the run stands, and its reader finds it in memory.
+            await self._runner.arrival(run_id, JOB_WAIT_SECONDS)
 
     async def _log(self, found: Found, run_id: str) -> RunLog:
         if job := self._runner.job(run_id):
@@ -190,16 +187,3 @@ class Runs:
         if log := await found.stores.runs.get(run_id):
             return log
         raise NotFound("run")
-
-    async def _hold(
-        self, record: Record, found: Found, admitted: Outlook, offered: ModelList
-    ) -> Failure | None:
-        try:
-            outlook = await self._contexts.make_room(found, admitted, offered)
-        except Refusal as refusal:
-            remedy = "Ask again, or start a new chat."
-            return Failure(code=refusal.code, message=refusal.detail, remedy=remedy)
-        failure = await deliberate(record, outlook.agenda, self._gateway)
-        # Begun before the run ends, so that the next question finds it and waits.
-        await self._contexts.tidy_after(found, replace(outlook, run=record.run))
-        return failure

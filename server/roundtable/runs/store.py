@@ -2,15 +2,16 @@
 
 import json
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import case, col, delete, func, insert, select, update
+from sqlmodel import case, col, func, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.accounts.locking import lock_account
@@ -19,52 +20,70 @@ from roundtable.chats.tables import ChatRow
 from roundtable.chats.titles import title_for
 from roundtable.errors import ChatBusy, NotFound, TooManyActiveRuns
 from roundtable.runs.log import Entry, RunLog
-from roundtable.runs.tables import EventRow, RunRow
-from roundtable.runs.traces import TraceBatch
+from roundtable.runs.tables import IS_ACTIVE, EventRow, RunRow
+from roundtable.runs.writer import RunLost, Writer
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
 from roundtable_schemas import events
-from roundtable_schemas.runs import ACTIVE_STATUSES, Run, RunStatus, Seat
+from roundtable_schemas.runs import ACTIVE_STATUSES, Run, Seat
 
 _SEATS = TypeAdapter(list[Seat])
-_ACTIVE = col(RunRow.status).in_(ACTIVE_STATUSES)
 _ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
 _OPTIONS = {"web_search", "attachments"}
-_DRAFT = "draft"
-
-
-class RunLost(Exception):
-    """The run has been deleted, or another job has taken it."""
 
 
 @dataclass(frozen=True)
 class Claim:
     epoch: int
     stop: bool
+    in_a_row: int
+    number: int
+    reservation_id: str | None
     log: RunLog
 
 
-class RunStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+class Active(NamedTuple):
+    id: str
+    epoch: int
+    holder: str | None
+    heartbeat_at: datetime
 
-    async def add(
-        self, run: Run, number: int, idempotency_key: str | None, *, most_active: int
-    ) -> None:
-        """Add the chat's run `number`."""
+
+@dataclass(frozen=True)
+class Terms:
+    """On which a run becomes active."""
+
+    most_active: int
+    """Of its owner's."""
+    reservation_id: str | None
+    for_anyone: bool
+    """Whether any process may take it. Otherwise it is this one's from the start."""
+
+
+class RunStore:
+    def __init__(self, database: Database, holder: str, *, is_saved: bool) -> None:
+        self.is_saved = is_saved
+        self.writer = Writer(database, holder)
+        self._database = database
+        self._holder = holder
+
+    async def add(self, run: Run, number: int, idempotency_key: str | None, terms: Terms) -> int:
+        """Add the chat's run `number`. Returns its epoch."""
         row = RunRow(
             **run.model_dump(include=_ASKED),
+            **self._activation(terms),
             number=number,
             idempotency_key=idempotency_key,
             seats=_SEATS.dump_json(run.seats).decode(),
             options=run.model_dump_json(include=_OPTIONS, exclude_defaults=True),
         )
-        async with self._activating(run, most_active) as session:
+        async with self._activating(run, terms.most_active) as session:
             session.add(row)
             if ids := [attachment.id for attachment in run.attachments]:
                 use = update(AttachmentRow).where(col(AttachmentRow.id).in_(ids)).values(used=True)
                 if (await session.exec(use)).rowcount < len(ids):
                     raise NotFound("attachment")
+        return row.epoch
 
     async def get(self, run_id: str) -> RunLog | None:
         return next(iter(await self._logs(col(RunRow.id) == run_id)), None)
@@ -97,71 +116,73 @@ class RunStore:
                 return None
         return [_entry(*row) for row in rows]
 
-    async def reopen(self, run: Run, seq: int, *, most_active: int) -> None:
-        """Queue a run that has ended again, unless it has moved on from `seq`."""
+    async def reopen(self, log: RunLog, terms: Terms) -> int:
+        """Make a run that has ended active again, unless it has moved on. Returns its epoch."""
+        run, seq, resumed = log.run, log.seq + 1, events.RunResumed()
         statement = (
             update(RunRow)
-            .where(col(RunRow.id) == run.id, col(RunRow.seq) == seq, ~_ACTIVE)
-            .values(status="queued", stop=False, heartbeat_at=now())
+            .where(
+                col(RunRow.id) == run.id,
+                col(RunRow.seq) == log.seq,
+                col(RunRow.status).not_in(ACTIVE_STATUSES),
+            )
+            .values(status="running", stop=False, seq=seq, epoch=RunRow.epoch + 1, claims=0)
+            .values(self._activation(terms))
+            .returning(col(RunRow.epoch))
         )
-        async with self._activating(run, most_active) as session:
-            if not (await session.exec(statement)).rowcount:
+        async with self._activating(run, terms.most_active) as session:
+            epoch: int | None = (await session.exec(statement)).scalar()
+            if epoch is None:
                 raise ChatBusy
+            session.add(
+                EventRow(run_id=run.id, seq=seq, epoch=epoch, data=resumed.model_dump_json())
+            )
+        return epoch
 
     async def request_stop(self, run_id: str) -> None:
         async with self._database.write() as session:
-            await session.exec(update(RunRow).filter_by(id=run_id).where(_ACTIVE).values(stop=True))
+            await session.exec(
+                update(RunRow).filter_by(id=run_id).where(IS_ACTIVE).values(stop=True)
+            )
 
-    async def silent_for(self, silence: timedelta) -> Sequence[str]:
-        """The active runs that no job has written to lately."""
-        query = select(RunRow.id).where(_ACTIVE, col(RunRow.heartbeat_at) < now() - silence)
+    async def active(self) -> list[Active]:
+        query = select(RunRow.id, RunRow.epoch, RunRow.holder, RunRow.heartbeat_at).where(IS_ACTIVE)
         async with self._database.read() as session:
-            return (await session.exec(query)).all()
+            return [Active(*row) for row in await session.exec(query)]
 
-    async def claim(self, run_id: str, *, if_silent_for: timedelta | None = None) -> Claim:
-        """Become the one writer of an active run."""
+    async def take_from(self, run: Active) -> None:
+        """Free a run whose holder is gone, unless that has just shown a sign of life."""
+        seen = update(RunRow).filter_by(id=run.id, holder=run.holder, heartbeat_at=run.heartbeat_at)
+        async with self._database.write() as session:
+            await session.exec(seen.values(holder=None))
+
+    async def hand_over(self, run_id: str, epoch: int) -> None:
+        ours = update(RunRow).filter_by(id=run_id, epoch=epoch)
+        async with self._database.write() as session:
+            await session.exec(ours.values(holder=None, claims=0))
+
+    async def claim(self, run_id: str) -> Claim:
+        """Become the one writer of an active run that no other process holds."""
+        free = col(RunRow.holder).is_(None) | (col(RunRow.holder) == self._holder)
         statement = (
             update(RunRow)
-            .where(col(RunRow.id) == run_id, _ACTIVE)
-            .values(epoch=RunRow.epoch + 1, heartbeat_at=now())
-            .returning(col(RunRow.epoch), col(RunRow.stop))
+            .where(col(RunRow.id) == run_id, IS_ACTIVE, free)
+            .values(epoch=RunRow.epoch + 1, claims=RunRow.claims + 1)
+            .values(holder=self._holder, heartbeat_at=now())
+            .returning(RunRow)
         )
-        if if_silent_for is not None:
-            statement = statement.where(col(RunRow.heartbeat_at) < now() - if_silent_for)
         async with self._database.write() as session:
-            claimed = (await session.exec(statement)).first()
-        if claimed is None or (log := await self.get(run_id)) is None:
+            row: RunRow | None = (await session.exec(statement)).scalar()
+        entries = await self.entries_after(run_id, 0) if row and row.seq else []
+        if row is None or entries is None:
             raise RunLost
-        return Claim(claimed.epoch, claimed.stop, log)
+        log = RunLog(_opening(row), entries)
+        return Claim(row.epoch, row.stop, row.claims, row.number, row.reservation_id, log)
 
-    async def append(
-        self,
-        run_id: str,
-        epoch: int,
-        entries: Sequence[Entry],
-        traces: TraceBatch,
-        status: RunStatus,
-    ) -> bool:
-        """Save `entries` if `epoch` still holds the run. Returns whether Stop was asked for."""
-        progress = {"seq": entries[-1].seq} if entries else {}
-        fence = (
-            update(RunRow)
-            .filter_by(id=run_id, epoch=epoch)
-            .values(status=status, heartbeat_at=now(), **progress)
-            .returning(col(RunRow.stop))
-        )
-        rows, replaced = _rows(run_id, entries)
-        async with self._database.write() as session:
-            stop: bool | None = (await session.exec(fence)).scalar()
-            if stop is None:
-                raise RunLost
-            if entries:
-                # The second part makes a repeat harmless: a commit may succeed and its reply not.
-                stale = col(EventRow.delta_of).in_(replaced) | (col(EventRow.seq) >= entries[0].seq)
-                await session.exec(delete(EventRow).filter_by(run_id=run_id).where(stale))
-                await session.exec(insert(EventRow), params=rows)
-            await traces.write(session)
-        return stop
+    def _activation(self, terms: Terms) -> dict[str, Any]:
+        # Over SQLite the queue is in this process's memory, so no other would be summoned.
+        holder = None if terms.for_anyone and not self._database.is_sqlite else self._holder
+        return {"holder": holder, "reservation_id": terms.reservation_id, "heartbeat_at": now()}
 
     @asynccontextmanager
     async def _activating(self, run: Run, most_active: int) -> AsyncIterator[AsyncSession]:
@@ -200,7 +221,7 @@ class RunStore:
 
 async def _count_active(session: AsyncSession, owner_id: str) -> int:
     query = select(func.count()).select_from(RunRow).join(ChatRow)
-    return (await session.exec(query.where(ChatRow.owner_id == owner_id, _ACTIVE))).one()
+    return (await session.exec(query.where(ChatRow.owner_id == owner_id, IS_ACTIVE))).one()
 
 
 def _opening(row: RunRow) -> Run:
@@ -210,24 +231,3 @@ def _opening(row: RunRow) -> Run:
 
 def _entry(epoch: int, seq: int, data: str) -> Entry:
     return Entry(epoch, seq, events.EVENT.validate_json(data), data)
-
-
-def _rows(run_id: str, entries: Sequence[Entry]) -> tuple[list[dict[str, object]], set[str]]:
-    """The rows to insert, and the turns or draft whose earlier deltas they make needless."""
-    rows: list[dict[str, object]] = []
-    replaced: set[str] = set()
-    for entry in reversed(entries):
-        delta_of = None
-        match entry.event:
-            case events.TurnDelta(turn_id=turn_id) | events.TurnReasoning(turn_id=turn_id):
-                delta_of = turn_id
-            case events.ResultDelta():
-                delta_of = _DRAFT
-            case events.TurnFinished(turn_id=turn_id):
-                replaced.add(turn_id)
-            case events.ResultFinished() | events.RunFinished():
-                replaced.add(_DRAFT)
-        if delta_of not in replaced:
-            position = {"run_id": run_id, "seq": entry.seq, "epoch": entry.epoch}
-            rows.append({**position, "delta_of": delta_of, "data": entry.data})
-    return rows[::-1], replaced

@@ -4,7 +4,8 @@ from sqlmodel import Field, Index, SQLModel, UniqueConstraint, text
 
 from roundtable.storage.columns import now
 
-_ACTIVE = text("status IN ('queued', 'running', 'waiting')")
+IS_ACTIVE = text("status IN ('queued', 'running', 'waiting')")
+"""Spelt out, because SQLite uses the index below only for a query that repeats its very words."""
 
 
 class RunRow(SQLModel, table=True):
@@ -16,7 +17,11 @@ class RunRow(SQLModel, table=True):
         UniqueConstraint("chat_id", "idempotency_key"),
         # The database, not a check before the insert, keeps a chat to one active run.
         Index(
-            "ix_run_active", "chat_id", unique=True, sqlite_where=_ACTIVE, postgresql_where=_ACTIVE
+            "ix_run_active",
+            "chat_id",
+            unique=True,
+            sqlite_where=IS_ACTIVE,
+            postgresql_where=IS_ACTIVE,
         ),
     )
 
@@ -40,6 +45,11 @@ class RunRow(SQLModel, table=True):
     """Goes up each time a job takes the run. A job with an older one can no longer write."""
     seq: int = 0
     heartbeat_at: datetime = Field(default_factory=now)
+    holder: str | None = None
+    """The process whose job has it, or is about to. None when any may take it."""
+    claims: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """How many jobs in a row have taken it without finishing a call."""
+    reservation_id: str | None = None
 
 
 class EventRow(SQLModel, table=True):

@@ -16,7 +16,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.calls import Exchange, Message
 from roundtable.runs.tables import PartRow, TraceRow
-from roundtable.storage.database import Database, insert_missing
+from roundtable.storage.database import Database
 
 FOLD = 8
 _FOLDED = "+"
@@ -55,11 +55,11 @@ class TraceBatch:
         self.traces = {n: trace for n, trace in self.traces.items() if n not in saved.traces}
         self.parts = {key: text for key, text in self.parts.items() if key not in saved.parts}
 
-    async def write(self, session: AsyncSession) -> None:
-        parts = [{"chat_id": self.chat_id, "key": k, "text": v} for k, v in self.parts.items()]
-        traces = [{"run_id": self.run_id, "number": k, "data": v} for k, v in self.traces.items()]
-        await insert_missing(session, PartRow, parts)
-        await insert_missing(session, TraceRow, traces)
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"run_id": self.run_id, "number": n, "data": v} for n, v in self.traces.items()]
+
+    def part_rows(self) -> list[dict[str, Any]]:
+        return [{"chat_id": self.chat_id, "key": key, "text": v} for key, v in self.parts.items()]
 
     def _part(self, text: str, prefix: str = "") -> str:
         key = prefix + hashlib.sha256(text.encode()).hexdigest()[:32]

@@ -3,24 +3,37 @@
 import asyncio
 import secrets
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, nullcontext
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import (
+    AbstractAsyncContextManager,
+    asynccontextmanager,
+    closing,
+    contextmanager,
+    nullcontext,
+)
+from functools import cache
 from typing import Any
 
-from sqlalchemy import URL, event, make_url
+from sqlalchemy import URL, Executable, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.pool import StaticPool
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from roundtable.errors import SetupError
+from roundtable.errors import DatabaseAway, SetupError
 from roundtable.settings import Settings
 
 SQLITE_FILE = "roundtable.db"
 SQLITE_BUSY_SECONDS = 30
 CONNECT_SECONDS = 10
+POOL_SIZE = 15
+IDLE_TRANSACTION_SECONDS = 10
+
+_PASSING_STATES = ("08", "25P03", "25006", "40", "53", "57")
+"""A lost connection, a standby, a deadlock, a lack of resources, a shutdown."""
 
 Guard = AbstractAsyncContextManager[Any]
 
@@ -39,30 +52,71 @@ class Database:
                 url,
                 hide_parameters=True,
                 pool_pre_ping=True,
+                pool_size=POOL_SIZE,
+                max_overflow=0,
                 connect_args={"timeout": CONNECT_SECONDS},
             )
+            event.listen(engine.sync_engine, "connect", _prepare_postgres)
             return cls(engine, reads=nullcontext(), writes=nullcontext())
         engine = create_async_engine(
-            url, hide_parameters=True, connect_args={"timeout": SQLITE_BUSY_SECONDS}
+            url,
+            hide_parameters=True,
+            pool_size=POOL_SIZE,
+            max_overflow=0,
+            connect_args={"timeout": SQLITE_BUSY_SECONDS},
         )
         event.listen(engine.sync_engine, "connect", _prepare_sqlite)
         # SQLite has one writer. Queueing here is quicker and fairer than its sleep-and-retry.
         return cls(engine, reads=nullcontext(), writes=asyncio.Lock())
 
+    @property
+    def is_sqlite(self) -> bool:
+        return self.engine.dialect.name == "sqlite"
+
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncSession]:
-        async with self._reads, AsyncSession(self.engine, expire_on_commit=False) as session:
-            yield session
+        with _outages():
+            async with self._reads, AsyncSession(self.engine, expire_on_commit=False) as session:
+                yield session
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncSession]:
         """A transaction that commits when the block ends. Every commit happens here."""
-        async with self._writes, AsyncSession(self.engine, expire_on_commit=False) as session:
-            yield session
-            await session.commit()
+        with _outages():
+            async with self._writes, AsyncSession(self.engine, expire_on_commit=False) as session:
+                yield session
+                await session.commit()
+
+    @asynccontextmanager
+    async def own_connection(self) -> AsyncIterator[Any]:
+        """The driver's own connection, outside any transaction. It does not go back to the pool."""
+        async with self.engine.connect() as connection:
+            try:
+                yield (await connection.get_raw_connection()).driver_connection
+            finally:
+                await connection.invalidate()
+
+    async def ping(self) -> None:
+        async with self.read() as session:
+            await session.exec(select(1))
 
     async def aclose(self) -> None:
         await self.engine.dispose()
+
+
+@contextmanager
+def _outages() -> Iterator[None]:
+    """Tells what trying again can mend from what is wrong with a statement."""
+    try:
+        yield
+    except (OSError, OperationalError, InterfaceError, PoolTimeout) as error:
+        raise DatabaseAway from error
+    except Exception as error:
+        # asyncpg's errors come bare while it connects, and wrapped from then on.
+        state = getattr(getattr(error, "orig", error), "sqlstate", None) or ""
+        if getattr(error, "connection_invalidated", False) or state.startswith(_PASSING_STATES):
+            raise DatabaseAway from error
+        raise
 
 
 @asynccontextmanager
@@ -85,12 +139,17 @@ async def memory_database() -> AsyncIterator[Database]:
 
 
 async def insert_missing(
-    session: AsyncSession, table: type[SQLModel], rows: Sequence[dict[str, Any]]
+    connection: AsyncConnection, table: type[SQLModel], rows: Sequence[dict[str, Any]]
 ) -> None:
     """Insert the rows whose keys are not there yet."""
     if rows:
-        dialect = postgresql if session.get_bind().dialect.name == "postgresql" else sqlite
-        await session.exec(dialect.insert(table).on_conflict_do_nothing(), params=rows)
+        await connection.execute(_insert_missing(table, connection.dialect.name), rows)
+
+
+@cache
+def _insert_missing(table: type[SQLModel], dialect: str) -> Executable:
+    insert = postgresql.insert if dialect == "postgresql" else sqlite.insert
+    return insert(table).on_conflict_do_nothing()
 
 
 def database_url(settings: Settings) -> URL:
@@ -109,6 +168,12 @@ def database_url(settings: Settings) -> URL:
     query = {"ssl" if name == "sslmode" else name: value for name, value in url.query.items()}
     query.pop("channel_binding", None)
     return url.set(drivername="postgresql+asyncpg", query=query)
+
+
+def _prepare_postgres(connection: Any, _record: Any) -> None:
+    # A replica that freezes in a transaction would otherwise keep its runs locked for ever.
+    setting = f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
+    connection.run_async(lambda driver: driver.execute(setting))
 
 
 def _prepare_sqlite(connection: Any, _record: Any) -> None:

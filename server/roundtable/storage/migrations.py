@@ -10,8 +10,10 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import AsyncFileLock
+from pgqueuer import AsyncpgDriver, Queries
 from sqlalchemy import Connection, text
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from roundtable.errors import SetupError
 from roundtable.settings import Settings
@@ -41,7 +43,7 @@ async def open_database(settings: Settings) -> AsyncIterator[Database]:
 async def _migrate(database: Database) -> None:
     engine = database.engine
     with _explained(database):
-        if engine.dialect.name == "sqlite":
+        if database.is_sqlite:
             lock = AsyncFileLock(f"{engine.url.database}.lock", run_in_executor=False)
             async with lock, engine.begin() as connection:
                 # The driver would commit each CREATE alone, and a crash would leave half a schema.
@@ -49,8 +51,25 @@ async def _migrate(database: Database) -> None:
                 await connection.run_sync(_upgrade)
         else:
             async with engine.begin() as connection:
+                await connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
                 await connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
                 await connection.run_sync(_upgrade)
+                await _install_queue(connection)
+
+
+async def _install_queue(connection: AsyncConnection) -> None:
+    """PgQueuer keeps its own tables, outside our migrations."""
+    driver = (await connection.get_raw_connection()).driver_connection
+    queries = Queries(AsyncpgDriver(driver))
+    if await queries.has_table(queries.qbe.settings.queue_table):
+        await queries.upgrade()
+    else:
+        await queries.install(create_schema=False)
+
+
+def is_ours(name: str | None, kind: str, _parents: object) -> bool:
+    """For Alembic's `include_name`."""
+    return not (kind == "table" and name and name.startswith("pgqueuer"))
 
 
 async def is_current(database: Database) -> bool:

@@ -12,8 +12,10 @@ import uvicorn
 from roundtable.app import create_app
 from roundtable.errors import SetupError
 from roundtable.services import Services
+from roundtable.web.requests import observed
 
 SHUTDOWN_SECONDS = 5
+DEAD_READER_SECONDS = 60
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -26,6 +28,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise SetupError(f"Cannot listen on {host}, port {port}: {why}.") from None
     # Connections inherit this. Without it, each small event waits for the last one's ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # A reader that takes nothing for this long is cut off, and lets go of its run's log.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, DEAD_READER_SECONDS * 1000)
     return listener
 
 
@@ -39,7 +44,8 @@ class Server(uvicorn.Server):
         self._services = services
 
         config = uvicorn.Config(
-            create_app(services),
+            observed(create_app(services), services.metrics),
+            interface="asgi3",
             log_config=None,
             # It would hold visitors' addresses, guest chats' IDs and shares' tokens.
             access_log=False,
@@ -50,8 +56,8 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # Runs end first. That saves what they have, and closes the streams that uvicorn waits for.
-        await self._services.runner.aclose()
+        # Runs go first. That saves what they have, and closes the streams that uvicorn waits for.
+        await self._services.dispatcher.aclose()
         await super().shutdown(sockets)
 
     @contextmanager

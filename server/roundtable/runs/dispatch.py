@@ -1,0 +1,65 @@
+"""Gets a run that has been accepted to its job."""
+
+import asyncio
+from functools import partial
+
+from roundtable.chats.service import Stores
+from roundtable.quota.ledger import Ledger
+from roundtable.runs.holders import Holder
+from roundtable.runs.queue import Queue
+from roundtable.runs.runner import Runner
+from roundtable.runs.store import RunStore
+from roundtable.runs.work import Councils
+
+
+class Dispatcher:
+    """A server queues its saved runs. Guests' runs, and those of `ask`, stay in their process."""
+
+    def __init__(
+        self,
+        saved: Stores,
+        guests: Stores,
+        holder: Holder,
+        runner: Runner,
+        councils: Councils,
+        ledger: Ledger,
+        *,
+        takes_jobs: bool,
+    ) -> None:
+        self._saved = saved
+        self._guests = guests
+        self._runner = runner
+        self._councils = councils
+        self._ledger = ledger
+        self.queue: Queue | None = None
+        if takes_jobs:
+            take_up = partial(self._take_up, saved.runs)
+            self.queue = Queue(saved.database, saved.runs, holder, runner, take_up)
+            self.queue.open()
+
+    def is_queued(self, store: RunStore) -> bool:
+        return self.queue is not None and store.is_saved
+
+    async def dispatch(self, store: RunStore, run_id: str, epoch: int) -> None:
+        if self.queue and store.is_saved:
+            await self.queue.summon(run_id, epoch)
+        else:
+            self._take_up(store, run_id)
+
+    async def take_up_stranded_guests(self) -> None:
+        """Those whose job died of an error, so that their chats are not busy for ever."""
+        for run in await self._guests.runs.active():
+            self._take_up(self._guests.runs, run.id)
+
+    async def aclose(self) -> None:
+        """Take no more runs, and hand over those that are under way."""
+        self._runner.closing = True
+        closing = [self._runner.aclose(), *([self.queue.aclose()] if self.queue else [])]
+        await asyncio.gather(*closing)
+
+    def _take_up(self, store: RunStore, run_id: str) -> asyncio.Task[None]:
+        homes = [self._saved] if store.is_saved else [self._guests, self._saved]
+        work = partial(self._councils.hold, homes=homes)
+        return self._runner.take_up(
+            store, run_id, work, self._ledger, durable=self.is_queued(store)
+        )

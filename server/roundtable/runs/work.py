@@ -1,0 +1,82 @@
+"""What a job does. All of it comes from the store, so any process can take up any run."""
+
+import asyncio
+from dataclasses import replace
+
+from roundtable.chats.service import Found, Stores
+from roundtable.context.agendas import Agendas, Outlook
+from roundtable.context.service import Contexts
+from roundtable.council.deliberation import conclude, deliberate
+from roundtable.errors import DatabaseAway, NotFound, Refusal, Unavailable
+from roundtable.gateway.router import Router
+from roundtable.runs.job import Job
+from roundtable.runs.writer import RunLost
+from roundtable_schemas.models import ModelList
+from roundtable_schemas.turns import Failure
+
+WAIT_FOR_A_PROVIDER_SECONDS = 30
+TRY_AGAIN_SECONDS = 0.5
+
+
+class Councils:
+    def __init__(self, gateway: Router, agendas: Agendas, contexts: Contexts) -> None:
+        self._gateway = gateway
+        self._agendas = agendas
+        self._contexts = contexts
+
+    async def hold(self, job: Job, homes: list[Stores]) -> Failure | None:
+        """`homes` are the stores that the chat may be in, since a guest's can be claimed."""
+        if job.run.conclusion is not None or job.run.brief is not None:
+            return None
+        try:
+            found, outlook = await self._prepared(job, homes, await self._offered())
+        except NotFound:
+            raise RunLost from None
+        except Refusal as refusal:
+            remedy = "Ask again, or start a new chat."
+            return Failure(code=refusal.code, message=refusal.detail, remedy=remedy)
+        if job.log.retries:
+            return await conclude(job, outlook.agenda, self._gateway)
+        failure = await deliberate(job, outlook.agenda, self._gateway)
+        # Begun before the run ends, so that the next question finds it and waits.
+        await self._contexts.tidy_after(found, replace(outlook, run=job.run))
+        return failure
+
+    async def _offered(self) -> ModelList:
+        """A server that has just started may not have its models yet."""
+        patience = WAIT_FOR_A_PROVIDER_SECONDS / TRY_AGAIN_SECONDS
+        while True:
+            try:
+                return await self._agendas.offered()
+            except Unavailable as error:
+                if (patience := patience - (error.code != "MODELS_NOT_READY")) < 0:
+                    raise
+            await asyncio.sleep(TRY_AGAIN_SECONDS)
+
+    async def _prepared(
+        self, job: Job, homes: list[Stores], offered: ModelList
+    ) -> tuple[Found, Outlook]:
+        while True:
+            try:
+                # Stop must not cut a query short.
+                found, outlook = await asyncio.shield(self._gathered(job, homes, offered))
+                if not job.run.turns:
+                    outlook = await self._contexts.make_room(found, outlook, offered)
+                return found, outlook
+            except DatabaseAway:
+                await asyncio.sleep(TRY_AGAIN_SECONDS)
+
+    async def _gathered(
+        self, job: Job, homes: list[Stores], offered: ModelList
+    ) -> tuple[Found, Outlook]:
+        run = job.run
+        for stores in homes:
+            if chat := await stores.chats.of_a_job(run.chat_id):
+                found = Found(chat, stores)
+                outlook = await self._agendas.outlook(
+                    found, run, offered, number=job.number, guest=not chat.saved
+                )
+                if len(run.calls) > job.attempt.first_call:
+                    job.attempt.remember(run, await stores.traces.read(run.chat_id, run.id))
+                return found, outlook
+        raise NotFound("chat")

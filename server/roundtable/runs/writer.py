@@ -1,0 +1,169 @@
+"""Saves for all of a process's jobs in one transaction, so that a commit is paid for once."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import bindparam, case, tuple_
+from sqlmodel import col, delete, update
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from roundtable.errors import DatabaseAway
+from roundtable.runs.log import Entry
+from roundtable.runs.tables import EventRow, PartRow, RunRow, TraceRow
+from roundtable.runs.traces import TraceBatch
+from roundtable.storage.columns import now
+from roundtable.storage.database import Database, insert_missing
+from roundtable_schemas import events
+from roundtable_schemas.runs import RunStatus
+
+MOST_AT_ONCE = 500
+REST_PER_JOB_SECONDS = 0.001
+LONGEST_REST_SECONDS = 0.1
+
+_DRAFT = "draft"
+_FENCE = (
+    update(RunRow)
+    # The first condition is for SQLite, which would not use the index for the second alone.
+    .where(
+        col(RunRow.id).in_(bindparam("ids", expanding=True)),
+        tuple_(col(RunRow.id), col(RunRow.epoch)).in_(bindparam("held", expanding=True)),
+    )
+    .values(heartbeat_at=bindparam("now"), holder=bindparam("me"))
+    .returning(col(RunRow.id), col(RunRow.epoch), col(RunRow.stop))
+)
+_ADVANCE = (
+    update(RunRow)
+    .where(col(RunRow.id) == bindparam("run"))
+    .values(
+        seq=bindparam("last"),
+        status=bindparam("state"),
+        claims=case((bindparam("advanced"), 0), else_=col(RunRow.claims)),
+    )
+)
+_DROP_DELTAS = delete(EventRow).where(
+    col(EventRow.run_id) == bindparam("run"), col(EventRow.delta_of) == bindparam("of")
+)
+
+
+class RunLost(Exception):
+    """The run has been deleted, or another job has taken it."""
+
+
+@dataclass(frozen=True)
+class Save:
+    """With no entries, it is a heartbeat. It does no harm to write one twice."""
+
+    run_id: str
+    epoch: int
+    entries: Sequence[Entry]
+    traces: TraceBatch
+    status: RunStatus
+
+
+@dataclass
+class _Waiting:
+    save: Save
+    outcome: asyncio.Future[bool] = field(default_factory=asyncio.Future)
+
+
+class Writer:
+    def __init__(self, database: Database, holder: str) -> None:
+        self._database = database
+        self._holder = holder
+        self._waiting: list[_Waiting] = []
+        self._writing: asyncio.Task[None] | None = None
+        self._crowd = 0.0
+
+    async def write(self, save: Save) -> bool:
+        """Returns whether Stop was asked for. Raises `RunLost` unless the epoch still holds."""
+        self._waiting.append(waiting := _Waiting(save))
+        if self._writing is None or self._writing.done():
+            self._writing = asyncio.create_task(self._keep_writing())
+        return await waiting.outcome
+
+    async def _keep_writing(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting[:MOST_AT_ONCE], self._waiting[MOST_AT_ONCE:]
+            await self._settle(batch)
+            # With many jobs about, a short rest gathers their saves. One job alone never waits.
+            self._crowd = max(len(batch), self._crowd * 0.9)
+            if self._crowd > 2:
+                await asyncio.sleep(min(self._crowd * REST_PER_JOB_SECONDS, LONGEST_REST_SECONDS))
+
+    async def _settle(self, batch: list[_Waiting]) -> None:
+        try:
+            async with self._database.write() as session:
+                stops = await self._commit(session, [waiting.save for waiting in batch])
+        except Exception as error:
+            for waiting in batch:
+                if len(batch) > 1 and not isinstance(error, DatabaseAway):
+                    # One run's bad row must not sink the others.
+                    await self._settle([waiting])
+                elif not waiting.outcome.done():
+                    waiting.outcome.set_exception(error)
+            return
+        for waiting in (each for each in batch if not each.outcome.done()):
+            if (stop := stops.get((waiting.save.run_id, waiting.save.epoch))) is None:
+                waiting.outcome.set_exception(RunLost())
+            else:
+                waiting.outcome.set_result(stop)
+
+    async def _commit(
+        self, session: AsyncSession, saves: list[Save]
+    ) -> dict[tuple[str, int], bool]:
+        connection = await session.connection()
+        claims = [(save.run_id, save.epoch) for save in saves]
+        ids = [run_id for run_id, _ in claims]
+        fence = {"ids": ids, "held": claims, "now": now(), "me": self._holder}
+        stops = {(id_, epoch): stop for id_, epoch, stop in await connection.execute(_FENCE, fence)}
+
+        held = [save for save in saves if (save.run_id, save.epoch) in stops and save.entries]
+        rows: list[dict[str, Any]] = []
+        needless: list[dict[str, str]] = []
+        for save in held:
+            new, replaced = event_rows(save.run_id, save.entries)
+            rows += new
+            needless += ({"run": save.run_id, "of": each} for each in replaced)
+        if held:
+            await connection.execute(_ADVANCE, [*map(_advance, held)])
+        if needless:
+            await connection.execute(_DROP_DELTAS, needless)
+        await insert_missing(connection, EventRow, rows)
+        await insert_missing(connection, PartRow, [r for s in held for r in s.traces.part_rows()])
+        await insert_missing(connection, TraceRow, [r for s in held for r in s.traces.rows()])
+        return stops
+
+
+def _advance(save: Save) -> dict[str, Any]:
+    calls = (
+        each.event.call for each in save.entries if isinstance(each.event, events.CallFinished)
+    )
+    return {
+        "run": save.run_id,
+        "last": save.entries[-1].seq,
+        "state": save.status,
+        "advanced": any(call.error is None for call in calls),
+    }
+
+
+def event_rows(run_id: str, entries: Sequence[Entry]) -> tuple[list[dict[str, Any]], set[str]]:
+    """The rows to insert, and the turns or draft whose earlier deltas they make needless."""
+    rows: list[dict[str, Any]] = []
+    replaced: set[str] = set()
+    for entry in reversed(entries):
+        delta_of = None
+        match entry.event:
+            case events.TurnDelta(turn_id=turn_id) | events.TurnReasoning(turn_id=turn_id):
+                delta_of = turn_id
+            case events.ResultDelta():
+                delta_of = _DRAFT
+            case events.TurnFinished(turn_id=turn_id):
+                replaced.add(turn_id)
+            case events.ResultFinished() | events.RunFinished():
+                replaced.add(_DRAFT)
+        if delta_of not in replaced:
+            position = {"run_id": run_id, "seq": entry.seq, "epoch": entry.epoch}
+            rows.append({**position, "delta_of": delta_of, "data": entry.data})
+    return rows[::-1], replaced
