@@ -141,8 +141,9 @@ async def test_serve_prints_a_link_to_the_owners_chats_and_ends_cleanly(roundtab
             me = await Client(http, token.removesuffix("\n")).get("/me")
 
             gateway.on(Say("So far", hold=threading.Event()))
-            run = await owner.once(await owner.start(), all_have_text)
-            events = await owner.events(
+            guest = Client(http)
+            run = await guest.once(await guest.start(), all_have_text)
+            events = await guest.events(
                 run, until=lambda event: event.name == "snapshot" and serving.terminate()
             )
         _, said = await serving.communicate()

@@ -2,7 +2,7 @@
 
 import logging
 import os
-import string
+import re
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -13,16 +13,27 @@ ENCODING = "o200k_base"
 CACHE_FILE = "fb374d419588a4632f3f557e76b4b70aebbca790"
 """The name under which tiktoken keeps that encoding."""
 
-_DENSE = (string.digits + string.punctuation).encode()
 _SLICE_CHARS = 4_000
 _REMEMBERED_COUNTS = 20_000
 
+_TOKENS_PER_CHARACTER = 1 / 3.5
+_SURCHARGES = [
+    # What matches, and what each of its characters costs on top of that.
+    (re.compile(r"[!-/:-@\[-`{-~\t\n]+"), 0.6),
+    (re.compile(r"[0-9]+"), 0.1),
+    (re.compile(r" ?[0-9](?![0-9])| (?=[0-9])"), 0.75),
+    (re.compile(r"[A-Za-z0-9+/]{24,}"), 0.3),
+    (re.compile(r"[\u0080-\u036f]+"), 1.0),
+    (re.compile(r"[\u0370-\u0e7f]+"), 0.25),
+    (re.compile(r"[\u1e00-\u206f\u3000-\ud7af\uff00-\uffef]+"), 0.95),
+    (re.compile(r"[\u0e80-\u1dff\u2070-\u2fff\ud7b0-\ufeff\U00010000-\U0010ffff]+"), 2.2),
+]
+
 
 def estimate_tokens(text: str) -> int:
-    """On the high side for prose in any script, for code and for tables of figures."""
-    data = text.encode(errors="replace")
-    plain = len(data.translate(None, _DENSE))
-    return round(plain / 3.5 + (len(data) - plain) * 0.8)
+    """On the high side. Signs, figures, codes and other scripts cost more than English does."""
+    more = sum(cost * sum(map(len, kind.findall(text))) for kind, cost in _SURCHARGES)
+    return round(len(text) * _TOKENS_PER_CHARACTER + more)
 
 
 def image_tokens(width: int, height: int) -> int:
@@ -33,7 +44,7 @@ def image_tokens(width: int, height: int) -> int:
 class Tokenizer:
     def __init__(self) -> None:
         self._encode: Callable[[str], list[int]] | None = None
-        self._counts: dict[tuple[int, int], int] = {}
+        self._counts: dict[tuple[bool, int, int], int] = {}
 
     def load(self, data_dir: Path, *, may_download: bool) -> None:
         """Returns at once. tiktoken's download has no time limit, so nothing may wait for it."""
@@ -43,18 +54,19 @@ class Tokenizer:
             threading.Thread(target=self._load, name="tiktoken", daemon=True).start()
 
     def count(self, text: str) -> int:
-        if self._encode is None:
-            return estimate_tokens(text)
         # Every prompt repeats the last one's parts. The key does not keep the text alive.
-        key = len(text), hash(text)
+        key = self._encode is None, len(text), hash(text)
         if (count := self._counts.get(key)) is None:
             # In slices, because a very long word takes the encoder quadratic time.
             starts = range(0, len(text), _SLICE_CHARS)
-            count = sum(len(self._encode(text[start : start + _SLICE_CHARS])) for start in starts)
+            count = sum(self._count(text[start : start + _SLICE_CHARS]) for start in starts)
             if len(self._counts) >= _REMEMBERED_COUNTS:
                 self._counts = {}
             self._counts[key] = count
         return count
+
+    def _count(self, text: str) -> int:
+        return len(self._encode(text)) if self._encode else estimate_tokens(text)
 
     def _load(self) -> None:
         try:

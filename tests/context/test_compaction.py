@@ -138,6 +138,43 @@ async def test_a_chat_is_compacted_before_it_is_refused(narrow, user, gateway):
     )
 
 
+async def test_a_summary_that_is_too_long_is_asked_for_again_shorter(narrow, user, gateway):
+    chat = await chat_of(user, 2)
+    gateway.on(Say(PADDING * 4, chunk=50_000), kind="summary", times=1)
+
+    await user.call("POST", f"/chats/{chat['id']}/compact")
+
+    asked = [
+        (a.model, re.search(r"most (\d+) words", a.prompt)[1])
+        for a in gateway.calls(kind="summary")
+    ]
+    assert asked == [("alpha", "480"), ("alpha", "190")]
+
+
+async def test_a_long_exchange_is_summarised_whole_by_a_narrow_model(gateway, serve):
+    gateway.listing["data"][3]["context_length"] = 4_000
+    gateway.on(Fail(402), kind="summary", model="alpha")
+    user = await (await serve(ROUNDTABLE_ORGANIZER="alpha,delta")).sign_in()
+    chat = await chat_of(user, 2, question=f"{PADDING * 5} The limit is 41. {PADDING * 8}")
+
+    await user.call("POST", f"/chats/{chat['id']}/compact")
+
+    prompts = [asked.prompt for asked in gateway.calls(kind="summary", model="delta")]
+    assert any("The limit is 41." in prompt for prompt in prompts)
+    assert max(map(len, prompts)) // 4 < 3_000
+
+
+async def test_a_file_that_has_to_make_room_is_named(narrow, user, gateway):
+    chat = await user.chat()
+    file = await user.attach(chat, "contract.txt", (PADDING * 12).encode())
+    await user.ask(chat=chat, attachment_ids=[file["id"]])
+
+    run = await user.ask(PADDING * 5, chat=chat)
+
+    assert [notice["code"] for notice in run["notices"]] == ["FILES_FOLDED"]
+    assert "no longer shown to you: contract.txt." in gateway.asked[-1].prompt
+
+
 @pytest.mark.slow
 async def test_a_hundred_runs_fit_a_small_window_and_each_costs_the_same(
     narrow, user, gateway, monkeypatch

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.scripted.gateway import Say, plain_reply
+from tests.scripted.gateway import Fail, Say, plain_reply
 from tests.support.site import SEATS, codes
 from tests.support.transcripts import item
 
@@ -60,7 +60,7 @@ async def test_reported_usage_calibrates_the_meter_upward_only(user, gateway):
 
     dense, usual, trimmed = [await used_when_a_token_is(each) for each in (2, 4, 40)]
 
-    assert (dense > 1.5 * usual, trimmed) == (True, usual)
+    assert (dense > 1.3 * usual, trimmed) == (True, usual)
 
 
 async def test_past_the_limit_nothing_is_called_or_charged(narrow, serve, gateway):
@@ -102,13 +102,13 @@ async def test_a_guests_full_chat_is_refused_and_never_compacted(narrow, site, g
 async def test_a_run_that_is_only_just_admitted_fits_to_its_end(
     narrow, serve, gateway, mode, overrun
 ):
-    """Every reply fills its cap, or ignores it; every seat searches; and the brief needs repair."""
+    """Every reply fills its cap, or ignores it; every seat searches; and all JSON needs repair."""
 
     def wordy(asked):
         text = words(asked.body["max_tokens"] * overrun)
         if asked.may_search:
             return Say(searches=(f"query {len(gateway.asked)}",))
-        if asked.kind == "critique":
+        if asked.kind == "critique" and asked.repair:
             return Say({"points": [], "position": text}, chunk=50_000)
         if asked.kind == "brief":
             claims = [item(["T999"], f"{n}: {text[:500]}") for n in range(len(text) // 550)]
@@ -133,6 +133,16 @@ async def test_a_run_that_is_only_just_admitted_fits_to_its_end(
     assert all(file["text"] in asked.prompt for asked in gateway.asked if asked.kind != "check")
     # In Auditable, an ID before each of these short sentences makes a turn overrun in any case.
     assert ("TURNS_SHORTENED" in codes(run)) == (overrun > 1 or mode == "auditable")
+
+
+async def test_a_fallback_organizer_is_not_sent_more_than_it_reads(gateway, serve):
+    gateway.listing["data"][3]["context_length"] = 4_000
+    gateway.on(Fail(402), kind="conclusion", model="alpha")
+    user = await (await serve(ROUNDTABLE_ORGANIZER="alpha,delta,epsilon")).sign_in()
+
+    run = await user.ask(words(6_000))
+
+    assert (run["organizer"], gateway.calls(model="delta")) == ("epsilon", [])
 
 
 async def test_output_caps_scale_with_the_window(gateway, serve):

@@ -42,6 +42,33 @@ async def test_the_estimate_serves_until_the_encoding_has_loaded(download, tmp_p
     assert tokenizer.count("x" * 10_000) == 10_000
 
 
+@pytest.mark.parametrize(
+    ("text", "real"),
+    [
+        ("A job can be enqueued in the same transaction as the data that it needs.", 17),
+        ("def total(prices: list[int]) -> int:\n    return sum(p for p in prices if p > 0)\n", 25),
+        ('{"id": 1042, "tags": ["a", "b"], "ok": true}', 21),
+        ("1\t0\t7\t3\t9\n2\t5\t5\t0\t1\n", 20),
+        ("1 0 7 3 9 2 5 5 0 1", 19),
+        ("1042.57,2026-03-14,99812\n", 15),
+        ("9bFlIkpYt5HfavHYMD5hzcS7hsPRxCcQPDRMQYnrLx571dR+RG/OwqPYEXN4", 40),
+        ("1b cc ce a6 96 76 2e 61 16 c6 e9 c9 2d 99 bf 35 8c 2e 07 18", 41),
+        ("CTCGTGCTGACAGATGTGGTTGCGTTTCTTAGGCGTTGTGTACTCTCTCGCGCTTGAGAA", 31),
+        ("🎉🪶🧪🦩🛰️", 14),
+        ("Очередь лучше перенести в основную базу данных.", 13),
+        ("कतार को मुख्य डेटाबेस में ले जाना बेहतर है।", 13),
+        ("每天大约有三万个任务需要处理。", 10),
+        ("這個佇列應該遷移到主要資料庫。", 16),
+        ("キューはデータベースに移すべきです。", 14),
+        ("ወረፋውን ወደ ዋናው የመረጃ ቋት ማዛወር ይሻላል።", 56),
+        ("Kolejkę należy przenieść do głównej bazy.", 15),
+    ],
+)
+def test_the_estimate_is_not_below_the_real_count(text, real):
+    """`real` is what o200k_base gave."""
+    assert real <= estimate_tokens(text) <= real * 2.2
+
+
 async def test_without_a_hosted_provider_only_a_copy_on_disk_is_loaded(download, tmp_path):
     Tokenizer().load(tmp_path, may_download=False)
     assert "tiktoken" not in [thread.name for thread in threading.enumerate()]

@@ -1,6 +1,7 @@
 import pytest
 
 from roundtable.council.agenda import Agenda
+from roundtable.council.attempt import Attempt
 from roundtable.council.deliberation import deliberate
 from roundtable.runs.reducer import apply
 from roundtable_schemas.runs import Run
@@ -108,6 +109,7 @@ async def test_a_council_goes_on_from_its_finished_turns(site, user, gateway):
 
     class Record:
         run = Run.model_validate(finished)
+        attempt, delta_seconds = Attempt(), 0
 
         def emit(self, event):
             apply(self.run, event)

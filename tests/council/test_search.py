@@ -77,6 +77,17 @@ async def test_a_model_that_never_stops_calling_the_tool_still_gives_a_turn(
     assert forced.prompt.endswith("<question>\nWhich database?\n</question>")
 
 
+@pytest.mark.parametrize("preamble", ["", "Let me search again."])
+async def test_so_does_one_that_calls_a_tool_that_it_no_longer_has(user, gateway, preamble):
+    for setting_it_off in ("may_search", "searched"):
+        gateway.on(Say(preamble, searches=("more",)), model="alpha", **{setting_it_off: True})
+
+    run = await user.ask(web_search=True)
+
+    assert turn_of(run, "alpha")["text"].startswith("Use PostgreSQL.")
+    assert (codes(run), run["usage"]["hits"]) == (["MODEL_CANNOT_SEARCH"], 7)
+
+
 async def test_malformed_and_surplus_calls_count_toward_the_cap(user, gateway, tavily):
     bad = [{"name": "internet_search", "arguments": "{oops"}, {"name": "fetch", "arguments": "{}"}]
     search_once(gateway, *bad, model="alpha")
@@ -96,10 +107,11 @@ async def test_malformed_and_surplus_calls_count_toward_the_cap(user, gateway, t
     assert [each["tool_call_id"] for each in results] == [c["id"] for c in asked["tool_calls"]]
 
 
-async def test_calls_without_index_or_id_are_read_and_their_signatures_echoed(user, gateway):
+@pytest.mark.parametrize("index", [{}, {"index": 0}])
+async def test_calls_without_index_or_id_are_read_and_their_signatures_echoed(user, gateway, index):
     def call(query, **more):
         arguments = json.dumps({"query": query})
-        return {"function": {"name": "internet_search", "arguments": arguments}, **more}
+        return {"function": {"name": "internet_search", "arguments": arguments}, **index, **more}
 
     signature = {"extra_content": {"google": {"thought_signature": "abc"}}}
     details = [{"type": "reasoning.encrypted", "data": "xyz"}]

@@ -102,3 +102,15 @@ def test_other_types_are_refused_with_a_remedy(refusal, extension):
 @pytest.mark.parametrize("extension", ["pdf", "docx", "png", "jpeg"])
 def test_text_under_a_documents_name_is_corrupt(refusal, extension):
     assert "FILE_CORRUPT" in refusal(extension, b"404 Not Found")
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (("Привет, мир. " * 20).encode() + b"\xff", "Привет, мир. " * 20 + "\ufffd"),
+        (b"1/9 [=>..]\b\b\b\b\b\b\b\b\b\b2/9\x01" * 9, "1/9 [=>..]\b\b\b\b\b\b\b\b\b\b2/9\x01" * 9),
+    ],
+    ids=["one bad byte", "control characters"],
+)
+def test_utf_8_stays_utf_8(content, text):
+    assert extract("txt", content).text == text

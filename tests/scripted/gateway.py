@@ -14,6 +14,7 @@ import re
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from aiohttp import web
 
@@ -35,7 +36,7 @@ class Asked:
     def model(self):
         return self.body.get("model")
 
-    @property
+    @cached_property
     def prompt(self):
         contents = (message["content"] or "" for message in self.body["messages"])
         return "\n\n".join(c if isinstance(c, str) else c[-1]["text"] for c in contents)
@@ -78,8 +79,12 @@ class Asked:
         return "critique" if blind else "debate" if '<turn seat="' in self.prompt else "answer"
 
     @property
+    def is_turn(self):
+        return self.kind in ("answer", "debate", "critique")
+
+    @property
     def question(self):
-        return re.findall(r"<question>\n(.*?)\n</question>", self.prompt, re.DOTALL)[-1]
+        return ["", *re.findall(r"<question>\n(.*?)\n</question>", self.prompt, re.DOTALL)][-1]
 
     @property
     def round(self):

@@ -2,24 +2,10 @@ import threading
 
 import pytest
 
-from roundtable.runs.reducer import apply
-from roundtable_schemas.events import EVENT
-from roundtable_schemas.runs import Run
 from tests.scripted.gateway import Say
-from tests.support.site import Client, all_have_text, eventually
+from tests.support.site import Client, all_have_text, eventually, folded
 
 pytestmark = pytest.mark.usefixtures("either_database")
-
-
-def folded(events):
-    """The run as a client has it after `events`."""
-    for event in events:
-        if event.name == "snapshot":
-            run = Run.model_validate(event.data)
-        else:
-            assert event.name == event.data["type"]
-            apply(run, EVENT.validate_python(event.data))
-    return run.model_dump(mode="json")
 
 
 @pytest.mark.parametrize("mode", ["regular", "auditable"])

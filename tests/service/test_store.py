@@ -2,19 +2,21 @@
 
 import asyncio
 import threading
-from datetime import timedelta
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
-from sqlalchemy.exc import OperationalError
 from sqlmodel import SQLModel
 
-from roundtable.errors import SetupError
+from roundtable.errors import DatabaseAway, SetupError
 from roundtable.runs.store import RunStore
+from roundtable.runs.writer import Writer
+from roundtable.services import open_services
 from roundtable.settings import load_settings
-from roundtable.storage.migrations import open_database
+from roundtable.storage.migrations import is_ours, open_database
+from roundtable_schemas.chats import NewChat
+from roundtable_schemas.runs import NewRun
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import Client, all_have_text, eventually, running_site
 
@@ -35,7 +37,9 @@ async def scalars(database, query):
 async def test_the_migrations_give_the_tables_that_the_code_has(database):
     async with database.engine.connect() as connection:
         differences = await connection.run_sync(
-            lambda sync: compare_metadata(MigrationContext.configure(sync), SQLModel.metadata)
+            lambda sync: compare_metadata(
+                MigrationContext.configure(sync, opts={"include_name": is_ours}), SQLModel.metadata
+            )
         )
 
     assert differences == []
@@ -114,59 +118,60 @@ async def test_deltas_go_once_their_turn_is_saved_and_all_goes_with_the_chat(
     assert await scalars(database, "SELECT seq FROM event UNION SELECT seq FROM run") == []
 
 
-async def test_shutting_down_keeps_what_a_run_has(gateway):
-    gateway.on(Say("So far", hold=threading.Event()), kind="debate")
+async def test_a_claimed_guests_run_is_as_durable_as_any(gateway):
+    gateway.on(Say("So far", hold=threading.Event()), kind="debate", times=3)
     async with running_site() as site:
-        user = await site.sign_in()
-        run = await user.once(
-            await user.start(), lambda run: [t["text"] for t in run["turns"][3:]] == ["So far"] * 3
-        )
+        user, run = await site.sign_in(), await site.guest.start()
+        await eventually(lambda: len(gateway.calls(kind="debate")) == 3)
+        await user.call("POST", f"/chats/{run['chat_id']}/claim")
 
     async with running_site() as site:
-        user = Client(site.http, user.token)
-        kept = await user.now(run)
-        retried = await user.finished(await user.call("POST", f"/runs/{run['id']}/retry"))
+        resumed = await Client(site.http, user.token).finished(run)
+        quota = (await site.guest.get("/me"))["quota"]
 
-    assert (kept["status"], kept["error"]["code"]) == ("failed", "INTERRUPTED")
-    assert [turn["text"] for turn in kept["turns"]] == [turn["text"] for turn in run["turns"]]
-    assert retried["status"] == "completed"
+    assert (resumed["status"], len(gateway.calls(kind="answer")), quota["used"]) == (
+        "completed",
+        3,
+        7,
+    )
 
 
-async def test_a_job_that_has_lost_its_run_cannot_write_to_it(
-    gateway, serve, database, monkeypatch
-):
-    gateway.on(Say("So far", hold=threading.Event()))
-    first, second = await serve(), await serve()
-    user = await first.sign_in()
-    elsewhere = Client(second.http, user.token)
-    run = await elsewhere.once(await user.start(), all_have_text)
+async def test_a_command_and_a_server_leave_each_others_runs_alone(gateway, serve, monkeypatch):
+    release, sweeps, active = threading.Event(), [], RunStore.active
+    monkeypatch.setattr("roundtable.runs.queue.SWEEP_EVERY_SECONDS", 0.02)
+    monkeypatch.setattr(RunStore, "active", lambda store: sweeps.append(1) or active(store))
+    gateway.on(Say("So far", hold=release), kind="answer")
+    user = await (await serve()).sign_in()
+    servers = await user.once(await user.start(), all_have_text)
 
-    await second.services.runner.close_abandoned(RunStore(database))
-    assert (await elsewhere.now(run))["status"] == "running"
+    async with open_services(load_settings(), takes_jobs=False) as command:
+        caller = await command.accounts.local_caller("someone@example.com")
+        chat = await command.chats.create(caller, NewChat(mode="regular"))
+        commands = (
+            await command.runs.start(caller, chat.id, NewRun(question="Mine?"))
+        ).model_dump()
+        await user.once(commands, all_have_text)
+        sweeps.clear()
+        await eventually(lambda: len(sweeps) > 5)
+        release.set()
+        ended = [await user.finished(run) for run in (servers, commands)]
 
-    monkeypatch.setattr("roundtable.runs.runner.ABANDONED_AFTER", timedelta(seconds=-1))
-    await second.services.runner.close_abandoned(RunStore(database))
-    await eventually(lambda: first.services.runner.job(run["id"]) is None)
-
-    closed = await user.now(run)
-    assert closed["error"]["code"] == "INTERRUPTED"
-    assert {(turn["status"], turn["text"]) for turn in closed["turns"]} == {("stopped", "So far")}
-    await eventually(lambda: all(asked.hung_up.is_set() for asked in gateway.asked))
+    assert ([run["status"] for run in ended], len(gateway.asked)) == (["completed"] * 2, 14)
 
 
 @pytest.mark.parametrize("committed", [False, True])
 async def test_a_passing_database_error_loses_nothing(serve, monkeypatch, committed):
-    append, calls = RunStore.append, []
+    write, calls = Writer.write, []
 
-    async def flaky(store, *arguments):
-        calls.append(arguments)
-        if len(calls) > 1 or committed:
-            stop = await append(store, *arguments)
-        if len(calls) == 1:
-            raise OperationalError("COMMIT", None, OSError("connection lost"))
+    async def flaky(writer, save):
+        calls.append(save)
+        if len(calls) != 3 or committed:
+            stop = await write(writer, save)
+        if len(calls) == 3:
+            raise DatabaseAway
         return stop
 
-    monkeypatch.setattr(RunStore, "append", flaky)
+    monkeypatch.setattr(Writer, "write", flaky)
     user = await (await serve()).sign_in()
 
     run = await user.ask()

@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -42,9 +42,20 @@ class Postgres:
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self._port), "-U", "test", name)
         return f"postgres://test@127.0.0.1:{self._port}/{name}?sslmode=disable"
 
+    @contextmanager
+    def stopped(self):
+        self._run("pg_ctl", "stop", "-D", "data", "-m", "fast")
+        try:
+            yield
+        finally:
+            self._listen()
+
     def _start(self):
         with socket.create_server(("127.0.0.1", 0)) as free:
             self._port = free.getsockname()[1]
+        self._listen()
+
+    def _listen(self):
         options = f"-h 127.0.0.1 -p {self._port} -c fsync=off -c unix_socket_directories="
         self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
 

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 
 import httpx
 
+from roundtable.runs.reducer import apply
 from roundtable.services import open_services
 from roundtable.settings import load_settings
 from roundtable.web.server import Server, listen
+from roundtable_schemas.events import EVENT
+from roundtable_schemas.runs import Run
 
 SECRET = "a-secret-for-tests-that-is-long-enough"
 SEATS = ["alpha", "beta", "gamma"]
@@ -147,6 +150,17 @@ async def eventually(condition):
     async with asyncio.timeout(PATIENCE_SECONDS):
         while not condition():
             await asyncio.sleep(0.01)
+
+
+def folded(events):
+    """The run as a client has it after `events`."""
+    for event in events:
+        if event.name == "snapshot":
+            run = Run.model_validate(event.data)
+        else:
+            assert event.name == event.data["type"]
+            apply(run, EVENT.validate_python(event.data))
+    return run.model_dump(mode="json")
 
 
 def turn_of(run, model, round_=0):

@@ -4,6 +4,7 @@ import secrets
 from datetime import timedelta
 
 import jwt
+from sqlalchemy import bindparam
 from sqlmodel import col, delete, func, select
 
 from roundtable.accounts.caller import Caller
@@ -19,6 +20,9 @@ from roundtable_schemas.accounts import ApiToken, IssuedApiToken, Login
 LOGIN_LIFETIME = timedelta(days=30)
 CODE_LIFETIME = timedelta(hours=24)
 
+# Built once: building a statement costs more than running it, and these run on every request.
+_ACCOUNT_OF = select(AccountRow).join(LoginRow).where(LoginRow.id == bindparam("login"))
+_STILL_THERE = select(LoginRow.id).where(LoginRow.id == bindparam("login"))
 _IS_API_TOKEN = col(LoginRow.expires_at).is_(None)
 
 
@@ -45,9 +49,8 @@ class Logins:
             )
         except jwt.InvalidTokenError:
             return None
-        query = select(AccountRow).join(LoginRow).where(LoginRow.id == claims["jti"])
         async with self._database.read() as session:
-            account = (await session.exec(query)).first()
+            account = await session.scalar(_ACCOUNT_OF, {"login": claims["jti"]})
         return (account, claims["jti"]) if account and scheme.lower() == "bearer" else None
 
     async def is_revoked(self, caller: Caller) -> bool:
@@ -55,7 +58,7 @@ class Logins:
         if caller.login_id is None:
             return False
         async with self._database.read() as session:
-            return await session.get(LoginRow, caller.login_id) is None
+            return await session.scalar(_STILL_THERE, {"login": caller.login_id}) is None
 
     async def log_out(self, caller: Caller, *, everywhere: bool = False) -> None:
         """`everywhere` also ends every browser's login. Other API tokens are revoked one by one."""

@@ -15,10 +15,6 @@ from typing import Any
 
 import httpx2
 from authlib.common.errors import AuthlibBaseError
-from authlib.integrations.base_client import BaseApp
-from authlib.integrations.base_client.async_app import AsyncOAuth2Mixin
-from authlib.integrations.base_client.async_openid import AsyncOpenIDMixin
-from authlib.integrations.httpx_client import AsyncOAuth2Client
 from pydantic import BaseModel, SecretStr
 
 from roundtable.accounts.keys import Key
@@ -41,10 +37,6 @@ _GOOGLE_ALSO_WRITES = "accounts.google.com"
 _BOUND_TO = "sign-in attempt"
 
 
-class _Client(AsyncOAuth2Mixin[Any], AsyncOpenIDMixin, BaseApp[Any]):
-    client_cls = AsyncOAuth2Client
-
-
 class _Attempt(BaseModel):
     provider: str
     redirect_uri: str
@@ -58,10 +50,12 @@ class _Provider:
     def __init__(
         self, name: str, issuer: str, client_id: str, secret: SecretStr | None, *aliases: str
     ) -> None:
+        from roundtable.accounts.oidc_client import OpenIdClient
+
         self.name = name
         self.aliases = aliases
         no_framework: Any = None
-        self.client = _Client(
+        self.client = OpenIdClient(
             no_framework,
             client_id=client_id,
             client_secret=secret.get_secret_value() if secret else None,

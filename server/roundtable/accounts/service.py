@@ -85,7 +85,7 @@ class Accounts:
     async def delete(self, caller: Caller) -> None:
         """Its logins, chats and shares go with it, and its runs stop at their next save."""
         user = caller.require_user("delete your account")
-        async with self._database.write() as session:
+        async with self._database.write(bulky=True) as session:
             await session.exec(delete(AccountRow).filter_by(id=user.id))
 
     async def _account(self, identity: Identity) -> AccountRow:

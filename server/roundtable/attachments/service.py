@@ -9,6 +9,7 @@ from roundtable.accounts.caller import Caller
 from roundtable.attachments.tables import AttachmentRow
 from roundtable.calls import Image
 from roundtable.chats.service import Chats
+from roundtable.council.transcript import defuse
 from roundtable.errors import Conflict, InvalidRequest, NotFound, TooMany
 from roundtable.extraction.reading import Reader, Unreadable
 from roundtable.quota.rates import UPLOADS, Rates
@@ -25,6 +26,10 @@ MAX_UPLOADS_AT_ONCE = 30
 Receive = Callable[[], Awaitable[tuple[str, bytes]]]
 """Gives the file's name and content. It is called only for someone who may upload."""
 
+_DEFUSED = (
+    "Some of it looks like the council's own markers, so models read it slightly changed: "
+    "<question> as &lt;question>, and [T1.2] as (T1.2)."
+)
 _STATUSES = {"FILE_TOO_LARGE": 413, "FILE_TYPE_UNSUPPORTED": 415}
 
 
@@ -60,7 +65,7 @@ class Attachments:
                 sha256=hashlib.sha256(content).hexdigest(),
                 tokens=image_tokens(*size) if read.image else self._tokenizer.count(read.text),
                 pages=read.pages,
-                warnings=read.warnings,
+                warnings=[*read.warnings, *[_DEFUSED] * (defuse(read.text) != read.text)],
             )
 
         attachment = await asyncio.to_thread(describe)

@@ -27,7 +27,7 @@ class AttachmentStore:
     async def add(self, owner_id: str, row: AttachmentRow) -> None:
         in_chat = select(func.count()).select_from(AttachmentRow).filter_by(chat_id=row.chat_id)
         stored = select(func.sum(AttachmentRow.stored_bytes)).join(ChatRow)
-        async with self._database.write() as session:
+        async with self._database.write(bulky=True) as session:
             await lock_account(session, owner_id)
             if await session.get(ChatRow, row.chat_id) is None:
                 raise NotFound("chat")
@@ -42,18 +42,20 @@ class AttachmentStore:
             session.add(row)
 
     async def details(self, chat_id: str, ids: Sequence[str]) -> dict[str, Attachment]:
+        if not ids:
+            return {}
         query = select(AttachmentRow.id, AttachmentRow.details).where(
             AttachmentRow.chat_id == chat_id, col(AttachmentRow.id).in_([*filter(is_id, ids)])
         )
         async with self._database.read() as session:
-            rows = (await session.exec(query)).all() if ids else []
+            rows = (await session.exec(query)).all()
         return {id_: Attachment.model_validate_json(details) for id_, details in rows}
 
     async def texts(self, chat_id: str, id_: str | None = None) -> list[AttachmentText]:
         query = select(AttachmentRow.details, AttachmentRow.text).filter_by(chat_id=chat_id)
         if id_ is not None:
             query = query.filter_by(id=id_ if is_id(id_) else "")
-        async with self._database.read() as session:
+        async with self._database.read(bulky=True) as session:
             rows = (await session.exec(query.order_by(col(AttachmentRow.created_at)))).all()
         return [
             AttachmentText(**dict(Attachment.model_validate_json(details)), text=text)
@@ -63,11 +65,13 @@ class AttachmentStore:
     async def files(self, chat_id: str, attachments: Sequence[Attachment]) -> list[File]:
         """What models get, each file once, in the order given."""
         wanted = {each.id: each for each in attachments}
+        if not wanted:
+            return []
         query = select(AttachmentRow).where(
             AttachmentRow.chat_id == chat_id, col(AttachmentRow.id).in_(wanted)
         )
-        async with self._database.read() as session:
-            rows = {row.id: row for row in await session.exec(query)} if wanted else {}
+        async with self._database.read(bulky=True) as session:
+            rows = {row.id: row for row in await session.exec(query)}
         return [_file(each, rows[id_]) for id_, each in wanted.items() if id_ in rows]
 
     async def remove_unused(self, chat_id: str, id_: str) -> bool:

@@ -4,30 +4,35 @@ import base64
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, exists, text, tuple_
+from sqlalchemy import ColumnElement, bindparam, exists, text, tuple_
 from sqlalchemy.orm import Mapped
 from sqlmodel import col, delete, func, or_, select, update
+from sqlmodel.sql.expression import Select
 
 from roundtable.accounts.locking import lock_account
 from roundtable.chats.tables import ChatRow
 from roundtable.errors import InvalidRequest
-from roundtable.runs.tables import RunRow
+from roundtable.runs.tables import IS_ACTIVE, RunRow
 from roundtable.shares.tables import ShareRow
 from roundtable.storage.columns import is_id, now
 from roundtable.storage.database import Database
 from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatSummary
 from roundtable_schemas.problems import FieldError
-from roundtable_schemas.runs import ACTIVE_STATUSES, Mode
+from roundtable_schemas.runs import Mode
 
 TIME_TO_ASK = timedelta(minutes=1)
 """A chat this new is empty only because its first question is on its way."""
 
-_RUNNING = (
-    exists()
-    .where(col(RunRow.chat_id) == ChatRow.id, col(RunRow.status).in_(ACTIVE_STATUSES))
-    .correlate(ChatRow)
-)
+_RUNNING = exists().where(col(RunRow.chat_id) == ChatRow.id, IS_ACTIVE).correlate(ChatRow)
 _SHARED = exists().where(col(ShareRow.chat_id) == ChatRow.id).correlate(ChatRow)
+# Built once: building a statement costs more than running it, and these run on most requests.
+_OWNED = select(ChatRow, _RUNNING, _SHARED).where(
+    col(ChatRow.owner_id).is_not_distinct_from(bindparam("owner"))
+)
+_BY_ID = _OWNED.where(ChatRow.id == bindparam("id"))
+_BY_RUN = _OWNED.where(
+    ChatRow.id == select(RunRow.chat_id).where(RunRow.id == bindparam("id")).scalar_subquery()
+)
 
 
 class ChatStore:
@@ -44,7 +49,7 @@ class ChatStore:
 
     async def get(self, owner_id: str | None, chat_id: str) -> Chat | None:
         """The chat without its runs."""
-        return await self._owned(owner_id, col(ChatRow.id) == chat_id)
+        return await self._owned(_BY_ID, owner_id, chat_id)
 
     async def of_a_job(self, chat_id: str) -> Chat | None:
         """Whoever owns it. Only for a job, whose run its owner has asked for."""
@@ -53,8 +58,7 @@ class ChatStore:
         return _chat(row, running=True, shared=False) if row else None
 
     async def get_by_run(self, owner_id: str | None, run_id: str) -> Chat | None:
-        parent = select(RunRow.chat_id).where(RunRow.id == run_id).scalar_subquery()
-        return await self._owned(owner_id, col(ChatRow.id) == parent)
+        return await self._owned(_BY_RUN, owner_id, run_id)
 
     async def page(self, owner_id: str, search: str, cursor: str | None, size: int) -> ChatPage:
         query = select(ChatRow, _RUNNING, _SHARED).where(ChatRow.owner_id == owner_id)
@@ -67,7 +71,7 @@ class ChatStore:
         if cursor:
             query = query.where(tuple_(*position) < _read_cursor(cursor))
         query = query.order_by(*(column.desc() for column in position)).limit(size + 1)
-        async with self._database.read() as session:
+        async with self._database.read(bulky=bool(search)) as session:
             rows = (await session.exec(query)).all()
         items = [
             ChatSummary(**row.model_dump(), running=running, shared=shared)
@@ -86,7 +90,7 @@ class ChatStore:
                 await session.exec(update(ChatRow).filter_by(id=chat_id).values(values))
 
     async def delete(self, chat_id: str) -> None:
-        async with self._database.write() as session:
+        async with self._database.write(bulky=True) as session:
             await session.exec(delete(ChatRow).filter_by(id=chat_id))
 
     async def trim(self, *, max_age: timedelta, max_chats: int, max_bytes: int) -> bool:
@@ -111,10 +115,11 @@ class ChatStore:
                 chats -= 1
         return True
 
-    async def _owned(self, owner_id: str | None, which: ColumnElement[bool]) -> Chat | None:
-        query = select(ChatRow, _RUNNING, _SHARED).where(ChatRow.owner_id == owner_id, which)
+    async def _owned(
+        self, query: Select[ChatRow, bool, bool], owner_id: str | None, id_: str
+    ) -> Chat | None:
         async with self._database.read() as session:
-            found = (await session.exec(query)).first()
+            found = (await session.exec(query, params={"owner": owner_id, "id": id_})).first()
         return _chat(*found) if found else None
 
 

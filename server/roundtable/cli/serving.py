@@ -1,6 +1,7 @@
 """`roundtable serve`."""
 
 import asyncio
+import gc
 import logging
 import os
 import sys
@@ -53,6 +54,12 @@ def _set_up_logs(settings: Settings) -> None:
             logging.getLogger(name).setLevel(logging.WARNING)
 
 
+def _spare_the_collector() -> None:
+    """All that start-up made lives for good, and each full collection would read it again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def _has_desktop() -> bool:
     """Without one, `webbrowser` would start a text browser in this very terminal."""
     return sys.platform in ("darwin", "win32") or bool(
@@ -66,6 +73,7 @@ def _log(message: str, style: str) -> None:
 
 async def _report_models(gateway: Router, tell: Callable[[str, str], None]) -> None:
     offered = await wait_for_models(gateway)
+    _spare_the_collector()
     for problem in offered.problems:
         tell(f"{problem.message} {problem.remedy}", "yellow")
     if offered.status == "ready":

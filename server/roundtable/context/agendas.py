@@ -111,6 +111,7 @@ class Agendas:
             agenda,
             context_note=chat.context_note,
             summary=compaction.summary if compaction else "",
+            folded_files=compaction.files if compaction else [],
             earlier=earlier,
             earlier_calls=last.calls if last else [],
             first_turn=int(last.turns[-1].id.removeprefix("T")) + 1 if last else 1,

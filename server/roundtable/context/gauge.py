@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from roundtable.context.agendas import Outlook
-from roundtable.council.budget import COMPACT_AT, REJECT_AT
+from roundtable.council.budget import COMPACT_AT, REJECT_AT, window
 from roundtable.council.prompting import Prompts
 from roundtable.council.summarising import longest_summary
 from roundtable.errors import InvalidRequest
@@ -14,6 +14,7 @@ from roundtable_schemas.problems import FieldError
 
 RECENT_RUNS = 2
 """So many stay whole, unless the chat would then still be full."""
+WORTH_FREEING = 0.05
 
 
 class Gauge:
@@ -55,10 +56,11 @@ class Gauge:
         return self._runs_to_fold(fewest_kept=1)
 
     def runs_to_fold_after_a_run(self) -> int:
-        """Zero below the mark, and where the summary would be as long as what it replaces."""
+        """Zero below the mark, and where it would free so little that every run would do it."""
         if self._needs.total < self._compact_at or not (runs := self.runs_to_fold_now()):
             return 0
-        return runs * (self._after(self._outlook, self._raw_runs - runs) < self._needs.total)
+        freed = self._needs.total - self._after(self._outlook, self._raw_runs - runs)
+        return runs if freed >= self.budget.window * WORTH_FREEING else 0
 
     def runs_to_fold_to_fit(self) -> int:
         if self._raw_runs > 1 and self._after(self._outlook, 1) <= self._reject_at:
@@ -69,7 +71,9 @@ class Gauge:
         needed, model = self._least(self._outlook), self.budget.narrowest
         if needed <= self._reject_at:
             needed = self._needs.total
-        known = "" if model.context_length else ", as assumed since its provider does not say"
+        known = (
+            "" if model.context_length else " (assumed: set its context_length in roundtable.toml)"
+        )
         message = (
             f"this run needs about {needed:,} tokens, and may use {self._reject_at:,} of the "
             f"{self.budget.window:,} that {model.id} reads{known}. "
@@ -108,10 +112,9 @@ class Gauge:
                 if outlook.agenda.context_note
                 else "in a new chat"
             )
-        organizer = outlook.agenda.organizers[0]
-        who = "an organizer and seats" if self.budget.narrowest is organizer else "seats"
         # Allowances grow with the window, so a model that is only just large enough is not.
         roomy = round((needed - needs.reserved) / 0.55 + needs.reserved, -3)
+        who = "an organizer and seats" if window(outlook.agenda.organizers[0]) < roomy else "seats"
         yield f"with {who} that read about {roomy:,.0f} tokens"
 
 

@@ -41,6 +41,8 @@ class Agenda:
     context_note: str = ""
     summary: str = ""
     """Of the runs before `earlier`."""
+    folded_files: Sequence[str] = ()
+    """The names of those runs' files."""
     earlier: Sequence[Run] = ()
     """The chat's runs between the summary and this one, oldest first."""
     earlier_calls: Sequence[CallRecord] = ()

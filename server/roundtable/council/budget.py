@@ -31,7 +31,11 @@ LAYOUT = 1.2
 """A turn grows by its tags and passage IDs on its way into a prompt."""
 WITH_REPAIR = 2.5
 """A brief's repair holds the brief, its rejected items and the new reply."""
+FOLLOW_UP_TOKENS = 400
+"""The instructions of a repair, or of the answer after the last search."""
 TOKENS_PER_PART = 4
+PRIOR_TOKENS = 1_000
+"""Added to both counts of a call, so that a provider's fixed overhead is not taken for a ratio."""
 MOST_CALIBRATION = 3.0
 SHORTEST_PART_TOKENS = 40
 
@@ -57,6 +61,7 @@ class Budget:
         self._agenda = agenda
         self._seated = [agenda.models[s.model] for s in run.seats if s.model in agenda.models]
         readers = [*self._seated, *agenda.organizers[:1]]
+        self._readers = {model.id: model for model in readers}
         self.narrowest = min(readers, key=window)
         self.window = window(self.narrowest)
         self.has_small_reader = any(model.small for model in readers)
@@ -102,8 +107,9 @@ class Budget:
         """In the organizer's prompt, or else in a seat's, where all get the same."""
         if organizer:
             result = self._result_tokens(organizer) * self._result_copies()
-            return round(window(organizer) * REJECT_AT - other_tokens - result)
-        return round(self.window * REJECT_AT - other_tokens - self.turn_tokens - self._searches())
+            return round(window(organizer) * REJECT_AT - other_tokens - result - self._follow_up())
+        own = self.turn_tokens + self._searches() + self._follow_up()
+        return round(self.window * REJECT_AT - other_tokens - own)
 
     def fitted(self, parts: Sequence[str], room: int) -> list[str]:
         """The parts, with the longest shortened until all fit."""
@@ -131,7 +137,10 @@ class Budget:
     def _closing(self) -> int:
         """Searches are over before the result begins, so the two share their room."""
         result = self._result_tokens(self._agenda.organizers[0]) * self._result_copies()
-        return round(max(result, self._searches()))
+        return round(max(result, self._searches())) + self._follow_up()
+
+    def _follow_up(self) -> int:
+        return FOLLOW_UP_TOKENS if self._blind or self._searches() else 0
 
     def _searches(self) -> int:
         searches = self._agenda.max_searches if self._run.web_search and self._agenda.search else 0
@@ -163,10 +172,10 @@ class Budget:
         reported: Counter[str] = Counter()
         counted: Counter[str] = Counter()
         for call in (*self._agenda.earlier_calls, *self._run.calls):
-            model = self._agenda.models.get(call.model)
+            model = self._readers.get(call.model)
             if model and call.counted_tokens and 0 < (call.prompt_tokens or 0) <= window(model):
-                reported[call.model] += call.prompt_tokens or 0
-                counted[call.model] += call.counted_tokens
+                reported[call.model] += (call.prompt_tokens or 0) + PRIOR_TOKENS
+                counted[call.model] += call.counted_tokens + PRIOR_TOKENS
         ratio = max((reported[id_] / counted[id_] for id_ in counted), default=1.0)
         return min(max(ratio, 1.0), MOST_CALIBRATION)
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from roundtable.calls import Call, CallFailed, Gateway, Reply
 from roundtable.council.agenda import Agenda, Record
+from roundtable.council.budget import window
 from roundtable.council.checker import announce_failed_check, check_support
 from roundtable.council.feed import Feed
 from roundtable.council.metering import announce, metered_call
@@ -157,6 +158,11 @@ class Organizer:
         reply: Reply,
         purpose: Literal["result", "repair"] = "result",
     ) -> Reply:
+        # A fallback may read less than the run was admitted for, and some servers would trim it.
+        if (call.counted_tokens or 0) > window(model):
+            message = f"The run is too long for {model.id}."
+            remedy = "Name an organizer with a larger window in ROUNDTABLE_ORGANIZER."
+            raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=remedy))
         # The result is one hit, however many organizers and repairs it takes.
         hit = not self._is_paid("result", "repair")
         await metered_call(

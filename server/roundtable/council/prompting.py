@@ -25,6 +25,7 @@ from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Search
 
 RESTATED_QUESTION_CHARS = 2_000
+REMINDER_CHARS = 200
 MAX_IMAGES = 10
 TERSE_BELOW_TOKENS = 1_000
 WORDS_PER_TOKEN = 0.6
@@ -52,9 +53,10 @@ class Prompts:
         self.budget = Budget(run, agenda)
         # One history for all: the seats are to answer the same question with the same knowledge.
         most = SMALL_HISTORY_TOKENS if self.budget.has_small_reader else None
-        self._history, self.history_is_whole = history(
-            agenda.summary, agenda.earlier, self._mask, most
-        )
+        summary = agenda.summary
+        if gone := sorted({*agenda.folded_files} - {file.name for file in agenda.files}):
+            summary += f"\n\n{prompt('folded_files', agenda.organizers[0], names=', '.join(gone))}"
+        self._history, self.history_is_whole = history(summary, agenda.earlier, self._mask, most)
         self.shortened_turns = False
         self._own_files = {attachment.id for attachment in run.attachments}
         images = [file for file in agenda.files if file.image][-MAX_IMAGES:]
@@ -145,8 +147,8 @@ class Prompts:
         Some servers ignore `tool_choice`, and others refuse tool messages when no tool is offered.
         """
         system, user = call.messages
-        evidence = [search_block(search) for search in found if search.status == "completed"]
-        more = [*evidence, prompt("no_more_searches", model), self._question_again(model)]
+        evidence = [search_block(search) for search in found]
+        more = [*evidence, prompt("no_more_searches", model), self._reminder(model)]
         user = Message("user", *user.parts, *more, images=user.images) if found else user
         return self._resized(model, replace(call, tools=()), (system, user))
 
@@ -201,7 +203,7 @@ class Prompts:
     def _follow_up(
         self, model: Model, call: Call, reply: str, task: str, rejected: str = ""
     ) -> Call:
-        question = self._question_again(model)
+        question = self._reminder(model)
         fixed = self.budget.size(call.messages)
         fixed += self.budget.count([prompt(task, model, rejected=""), question])
         free = round(window(model) * REJECT_AT) - fixed
@@ -224,6 +226,10 @@ class Prompts:
 
     def _question_again(self, model: Model) -> str:
         return _asked(model, shortened(self._run.question, RESTATED_QUESTION_CHARS))
+
+    def _reminder(self, model: Model) -> str:
+        """For a prompt that has the question twice already."""
+        return _asked(model, shortened(self._run.question, REMINDER_CHARS))
 
 
 def _asked(model: Model, question: str) -> str:

@@ -24,6 +24,9 @@ from roundtable_schemas.events import (
 from roundtable_schemas.models import Model
 from roundtable_schemas.turns import Failure, Search, Turn
 
+PREAMBLE_CHARS = 200
+"""Less text than this before a tool call is "Let me search", and no answer."""
+
 _MAY_BE_THE_TOOL = ("REQUEST_REJECTED", "MODEL_NOT_FOUND", "EMPTY_REPLY")
 """How providers fail a call for its tools. A router says that it has no such model."""
 
@@ -130,25 +133,41 @@ class Speaker:
     async def _answer(self, complete: Complete, feed: Feed) -> None:
         """Ask until the reply is an answer. Once its searches are used up, a seat has no tool."""
         call = self.call
+        if not call.tools:
+            return await self._ask(complete, call, feed, "turn")
         while True:
             try:
                 await self._ask(complete, call, feed, "turn")
             except CallFailed as error:
-                if not (call.tools and error.failure.code in _MAY_BE_THE_TOOL):
+                if error.failure.code not in _MAY_BE_THE_TOOL:
                     raise
-                await self._ask(complete, self._without_tools(), feed, "turn")
-                if not self._searches:
-                    announce_no_tools(self._record, self._model)
-                return
+                break
             if not (reply := self._reply).tool_calls:
-                return
+                return None
             feed.clear()
             left = self._research.per_turn - len(self._searches)
-            found = await self._search(reply.tool_calls[:left])
-            if len(found) < left:
-                call = self._prompts.after_searches(self._model, call, reply, found)
-            else:
-                call = self._without_tools()
+            if len(found := await self._search(reply.tool_calls[:left])) == left:
+                break
+            call = self._prompts.after_searches(self._model, call, reply, found)
+        await self._answer_without_tools(complete, feed)
+        if not self._searches:
+            announce_no_tools(self._record, self._model)
+        return None
+
+    async def _answer_without_tools(self, complete: Complete, feed: Feed) -> None:
+        try:
+            await self._ask(complete, self._without_tools(), feed, "turn")
+        except CallFailed:
+            if not (self._searches and self._reply.tool_calls):
+                raise
+        if self._searches and self._reply.tool_calls and len(self._reply.text) < PREAMBLE_CHARS:
+            # Any mention of search sets it off again, so it is asked as if there were none.
+            plain = self._prompts.without_tools(self._model, self.call, [])
+            await self._ask(complete, plain, feed, "turn")
+            message = (
+                f"{self._model.id} would not stop searching, and answered without its results."
+            )
+            announce(self._record, "MODEL_CANNOT_SEARCH", message)
 
     def _without_tools(self) -> Call:
         return self._prompts.without_tools(self._model, self.call, self._searches)

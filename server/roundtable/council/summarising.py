@@ -18,6 +18,7 @@ from roundtable_schemas.turns import Failure
 SUMMARY_SHARE = 0.1
 SUMMARY_TOKENS = (400, 3_000)
 SMALL_SUMMARY_TOKENS = 300
+SHORTEST_PIECE_TOKENS = 200
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,16 @@ async def summarise(
     raise failures[0]
 
 
+class _TooLong(CallFailed):
+    pass
+
+
+def _halves(exchange: str) -> list[str]:
+    """An exchange that is too long for one call goes in several, so that none of it is skipped."""
+    middle = len(exchange) // 2
+    return [block("earlier_question", half) for half in (exchange[:middle], exchange[middle:])]
+
+
 class _Summariser:
     def __init__(
         self, agenda: Agenda, runs: Sequence[Run], budget: Budget, gateway: Gateway, model: Model
@@ -66,14 +77,21 @@ class _Summariser:
         while waiting:
             room = int(window(self._model) * REJECT_AT) - self._cap
             room -= self._budget.size(self._messages(summary, []))
-            taken = self._budget.fitted([waiting.pop(0)], room)
+            while self._budget.count(waiting[:1]) > max(room, SHORTEST_PIECE_TOKENS):
+                waiting[:1] = _halves(waiting[0])
+            taken = [waiting.pop(0)]
             while waiting and self._budget.count([*taken, waiting[0]]) <= room:
                 taken.append(waiting.pop(0))
-            summary = await self._ask(self._messages(summary, taken))
+            try:
+                summary = await self._ask(self._messages(summary, taken))
+            except _TooLong:
+                summary = await self._ask(self._messages(summary, taken, share=0.2))
         return Summary(summary, self._model.id, self._usage())
 
-    def _messages(self, summary: str, exchanges: list[str]) -> tuple[Message, ...]:
-        words = f"{round(min(self._longest / 2, self._cap) * WORDS_PER_TOKEN, -1):.0f}"
+    def _messages(
+        self, summary: str, exchanges: list[str], share: float = 0.5
+    ) -> tuple[Message, ...]:
+        words = f"{round(min(self._longest, self._cap * 2) * share * WORDS_PER_TOKEN, -1):.0f}"
         so_far = [block("earlier_summary", summary)] if summary else []
         task = prompt("summary", self._model, words=words)
         system = prompt("summariser", self._model)
@@ -87,7 +105,7 @@ class _Summariser:
         text = reply.text.strip()
         if reply.cut_off or self._budget.count([text]) > self._longest:
             message = f"The summary of {self._model.id} ran past its length limit."
-            raise CallFailed(Failure(code="SUMMARY_TOO_LONG", message=message, remedy="Try again."))
+            raise _TooLong(Failure(code="SUMMARY_TOO_LONG", message=message, remedy="Try again."))
         if self._runs[0].mode != "auditable":
             return text
         return unlabelled(self._mask(text), {t.id for run in self._runs for t in run.turns})

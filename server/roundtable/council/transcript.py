@@ -19,6 +19,7 @@ _OUR_TAGS = (
 # Both are narrow, because `i < question.length` and `x[t0]` must reach a model as written.
 _FORGED_TAG = re.compile(
     rf"<(?=[\s/]{{0,20}}(?:{_OUR_TAGS}|start_of_turn|end_of_turn)(?:[\s/]{{0,20}}>|\s+\w+ ?=)"
+    rf"|/(?:{_OUR_TAGS})\b"
     # The control tokens of open models' chat templates.
     r"|[|｜][^\s<>]{1,40}[|｜]>)",
     re.IGNORECASE,

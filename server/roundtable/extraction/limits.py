@@ -18,8 +18,8 @@ MAX_PIXELS = 64_000_000
 MAX_JPEG_PIXELS = 210_000_000
 """Phones take 200-megapixel photos, and a JPEG can be decoded at an eighth of its size."""
 MAX_IMAGE_SIDE = 2_000
-MAX_IMAGE_BYTES = 3_500_000
-"""Of the image that is sent: as base64 it stays under the 5 MB that providers accept."""
+MAX_IMAGE_BYTES = 1_500_000
+"""Of the image that is sent: ten of them, as base64, fit the requests that providers accept."""
 
 MAX_SECONDS = 30
 MAX_MEMORY_BYTES = 1024 * MB

@@ -23,12 +23,16 @@ _LOOKS_BINARY = re.compile(rb"\A[A-Za-z0-9%]{2}|\x1b\[")
 
 
 def read(data: bytes) -> Extracted:
-    encoding = chardet.detect(
-        _LOOKS_BINARY.sub(b"  ", data),
-        max_bytes=len(data),
-        include_encodings=[*_CERTAIN, *_GUESSED],
-        compat_names=False,
-    )["encoding"]
+    encoding = (
+        "utf-8-sig"
+        if _is_utf8(data)
+        else chardet.detect(
+            _LOOKS_BINARY.sub(b"  ", data),
+            max_bytes=len(data),
+            include_encodings=[*_CERTAIN, *_GUESSED],
+            compat_names=False,
+        )["encoding"]
+    )
     if encoding is None:
         raise unsupported(*BINARY)
     text = data.decode(encoding, "replace")
@@ -44,3 +48,11 @@ def read(data: bytes) -> Extracted:
     if "\0" in text:
         warnings.append("NUL characters were left out.")
     return Extracted("text", "text/plain", text.replace("\0", ""), warnings=warnings)
+
+
+def _is_utf8(data: bytes) -> bool:
+    """For one bad byte chardet garbles a whole file, and it calls a log with backspaces binary."""
+    text = data.decode(errors="replace")
+    damaged = text.count("\ufffd")
+    intact = len(text) - len(text.encode("ascii", "ignore")) - damaged
+    return b"\0" not in data and intact >= damaged * 10

@@ -12,9 +12,8 @@ from typing import Any
 
 from roundtable.calls import Call, Reply
 from roundtable.gateway import completion
-from roundtable.gateway.connection import parse_json
 from roundtable.gateway.failures import ProviderFailed
-from roundtable.gateway.loose_json import label
+from roundtable.gateway.loose_json import label, parse_json
 from roundtable.gateway.offer import Offer
 from roundtable.gateway.sse import Frame
 from roundtable_schemas.runs import Notice
@@ -106,7 +105,7 @@ class Comparison:
         begin_by = now() + offer.limits.first_byte
         async with (
             asyncio.timeout_at(begin_by) as deadline,
-            aclosing(offer.connection.frames("/chat/compare", body, "Compare")) as frames,
+            aclosing(await offer.connection.frames("/chat/compare", body, "Compare")) as frames,
         ):
             async for frame in frames:
                 if frame.data.strip() in ("", "[DONE]"):

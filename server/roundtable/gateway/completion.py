@@ -7,9 +7,8 @@ from contextlib import aclosing
 from typing import Any
 
 from roundtable.calls import Call, Reply
-from roundtable.gateway.connection import parse_json
 from roundtable.gateway.failures import ProviderFailed, reported_failure
-from roundtable.gateway.loose_json import amount, count, dig, label
+from roundtable.gateway.loose_json import amount, count, dig, label, parse_json
 from roundtable.gateway.offer import Offer
 from roundtable.gateway.tool_calls import read_tool_calls
 from roundtable_schemas import limits
@@ -20,6 +19,7 @@ FIRST_BACKOFF_SECONDS = 0.5
 LONGEST_RETRY_AFTER_SECONDS = 60
 MAX_REPLY_CHARS = 200_000
 
+IDLE_SLACK = 0.02
 USAGE_GRACE_SECONDS = 5.0
 """How long to wait for the usage frame that follows the finish reason."""
 CLOSE_GRACE_SECONDS = 0.1
@@ -67,10 +67,13 @@ async def _with_retries(offer: Offer, call: Call, reply: Reply) -> None:
 async def _stream(offer: Offer, call: Call, reply: Reply, body: dict[str, Any]) -> None:
     now = asyncio.get_running_loop().time
     readable = done = False
+    renew_at = 0.0
     try:
         async with (
             asyncio.timeout(offer.limits.first_byte) as deadline,
-            aclosing(offer.connection.frames("/chat/completions", body, call.model)) as frames,
+            aclosing(
+                await offer.connection.frames("/chat/completions", body, call.model)
+            ) as frames,
         ):
             async for frame in frames:
                 if frame.data.strip() == "[DONE]":
@@ -84,18 +87,21 @@ async def _stream(offer: Offer, call: Call, reply: Reply, body: dict[str, Any]) 
                     # Skipping it could drop words from the middle of an answer.
                     raise ProviderFailed("UNREADABLE_RESPONSE", offer.provider, call.model)
                 readable = True
-                if frame.event == "error" or chunk.get("error") or dig(chunk, "choices.0.error"):
-                    culprit = chunk if not dig(chunk, "choices.0.error") else chunk["choices"][0]
+                choice = _first_choice(chunk)
+                if frame.event == "error" or chunk.get("error") or choice.get("error"):
+                    culprit = choice if choice.get("error") else chunk
                     read_usage(chunk, reply)
                     raise reported_failure(culprit, offer.provider, call.model)
-                progressed = _read_chunk(offer, call, chunk, reply)
+                progressed = _read_chunk(offer, call, chunk, choice, reply)
                 if is_oversized(reply):
                     break
                 # Keep-alives and empty chunks are not progress: a stalled model sends them too.
                 if reply.finish_reason:
                     deadline.reschedule(now() + min(USAGE_GRACE_SECONDS, offer.limits.idle))
-                elif progressed:
-                    deadline.reschedule(now() + offer.limits.idle)
+                elif progressed and now() >= renew_at:
+                    # Moving a timer costs as much as reading a chunk, so it is moved in steps.
+                    renew_at = now() + offer.limits.idle * IDLE_SLACK
+                    deadline.reschedule(renew_at + offer.limits.idle)
     except TimeoutError:
         if not (reply.finish_reason or done):
             code = "IDLE_TIMEOUT" if reply.has_output else "FIRST_BYTE_TIMEOUT"
@@ -105,17 +111,26 @@ async def _stream(offer: Offer, call: Call, reply: Reply, body: dict[str, Any]) 
             raise
     if not readable:
         raise ProviderFailed("UNREADABLE_RESPONSE", offer.provider, call.model)
-    if fault := fault_in(reply):
+    if fault := fault_in(reply, may_call=bool(call.tools)):
         raise ProviderFailed(fault, offer.provider, call.model)
 
 
-def _read_chunk(offer: Offer, call: Call, chunk: dict[str, Any], reply: Reply) -> bool:
+def _first_choice(chunk: dict[str, Any]) -> dict[str, Any]:
+    choices = chunk.get("choices")
+    return (
+        choices[0] if choices and isinstance(choices, list) and isinstance(choices[0], dict) else {}
+    )
+
+
+def _read_chunk(
+    offer: Offer, call: Call, chunk: dict[str, Any], choice: dict[str, Any], reply: Reply
+) -> bool:
     """Returns whether the chunk held any output."""
-    reply.answered_by = label(chunk.get("model"), limits.MAX_MODEL_ID_CHARS) or reply.answered_by
+    if (model := chunk.get("model")) != reply.answered_by:
+        reply.answered_by = label(model, limits.MAX_MODEL_ID_CHARS) or reply.answered_by
     read_usage(chunk, reply)
-    choice = dig(chunk, "choices.0")
-    reply.finish_reason = label(dig(choice, "finish_reason"), 50) or reply.finish_reason
-    delta = dig(choice, "delta") or dig(choice, "message")
+    reply.finish_reason = label(choice.get("finish_reason"), 50) or reply.finish_reason
+    delta = choice.get("delta") or choice.get("message")
     if not isinstance(delta, dict):
         return False
     if delta.get("refusal"):
@@ -124,7 +139,7 @@ def _read_chunk(offer: Offer, call: Call, chunk: dict[str, Any], reply: Reply) -
     reasoning = _text_of(delta.get("reasoning") or delta.get("reasoning_content"))
     if isinstance(content, list):
         reasoning += "".join(_text_of(dig(part, "thinking")) for part in content)
-    calling = bool(call.tools) and read_tool_calls(delta, reply)
+    calling = read_tool_calls(delta, reply)
     return append(reply, _text_of(content), reasoning) or calling
 
 
@@ -165,7 +180,7 @@ def read_usage(chunk: dict[str, Any], reply: Reply) -> None:
         reply.cost_usd = amount(usage.get("cost", chunk.get("cost")))
 
 
-def fault_in(reply: Reply) -> str | None:
+def fault_in(reply: Reply, *, may_call: bool = False) -> str | None:
     """The failure code of a stream that has ended without a real answer."""
     if reply.finish_reason is None:
         return "STREAM_INTERRUPTED"
@@ -173,7 +188,7 @@ def fault_in(reply: Reply) -> str | None:
         return "CONTENT_REFUSED"
     if reply.finish_reason == "error":
         return "PROVIDER_ERROR"
-    return None if reply.text.strip() or reply.tool_calls else "EMPTY_REPLY"
+    return None if reply.text.strip() or (may_call and reply.tool_calls) else "EMPTY_REPLY"
 
 
 def settle(offer: Offer, call: Call, reply: Reply) -> None:

@@ -1,11 +1,20 @@
 """Reads values out of providers' JSON, whose types cannot be relied on."""
 
+import json
 import math
 from typing import Any
 
 from roundtable_schemas.base import clean_text
 
 MAX_COUNT = 2**31 - 1
+
+
+def parse_json(text: str) -> Any:
+    """None for anything that is not JSON."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def dig(value: Any, path: str) -> Any:

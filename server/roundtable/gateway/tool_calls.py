@@ -6,7 +6,7 @@ from typing import Any
 import rfc8785
 
 from roundtable.calls import Reply, ToolCall
-from roundtable.gateway.loose_json import count, dig, label
+from roundtable.gateway.loose_json import count, dig, label, parse_json
 
 MAX_TOOL_CALLS = 20
 MAX_ARGUMENT_CHARS = 4_000
@@ -21,11 +21,9 @@ def read_tool_calls(delta: dict[str, Any], reply: Reply) -> bool:
     details = delta.get("reasoning_details")
     if isinstance(details, list) and _can_be_echoed(details):
         reply.reasoning_details += details
-    pieces = delta.get("tool_calls")
-    pieces = [each for each in pieces if isinstance(each, dict)] if isinstance(pieces, list) else []
-    grew = False
-    for piece in pieces:
-        if call := _call_of(piece, reply.tool_calls):
+    pieces, grew = delta.get("tool_calls"), False
+    for piece in pieces if isinstance(pieces, list) else ():
+        if isinstance(piece, dict) and (call := _call_of(piece, reply.tool_calls)):
             before = call.name, len(call.arguments)
             _add(piece, call)
             grew |= before != (call.name, len(call.arguments))
@@ -36,9 +34,9 @@ def _call_of(piece: dict[str, Any], calls: list[ToolCall]) -> ToolCall | None:
     """A piece may lack its index, its ID or both. Some servers give every call the index 0."""
     index, id_ = count(piece.get("index")), label(piece.get("id"), 200)
     alike = [call for call in calls if index in (None, call.index) and id_ in (None, call.id)]
-    # With nothing to go by, a second name is a second call.
-    unnumbered = index is None and id_ is None
-    if alike and not (unnumbered and alike[-1].name and dig(piece, "function.name")):
+    # With no ID to go by, a name after whole arguments begins another call.
+    named = id_ is None and dig(piece, "function.name")
+    if alike and not (named and parse_json(alike[-1].arguments) is not None):
         return alike[-1]
     if len(calls) == MAX_TOOL_CALLS:
         return None

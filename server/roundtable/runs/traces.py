@@ -87,7 +87,7 @@ class TraceStore:
         query = select(TraceRow.number, TraceRow.data).where(TraceRow.run_id == run_id)
         if number is not None:
             query = query.where(TraceRow.number == number)
-        async with self._database.read() as session:
+        async with self._database.read(bulky=True) as session:
             outlines = {each: json.loads(data) for each, data in await session.exec(query)}
             wanted = {key for outline in outlines.values() for key in _keys(outline)}
             parts = await _with_folded(session, chat_id, wanted)

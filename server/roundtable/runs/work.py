@@ -7,6 +7,7 @@ from roundtable.chats.service import Found, Stores
 from roundtable.context.agendas import Agendas, Outlook
 from roundtable.context.service import Contexts
 from roundtable.council.deliberation import conclude, deliberate
+from roundtable.council.metering import announce
 from roundtable.errors import DatabaseAway, NotFound, Refusal, Unavailable
 from roundtable.gateway.router import Router
 from roundtable.runs.job import Job
@@ -61,7 +62,12 @@ class Councils:
                 # Stop must not cut a query short.
                 found, outlook = await asyncio.shield(self._gathered(job, homes, offered))
                 if not job.run.turns:
+                    before = outlook.agenda.files
                     outlook = await self._contexts.make_room(found, outlook, offered)
+                    kept = {file.id for file in outlook.agenda.files}
+                    if gone := ", ".join(file.name for file in before if file.id not in kept):
+                        message = f"To make room, the seats were not shown {gone}."
+                        announce(job, "FILES_FOLDED", f"{message} Attach what they need again.")
                 return found, outlook
             except DatabaseAway:
                 await asyncio.sleep(TRY_AGAIN_SECONDS)

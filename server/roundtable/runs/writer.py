@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import bindparam, case, tuple_
+from sqlalchemy.orm import Session
 from sqlmodel import col, delete, update
-from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.errors import DatabaseAway
 from roundtable.runs.log import Entry
@@ -95,7 +95,7 @@ class Writer:
     async def _settle(self, batch: list[_Waiting]) -> None:
         try:
             async with self._database.write() as session:
-                stops = await self._commit(session, [waiting.save for waiting in batch])
+                stops = await session.run_sync(self._commit, [waiting.save for waiting in batch])
         except Exception as error:
             for waiting in batch:
                 if len(batch) > 1 and not isinstance(error, DatabaseAway):
@@ -110,14 +110,12 @@ class Writer:
             else:
                 waiting.outcome.set_result(stop)
 
-    async def _commit(
-        self, session: AsyncSession, saves: list[Save]
-    ) -> dict[tuple[str, int], bool]:
-        connection = await session.connection()
+    def _commit(self, session: Session, saves: list[Save]) -> dict[tuple[str, int], bool]:
+        connection = session.connection()
         claims = [(save.run_id, save.epoch) for save in saves]
         ids = [run_id for run_id, _ in claims]
         fence = {"ids": ids, "held": claims, "now": now(), "me": self._holder}
-        stops = {(id_, epoch): stop for id_, epoch, stop in await connection.execute(_FENCE, fence)}
+        stops = {(id_, epoch): stop for id_, epoch, stop in connection.execute(_FENCE, fence)}
 
         held = [save for save in saves if (save.run_id, save.epoch) in stops and save.entries]
         rows: list[dict[str, Any]] = []
@@ -127,12 +125,12 @@ class Writer:
             rows += new
             needless += ({"run": save.run_id, "of": each} for each in replaced)
         if held:
-            await connection.execute(_ADVANCE, [*map(_advance, held)])
+            connection.execute(_ADVANCE, [*map(_advance, held)])
         if needless:
-            await connection.execute(_DROP_DELTAS, needless)
-        await insert_missing(connection, EventRow, rows)
-        await insert_missing(connection, PartRow, [r for s in held for r in s.traces.part_rows()])
-        await insert_missing(connection, TraceRow, [r for s in held for r in s.traces.rows()])
+            connection.execute(_DROP_DELTAS, needless)
+        insert_missing(connection, EventRow, rows)
+        insert_missing(connection, PartRow, [r for s in held for r in s.traces.part_rows()])
+        insert_missing(connection, TraceRow, [r for s in held for r in s.traces.rows()])
         return stops
 
 

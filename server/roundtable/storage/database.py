@@ -1,48 +1,47 @@
 """One way to reach SQLite, PostgreSQL and the guests' in-memory store."""
 
 import asyncio
-import secrets
-import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
+    aclosing,
     asynccontextmanager,
-    closing,
     contextmanager,
     nullcontext,
 )
 from functools import cache
 from typing import Any
 
-from sqlalchemy import URL, Executable, event, make_url
+from sqlalchemy import URL, Connection, Executable, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
-from sqlalchemy.pool import StaticPool
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlmodel import SQLModel, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.errors import DatabaseAway, SetupError
 from roundtable.settings import Settings
+from roundtable.storage.sqlite import BUSY_SECONDS, InlineSqlite, prepare
 
 SQLITE_FILE = "roundtable.db"
-SQLITE_BUSY_SECONDS = 30
 CONNECT_SECONDS = 10
 POOL_SIZE = 15
 IDLE_TRANSACTION_SECONDS = 10
 
 _PASSING_STATES = ("08", "25P03", "25006", "40", "53", "57")
 """A lost connection, a standby, a deadlock, a lack of resources, a shutdown."""
-
 Guard = AbstractAsyncContextManager[Any]
 
 
 class Database:
-    def __init__(self, engine: AsyncEngine, *, reads: Guard, writes: Guard) -> None:
-        self.engine = engine
-        self._reads = reads
-        self._writes = writes
+    def __init__(self, engine: AsyncEngine | None, inline: InlineSqlite | None = None) -> None:
+        self.is_sqlite = inline is not None
+        self._engine = engine
+        self._inline = inline
+        # SQLite has one writer, and the guests' store one connection.
+        self._writes: Guard = asyncio.Lock() if inline else nullcontext()
+        self._reads: Guard = nullcontext() if engine else self._writes
 
     @classmethod
     def connect(cls, url: URL) -> "Database":
@@ -57,35 +56,38 @@ class Database:
                 connect_args={"timeout": CONNECT_SECONDS},
             )
             event.listen(engine.sync_engine, "connect", _prepare_postgres)
-            return cls(engine, reads=nullcontext(), writes=nullcontext())
+            return cls(engine)
         engine = create_async_engine(
-            url,
-            hide_parameters=True,
-            pool_size=POOL_SIZE,
-            max_overflow=0,
-            connect_args={"timeout": SQLITE_BUSY_SECONDS},
+            url, hide_parameters=True, connect_args={"timeout": BUSY_SECONDS}
         )
-        event.listen(engine.sync_engine, "connect", _prepare_sqlite)
-        # SQLite has one writer. Queueing here is quicker and fairer than its sleep-and-retry.
-        return cls(engine, reads=nullcontext(), writes=asyncio.Lock())
+        event.listen(engine.sync_engine, "connect", prepare)
+        return cls(engine, InlineSqlite(url.database))
 
     @property
-    def is_sqlite(self) -> bool:
-        return self.engine.dialect.name == "sqlite"
+    def engine(self) -> AsyncEngine:
+        if self._engine is None:
+            raise TypeError("The guests' store has no engine of its own to migrate.")
+        return self._engine
 
     @asynccontextmanager
-    async def read(self) -> AsyncIterator[AsyncSession]:
+    async def read(self, *, bulky: bool = False) -> AsyncIterator[AsyncSession]:
+        """`bulky` is for a statement that may take milliseconds, which SQLite runs in a thread."""
         with _outages():
-            async with self._reads, AsyncSession(self.engine, expire_on_commit=False) as session:
+            async with self._reads, self._session(bulky=bulky, writing=False) as session:
                 yield session
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[AsyncSession]:
+    async def write(self, *, bulky: bool = False) -> AsyncIterator[AsyncSession]:
         """A transaction that commits when the block ends. Every commit happens here."""
         with _outages():
-            async with self._writes, AsyncSession(self.engine, expire_on_commit=False) as session:
+            async with self._writes, self._session(bulky=bulky, writing=True) as session:
                 yield session
                 await session.commit()
+
+    def _session(self, *, bulky: bool, writing: bool) -> AbstractAsyncContextManager[AsyncSession]:
+        if self._inline and not (bulky and self._engine):
+            return self._inline.session(writing=writing)
+        return AsyncSession(self._engine, expire_on_commit=False)
 
     @asynccontextmanager
     async def own_connection(self) -> AsyncIterator[Any]:
@@ -101,7 +103,10 @@ class Database:
             await session.exec(select(1))
 
     async def aclose(self) -> None:
-        await self.engine.dispose()
+        if self._inline:
+            await self._inline.aclose()
+        if self._engine:
+            await self._engine.dispose()
 
 
 @contextmanager
@@ -122,28 +127,18 @@ def _outages() -> Iterator[None]:
 @asynccontextmanager
 async def memory_database() -> AsyncIterator[Database]:
     """The same tables with no file behind them, so that guests need no second store."""
-    name = f"file:guests-{secrets.token_hex(8)}?mode=memory&cache=shared"
-    # The data lives while any connection is open, and the pool may replace its own.
-    with closing(sqlite3.connect(name, uri=True)):
-        engine = create_async_engine(
-            f"sqlite+aiosqlite:///{name}&uri=true", hide_parameters=True, poolclass=StaticPool
-        )
-        event.listen(engine.sync_engine, "connect", _prepare_sqlite)
-        one_at_a_time = asyncio.Lock()
-        try:
-            async with engine.begin() as connection:
-                await connection.run_sync(SQLModel.metadata.create_all)
-            yield Database(engine, reads=one_at_a_time, writes=one_at_a_time)
-        finally:
-            await engine.dispose()
+    inline = InlineSqlite(None)
+    async with aclosing(Database(None, inline)) as database:
+        SQLModel.metadata.create_all(inline.engine)
+        yield database
 
 
-async def insert_missing(
-    connection: AsyncConnection, table: type[SQLModel], rows: Sequence[dict[str, Any]]
+def insert_missing(
+    connection: Connection, table: type[SQLModel], rows: Sequence[dict[str, Any]]
 ) -> None:
     """Insert the rows whose keys are not there yet."""
     if rows:
-        await connection.execute(_insert_missing(table, connection.dialect.name), rows)
+        connection.execute(_insert_missing(table, connection.dialect.name), rows)
 
 
 @cache
@@ -174,12 +169,3 @@ def _prepare_postgres(connection: Any, _record: Any) -> None:
     # A replica that freezes in a transaction would otherwise keep its runs locked for ever.
     setting = f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
     connection.run_async(lambda driver: driver.execute(setting))
-
-
-def _prepare_sqlite(connection: Any, _record: Any) -> None:
-    # SQLite's own `lower` knows ASCII only, and search should work as it does on PostgreSQL.
-    connection.create_function("lower", 1, str.lower, deterministic=True)
-    cursor = connection.cursor()
-    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "temp_store=MEMORY"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()

@@ -1,0 +1,139 @@
+"""One server at a time, on SQLite, as a real process."""
+
+import asyncio
+import json
+import random
+import signal
+import sqlite3
+import threading
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from roundtable.provenance.verification import verify
+from roundtable.runs.runner import MAX_CLAIMS_WITHOUT_PROGRESS
+from tests.scripted.gateway import Say
+from tests.support.site import SEATS, eventually
+
+
+def saved_turns():
+    """By run and turn, what the file holds now that the process is dead."""
+    with closing(sqlite3.connect("data/roundtable.db")) as database:
+        events = [
+            (id_, json.loads(data))
+            for id_, data in database.execute("SELECT run_id, data FROM event")
+        ]
+    return {(id_, e["turn_id"]): e["turn"] for id_, e in events if e["type"] == "turn.finished"}
+
+
+def calls_for(gateway, run, turn):
+    return len(
+        gateway.calls(
+            question=run["question"], model=turn["model"], round=turn["round"], is_turn=True
+        )
+    )
+
+
+@pytest.mark.slow
+async def test_twenty_kills_lose_and_repeat_no_finished_turn(start, gateway, new_token, env):
+    env(ROUNDTABLE_USER_HITS_PER_DAY=10_000)
+    draw, token = random.Random(7), await new_token()
+    runs, when_saved, kills_in_mid_run = {}, {}, 0
+
+    for _ in range(20):
+        server = await start()
+        user = server.client(token)
+        while sum(chat["running"] for chat in (await user.get("/chats"))["items"]) < 2:
+            mode = draw.choice(["regular", "auditable"])
+            run = await user.start(f"Question {len(runs)}?", mode=mode, rounds=3)
+            runs[run["id"]] = run
+        calls = len(gateway.asked) + draw.randint(1, 9)
+        while len(gateway.asked) < calls and (await user.get("/chats"))["items"][0]["running"]:
+            await asyncio.sleep(0.005)
+        await asyncio.sleep(draw.uniform(0, 0.08))
+        await server.end(signal.SIGKILL)
+
+        for key, turn in saved_turns().items():
+            when_saved.setdefault(key, (turn, calls_for(gateway, runs[key[0]], turn)))
+        per_run = Counter(run_id for run_id, _ in when_saved)
+        kills_in_mid_run += any(per_run[id_] < len(SEATS) * 4 for id_ in runs)
+
+    user = (await start()).client(token)
+    ended = {id_: await user.finished(run) for id_, run in runs.items()}
+
+    assert kills_in_mid_run >= 10
+    for (run_id, turn_id), (turn, calls) in when_saved.items():
+        assert turn in ended[run_id]["turns"], turn_id
+        assert calls_for(gateway, runs[run_id], turn) == calls, turn_id
+    for run in ended.values():
+        assert (run["status"], run["notices"]) == ("completed", [])
+        assert [turn["status"] for turn in run["turns"]] == ["completed"] * len(SEATS) * 4
+        assert run["usage"]["hits"] == 13 + (run["mode"] == "auditable")
+        assert not any(check.faults for check in verify(await user.get(f"/runs/{run['id']}/audit")))
+    spent = sum(run["usage"]["hits"] for run in ended.values())
+    assert (await user.get("/me"))["quota"]["used"] == spent
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+async def test_only_the_call_in_flight_is_repeated(start, gateway, new_token, how):
+    """The organizer has answered, but its brief is in no event yet."""
+    gateway.on(Say("", hold=threading.Event()), kind="check", times=1)
+    token, server = await new_token(), await start()
+    run = await server.client(token).start(mode="auditable")
+    await eventually(lambda: gateway.calls(kind="check"))
+    await server.client(token).get(f"/runs/{run['id']}/calls/6")
+
+    assert await server.end(how) == (0 if how == signal.SIGTERM else -how)
+    user = (await start()).client(token)
+    run = await user.finished(run)
+
+    assert Counter(asked.kind for asked in gateway.asked) == {
+        "answer": 3,
+        "critique": 3,
+        "brief": 1,
+        "check": 2,
+    }
+    assert (run["brief"]["items"][0]["support"], run["usage"]["hits"]) == ("supported", 8)
+    assert not any(check.faults for check in verify(await user.get(f"/runs/{run['id']}/audit")))
+
+
+async def test_a_run_that_keeps_crashing_is_failed(start, gateway, new_token):
+    gateway.on(
+        Say("", hold=threading.Event()), kind="conclusion", times=MAX_CLAIMS_WITHOUT_PROGRESS + 1
+    )
+    token, server = await new_token(), await start()
+    run = await server.client(token).start()
+
+    # The first process got somewhere, so it does not count.
+    for crashes in range(1, MAX_CLAIMS_WITHOUT_PROGRESS + 2):
+        await eventually(lambda n=crashes: len(gateway.calls(kind="conclusion")) == n)
+        await server.end()
+        server = await start()
+    user = server.client(token)
+    failed = await user.finished(run)
+
+    assert (failed["error"]["code"], len(failed["turns"])) == ("INTERRUPTED", 6)
+    retried = await user.finished(await user.call("POST", f"/runs/{run['id']}/retry"))
+    assert retried["status"] == "completed"
+
+
+async def test_a_stop_that_was_saved_outlives_the_crash(start, gateway, new_token):
+    gateway.on(Say("So far", hold=threading.Event()), kind="debate")
+    token, server = await new_token(), await start()
+    run = await server.client(token).start()
+    await server.client(token).once(
+        run, lambda run: [t["text"] for t in run["turns"][3:]] == ["So far"] * 3
+    )
+    await server.client(token).get(f"/runs/{run['id']}/calls/0")
+    await server.end()
+    with closing(sqlite3.connect("data/roundtable.db")) as database, database:
+        database.execute("UPDATE run SET stop = 1")
+
+    stopped = await (await start()).client(token).finished(run)
+
+    assert (stopped["status"], stopped["turns"][5]["text"], len(gateway.asked)) == (
+        "stopped",
+        "So far",
+        6,
+    )

@@ -1,0 +1,115 @@
+"""Several real processes on one PostgreSQL."""
+
+import asyncio
+import signal
+import threading
+
+import pytest
+
+from tests.scripted.gateway import Say
+from tests.support.site import eventually, folded
+
+pytestmark = pytest.mark.usefixtures("on_postgres")
+
+
+@pytest.fixture
+async def held(start, gateway, new_token):
+    """A run in mid-debate on the first of two replicas, and the user at each."""
+    release = threading.Event()
+    gateway.on(Say("From the first.", hold=release), kind="debate", times=3)
+    token, first = await new_token(), await start()
+    run = await first.client(token).start()
+    second = await start()
+    run = await second.client(token).once(
+        run, lambda run: [turn["text"] for turn in run["turns"][3:]] == ["From the first."] * 3
+    )
+    return run, first, second.client(token), release
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+async def test_another_replica_takes_over_under_its_reader(held, gateway, how):
+    run, first, elsewhere, _ = held
+    events = await elsewhere.events(run, until=lambda _: True)
+
+    await first.end(how)
+    while events[-1].name != "run.finished":
+        events += await elsewhere.events(run, after=events[-1].id)
+
+    ended = await elsewhere.now(run)
+    assert (ended["status"], ended["turns"][:3]) == ("completed", run["turns"][:3])
+    assert folded(events) == ended
+    assert (len(gateway.calls(kind="answer")), len(gateway.calls(kind="debate"))) == (3, 6)
+
+
+async def test_sigterm_hands_over_without_waiting_for_the_time_out(start, gateway, new_token, env):
+    env(ROUNDTABLE_TAKEOVER_SECONDS=3_600)
+    gateway.on(Say("So far", hold=threading.Event()), kind="conclusion", times=1)
+    token, first = await new_token(), await start()
+    run = await first.client(token).start()
+    await eventually(lambda: gateway.calls(kind="conclusion"))
+    second = await start()
+
+    assert await first.end(signal.SIGTERM) == 0
+
+    assert (await second.client(token).finished(run))["status"] == "completed"
+    assert '"level": "error"' not in first.log.read_text() + second.log.read_text()
+
+
+async def test_a_frozen_replica_that_wakes_cannot_write(held, gateway):
+    run, first, elsewhere, release = held
+    gateway.on(Say("The second's.", hold=(finish := threading.Event())), kind="conclusion")
+
+    first.send(signal.SIGSTOP)
+    await eventually(lambda: gateway.calls(kind="conclusion"))
+    release.set()
+    first.send(signal.SIGCONT)
+    await eventually(lambda: "taken over" in first.log.read_text())
+    finish.set()
+
+    ended = await elsewhere.finished(run)
+    assert "From the first." not in str(ended)
+    assert (ended["conclusion"], len(gateway.calls(kind="conclusion"))) == ("The second's.", 1)
+    assert await first.client(elsewhere.token).now(run) == ended
+
+
+async def test_stop_works_from_another_replica(held, gateway):
+    run, _, elsewhere, _ = held
+
+    await elsewhere.call("POST", f"/runs/{run['id']}/stop")
+
+    stopped = await elsewhere.finished(run)
+    assert (stopped["status"], stopped["turns"][5]["text"]) == ("stopped", "From the first.")
+    await eventually(lambda: all(asked.hung_up.is_set() for asked in gateway.calls(kind="debate")))
+
+
+async def test_a_database_restart_loses_no_finished_turn(held, gateway, postgres):
+    run, first, elsewhere, release = held
+    here = first.client(elsewhere.token)
+
+    with postgres.stopped():
+        release.set()
+        await eventually(lambda: "queue is reconnecting" in first.log.read_text())
+        refused = await here.send("GET", "/chats")
+        health = [(await first.http.get(f"{first.url}/{path}")) for path in ("healthz", "readyz")]
+
+    assert (refused.json()["code"], "retry-after" in refused.headers) == (
+        "DATABASE_UNAVAILABLE",
+        True,
+    )
+    assert [each.status_code for each in health] == [200, 503]
+    ended = await elsewhere.finished(run)
+    assert [turn["text"] for turn in ended["turns"][3:]] == ["From the first."] * 3
+    assert (ended["status"], len(gateway.asked)) == ("completed", 7)
+    assert (await here.ask())["status"] == "completed"
+
+
+async def test_replicas_that_start_together_migrate_once_and_share_the_work(
+    start, new_token, gateway, env
+):
+    env(ROUNDTABLE_TAKEOVER_SECONDS=None)
+    started = await asyncio.gather(start(), start(), start())
+    token = await new_token()
+
+    runs = await asyncio.gather(*(each.client(token).ask() for each in started))
+
+    assert ([run["status"] for run in runs], len(gateway.asked)) == (["completed"] * 3, 21)

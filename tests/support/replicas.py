@@ -1,0 +1,86 @@
+"""`roundtable serve` as a real process, which a test can kill, freeze or ask to stop."""
+
+import asyncio
+import multiprocessing
+import os
+import re
+import signal
+import sys
+from contextlib import asynccontextmanager
+from itertools import count
+from pathlib import Path
+
+import httpx
+
+from tests.support.site import PATIENCE_SECONDS, Client
+
+# Forked from a process that has done the imports, since they are most of a start.
+_PROCESSES = multiprocessing.get_context("forkserver")
+_PROCESSES.set_forkserver_preload(
+    ["roundtable.cli.serving", "roundtable.gateway.sdk", "tests.support.replicas"]
+)
+_NUMBERS = count(1)
+
+
+def _serve(environment, folder, log, port):
+    from roundtable.cli import main
+
+    os.environ.clear()
+    os.environ.update(environment)
+    os.chdir(folder)
+    os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), sys.stderr.fileno())
+    main(["serve", "--port", str(port), "--no-browser"])
+
+
+class Replica:
+    def __init__(self, port=0):
+        self.log = Path(f"replica-{next(_NUMBERS)}.log").resolve()
+        self.log.touch()
+        arguments = dict(os.environ), Path.cwd(), self.log, port
+        self._process = _PROCESSES.Process(target=_serve, args=arguments)
+        self._process.start()
+        self.http = None
+
+    async def ready(self):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not (found := re.search(r"is at (http://[\d.:]+)", self.log.read_text())):
+                assert self._process.is_alive(), self.log.read_text()
+                await asyncio.sleep(0.02)
+            self.url = found[1]
+            self.http = httpx.AsyncClient(
+                base_url=f"{self.url}/api/v1", timeout=PATIENCE_SECONDS, verify=False
+            )
+            while (await self.http.get(f"{self.url}/readyz")).status_code != 200:
+                await asyncio.sleep(0.02)
+        return self
+
+    def client(self, token=None):
+        return Client(self.http, token)
+
+    def send(self, number):
+        os.kill(self._process.pid, number)
+
+    async def end(self, number=signal.SIGKILL):
+        """Returns the exit code."""
+        if self._process.is_alive():
+            self.send(number)
+        await asyncio.to_thread(self._process.join, PATIENCE_SECONDS)
+        return self._process.exitcode
+
+
+@asynccontextmanager
+async def replicas():
+    """Gives a function that starts one. All are killed at the end."""
+    started = []
+
+    async def start(port=0):
+        started.append(replica := Replica(port))
+        return await replica.ready()
+
+    try:
+        yield start
+    finally:
+        for replica in started:
+            await replica.end()
+            if replica.http:
+                await replica.http.aclose()
