@@ -25,6 +25,14 @@ _TRY_AGAIN_SECONDS = 0.005
 _CHECKPOINT_PAGES = 10_000
 
 
+class _InlineSession(AsyncSession):
+    """The asynchronous interface, over a synchronous session that never has to wait."""
+
+    async def exec(self, *arguments: Any, **options: Any) -> Any:
+        # The inherited one expects a cursor of aiosqlite's.
+        return self.sync_session.exec(*arguments, **options)
+
+
 class InlineSqlite:
     def __init__(self, path: str | None) -> None:
         """With no path, in memory."""
@@ -42,8 +50,7 @@ class InlineSqlite:
 
     @asynccontextmanager
     async def session(self, *, writing: bool) -> AsyncIterator[AsyncSession]:
-        session = AsyncSession(expire_on_commit=False)
-        # Its methods call this synchronous session, which then never has to wait.
+        session = _InlineSession(expire_on_commit=False)
         with session.sync_session as inner:
             inner.bind = self.engine
             give_up_at = time.monotonic() + BUSY_SECONDS
