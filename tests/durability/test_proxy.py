@@ -144,9 +144,10 @@ async def test_guests_files_and_links_pass_and_metrics_do_not(proxy, new_token):
 
 
 async def test_a_stream_is_live_and_outlasts_its_replica(proxy, gateway, new_token):
+    gateway.on(Say("Agreed.", hold=(reading := threading.Event())), kind="debate")
     gateway.on(Say("So far", hold=threading.Event()), kind="conclusion", times=1)
     user = Client(proxy.http, await new_token())
-    run = await user.once(await user.start(), lambda run: run["conclusion_draft"])
+    run = await user.once(await user.start(), lambda run: run["turns"])
     holder = await proxy.holder()
     [other] = (each for each in proxy.replicas if each is not holder)
     user = await proxy.visitor_of(holder, user.token)
@@ -160,6 +161,8 @@ async def test_a_stream_is_live_and_outlasts_its_replica(proxy, gateway, new_tok
 
     async with asyncio.timeout(PATIENCE_SECONDS), asyncio.TaskGroup() as tasks:
         tasks.create_task(follow())
+        await eventually(lambda: events)
+        reading.set()
         # The call is still open, so a proxy that buffered would be holding these words back.
         await eventually(lambda: any("So far" in str(event.data) for event in events))
         # The other replica knows only what is saved.
