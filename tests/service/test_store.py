@@ -196,4 +196,6 @@ async def test_chats_are_listed_by_last_use_paged_and_searched(serve):
     assert first == ["One", "Three " * 12 + "Three…"]
     assert await titles(limit=2, cursor=cursor) == (["100% sure?"], None)
     assert await titles(q="école") == (["One"], None)
+    assert await titles(q="é*") == await titles(q="[é]") == ([], None)
+    assert await titles(q="SURE?") == await titles(q="%")
     assert await titles(q="%") == (["100% sure?"], None)

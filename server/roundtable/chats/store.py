@@ -63,10 +63,11 @@ class ChatStore:
     async def page(self, owner_id: str, search: str, cursor: str | None, size: int) -> ChatPage:
         query = select(ChatRow, _RUNNING, _SHARED).where(ChatRow.owner_id == owner_id)
         if search:
+            holds = _holds_in_sqlite if self._database.is_sqlite else _holds
             asked = exists().where(
-                col(RunRow.chat_id) == ChatRow.id, _holds(col(RunRow.question), search)
+                col(RunRow.chat_id) == ChatRow.id, holds(col(RunRow.question), search)
             )
-            query = query.where(or_(_holds(col(ChatRow.title), search), asked))
+            query = query.where(or_(holds(col(ChatRow.title), search), asked))
         position = col(ChatRow.updated_at), col(ChatRow.id)
         if cursor:
             query = query.where(tuple_(*position) < _read_cursor(cursor))
@@ -129,6 +130,20 @@ def _chat(row: ChatRow, running: bool, shared: bool) -> Chat:
 
 def _holds(column: Mapped[str], search: str) -> ColumnElement[bool]:
     return func.lower(column).contains(search.lower(), autoescape=True)
+
+
+def _holds_in_sqlite(column: Mapped[str], search: str) -> ColumnElement[bool]:
+    """SQLite knows the case of ASCII letters only, so any other is spelt out in both."""
+    if search.isascii():
+        return column.contains(search, autoescape=True)
+
+    def either_case(character: str) -> str:
+        cases = {
+            each for each in (character, character.lower(), character.upper()) if len(each) == 1
+        }
+        return f"[{''.join(sorted(cases))}]" if len(cases) > 1 or character in "*?[" else character
+
+    return column.op("GLOB", is_comparison=True)(f"*{''.join(map(either_case, search))}*")
 
 
 def _cursor(last: ChatSummary) -> str:

@@ -80,8 +80,6 @@ class InlineSqlite:
 
 
 def prepare(connection: Any, _record: Any) -> None:
-    # SQLite's own `lower` knows ASCII only, and search should work as it does on PostgreSQL.
-    connection.create_function("lower", 1, str.lower, deterministic=True)
     cursor = connection.cursor()
     for pragma in ("journal_mode=WAL", "foreign_keys=ON", "temp_store=MEMORY"):
         cursor.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,51 @@
+"""What earlier releases stored opens whole. Each fixture is a data folder that one of them wrote."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from alembic.script import ScriptDirectory
+
+from roundtable.provenance.verification import verify
+from roundtable.storage.migrations import alembic_config
+from tests.support.site import Client
+
+FOLDERS = sorted((Path(__file__).parents[1] / "fixtures").glob("schema-*"))
+
+
+def within(now, then):
+    """`now` without the fields that have been added since `then`."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: within(value, then[name]) for name, value in now.items() if name in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [within(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+def test_the_current_schema_has_a_fixture():
+    head = ScriptDirectory.from_config(alembic_config()).get_current_head()
+
+    assert FOLDERS[-1].name == f"schema-{head}"
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+async def test_an_earlier_data_folder_opens_and_its_chats_go_on(folder, gateway, serve):
+    shutil.copytree(folder, "data")
+    recorded = json.loads((folder / "replies.json").read_bytes())
+    user = Client((await serve()).http, recorded["token"])
+
+    for path, then in recorded["replies"].items():
+        assert within(await user.get(path), then) == then, path
+
+    for listed in (await user.get("/chats"))["items"]:
+        # One may have been under way when its server stopped, and one has failed.
+        runs = (await user.get(f"/chats/{listed['id']}"))["runs"]
+        if (last := await user.finished(runs[-1]))["retryable"]:
+            last = await user.finished(await user.call("POST", f"/runs/{last['id']}/retry"))
+        follow_up = await user.ask("And now?", chat=listed)
+
+        assert (last["status"], follow_up["status"]) == ("completed", "completed")
+        assert int(follow_up["turns"][0]["id"][1:]) == int(last["turns"][-1]["id"][1:]) + 1
+        bundle = await user.get(f"/runs/{runs[0]['id']}/audit")
+        assert not any(check.faults for check in verify(bundle))
