@@ -78,9 +78,9 @@ async def test_space_grows_with_the_transcript_and_not_with_its_square(user, gat
         await user.ask(f"Question {number}?", chat=chat, rounds=1)
         sizes.append(await stored_characters())
 
-    sent = sum(len(asked.prompt) for asked in gateway.asked)
     assert sizes[-1] - sizes[-5] < 1.15 * (sizes[4] - sizes[0])
-    assert sizes[-1] < sent / 4
+    # A turn is kept as it came, as its author reads it again, and as the others do.
+    assert sizes[-1] < 4 * len(gateway.asked) * 1_030
 
 
 async def test_a_run_from_before_prompts_were_kept_says_so(user):

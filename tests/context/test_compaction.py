@@ -46,7 +46,7 @@ async def test_compact_now_folds_older_runs_and_deletes_nothing(either_database,
     ]
     run = await user.ask("Question 4?", chat=chat)
     prompt = gateway.asked[-1].prompt
-    assert f"<earlier_summary>\n{after['compaction']['summary']}\n</earlier_summary>" in prompt
+    assert f"<earlier_summary>\n{after['compaction']['summary']}\n\nThese files" in prompt
     assert re.findall(r"<earlier_question>\nQuestion (\d)", prompt) == ["2", "3"]
     assert ("The whole plan." in prompt, run["turns"][0]["id"]) == (False, "T25")
 

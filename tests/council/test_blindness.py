@@ -23,7 +23,7 @@ def boastful(asked):
     if asked.kind == "answer":
         return Say(f"{me} Use Google Cloud, says {asked.model}.\n\n— {MODELS[asked.model][0]}")
     if asked.kind == "brief":
-        cites = [min(asked.passages)]
+        cites = sorted({id_.split(".")[0] for id_ in asked.passages})
         return Say({"items": [item(cites, f"{me} Use it."), item([asked.model], me, "risk")]})
     if not asked.repair:
         return Say(f"{me} I prefer prose.")

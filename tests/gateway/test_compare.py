@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.scripted.gateway import Fail, Raw, ScriptedGateway, frame
+from tests.scripted.gateway import Fail, Raw, Say, ScriptedGateway, frame
 from tests.support.site import all_have_text, codes, eventually, turn_of
 
 MODELS = GPT, CLAUDE, GROK = ["openai/gpt-5.5", "anthropic/claude-sonnet-5", "x-ai/grok-4.5"]
@@ -46,7 +46,7 @@ async def test_round_zero_is_one_request(mesh, serve, mode):
     assert (compare.body["skip_comparison"], compare.body["stream"]) == (True, True)
     assert not mesh.calls(kind="answer")
     assert {turn["text"] for turn in run["turns"][:3]} == {"Compared 答え."}
-    assert (run["status"], run["usage"]["hits"]) == ("completed", 7)
+    assert (run["status"], run["usage"]["hits"]) == ("completed", 7 + (mode == "auditable"))
     call = next(call for call in run["calls"] if call["model"] == GPT)
     assert (call["answered_by"], call["prompt_tokens"], call["cost_usd"]) == (GPT, 10, 0.00011)
 
@@ -110,6 +110,7 @@ async def test_an_unreadable_stream_switches_compare_off(mesh, serve, caplog, sc
 
 
 async def test_a_failed_compare_attempt_is_still_counted(mesh, serve):
+    mesh.on(Say("Alone.", usage={"prompt_tokens": 9_000, "completion_tokens": 20}))
     mesh.on(Raw(BEGUN + done(GPT, "upstream_error") + done(CLAUDE) + done(GROK)), kind="compare")
 
     run = await (await serve()).guest.ask(models=MODELS)

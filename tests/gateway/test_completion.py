@@ -192,6 +192,7 @@ async def test_reasoning_is_shown_apart_and_never_forwarded(user, gateway):
 async def test_each_call_records_who_answered_and_what_it_cost(gateway, serve):
     for listed in gateway.listing["data"]:
         listed["pricing"] = {"prompt": "0.000002", "completion": "0.00001"}
+    gateway.on(Say("Whole.", usage={"prompt_tokens": 9_000, "completion_tokens": 20}))
     usage = {"prompt_tokens": 100, "completion_tokens": 5, "cost": 0.5}
     gateway.on(Say("Cut", finish="length", answered_by="other", usage=usage), model="beta", round=1)
 
@@ -238,6 +239,8 @@ async def test_the_key_reaches_the_provider_and_nothing_else(gateway, serve, cap
 
     assert gateway.asked[0].headers["Authorization"] == f"Bearer {KEY}"
     assert "ROUNDTABLE_GATEWAY_KEY" in turn_of(run, "alpha")["error"]["remedy"]
-    stored = b"".join(file.read_bytes() for file in (tmp_path / "data").iterdir()).decode("latin-1")
+    stored = b"".join(file.read_bytes() for file in (tmp_path / "data").glob("*.*")).decode(
+        "latin-1"
+    )
     assert "Traceback" in stored
     assert KEY[:8] not in json.dumps([run, await user.get("/models")]) + caplog.text + stored

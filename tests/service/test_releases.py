@@ -1,4 +1,4 @@
-"""What earlier releases stored opens whole. Each fixture is a data folder that one of them wrote."""
+"""What earlier releases stored opens whole. Each fixture is a data folder that one wrote."""
 
 import json
 import shutil

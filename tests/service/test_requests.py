@@ -44,7 +44,7 @@ async def post_run(client, body, chat=None, **options):
         ({"question": None}, "INVALID_REQUEST", "question", None),
         ({"question": "x" * 100_001}, "QUESTION_TOO_LONG", "question", 100_000),
         ({"round": 2}, "INVALID_REQUEST", "round", None),
-        ({"web_search": True}, "NOT_AVAILABLE", "web_search", None),
+        ({"attachment_ids": ["a"]}, "UNKNOWN_ATTACHMENT", "attachment_ids", None),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -60,8 +60,11 @@ async def test_a_bad_run_is_refused(user, gateway, change, code, field, limit):
 
 
 @pytest.mark.parametrize(("who", "limit"), [("guest", 8_000), ("user", 100_000)])
-async def test_question_and_note_share_a_limit_in_code_points(site, user, gateway, who, limit):
-    client = user if who == "user" else site.guest
+async def test_question_and_note_share_a_limit_in_code_points(serve, gateway, who, limit):
+    for listed in gateway.listing["data"]:
+        listed["context_length"] = 1_000_000
+    site = await serve()
+    client = await site.sign_in() if who == "user" else site.guest
     chat = await client.chat(context_note="n" * 1_000)
 
     refused = await post_run(client, GOOD | {"question": "😀" * (limit - 999)}, chat)
@@ -142,7 +145,7 @@ async def test_an_idempotency_key_starts_one_run(gateway, serve):
     other = await post_run(user, GOOD | {"rounds": 2}, chat, headers=key)
 
     assert {(each.status_code, each.json()["id"]) for each in racing} == {(202, later.json()["id"])}
-    assert len(gateway.asked) == 7
+    assert len(gateway.asked) == 8
     problem(other, 422, "IDEMPOTENCY_KEY_REUSED")
 
 

@@ -75,12 +75,14 @@ class Gauge:
             "" if model.context_length else " (assumed: set its context_length in roundtable.toml)"
         )
         message = (
-            f"this run needs about {needed:,} tokens, and may use {self._reject_at:,} of the "
+            f"This run needs about {needed:,} tokens, and may use {self._reject_at:,} of the "
             f"{self.budget.window:,} that {model.id} reads{known}. "
             f"It would fit {', or '.join(self._remedies(needed))}."
         )
         error = FieldError(field="question", message=message, limit=self._reject_at)
-        return InvalidRequest(error, code="CONTEXT_LIMIT_EXCEEDED")
+        refusal = InvalidRequest(error, code="CONTEXT_LIMIT_EXCEEDED")
+        refusal.detail = message
+        return refusal
 
     def _runs_to_fold(self, fewest_kept: int) -> int:
         for kept in range(min(RECENT_RUNS, self._raw_runs - 1), fewest_kept, -1):

@@ -85,15 +85,13 @@ class Router:
         able = [
             id_ for id_ in _preferred(catalog().checkers, offers) if not offers[id_].entry.small
         ]
-        return min(
-            able,
-            key=lambda id_: (
-                offers[id_].vendor.casefold() == vendor,
-                _family(id_) == _family(organizer),
-                id_ == organizer,
-            ),
-            default=None,
-        )
+
+        def kinship(id_: str) -> int:
+            if offers[id_].vendor.casefold() != vendor:
+                return 0
+            return 1 + (_family(id_) == _family(organizer)) + (id_ == organizer)
+
+        return min(able, key=kinship, default=None)
 
     async def complete(self, call: Call, reply: Reply) -> None:
         offer = self._offers().get(call.model)
