@@ -30,7 +30,7 @@ def migrate(connection: Connection) -> None:
 
 async def connect_and_migrate() -> None:
     async with (
-        aclosing(Database.connect(database_url(load_settings()))) as database,
+        aclosing(Database.connect(database_url(load_settings()), patient=True)) as database,
         database.engine.begin() as connection,
     ):
         await connection.run_sync(migrate)

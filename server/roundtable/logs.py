@@ -30,7 +30,8 @@ class JsonFormatter(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
             "logger": record.name,
-            "message": record.getMessage().strip(),
+            # Only the first line: on the next, asyncio quotes the error of a task that failed.
+            "message": record.getMessage().strip().partition("\n")[0],
             **(_about.get() or {}),
             **{name: getattr(record, name) for name in _EXTRAS if hasattr(record, name)},
         }

@@ -119,7 +119,9 @@ async def open_services(settings: Settings, *, takes_jobs: bool = True) -> Async
             yield services
         finally:
             closing.set()
-            await tidying
+            # It may be waiting for a database that has fallen silent.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(tidying, 1)
 
 
 async def _keep_tidy(services: Services, saved: Stores, closing: asyncio.Event) -> None:

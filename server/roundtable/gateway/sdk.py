@@ -1,5 +1,6 @@
 """The `openai` SDK client for one provider, used for transport only."""
 
+import asyncio
 import time
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager, suppress
@@ -20,12 +21,18 @@ from roundtable.gateway.sse import MAX_FRAME_BYTES, Frame, FrameParser, FrameToo
 CONNECT_SECONDS = 10
 LISTING_SECONDS = 15
 
+MANY_STREAMS = 30
+SMALL_CHUNK_BYTES = 8_000
+PAUSE_PER_STREAM = 0.001
+LONGEST_PAUSE = 0.15
+
 _BROKEN = (httpx2.HTTPError, aiohttp.ClientError, OSError)
 
 
 class Client:
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
+        self._streams = 0
         self._client = openai.AsyncOpenAI(
             base_url=provider.base_url,
             # Never None: the SDK would then send OPENAI_API_KEY to whoever this provider is.
@@ -72,6 +79,7 @@ class Client:
             response = await self._client.post(
                 path, cast_to=httpx2.Response, body=body, stream=True
             )
+        self._streams += 1
         try:
             if "json" in response.headers.get("content-type", ""):
                 # The server ignored `stream`, or put an error inside a 200.
@@ -81,6 +89,9 @@ class Client:
             async for chunk in response.aiter_bytes():
                 for frame in parser.feed(chunk):
                     yield frame
+                # Waking up costs more than parsing, so among many streams each gathers a few.
+                if self._streams > MANY_STREAMS and len(chunk) < SMALL_CHUNK_BYTES:
+                    await asyncio.sleep(min(self._streams * PAUSE_PER_STREAM, LONGEST_PAUSE))
             for frame in parser.finish():
                 if parse_json(frame.data) is not None:
                     yield frame
@@ -89,6 +100,7 @@ class Client:
         except _BROKEN:
             raise ProviderFailed("STREAM_INTERRUPTED", self.provider, model) from None
         finally:
+            self._streams -= 1
             with suppress(*_BROKEN):
                 await response.aclose()
 

@@ -30,18 +30,17 @@ class Allowance:
 
 
 class Reservation:
-    """With no allowances, it holds nothing and costs no query."""
+    """With no ID, it holds nothing and costs no query."""
 
-    def __init__(self, database: Database, keys: Sequence[str], id_: str | None = None) -> None:
-        self.id = id_ or (new_id() if keys else None)
+    def __init__(self, database: Database, id_: str | None) -> None:
+        self.id = id_
         self._database = database
-        self._keys = keys
-        self._settled: int | None = None if id_ else 0
+        self._settled: int | None = None
         self._renewed_at = time.monotonic()
 
     @property
     def lapsed(self) -> bool:
-        return bool(self._keys) and self._age() > HELD_FOR.total_seconds()
+        return self.id is not None and self._age() > HELD_FOR.total_seconds()
 
     def _age(self) -> float:
         return time.monotonic() - self._renewed_at
@@ -49,10 +48,12 @@ class Reservation:
     async def settle(self, spent: int, *, release: bool) -> None:
         """Record that `spent` hits are gone in all, and renew or release the rest. Repeatable."""
         due = release or spent != self._settled or self._age() >= RENEW_EVERY_SECONDS
-        if not (self._keys and due):
+        if not (self.id and due):
             return
+        # In the order in which `reserve` locks them: the caller's own, which is hex, comes first.
+        keys = select(ReservationRow.key).filter_by(id=self.id).order_by(col(ReservationRow.key))
         async with self._database.write() as session:
-            for key in self._keys:
+            for key in (await session.exec(keys)).all():
                 held = select(ReservationRow.settled).filter_by(id=self.id, key=key)
                 unsettled = spent - func.coalesce(held.scalar_subquery(), spent)
                 more = AllowanceRow.spent + unsettled
@@ -64,7 +65,7 @@ class Reservation:
                 await session.exec(update(ReservationRow).filter_by(id=self.id).values(renewed))
         self._settled, self._renewed_at = spent, time.monotonic()
         if release:
-            self._keys = []
+            self.id = None
 
 
 class Ledger:
@@ -77,7 +78,7 @@ class Ledger:
 
     async def reserve(self, allowances: Sequence[Allowance], hits: int) -> Reservation:
         """Hold `hits` in every allowance, or in none. Always list them in the same order."""
-        reservation = Reservation(self._database, [each.key for each in allowances])
+        reservation = Reservation(self._database, new_id() if allowances else None)
         if reservation.id is None:
             return reservation
         on_sqlite = self._database.is_sqlite
@@ -106,15 +107,9 @@ class Ledger:
                 )
         return reservation
 
-    async def resume(self, reservation_id: str | None) -> Reservation:
+    def resume(self, reservation_id: str | None) -> Reservation:
         """A run's reservation, which another process may have made."""
-        keys: Sequence[str] = []
-        if reservation_id:
-            query = select(ReservationRow.key).filter_by(id=reservation_id)
-            async with self._database.read() as session:
-                # In the order in which `reserve` locks them: the caller's own, which is hex, first.
-                keys = (await session.exec(query.order_by(col(ReservationRow.key)))).all()
-        return Reservation(self._database, keys, reservation_id)
+        return Reservation(self._database, reservation_id)
 
     async def forget_the_past(self) -> None:
         # Not at once: a job that was cut off from the database may yet settle.

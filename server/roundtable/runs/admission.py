@@ -1,12 +1,12 @@
 """How many runs this process holds at once. The rest wait in order, and then are refused."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
 
 from roundtable.errors import TooMany
 
 RETRY_AFTER_SECONDS = 10
+EXPECTED_FOR_SECONDS = 60
 
 
 class Place:
@@ -25,26 +25,31 @@ class Admission:
         self.capacity = most_running + most_queued
         self._most_running = most_running
         self._line: list[Place] = []
-        self._expected: set[str] = set()
+        self._expected: dict[str, float] = {}
 
     @property
     def queued(self) -> int:
         return len(self._line)
 
-    @contextmanager
-    def expecting(self, run_id: str) -> Iterator[None]:
-        """Counts a run while it is being accepted, so that a burst cannot pass the limit."""
+    def has_room(self) -> bool:
         if self.running + self.queued + len(self._expected) >= self.capacity:
+            # One that was deleted on its way here never comes.
+            since = time.monotonic() - EXPECTED_FOR_SECONDS
+            self._expected = {id_: at for id_, at in self._expected.items() if at > since}
+        return self.running + self.queued + len(self._expected) < self.capacity
+
+    def expect(self, run_id: str) -> None:
+        """Count a run from now until its job enters, so that a burst cannot pass the limit."""
+        if not self.has_room():
             message = "The server is busy, and its queue is full. Try again shortly."
             raise TooMany(message, code="SERVER_BUSY", retry_after=RETRY_AFTER_SECONDS)
-        self._expected.add(run_id)
-        try:
-            yield
-        finally:
-            self._expected.discard(run_id)
+        self._expected[run_id] = time.monotonic()
+
+    def forget(self, run_id: str) -> None:
+        self._expected.pop(run_id, None)
 
     def enter(self, run_id: str) -> Place:
-        self._expected.discard(run_id)
+        self.forget(run_id)
         self._line.append(place := Place(self._line))
         self._admit()
         return place

@@ -1,6 +1,7 @@
 """Gets a run that has been accepted to its job."""
 
 import asyncio
+import logging
 from functools import partial
 
 from roundtable.chats.service import Stores
@@ -10,6 +11,10 @@ from roundtable.runs.queue import Queue
 from roundtable.runs.runner import Runner
 from roundtable.runs.store import RunStore
 from roundtable.runs.work import Councils
+
+logger = logging.getLogger(__name__)
+
+HANDOVER_SECONDS = 8
 
 
 class Dispatcher:
@@ -37,9 +42,6 @@ class Dispatcher:
             self.queue = Queue(saved.database, saved.runs, holder, runner, take_up)
             self.queue.open()
 
-    def is_queued(self, store: RunStore) -> bool:
-        return self.queue is not None and store.is_saved
-
     async def dispatch(self, store: RunStore, run_id: str, epoch: int) -> None:
         if self.queue and store.is_saved:
             await self.queue.summon(run_id, epoch)
@@ -55,11 +57,15 @@ class Dispatcher:
         """Take no more runs, and hand over those that are under way."""
         self._runner.closing = True
         closing = [self._runner.aclose(), *([self.queue.aclose()] if self.queue else [])]
-        await asyncio.gather(*closing)
+        try:
+            await asyncio.wait_for(asyncio.gather(*closing), HANDOVER_SECONDS)
+        except TimeoutError:
+            logger.warning("The database is not answering. Runs go on from what was saved.")
+            await self._runner.abort()
 
     def _take_up(self, store: RunStore, run_id: str) -> asyncio.Task[None]:
         homes = [self._saved] if store.is_saved else [self._guests, self._saved]
         work = partial(self._councils.hold, homes=homes)
         return self._runner.take_up(
-            store, run_id, work, self._ledger, durable=self.is_queued(store)
+            store, run_id, work, self._ledger, durable=self.queue is not None and store.is_saved
         )

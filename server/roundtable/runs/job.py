@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, Literal
 
 from roundtable.calls import Exchange
@@ -68,6 +68,7 @@ class Job:
         self._saved = len(self.log.entries)
         self._traces = TraceBatch(self.run.chat_id, self.run.id)
         self._cut_short = False
+        self._work: asyncio.Task[Failure | None] | None = None
         self._saving = asyncio.Lock()
         self._wake = asyncio.Event()
         self._news = asyncio.Event()
@@ -108,12 +109,18 @@ class Job:
 
     def stop(self) -> None:
         self._stop_asked = True
-        self._wake.set()
+        self._cancel_work()
 
     def interrupt(self) -> None:
         """The process is stopping. A durable run is left for another to take up."""
         self._interrupted = True
-        self._wake.set()
+        self._cancel_work()
+
+    def _cancel_work(self) -> None:
+        """At once: the supervisor may be stuck in a save, and open calls are being billed."""
+        if self._work and not (self._work.done() or self._work.cancelling()):
+            self.attempt.goes_on_elsewhere = self._durable and not self._stop_asked
+            self._work.cancel()
 
     async def carry_out(self, work: Work) -> None:
         """Do `work`, and end the run or hand it over."""
@@ -144,7 +151,9 @@ class Job:
         if self._stop_asked:
             return None
         loop = asyncio.get_running_loop()
-        task = asyncio.create_task(work(self))
+        task = self._work = asyncio.create_task(work(self))
+        if self._interrupted:
+            self._cancel_work()
         task.add_done_callback(lambda _: self._wake.set())
         try:
             while True:
@@ -154,10 +163,7 @@ class Job:
                 await self._wake.wait()
                 timer.cancel()
                 self._wake.clear()
-                if task.done() or self._stop_asked:
-                    break
-                if self._interrupted:
-                    self.attempt.goes_on_elsewhere = self._durable
+                if task.done():
                     break
                 # With nothing new this is the heartbeat, and how a Stop from elsewhere arrives.
                 await self._save()
@@ -204,8 +210,9 @@ class Job:
             while True:
                 store = self._store
                 try:
-                    await self._settle(release=ending is not None)
                     stop = await store.writer.write(save)
+                    # After the fence, so that a job which has lost its run settles nothing.
+                    await self._settle(release=ending is not None)
                     break
                 except RunLost:
                     if store is self._store:
@@ -235,7 +242,9 @@ class Job:
         finished = {call.turn_id or call.purpose for call in calls}
         under_way = set() if release else self._being_called() - finished
         spent = sum(call.hit for call in calls) + len(under_way)
-        await self._reservation.settle(spent, release=release)
+        # The ledger's outage must not keep a guest's turns from their own store.
+        with nullcontext() if self._store.is_saved else suppress(DatabaseAway):
+            await self._reservation.settle(spent, release=release)
 
     def _being_called(self) -> set[str]:
         """Turn IDs, or else the purpose of the call."""

@@ -1,30 +1,32 @@
-"""Gets each saved run to a process that holds it: PgQueuer, in PostgreSQL or in memory.
+"""The jobs of saved runs: PgQueuer, in PostgreSQL or in memory.
 
-The run's row is the truth and a job is only a summons. A job that is lost is made again by the
-sweep, and one too many finds the run held and does nothing.
+Each process has an entrypoint of its own. The one that accepts or adopts a run has counted it in,
+and has its reader, so that is where its job should go.
+
+The run's row is the truth, and a job is only a summons. One that is lost is made again by the
+sweep, and one too many does nothing.
 """
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from pgqueuer import InMemoryQueries, Job, PgQueuer, Queries
 
 from roundtable.runs.holders import Holder
 from roundtable.runs.runner import Runner
-from roundtable.runs.store import RunStore
+from roundtable.runs.store import Active, RunStore
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
 
 logger = logging.getLogger(__name__)
 
-ENTRYPOINT = "run"
 SWEEP_EVERY_SECONDS = 1.0
 PRUNE_EVERY_SWEEPS = 60
 QUERY_SECONDS = 10
-BATCH = 10
+BATCH = 50
 
 
 class Queue:
@@ -61,7 +63,7 @@ class Queue:
         """If this fails, the next sweep makes up for it."""
         with suppress(Exception):
             if self._queuer:
-                await _enqueue(self._queuer, run_id, epoch)
+                await self._enqueue(self._queuer, run_id, epoch)
 
     async def _keep_serving(self) -> None:
         complained = False
@@ -89,7 +91,7 @@ class Queue:
         """Until closing or an error. The runs that it has taken up go on either way."""
         leaving = asyncio.create_task(queuer.shutdown.wait())
 
-        @queuer.entrypoint(ENTRYPOINT)
+        @queuer.entrypoint(_entrypoint(self._holder.id))
         async def hold(job: Job) -> None:
             if job.payload and not self._closing.is_set():
                 holding = self._take_up(job.payload.decode())
@@ -99,7 +101,6 @@ class Queue:
             queuer.qm.run(
                 dequeue_timeout=timedelta(seconds=5),
                 batch_size=BATCH,
-                max_concurrent_tasks=max(2 * BATCH, self._runner.admission.capacity),
                 heartbeat_timeout=self._holder.patience,
             )
         )
@@ -111,39 +112,57 @@ class Queue:
             queuer.shutdown.set()
             with suppress(TimeoutError):
                 await asyncio.wait_for(dispatching, QUERY_SECONDS)
+        await _prune(queuer, self._holder.id)
 
     async def _keep_sweeping(self, queuer: PgQueuer, dispatching: asyncio.Task[None]) -> None:
         since, sweeps = now(), 0
         while not (self._closing.is_set() or dispatching.done()):
             for run in await self._store.active():
-                if run.holder not in (None, self._holder.id):
-                    if not self._holder.is_gone(run.holder, run.heartbeat_at, since):
-                        continue
-                    await self._store.take_from(run)
-                if not self._runner.is_on(run.id):
-                    await _enqueue(queuer, run.id, run.epoch)
+                ours = run.holder == self._holder.id or await self._adopt(queuer, run, since)
+                if ours and not self._runner.is_on(run.id):
+                    await self._enqueue(queuer, run.id, run.epoch)
             async with asyncio.timeout(QUERY_SECONDS):
                 # Also how a dead connection is noticed while nothing else is going on.
                 await queuer.qm.queries.queued_work([*queuer.qm.entrypoint_registry])
                 if (sweeps := sweeps + 1) % PRUNE_EVERY_SWEEPS == 0:
-                    await _prune(queuer)
+                    await _prune(queuer, self._holder.id)
             await self._rest()
+
+    async def _adopt(self, queuer: PgQueuer, run: Active, watching_since: datetime) -> bool:
+        admission = self._runner.admission
+        if run.holder and not self._holder.is_gone(run.holder, run.heartbeat_at, watching_since):
+            return False
+        if self._closing.is_set() or not admission.has_room():
+            return False
+        admission.expect(run.id)
+        if not await self._store.adopt(run):
+            admission.forget(run.id)
+            return False
+        if run.holder:
+            await queuer.qm.queries.clear_queue(_entrypoint(run.holder))
+            await _prune(queuer, run.holder)
+        return True
+
+    async def _enqueue(self, queuer: PgQueuer, run_id: str, epoch: int) -> None:
+        # With the epoch and the holder in the key, no job that is over stands in this one's way.
+        entrypoint = _entrypoint(self._holder.id)
+        key = f"{entrypoint}:{run_id}:{epoch}"
+        async with asyncio.timeout(QUERY_SECONDS):
+            await queuer.qm.queries.enqueue(
+                entrypoint, run_id.encode(), dedupe_key=key, on_conflict="skip"
+            )
 
     async def _rest(self) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._closing.wait(), SWEEP_EVERY_SECONDS)
 
 
-async def _enqueue(queuer: PgQueuer, run_id: str, epoch: int) -> None:
-    # The epoch is in the key, so that a dead holder's job does not stand in its successor's way.
-    async with asyncio.timeout(QUERY_SECONDS):
-        await queuer.qm.queries.enqueue(
-            ENTRYPOINT, run_id.encode(), dedupe_key=f"{run_id}:{epoch}", on_conflict="skip"
-        )
+def _entrypoint(holder: str) -> str:
+    return f"run:{holder}"
 
 
-async def _prune(queuer: PgQueuer) -> None:
+async def _prune(queuer: PgQueuer, holder: str) -> None:
     """PgQueuer keeps a line for every job, for ever."""
     if isinstance(queries := queuer.qm.queries, Queries | InMemoryQueries):
-        await queries.clear_queue_log(ENTRYPOINT)
-        await queries.clear_statistics_log(ENTRYPOINT)
+        await queries.clear_queue_log(_entrypoint(holder))
+        await queries.clear_statistics_log(_entrypoint(holder))

@@ -89,6 +89,11 @@ class Runner:
         while self._tasks:
             await asyncio.wait(self._tasks.values())
 
+    async def abort(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+        await self.aclose()
+
     async def _hold(
         self, store: RunStore, run_id: str, work: Work, ledger: Ledger, *, durable: bool
     ) -> None:
@@ -98,7 +103,7 @@ class Runner:
             job = Job(
                 store,
                 claim,
-                await ledger.resume(claim.reservation_id),
+                ledger.resume(claim.reservation_id),
                 self.admission,
                 durable=durable,
             )
@@ -108,6 +113,7 @@ class Runner:
         except Exception:
             logger.exception("A run could not be taken up, and will be tried again.")
         finally:
+            self.admission.forget(run_id)
             self._jobs.pop(run_id, None)
             del self._tasks[run_id]
 

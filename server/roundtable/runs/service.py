@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
-from contextlib import aclosing, suppress
+from contextlib import AsyncExitStack, aclosing, suppress
 from functools import partial
 
 from roundtable.accounts.caller import Caller
@@ -167,19 +167,18 @@ class Runs:
         write: Callable[[Terms], Awaitable[int]],
     ) -> None:
         """Once `write` has made the run active, the hits are its job's to settle."""
-        store = found.stores.runs
-        with self._runner.admission.expecting(run_id):
+        store, admission = found.stores.runs, self._runner.admission
+        async with AsyncExitStack() as on_failure:
+            admission.expect(run_id)
+            on_failure.callback(admission.forget, run_id)
             reservation = await self._quotas.reserve(caller, hits)
-            try:
-                queued = self._dispatcher.is_queued(store)
-                epoch = await write(Terms(self._most_active, reservation.id, for_anyone=queued))
-            except Exception:
-                await reservation.settle(0, release=True)
-                raise
-            note_run(run_id, saved=store.is_saved)
-            await self._dispatcher.dispatch(store, run_id, epoch)
-            # The reply can then say where the run stands, and its reader finds it in memory.
-            await self._runner.arrival(run_id, JOB_WAIT_SECONDS)
+            on_failure.push_async_callback(reservation.settle, 0, release=True)
+            epoch = await write(Terms(self._most_active, reservation.id))
+            on_failure.pop_all()
+        note_run(run_id, saved=store.is_saved)
+        await self._dispatcher.dispatch(store, run_id, epoch)
+        # The reply can then say where the run stands, and its reader finds it in memory.
+        await self._runner.arrival(run_id, JOB_WAIT_SECONDS)
 
     async def _log(self, found: Found, run_id: str) -> RunLog:
         if job := self._runner.job(run_id):

@@ -56,8 +56,6 @@ class Terms:
     most_active: int
     """Of its owner's."""
     reservation_id: str | None
-    for_anyone: bool
-    """Whether any process may take it. Otherwise it is this one's from the start."""
 
 
 class RunStore:
@@ -150,11 +148,12 @@ class RunStore:
         async with self._database.read() as session:
             return [Active(*row) for row in await session.exec(query)]
 
-    async def take_from(self, run: Active) -> None:
-        """Free a run whose holder is gone, unless that has just shown a sign of life."""
+    async def adopt(self, run: Active) -> bool:
+        """Become its holder, unless another process has, or the last has shown a sign of life."""
         seen = update(RunRow).filter_by(id=run.id, holder=run.holder, heartbeat_at=run.heartbeat_at)
         async with self._database.write() as session:
-            await session.exec(seen.values(holder=None))
+            adopted = await session.exec(seen.values(holder=self._holder, heartbeat_at=now()))
+        return bool(adopted.rowcount)
 
     async def hand_over(self, run_id: str, epoch: int) -> None:
         ours = update(RunRow).filter_by(id=run_id, epoch=epoch)
@@ -162,13 +161,12 @@ class RunStore:
             await session.exec(ours.values(holder=None, claims=0))
 
     async def claim(self, run_id: str) -> Claim:
-        """Become the one writer of an active run that no other process holds."""
-        free = col(RunRow.holder).is_(None) | (col(RunRow.holder) == self._holder)
+        """Become the one writer of an active run that this process holds."""
         statement = (
             update(RunRow)
-            .where(col(RunRow.id) == run_id, IS_ACTIVE, free)
+            .where(col(RunRow.id) == run_id, IS_ACTIVE, col(RunRow.holder) == self._holder)
             .values(epoch=RunRow.epoch + 1, claims=RunRow.claims + 1)
-            .values(holder=self._holder, heartbeat_at=now())
+            .values(heartbeat_at=now())
             .returning(RunRow)
         )
         async with self._database.write() as session:
@@ -180,9 +178,11 @@ class RunStore:
         return Claim(row.epoch, row.stop, row.claims, row.number, row.reservation_id, log)
 
     def _activation(self, terms: Terms) -> dict[str, Any]:
-        # Over SQLite the queue is in this process's memory, so no other would be summoned.
-        holder = None if terms.for_anyone and not self._database.is_sqlite else self._holder
-        return {"holder": holder, "reservation_id": terms.reservation_id, "heartbeat_at": now()}
+        return {
+            "holder": self._holder,
+            "reservation_id": terms.reservation_id,
+            "heartbeat_at": now(),
+        }
 
     @asynccontextmanager
     async def _activating(self, run: Run, most_active: int) -> AsyncIterator[AsyncSession]:

@@ -46,7 +46,7 @@ class RunRow(SQLModel, table=True):
     seq: int = 0
     heartbeat_at: datetime = Field(default_factory=now)
     holder: str | None = None
-    """The process whose job has it, or is about to. None when any may take it."""
+    """The process whose job has it, or is about to. None once it is handed over."""
     claims: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
     """How many jobs in a row have taken it without finishing a call."""
     reservation_id: str | None = None

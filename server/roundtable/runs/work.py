@@ -8,14 +8,14 @@ from roundtable.context.agendas import Agendas, Outlook
 from roundtable.context.service import Contexts
 from roundtable.council.deliberation import conclude, deliberate
 from roundtable.council.metering import announce
-from roundtable.errors import DatabaseAway, NotFound, Refusal, Unavailable
+from roundtable.errors import DatabaseAway, NotFound, Refusal
 from roundtable.gateway.router import Router
 from roundtable.runs.job import Job
 from roundtable.runs.writer import RunLost
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.turns import Failure
 
-WAIT_FOR_A_PROVIDER_SECONDS = 30
+WAIT_FOR_A_PROVIDER_SECONDS = 30.0
 TRY_AGAIN_SECONDS = 0.5
 
 
@@ -30,7 +30,7 @@ class Councils:
         if job.run.conclusion is not None or job.run.brief is not None:
             return None
         try:
-            found, outlook = await self._prepared(job, homes, await self._offered())
+            found, outlook = await self._prepared(job, homes, await self._offered(job))
         except NotFound:
             raise RunLost from None
         except Refusal as refusal:
@@ -43,16 +43,18 @@ class Councils:
         await self._contexts.tidy_after(found, replace(outlook, run=job.run))
         return failure
 
-    async def _offered(self) -> ModelList:
-        """A server that has just started may not have its models yet."""
-        patience = WAIT_FOR_A_PROVIDER_SECONDS / TRY_AGAIN_SECONDS
-        while True:
-            try:
-                return await self._agendas.offered()
-            except Unavailable as error:
-                if (patience := patience - (error.code != "MODELS_NOT_READY")) < 0:
-                    raise
+    async def _offered(self, job: Job) -> ModelList:
+        """A process that has just started may not have the run's models yet."""
+        seated = set() if job.log.retries else {seat.model for seat in job.run.seats}
+        patience = WAIT_FOR_A_PROVIDER_SECONDS
+        while patience > 0:
+            offered = await self._gateway.models()
+            if offered.organizers and seated <= {model.id for model in offered.models}:
+                return offered
+            loading = any(download.stage != "ready" for download in offered.downloads)
+            patience -= 0 if loading or offered.status == "preparing" else TRY_AGAIN_SECONDS
             await asyncio.sleep(TRY_AGAIN_SECONDS)
+        return await self._agendas.offered()
 
     async def _prepared(
         self, job: Job, homes: list[Stores], offered: ModelList

@@ -26,6 +26,7 @@ from roundtable.storage.sqlite import BUSY_SECONDS, InlineSqlite, prepare
 
 SQLITE_FILE = "roundtable.db"
 CONNECT_SECONDS = 10
+STATEMENT_SECONDS = 30
 POOL_SIZE = 15
 IDLE_TRANSACTION_SECONDS = 10
 
@@ -44,7 +45,8 @@ class Database:
         self._reads: Guard = nullcontext() if engine else self._writes
 
     @classmethod
-    def connect(cls, url: URL) -> "Database":
+    def connect(cls, url: URL, *, patient: bool = False) -> "Database":
+        """Unless `patient`, a server that falls silent is taken to be away."""
         # `hide_parameters` keeps chat text out of exceptions, and so out of logs.
         if url.get_backend_name() == "postgresql":
             engine = create_async_engine(
@@ -53,7 +55,10 @@ class Database:
                 pool_pre_ping=True,
                 pool_size=POOL_SIZE,
                 max_overflow=0,
-                connect_args={"timeout": CONNECT_SECONDS},
+                connect_args={
+                    "timeout": CONNECT_SECONDS,
+                    "command_timeout": None if patient else STATEMENT_SECONDS,
+                },
             )
             event.listen(engine.sync_engine, "connect", _prepare_postgres)
             return cls(engine)

@@ -35,8 +35,9 @@ def alembic_config() -> Config:
 async def open_database(settings: Settings) -> AsyncIterator[Database]:
     if settings.database_url is None:
         settings.make_data_dir()
-    async with aclosing(Database.connect(database_url(settings))) as database:
+    async with aclosing(Database.connect(database_url(settings), patient=True)) as database:
         await _migrate(database)
+    async with aclosing(Database.connect(database_url(settings))) as database:
         yield database
 
 

@@ -21,7 +21,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 BUSY_SECONDS = 30
 SYNC_AFTER_SECONDS = 1.0
 
-_TRY_AGAIN_SECONDS = 0.005
+_TRY_AGAIN_SECONDS = 0.04
 _CHECKPOINT_PAGES = 10_000
 
 
@@ -90,7 +90,7 @@ def _prepare_inline(connection: sqlite3.Connection, record: Any) -> None:
     prepare(connection, record)
     for pragma in (
         "synchronous=NORMAL",
-        "busy_timeout=20",
+        "busy_timeout=4",
         f"wal_autocheckpoint={_CHECKPOINT_PAGES}",
     ):
         connection.execute(f"PRAGMA {pragma}")
