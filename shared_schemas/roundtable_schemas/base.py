@@ -19,12 +19,10 @@ CLEANED = BeforeValidator(lambda value: clean_text(value) if isinstance(value, s
 class Contract(BaseModel):
     """Something the server sends. Every field is always present."""
 
-    model_config = ConfigDict(
-        use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
-    )
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True, defer_build=True)
 
 
 class Body(BaseModel):
     """Something a client sends. A misspelt field is an error, not a silent default."""
 
-    model_config = ConfigDict(use_attribute_docstrings=True, extra="forbid", strict=True)
+    model_config = ConfigDict(extra="forbid", strict=True)

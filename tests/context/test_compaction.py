@@ -183,8 +183,8 @@ async def test_a_hundred_runs_fit_a_small_window_and_each_costs_the_same(
     gateway.on(
         lambda asked: Say(f"{len(gateway.asked)}. {PADDING}", chunk=5_000), kind="conclusion"
     )
-    read, entry = [], store._entry
-    monkeypatch.setattr(store, "_entry", lambda *row: read.append(1) or entry(*row))
+    read, apply = [], store.apply
+    monkeypatch.setattr(store, "apply", lambda *event: read.append(1) or apply(*event))
     chat, events_read = await user.chat(), []
 
     for number in range(100):
@@ -194,7 +194,7 @@ async def test_a_hundred_runs_fit_a_small_window_and_each_costs_the_same(
         events_read.append(len(read))
 
     assert max(len(a.prompt) * 10 // 36 + a.body["max_tokens"] for a in gateway.asked) <= narrow
-    assert max(events_read[-30:]) <= 1.2 * max(events_read[:30])
+    assert 0 < max(events_read[-30:]) <= 1.2 * max(events_read[:30])
     assert 5 < len(gateway.calls(kind="summary")) < 20
     chat = await user.get(f"/chats/{chat['id']}")
     assert [turn["id"] for run in chat["runs"] for turn in run["turns"]] == [

@@ -5,10 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from alembic.script import ScriptDirectory
 
 from roundtable.provenance.verification import verify
-from roundtable.storage.migrations import alembic_config
+from roundtable.storage.migrations import revisions
 from tests.support.site import Client
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures").glob("schema-*"))
@@ -24,9 +23,7 @@ def within(now, then):
 
 
 def test_the_current_schema_has_a_fixture():
-    head = ScriptDirectory.from_config(alembic_config()).get_current_head()
-
-    assert FOLDERS[-1].name == f"schema-{head}"
+    assert FOLDERS[-1].name == f"schema-{revisions()[-1]}"
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)

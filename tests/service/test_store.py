@@ -14,7 +14,7 @@ from roundtable.runs.store import RunStore
 from roundtable.runs.writer import Writer
 from roundtable.services import open_services
 from roundtable.settings import load_settings
-from roundtable.storage.migrations import is_ours, open_database
+from roundtable.storage.migrations import is_ours, open_database, revisions
 from roundtable_schemas.chats import NewChat
 from roundtable_schemas.runs import NewRun
 from tests.scripted.gateway import Fail, Say
@@ -43,6 +43,7 @@ async def test_the_migrations_give_the_tables_that_the_code_has(database):
         )
 
     assert differences == []
+    assert await scalars(database, "SELECT version_num FROM alembic_version") == revisions()[-1:]
 
 
 async def test_a_newer_releases_database_is_left_alone(database):

@@ -1,8 +1,11 @@
+from sqlalchemy import bindparam
 from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.accounts.tables import AccountRow
 from roundtable.errors import InvalidToken
+
+_LOCKED = select(AccountRow).filter_by(id=bindparam("id")).with_for_update(key_share=True)
 
 
 async def lock_account(session: AsyncSession, account_id: str) -> AccountRow:
@@ -11,7 +14,6 @@ async def lock_account(session: AsyncSession, account_id: str) -> AccountRow:
     Requests that arrive together then count each other's rows, and none can deadlock with the
     account's deletion, which locks the account before what it owns.
     """
-    query = select(AccountRow).filter_by(id=account_id).with_for_update(key_share=True)
-    if (account := (await session.exec(query)).first()) is None:
+    if (account := (await session.exec(_LOCKED, params={"id": account_id})).first()) is None:
         raise InvalidToken("This account has been deleted.")
     return account

@@ -1,8 +1,9 @@
-from typing import Annotated
+from typing import Annotated, Any
 
-from litestar import delete, get, patch, post
+from litestar import Response, delete, get, patch, post
 from litestar.di import NamedDependency
 from litestar.params import FromPath, JSONBody, QueryParameter
+from pydantic_core import to_json
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
@@ -33,9 +34,11 @@ async def list_chats(
 @get("/chats/{chat_id:str}", operation_id="get_chat", tags=["chats"])
 async def get_chat(
     chat_id: FromPath[str], caller: NamedDependency[Caller], chats: NamedDependency[Chats]
-) -> Chat:
+) -> Response[Chat]:
     """A chat with all its runs."""
-    return await chats.get(caller, chat_id)
+    # Pydantic writes a long chat several times faster than Litestar does by way of dicts.
+    written: Any = to_json(await chats.get(caller, chat_id))
+    return Response(written, media_type="application/json")
 
 
 @patch("/chats/{chat_id:str}", operation_id="change_chat", tags=["chats"])

@@ -102,7 +102,7 @@ class Chats:
 
     async def get(self, caller: Caller, chat_id: str) -> Chat:
         found = await self.find(caller, chat_id)
-        runs = [self._runner.freshest(log).run for log in await found.stores.runs.of_chat(chat_id)]
+        runs = [*map(self._runner.freshest, await found.stores.runs.of_chat(chat_id))]
         compaction = await found.stores.compactions.latest(chat_id)
         return found.chat.model_copy(update={"runs": runs, "compaction": compaction})
 
@@ -148,12 +148,14 @@ class Chats:
         id_: str,
         what: str,
     ) -> Found:
-        # Guests first: a chat that is being claimed is then found in one store or the other.
-        if is_id(id_):
-            if chat := await look_up(self._guests.chats, None, id_):
-                return Found(chat, self._guests)
-            if caller.user and (chat := await look_up(self._saved.chats, caller.user.id, id_)):
-                return Found(chat, self._saved)
+        guests = self._guests, None
+        homes: list[tuple[Stores, str | None]] = [guests]
+        if caller.user:
+            # The saved store again at the end: a chat may be claimed between the first two looks.
+            homes = [(self._saved, caller.user.id), guests, (self._saved, caller.user.id)]
+        for stores, owner_id in homes if is_id(id_) else []:
+            if chat := await look_up(stores.chats, owner_id, id_):
+                return Found(chat, stores)
         raise NotFound(what)
 
 

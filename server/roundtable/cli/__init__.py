@@ -1,6 +1,7 @@
 """The `roundtable` command. Each command imports what it needs, so that `--help` is quick."""
 
 import asyncio
+import gc
 import logging
 import sys
 from collections.abc import Callable, Coroutine
@@ -34,7 +35,13 @@ def main() -> None:
 @click.option("--browser/--no-browser", default=True, help="Open the page, if there is a desktop.")
 def serve(host: str, port: int, browser: bool) -> None:
     """Migrate the database, then serve the API and the web app."""
-    from roundtable.cli.serving import serve
+    # Imports make no garbage, and looking for some would take a fifth of the start.
+    gc.disable()
+    try:
+        from roundtable.cli.serving import serve
+    finally:
+        gc.freeze()
+        gc.enable()
 
     _run(lambda settings: serve(settings, host, port, browser=browser), _fastest_loop)
 

@@ -1,6 +1,7 @@
 """Waits for the models, and shows the progress of any download."""
 
 import asyncio
+from collections.abc import Callable
 
 from rich.filesize import decimal
 from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TimeRemainingColumn
@@ -12,7 +13,7 @@ from roundtable_schemas.models import Download, ModelList
 POLL_SECONDS = 0.2
 
 
-async def wait_for_models(gateway: Router) -> ModelList:
+async def wait_for_models(gateway: Router, tell: Callable[[str, str], None] = say) -> ModelList:
     columns = ("{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn())
     bars: dict[str, TaskID] = {}
     tenths: dict[str, int] = {}
@@ -27,19 +28,24 @@ async def wait_for_models(gateway: Router) -> ModelList:
                 if download.name not in bars:
                     bars[download.name] = progress.add_task("", total=download.total_bytes)
                     if download.done_bytes < download.total_bytes:
-                        say(f"Downloading {download.name}, {decimal(download.total_bytes)}, once.")
+                        tell(
+                            f"Downloading {download.name}, {decimal(download.total_bytes)}, once.",
+                            "",
+                        )
                 progress.update(
                     bars[download.name],
                     description=printable(f"{download.name}: {download.stage}"),
                     completed=download.done_bytes,
                 )
                 if not err.is_terminal:
-                    _log_each_tenth(download, tenths)
+                    _log_each_tenth(download, tenths, tell)
             await asyncio.sleep(POLL_SECONDS)
 
 
-def _log_each_tenth(download: Download, tenths: dict[str, int]) -> None:
+def _log_each_tenth(
+    download: Download, tenths: dict[str, int], tell: Callable[[str, str], None]
+) -> None:
     tenth = download.done_bytes * 10 // max(1, download.total_bytes)
     if download.stage == "downloading" and tenth > tenths.get(download.name, 0):
         tenths[download.name] = tenth
-        say(f"{download.name}: {tenth * 10}%")
+        tell(f"{download.name}: {tenth * 10}%", "")

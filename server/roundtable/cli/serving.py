@@ -18,6 +18,8 @@ from roundtable.services import open_services
 from roundtable.settings import Settings
 from roundtable.web.server import Server, listen
 
+FIRST_REPLY_SECONDS = 0.05
+
 
 async def serve(settings: Settings, host: str, port: int, *, browser: bool) -> bool:
     _set_up_logs(settings)
@@ -34,7 +36,7 @@ async def serve(settings: Settings, host: str, port: int, *, browser: bool) -> b
                 if browser and err.is_terminal and _has_desktop():
                     # Not the sign-in link: other users of this machine can read a command line.
                     threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-            report = asyncio.create_task(_report_models(services.gateway, tell))
+            report = asyncio.create_task(_report_models(server, services.gateway, tell))
             try:
                 await server.serve([listener])
             finally:
@@ -71,8 +73,11 @@ def _log(message: str, style: str) -> None:
     logging.getLogger(__name__).log(logging.WARNING if style == "yellow" else logging.INFO, message)
 
 
-async def _report_models(gateway: Router, tell: Callable[[str, str], None]) -> None:
-    offered = await wait_for_models(gateway)
+async def _report_models(server: Server, gateway: Router, tell: Callable[[str, str], None]) -> None:
+    # Listing them imports the SDK, which would hold up the first reply.
+    await server.listening.wait()
+    await asyncio.sleep(FIRST_REPLY_SECONDS)
+    offered = await wait_for_models(gateway, tell)
     _spare_the_collector()
     for problem in offered.problems:
         tell(f"{problem.message} {problem.remedy}", "yellow")

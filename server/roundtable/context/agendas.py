@@ -103,8 +103,7 @@ class Agendas:
             None if is_first else await stores.compactions.latest(chat.id, before_run=number)
         )
         after = compaction.runs if compaction else 0
-        logs = [] if is_first else await stores.runs.of_chat(chat.id, after, number)
-        earlier = [log.run for log in logs]
+        earlier = [] if is_first else await stores.runs.of_chat(chat.id, after, number)
         last = await self._last_with_turns(found, earlier, after)
         attachments = [each for one in (*earlier, run) for each in one.attachments]
         agenda = replace(
@@ -121,8 +120,8 @@ class Agendas:
 
     async def _last_with_turns(self, found: Found, earlier: list[Run], folded: int) -> Run | None:
         while not any(run.turns for run in earlier) and folded:
-            logs = await found.stores.runs.of_chat(found.chat.id, folded - 1, folded + 1)
-            earlier, folded = [log.run for log in logs], folded - 1
+            earlier = await found.stores.runs.of_chat(found.chat.id, folded - 1, folded + 1)
+            folded -= 1
         return next((run for run in reversed(earlier) if run.turns), None)
 
 

@@ -74,7 +74,14 @@ class Contexts:
         """Refuses a next run that cannot be made to fit."""
         saved = found.chat.saved
         outlook = await self._agendas.outlook(found, run, offered, number=None, guest=not saved)
-        await asyncio.to_thread(lambda: Gauge(outlook, may_compact=saved).require_room())
+
+        def gauge() -> None:
+            Gauge(outlook, may_compact=saved).require_room()
+
+        if outlook.agenda.earlier or outlook.agenda.files:
+            await asyncio.to_thread(gauge)
+        else:
+            gauge()
         return outlook
 
     async def make_room(self, found: Found, admitted: Outlook, offered: ModelList) -> Outlook:

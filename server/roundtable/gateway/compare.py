@@ -107,7 +107,7 @@ class Comparison:
             asyncio.timeout_at(begin_by) as deadline,
             aclosing(await offer.connection.frames("/chat/compare", body, "Compare")) as frames,
         ):
-            async for frame in frames:
+            async for frame in (frame async for batch in frames for frame in batch):
                 if frame.data.strip() in ("", "[DONE]"):
                     continue
                 data = parse_json(frame.data)

@@ -4,12 +4,14 @@ import asyncio
 import random
 import time
 from contextlib import aclosing
+from dataclasses import dataclass
 from typing import Any
 
 from roundtable.calls import Call, Reply
 from roundtable.gateway.failures import ProviderFailed, reported_failure
 from roundtable.gateway.loose_json import amount, count, dig, label, parse_json
 from roundtable.gateway.offer import Offer
+from roundtable.gateway.sse import Frame
 from roundtable.gateway.tool_calls import read_tool_calls
 from roundtable_schemas import limits
 from roundtable_schemas.runs import Notice
@@ -66,60 +68,91 @@ async def _with_retries(offer: Offer, call: Call, reply: Reply) -> None:
 
 async def _stream(offer: Offer, call: Call, reply: Reply, body: dict[str, Any]) -> None:
     now = asyncio.get_running_loop().time
-    readable = done = False
+    reading = _Reading(offer, call, reply)
     renew_at = 0.0
     try:
         async with (
             asyncio.timeout(offer.limits.first_byte) as deadline,
-            aclosing(
-                await offer.connection.frames("/chat/completions", body, call.model)
-            ) as frames,
+            aclosing(await offer.connection.frames("/chat/completions", body, call.model)) as read,
         ):
-            async for frame in frames:
-                if frame.data.strip() == "[DONE]":
-                    readable = done = True
-                    deadline.reschedule(now() + CLOSE_GRACE_SECONDS)
-                    continue
-                if not frame.data.strip() or frame.event == "ping":
-                    continue
-                chunk = parse_json(frame.data)
-                if not isinstance(chunk, dict):
-                    # Skipping it could drop words from the middle of an answer.
-                    raise ProviderFailed("UNREADABLE_RESPONSE", offer.provider, call.model)
-                readable = True
-                choice = _first_choice(chunk)
-                if frame.event == "error" or chunk.get("error") or choice.get("error"):
-                    culprit = choice if choice.get("error") else chunk
-                    read_usage(chunk, reply)
-                    raise reported_failure(culprit, offer.provider, call.model)
-                progressed = _read_chunk(offer, call, chunk, choice, reply)
+            async for frames in read:
+                progressed = reading.read(frames)
                 if is_oversized(reply):
                     break
                 # Keep-alives and empty chunks are not progress: a stalled model sends them too.
-                if reply.finish_reason:
+                if reading.done and frames:
+                    deadline.reschedule(now() + CLOSE_GRACE_SECONDS)
+                elif reply.finish_reason and frames:
                     deadline.reschedule(now() + min(USAGE_GRACE_SECONDS, offer.limits.idle))
                 elif progressed and now() >= renew_at:
                     # Moving a timer costs as much as reading a chunk, so it is moved in steps.
                     renew_at = now() + offer.limits.idle * IDLE_SLACK
                     deadline.reschedule(renew_at + offer.limits.idle)
     except TimeoutError:
-        if not (reply.finish_reason or done):
+        if not (reply.finish_reason or reading.done):
             code = "IDLE_TIMEOUT" if reply.has_output else "FIRST_BYTE_TIMEOUT"
             raise ProviderFailed(code, offer.provider, call.model) from None
     except ProviderFailed as error:
         if not (reply.finish_reason and error.failure.code == "STREAM_INTERRUPTED"):
             raise
-    if not readable:
+    if not reading.readable:
         raise ProviderFailed("UNREADABLE_RESPONSE", offer.provider, call.model)
     if fault := fault_in(reply, may_call=bool(call.tools)):
         raise ProviderFailed(fault, offer.provider, call.model)
 
 
-def _first_choice(chunk: dict[str, Any]) -> dict[str, Any]:
-    choices = chunk.get("choices")
-    return (
-        choices[0] if choices and isinstance(choices, list) and isinstance(choices[0], dict) else {}
-    )
+@dataclass
+class _Reading:
+    offer: Offer
+    call: Call
+    reply: Reply
+    readable: bool = False
+    done: bool = False
+
+    def read(self, frames: list[Frame]) -> bool:
+        """Returns whether they held any output."""
+        progressed, text = False, ""
+        for frame in frames:
+            chunk = parse_json(frame.data)
+            if self.readable and not frame.event and (piece := _only_text(chunk, self.reply)):
+                text += piece
+                continue
+            progressed |= append(self.reply, text)
+            progressed |= self._read_frame(frame, chunk)
+            text = ""
+        return append(self.reply, text) or progressed
+
+    def _read_frame(self, frame: Frame, chunk: Any) -> bool:
+        provider, model = self.offer.provider, self.call.model
+        if frame.data.strip() == "[DONE]":
+            self.readable = self.done = True
+            return False
+        if not frame.data.strip() or frame.event == "ping" or is_oversized(self.reply):
+            return False
+        if not isinstance(chunk, dict):
+            # Skipping it could drop words from the middle of an answer.
+            raise ProviderFailed("UNREADABLE_RESPONSE", provider, model)
+        self.readable = True
+        choice = dig(chunk, "choices.0")
+        choice = choice if isinstance(choice, dict) else {}
+        if frame.event == "error" or chunk.get("error") or choice.get("error"):
+            read_usage(chunk, self.reply)
+            raise reported_failure(choice if choice.get("error") else chunk, provider, model)
+        return _read_chunk(self.offer, self.call, chunk, choice, self.reply)
+
+
+def _only_text(chunk: Any, reply: Reply) -> str | None:
+    """A short cut for nearly every chunk, which holds the next few characters and nothing new."""
+    try:
+        choice = chunk["choices"][0]
+        delta = choice["delta"]
+        text = delta["content"]
+        more = chunk.get("error") or chunk.get("usage") or choice.get("error")
+        more = more or choice.get("finish_reason") or len(delta) > 1 + ("role" in delta)
+        same_model = chunk.get("model") in (None, reply.answered_by)
+    except (LookupError, TypeError, AttributeError):
+        return None
+    return text if isinstance(text, str) and same_model and not more else None
 
 
 def _read_chunk(
@@ -201,7 +234,7 @@ def settle(offer: Offer, call: Call, reply: Reply) -> None:
         reply.cost_usd = round(micro_usd / 1e6, 8)
 
     # No tokenizer in use gets much past five visible characters a token, on any real text.
-    visible = sum(len(word) for message in call.messages for word in message.content.split())
+    visible = sum(len("".join(message.content.split())) for message in call.messages)
     fewest_likely = visible // 7
     if fewest_likely >= 1_000 and 0 < reply.prompt_tokens < fewest_likely:
         message = (

@@ -25,7 +25,9 @@ class Connection:
     async def list_models(self) -> list[Entry]:
         return await (await self._opened()).list_models()
 
-    async def frames(self, path: str, body: dict[str, Any], model: str) -> AsyncGenerator[Frame]:
+    async def frames(
+        self, path: str, body: dict[str, Any], model: str
+    ) -> AsyncGenerator[list[Frame]]:
         """POSTs `body` when it is first read. Closing the generator closes the connection."""
         return (await self._opened()).frames(path, body, model)
 

@@ -4,6 +4,8 @@ import json
 import math
 from typing import Any
 
+from pydantic_core import from_json
+
 from roundtable_schemas.base import clean_text
 
 MAX_COUNT = 2**31 - 1
@@ -12,6 +14,11 @@ MAX_COUNT = 2**31 - 1
 def parse_json(text: str) -> Any:
     """None for anything that is not JSON."""
     try:
+        return from_json(text, cache_strings="keys")
+    except (ValueError, TypeError):
+        pass
+    try:
+        # Slower, but it takes half of a surrogate pair, whose other half may be in the next chunk.
         return json.loads(text)
     except (ValueError, RecursionError):
         return None

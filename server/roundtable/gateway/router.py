@@ -11,7 +11,6 @@ from roundtable.gateway import completion
 from roundtable.gateway.catalog import catalog
 from roundtable.gateway.compare import Comparison
 from roundtable.gateway.hosted import HostedSource
-from roundtable.gateway.local.source import LocalSource
 from roundtable.gateway.offer import Offer, Source, TimeLimits
 from roundtable.gateway.providers import configured_providers, load_config
 from roundtable.settings import Settings
@@ -31,6 +30,8 @@ class Router:
             HostedSource(provider, config.models, time_limits) for provider in providers
         ]
         if settings.local_models or not providers:
+            from roundtable.gateway.local.source import LocalSource
+
             self.sources.append(LocalSource(settings, time_limits))
         self._named_seats = config.default_seats or []
         self._named_organizers = settings.organizer
@@ -39,6 +40,7 @@ class Router:
             [] if self._checker_is_off or not settings.checker else [settings.checker]
         )
         self._compare = settings.mesh_compare
+        self._listed = False
         self._can_search = settings.tavily_api_key is not None
         self.has_hosted_provider = any(provider.is_hosted for provider in providers)
 
@@ -46,7 +48,13 @@ class Router:
         await asyncio.gather(*(source.aclose() for source in self.sources))
 
     async def models(self) -> ModelList:
-        await asyncio.gather(*(source.refresh() for source in self.sources))
+        if self._listed:
+            # None of them waits any more, and tasks would cost every request two turns of the loop.
+            for source in self.sources:
+                await source.refresh()
+        else:
+            await asyncio.gather(*(source.refresh() for source in self.sources))
+            self._listed = True
         offers = self._offers()
         problems = [problem for source in self.sources for problem in source.problems]
         preparing = any(source.preparing for source in self.sources)

@@ -24,7 +24,7 @@ LISTING_SECONDS = 15
 MANY_STREAMS = 30
 SMALL_CHUNK_BYTES = 8_000
 PAUSE_PER_STREAM = 0.001
-LONGEST_PAUSE = 0.15
+LONGEST_PAUSE = 0.1
 
 _BROKEN = (httpx2.HTTPError, aiohttp.ClientError, OSError)
 
@@ -73,8 +73,10 @@ class Client:
             raise ProviderFailed("UNREADABLE_RESPONSE", self.provider, "")
         return listed
 
-    async def frames(self, path: str, body: dict[str, Any], model: str) -> AsyncGenerator[Frame]:
-        """POST `body` and yield the reply's events. Closing the generator closes the connection."""
+    async def frames(
+        self, path: str, body: dict[str, Any], model: str
+    ) -> AsyncGenerator[list[Frame]]:
+        """POST `body` and yield the reply's events, as many at a time as have arrived."""
         with self._translated(model):
             response = await self._client.post(
                 path, cast_to=httpx2.Response, body=body, stream=True
@@ -83,18 +85,15 @@ class Client:
         try:
             if "json" in response.headers.get("content-type", ""):
                 # The server ignored `stream`, or put an error inside a 200.
-                yield Frame("", await _whole_body(response))
+                yield [Frame("", await _whole_body(response))]
                 return
             parser = FrameParser()
             async for chunk in response.aiter_bytes():
-                for frame in parser.feed(chunk):
-                    yield frame
+                yield parser.feed(chunk)
                 # Waking up costs more than parsing, so among many streams each gathers a few.
                 if self._streams > MANY_STREAMS and len(chunk) < SMALL_CHUNK_BYTES:
                     await asyncio.sleep(min(self._streams * PAUSE_PER_STREAM, LONGEST_PAUSE))
-            for frame in parser.finish():
-                if parse_json(frame.data) is not None:
-                    yield frame
+            yield [frame for frame in parser.finish() if parse_json(frame.data) is not None]
         except FrameTooLarge:
             raise ProviderFailed("UNREADABLE_RESPONSE", self.provider, model) from None
         except _BROKEN:

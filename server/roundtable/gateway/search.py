@@ -4,8 +4,6 @@ import asyncio
 import re
 from typing import Any
 
-import httpx
-
 from roundtable.calls import SearchFailed
 from roundtable.gateway.loose_json import dig, label
 from roundtable.settings import Settings
@@ -46,11 +44,9 @@ class WebSearch:
         try:
             async with asyncio.timeout(SEARCH_SECONDS):
                 found = await self._client.search(query, max_results=MAX_SOURCES)
-        except httpx.HTTPError:
-            raise SearchFailed("The search service is down, or cannot be reached.") from None
         except Exception as error:
             # The library's errors share no base, and it raises others on a reply of another shape.
-            why = _WHY.get(type(error).__name__, "The search service's reply was unreadable.")
+            why = _WHY.get(type(error).__name__, "The search service is down or unreachable.")
             raise SearchFailed(why) from None
         results = dig(found, "results")
         sources = filter(None, map(_source, results if isinstance(results, list) else []))

@@ -4,7 +4,7 @@ The HTTP clients' line readers also split at U+2028 and U+0085, which breaks JSO
 them, and the SDK's typed stream gives up at the first frame with an error in it.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 MAX_FRAME_BYTES = 4_000_000
 
@@ -13,8 +13,7 @@ class FrameTooLarge(Exception):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(NamedTuple):
     event: str
     data: str
 
@@ -30,6 +29,8 @@ class FrameParser:
     def feed(self, chunk: bytes) -> list[Frame]:
         if not chunk:
             return []
+        if frames := self._plain_frames(chunk):
+            return frames
         # A CRLF that is split across two packets is one line end, not two.
         fresh = chunk.removeprefix(b"\n") if self._after_cr else chunk
         self._after_cr = chunk.endswith(b"\r")
@@ -43,6 +44,16 @@ class FrameParser:
     def finish(self) -> list[Frame]:
         """Some servers leave out the blank line after their last frame."""
         return self.feed(b"\n\n\n")
+
+    def _plain_frames(self, chunk: bytes) -> list[Frame]:
+        """A short cut for nearly every chunk: whole frames, each of one line of data."""
+        midway = self._line or self._data or self._event or self._after_cr
+        if midway or b"\r" in chunk or len(chunk) > MAX_FRAME_BYTES:
+            return []
+        if not (chunk.startswith(b"data: ") and chunk.endswith(b"\n\n")):
+            return []
+        data = chunk[6:-2].decode(errors="replace").split("\n\ndata: ")
+        return [Frame("", each) for each in data] if chunk.count(b"\n") == 2 * len(data) else []
 
     def _read(self, line: bytes) -> Frame | None:
         if not line:

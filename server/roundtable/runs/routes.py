@@ -5,6 +5,7 @@ from contextlib import aclosing, suppress
 from typing import Annotated
 
 from litestar import get, post
+from litestar.datastructures import State
 from litestar.di import NamedDependency
 from litestar.params import FromPath, HeaderParameter, JSONBody
 from litestar.response import Stream
@@ -65,10 +66,11 @@ async def follow_run(
     run_id: FromPath[str],
     caller: NamedDependency[Caller],
     runs: NamedDependency[Runs],
-    accounts: NamedDependency[Accounts],
+    state: State,
     last_event_id: Annotated[str, HeaderParameter(name="Last-Event-ID")] = "",
 ) -> Stream:
     """Server-sent events from just after `Last-Event-ID`, or else from a `snapshot` of the run."""
+    accounts: Accounts = state.services.accounts
     updates = await runs.follow(caller, run_id, last_event_id)
     frames = _frames(updates, lambda: accounts.logins.is_revoked(caller))
     # Not Litestar's ServerSentEvent, which writes each event by itself, at several times the cost.

@@ -11,10 +11,10 @@ from roundtable.metrics import Metrics
 from roundtable.quota.ledger import Ledger
 from roundtable.runs.admission import Admission, Place
 from roundtable.runs.job import Job, Work
-from roundtable.runs.log import RunLog
 from roundtable.runs.store import Claim, RunStore
 from roundtable.runs.writer import RunLost
 from roundtable_schemas.events import RunQueued, RunResumed, RunStarted
+from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Failure
 
 logger = logging.getLogger(__name__)
@@ -45,10 +45,10 @@ class Runner:
         """Whether a job holds the run here, or is just claiming it."""
         return run_id in self._tasks
 
-    def freshest(self, saved: RunLog) -> RunLog:
-        """A job's own log is up to one save ahead of the store."""
-        job = self.job(saved.run.id)
-        return job.log if job else saved
+    def freshest(self, saved: Run) -> Run:
+        """A job's own run is up to one save ahead of the store."""
+        job = self.job(saved.id)
+        return job.run if job else saved
 
     async def arrival(self, run_id: str, seconds: float) -> Job | None:
         """The run's job, if it is here or comes within `seconds`."""

@@ -148,7 +148,7 @@ class Runs:
     async def _repeated(self, found: Found, new: NewRun, key: str | None) -> Run | None:
         if not key or (log := await found.stores.runs.with_key(found.chat.id, key)) is None:
             return None
-        run = self._runner.freshest(log).run
+        run = self._runner.freshest(log.run)
         seated = sorted(seat.model for seat in run.seats)
         same_seats = new.models is None or sorted(new.models) == seated
         asked = new.question, new.rounds, new.web_search, set(new.attachment_ids)

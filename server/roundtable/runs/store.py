@@ -6,10 +6,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, bindparam, exists
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import case, col, func, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -20,6 +22,7 @@ from roundtable.chats.tables import ChatRow
 from roundtable.chats.titles import title_for
 from roundtable.errors import ChatBusy, NotFound, TooManyActiveRuns
 from roundtable.runs.log import Entry, RunLog
+from roundtable.runs.reducer import apply
 from roundtable.runs.tables import IS_ACTIVE, EventRow, RunRow
 from roundtable.runs.writer import RunLost, Writer
 from roundtable.storage.columns import now
@@ -28,8 +31,40 @@ from roundtable_schemas import events
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run, Seat
 
 _SEATS = TypeAdapter(list[Seat])
+_EVENTS = TypeAdapter(list[events.Event], config={"defer_build": True})
+_UNDER_WAY = col(RunRow.status).in_(ACTIVE_STATUSES)
 _ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
 _OPTIONS = {"web_search", "attachments"}
+
+# Built once: building a statement costs more than running it, and every run begins with these.
+_OWNER = select(ChatRow.owner_id).filter_by(id=bindparam("chat"))
+_TOUCH = (
+    update(ChatRow)
+    .filter_by(id=bindparam("chat"))
+    .values(
+        title=case((col(ChatRow.title) == "", bindparam("first_title")), else_=col(ChatRow.title)),
+        updated_at=bindparam("now"),
+    )
+    .execution_options(synchronize_session=False)
+)
+_COUNT_ACTIVE = (
+    select(func.count())
+    .select_from(RunRow)
+    .where(
+        IS_ACTIVE,
+        exists().where(
+            col(ChatRow.id) == RunRow.chat_id, col(ChatRow.owner_id) == bindparam("owner")
+        ),
+    )
+)
+_CLAIM = (
+    update(RunRow)
+    .filter_by(id=bindparam("run"), holder=bindparam("me"))
+    .where(IS_ACTIVE)
+    .values(epoch=RunRow.epoch + 1, claims=RunRow.claims + 1, heartbeat_at=bindparam("now"))
+    .returning(RunRow)
+    .execution_options(synchronize_session=False)
+)
 
 
 @dataclass(frozen=True)
@@ -86,12 +121,28 @@ class RunStore:
     async def get(self, run_id: str) -> RunLog | None:
         return next(iter(await self._logs(col(RunRow.id) == run_id)), None)
 
-    async def of_chat(
-        self, chat_id: str, after: int = 0, before: int | None = None
-    ) -> list[RunLog]:
-        """The chat's runs between two numbers."""
+    async def of_chat(self, chat_id: str, after: int = 0, before: int | None = None) -> list[Run]:
+        """The chat's runs between two numbers. A long chat has thousands of events to read."""
         which = (col(RunRow.chat_id) == chat_id) & (col(RunRow.number) > after)
-        return await self._logs(which if before is None else which & (col(RunRow.number) < before))
+        which = which if before is None else which & (col(RunRow.number) < before)
+        # In a run that has ended, every turn's start has been replaced by its end.
+        needed = ~col(EventRow.data).startswith('{"type":"turn.started"') | _UNDER_WAY
+        saved = (
+            select(EventRow.run_id, EventRow.data)
+            .join(RunRow)
+            .where(which, needed)
+            .order_by(col(RunRow.number), col(EventRow.seq))
+        )
+        asked = select(RunRow).where(which).order_by(col(RunRow.number))
+        async with self._database.read() as session:
+            runs = {row.id: _opening(row) for row in await session.exec(asked)}
+            rows = await session.run_sync(lambda sync: sync.connection().execute(saved).all())
+        for run_id, group in groupby(rows, key=itemgetter(0)):
+            if run := runs.get(run_id):
+                for event in _EVENTS.validate_json(f"[{','.join(data for _, data in group)}]"):
+                    apply(run, event)
+                run.turns.sort(key=lambda turn: int(turn.id.removeprefix("T")))
+        return list(runs.values())
 
     async def number(self, run_id: str) -> int | None:
         async with self._database.read() as session:
@@ -122,7 +173,7 @@ class RunStore:
             .where(
                 col(RunRow.id) == run.id,
                 col(RunRow.seq) == log.seq,
-                col(RunRow.status).not_in(ACTIVE_STATUSES),
+                ~_UNDER_WAY,
             )
             .values(status="running", stop=False, seq=seq, epoch=RunRow.epoch + 1, claims=0)
             .values(self._activation(terms))
@@ -162,15 +213,9 @@ class RunStore:
 
     async def claim(self, run_id: str) -> Claim:
         """Become the one writer of an active run that this process holds."""
-        statement = (
-            update(RunRow)
-            .where(col(RunRow.id) == run_id, IS_ACTIVE, col(RunRow.holder) == self._holder)
-            .values(epoch=RunRow.epoch + 1, claims=RunRow.claims + 1)
-            .values(heartbeat_at=now())
-            .returning(RunRow)
-        )
+        values = {"run": run_id, "me": self._holder, "now": now()}
         async with self._database.write() as session:
-            row: RunRow | None = (await session.exec(statement)).scalar()
+            row: RunRow | None = (await session.exec(_CLAIM, params=values)).scalar()
         entries = await self.entries_after(run_id, 0) if row and row.seq else []
         if row is None or entries is None:
             raise RunLost
@@ -187,14 +232,12 @@ class RunStore:
     @asynccontextmanager
     async def _activating(self, run: Run, most_active: int) -> AsyncIterator[AsyncSession]:
         """A transaction that makes `run` active, if its chat and its owner have room for it."""
-        title = case((col(ChatRow.title) == "", title_for(run.question)), else_=col(ChatRow.title))
-        touch = update(ChatRow).filter_by(id=run.chat_id).values(title=title, updated_at=now())
+        touch = {"chat": run.chat_id, "first_title": title_for(run.question), "now": now()}
         try:
             async with self._database.write() as session:
-                owner_id = await session.scalar(select(ChatRow.owner_id).filter_by(id=run.chat_id))
-                if owner_id:
+                if owner_id := await session.scalar(_OWNER, touch):
                     await lock_account(session, owner_id)
-                if not (await session.exec(touch)).rowcount:
+                if not (await session.exec(_TOUCH, params=touch)).rowcount:
                     raise NotFound("chat")
                 yield session
                 if owner_id and await _count_active(session, owner_id) > most_active:
@@ -220,8 +263,7 @@ class RunStore:
 
 
 async def _count_active(session: AsyncSession, owner_id: str) -> int:
-    query = select(func.count()).select_from(RunRow).join(ChatRow)
-    return (await session.exec(query.where(ChatRow.owner_id == owner_id, IS_ACTIVE))).one()
+    return (await session.exec(_COUNT_ACTIVE, params={"owner": owner_id})).one()
 
 
 def _opening(row: RunRow) -> Run:

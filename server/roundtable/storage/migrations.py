@@ -5,13 +5,9 @@ from contextlib import aclosing, asynccontextmanager, contextmanager
 from pathlib import Path
 
 import asyncpg
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from filelock import AsyncFileLock
 from pgqueuer import AsyncpgDriver, Queries
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -22,13 +18,15 @@ from roundtable.storage.database import Database, database_url
 _ADVISORY_LOCK = 0x524F554E44
 
 
-def alembic_config() -> Config:
+def revisions() -> list[str]:
+    """Oldest first. A file's name begins with its revision, so Alembic need not be imported."""
+    return sorted(file.name.partition("_")[0] for file in _scripts().glob("versions/[0-9]*.py"))
+
+
+def _scripts() -> Path:
     package = Path(__file__).parents[1]
     packaged = package / "_migrations"
-    scripts = packaged if packaged.is_dir() else package.parents[1] / "alembic"
-    config = Config()
-    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
-    return config
+    return packaged if packaged.is_dir() else package.parents[1] / "alembic"
 
 
 @asynccontextmanager
@@ -80,17 +78,21 @@ async def is_current(database: Database) -> bool:
 
 
 def _is_current(connection: Connection) -> bool:
-    scripts = ScriptDirectory.from_config(alembic_config())
-    revision = MigrationContext.configure(connection).get_current_revision()
-    if revision and revision not in {script.revision for script in scripts.walk_revisions()}:
+    if not inspect(connection).has_table("alembic_version"):
+        return False
+    revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision and revision not in revisions():
         raise SetupError("The database was written by a newer release. Upgrade this one.")
-    return revision == scripts.get_current_head()
+    return bool(revision == revisions()[-1])
 
 
 def _upgrade(connection: Connection) -> None:
     if not _is_current(connection):
-        config = alembic_config()
-        config.attributes["connection"] = connection
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(_scripts()).replace("%", "%%"))
         command.upgrade(config, "head")
 
 

@@ -32,6 +32,12 @@ class _InlineSession(AsyncSession):
         # The inherited one expects a cursor of aiosqlite's.
         return self.sync_session.exec(*arguments, **options)
 
+    async def scalar(self, *arguments: Any, **options: Any) -> Any:
+        return self.sync_session.scalar(*arguments, **options)
+
+    async def commit(self) -> None:
+        self.sync_session.commit()
+
 
 class InlineSqlite:
     def __init__(self, path: str | None) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from litestar import Router
 from litestar.connection import ASGIConnection
 from litestar.datastructures import State
-from litestar.di import Provide
+from litestar.di import NamedDependency, Provide
 from litestar.handlers import BaseRouteHandler
 
 from roundtable.accounts import routes as account_routes
@@ -85,7 +85,8 @@ async def _caller(request: AnyRequest) -> Caller:
 
 
 def _service(name: str) -> Provide:
-    async def provide(state: State) -> Any:
+    # After `caller`, since Litestar starts a task for each dependency that it can resolve at once.
+    async def provide(state: State, caller: NamedDependency[Caller]) -> Any:
         return getattr(state.services, name)
 
     return Provide(provide)

@@ -13,6 +13,9 @@ from litestar.types import Guard, Message, Scope
 from roundtable.errors import Refusal
 from roundtable.settings import Settings
 
+ANY_HOST = "any_host"
+"""Marks the routes of probes, which call a server by whatever name their network gives it."""
+
 _HOST = re.compile(r"(?:(?P<address>[0-9.]+|\[[0-9a-f:.]+\])|(?P<name>[a-z0-9_.-]+))(?::[0-9]+)?")
 _HEADERS = {
     # Inline style attributes are how KaTeX places glyphs. Nothing else is inline or remote.
@@ -42,7 +45,11 @@ def only_own_hosts(settings: Settings) -> Guard:
     names = {"localhost", *(name.lower() for name in settings.allowed_hosts)}
     names.add(urlsplit(settings.public_url or "").hostname or "localhost")
 
-    async def guard(connection: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler) -> None:
+    async def guard(
+        connection: ASGIConnection[Any, Any, Any, Any], route: BaseRouteHandler
+    ) -> None:
+        if route.opt.get(ANY_HOST):
+            return
         host = _HOST.fullmatch(connection.headers.get("host", "").lower())
         # A bare address cannot be pointed elsewhere, and is how health checks and LANs call.
         if not (host and (host["address"] or host["name"] in names)):

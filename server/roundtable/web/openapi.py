@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from roundtable.web.api import api
+from roundtable.web.descriptions import describe_fields
 from roundtable.web.problems import MEDIA_TYPE
 from roundtable_schemas import (
     accounts,
@@ -98,6 +99,7 @@ def _schemas() -> dict[str, Any]:
         ("Event", "serialization", events.EVENT),
     ]
     roots, shared = TypeAdapter.json_schemas(inputs, ref_template=_REFERENCE)
+    describe_fields(shared["$defs"])
     payload = {"anyOf": [_reference("Run"), _reference("Event")]}
     data = {"type": "string", "contentMediaType": "application/json", "contentSchema": payload}
     frame = {"id": {"type": "string"}, "event": {"type": "string"}, "data": data}

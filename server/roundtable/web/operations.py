@@ -10,18 +10,19 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from roundtable.errors import DatabaseAway, InvalidToken, Unavailable
 from roundtable.services import Services
+from roundtable.web.guards import ANY_HOST
 from roundtable.web.problems import AnyRequest
 
 READY_SECONDS = 3
 
 
-@get("/healthz")
+@get("/healthz", opt={ANY_HOST: True})
 async def healthz() -> dict[str, str]:
     """The process is alive."""
     return {"status": "ok"}
 
 
-@get("/readyz")
+@get("/readyz", opt={ANY_HOST: True})
 async def readyz(state: State) -> dict[str, str]:
     """It can take runs. Providers are not asked: their outage is every replica's alike."""
     services: Services = state.services
@@ -35,7 +36,7 @@ async def readyz(state: State) -> dict[str, str]:
     return {"status": "ready"}
 
 
-@get("/metrics")
+@get("/metrics", opt={ANY_HOST: True})
 async def metrics(request: AnyRequest, state: State) -> Response[bytes]:
     services: Services = state.services
     if (token := services.settings.metrics_token) is None:

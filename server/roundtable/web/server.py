@@ -1,9 +1,11 @@
 """Runs the application on uvicorn."""
 
+import asyncio
 import errno
 import ipaddress
 import signal
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,6 +17,7 @@ from roundtable.services import Services
 from roundtable.web.requests import observed
 
 SHUTDOWN_SECONDS = 5
+SPARE_LISTENERS = 15
 DEAD_READER_SECONDS = 60
 
 
@@ -41,6 +44,7 @@ class Server(uvicorn.Server):
         shown = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
         self.url = services.settings.public_url or f"http://{shown}:{port}"
         self.on_loopback = address.is_loopback
+        self.listening = asyncio.Event()
         self._services = services
 
         config = uvicorn.Config(
@@ -54,6 +58,15 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvloop accepts one connection for each descriptor and turn of the loop. When turns are
+        # long, newcomers would wait for seconds. On Windows there is no uvloop.
+        spares = 0 if sys.platform == "win32" else SPARE_LISTENERS
+        await super().startup(
+            [*(sockets or []), *(s.dup() for s in sockets or [] for _ in range(spares))]
+        )
+        self.listening.set()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Runs go first. That saves what they have, and closes the streams that uvicorn waits for.
