@@ -65,7 +65,8 @@ async def time_reads(server: Server, token: str, chat_id: str, runs: int, report
 
     async with new_session() as session:
         user = User(session, server.url, token)
-        # Opens the connection to the server, and the server's to the database.
+        # As the web app does first. The server has then finished starting.
+        await user.fetch("/models")
         await user.fetch("/me")
         page = f"/chats?limit={PAGE}"
         await timed("History, first page", page, "items", PAGE)

@@ -8,12 +8,13 @@ import sqlite3
 import threading
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from roundtable.provenance.verification import verify
 from roundtable.runs.runner import MAX_CLAIMS_WITHOUT_PROGRESS
-from tests.scripted.gateway import Say
+from tests.scripted.gateway import Say, ScriptedGateway
 from tests.support.site import SEATS, eventually
 
 
@@ -39,7 +40,7 @@ def calls_for(gateway, run, turn):
 async def test_twenty_kills_lose_and_repeat_no_finished_turn(start, gateway, new_token, env):
     env(ROUNDTABLE_USER_HITS_PER_DAY=10_000)
     draw, token = random.Random(7), await new_token()
-    runs, when_saved, kills_in_mid_run = {}, {}, 0
+    runs, shown, when_saved, kills_in_mid_run = {}, {}, {}, 0
 
     for _ in range(20):
         server = await start()
@@ -48,10 +49,13 @@ async def test_twenty_kills_lose_and_repeat_no_finished_turn(start, gateway, new
             mode = draw.choice(["regular", "auditable"])
             run = await user.start(f"Question {len(runs)}?", mode=mode, rounds=3)
             runs[run["id"]] = run
+        for run in [await user.now(run) for run in runs.values()]:
+            for turn in (turn for turn in run["turns"] if turn["status"] == "completed"):
+                shown.setdefault((run["id"], turn["id"]), turn)
         calls = len(gateway.asked) + draw.randint(1, 9)
         while len(gateway.asked) < calls and (await user.get("/chats"))["items"][0]["running"]:
             await asyncio.sleep(0.005)
-        await asyncio.sleep(draw.uniform(0, 0.08))
+        await asyncio.sleep(draw.uniform(0.05, 0.12))
         await server.end(signal.SIGKILL)
 
         for key, turn in saved_turns().items():
@@ -63,6 +67,7 @@ async def test_twenty_kills_lose_and_repeat_no_finished_turn(start, gateway, new
     ended = {id_: await user.finished(run) for id_, run in runs.items()}
 
     assert kills_in_mid_run >= 10
+    assert [key for key, turn in shown.items() if turn not in ended[key[0]]["turns"]] == []
     for (run_id, turn_id), (turn, calls) in when_saved.items():
         assert turn in ended[run_id]["turns"], turn_id
         assert calls_for(gateway, runs[run_id], turn) == calls, turn_id
@@ -96,6 +101,24 @@ async def test_only_the_call_in_flight_is_repeated(start, gateway, new_token, ho
     }
     assert (run["brief"]["items"][0]["support"], run["usage"]["hits"]) == ("supported", 8)
     assert not any(check.faults for check in verify(await user.get(f"/runs/{run['id']}/audit")))
+
+
+async def test_a_resumed_run_waits_for_its_seats_provider(start, gateway, new_token):
+    gateway.on(Say("", hold=threading.Event()), kind="answer", times=3)
+    token, server = await new_token(), await start()
+    run = await server.client(token).start()
+    await eventually(lambda: len(gateway.asked) == 3)
+    await server.end()
+    with ScriptedGateway(models=["organizer"]) as other:
+        Path("roundtable.toml").write_text(f'[[providers]]\nname = "lab"\nbase_url = "{other.url}"')
+        listing, gateway.listing = gateway.listing, {"data": []}
+        server = await start()
+        await eventually(lambda: "lists no chat model" in server.log.read_text())
+        gateway.listing = listing
+
+        run = await server.client(token).finished(run)
+
+    assert (run["status"], run["notices"]) == ("completed", [])
 
 
 async def test_a_run_that_keeps_crashing_is_failed(start, gateway, new_token):

@@ -89,6 +89,7 @@ async def test_a_database_restart_loses_no_finished_turn(held, gateway, postgres
     with postgres.stopped():
         release.set()
         await eventually(lambda: "queue is reconnecting" in first.log.read_text())
+        assert not gateway.calls(kind="conclusion")
         refused = await here.send("GET", "/chats")
         health = [(await first.http.get(f"{first.url}/{path}")) for path in ("healthz", "readyz")]
 
@@ -101,6 +102,51 @@ async def test_a_database_restart_loses_no_finished_turn(held, gateway, postgres
     assert [turn["text"] for turn in ended["turns"][3:]] == ["From the first."] * 3
     assert (ended["status"], len(gateway.asked)) == ("completed", 7)
     assert (await here.ask())["status"] == "completed"
+
+
+async def test_a_guest_can_stop_a_run_while_the_database_is_away(start, gateway, postgres):
+    gateway.on(Say("So far", hold=threading.Event()), kind="debate")
+    guest = (await start()).client()
+    run = await guest.start()
+    await eventually(lambda: len(gateway.calls(kind="debate")) == 3)
+
+    with postgres.stopped():
+        await guest.call("POST", f"/runs/{run['id']}/stop")
+        stopped = await guest.finished(run)
+
+    assert (stopped["status"], stopped["retryable"]) == ("stopped", True)
+    await eventually(lambda: all(asked.hung_up.is_set() for asked in gateway.calls(kind="debate")))
+
+
+async def test_a_reader_that_changes_replica_at_every_event_ends_with_the_saved_run(held):
+    run, first, elsewhere, release = held
+    readers, events = [first.client(elsewhere.token), elsewhere], []
+
+    while not events or events[-1].name != "run.finished":
+        reader, last = readers[len(events) % 2], events[-1].id if events else None
+        events += await reader.events(run, last, until=lambda _: True)
+        release.set()
+
+    assert folded(events) == await elsewhere.now(run)
+
+
+async def test_each_replica_keeps_to_its_own_limit(start, gateway, new_token, env):
+    env(ROUNDTABLE_MAX_RUNS=1, ROUNDTABLE_MAX_QUEUED_RUNS=0, ROUNDTABLE_TAKEOVER_SECONDS=None)
+    gateway.on(Say("So far", hold=threading.Event()))
+    token = await new_token()
+    users = [(await start()).client(token) for _ in range(2)]
+
+    statuses = [
+        (
+            await user.send(
+                "POST", f"/chats/{(await user.chat())['id']}/runs", {"question": "Now?"}
+            )
+        ).status_code
+        for user in users * 2
+    ]
+
+    assert statuses == [202, 202, 429, 429]
+    await eventually(lambda: len(gateway.asked) == 6)
 
 
 async def test_replicas_that_start_together_migrate_once_and_share_the_work(

@@ -32,3 +32,17 @@ def test_a_stream_reads_the_same_when_split_at_any_byte(line_end):
 def test_a_frame_has_a_size_limit(piece):
     with pytest.raises(FrameTooLarge):
         parse([piece] * (MAX_FRAME_BYTES // 100_000 + 1))
+
+
+@pytest.mark.parametrize(
+    ("stream", "data"),
+    [
+        ("data: é\n\ndata: b\n\n", ["é", "b"]),
+        ("data: a\ndata: b\n\ndata: c\n\n", ["a\nb", "c"]),
+        ("data: a\n\n: ping\n\ndata: data: b\n\n", ["a", "data: b"]),
+        ("data: \n\n\n\n", [""]),
+    ],
+)
+def test_whole_frames_read_as_they_do_in_pieces(stream, data):
+    for offset in range(len(content := stream.encode()) + 1):
+        assert [frame.data for frame in parse([content[:offset], content[offset:]])] == data

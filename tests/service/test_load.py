@@ -63,13 +63,14 @@ async def test_a_provider_gets_no_more_calls_at_once_than_it_is_set_to(serve, ga
     assert (await guest.finished(run))["usage"]["hits"] == 7
 
 
-async def test_the_defaults_admit_500_calls_at_once(serve, gateway):
+async def test_the_defaults_admit_200_runs_and_500_calls_at_once(serve, gateway):
     gateway.on(Say("", hold=threading.Event()))
-    user = await (await serve(ROUNDTABLE_MAX_ACTIVE_RUNS_PER_USER=200)).sign_in()
+    user = await (await serve(ROUNDTABLE_MAX_ACTIVE_RUNS_PER_USER=300)).sign_in()
 
-    for _ in range(100):
-        await user.start(models=["alpha"] * 5)
+    runs = [await user.start() for _ in range(201)]
 
+    await user.once(runs[199], lambda run: run["status"] == "running")
+    await user.once(runs[200], lambda run: run["queue_position"] == 1)
     await eventually(lambda: len(gateway.asked) == 500)
 
 
