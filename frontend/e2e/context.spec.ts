@@ -1,7 +1,7 @@
 import { expect, test } from "./support/fixtures";
 
-/** By the estimate, a digit is 0.8 tokens. The smallest window at the table has 128,000. */
-const digits = (tokens: number) => "1234567890".repeat(tokens / 8);
+/** By the estimate, ten digits in a row are 6.86 tokens. The smallest window at the table has 128,000. */
+const digits = (tokens: number) => "1234567890".repeat(tokens / 6.86);
 
 test("the ring foretells a refusal and a compaction, and the thread shows the boundary", async ({
   app,

@@ -52,6 +52,7 @@ async def test_searches_are_shown_saved_and_bundled(user, gateway, tavily, mode)
     ]
     bundle = await user.get(f"/runs/{run['id']}/audit?prompts=true")
     assert turn in bundle["turns"]
+    assert (await user.get(f"/chats/{run['chat_id']}"))["runs"] == [run]
     assert gateway.calls(model="beta", searched=True)[0].body["messages"] in [
         call["messages"] for call in bundle["calls"]
     ]

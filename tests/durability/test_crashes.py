@@ -42,7 +42,7 @@ async def test_twenty_kills_lose_and_repeat_no_finished_turn(start, gateway, new
     draw, token = random.Random(7), await new_token()
     runs, shown, when_saved, kills_in_mid_run = {}, {}, {}, 0
 
-    for _ in range(20):
+    for life in range(20):
         server = await start()
         user = server.client(token)
         while sum(chat["running"] for chat in (await user.get("/chats"))["items"]) < 2:
@@ -52,6 +52,12 @@ async def test_twenty_kills_lose_and_repeat_no_finished_turn(start, gateway, new
         for run in [await user.now(run) for run in runs.values()]:
             for turn in (turn for turn in run["turns"] if turn["status"] == "completed"):
                 shown.setdefault((run["id"], turn["id"]), turn)
+            if life % 5 == 4:
+                # On a slow machine, the kills could otherwise look like a run that keeps crashing.
+                made = len(run["calls"])
+                await user.once(
+                    run, lambda now, made=made: now["finished_at"] or now["calls"][made:]
+                )
         calls = len(gateway.asked) + draw.randint(1, 9)
         while len(gateway.asked) < calls and (await user.get("/chats"))["items"][0]["running"]:
             await asyncio.sleep(0.005)

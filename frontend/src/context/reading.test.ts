@@ -6,8 +6,8 @@ import { estimateTokens, readingOf } from "./reading";
 test.each([
   ["", 0],
   ["Should we move the queue?", 8],
-  ["1,250.75;[a_b]{c}~`^@", 15],
-  ["重要 🎉 né", 4],
+  ["1,250.75;[a_b]{c}~`^@", 16],
+  ["重要 🎉 né", 7],
 ])("the estimate for %j is the server's", (text, tokens) => {
   expect(estimateTokens(text)).toBe(tokens);
 });

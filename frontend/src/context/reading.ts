@@ -1,10 +1,22 @@
 import type { Context } from "../api/types";
 
+/** What matches, and what each of its characters costs on top of an English one. */
+const SURCHARGES: [RegExp, number][] = [
+  [/[!-/:-@[-`{-~\t\n]+/g, 0.6],
+  [/[0-9]+/g, 0.1],
+  [/ ?[0-9](?![0-9])| (?=[0-9])/g, 0.75],
+  [/[A-Za-z0-9+/]{24,}/g, 0.3],
+  [/[\u0080-\u036f]+/g, 1],
+  [/[\u0370-\u0e7f]+/g, 0.25],
+  [/[\u1e00-\u206f\u3000-\ud7af\uff00-\uffef]+/g, 0.95],
+  [/[\u0e80-\u1dff\u2070-\u2fff\ud7b0-\ufeff\u{10000}-\u{10ffff}]+/gu, 2.2],
+];
+
 /** The twin of the server's estimate, which errs on the high side. */
 export function estimateTokens(text: string): number {
-  const dense = text.length - text.replace(/[!-@[-`{-~]/g, "").length;
-  const plain = new TextEncoder().encode(text).length - dense;
-  return Math.round(plain / 3.5 + dense * 0.8);
+  const characters = (piece: string) => [...piece].length;
+  const more = SURCHARGES.map(([kind, cost]) => cost * characters(text.match(kind)?.join("") ?? ""));
+  return Math.round(more.reduce((sum, each) => sum + each, characters(text) / 3.5));
 }
 
 export type Level = "roomy" | "filling" | "compacts-first" | "overflows";

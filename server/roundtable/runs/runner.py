@@ -19,7 +19,7 @@ from roundtable_schemas.turns import Failure
 
 logger = logging.getLogger(__name__)
 
-MAX_CLAIMS_WITHOUT_PROGRESS = 5
+MAX_CLAIMS_WITHOUT_PROGRESS = 8
 SHOW_POSITION_EVERY_SECONDS = 1
 
 _KEEPS_CRASHING = Failure(

@@ -125,8 +125,9 @@ class RunStore:
         """The chat's runs between two numbers. A long chat has thousands of events to read."""
         which = (col(RunRow.chat_id) == chat_id) & (col(RunRow.number) > after)
         which = which if before is None else which & (col(RunRow.number) < before)
-        # In a run that has ended, every turn's start has been replaced by its end.
-        needed = ~col(EventRow.data).startswith('{"type":"turn.started"') | _UNDER_WAY
+        # In a run that has ended, `turn.finished` has replaced all else about each turn.
+        kind = col(EventRow.data).startswith
+        needed = ~kind('{"type":"turn.') | kind('{"type":"turn.finished"') | _UNDER_WAY
         saved = (
             select(EventRow.run_id, EventRow.data)
             .join(RunRow)
