@@ -15,7 +15,9 @@ const SURCHARGES: [RegExp, number][] = [
 /** The twin of the server's estimate, which errs on the high side. */
 export function estimateTokens(text: string): number {
   const characters = (piece: string) => [...piece].length;
-  const more = SURCHARGES.map(([kind, cost]) => cost * characters(text.match(kind)?.join("") ?? ""));
+  const more = SURCHARGES.map(
+    ([kind, cost]) => cost * characters(text.match(kind)?.join("") ?? ""),
+  );
   return Math.round(more.reduce((sum, each) => sum + each, characters(text) / 3.5));
 }
 
