@@ -27,7 +27,7 @@ def create_app(services: Services) -> Litestar:
         request_class=LenientRequest,
         request_max_body_size=limits.MAX_BODY_BYTES,
         plugins=[PydanticPlugin(validate_strict=True)],
-        compression_config=CompressionConfig("gzip", gzip_compress_level=1, exclude="/events$"),
+        compression_config=CompressionConfig("gzip", gzip_compress_level=6, exclude="^/api/"),
         # Litestar's own docs pages load from a CDN; `web.openapi` and the web app replace them.
         openapi_config=None,
         logging_config=None,

@@ -3,10 +3,13 @@
 from typing import Any
 
 from litestar import Router
+from litestar.config.compression import CompressionConfig
 from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 from litestar.di import NamedDependency, Provide
 from litestar.handlers import BaseRouteHandler
+from litestar.middleware import DefineMiddleware
+from litestar.middleware.compression import CompressionMiddleware
 
 from roundtable.accounts import routes as account_routes
 from roundtable.accounts.caller import Caller
@@ -34,6 +37,8 @@ _SERVICES = (
     "attachments",
     "contexts",
 )
+_QUICK_GZIP = CompressionConfig("gzip", gzip_compress_level=1, exclude="/events$")
+"""A long chat has megabytes, and every run waits while they are compressed."""
 
 
 def api() -> Router:
@@ -51,6 +56,7 @@ def api() -> Router:
             export_account,
         ],
         guards=[_identify],
+        middleware=[DefineMiddleware(CompressionMiddleware, config=_QUICK_GZIP)],
         dependencies={
             "caller": Provide(_caller),
             "site_url": Provide(_site_url),

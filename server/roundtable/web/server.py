@@ -50,6 +50,7 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             observed(create_app(services), services.metrics),
             interface="asgi3",
+            ws="none",
             log_config=None,
             # It would hold visitors' addresses, guest chats' IDs and shares' tokens.
             access_log=False,
