@@ -16,12 +16,11 @@ const restingPlace: GetTargetScrollTop = (bottom, { scrollElement, contentElemen
 /** Follows the live edge until the reader moves away, and again when a new run begins. */
 export function useLiveEdge(lastRun: Run | undefined, opensAt: "first" | "last") {
   const activeRunId = lastRun && isActive(lastRun) ? lastRun.id : undefined;
-  // The library queues work for every frame of a glide, and does it all when the glide ends: after
-  // a long stream that froze the page for half a second. So the view glides only to a brief.
-  const glide = lastRun?.brief && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  // No glide. The library's spring overshoots a resting place when frames are slow, and it queues
+  // work for every frame, which after a long stream froze the page for half a second.
   const scroll = useStickToBottom({
     initial: opensAt === "last" && "instant",
-    resize: glide ? undefined : "instant",
+    resize: "instant",
     targetScrollTop: restingPlace,
   });
   const { scrollRef, scrollToBottom, stopScroll } = scroll;
