@@ -27,10 +27,11 @@ _WHY = {
 
 class WebSearch:
     def __init__(self, key: str, base_url: str) -> None:
-        self._key = key
-        self._base_url = base_url
-        self._client: Any = None
-        self._opening = asyncio.Lock()
+        # Only a server with a key pays for this import. It must not run in a thread beside calls:
+        # it brings in httpx, which the openai SDK uses from `sys.modules` even when half loaded.
+        import tavily
+
+        self._client = tavily.AsyncTavilyClient(key, api_base_url=base_url)
 
     @classmethod
     def configured(cls, settings: Settings) -> "WebSearch | None":
@@ -39,8 +40,6 @@ class WebSearch:
         return cls(key.get_secret_value(), settings.tavily_base_url) if key else None
 
     async def __call__(self, query: str) -> list[Source]:
-        async with self._opening:
-            self._client = self._client or await asyncio.to_thread(self._open)
         try:
             async with asyncio.timeout(SEARCH_SECONDS):
                 found = await self._client.search(query, max_results=MAX_SOURCES)
@@ -53,14 +52,7 @@ class WebSearch:
         return list({source.url: source for source in sources}.values())[:MAX_SOURCES]
 
     async def aclose(self) -> None:
-        if self._client:
-            await self._client.close()
-
-    def _open(self) -> Any:
-        """At the first search and off the event loop, because the import is slow."""
-        import tavily
-
-        return tavily.AsyncTavilyClient(self._key, api_base_url=self._base_url)
+        await self._client.close()
 
 
 def _source(result: Any) -> Source | None:
