@@ -1,7 +1,7 @@
 """One server at a time, on SQLite, as a real process."""
 
-import asyncio
 import json
+import math
 import random
 import signal
 import sqlite3
@@ -17,9 +17,11 @@ from roundtable.runs.runner import MAX_CLAIMS_WITHOUT_PROGRESS
 from tests.scripted.gateway import Say, ScriptedGateway
 from tests.support.site import SEATS, eventually
 
+TURNS = len(SEATS) * 4
+
 
 def saved_turns():
-    """By run and turn, what the file holds now that the process is dead."""
+    """By run and turn, what the file holds."""
     with closing(sqlite3.connect("data/roundtable.db")) as database:
         events = [
             (id_, json.loads(data))
@@ -36,50 +38,67 @@ def calls_for(gateway, run, turn):
     )
 
 
+def completed(run):
+    return {(run["id"], turn["id"]): turn for turn in run["turns"] if turn["status"] == "completed"}
+
+
+def step_of(asked):
+    """A call's place in its run: the turns in order, and then the result."""
+    return asked.round * len(SEATS) + SEATS.index(asked.model) if asked.is_turn else TURNS
+
+
 @pytest.mark.slow
 async def test_twenty_kills_lose_and_repeat_no_finished_turn(start, gateway, new_token, env):
+    """Each run is held at a seeded step, so that the test decides where a kill lands."""
     env(ROUNDTABLE_USER_HITS_PER_DAY=10_000)
     draw, token = random.Random(7), await new_token()
-    runs, shown, when_saved, kills_in_mid_run = {}, {}, {}, 0
+    runs, held_at, when_saved = {}, {}, {}
 
+    def hold(asked):
+        is_held = step_of(asked) >= held_at.get(asked.question, math.inf)
+        return Say("Cut short", hold=threading.Event()) if is_held else None
+
+    async def reach_its_step(user, run):
+        """Returns the turns that the user has been shown by then."""
+        question = run["question"]
+        if question not in held_at:
+            return completed(await user.finished(run))
+        step = held_at[question]
+        await eventually(lambda: step in map(step_of, gateway.calls(question=question)))
+        return completed(await user.once(run, lambda now: len(completed(now)) == step))
+
+    gateway.on(hold)
     for life in range(20):
         server = await start()
         user = server.client(token)
-        while sum(chat["running"] for chat in (await user.get("/chats"))["items"]) < 2:
-            mode = draw.choice(["regular", "auditable"])
-            run = await user.start(f"Question {len(runs)}?", mode=mode, rounds=3)
+        while len(held_at) < 2:
+            held_at[question := f"Question {len(runs)}?"] = draw.randint(0, 4)
+            run = await user.start(question, mode=draw.choice(["regular", "auditable"]), rounds=3)
             runs[run["id"]] = run
-        for run in [await user.now(run) for run in runs.values()]:
-            for turn in (turn for turn in run["turns"] if turn["status"] == "completed"):
-                shown.setdefault((run["id"], turn["id"]), turn)
-            if life % 5 == 4:
-                # On a slow machine, the kills could otherwise look like a run that keeps crashing.
-                made = len(run["calls"])
-                await user.once(
-                    run, lambda now, made=made: now["finished_at"] or now["calls"][made:]
-                )
-        calls = len(gateway.asked) + draw.randint(1, 9)
-        while len(gateway.asked) < calls and (await user.get("/chats"))["items"][0]["running"]:
-            await asyncio.sleep(0.005)
-        await asyncio.sleep(draw.uniform(0.05, 0.12))
+        shown = {}
+        for run in runs.values():
+            shown |= await reach_its_step(user, run)
+        # A turn is shown a moment before it is saved. Every other kill is free to fall in between.
+        if life % 2:
+            await eventually(lambda shown=shown: shown.items() <= saved_turns().items())
         await server.end(signal.SIGKILL)
 
         for key, turn in saved_turns().items():
             when_saved.setdefault(key, (turn, calls_for(gateway, runs[key[0]], turn)))
-        per_run = Counter(run_id for run_id, _ in when_saved)
-        kills_in_mid_run += any(per_run[id_] < len(SEATS) * 4 for id_ in runs)
+        moved_on = {question: step + draw.randint(1, 4) for question, step in held_at.items()}
+        held_at = {question: step for question, step in moved_on.items() if step <= TURNS}
 
+    held_at = {}
     user = (await start()).client(token)
     ended = {id_: await user.finished(run) for id_, run in runs.items()}
 
-    assert kills_in_mid_run >= 10
-    assert [key for key, turn in shown.items() if turn not in ended[key[0]]["turns"]] == []
+    assert "Cut short" not in str(ended)
     for (run_id, turn_id), (turn, calls) in when_saved.items():
         assert turn in ended[run_id]["turns"], turn_id
         assert calls_for(gateway, runs[run_id], turn) == calls, turn_id
     for run in ended.values():
         assert (run["status"], run["notices"]) == ("completed", [])
-        assert [turn["status"] for turn in run["turns"]] == ["completed"] * len(SEATS) * 4
+        assert [turn["status"] for turn in run["turns"]] == ["completed"] * TURNS
         assert run["usage"]["hits"] == 13 + (run["mode"] == "auditable")
         assert not any(check.faults for check in verify(await user.get(f"/runs/{run['id']}/audit")))
     spent = sum(run["usage"]["hits"] for run in ended.values())
