@@ -11,6 +11,8 @@ import roundtable.accounts.tables
 import roundtable.attachments.tables
 import roundtable.chats.tables
 import roundtable.context.tables
+import roundtable.decisions.tables
+import roundtable.presets.tables
 import roundtable.quota.tables
 import roundtable.runs.tables
 import roundtable.shares.tables  # noqa: F401

@@ -32,9 +32,10 @@ from roundtable.provenance.support import has_low_overlap
 from roundtable.runs.reducer import apply
 from roundtable.settings import load_settings
 from roundtable.storage.columns import new_id, now
+from roundtable_schemas.base import NOT_BLANK
 from roundtable_schemas.briefs import Brief, BriefItem, Citation
 from roundtable_schemas.events import Event
-from roundtable_schemas.runs import NOT_BLANK, Run, Seat
+from roundtable_schemas.runs import Run, Seat
 from roundtable_schemas.turns import Turn
 
 QUESTION = "What do the sources say?"

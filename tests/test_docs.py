@@ -4,8 +4,8 @@ import re
 import tomllib
 from pathlib import Path
 
+from roundtable.config import Config
 from roundtable.gateway.failures import _WORDING
-from roundtable.gateway.providers import Config
 from roundtable.settings import Settings
 from roundtable.web.openapi import document
 from roundtable_schemas.events import EVENT

@@ -74,10 +74,15 @@ class ChatBusy(Conflict):
     code = "CHAT_BUSY"
 
     def __init__(self) -> None:
-        super().__init__(
-            "chat_id: a chat has at most 1 active run. Wait for it to finish, or stop it."
-        )
+        super().__init__("chat_id: a chat has at most 1 active run. Let it finish, or stop it.")
         self.errors = [FieldError(field="chat_id", message="has an active run.", limit=1)]
+
+
+class NotWaiting(Conflict):
+    code = "NOT_WAITING"
+
+    def __init__(self) -> None:
+        super().__init__("The run is not waiting at that pause. It may have gone on, or ended.")
 
 
 class TooMany(Refusal):

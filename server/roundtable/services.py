@@ -15,10 +15,13 @@ from roundtable.chats.service import Chats, Stores
 from roundtable.context.agendas import Agendas
 from roundtable.context.compactor import Compactor
 from roundtable.context.service import Contexts
+from roundtable.decisions.service import Decisions
 from roundtable.errors import DatabaseAway
 from roundtable.gateway.router import Router
 from roundtable.gateway.search import WebSearch
 from roundtable.metrics import Metrics
+from roundtable.presets.roster import Roster
+from roundtable.presets.service import Presets
 from roundtable.provenance.signing import Signer
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.ledger import Ledger
@@ -57,6 +60,9 @@ class Services:
     audits: Audits
     attachments: Attachments
     contexts: Contexts
+    roster: Roster
+    presets: Presets
+    decisions: Decisions
     database: Database
     dispatcher: Dispatcher
     metrics: Metrics
@@ -67,6 +73,7 @@ async def open_services(settings: Settings, *, takes_jobs: bool = True) -> Async
     """Without `takes_jobs`, the process holds only the runs that it starts itself."""
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
+        roster = Roster(settings)
         gateway = await enter(aclosing(Router(settings)))
         database = await enter(open_database(settings))
         holder = stack.enter_context(this_process(settings))
@@ -91,7 +98,7 @@ async def open_services(settings: Settings, *, takes_jobs: bool = True) -> Async
             saved, guests, holder, runner, councils, quotas.ledger, takes_jobs=takes_jobs
         )
         await enter(aclosing(dispatcher))
-        runs = Runs(settings, chats, dispatcher, runner, quotas, agendas, contexts)
+        runs = Runs(settings, chats, dispatcher, runner, quotas, agendas, contexts, roster)
         signer = Signer((await keyring.key("bundle signing")).material)
         services = Services(
             settings=settings,
@@ -108,6 +115,9 @@ async def open_services(settings: Settings, *, takes_jobs: bool = True) -> Async
             audits=Audits(chats, runs, runner, rates, signer),
             attachments=Attachments(chats, rates, tokenizer),
             contexts=contexts,
+            roster=roster,
+            presets=Presets(database, roster, agendas),
+            decisions=Decisions(saved.decisions, chats, runs, rates),
             database=database,
             dispatcher=dispatcher,
             metrics=metrics,

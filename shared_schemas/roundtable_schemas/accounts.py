@@ -6,8 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from roundtable_schemas import limits
-from roundtable_schemas.base import CLEANED, Body, Contract
-from roundtable_schemas.runs import NOT_BLANK
+from roundtable_schemas.base import CLEANED, NOT_BLANK, Body, Contract
 
 Opaque = Annotated[str, Field(max_length=4_096), CLEANED]
 

@@ -8,7 +8,9 @@ from pydantic import ConfigDict
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief, Verdict
-from roundtable_schemas.runs import CallRecord, Mode, Notice, RunStatus, Seat
+from roundtable_schemas.decisions import Decision
+from roundtable_schemas.presets import Template
+from roundtable_schemas.runs import CallRecord, Mode, Notice, RunStatus, Seat, Steering
 from roundtable_schemas.turns import Turn
 
 
@@ -78,6 +80,10 @@ class Bundle(Contract):
     rounds: int
     web_search: bool = False
     attachments: list[Attachment] = []
+    template: Template | None = None
+    prior_art: list[Decision] = []
+    """Empty unless prompts were asked for."""
+    steering: list[Steering] = []
     seats: list[Seat]
     organizer: str | None
     checker: str | None

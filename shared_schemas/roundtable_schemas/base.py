@@ -1,6 +1,6 @@
 """What every contract shares."""
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 
 def clean_text(text: str) -> str:
@@ -14,6 +14,16 @@ def clean_text(text: str) -> str:
 
 CLEANED = BeforeValidator(lambda value: clean_text(value) if isinstance(value, str) else value)
 """Put it after a field's constraints, so that it runs before them."""
+
+
+def _not_blank(text: str) -> str:
+    # `isprintable` is false for control and zero-width characters, and all spaces but " ".
+    if not any(character.isprintable() and character != " " for character in text):
+        raise ValueError("must have at least 1 character that is not white space")
+    return text
+
+
+NOT_BLANK = AfterValidator(_not_blank)
 
 
 class Contract(BaseModel):

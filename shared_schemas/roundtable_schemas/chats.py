@@ -6,9 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from roundtable_schemas import limits
-from roundtable_schemas.base import CLEANED, Body, Contract
+from roundtable_schemas.base import CLEANED, NOT_BLANK, Body, Contract
 from roundtable_schemas.context import Compaction
-from roundtable_schemas.runs import NOT_BLANK, Mode, Run
+from roundtable_schemas.decisions import Decision
+from roundtable_schemas.runs import Mode, Run
 
 ContextNote = Annotated[str, Field(max_length=limits.MAX_QUESTION_CHARS), CLEANED]
 Title = Annotated[str, Field(min_length=1, max_length=limits.MAX_TITLE_CHARS), CLEANED, NOT_BLANK]
@@ -20,6 +21,9 @@ class ChatSummary(Contract):
     title: str
     """Taken from the first question unless it was set. Empty before either."""
     running: bool = False
+    """Whether it has an active run, which may be one that waits."""
+    waiting: bool = False
+    """Whether that run waits for the person."""
     shared: bool = False
     created_at: datetime
     updated_at: datetime
@@ -33,6 +37,8 @@ class Chat(ChatSummary):
     runs: list[Run] = []
     """Oldest first."""
     compaction: Compaction | None = None
+    decisions: list[Decision] = []
+    """On all its runs, oldest first. A run's last one stands."""
 
 
 class ChatPage(Contract):

@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief
-from roundtable_schemas.runs import CallRecord, Notice, Usage
+from roundtable_schemas.runs import CallRecord, Notice, Steering, Usage
 from roundtable_schemas.turns import Failure, Search, Turn
 
 
@@ -28,6 +28,20 @@ class RunResumed(Contract):
     """Sets the status to `running`, and clears `error`, `finished_at` and `retryable`."""
 
     type: Literal["run.resumed"] = "run.resumed"
+
+
+class RunWaiting(Contract):
+    """Sets the status to `waiting`. Nothing follows until the run is continued or stopped."""
+
+    type: Literal["run.waiting"] = "run.waiting"
+    after_round: int
+
+
+class RunContinued(Contract):
+    """Sets the status to `running`, and appends to `steering`."""
+
+    type: Literal["run.continued"] = "run.continued"
+    steering: Steering
 
 
 class TurnStarted(Contract):
@@ -108,11 +122,12 @@ class CheckStarted(Contract):
 
 
 class ResultFinished(Contract):
-    """Sets `conclusion` and `brief`, and clears `conclusion_draft`."""
+    """Sets `conclusion`, `brief` and `result_sha256`, and clears `conclusion_draft`."""
 
     type: Literal["result.finished"] = "result.finished"
     conclusion: str | None = None
     brief: Brief | None = None
+    result_sha256: str | None = None
 
 
 class RunFinished(Contract):
@@ -131,6 +146,8 @@ Event = Annotated[
     RunQueued
     | RunStarted
     | RunResumed
+    | RunWaiting
+    | RunContinued
     | TurnStarted
     | TurnDelta
     | TurnReasoning

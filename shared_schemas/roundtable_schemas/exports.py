@@ -4,6 +4,7 @@ from roundtable_schemas.accounts import ApiToken, User
 from roundtable_schemas.attachments import AttachmentText
 from roundtable_schemas.base import Contract
 from roundtable_schemas.chats import Chat
+from roundtable_schemas.presets import Preset
 from roundtable_schemas.shares import SharedChat
 
 
@@ -19,4 +20,5 @@ class AccountExport(Contract):
     issuer: str
     subject: str
     api_tokens: list[ApiToken]
+    presets: list[Preset] = []
     chats: list[ExportedChat]

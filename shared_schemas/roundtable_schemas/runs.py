@@ -3,22 +3,40 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from roundtable_schemas import limits
 from roundtable_schemas.attachments import Attachment
-from roundtable_schemas.base import CLEANED, Body, Contract
+from roundtable_schemas.base import CLEANED, NOT_BLANK, Body, Contract
 from roundtable_schemas.briefs import Brief
+from roundtable_schemas.decisions import Decision
+from roundtable_schemas.presets import Role, Template
 from roundtable_schemas.turns import Failure, Turn
 
 Mode = Literal["regular", "auditable"]
 RunStatus = Literal["queued", "running", "waiting", "completed", "stopped", "failed"]
 ACTIVE_STATUSES: tuple[RunStatus, ...] = ("queued", "running", "waiting")
+Origin = Literal["web", "cli", "mcp", "api"]
 
 
 class Seat(Contract):
     label: str
     model: str
+    role: Role | None = None
+    """As it was when the run began."""
+
+
+class Steering(Contract):
+    """How the person had the run go on after a pause."""
+
+    after_round: int
+    to_result: bool
+    """Whether they skipped the remaining rounds."""
+    note: str
+    """Read by every later turn and the organizer. Empty if they gave none."""
+    author: str
+    """Their email, or "a guest". In what is made public, "the owner"."""
+    created_at: datetime
 
 
 class Notice(Contract):
@@ -69,6 +87,14 @@ class Run(Contract):
     """The critique rounds asked for. Round zero comes before them."""
     web_search: bool = False
     attachments: list[Attachment] = []
+    template: Template | None = None
+    """As it was when the run began. `seats` and `rounds` say what was used in the end."""
+    pause: bool = False
+    """Whether it waits after each round that another follows."""
+    prior_art: list[Decision] = []
+    """Earlier decisions that the council was shown, as they stood."""
+    origin: Origin | None = None
+    """Where it was started from, as its client said. Null in a run from before that was kept."""
     status: RunStatus = "queued"
     queue_position: int | None = None
     """From 1, while the run waits for a free place on a busy server."""
@@ -78,6 +104,8 @@ class Run(Contract):
     """In label order."""
     turns: list[Turn] = []
     """In ID order."""
+    steering: list[Steering] = []
+    """One for each pause that is over. A run that is `waiting` has held one round more."""
     organizer: str | None = None
     """The model that wrote, or is writing, the result. Null until the rounds are over."""
     checker: str | None = None
@@ -87,6 +115,8 @@ class Run(Contract):
     conclusion: str | None = None
     """Markdown, in Regular mode."""
     brief: Brief | None = None
+    result_sha256: str | None = None
+    """Of the conclusion or the brief, as canonical JSON. A decision is bound to it."""
     error: Failure | None = None
     retryable: bool = False
     """Whether the run has ended with enough turns and no result."""
@@ -95,28 +125,45 @@ class Run(Contract):
     usage: Usage = Usage()
 
 
-def _not_blank(text: str) -> str:
-    # `isprintable` is false for control and zero-width characters, and all spaces but " ".
-    if not any(character.isprintable() and character != " " for character in text):
-        raise ValueError("must have at least 1 character that is not white space")
-    return text
+Id = Annotated[str, Field(max_length=limits.MAX_MODEL_ID_CHARS), CLEANED]
+_PER_SEAT = Field(min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS)
 
 
-NOT_BLANK = AfterValidator(_not_blank)
-ModelId = Annotated[str, Field(max_length=limits.MAX_MODEL_ID_CHARS), CLEANED]
-
-
-class NewRun(Body):
-    question: Annotated[
-        str, Field(min_length=1, max_length=limits.MAX_QUESTION_CHARS), CLEANED, NOT_BLANK
-    ]
-    models: (
-        Annotated[list[ModelId], Field(min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS)]
-        | None
-    ) = None
+class NewCouncil(Body):
+    models: Annotated[list[Id], _PER_SEAT] | None = None
     """One model per seat; a model may sit twice. Left out, the default seats are used."""
+    roles: Annotated[list[Id | None], _PER_SEAT] | None = None
+    """A role's ID or null for each of `models`, in their order."""
+    template: Id | None = None
+    """Sets the organizer's focus, and `roles` and `rounds` where they are left out."""
     rounds: int = Field(limits.DEFAULT_ROUNDS, ge=limits.MIN_ROUNDS, le=limits.MAX_ROUNDS)
     web_search: bool = False
     """Lets the seats search the web. Needs a login."""
-    attachment_ids: Annotated[list[ModelId], Field(max_length=limits.MAX_ATTACHMENTS_PER_RUN)] = []
+    pause: bool = False
+    """Has the run wait after each round that another follows."""
+
+
+class NewPreset(NewCouncil):
+    name: Annotated[
+        str, Field(min_length=1, max_length=limits.MAX_PRESET_NAME_CHARS), CLEANED, NOT_BLANK
+    ]
+    """A preset of the same name is replaced."""
+
+
+class NewRun(NewCouncil):
+    question: Annotated[
+        str, Field(min_length=1, max_length=limits.MAX_QUESTION_CHARS), CLEANED, NOT_BLANK
+    ]
+    attachment_ids: Annotated[list[Id], Field(max_length=limits.MAX_ATTACHMENTS_PER_RUN)] = []
     """Files that were uploaded to this chat."""
+    prior_art_ids: Annotated[list[Id], Field(max_length=limits.MAX_PRIOR_ART)] = []
+    """Decisions of the caller's own, to show to the council."""
+    origin: Origin = "api"
+
+
+class NewSteering(Body):
+    note: Annotated[str, Field(max_length=limits.MAX_STEERING_CHARS), CLEANED] = ""
+    to_result: bool = False
+    """Skips the remaining rounds."""
+    after_round: Annotated[int, Field(ge=0, le=limits.MAX_ROUNDS)] | None = None
+    """The pause that is meant. With it, a repeated request cannot also end the next one."""

@@ -196,7 +196,7 @@ async def test_the_operator_can_choose_the_default_seats(gateway, open_router):
 @pytest.mark.parametrize(
     ("toml", "message"),
     [
-        ("[[providers]\n", "not valid UTF-8 TOML.*line 1"),
+        ("[[providers]\n", "not valid TOML.*line 1"),
         ('[[providers]]\nname = "a"\napi_key = "sk-oops"', r"providers\.0\.api_key: Extra"),
         ('[[providers]]\nname = "a"', "a needs a base_url"),
         ('[[providers]]\nname = "a"\nkind = "mesh"', "Set MESH_API_KEY"),

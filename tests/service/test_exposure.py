@@ -21,12 +21,17 @@ pytestmark = pytest.mark.usefixtures("either_database")
 # A route that is not named here must refuse a guest. One with an ID must refuse another user too.
 OPEN_TO_GUESTS = {
     *("list_models", "get_me", "get_new_context", "create_chat", "get_shared_chat"),
+    *("list_roles", "list_templates"),
     *("begin_sign_in", "finish_sign_in", "sign_in_with_link"),
 }
 BODIES = {
     "NewChat": {"mode": "regular"},
     "ChatChanges": {"title": "Taken"},
     "NewRun": {"question": "Taken?"},
+    "NewSteering": {"note": "Taken"},
+    "NewPreset": {"name": "Taken"},
+    "NewDecision": {"outcome": "reject", "text": "Taken", "result_sha256": "0" * 64},
+    "PriorArtQuery": {"question": "The owner's question"},
     "NewApiToken": {"name": "Taken"},
     "NewSignIn": {"provider": "oidc"},
     "SignInCode": {"code": "x"},
@@ -47,6 +52,7 @@ def operations(ids):
 
 
 async def belongings(user, gateway):
+    await user.decide(await user.ask("The owner's earlier question"), "The owner's decision")
     gateway.on(Fail(402), kind="conclusion", times=2)
     run = await user.ask("The owner's question")
     return {
@@ -55,6 +61,7 @@ async def belongings(user, gateway):
         "index": 0,
         "attachment_id": (await user.attach({"id": run["chat_id"]}, "a.txt", b"The owner's"))["id"],
         "token_id": (await user.call("POST", "/tokens", {"name": "The owner's token"}))["id"],
+        "preset_id": (await user.call("POST", "/presets", {"name": "The owner's preset"}))["id"],
         "token": (await user.call("PUT", f"/chats/{run['chat_id']}/share"))["token"],
     }
 

@@ -138,9 +138,9 @@ async def test_a_claimed_guests_run_is_as_durable_as_any(gateway):
 
 
 async def test_a_command_and_a_server_leave_each_others_runs_alone(gateway, serve, monkeypatch):
-    release, sweeps, active = threading.Event(), [], RunStore.active
+    release, sweeps, active = threading.Event(), [], RunStore.at_work
     monkeypatch.setattr("roundtable.runs.queue.SWEEP_EVERY_SECONDS", 0.02)
-    monkeypatch.setattr(RunStore, "active", lambda store: sweeps.append(1) or active(store))
+    monkeypatch.setattr(RunStore, "at_work", lambda store: sweeps.append(1) or active(store))
     gateway.on(Say("So far", hold=release), kind="answer")
     user = await (await serve()).sign_in()
     servers = await user.once(await user.start(), all_have_text)

@@ -112,6 +112,16 @@ class Client:
     async def ask(self, *arguments, **fields):
         return await self.finished(await self.start(*arguments, **fields))
 
+    async def decide(self, run, text, outcome="accept"):
+        body = {"outcome": outcome, "text": text, "result_sha256": run["result_sha256"]}
+        return await self.call("POST", f"/runs/{run['id']}/decisions", body)
+
+    async def waiting(self, run):
+        return await self.once(run, lambda now: now["status"] == "waiting")
+
+    async def steer(self, run, **body):
+        return await self.call("POST", f"/runs/{run['id']}/continue", body)
+
     async def finished(self, run):
         await self.events(run)
         return await self.now(run)

@@ -322,6 +322,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{run_id}/continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * ContinueRun
+         * @description Have a `waiting` run go on to its next round or to its result, with or without a note.
+         */
+        post: operations["continue_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{run_id}/retry": {
         parameters: {
             query?: never;
@@ -578,6 +598,154 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/roles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListRoles
+         * @description The roles that a seat may take.
+         */
+        get: operations["list_roles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListTemplates
+         * @description The templates, each of which sets roles, rounds and the organizer's focus.
+         */
+        get: operations["list_templates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/presets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListPresets
+         * @description The councils that the caller has saved.
+         */
+        get: operations["list_presets"];
+        put?: never;
+        /**
+         * SavePreset
+         * @description Save a council under a name, in place of any that has it.
+         */
+        post: operations["save_preset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/presets/{preset_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * DeletePreset
+         * @description Delete a preset. The runs that used it stay as they are.
+         */
+        delete: operations["delete_preset"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListDecisions
+         * @description The run's decisions, oldest first. The last one stands.
+         */
+        get: operations["list_decisions"];
+        put?: never;
+        /**
+         * RecordDecision
+         * @description Record what the owner decided. It supersedes the run's last decision, which is kept.
+         */
+        post: operations["record_decision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * SearchDecisions
+         * @description The caller's decisions that stand: the best matches for `q`, or else the newest.
+         */
+        get: operations["search_decisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/prior-art": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * FindPriorArt
+         * @description Up to three of the caller's decisions that a new question resembles.
+         */
+        post: operations["find_prior_art"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/me/export": {
         parameters: {
             query?: never;
@@ -616,6 +784,11 @@ export interface components {
             subject: string;
             /** Api Tokens */
             api_tokens: components["schemas"]["ApiToken"][];
+            /**
+             * Presets
+             * @default []
+             */
+            presets: components["schemas"]["Preset"][];
             /** Chats */
             chats: components["schemas"]["ExportedChat"][];
         };
@@ -872,6 +1045,19 @@ export interface components {
              * @default []
              */
             attachments: components["schemas"]["Attachment"][];
+            /** @default null */
+            template: components["schemas"]["Template"] | null;
+            /**
+             * Prior Art
+             * @description Empty unless prompts were asked for.
+             * @default []
+             */
+            prior_art: components["schemas"]["Decision"][];
+            /**
+             * Steering
+             * @default []
+             */
+            steering: components["schemas"]["Steering"][];
             /** Seats */
             seats: components["schemas"]["Seat"][];
             /** Organizer */
@@ -995,9 +1181,16 @@ export interface components {
             title: string;
             /**
              * Running
+             * @description Whether it has an active run, which may be one that waits.
              * @default false
              */
             running: boolean;
+            /**
+             * Waiting
+             * @description Whether that run waits for the person.
+             * @default false
+             */
+            waiting: boolean;
             /**
              * Shared
              * @default false
@@ -1031,6 +1224,12 @@ export interface components {
             runs: components["schemas"]["Run"][];
             /** @default null */
             compaction: components["schemas"]["Compaction"] | null;
+            /**
+             * Decisions
+             * @description On all its runs, oldest first. A run's last one stands.
+             * @default []
+             */
+            decisions: components["schemas"]["Decision"][];
         };
         /**
          * ChatChanges
@@ -1074,9 +1273,16 @@ export interface components {
             title: string;
             /**
              * Running
+             * @description Whether it has an active run, which may be one that waits.
              * @default false
              */
             running: boolean;
+            /**
+             * Waiting
+             * @description Whether that run waits for the person.
+             * @default false
+             */
+            waiting: boolean;
             /**
              * Shared
              * @default false
@@ -1240,6 +1446,50 @@ export interface components {
              */
             dropped: components["schemas"]["DroppedPoint"][];
         };
+        /** Decision */
+        Decision: {
+            /** Id */
+            id: string;
+            /** Chat Id */
+            chat_id: string;
+            /** Run Id */
+            run_id: string;
+            /**
+             * Question
+             * @description The run's, with its middle left out if it is long.
+             */
+            question: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "accept" | "reject" | "modify";
+            /**
+             * Text
+             * @description The person's own words.
+             */
+            text: string;
+            /**
+             * Result Sha256
+             * @description Of the result that they had read.
+             */
+            result_sha256: string;
+            /**
+             * Supersedes
+             * @description The run's decision before this one, which stays as it was.
+             */
+            supersedes: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** DecisionList */
+        DecisionList: {
+            /** Items */
+            items: components["schemas"]["Decision"][];
+        };
         /**
          * Download
          * @description A local model on its way to being served.
@@ -1292,9 +1542,16 @@ export interface components {
             title: string;
             /**
              * Running
+             * @description Whether it has an active run, which may be one that waits.
              * @default false
              */
             running: boolean;
+            /**
+             * Waiting
+             * @description Whether that run waits for the person.
+             * @default false
+             */
+            waiting: boolean;
             /**
              * Shared
              * @default false
@@ -1328,6 +1585,12 @@ export interface components {
             runs: components["schemas"]["Run"][];
             /** @default null */
             compaction: components["schemas"]["Compaction"] | null;
+            /**
+             * Decisions
+             * @description On all its runs, oldest first. A run's last one stands.
+             * @default []
+             */
+            decisions: components["schemas"]["Decision"][];
             /** @description What its share link shows. The link itself is left out, as tokens are. */
             snapshot: components["schemas"]["SharedChat"] | null;
             /**
@@ -1510,16 +1773,41 @@ export interface components {
              */
             context_note?: string | null;
         };
-        /** NewRun */
-        NewRun: {
-            /** Question */
-            question: string;
+        /** NewDecision */
+        NewDecision: {
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "accept" | "reject" | "modify";
+            /** Text */
+            text: string;
+            /**
+             * Result Sha256
+             * @description The run's, as it was shown.
+             */
+            result_sha256: string;
+        };
+        /** NewPreset */
+        NewPreset: {
             /**
              * Models
              * @description One model per seat; a model may sit twice. Left out, the default seats are used.
              * @default null
              */
             models?: string[] | null;
+            /**
+             * Roles
+             * @description A role's ID or null for each of `models`, in their order.
+             * @default null
+             */
+            roles?: (string | null)[] | null;
+            /**
+             * Template
+             * @description Sets the organizer's focus, and `roles` and `rounds` where they are left out.
+             * @default null
+             */
+            template?: string | null;
             /**
              * Rounds
              * @default 1
@@ -1532,16 +1820,99 @@ export interface components {
              */
             web_search?: boolean;
             /**
+             * Pause
+             * @description Has the run wait after each round that another follows.
+             * @default false
+             */
+            pause?: boolean;
+            /**
+             * Name
+             * @description A preset of the same name is replaced.
+             */
+            name: string;
+        };
+        /** NewRun */
+        NewRun: {
+            /**
+             * Models
+             * @description One model per seat; a model may sit twice. Left out, the default seats are used.
+             * @default null
+             */
+            models?: string[] | null;
+            /**
+             * Roles
+             * @description A role's ID or null for each of `models`, in their order.
+             * @default null
+             */
+            roles?: (string | null)[] | null;
+            /**
+             * Template
+             * @description Sets the organizer's focus, and `roles` and `rounds` where they are left out.
+             * @default null
+             */
+            template?: string | null;
+            /**
+             * Rounds
+             * @default 1
+             */
+            rounds?: number;
+            /**
+             * Web Search
+             * @description Lets the seats search the web. Needs a login.
+             * @default false
+             */
+            web_search?: boolean;
+            /**
+             * Pause
+             * @description Has the run wait after each round that another follows.
+             * @default false
+             */
+            pause?: boolean;
+            /** Question */
+            question: string;
+            /**
              * Attachment Ids
              * @description Files that were uploaded to this chat.
              * @default []
              */
             attachment_ids?: string[];
+            /**
+             * Prior Art Ids
+             * @description Decisions of the caller's own, to show to the council.
+             * @default []
+             */
+            prior_art_ids?: string[];
+            /**
+             * Origin
+             * @default api
+             * @enum {string}
+             */
+            origin?: "web" | "cli" | "mcp" | "api";
         };
         /** NewSignIn */
         NewSignIn: {
             /** Provider */
             provider: string;
+        };
+        /** NewSteering */
+        NewSteering: {
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * To Result
+             * @description Skips the remaining rounds.
+             * @default false
+             */
+            to_result?: boolean;
+            /**
+             * After Round
+             * @description The pause that is meant. With it, a repeated request cannot also end the next one.
+             * @default null
+             */
+            after_round?: number | null;
         };
         /**
          * Notice
@@ -1621,6 +1992,46 @@ export interface components {
              * @description The passage that holds this point in its own turn.
              */
             passage_id: string;
+        };
+        /**
+         * Preset
+         * @description A council that a user saved. Its fields from `models` on are those of a new run.
+         */
+        Preset: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Models */
+            models: string[];
+            /** Roles */
+            roles: (string | null)[];
+            /** Template */
+            template: string | null;
+            /** Rounds */
+            rounds: number;
+            /** Web Search */
+            web_search: boolean;
+            /** Pause */
+            pause: boolean;
+        };
+        /** PresetList */
+        PresetList: {
+            /**
+             * Items
+             * @description By name.
+             */
+            items: components["schemas"]["Preset"][];
+        };
+        /** PriorArtQuery */
+        PriorArtQuery: {
+            /** Question */
+            question: string;
         };
         /** Problem */
         Problem: {
@@ -1717,7 +2128,7 @@ export interface components {
         };
         /**
          * ResultFinished
-         * @description Sets `conclusion` and `brief`, and clears `conclusion_draft`.
+         * @description Sets `conclusion`, `brief` and `result_sha256`, and clears `conclusion_draft`.
          */
         ResultFinished: {
             /**
@@ -1732,6 +2143,11 @@ export interface components {
             conclusion: string | null;
             /** @default null */
             brief: components["schemas"]["Brief"] | null;
+            /**
+             * Result Sha256
+             * @default null
+             */
+            result_sha256: string | null;
         };
         /**
          * ResultStarted
@@ -1745,6 +2161,23 @@ export interface components {
             type: "result.started";
             /** Organizer */
             organizer: string;
+        };
+        /** Role */
+        Role: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Card
+             * @description What the seat is told. The other seats and the organizer see only the name.
+             */
+            card: string;
+        };
+        /** RoleList */
+        RoleList: {
+            /** Items */
+            items: components["schemas"]["Role"][];
         };
         /** Run */
         Run: {
@@ -1774,6 +2207,29 @@ export interface components {
              * @default []
              */
             attachments: components["schemas"]["Attachment"][];
+            /**
+             * @description As it was when the run began. `seats` and `rounds` say what was used in the end.
+             * @default null
+             */
+            template: components["schemas"]["Template"] | null;
+            /**
+             * Pause
+             * @description Whether it waits after each round that another follows.
+             * @default false
+             */
+            pause: boolean;
+            /**
+             * Prior Art
+             * @description Earlier decisions that the council was shown, as they stood.
+             * @default []
+             */
+            prior_art: components["schemas"]["Decision"][];
+            /**
+             * Origin
+             * @description Where it was started from, as its client said. Null in a run from before that was kept.
+             * @default null
+             */
+            origin: ("web" | "cli" | "mcp" | "api") | null;
             /**
              * Status
              * @default queued
@@ -1808,6 +2264,12 @@ export interface components {
              */
             turns: components["schemas"]["Turn"][];
             /**
+             * Steering
+             * @description One for each pause that is over. A run that is `waiting` has held one round more.
+             * @default []
+             */
+            steering: components["schemas"]["Steering"][];
+            /**
              * Organizer
              * @description The model that wrote, or is writing, the result. Null until the rounds are over.
              * @default null
@@ -1833,6 +2295,12 @@ export interface components {
             conclusion: string | null;
             /** @default null */
             brief: components["schemas"]["Brief"] | null;
+            /**
+             * Result Sha256
+             * @description Of the conclusion or the brief, as canonical JSON. A decision is bound to it.
+             * @default null
+             */
+            result_sha256: string | null;
             /** @default null */
             error: components["schemas"]["Failure"] | null;
             /**
@@ -1860,6 +2328,18 @@ export interface components {
              *     }
              */
             usage: components["schemas"]["Usage"];
+        };
+        /**
+         * RunContinued
+         * @description Sets the status to `running`, and appends to `steering`.
+         */
+        RunContinued: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "run.continued";
+            steering: components["schemas"]["Steering"];
         };
         /**
          * RunFinished
@@ -1929,6 +2409,19 @@ export interface components {
              */
             type: "run.started";
         };
+        /**
+         * RunWaiting
+         * @description Sets the status to `waiting`. Nothing follows until the run is continued or stopped.
+         */
+        RunWaiting: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "run.waiting";
+            /** After Round */
+            after_round: number;
+        };
         /** Search */
         Search: {
             /** Query */
@@ -1956,6 +2449,11 @@ export interface components {
             label: string;
             /** Model */
             model: string;
+            /**
+             * @description As it was when the run began.
+             * @default null
+             */
+            role: components["schemas"]["Role"] | null;
         };
         /**
          * SentMessage
@@ -2067,6 +2565,60 @@ export interface components {
             url: string;
             /** Content */
             content: string;
+        };
+        /**
+         * Steering
+         * @description How the person had the run go on after a pause.
+         */
+        Steering: {
+            /** After Round */
+            after_round: number;
+            /**
+             * To Result
+             * @description Whether they skipped the remaining rounds.
+             */
+            to_result: boolean;
+            /**
+             * Note
+             * @description Read by every later turn and the organizer. Empty if they gave none.
+             */
+            note: string;
+            /**
+             * Author
+             * @description Their email, or "a guest". In what is made public, "the owner".
+             */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** Template */
+        Template: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /**
+             * Roles
+             * @description Role IDs, one for each seat.
+             */
+            roles: string[];
+            /** Rounds */
+            rounds: number;
+            /**
+             * Focus
+             * @description What the organizer is told to bring out.
+             */
+            focus: string;
+        };
+        /** TemplateList */
+        TemplateList: {
+            /** Items */
+            items: components["schemas"]["Template"][];
         };
         /**
          * Trace
@@ -2334,7 +2886,7 @@ export interface components {
              */
             changed_mind: components["schemas"]["Voice"][];
         };
-        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
+        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["RunWaiting"] | components["schemas"]["RunContinued"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
         ServerSentEvent: {
             id: string;
             event: string;
@@ -2969,6 +3521,41 @@ export interface operations {
             };
         };
     };
+    continue_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSteering"];
+            };
+        };
+        responses: {
+            /** @description Request accepted, processing continues off-line */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     retry_run: {
         parameters: {
             query?: never;
@@ -3477,6 +4064,286 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SharedChat"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_roles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoleList"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_templates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemplateList"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_presets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PresetList"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_preset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPreset"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preset"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_preset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                preset_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_decisions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionList"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    record_decision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDecision"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Decision"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search_decisions: {
+        parameters: {
+            query?: {
+                q?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionList"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_prior_art: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PriorArtQuery"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionList"];
                 };
             };
             /** @description A problem document. */

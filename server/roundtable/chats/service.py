@@ -12,6 +12,7 @@ from roundtable.attachments.store import AttachmentStore
 from roundtable.chats.claiming import move_chat
 from roundtable.chats.store import ChatStore
 from roundtable.context.store import CompactionStore
+from roundtable.decisions.store import DecisionStore
 from roundtable.errors import InvalidRequest, NotFound, Unavailable
 from roundtable.logs import note_run
 from roundtable.quota.rates import NEW_CHATS, Rates
@@ -40,6 +41,7 @@ class Stores:
         self.runs = RunStore(database, holder, is_saved=is_saved)
         self.attachments = AttachmentStore(database)
         self.compactions = CompactionStore(database)
+        self.decisions = DecisionStore(database)
         self.traces = TraceStore(database)
 
 
@@ -104,7 +106,9 @@ class Chats:
         found = await self.find(caller, chat_id)
         runs = [*map(self._runner.freshest, await found.stores.runs.of_chat(chat_id))]
         compaction = await found.stores.compactions.latest(chat_id)
-        return found.chat.model_copy(update={"runs": runs, "compaction": compaction})
+        decisions = await found.stores.decisions.of_chat(chat_id)
+        parts = {"runs": runs, "compaction": compaction, "decisions": decisions}
+        return found.chat.model_copy(update=parts)
 
     async def change(self, caller: Caller, chat_id: str, changes: ChatChanges) -> Chat:
         async with self.changing(caller, chat_id) as found:

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, exists, text, tuple_
 from sqlalchemy.orm import Mapped
@@ -12,7 +13,7 @@ from sqlmodel.sql.expression import Select
 from roundtable.accounts.locking import lock_account
 from roundtable.chats.tables import ChatRow
 from roundtable.errors import InvalidRequest
-from roundtable.runs.tables import IS_ACTIVE, RunRow
+from roundtable.runs.tables import IS_ACTIVE, IS_AT_WORK, RunRow
 from roundtable.shares.tables import ShareRow
 from roundtable.storage.columns import is_id, now
 from roundtable.storage.database import Database
@@ -23,10 +24,14 @@ from roundtable_schemas.runs import Mode
 TIME_TO_ASK = timedelta(minutes=1)
 """A chat this new is empty only because its first question is on its way."""
 
-_RUNNING = exists().where(col(RunRow.chat_id) == ChatRow.id, IS_ACTIVE).correlate(ChatRow)
+_OF_CHAT = col(RunRow.chat_id) == ChatRow.id
+_AT_WORK = exists().where(_OF_CHAT, IS_AT_WORK).correlate(ChatRow)
+_ACTIVE_STATUS = (
+    select(RunRow.status).where(_OF_CHAT, IS_ACTIVE).correlate(ChatRow).scalar_subquery()
+)
 _SHARED = exists().where(col(ShareRow.chat_id) == ChatRow.id).correlate(ChatRow)
 # Built once: building a statement costs more than running it, and these run on most requests.
-_OWNED = select(ChatRow, _RUNNING, _SHARED).where(
+_OWNED = select(ChatRow, _ACTIVE_STATUS, _SHARED).where(
     col(ChatRow.owner_id).is_not_distinct_from(bindparam("owner"))
 )
 _BY_ID = _OWNED.where(ChatRow.id == bindparam("id"))
@@ -45,7 +50,7 @@ class ChatStore:
             if owner_id:
                 await lock_account(session, owner_id)
             session.add(row)
-        return _chat(row, running=False, shared=False)
+        return _chat(row, status=None, shared=False)
 
     async def get(self, owner_id: str | None, chat_id: str) -> Chat | None:
         """The chat without its runs."""
@@ -55,18 +60,16 @@ class ChatStore:
         """Whoever owns it. Only for a job, whose run its owner has asked for."""
         async with self._database.read() as session:
             row = await session.get(ChatRow, chat_id)
-        return _chat(row, running=True, shared=False) if row else None
+        return _chat(row, status="running", shared=False) if row else None
 
     async def get_by_run(self, owner_id: str | None, run_id: str) -> Chat | None:
         return await self._owned(_BY_RUN, owner_id, run_id)
 
     async def page(self, owner_id: str, search: str, cursor: str | None, size: int) -> ChatPage:
-        query = select(ChatRow, _RUNNING, _SHARED).where(ChatRow.owner_id == owner_id)
+        query = select(ChatRow, _ACTIVE_STATUS, _SHARED).where(ChatRow.owner_id == owner_id)
         if search:
             holds = _holds_in_sqlite if self._database.is_sqlite else _holds
-            asked = exists().where(
-                col(RunRow.chat_id) == ChatRow.id, holds(col(RunRow.question), search)
-            )
+            asked = exists().where(_OF_CHAT, holds(col(RunRow.question), search))
             query = query.where(or_(holds(col(ChatRow.title), search), asked))
         position = col(ChatRow.updated_at), col(ChatRow.id)
         if cursor:
@@ -74,10 +77,7 @@ class ChatStore:
         query = query.order_by(*(column.desc() for column in position)).limit(size + 1)
         async with self._database.read(bulky=bool(search)) as session:
             rows = (await session.exec(query)).all()
-        items = [
-            ChatSummary(**row.model_dump(), running=running, shared=shared)
-            for row, running, shared in rows[:size]
-        ]
+        items = [ChatSummary(**_summary(*row)) for row in rows[:size]]
         return ChatPage(items=items, next_cursor=_cursor(items[-1]) if len(rows) > size else None)
 
     async def ids(self, owner_id: str) -> Sequence[str]:
@@ -102,12 +102,12 @@ class ChatStore:
         )
         expired = col(ChatRow.updated_at) < now() - max_age
         # Empty chats cost no hits to make, so a flood of them must not push out real ones.
-        asked = exists().where(col(RunRow.chat_id) == ChatRow.id).correlate(ChatRow)
+        asked = exists().where(_OF_CHAT).correlate(ChatRow)
         in_use = asked | (col(ChatRow.updated_at) > now() - TIME_TO_ASK)
-        idle = select(ChatRow.id).where(~_RUNNING)
+        idle = select(ChatRow.id).where(~_AT_WORK)
         oldest = idle.order_by(in_use, col(ChatRow.updated_at)).limit(1)
         async with self._database.write() as session:
-            await session.exec(delete(ChatRow).where(expired, ~_RUNNING))
+            await session.exec(delete(ChatRow).where(expired, ~_AT_WORK))
             chats = (await session.exec(select(func.count()).select_from(ChatRow))).one()
             while chats > max_chats or await session.scalar(used_bytes) > max_bytes:
                 if (chat_id := await session.scalar(oldest)) is None:
@@ -117,15 +117,21 @@ class ChatStore:
         return True
 
     async def _owned(
-        self, query: Select[ChatRow, bool, bool], owner_id: str | None, id_: str
+        self, query: Select[ChatRow, str, bool], owner_id: str | None, id_: str
     ) -> Chat | None:
         async with self._database.read() as session:
             found = (await session.exec(query, params={"owner": owner_id, "id": id_})).first()
         return _chat(*found) if found else None
 
 
-def _chat(row: ChatRow, running: bool, shared: bool) -> Chat:
-    return Chat(**row.model_dump(), running=running, shared=shared, saved=row.owner_id is not None)
+def _summary(row: ChatRow, status: str | None, shared: bool) -> dict[str, Any]:
+    """`status` is that of its active run."""
+    state = {"running": status is not None, "waiting": status == "waiting", "shared": shared}
+    return row.model_dump() | state
+
+
+def _chat(row: ChatRow, status: str | None, shared: bool) -> Chat:
+    return Chat(**_summary(row, status, shared), saved=row.owner_id is not None)
 
 
 def _holds(column: Mapped[str], search: str) -> ColumnElement[bool]:

@@ -9,12 +9,13 @@ from roundtable.accounts.keys import Key, Keyring
 from roundtable.accounts.oidc import CALLBACK_PATH, SingleSignOn
 from roundtable.calls import Call, CallFailed, Message, Reply
 from roundtable.cli.terminal import print_finding
+from roundtable.config import CONFIG_FILE, load_config
 from roundtable.errors import Refusal, SetupError
 from roundtable.gateway import completion
 from roundtable.gateway.hosted import HostedSource
 from roundtable.gateway.local import choice
-from roundtable.gateway.providers import CONFIG_FILE, load_config
 from roundtable.gateway.router import Router
+from roundtable.presets.roster import Roster
 from roundtable.settings import Settings
 from roundtable.storage.database import Database, database_url
 from roundtable.storage.migrations import is_current
@@ -38,6 +39,7 @@ async def check_up(settings: Settings, *, call: bool) -> bool:
         "Database": _database(settings),
         "Web app": _web_app(),
         "Sign-in": _sign_in(settings),
+        "Roles": _roles(settings),
         "Providers": _models(settings, call=call),
     }
     healthy = True
@@ -53,6 +55,11 @@ async def check_up(settings: Settings, *, call: bool) -> bool:
 def _print(finding: Finding) -> bool:
     print_finding("ok" if finding.ok else "wrong", finding.subject, finding.text)
     return finding.ok
+
+
+async def _roles(settings: Settings) -> AsyncIterator[Finding]:
+    roster = Roster(settings)
+    yield Finding("Roles", f"{len(roster.roles)} roles and {len(roster.templates)} templates.")
 
 
 async def _database(settings: Settings) -> AsyncIterator[Finding]:

@@ -39,6 +39,7 @@ class Outlook:
         """The chat after this run, with the same council about to be asked again."""
         run = self.run
         blank = {"question": "", "attachments": [], "turns": [], "calls": []}
+        blank |= {"prior_art": [], "steering": []}
         agenda = replace(self.agenda, earlier=[*self.agenda.earlier, run], earlier_calls=run.calls)
         return replace(self, run=run.model_copy(update=blank), agenda=agenda)
 

@@ -15,6 +15,8 @@ from roundtable_schemas.problems import FieldError
 RECENT_RUNS = 2
 """So many stay whole, unless the chat would then still be full."""
 WORTH_FREEING = 0.05
+SHARE_BESIDE_ALLOWANCES = 0.55
+"""Allowances grow with the window, so a model that is only just large enough is not."""
 
 
 class Gauge:
@@ -28,7 +30,8 @@ class Gauge:
         self._needs = prompts.needs()
         self._compact_at = int(self.budget.window * COMPACT_AT)
         self._reject_at = int(self.budget.window * REJECT_AT)
-        self.fits = self._needs.total <= self._reject_at
+        self.excess = self._needs.total - self._reject_at
+        self.fits = self.excess <= 0
 
     def context(self, *, compacting: bool) -> Context:
         needs = self._needs
@@ -53,7 +56,10 @@ class Gauge:
 
     def runs_to_fold_now(self) -> int:
         """For "compact now", which leaves the latest run whole."""
-        return self._runs_to_fold(fewest_kept=1)
+        for kept in range(min(RECENT_RUNS, self._raw_runs - 1), 1, -1):
+            if self._after(self._outlook, kept) < self._compact_at:
+                return self._raw_runs - kept
+        return max(0, self._raw_runs - 1)
 
     def runs_to_fold_after_a_run(self) -> int:
         """Zero below the mark, and where it would free so little that every run would do it."""
@@ -84,12 +90,6 @@ class Gauge:
         refusal.detail = message
         return refusal
 
-    def _runs_to_fold(self, fewest_kept: int) -> int:
-        for kept in range(min(RECENT_RUNS, self._raw_runs - 1), fewest_kept, -1):
-            if self._after(self._outlook, kept) < self._compact_at:
-                return self._raw_runs - kept
-        return max(0, self._raw_runs - fewest_kept)
-
     def _after(self, outlook: Outlook, kept: int) -> int:
         return _total(outlook.keeping(kept, "")) + longest_summary(self.budget)
 
@@ -114,8 +114,7 @@ class Gauge:
                 if outlook.agenda.context_note
                 else "in a new chat"
             )
-        # Allowances grow with the window, so a model that is only just large enough is not.
-        roomy = round((needed - needs.reserved) / 0.55 + needs.reserved, -3)
+        roomy = round((needed - needs.reserved) / SHARE_BESIDE_ALLOWANCES + needs.reserved, -3)
         who = "an organizer and seats" if window(outlook.agenda.organizers[0]) < roomy else "seats"
         yield f"with {who} that read about {roomy:,.0f} tokens"
 

@@ -84,6 +84,21 @@ class Contexts:
             gauge()
         return outlook
 
+    async def admit_steering(self, found: Found, steered: Run) -> Outlook:
+        """Refuses a note that the rest of the run has no room for."""
+        number, offered = await found.stores.runs.number(steered.id), await self._agendas.offered()
+        outlook = await self._agendas.outlook(
+            found, steered, offered, number=number, guest=not found.chat.saved
+        )
+        if steered.steering[-1].note and (excess := (await _gauge(outlook)).excess) > 0:
+            message = (
+                f"is about {excess:,} tokens too long for the models to read with this run. "
+                "Shorten it, or go on without one."
+            )
+            error = FieldError(field="note", message=message)
+            raise InvalidRequest(error, code="CONTEXT_LIMIT_EXCEEDED")
+        return outlook
+
     async def make_room(self, found: Found, admitted: Outlook, offered: ModelList) -> Outlook:
         """Wait for a compaction that is under way, and hold one if the run does not fit without."""
         store, run, number = found.stores.compactions, admitted.run, admitted.number

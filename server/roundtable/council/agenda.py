@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from string import ascii_uppercase
 from typing import Protocol
 
@@ -11,6 +12,7 @@ from roundtable.council.attempt import Attempt
 from roundtable.tokens import estimate_tokens
 from roundtable_schemas.events import Event
 from roundtable_schemas.models import Model
+from roundtable_schemas.presets import Role
 from roundtable_schemas.runs import CallRecord, Mode, Run, Seat
 
 
@@ -74,13 +76,14 @@ class Record(Protocol):
         """Return once everything emitted so far is stored."""
 
 
-def seat_models(models: Sequence[str], mode: Mode) -> list[Seat]:
+def seat_models(models: Sequence[str], mode: Mode, roles: Sequence[Role | None] = ()) -> list[Seat]:
     """Give out the labels. In Auditable they are shuffled, so that a label reveals no model."""
+    places = list(zip_longest(models, roles))
     if mode == "auditable":
-        models = random.SystemRandom().sample(models, len(models))
+        random.SystemRandom().shuffle(places)
     return [
-        Seat(label=label, model=model)
-        for label, model in zip(ascii_uppercase, models, strict=False)
+        Seat(label=label, model=model, role=role)
+        for label, (model, role) in zip(ascii_uppercase, places, strict=False)
     ]
 
 

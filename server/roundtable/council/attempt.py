@@ -15,7 +15,7 @@ Finished = tuple[CallRecord, Exchange]
 @dataclass
 class Attempt:
     first_call: int = 0
-    """Its first among the run's calls. Those before it are from before a retry."""
+    """Its first among the run's calls. Those before it are from before a retry or a pause."""
     goes_on_elsewhere: bool = False
     """Whether the work is being cancelled only for another process to take it up."""
     _finished: dict[str | None, deque[Finished]] = field(default_factory=lambda: defaultdict(deque))

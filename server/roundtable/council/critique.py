@@ -14,8 +14,7 @@ from roundtable.provenance.passages import number_passages
 from roundtable.provenance.references import read_reference
 from roundtable.provenance.sentences import Span
 from roundtable.provenance.validator import MAX_CITATION_CHARS, MAX_ITEM_CHARS, as_written
-from roundtable_schemas.base import CLEANED, clean_text
-from roundtable_schemas.runs import NOT_BLANK
+from roundtable_schemas.base import CLEANED, NOT_BLANK, clean_text
 from roundtable_schemas.turns import Critique, DroppedPoint, Passage, Point, Stance, Turn
 
 MAX_POINTS = 50

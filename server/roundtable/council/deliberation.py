@@ -13,12 +13,16 @@ from roundtable.council.prompting import MAX_IMAGES, Prompts
 from roundtable.council.research import Research
 from roundtable.council.speaking import Speaker, announce_no_tools, announce_shortening, lost_seat
 from roundtable_schemas import limits
+from roundtable_schemas.events import RunWaiting
 from roundtable_schemas.runs import Run, Seat
 from roundtable_schemas.turns import Failure, Turn
 
+Outcome = Failure | RunWaiting | None
+"""Why a run has no result, or has none yet."""
 
-async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Failure | None:
-    """Hold the rounds that are left, then write the result. Returns why the run failed, if so."""
+
+async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Outcome:
+    """Hold the rounds that are left, then write the result."""
     run = record.run
     opening = Prompts(run, agenda)
     _announce_what_seats_lack(record, agenda, opening)
@@ -37,6 +41,13 @@ async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Failur
             message = f"{why} in critique round {round_}, so the remaining rounds were skipped."
             announce(record, "ENDED_EARLY", message)
             break
+        if run.pause and round_ < run.rounds:
+            if round_ == len(run.steering):
+                return RunWaiting(after_round=round_)
+            if run.steering[round_].to_result:
+                held = f"{round_} of {run.rounds} critique rounds"
+                announce(record, "ENDED_EARLY", f"The result was asked for after {held}.")
+                break
     return await Organizer(record, agenda, gateway).write()
 
 
@@ -57,6 +68,13 @@ async def conclude(record: Record, agenda: Agenda, gateway: Gateway) -> Failure 
 
 def cost_in_hits(seats: int, rounds: int, *, checked: bool = False) -> int:
     return seats + seats * rounds + 1 + checked
+
+
+def hits_to_come(run: Run, *, checked: bool) -> int:
+    """From its start, or from its last pause."""
+    skips_rounds = run.steering and run.steering[-1].to_result
+    seats = 0 if skips_rounds else len(_seated(run, len(run.steering)))
+    return cost_in_hits(seats, run.rounds - len(run.steering), checked=checked)
 
 
 def has_quorum(run: Run) -> bool:

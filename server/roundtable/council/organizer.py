@@ -21,6 +21,7 @@ from roundtable.provenance.assembly import (
     validated,
     written_items,
 )
+from roundtable.provenance.signing import result_hash
 from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.events import ResultDelta, ResultFinished, ResultStarted
 from roundtable_schemas.models import Model
@@ -62,7 +63,9 @@ class Organizer:
             if isinstance(result, Brief):
                 await self._check_and_publish(result, model)
             else:
-                self._record.emit(ResultFinished(conclusion=result))
+                self._record.emit(
+                    ResultFinished(conclusion=result, result_sha256=result_hash(result))
+                )
             return None
         remedy = failures[0].remedy if failures else "Run `roundtable doctor` on the server."
         return Failure(
@@ -149,7 +152,7 @@ class Organizer:
         if not brief.items:
             message = "Every item that the organizer wrote was rejected. Read the turns themselves."
             announce(self._record, "NO_CLAIM_ACCEPTED", message)
-        self._record.emit(ResultFinished(brief=brief))
+        self._record.emit(ResultFinished(brief=brief, result_sha256=result_hash(brief)))
 
     async def _ask(
         self,

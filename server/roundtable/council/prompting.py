@@ -13,6 +13,7 @@ from roundtable.calls import Call, Message, Reply, Shape
 from roundtable.council.agenda import Agenda
 from roundtable.council.budget import REJECT_AT, SMALL_HISTORY_TOKENS, Budget, window
 from roundtable.council.claims import cited_turns, claims, inert
+from roundtable.council.direction import charge, prior_art, steering_notes
 from roundtable.council.evidence import SEARCH_TOOL, file_block, search_block
 from roundtable.council.history import history, shortened
 from roundtable.council.masking import chat_mask
@@ -74,12 +75,15 @@ class Prompts:
             earlier += tokens * (file.id not in self._own_files)
         task = "brief" if self._run.mode == "auditable" else "conclusion"
         instructions = count(prompt(name, model) for name in ("organizer", "history", task))
-        question = count([*self._question(model), self._question_again(model)])
+        readers = [ORGANIZER, *(seat.label for seat in self._run.seats)]
+        instructions += max(count(charge(self._run, reader, model)) for reader in readers)
+        notes = steering_notes(self._run, model, self._mask, self._run.rounds)
+        question = count([*self._question(model), *notes, self._question_again(model)])
         return Needs(earlier, own, question, instructions + self.budget.planned())
 
-    def answer(self, model: Model) -> Call:
-        """Round zero. It names no seat, so that every seat gets the very same messages."""
-        return self._seat_call(model, "answer", 0, self._messages("seat", model, []))
+    def answer(self, model: Model, seat: str) -> Call:
+        """Round zero. It names no seat, so that seats with no role get the very same messages."""
+        return self._seat_call(model, "answer", 0, self._messages(seat, model, []))
 
     def debate(self, model: Model, seat: str, round_: int) -> Call:
         messages = self._with_transcript("debate", model, seat, round_)
@@ -155,17 +159,22 @@ class Prompts:
     def _with_transcript(
         self, task: str, model: Model, reader: str, round_: int
     ) -> tuple[Message, ...]:
-        role, organizer = ("organizer", model) if reader == ORGANIZER else ("seat", None)
-        instructions = prompt(task, model, seat=reader, round=round_, rounds=self._run.rounds)
-        others = self.budget.size(self._messages(role, model, [instructions]))
+        organizer = model if reader == ORGANIZER else None
+        instructions = [
+            *steering_notes(self._run, model, self._mask, round_),
+            prompt(task, model, seat=reader, round=round_, rounds=self._run.rounds),
+        ]
+        others = self.budget.size(self._messages(reader, model, instructions))
         whole = transcript(self._run, reader, round_, self._mask, small=model.small)
         turns = self.budget.fitted(whole, self.budget.room_for_turns(organizer, others))
         self.shortened_turns |= turns != whole
-        return self._messages(role, model, [*turns, instructions])
+        return self._messages(reader, model, [*turns, *instructions])
 
-    def _messages(self, role: str, model: Model, task: list[str]) -> tuple[Message, ...]:
-        system = [prompt(role, model)]
-        if role == "seat" and not model.small and self.budget.turn_tokens < TERSE_BELOW_TOKENS:
+    def _messages(self, reader: str, model: Model, task: list[str]) -> tuple[Message, ...]:
+        is_seat = reader != ORGANIZER
+        system = [prompt("seat" if is_seat else "organizer", model)]
+        system += charge(self._run, reader, model)
+        if is_seat and not model.small and self.budget.turn_tokens < TERSE_BELOW_TOKENS:
             words = round(self.budget.turn_tokens * WORDS_PER_TOKEN, -1)
             system.append(prompt("terse", model, words=f"{words:.0f}"))
         if note := self._agenda.context_note.strip():
@@ -176,7 +185,7 @@ class Prompts:
         user += self._question(model)
         if task:
             user += [*task, self._question_again(model)]
-        sees = role == "seat" and model.images
+        sees = is_seat and model.images
         images = tuple(file.image for file in self._files if file.image and sees)
         return Message("system", *system), Message("user", *user, images=images)
 
@@ -222,7 +231,8 @@ class Prompts:
     def _question(self, model: Model) -> list[str]:
         names = [json.dumps(each.name, ensure_ascii=False) for each in self._run.attachments]
         attached = [defuse(f"Attached to this question: {', '.join(names)}.")] if names else []
-        return [*attached, _asked(model, self._run.question)]
+        earlier = prior_art(self._run, model, self._mask)
+        return [*earlier, *attached, _asked(model, self._run.question)]
 
     def _question_again(self, model: Model) -> str:
         return _asked(model, shortened(self._run.question, RESTATED_QUESTION_CHARS))

@@ -70,7 +70,7 @@ class Speaker:
         self._reply = Reply()
         self._searches: list[Search] = []
         if turn.round == 0:
-            self.call = prompts.answer(model)
+            self.call = prompts.answer(model, turn.seat)
         elif self._structured:
             self.call = prompts.critique(model, turn.seat, turn.round)
         else:

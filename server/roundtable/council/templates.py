@@ -7,7 +7,7 @@ from string import Template
 from roundtable_schemas.models import Model
 
 
-def prompt(name: str, model: Model, **values: object) -> str:
+def prompt(name: str, model: Model, /, **values: object) -> str:
     return _template(name, model.small).substitute(values)
 
 

@@ -14,7 +14,7 @@ ORGANIZER = "organizer"
 
 _OUR_TAGS = (
     "turn|question|context_note|earlier_question|earlier_result|earlier_summary|rejected|claim"
-    "|attachment|search_results"
+    "|attachment|search_results|steering_note|earlier_decision"
 )
 # Both are narrow, because `i < question.length` and `x[t0]` must reach a model as written.
 _FORGED_TAG = re.compile(
@@ -51,29 +51,38 @@ def readable_turns(run: Run, reader: str, before_round: int) -> list[Turn]:
 def transcript(run: Run, reader: str, before_round: int, mask: Mask, *, small: bool) -> list[str]:
     blind = run.mode == "auditable"
     lay_out = _untagged_turn if small else tagged_turn
+    roles = {seat.label: seat.role.name for seat in run.seats if seat.role}
     return [
-        lay_out(turn, mask, blind=blind, own=turn.seat == reader)
+        lay_out(turn, mask, blind=blind, own=turn.seat == reader, role=roles.get(turn.seat))
         for turn in readable_turns(run, reader, before_round)
     ]
 
 
-def tagged_turn(turn: Turn, mask: Mask, *, blind: bool = True, own: bool = False) -> str:
+def tagged_turn(
+    turn: Turn, mask: Mask, *, blind: bool = True, own: bool = False, role: str | None = None
+) -> str:
     attributes = {
         "id": turn.id if blind else None,
         "seat": turn.seat,
         "model": None if blind else turn.model,
+        "role": role,
         "round": str(turn.round),
         "yours": "true" if own else None,
         "cut_off": "true" if turn.cut_off else None,
     }
-    head = " ".join(f'{name}="{html.escape(value)}"' for name, value in attributes.items() if value)
+    head = " ".join(f'{name}="{_attribute(value)}"' for name, value in attributes.items() if value)
     body = _numbered(turn, mask) if blind else defuse(turn.text)
     return f"<turn {head}>\n{body}\n</turn>"
 
 
-def _untagged_turn(turn: Turn, mask: Mask, *, blind: bool, own: bool) -> str:
+def _attribute(value: str) -> str:
+    return html.escape(value, quote=False).replace('"', "&quot;")
+
+
+def _untagged_turn(turn: Turn, mask: Mask, *, blind: bool, own: bool, role: str | None) -> str:
     """For small models, which imitate tags. Indentation keeps the text inside its turn."""
-    who = f"Seat {turn.seat}" + ("" if blind else f" ({turn.model})") + (", you," if own else "")
+    about = ", ".join(filter(None, [None if blind else turn.model, role]))
+    who = f"Seat {turn.seat}" + (f" ({about})" if about else "") + (", you," if own else "")
     body = _numbered(turn, mask) if blind else "  " + indented(turn.text)
     return f"{who} {'replied' if turn.round else 'answered'}:\n{body}"
 

@@ -1,22 +1,12 @@
-"""The shape of `catalog.toml`, and of the models that an operator adds to it."""
+"""The shape of `catalog.toml`."""
 
 import re
-import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
-
-from roundtable_schemas import limits
-
-MaxTokensField = Literal["max_tokens", "max_completion_tokens"]
-
-
-class Table(BaseModel):
-    """Part of a TOML file, in which a misspelt key is an error."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+from roundtable.config import Entry, MaxTokensField
+from roundtable.toml_files import Table, TomlFile
 
 
 class Dialect(Table):
@@ -35,33 +25,6 @@ class Dialect(Table):
     """Laid over `extra_body` in a call with a schema."""
 
 
-class Entry(Table):
-    """Facts about a model. Only the fields that were set count when entries are layered."""
-
-    id: str = Field(min_length=1, max_length=limits.MAX_MODEL_ID_CHARS)
-    provider: str | None = None
-    name: str | None = None
-    vendor: str | None = None
-    context_length: int | None = Field(default=None, gt=0)
-    prompt_usd_per_1m: float | None = Field(default=None, ge=0)
-    completion_usd_per_1m: float | None = Field(default=None, ge=0)
-    max_output_tokens: int | None = Field(default=None, gt=0)
-    max_tokens_field: MaxTokensField | None = None
-    structured_output: bool = True
-    system_prompt: bool = True
-    tools: bool = True
-    images: bool = False
-    small: bool = False
-    extra_body: dict[str, Any] = {}
-
-    def under(self, *layers: "Entry | None") -> "Entry":
-        """This entry, with what each later layer knows laid over it."""
-        entry = self
-        for layer in filter(None, layers):
-            entry = entry.model_copy(update=layer.model_dump(exclude_unset=True))
-        return entry
-
-
 class Catalog(Table):
     default_seats: list[str]
     organizers: list[str]
@@ -73,5 +36,4 @@ class Catalog(Table):
 
 @cache
 def catalog() -> Catalog:
-    text = (files(__package__) / "catalog.toml").read_text("utf-8")
-    return Catalog.model_validate(tomllib.loads(text))
+    return TomlFile.open(files(__package__) / "catalog.toml").read(Catalog)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from typing import TYPE_CHECKING, Any
 
-from roundtable.gateway.catalog import Entry
+from roundtable.config import Entry
 from roundtable.gateway.providers import Provider
 from roundtable.gateway.sse import Frame
 

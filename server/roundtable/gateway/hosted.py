@@ -6,11 +6,11 @@ import time
 from collections.abc import Sequence
 
 from roundtable.calls import CallFailed
-from roundtable.gateway.catalog import Entry
+from roundtable.config import CONFIG_FILE, Entry
 from roundtable.gateway.connection import Connection
 from roundtable.gateway.listing import on_offer
 from roundtable.gateway.offer import Offer, TimeLimits
-from roundtable.gateway.providers import CONFIG_FILE, Provider
+from roundtable.gateway.providers import Provider
 from roundtable_schemas.models import Download
 from roundtable_schemas.turns import Failure
 

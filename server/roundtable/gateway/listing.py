@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from roundtable.gateway.catalog import Entry, catalog
+from roundtable.config import Entry
+from roundtable.gateway.catalog import catalog
 from roundtable.gateway.loose_json import amount, count, dig, label
 from roundtable.gateway.providers import Provider
 from roundtable_schemas import limits

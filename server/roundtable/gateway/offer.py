@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Protocol
 
 from roundtable.calls import Call, Message
-from roundtable.gateway.catalog import Entry
+from roundtable.config import Entry
 from roundtable.gateway.connection import Connection
 from roundtable.gateway.providers import Provider
 from roundtable.tokens import estimate_tokens

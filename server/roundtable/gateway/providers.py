@@ -1,24 +1,18 @@
 """Which providers the operator has set up, in the environment and in `roundtable.toml`."""
 
 import os
-import tomllib
 from dataclasses import dataclass
 from ipaddress import ip_address
-from pathlib import Path
-from typing import Literal
 from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import SecretStr
 
+from roundtable.config import CONFIG_FILE, Config, Kind, ProviderTable
 from roundtable.errors import SetupError
-from roundtable.gateway.catalog import Dialect, Entry, Table, catalog
-from roundtable.settings import ENV_FILE, Settings, WebAddress, header_safe
-from roundtable_schemas import limits
+from roundtable.gateway.catalog import Dialect, catalog
+from roundtable.settings import ENV_FILE, Settings, header_safe
 
-CONFIG_FILE = "roundtable.toml"
-
-Kind = Literal["mesh", "openrouter", "openai", "compatible"]
 _HOSTED: tuple[Kind, ...] = ("mesh", "openrouter", "openai")
 _PRIVATE_DOMAINS = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".test")
 
@@ -42,38 +36,6 @@ class Provider:
             return ip_address(host).is_global
         except ValueError:
             return "." in host and not host.endswith(_PRIVATE_DOMAINS)
-
-
-class ProviderTable(Table):
-    name: str = Field(pattern=r"^[A-Za-z0-9_.-]{1,40}$")
-    kind: Kind = "compatible"
-    base_url: WebAddress | None = None
-    api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]{0,99}$")
-    """The name of a variable, so that the file holds no secret and can be committed."""
-    concurrency: int | None = Field(default=None, ge=1)
-
-
-class Config(Table):
-    providers: list[ProviderTable] = []
-    models: list[Entry] = []
-    default_seats: list[str] | None = Field(
-        default=None, min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS
-    )
-
-
-def load_config(settings: Settings) -> Config:
-    path = settings.config or Path(CONFIG_FILE)
-    if settings.config is None and not path.exists():
-        return Config()
-    try:
-        return Config.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
-    except OSError as error:
-        raise SetupError(f"{path} cannot be read: {error.strerror}.") from None
-    except ValidationError as error:
-        faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
-        raise SetupError(f"{path}: {'; '.join(faults)}") from None
-    except ValueError as error:
-        raise SetupError(f"{path} is not valid UTF-8 TOML: {error}") from None
 
 
 def configured_providers(settings: Settings, config: Config) -> list[Provider]:

@@ -7,12 +7,13 @@ from contextlib import asynccontextmanager
 from itertools import cycle, islice
 
 from roundtable.calls import Call, CallFailed, Complete, Reply
+from roundtable.config import load_config
 from roundtable.gateway import completion
 from roundtable.gateway.catalog import catalog
 from roundtable.gateway.compare import Comparison
 from roundtable.gateway.hosted import HostedSource
 from roundtable.gateway.offer import Offer, Source, TimeLimits
-from roundtable.gateway.providers import configured_providers, load_config
+from roundtable.gateway.providers import configured_providers
 from roundtable.settings import Settings
 from roundtable_schemas import limits
 from roundtable_schemas.models import ModelList

@@ -11,7 +11,7 @@ import aiohttp
 import httpx2
 import openai
 
-from roundtable.gateway.catalog import Entry
+from roundtable.config import Entry
 from roundtable.gateway.failures import ProviderFailed, reported_failure
 from roundtable.gateway.listing import read_listing
 from roundtable.gateway.loose_json import amount, parse_json

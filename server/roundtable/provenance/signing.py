@@ -8,6 +8,7 @@ import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from roundtable_schemas.audits import AuditKey, Bundle
+from roundtable_schemas.briefs import Brief
 
 Json = dict[str, Any]
 
@@ -34,6 +35,11 @@ def fingerprint(public_key: bytes) -> str:
 
 def digest(value: Any) -> str:
     return hashlib.sha256(rfc8785.dumps(value)).hexdigest()
+
+
+def result_hash(result: Brief | str | None) -> str:
+    """The same as a bundle's digest of its `brief` or `conclusion`."""
+    return digest(result.model_dump(mode="json") if isinstance(result, Brief) else result)
 
 
 def digests(document: Json) -> dict[str, str]:

@@ -14,7 +14,7 @@ from roundtable.provenance.figures import Reading, figures_in, first_missing_fig
 from roundtable.provenance.matching import best_passage, better_passage
 from roundtable.provenance.passages import quote
 from roundtable.provenance.references import Reference, read_reference
-from roundtable_schemas.base import CLEANED, clean_text
+from roundtable_schemas.base import CLEANED, NOT_BLANK, clean_text
 from roundtable_schemas.briefs import (
     Brief,
     BriefItem,
@@ -23,7 +23,6 @@ from roundtable_schemas.briefs import (
     RejectionReason,
     Section,
 )
-from roundtable_schemas.runs import NOT_BLANK
 from roundtable_schemas.turns import Turn
 
 MAX_ITEM_CHARS = 2_000

@@ -14,6 +14,8 @@ NEW_CHATS = RateLimitItemPerMinute(300, 1, namespace="new chats")
 UPLOADS = RateLimitItemPerMinute(120, 1, namespace="uploads")
 COMPACTIONS = RateLimitItemPerMinute(30, 1, namespace="requests to compact")
 BUNDLES = RateLimitItemPerMinute(120, 1, namespace="audit bundles")
+DECISION_SEARCHES = RateLimitItemPerMinute(240, 1, namespace="searches of decisions")
+EXPORTS = RateLimitItemPerMinute(30, 1, namespace="exports")
 
 
 class Rates:

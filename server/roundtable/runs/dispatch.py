@@ -50,7 +50,7 @@ class Dispatcher:
 
     async def take_up_stranded_guests(self) -> None:
         """Those whose job died of an error, so that their chats are not busy for ever."""
-        for run in await self._guests.runs.active():
+        for run in await self._guests.runs.at_work():
             self._take_up(self._guests.runs, run.id)
 
     async def aclose(self) -> None:

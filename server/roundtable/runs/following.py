@@ -12,6 +12,8 @@ from roundtable.runs.store import RunStore
 
 HEARTBEAT_SECONDS = 15.0
 POLL_SECONDS = 0.25
+WAITING_POLL_SECONDS = 1.0
+"""A run may wait for hours, with a tab open on it."""
 MOST_AT_ONCE = 50
 
 
@@ -54,8 +56,12 @@ async def follow(
             heartbeat_at = clock() + HEARTBEAT_SECONDS
             yield []
         elif job is None:
-            if not await runner.arrival(run_id, POLL_SECONDS) and not await _poll(store, log):
+            rest = WAITING_POLL_SECONDS if log.run.status == "waiting" else POLL_SECONDS
+            if not await runner.arrival(run_id, rest) and not await _poll(store, log):
                 return
+        elif job.over and log.run.status == "waiting":
+            # Each reader now catches up for itself, and the job's log is theirs in common.
+            job, log = None, log.copy()
         elif job.over:
             # It has lost the run. What it had not saved is void, so the reader must start afresh.
             return

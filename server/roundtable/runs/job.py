@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from roundtable.calls import Exchange
 from roundtable.council.attempt import Attempt
-from roundtable.council.deliberation import has_quorum
+from roundtable.council.deliberation import Outcome, has_quorum
 from roundtable.errors import DatabaseAway
 from roundtable.quota.ledger import Reservation
 from roundtable.runs.admission import Admission
@@ -18,8 +18,8 @@ from roundtable.runs.store import Claim, RunStore
 from roundtable.runs.traces import TraceBatch
 from roundtable.runs.writer import RunLost, Save
 from roundtable.storage.columns import now
-from roundtable_schemas.events import CallFinished, Event, RunFinished, TurnFinished
-from roundtable_schemas.runs import Run
+from roundtable_schemas.events import CallFinished, Event, RunFinished, RunWaiting, TurnFinished
+from roundtable_schemas.runs import Run, RunStatus
 from roundtable_schemas.turns import Failure, Turn
 
 logger = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ _PAST_THE_BEAT = 0.002
 DELTA_SECONDS = (0.04, 0.3)
 DELTA_SECONDS_PER_RUN = 0.004
 
-Work = Callable[["Job"], Coroutine[Any, Any, Failure | None]]
+Work = Callable[["Job"], Coroutine[Any, Any, Outcome]]
 
 _ASK_AGAIN = "Finished turns are kept. Retry the result if that is offered, or ask again."
 INTERRUPTED = Failure(
@@ -57,7 +57,7 @@ class Job:
         self.log = claim.log
         self.over = False
         self.number = claim.number
-        self.attempt = Attempt(claim.log.calls_before_retry)
+        self.attempt = Attempt(claim.log.calls_settled)
         self._store = store
         self._durable = durable
         self._admission = admission
@@ -68,7 +68,7 @@ class Job:
         self._saved = len(self.log.entries)
         self._traces = TraceBatch(self.run.chat_id, self.run.id)
         self._cut_short = False
-        self._work: asyncio.Task[Failure | None] | None = None
+        self._work: asyncio.Task[Outcome] | None = None
         self._saving = asyncio.Lock()
         self._wake = asyncio.Event()
         self._news = asyncio.Event()
@@ -123,14 +123,19 @@ class Job:
             self._work.cancel()
 
     async def carry_out(self, work: Work) -> None:
-        """Do `work`, and end the run or hand it over."""
+        """Do `work`, and end the run, leave it waiting or hand it over."""
         try:
-            failure = await self._supervise(work)
+            outcome = await self._supervise(work)
             if self.attempt.goes_on_elsewhere:
                 await self._save()
                 await self._store.hand_over(self.run.id, self._epoch)
+            elif isinstance(outcome, RunWaiting):
+                await self._save(outcome)
+                # A Stop that came just before found the run at work, and left it to this job.
+                if self._stop_asked:
+                    await self._finish(None)
             else:
-                await self._finish(failure)
+                await self._finish(outcome)
         except RunLost:
             logger.info("A run was deleted or taken over, so its job has ended.")
             await self._pay_if_deleted()
@@ -147,7 +152,7 @@ class Job:
                 async with self._saving:
                     await self._settle(release=True)
 
-    async def _supervise(self, work: Work) -> Failure | None:
+    async def _supervise(self, work: Work) -> Outcome:
         if self._stop_asked:
             return None
         loop = asyncio.get_running_loop()
@@ -200,11 +205,11 @@ class Job:
         # Saved before it is shown: whoever sees the end may ask the next question at once.
         await self._save(ending)
 
-    async def _save(self, ending: RunFinished | None = None) -> None:
+    async def _save(self, ending: RunFinished | RunWaiting | None = None) -> None:
         async with self._saving:
             last = [self._entry(ending)] if ending else []
             entries = self.log.entries[self._saved :] + last
-            status = ending.status if ending else self.run.status
+            status = _status_after(ending) if ending else self.run.status
             save = Save(self.run.id, self._epoch, entries, self._traces.unsaved(), status)
             began = time.monotonic()
             while True:
@@ -262,6 +267,10 @@ class Job:
     def _tell_readers(self) -> None:
         self._news.set()
         self._news.clear()
+
+
+def _status_after(ending: RunFinished | RunWaiting) -> RunStatus:
+    return ending.status if isinstance(ending, RunFinished) else "waiting"
 
 
 def _stopped(turn: Turn) -> Turn:

@@ -5,7 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from roundtable.runs.reducer import apply
-from roundtable_schemas.events import CallFinished, Event, RunFinished
+from roundtable_schemas.events import (
+    CallFinished,
+    Event,
+    RunContinued,
+    RunFinished,
+    RunResumed,
+    RunWaiting,
+)
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 
 _OPENING_ID = "0:0"
@@ -41,12 +48,17 @@ class RunLog:
         return sum(isinstance(entry.event, RunFinished) for entry in self.entries)
 
     @property
-    def calls_before_retry(self) -> int:
+    def calls_settled(self) -> int:
+        """How many calls were made before it last ended or waited."""
         calls = before = 0
         for entry in self.entries:
             calls += isinstance(entry.event, CallFinished)
-            before = calls if isinstance(entry.event, RunFinished) else before
+            before = calls if isinstance(entry.event, RunFinished | RunWaiting) else before
         return before
+
+    @property
+    def just_reopened(self) -> bool:
+        return any(isinstance(last.event, RunResumed | RunContinued) for last in self.entries[-1:])
 
     @property
     def seq(self) -> int:
@@ -58,6 +70,11 @@ class RunLog:
 
     def id_before(self, index: int) -> str:
         return self.entries[index - 1].id if index else _OPENING_ID
+
+    def copy(self) -> "RunLog":
+        copied = RunLog(self.run.model_copy(deep=True))
+        copied.entries = [*self.entries]
+        return copied
 
     def append(self, entry: Entry) -> None:
         apply(self.run, entry.event)

@@ -117,7 +117,7 @@ class Queue:
     async def _keep_sweeping(self, queuer: PgQueuer, dispatching: asyncio.Task[None]) -> None:
         since, sweeps = now(), 0
         while not (self._closing.is_set() or dispatching.done()):
-            for run in await self._store.active():
+            for run in await self._store.at_work():
                 ours = run.holder == self._holder.id or await self._adopt(queuer, run, since)
                 if ours and not self._runner.is_on(run.id):
                     await self._enqueue(queuer, run.id, run.epoch)

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from roundtable.provenance.signing import result_hash
 from roundtable_schemas import events
 from roundtable_schemas.runs import Run
 
@@ -14,6 +15,11 @@ def apply(run: Run, event: events.Event) -> None:
         case events.RunStarted() | events.RunResumed():
             run.queue_position = None
             run.status, run.error, run.finished_at, run.retryable = "running", None, None, False
+        case events.RunWaiting():
+            run.status = "waiting"
+        case events.RunContinued():
+            run.status = "running"
+            run.steering.append(event.steering)
         case events.TurnStarted() | events.TurnFinished():
             index = _index(run, event.turn_id)
             run.turns[index : index + 1] = [event.turn]
@@ -42,6 +48,8 @@ def apply(run: Run, event: events.Event) -> None:
             run.conclusion_draft += event.text
         case events.ResultFinished():
             run.conclusion, run.brief, run.conclusion_draft = event.conclusion, event.brief, ""
+            # The first release saved none.
+            run.result_sha256 = event.result_sha256 or result_hash(event.brief or event.conclusion)
         case events.RunFinished():
             run.status, run.finished_at, run.error = event.status, event.finished_at, event.error
             run.queue_position = None

@@ -16,7 +16,7 @@ from roundtable.errors import DatabaseAway
 from roundtable.runs.following import Snapshot, Update
 from roundtable.runs.service import Runs
 from roundtable_schemas import limits
-from roundtable_schemas.runs import NewRun, Run
+from roundtable_schemas.runs import NewRun, NewSteering, Run
 
 RECHECK_LOGIN_SECONDS = 2
 
@@ -51,6 +51,17 @@ async def stop_run(
 ) -> Run:
     """Close the run's calls and keep what has arrived. A run that has ended stays as it is."""
     return await runs.stop(caller, run_id)
+
+
+@post("/runs/{run_id:str}/continue", operation_id="continue_run", tags=["runs"], status_code=202)
+async def continue_run(
+    run_id: FromPath[str],
+    data: JSONBody[NewSteering],
+    caller: NamedDependency[Caller],
+    runs: NamedDependency[Runs],
+) -> Run:
+    """Have a `waiting` run go on to its next round or to its result, with or without a note."""
+    return await runs.steer(caller, run_id, data)
 
 
 @post("/runs/{run_id:str}/retry", operation_id="retry_run", tags=["runs"], status_code=202)
@@ -100,4 +111,4 @@ def _frame(update: Update) -> str:
     return f"id: {update.id}\r\nevent: {name}\r\ndata: {data}\r\n\r\n"
 
 
-routes = [start_run, get_run, stop_run, retry_run, follow_run]
+routes = [start_run, get_run, stop_run, continue_run, retry_run, follow_run]

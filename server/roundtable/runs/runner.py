@@ -6,6 +6,7 @@ import logging
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
+from roundtable.council.deliberation import Outcome
 from roundtable.logs import note_run
 from roundtable.metrics import Metrics
 from roundtable.quota.ledger import Ledger
@@ -78,7 +79,7 @@ class Runner:
         return task
 
     async def done_with(self, run_id: str) -> None:
-        """For a run that has ended: its job may still be settling its hits."""
+        """For a run that has ended or waits: its job may still be settling its hits."""
         if task := self._tasks.get(run_id):
             await asyncio.wait([task])
 
@@ -119,17 +120,19 @@ class Runner:
 
     async def _carry_out(self, job: Job, work: Work, claim: Claim) -> None:
         place = self.admission.enter(job.run.id)
-        _show_place(job, place)
+        reopened = claim.in_a_row == 1 and claim.log.just_reopened
+        if claim.log.run.turns and not (reopened or claim.stop):
+            logger.info("A run goes on from its finished turns.")
+            self._metrics.resumed.inc()
+        if not claim.stop:
+            _show_place(job, place)
         self._jobs[job.run.id] = job
         if arrived := self._arrivals.pop(job.run.id, None):
             arrived.set()
         if self.closing:
             job.interrupt()
-        if claim.log.run.turns and (claim.in_a_row > 1 or not claim.log.retries):
-            logger.info("A run goes on from its finished turns.")
-            self._metrics.resumed.inc()
 
-        async def in_its_turn(job: Job) -> Failure | None:
+        async def in_its_turn(job: Job) -> Outcome:
             if claim.in_a_row > MAX_CLAIMS_WITHOUT_PROGRESS:
                 return _KEEPS_CRASHING
             while job.run.queue_position:
@@ -157,5 +160,5 @@ def _show_place(job: Job, place: Place) -> None:
             job.emit(RunQueued(position=place.position))
     elif not any(isinstance(entry.event, RunStarted) for entry in entries):
         job.emit(RunStarted())
-    elif not isinstance(entries[-1].event, RunResumed):
+    elif not job.log.just_reopened:
         job.emit(RunResumed())

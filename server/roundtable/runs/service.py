@@ -1,4 +1,4 @@
-"""Starting, reading, stopping and retrying runs. The routes and the command line both use it."""
+"""Starting, reading, steering, stopping and retrying runs, for the routes and the commands."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
@@ -6,24 +6,26 @@ from contextlib import AsyncExitStack, aclosing, suppress
 from functools import partial
 
 from roundtable.accounts.caller import Caller
-from roundtable.chats.service import Chats, Found, require_length
-from roundtable.context.agendas import Agendas, require_offered
-from roundtable.context.service import Contexts, attached
-from roundtable.council.agenda import seat_models
-from roundtable.council.deliberation import cost_in_hits
-from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound
+from roundtable.chats.service import Chats, Found
+from roundtable.context.agendas import Agendas, Outlook
+from roundtable.context.service import Contexts
+from roundtable.council.deliberation import hits_to_come
+from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, NotWaiting
 from roundtable.logs import note_run
+from roundtable.presets.roster import Roster
 from roundtable.quota.service import Quotas
 from roundtable.runs.dispatch import Dispatcher
+from roundtable.runs.drafting import asks_for, drafted, require_allowed
 from roundtable.runs.following import Update, follow
 from roundtable.runs.log import RunLog
 from roundtable.runs.runner import Runner
 from roundtable.runs.store import Terms
 from roundtable.settings import Settings
-from roundtable.storage.columns import new_id, now
+from roundtable.storage.columns import now
 from roundtable_schemas import limits
+from roundtable_schemas.events import RunContinued, RunResumed
 from roundtable_schemas.problems import FieldError
-from roundtable_schemas.runs import NewRun, Run
+from roundtable_schemas.runs import NewRun, NewSteering, Run, Steering
 
 STOP_WAIT_SECONDS = 5
 JOB_WAIT_SECONDS = 0.25
@@ -39,6 +41,7 @@ class Runs:
         quotas: Quotas,
         agendas: Agendas,
         contexts: Contexts,
+        roster: Roster,
     ) -> None:
         self._most_active = settings.max_active_runs_per_user
         self._quotas = quotas
@@ -47,6 +50,7 @@ class Runs:
         self._runner = runner
         self._agendas = agendas
         self._contexts = contexts
+        self._roster = roster
 
     async def start(
         self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None
@@ -77,7 +81,8 @@ class Runs:
         found = await self._chats.find_by_run(caller, run_id)
         if job := self._runner.job(run_id):
             job.stop()
-        await found.stores.runs.request_stop(run_id)
+        if (epoch := await found.stores.runs.request_stop(run_id)) is not None:
+            await self._dispatcher.dispatch(found.stores.runs, run_id, epoch)
         with suppress(TimeoutError):
             async with (
                 aclosing(await self.follow(caller, run_id)) as updates,
@@ -92,6 +97,31 @@ class Runs:
         async with self._chats.changing(caller, chat.id, claim=True) as found:
             return await self._retry(caller, found, run_id)
 
+    async def steer(self, caller: Caller, run_id: str, new: NewSteering) -> Run:
+        """End a pause."""
+        chat = (await self._chats.find_by_run(caller, run_id)).chat
+        async with self._chats.changing(caller, chat.id, claim=True) as found:
+            return await self._steer(caller, found, run_id, new)
+
+    async def _steer(self, caller: Caller, found: Found, run_id: str, new: NewSteering) -> Run:
+        log = await self._log(found, run_id)
+        after_round = len(log.run.steering)
+        if log.run.status != "waiting" or new.after_round not in (None, after_round):
+            raise NotWaiting
+        steering = Steering(
+            after_round=after_round,
+            to_result=new.to_result,
+            note=new.note.strip(),
+            author=(caller.user.email or "the owner") if caller.user else "a guest",
+            created_at=now(),
+        )
+        steered = log.run.model_copy(update={"steering": [*log.run.steering, steering]})
+        outlook = await self._contexts.admit_steering(found, steered)
+        await self._runner.done_with(run_id)
+        reopen = partial(found.stores.runs.reopen, log, RunContinued(steering=steering))
+        await self._activate(caller, found, run_id, _hits(outlook), reopen)
+        return (await self._log(found, run_id)).run
+
     async def _retry(self, caller: Caller, found: Found, run_id: str) -> Run:
         log = await self._log(found, run_id)
         if not log.run.retryable:
@@ -105,31 +135,17 @@ class Runs:
             raise Conflict(message, code="NOT_RETRYABLE")
         await self._agendas.offered()
         await self._runner.done_with(run_id)
-        await self._activate(caller, found, run_id, 1, partial(found.stores.runs.reopen, log))
+        reopen = partial(found.stores.runs.reopen, log, RunResumed())
+        await self._activate(caller, found, run_id, 1, reopen)
         return (await self._log(found, run_id)).run
 
     async def _start(self, caller: Caller, found: Found, new: NewRun, key: str | None) -> Run:
-        chat, store = found.chat, found.stores.runs
-        if new.web_search or new.attachment_ids:
-            caller.require_user("use search or attachments")
-        require_length("question", len(new.question) + len(chat.context_note), saved=chat.saved)
+        chat = found.chat
+        require_allowed(caller, found, new)
         offered = await self._agendas.offered()
-        models = new.models or offered.default_seats
-        require_offered(models, offered)
+        run = await drafted(caller, found, new, self._roster, offered)
         if chat.running:
             raise ChatBusy
-
-        run = Run(
-            id=new_id(),
-            chat_id=chat.id,
-            mode=chat.mode,
-            question=new.question,
-            rounds=new.rounds,
-            web_search=new.web_search,
-            attachments=await attached(found, new.attachment_ids),
-            seats=seat_models(models, chat.mode),
-            created_at=now(),
-        )
         outlook = await self._contexts.admit(found, run, offered)
         if outlook.number > limits.MAX_RUNS_PER_CHAT:
             message = f"A chat holds at most {limits.MAX_RUNS_PER_CHAT} runs. Start a new one."
@@ -137,11 +153,8 @@ class Runs:
         if not chat.saved:
             await self._chats.make_room_for_guest()
 
-        checked = chat.mode == "auditable" and any(outlook.agenda.checkers.values())
-        hits = cost_in_hits(len(models), new.rounds, checked=checked)
-        await self._activate(
-            caller, found, run.id, hits, partial(store.add, run, outlook.number, key)
-        )
+        add = partial(found.stores.runs.add, run, outlook.number, key)
+        await self._activate(caller, found, run.id, _hits(outlook), add)
         job = self._runner.job(run.id)
         return job.run if job else run
 
@@ -149,11 +162,7 @@ class Runs:
         if not key or (log := await found.stores.runs.with_key(found.chat.id, key)) is None:
             return None
         run = self._runner.freshest(log.run)
-        seated = sorted(seat.model for seat in run.seats)
-        same_seats = new.models is None or sorted(new.models) == seated
-        asked = new.question, new.rounds, new.web_search, set(new.attachment_ids)
-        files = {attachment.id for attachment in run.attachments}
-        if not (same_seats and asked == (run.question, run.rounds, run.web_search, files)):
+        if not asks_for(new, run, self._roster):
             error = FieldError(field="Idempotency-Key", message="was used for a different request.")
             raise InvalidRequest(error, code="IDEMPOTENCY_KEY_REUSED")
         return run
@@ -186,3 +195,8 @@ class Runs:
         if log := await found.stores.runs.get(run_id):
             return log
         raise NotFound("run")
+
+
+def _hits(outlook: Outlook) -> int:
+    checked = outlook.run.mode == "auditable" and any(outlook.agenda.checkers.values())
+    return hits_to_come(outlook.run, checked=checked)

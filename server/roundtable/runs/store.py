@@ -20,10 +20,10 @@ from roundtable.accounts.locking import lock_account
 from roundtable.attachments.tables import AttachmentRow
 from roundtable.chats.tables import ChatRow
 from roundtable.chats.titles import title_for
-from roundtable.errors import ChatBusy, NotFound, TooManyActiveRuns
+from roundtable.errors import ChatBusy, NotFound, NotWaiting, TooManyActiveRuns
 from roundtable.runs.log import Entry, RunLog
 from roundtable.runs.reducer import apply
-from roundtable.runs.tables import IS_ACTIVE, EventRow, RunRow
+from roundtable.runs.tables import IS_ACTIVE, IS_AT_WORK, EventRow, RunRow
 from roundtable.runs.writer import RunLost, Writer
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
@@ -34,7 +34,7 @@ _SEATS = TypeAdapter(list[Seat])
 _EVENTS = TypeAdapter(list[events.Event], config={"defer_build": True})
 _UNDER_WAY = col(RunRow.status).in_(ACTIVE_STATUSES)
 _ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
-_OPTIONS = {"web_search", "attachments"}
+_OPTIONS = {"web_search", "attachments", "template", "pause", "prior_art", "origin"}
 
 # Built once: building a statement costs more than running it, and every run begins with these.
 _OWNER = select(ChatRow.owner_id).filter_by(id=bindparam("chat"))
@@ -51,7 +51,7 @@ _COUNT_ACTIVE = (
     select(func.count())
     .select_from(RunRow)
     .where(
-        IS_ACTIVE,
+        IS_AT_WORK,
         exists().where(
             col(ChatRow.id) == RunRow.chat_id, col(ChatRow.owner_id) == bindparam("owner")
         ),
@@ -60,7 +60,7 @@ _COUNT_ACTIVE = (
 _CLAIM = (
     update(RunRow)
     .filter_by(id=bindparam("run"), holder=bindparam("me"))
-    .where(IS_ACTIVE)
+    .where(IS_AT_WORK)
     .values(epoch=RunRow.epoch + 1, claims=RunRow.claims + 1, heartbeat_at=bindparam("now"))
     .returning(RunRow)
     .execution_options(synchronize_session=False)
@@ -107,7 +107,7 @@ class RunStore:
             **self._activation(terms),
             number=number,
             idempotency_key=idempotency_key,
-            seats=_SEATS.dump_json(run.seats).decode(),
+            seats=_SEATS.dump_json(run.seats, exclude_defaults=True).decode(),
             options=run.model_dump_json(include=_OPTIONS, exclude_defaults=True),
         )
         async with self._activating(run, terms.most_active) as session:
@@ -166,16 +166,14 @@ class RunStore:
                 return None
         return [_entry(*row) for row in rows]
 
-    async def reopen(self, log: RunLog, terms: Terms) -> int:
-        """Make a run that has ended active again, unless it has moved on. Returns its epoch."""
-        run, seq, resumed = log.run, log.seq + 1, events.RunResumed()
+    async def reopen(
+        self, log: RunLog, event: events.RunResumed | events.RunContinued, terms: Terms
+    ) -> int:
+        """Put a run that has ended or waits to work, unless it has moved on. Returns its epoch."""
+        run, seq = log.run, log.seq + 1
         statement = (
             update(RunRow)
-            .where(
-                col(RunRow.id) == run.id,
-                col(RunRow.seq) == log.seq,
-                ~_UNDER_WAY,
-            )
+            .filter_by(id=run.id, seq=log.seq, status=run.status)
             .values(status="running", stop=False, seq=seq, epoch=RunRow.epoch + 1, claims=0)
             .values(self._activation(terms))
             .returning(col(RunRow.epoch))
@@ -183,20 +181,29 @@ class RunStore:
         async with self._activating(run, terms.most_active) as session:
             epoch: int | None = (await session.exec(statement)).scalar()
             if epoch is None:
-                raise ChatBusy
-            session.add(
-                EventRow(run_id=run.id, seq=seq, epoch=epoch, data=resumed.model_dump_json())
-            )
+                raise NotWaiting if log.active else ChatBusy
+            session.add(EventRow(run_id=run.id, seq=seq, epoch=epoch, data=event.model_dump_json()))
         return epoch
 
-    async def request_stop(self, run_id: str) -> None:
+    async def request_stop(self, run_id: str) -> int | None:
+        """Only a job can end a run, so one that waits is queued. Returns its epoch, if so."""
+        wake = (
+            update(RunRow)
+            .filter_by(id=run_id, status="waiting")
+            .values(status="queued", holder=self._holder, heartbeat_at=now(), claims=0)
+            .returning(col(RunRow.epoch))
+        )
         async with self._database.write() as session:
             await session.exec(
                 update(RunRow).filter_by(id=run_id).where(IS_ACTIVE).values(stop=True)
             )
+            epoch: int | None = (await session.exec(wake)).scalar()
+        return epoch
 
-    async def active(self) -> list[Active]:
-        query = select(RunRow.id, RunRow.epoch, RunRow.holder, RunRow.heartbeat_at).where(IS_ACTIVE)
+    async def at_work(self) -> list[Active]:
+        query = select(RunRow.id, RunRow.epoch, RunRow.holder, RunRow.heartbeat_at).where(
+            IS_AT_WORK
+        )
         async with self._database.read() as session:
             return [Active(*row) for row in await session.exec(query)]
 

@@ -6,6 +6,8 @@ from roundtable.storage.columns import now
 
 IS_ACTIVE = text("status IN ('queued', 'running', 'waiting')")
 """Spelt out, because SQLite uses the index below only for a query that repeats its very words."""
+IS_AT_WORK = text(f"{IS_ACTIVE} AND status != 'waiting'")
+"""Whether it has a job, or needs one."""
 
 
 class RunRow(SQLModel, table=True):

@@ -6,12 +6,13 @@ from dataclasses import replace
 from roundtable.chats.service import Found, Stores
 from roundtable.context.agendas import Agendas, Outlook
 from roundtable.context.service import Contexts
-from roundtable.council.deliberation import conclude, deliberate
+from roundtable.council.deliberation import Outcome, conclude, deliberate
 from roundtable.council.metering import announce
 from roundtable.errors import DatabaseAway, NotFound, Refusal
 from roundtable.gateway.router import Router
 from roundtable.runs.job import Job
 from roundtable.runs.writer import RunLost
+from roundtable_schemas.events import RunWaiting
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.turns import Failure
 
@@ -25,7 +26,7 @@ class Councils:
         self._agendas = agendas
         self._contexts = contexts
 
-    async def hold(self, job: Job, homes: list[Stores]) -> Failure | None:
+    async def hold(self, job: Job, homes: list[Stores]) -> Outcome:
         """`homes` are the stores that the chat may be in, since a guest's can be claimed."""
         if job.run.conclusion is not None or job.run.brief is not None:
             return None
@@ -38,10 +39,11 @@ class Councils:
             return Failure(code=refusal.code, message=refusal.detail, remedy=remedy)
         if job.log.retries:
             return await conclude(job, outlook.agenda, self._gateway)
-        failure = await deliberate(job, outlook.agenda, self._gateway)
-        # Begun before the run ends, so that the next question finds it and waits.
-        await self._contexts.tidy_after(found, replace(outlook, run=job.run))
-        return failure
+        outcome = await deliberate(job, outlook.agenda, self._gateway)
+        if not isinstance(outcome, RunWaiting):
+            # Begun before the run ends, so that the next question finds it and waits.
+            await self._contexts.tidy_after(found, replace(outlook, run=job.run))
+        return outcome
 
     async def _offered(self, job: Job) -> ModelList:
         """A process that has just started may not have the run's models yet."""

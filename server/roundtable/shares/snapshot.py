@@ -19,12 +19,15 @@ def _each(names: str, **nested: Any) -> dict[str, Any]:
     return {"__all__": _fields(names, **nested)}
 
 
-# Reasoning is left out because models think aloud about the context note.
+# Reasoning is left out because models think aloud about the context note, and prior art because
+# it comes from other chats.
 _PUBLIC = _fields(
     "mode question rounds status created_at finished_at organizer checker"
-    " conclusion conclusion_draft web_search",
+    " conclusion conclusion_draft web_search pause",
+    template=_fields("id name description roles rounds focus"),
+    steering=_each("after_round to_result note author created_at"),
     attachments=_each("id name kind size_bytes sha256 tokens pages warnings"),
-    seats=_each("label model"),
+    seats=_each("label model", role=_fields("id name card")),
     turns=_each(
         "id round seat model provider answered_by status text cut_off peer_order unsourced_links",
         searches=_each("query status error", sources=_each("title url content")),
@@ -91,6 +94,8 @@ def public_run(run: Run, number: int = 1) -> Run:
     )
     for turn in public.turns:
         turn.error = _FAILED_TURN if turn.status == "failed" else None
+    for steering in public.steering:
+        steering.author = "the owner"
     for place, attachment in enumerate(public.attachments, 1):
         attachment.id = f"file-{place}"
     return public

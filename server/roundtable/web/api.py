@@ -17,7 +17,9 @@ from roundtable.attachments import routes as attachment_routes
 from roundtable.audits import routes as audit_routes
 from roundtable.chats import routes as chat_routes
 from roundtable.context import routes as context_routes
+from roundtable.decisions import routes as decision_routes
 from roundtable.gateway import routes as gateway_routes
+from roundtable.presets import routes as preset_routes
 from roundtable.quota.rates import SIGN_INS
 from roundtable.runs import routes as run_routes
 from roundtable.services import Services
@@ -36,6 +38,9 @@ _SERVICES = (
     "audits",
     "attachments",
     "contexts",
+    "roster",
+    "presets",
+    "decisions",
 )
 _QUICK_GZIP = CompressionConfig("gzip", gzip_compress_level=1, exclude="/events$")
 """A long chat has megabytes, and every run waits while they are compressed."""
@@ -53,6 +58,8 @@ def api() -> Router:
             *attachment_routes.routes,
             *context_routes.routes,
             *share_routes.routes,
+            *preset_routes.routes,
+            *decision_routes.routes,
             export_account,
         ],
         guards=[_identify],

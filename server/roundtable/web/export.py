@@ -13,6 +13,7 @@ from roundtable.accounts.service import Accounts
 from roundtable.attachments.service import Attachments
 from roundtable.chats.service import Chats
 from roundtable.errors import NotFound
+from roundtable.presets.service import Presets
 from roundtable.shares.service import Shares
 from roundtable_schemas.exports import AccountExport, ExportedChat
 
@@ -24,6 +25,7 @@ async def export_account(
     chats: NamedDependency[Chats],
     shares: NamedDependency[Shares],
     attachments: NamedDependency[Attachments],
+    presets: NamedDependency[Presets],
 ) -> Stream:
     """Everything that the server holds about the caller, as one JSON file."""
     account = await accounts.details(caller)
@@ -32,6 +34,7 @@ async def export_account(
         issuer=account.issuer,
         subject=account.subject,
         api_tokens=await accounts.logins.api_tokens(caller),
+        presets=await presets.of(caller),
         chats=[],
     )
     chat_ids = await chats.ids(caller)

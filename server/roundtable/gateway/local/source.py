@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 
 from roundtable.calls import CallFailed
+from roundtable.config import Entry
 from roundtable.errors import SetupError
-from roundtable.gateway.catalog import Entry
 from roundtable.gateway.connection import Connection
 from roundtable.gateway.local import choice, library
 from roundtable.gateway.local.hub import Hub

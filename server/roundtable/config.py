@@ -1,0 +1,91 @@
+"""The shape of `roundtable.toml`. The built-in catalog, roles and templates share it."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StringConstraints
+
+from roundtable.settings import Settings, WebAddress
+from roundtable.toml_files import Table, TomlFile
+from roundtable_schemas import limits
+from roundtable_schemas.base import CLEANED
+
+CONFIG_FILE = "roundtable.toml"
+
+Kind = Literal["mesh", "openrouter", "openai", "compatible"]
+MaxTokensField = Literal["max_tokens", "max_completion_tokens"]
+Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{0,39}$")]
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Name = Annotated[Words, Field(max_length=40, pattern=r"^[^\r\n]*$"), CLEANED]
+Instructions = Annotated[Words, Field(max_length=2_000), CLEANED]
+
+
+class ProviderTable(Table):
+    name: str = Field(pattern=r"^[A-Za-z0-9_.-]{1,40}$")
+    kind: Kind = "compatible"
+    base_url: WebAddress | None = None
+    api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]{0,99}$")
+    """The name of a variable, so that the file holds no secret and can be committed."""
+    concurrency: int | None = Field(default=None, ge=1)
+
+
+class Entry(Table):
+    """Facts about a model. Only the fields that were set count when entries are layered."""
+
+    id: str = Field(min_length=1, max_length=limits.MAX_MODEL_ID_CHARS)
+    provider: str | None = None
+    name: str | None = None
+    vendor: str | None = None
+    context_length: int | None = Field(default=None, gt=0)
+    prompt_usd_per_1m: float | None = Field(default=None, ge=0)
+    completion_usd_per_1m: float | None = Field(default=None, ge=0)
+    max_output_tokens: int | None = Field(default=None, gt=0)
+    max_tokens_field: MaxTokensField | None = None
+    structured_output: bool = True
+    system_prompt: bool = True
+    tools: bool = True
+    images: bool = False
+    small: bool = False
+    extra_body: dict[str, Any] = {}
+
+    def under(self, *layers: "Entry | None") -> "Entry":
+        """This entry, with what each later layer knows laid over it."""
+        entry = self
+        for layer in filter(None, layers):
+            entry = entry.model_copy(update=layer.model_dump(exclude_unset=True))
+        return entry
+
+
+class RoleTable(Table):
+    id: Slug
+    name: Name
+    card: Instructions
+
+
+class TemplateTable(Table):
+    id: Slug
+    name: Name
+    description: Annotated[str, Field(max_length=200), CLEANED] = ""
+    roles: list[str] = Field(min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS)
+    rounds: int = Field(default=limits.DEFAULT_ROUNDS, ge=limits.MIN_ROUNDS, le=limits.MAX_ROUNDS)
+    focus: Instructions
+
+
+class Config(Table):
+    providers: list[ProviderTable] = []
+    models: list[Entry] = []
+    default_seats: list[str] | None = Field(
+        default=None, min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS
+    )
+    roles: list[RoleTable] = Field(default=[], max_length=100)
+    templates: list[TemplateTable] = Field(default=[], max_length=100)
+
+
+def config_file(settings: Settings) -> TomlFile:
+    """Empty if the operator has none."""
+    path = settings.config or Path(CONFIG_FILE)
+    return TomlFile.open(path) if settings.config or path.exists() else TomlFile(CONFIG_FILE, "")
+
+
+def load_config(settings: Settings) -> Config:
+    return config_file(settings).read(Config)

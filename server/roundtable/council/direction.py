@@ -1,0 +1,49 @@
+"""How the person directs a council, as models read it: roles, focus, prior art and steering.
+
+The person knows who sits where, so in Auditable their words are masked as a seat's are.
+"""
+
+from roundtable.council.masking import Mask
+from roundtable.council.templates import prompt
+from roundtable.council.transcript import ORGANIZER, block, indented
+from roundtable_schemas.decisions import Decision
+from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Run
+
+_OUTCOMES = {"accept": "accepted", "reject": "rejected", "modify": "modified"}
+
+
+def charge(run: Run, reader: str, model: Model) -> list[str]:
+    """A seat's role card, or the organizer's focus."""
+    roles = {seat.label: seat.role for seat in run.seats if seat.role}
+    if role := roles.get(reader):
+        return [prompt("role", model, name=role.name, card=role.card)]
+    if reader != ORGANIZER:
+        return []
+    focus = [prompt("focus", model, focus=run.template.focus)] if run.template else []
+    return [prompt("roles", model), *focus] if roles else focus
+
+
+def prior_art(run: Run, model: Model, mask: Mask) -> list[str]:
+    blocks = [block("earlier_decision", mask(_told(decision))) for decision in run.prior_art]
+    return [prompt("prior_art", model), *blocks] if blocks else []
+
+
+def steering_notes(run: Run, model: Model, mask: Mask, before_round: int) -> list[str]:
+    notes = {each.after_round: mask(each.note) for each in run.steering[:before_round] if each.note}
+    return [
+        prompt(
+            "steering",
+            model,
+            round=round_,
+            note=indented(note) if model.small else block("steering_note", note),
+        )
+        for round_, note in notes.items()
+    ]
+
+
+def _told(decision: Decision) -> str:
+    return (
+        f"On {decision.created_at:%Y-%m-%d} they had asked: {decision.question}\n"
+        f"They {_OUTCOMES[decision.outcome]} that council's answer, and wrote: {decision.text}"
+    )

@@ -1,0 +1,1 @@
+"""The decision record, and finding prior art in it."""

@@ -1,0 +1,68 @@
+"""Recording decisions, and finding them again."""
+
+from roundtable.accounts.caller import Caller
+from roundtable.chats.service import Chats
+from roundtable.council.history import shortened
+from roundtable.decisions.store import DecisionStore
+from roundtable.decisions.terms import resembles, terms
+from roundtable.errors import Conflict
+from roundtable.quota.rates import DECISION_SEARCHES, Rates
+from roundtable.runs.service import Runs
+from roundtable.storage.columns import new_id, now
+from roundtable_schemas import limits
+from roundtable_schemas.decisions import Decision, NewDecision
+from roundtable_schemas.runs import ACTIVE_STATUSES
+
+QUESTION_CHARS = 1_000
+"""So much of a question is kept with its decision, and so much of a new one is compared."""
+CANDIDATES = 20
+
+
+class Decisions:
+    def __init__(self, store: DecisionStore, chats: Chats, runs: Runs, rates: Rates) -> None:
+        self._store = store
+        self._chats = chats
+        self._runs = runs
+        self._rates = rates
+
+    async def record(self, caller: Caller, run_id: str, new: NewDecision) -> Decision:
+        owner = caller.require_user("record a decision")
+        run = await self._runs.get(caller, run_id)
+        if run.status in ACTIVE_STATUSES or run.result_sha256 is None:
+            raise Conflict("A decision needs a run that has ended with a result.", code="NO_RESULT")
+        if new.result_sha256 != run.result_sha256:
+            message = "result_sha256 is not that of this run's result. Read the run again."
+            raise Conflict(message, code="RESULT_MISMATCH")
+        decision = Decision(
+            **dict(new),
+            id=new_id(),
+            chat_id=run.chat_id,
+            run_id=run.id,
+            question=shortened(run.question, QUESTION_CHARS),
+            supersedes=None,
+            created_at=now(),
+        )
+        async with self._chats.changing(caller, run.chat_id, claim=True):
+            return await self._store.add(owner.id, decision)
+
+    async def of_run(self, caller: Caller, run_id: str) -> list[Decision]:
+        chat = (await self._chats.find_by_run(caller, run_id)).chat
+        return [each for each in await self._store.of_chat(chat.id) if each.run_id == run_id]
+
+    async def search(self, caller: Caller, words: str, most: int) -> list[Decision]:
+        """Those that stand and have any of the words, best first. With no words, the newest."""
+        owner_id = self._searcher(caller)
+        if not words.strip():
+            return await self._store.latest(owner_id, most)
+        return [each for each, _ in await self._store.matching(owner_id, terms(words), most)]
+
+    async def prior_art(self, caller: Caller, question: str) -> list[Decision]:
+        owner_id, asked = self._searcher(caller), terms(shortened(question, QUESTION_CHARS))
+        found = await self._store.matching(owner_id, asked, CANDIDATES)
+        alike = [each for each, shared in found if resembles(shared, asked, each.question)]
+        return alike[: limits.MAX_PRIOR_ART]
+
+    def _searcher(self, caller: Caller) -> str:
+        user = caller.require_user("search your decisions")
+        self._rates.count(DECISION_SEARCHES, caller.spender)
+        return user.id

@@ -1,0 +1,96 @@
+"""Decisions in one database. Every search starts from the owner."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import exists
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import aliased
+from sqlmodel import col, delete, func, insert, select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from roundtable.accounts.locking import lock_account
+from roundtable.decisions.tables import DecisionRow, TermRow
+from roundtable.decisions.terms import terms
+from roundtable.errors import Conflict, NotFound
+from roundtable.storage.database import Database
+from roundtable_schemas import limits
+from roundtable_schemas.decisions import Decision
+
+_LATER = aliased(DecisionRow)
+_STANDS = ~exists().where(col(_LATER.supersedes) == DecisionRow.id)
+_NEWEST_FIRST = col(DecisionRow.created_at).desc()
+
+
+class DecisionStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, owner_id: str, decision: Decision) -> Decision:
+        """In place of the run's last. One that only repeats it, as a second click does, is it."""
+        of_run = select(DecisionRow, _STANDS).filter_by(
+            chat_id=decision.chat_id, run_id=decision.run_id
+        )
+        try:
+            async with self._database.write() as session:
+                await lock_account(session, owner_id)
+                earlier = (await session.exec(of_run)).all()
+                if last := next((row for row, stands in earlier if stands), None):
+                    if (last.outcome, last.text) == (decision.outcome, decision.text):
+                        return _decision(last)
+                    _require_room(len(earlier))
+                    decision = decision.model_copy(update={"supersedes": last.id})
+                    await session.exec(delete(TermRow).filter_by(decision_id=last.id))
+                await session.exec(insert(DecisionRow).values(owner_id=owner_id, **dict(decision)))
+                if found_by := terms(f"{decision.question}\n{decision.text}"):
+                    index = insert(TermRow).values(owner_id=owner_id, decision_id=decision.id)
+                    await session.exec(index, params=[{"term": term} for term in found_by])
+        except IntegrityError:
+            raise NotFound("run") from None
+        return decision
+
+    async def of_chat(self, chat_id: str) -> list[Decision]:
+        query = select(DecisionRow).filter_by(chat_id=chat_id)
+        return await self._all(query.order_by(col(DecisionRow.created_at)))
+
+    async def among(self, owner_id: str, ids: Sequence[str]) -> list[Decision]:
+        return await self._all(_owned(owner_id).where(col(DecisionRow.id).in_(ids)))
+
+    async def latest(self, owner_id: str, most: int) -> list[Decision]:
+        return await self._all(_owned(owner_id).where(_STANDS).order_by(_NEWEST_FIRST).limit(most))
+
+    async def matching(
+        self, owner_id: str, wanted: Collection[str], most: int
+    ) -> list[tuple[Decision, int]]:
+        """Those that stand, with how many of the terms each has, the most first."""
+        hits = (
+            select(TermRow.decision_id, func.count().label("shared"))
+            .where(TermRow.owner_id == owner_id, col(TermRow.term).in_(wanted))
+            .group_by(TermRow.decision_id)
+            .subquery()
+        )
+        query = (
+            select(DecisionRow, hits.c.shared)
+            .join(hits, hits.c.decision_id == DecisionRow.id)
+            .order_by(hits.c.shared.desc(), _NEWEST_FIRST)
+            .limit(most)
+        )
+        async with self._database.read(bulky=True) as session:
+            return [(_decision(row), shared) for row, shared in await session.exec(query)]
+
+    async def _all(self, query: SelectOfScalar[DecisionRow]) -> list[Decision]:
+        async with self._database.read() as session:
+            return [*map(_decision, await session.exec(query))]
+
+
+def _owned(owner_id: str) -> SelectOfScalar[DecisionRow]:
+    return select(DecisionRow).filter_by(owner_id=owner_id)
+
+
+def _decision(row: DecisionRow) -> Decision:
+    return Decision(**row.model_dump())
+
+
+def _require_room(decisions: int) -> None:
+    if decisions >= limits.MAX_DECISIONS_PER_RUN:
+        message = f"A run holds {limits.MAX_DECISIONS_PER_RUN} decisions. Ask the question again."
+        raise Conflict(message, code="TOO_MANY_DECISIONS")

@@ -1,0 +1,1 @@
+"""A chat as a file to keep or send."""

@@ -1,0 +1,1 @@
+"""Roles, templates and saved councils."""

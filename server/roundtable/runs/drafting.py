@@ -1,0 +1,69 @@
+"""Makes a run of a request, freezing into it all that the request only names."""
+
+from roundtable.accounts.caller import Caller
+from roundtable.chats.service import Found, require_length
+from roundtable.context.agendas import require_offered
+from roundtable.context.service import attached
+from roundtable.council.agenda import seat_models
+from roundtable.errors import InvalidRequest
+from roundtable.presets.roster import Roster
+from roundtable.storage.columns import new_id, now
+from roundtable_schemas.decisions import Decision
+from roundtable_schemas.models import ModelList
+from roundtable_schemas.problems import FieldError
+from roundtable_schemas.runs import NewRun, Run
+
+
+def require_allowed(caller: Caller, found: Found, new: NewRun) -> None:
+    if new.web_search or new.attachment_ids or new.prior_art_ids:
+        caller.require_user("use search, attachments or earlier decisions")
+    chars = len(new.question) + len(found.chat.context_note)
+    require_length("question", chars, saved=found.chat.saved)
+
+
+async def drafted(
+    caller: Caller, found: Found, new: NewRun, roster: Roster, offered: ModelList
+) -> Run:
+    lineup = roster.lineup(new, offered.default_seats)
+    require_offered(lineup.models, offered)
+    return Run(
+        **new.model_dump(include={"question", "web_search", "pause", "origin"}),
+        id=new_id(),
+        chat_id=found.chat.id,
+        mode=found.chat.mode,
+        rounds=lineup.rounds,
+        template=lineup.template,
+        attachments=await attached(found, new.attachment_ids),
+        prior_art=await _prior_art(caller, found, new.prior_art_ids),
+        seats=seat_models(lineup.models, found.chat.mode, lineup.roles),
+        created_at=now(),
+    )
+
+
+def asks_for(new: NewRun, run: Run, roster: Roster) -> bool:
+    """Whether `run` could have come of this request. The default seats may have changed since."""
+    lineup = roster.lineup(new, [seat.model for seat in run.seats])
+    asked = zip(lineup.models, lineup.roles, strict=True)
+    seats = [(seat.model, seat.role) for seat in run.seats]
+    wanted, had = (
+        sorted((model if new.models else "", role.id if role else "") for model, role in each)
+        for each in (asked, seats)
+    )
+    return (
+        wanted == had
+        and (new.question, new.web_search, new.pause) == (run.question, run.web_search, run.pause)
+        and (lineup.rounds, new.template) == (run.rounds, run.template and run.template.id)
+        and {*new.attachment_ids} == {attachment.id for attachment in run.attachments}
+        and {*new.prior_art_ids} == {decision.id for decision in run.prior_art}
+    )
+
+
+async def _prior_art(caller: Caller, found: Found, ids: list[str]) -> list[Decision]:
+    if not (ids and caller.user):
+        return []
+    known = {each.id: each for each in await found.stores.decisions.among(caller.user.id, ids)}
+    if missing := [id_ for id_ in ids if id_ not in known]:
+        message = f"“{missing[0]}” is not a decision of yours. Its chat may have been deleted."
+        error = FieldError(field="prior_art_ids", message=message)
+        raise InvalidRequest(error, code="UNKNOWN_DECISION")
+    return [known[id_] for id_ in dict.fromkeys(ids)]
