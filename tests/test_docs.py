@@ -1,12 +1,12 @@
 """The manual says what the product does."""
 
 import re
-import tomllib
 from pathlib import Path
 
-from roundtable.config import Config
+from roundtable.config import load_config
 from roundtable.gateway.failures import _WORDING
-from roundtable.settings import Settings
+from roundtable.presets.roster import Roster
+from roundtable.settings import Settings, load_settings
 from roundtable.web.openapi import document
 from roundtable_schemas.events import EVENT
 
@@ -36,12 +36,16 @@ def test_every_way_a_call_fails_is_in_the_providers_page():
     assert missing_from("docs/providers.md", _WORDING) == []
 
 
-def test_the_example_config_is_valid():
-    [example] = re.findall(
-        r"```toml\n(.*?)```", (ROOT / "docs/providers.md").read_text("utf-8"), re.S
+def test_the_example_config_is_valid_and_all_roles_and_templates_are_listed():
+    pages = [(ROOT / f"docs/{name}.md").read_text("utf-8") for name in ("providers", "deciding")]
+    built_in = Roster(load_settings())
+    Path("roundtable.toml").write_text(
+        "".join(re.findall(r"```toml\n(.*?)```", "".join(pages), re.S))
     )
 
-    assert Config.model_validate(tomllib.loads(example)).providers
+    assert load_config(load_settings()).providers
+    assert Roster(load_settings()).templates.keys() > built_in.templates.keys()
+    assert missing_from("docs/deciding.md", [*built_in.roles, *built_in.templates]) == []
 
 
 def test_links_lead_somewhere():
