@@ -85,10 +85,9 @@ test("a fallback organizer starts from an empty draft", () => {
     { type: "result.delta", text: "kept" },
   );
   expect(run).toMatchObject({ organizer: "second", conclusion_draft: "kept" });
-  expect(
-    applyEvent(run, { type: "result.finished", conclusion: "All.", brief: null }),
-  ).toMatchObject({
-    conclusion: "All.",
+  const result = { conclusion: "All.", brief: null, result_sha256: "f00d" };
+  expect(applyEvent(run, { type: "result.finished", ...result })).toMatchObject({
+    ...result,
     conclusion_draft: "",
   });
 });
@@ -110,4 +109,13 @@ test("the checker is named while it works, and forgotten when the result starts 
   const checking = fold({ type: "check.started", checker: "judge" });
   expect(checking.checker).toBe("judge");
   expect(applyEvent(checking, { type: "result.started", organizer: "o" }).checker).toBeNull();
+});
+
+test("a run waits, and keeps how it was continued", () => {
+  const waiting = fold({ type: "run.waiting", after_round: 0 });
+  const steering = { after_round: 0, to_result: false, note: "Cost?", author: "a", created_at: "" };
+  expect(waiting.status).toBe("waiting");
+  expect(applyEvent(waiting, { type: "run.continued", steering })).toEqual(
+    aRun({ steering: [steering] }),
+  );
 });

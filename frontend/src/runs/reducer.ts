@@ -15,6 +15,10 @@ export function applyEvent(run: Run, event: RunEvent): Run {
         finished_at: null,
         retryable: false,
       };
+    case "run.waiting":
+      return { ...run, status: "waiting" };
+    case "run.continued":
+      return { ...run, status: "running", steering: [...run.steering, event.steering] };
     case "turn.started":
     case "turn.finished":
       return putTurn(run, event.turn);
@@ -36,8 +40,10 @@ export function applyEvent(run: Run, event: RunEvent): Run {
       return { ...run, checker: event.checker };
     case "result.delta":
       return { ...run, conclusion_draft: run.conclusion_draft + event.text };
-    case "result.finished":
-      return { ...run, conclusion: event.conclusion, brief: event.brief, conclusion_draft: "" };
+    case "result.finished": {
+      const { conclusion, brief, result_sha256 } = event;
+      return { ...run, conclusion, brief, result_sha256, conclusion_draft: "" };
+    }
     case "run.finished": {
       const { status, finished_at, error, retryable, conclusion_draft } = event;
       return {
