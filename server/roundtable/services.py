@@ -17,6 +17,7 @@ from roundtable.context.compactor import Compactor
 from roundtable.context.service import Contexts
 from roundtable.decisions.service import Decisions
 from roundtable.errors import DatabaseAway
+from roundtable.exports.service import Exports
 from roundtable.gateway.router import Router
 from roundtable.gateway.search import WebSearch
 from roundtable.metrics import Metrics
@@ -63,6 +64,7 @@ class Services:
     roster: Roster
     presets: Presets
     decisions: Decisions
+    exports: Exports
     database: Database
     dispatcher: Dispatcher
     metrics: Metrics
@@ -118,6 +120,7 @@ async def open_services(settings: Settings, *, takes_jobs: bool = True) -> Async
             roster=roster,
             presets=Presets(database, roster, agendas),
             decisions=Decisions(saved.decisions, chats, runs, rates),
+            exports=Exports(chats, rates),
             database=database,
             dispatcher=dispatcher,
             metrics=metrics,

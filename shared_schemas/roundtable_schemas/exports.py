@@ -1,4 +1,7 @@
-"""Everything that the server holds about one account."""
+"""What can be taken away: one chat, or everything that the server holds about an account."""
+
+from datetime import datetime
+from typing import Literal
 
 from roundtable_schemas.accounts import ApiToken, User
 from roundtable_schemas.attachments import AttachmentText
@@ -6,6 +9,16 @@ from roundtable_schemas.base import Contract
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.presets import Preset
 from roundtable_schemas.shares import SharedChat
+
+ExportFormat = Literal["md", "txt", "json", "pdf", "docx"]
+
+
+class ChatExport(Contract):
+    format: Literal["roundtable-chat"] = "roundtable-chat"
+    version: int = 1
+    """Fields may be added without a new version."""
+    exported_at: datetime
+    chat: Chat
 
 
 class ExportedChat(Chat):

@@ -18,6 +18,7 @@ from roundtable.audits import routes as audit_routes
 from roundtable.chats import routes as chat_routes
 from roundtable.context import routes as context_routes
 from roundtable.decisions import routes as decision_routes
+from roundtable.exports import routes as export_routes
 from roundtable.gateway import routes as gateway_routes
 from roundtable.presets import routes as preset_routes
 from roundtable.quota.rates import SIGN_INS
@@ -41,6 +42,7 @@ _SERVICES = (
     "roster",
     "presets",
     "decisions",
+    "exports",
 )
 _QUICK_GZIP = CompressionConfig("gzip", gzip_compress_level=1, exclude="/events$")
 """A long chat has megabytes, and every run waits while they are compressed."""
@@ -60,6 +62,7 @@ def api() -> Router:
             *share_routes.routes,
             *preset_routes.routes,
             *decision_routes.routes,
+            *export_routes.routes,
             export_account,
         ],
         guards=[_identify],

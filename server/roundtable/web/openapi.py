@@ -10,6 +10,7 @@ from litestar.openapi import OpenAPIConfig
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
+from roundtable.exports.service import MEDIA_TYPES
 from roundtable.web.api import api
 from roundtable.web.descriptions import describe_fields
 from roundtable.web.problems import MEDIA_TYPE
@@ -44,6 +45,7 @@ _SENT = (
     context.Context,
     decisions.DecisionList,
     exports.AccountExport,
+    exports.ChatExport,
     models.ModelList,
     presets.PresetList,
     presets.RoleList,
@@ -98,6 +100,10 @@ def document() -> dict[str, Any]:
             responses["200"] = _response(*streamed)
         if operation["operationId"] == "upload_attachment":
             operation["requestBody"] = _UPLOAD
+        if operation["operationId"] == "export_chat":
+            files = {each: {"schema": _FILE} for each in MEDIA_TYPES.values()}
+            files[MEDIA_TYPES["json"]] = {"schema": _reference("ChatExport")}
+            responses["200"] = {"description": "The file.", "content": files}
     return result
 
 
