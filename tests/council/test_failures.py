@@ -27,6 +27,19 @@ async def test_a_lost_seat_is_announced_and_the_others_go_on(user, gateway, mode
     assert "(gamma) was lost in round zero" in run["notices"][0]["message"]
 
 
+async def test_a_bad_key_no_credit_and_a_retired_model_each_have_their_remedy(user, gateway):
+    for model, status in [("alpha", 401), ("beta", 402), ("gamma", 404)]:
+        gateway.on(Fail(status), model=model)
+
+    errors = [turn["error"] for turn in (await user.ask())["turns"]]
+
+    assert len({error["message"] for error in errors}) == 3
+    for error, remedy in zip(
+        errors, ["ROUNDTABLE_GATEWAY_KEY", "credit", "another model"], strict=True
+    ):
+        assert remedy in error["remedy"]
+
+
 async def test_a_seat_that_fails_a_critique_is_asked_again_and_its_text_is_not_read(user, gateway):
     gateway.on(Say("Broken off", finish=None), model="beta", round=1)
 
