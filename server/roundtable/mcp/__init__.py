@@ -1,0 +1,1 @@
+"""The council as tools for a coding assistant."""
