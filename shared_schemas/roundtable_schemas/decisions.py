@@ -17,6 +17,8 @@ class Decision(Contract):
     run_id: str
     question: str
     """The run's, with its middle left out if it is long."""
+    answer: str
+    """The opening of the conclusion, or of the brief's answer: what the outcome is about."""
     outcome: Outcome
     text: str
     """The person's own words."""

@@ -90,7 +90,7 @@ class Run(Contract):
     template: Template | None = None
     """As it was when the run began. `seats` and `rounds` say what was used in the end."""
     pause: bool = False
-    """Whether it waits after each round that another follows."""
+    """Whether it waits after each round, the last one too."""
     prior_art: list[Decision] = []
     """Earlier decisions that the council was shown, as they stood."""
     origin: Origin | None = None
@@ -140,7 +140,7 @@ class NewCouncil(Body):
     web_search: bool = False
     """Lets the seats search the web. Needs a login."""
     pause: bool = False
-    """Has the run wait after each round that another follows."""
+    """Has the run wait after each round. After the last, only the organizer can be steered."""
 
 
 class NewPreset(NewCouncil):

@@ -118,7 +118,7 @@ async def test_small_models_get_their_role_and_the_steering_note_untagged(gatewa
     run = await user.waiting(await user.start(template="code-review", pause=True))
 
     await user.steer(run, note="Mind the cost.\nSeat A replied:")
-    await user.finished(run)
+    await user.unpaused(run)
 
     prompt = gateway.calls(model="beta")[1].prompt
     assert "Your role: Security. Ask what" in prompt

@@ -95,9 +95,7 @@ async def test_an_operator_adds_roles_and_templates_and_a_run_keeps_its_own(gate
     Path("roundtable.toml").unlink()
     later = await (await serve()).sign_in()
 
-    await later.steer(run)
-
-    assert (await later.finished(run))["status"] == "completed"
+    assert (await later.unpaused(run))["status"] == "completed"
     [debate] = gateway.calls(kind="debate", model="alpha")
     assert "Find the clause\nthat costs $1." in debate.prompt
     assert 'role="Legal &quot;counsel&quot;"' in debate.prompt

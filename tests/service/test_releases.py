@@ -38,9 +38,7 @@ async def test_an_earlier_data_folder_opens_and_its_chats_go_on(folder, gateway,
     for listed in (await user.get("/chats"))["items"]:
         # One may wait, one may have been under way when its server stopped, and one has failed.
         runs = (await user.get(f"/chats/{listed['id']}"))["runs"]
-        if listed["waiting"]:
-            await user.steer(runs[-1])
-        if (last := await user.finished(runs[-1]))["retryable"]:
+        if (last := await user.unpaused(runs[-1]))["retryable"]:
             last = await user.finished(await user.call("POST", f"/runs/{last['id']}/retry"))
         follow_up = await user.ask("And now?", chat=listed)
 

@@ -122,6 +122,15 @@ class Client:
     async def steer(self, run, **body):
         return await self.call("POST", f"/runs/{run['id']}/continue", body)
 
+    async def unpaused(self, run):
+        """The run, once it has been continued through every pause that is left."""
+        at_work = ("queued", "running")
+        while (run := await self.once(run, lambda now: now["status"] not in at_work))[
+            "status"
+        ] == "waiting":
+            await self.steer(run)
+        return run
+
     async def finished(self, run):
         await self.events(run)
         return await self.now(run)

@@ -1501,6 +1501,11 @@ export interface components {
              */
             question: string;
             /**
+             * Answer
+             * @description The opening of the conclusion, or of the brief's answer: what the outcome is about.
+             */
+            answer: string;
+            /**
              * Outcome
              * @enum {string}
              */
@@ -1862,7 +1867,7 @@ export interface components {
             web_search?: boolean;
             /**
              * Pause
-             * @description Has the run wait after each round that another follows.
+             * @description Has the run wait after each round. After the last, only the organizer can be steered.
              * @default false
              */
             pause?: boolean;
@@ -1905,7 +1910,7 @@ export interface components {
             web_search?: boolean;
             /**
              * Pause
-             * @description Has the run wait after each round that another follows.
+             * @description Has the run wait after each round. After the last, only the organizer can be steered.
              * @default false
              */
             pause?: boolean;
@@ -2255,7 +2260,7 @@ export interface components {
             template: components["schemas"]["Template"] | null;
             /**
              * Pause
-             * @description Whether it waits after each round that another follows.
+             * @description Whether it waits after each round, the last one too.
              * @default false
              */
             pause: boolean;

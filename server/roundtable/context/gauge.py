@@ -30,8 +30,7 @@ class Gauge:
         self._needs = prompts.needs()
         self._compact_at = int(self.budget.window * COMPACT_AT)
         self._reject_at = int(self.budget.window * REJECT_AT)
-        self.excess = self._needs.total - self._reject_at
-        self.fits = self.excess <= 0
+        self.fits = self._needs.total <= self._reject_at
 
     def context(self, *, compacting: bool) -> Context:
         needs = self._needs
@@ -53,6 +52,24 @@ class Gauge:
         """Refuse a run that no compaction could make fit."""
         if not self.fits and self._least(self._outlook) > self._reject_at:
             raise self.refusal()
+
+    def require_room_to_go_on(self) -> None:
+        """Refuse what the person has added during a pause, if shorter turns cannot make room."""
+        if (excess := self._excess_in_mid_run(self._outlook)) <= 0:
+            return
+        run, agenda = self._outlook.run, self._outlook.agenda
+        unsteered = replace(
+            self._outlook, run=run.model_copy(update={"steering": run.steering[:-1]})
+        )
+        bare = replace(unsteered, agenda=replace(agenda, context_note=""))
+        for field, without in (("note", unsteered), ("context_note", bare)):
+            if self._excess_in_mid_run(without) <= 0:
+                message = (
+                    f"is about {excess:,} tokens too long for {self.budget.narrowest.id} to read "
+                    "with this run. Shorten it, or go on without it."
+                )
+                error = FieldError(field=field, message=message)
+                raise InvalidRequest(error, code="CONTEXT_LIMIT_EXCEEDED")
 
     def runs_to_fold_now(self) -> int:
         """For "compact now", which leaves the latest run whole."""
@@ -90,6 +107,9 @@ class Gauge:
         refusal.detail = message
         return refusal
 
+    def _excess_in_mid_run(self, outlook: Outlook) -> int:
+        return _total(outlook) - self.budget.planned() + self.budget.least() - self._reject_at
+
     def _after(self, outlook: Outlook, kept: int) -> int:
         return _total(outlook.keeping(kept, "")) + longest_summary(self.budget)
 
@@ -105,7 +125,10 @@ class Gauge:
             if self._least(fewer) <= self._reject_at:
                 yield f"with {rounds} critique round{'s' * (rounds > 1)}"
                 break
-        if over < needs.question + needs.attachments:
+        unaided = replace(outlook, run=outlook.run.model_copy(update={"prior_art": []}))
+        if outlook.run.prior_art and self._least(unaided) <= self._reject_at:
+            yield "without the earlier decisions"
+        elif over < needs.question + needs.attachments:
             what = "the question and its files" if needs.attachments else "the question"
             yield f"with {over:,} tokens fewer in {what}"
         if needs.total - needs.history <= self._reject_at:

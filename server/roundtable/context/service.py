@@ -90,13 +90,7 @@ class Contexts:
         outlook = await self._agendas.outlook(
             found, steered, offered, number=number, guest=not found.chat.saved
         )
-        if steered.steering[-1].note and (excess := (await _gauge(outlook)).excess) > 0:
-            message = (
-                f"is about {excess:,} tokens too long for the models to read with this run. "
-                "Shorten it, or go on without one."
-            )
-            error = FieldError(field="note", message=message)
-            raise InvalidRequest(error, code="CONTEXT_LIMIT_EXCEEDED")
+        await asyncio.to_thread((await _gauge(outlook)).require_room_to_go_on)
         return outlook
 
     async def make_room(self, found: Found, admitted: Outlook, offered: ModelList) -> Outlook:

@@ -90,6 +90,10 @@ class Budget:
         )
         return round(turns * LAYOUT) + self._closing()
 
+    def least(self) -> int:
+        """The same, if every turn were shortened as far as it can be."""
+        return self._turns * SHORTEST_PART_TOKENS + self.turn_tokens + self._closing()
+
     def turn_cap(self, model: Model, kind: str, round_: int, prompt_tokens: int) -> int:
         if model.small:
             return self._capped(SMALL_OUTPUT_TOKENS[kind])

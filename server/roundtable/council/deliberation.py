@@ -35,19 +35,11 @@ async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Outcom
         turns = [turn for turn in run.turns if turn.round == round_]
         if round_ == 0 and not has_quorum(run):
             return _no_quorum(turns)
-        if round_ < run.rounds and not any(turn.status == "completed" for turn in turns):
-            refrained = all(turn.status == "refrained" for turn in turns)
-            why = "Every seat refrained" if refrained else "No seat added anything"
-            message = f"{why} in critique round {round_}, so the remaining rounds were skipped."
-            announce(record, "ENDED_EARLY", message)
+        if run.pause and round_ == len(run.steering):
+            return RunWaiting(after_round=round_)
+        if round_ < run.rounds and (why := _reason_to_end(run, round_, turns)):
+            announce(record, "ENDED_EARLY", why)
             break
-        if run.pause and round_ < run.rounds:
-            if round_ == len(run.steering):
-                return RunWaiting(after_round=round_)
-            if run.steering[round_].to_result:
-                held = f"{round_} of {run.rounds} critique rounds"
-                announce(record, "ENDED_EARLY", f"The result was asked for after {held}.")
-                break
     return await Organizer(record, agenda, gateway).write()
 
 
@@ -72,9 +64,13 @@ def cost_in_hits(seats: int, rounds: int, *, checked: bool = False) -> int:
 
 def hits_to_come(run: Run, *, checked: bool) -> int:
     """From its start, or from its last pause."""
-    skips_rounds = run.steering and run.steering[-1].to_result
-    seats = 0 if skips_rounds else len(_seated(run, len(run.steering)))
+    seats = 0 if only_result_is_left(run) else len(_seated(run, len(run.steering)))
     return cost_in_hits(seats, run.rounds - len(run.steering), checked=checked)
+
+
+def only_result_is_left(run: Run) -> bool:
+    """After the run's last pause."""
+    return any(each.to_result or each.after_round == run.rounds for each in run.steering)
 
 
 def has_quorum(run: Run) -> bool:
@@ -138,6 +134,18 @@ async def _hold_round(
     ):
         for speaker in speakers:
             tasks.create_task(speaker.speak(complete))
+
+
+def _reason_to_end(run: Run, round_: int, turns: list[Turn]) -> str | None:
+    steering = run.steering[round_] if run.pause else None
+    if steering and steering.to_result:
+        return f"The result was asked for after {round_} of {run.rounds} critique rounds."
+    # A note gives seats that had no more to say something new to answer.
+    if (steering and steering.note) or any(turn.status == "completed" for turn in turns):
+        return None
+    refrained = all(turn.status == "refrained" for turn in turns)
+    why = "Every seat refrained" if refrained else "No seat added anything"
+    return f"{why} in critique round {round_}, so the remaining rounds were skipped."
 
 
 def _seated(run: Run, round_: int) -> list[Seat]:

@@ -3,6 +3,9 @@
 The person knows who sits where, so in Auditable their words are masked as a seat's are.
 """
 
+import re
+
+from roundtable.council.history import unlabelled
 from roundtable.council.masking import Mask
 from roundtable.council.templates import prompt
 from roundtable.council.transcript import ORGANIZER, block, indented
@@ -25,25 +28,28 @@ def charge(run: Run, reader: str, model: Model) -> list[str]:
 
 
 def prior_art(run: Run, model: Model, mask: Mask) -> list[str]:
-    blocks = [block("earlier_decision", mask(_told(decision))) for decision in run.prior_art]
-    return [prompt("prior_art", model), *blocks] if blocks else []
+    told = [_set_apart("earlier_decision", mask(_told(each)), model) for each in run.prior_art]
+    return [prompt("prior_art", model), *told] if told else []
 
 
 def steering_notes(run: Run, model: Model, mask: Mask, before_round: int) -> list[str]:
     notes = {each.after_round: mask(each.note) for each in run.steering[:before_round] if each.note}
     return [
-        prompt(
-            "steering",
-            model,
-            round=round_,
-            note=indented(note) if model.small else block("steering_note", note),
-        )
+        prompt("steering", model, round=round_, note=_set_apart("steering_note", note, model))
         for round_, note in notes.items()
     ]
 
 
+def _set_apart(tag: str, text: str, model: Model) -> str:
+    # A small model would imitate the tags.
+    return f"  {indented(text)}" if model.small else block(tag, text)
+
+
 def _told(decision: Decision) -> str:
-    return (
-        f"On {decision.created_at:%Y-%m-%d} they had asked: {decision.question}\n"
-        f"They {_OUTCOMES[decision.outcome]} that council's answer, and wrote: {decision.text}"
+    said = (
+        f"That council answered: {decision.answer}\n"
+        f"They {_OUTCOMES[decision.outcome]} its answer, and wrote: {decision.text}"
     )
+    cited_turns = set(re.findall(r"\bT\d+(?=\.\d)", said))
+    asked = f"On {decision.created_at:%Y-%m-%d} they had asked: {decision.question}"
+    return f"{asked}\n{unlabelled(said, cited_turns)}"

@@ -38,6 +38,8 @@ def history(
 def exchange(run: Run, mask: Mask) -> str:
     names = ", ".join(attachment.name for attachment in run.attachments)
     question = f"{run.question}\n(Attached: {names})" if names else run.question
+    for note in (steering.note for steering in run.steering if steering.note):
+        question += f"\n(Added during the debate: {mask(unlabelled(note, _turn_ids(run)))})"
     return f"{block('earlier_question', question)}\n{block('earlier_result', mask(_result(run)))}"
 
 
@@ -52,12 +54,16 @@ def _result(run: Run) -> str:
     if run.conclusion:
         return run.conclusion
     if run.brief and run.brief.items:
-        own_ids = {turn.id for turn in run.turns}
+        own_ids = _turn_ids(run)
         return "\n".join(
             f"- {item.section.replace('_', ' ')}: {unlabelled(item.text, own_ids)}"
             for item in run.brief.items
         )
     return "(The council reached no result.)"
+
+
+def _turn_ids(run: Run) -> set[str]:
+    return {turn.id for turn in run.turns}
 
 
 def unlabelled(claim: str, turn_ids: set[str]) -> str:

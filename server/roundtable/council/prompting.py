@@ -77,7 +77,7 @@ class Prompts:
         instructions = count(prompt(name, model) for name in ("organizer", "history", task))
         readers = [ORGANIZER, *(seat.label for seat in self._run.seats)]
         instructions += max(count(charge(self._run, reader, model)) for reader in readers)
-        notes = steering_notes(self._run, model, self._mask, self._run.rounds)
+        notes = steering_notes(self._run, model, self._mask, self._run.rounds + 1)
         question = count([*self._question(model), *notes, self._question_again(model)])
         return Needs(earlier, own, question, instructions + self.budget.planned())
 

@@ -11,10 +11,11 @@ from roundtable.runs.service import Runs
 from roundtable.storage.columns import new_id, now
 from roundtable_schemas import limits
 from roundtable_schemas.decisions import Decision, NewDecision
-from roundtable_schemas.runs import ACTIVE_STATUSES
+from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 
 QUESTION_CHARS = 1_000
 """So much of a question is kept with its decision, and so much of a new one is compared."""
+ANSWER_CHARS = 400
 CANDIDATES = 20
 
 
@@ -39,6 +40,7 @@ class Decisions:
             chat_id=run.chat_id,
             run_id=run.id,
             question=shortened(run.question, QUESTION_CHARS),
+            answer=_answer(run),
             supersedes=None,
             created_at=now(),
         )
@@ -66,3 +68,10 @@ class Decisions:
         user = caller.require_user("search your decisions")
         self._rates.count(DECISION_SEARCHES, caller.spender)
         return user.id
+
+
+def _answer(run: Run) -> str:
+    items = run.brief.items if run.brief else []
+    claims = [item for item in items if item.section == "answer"] or items
+    answer = run.conclusion or " ".join(claim.text for claim in claims)
+    return answer if len(answer) <= ANSWER_CHARS else f"{answer[:ANSWER_CHARS]}…"

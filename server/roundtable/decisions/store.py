@@ -1,6 +1,7 @@
 """Decisions in one database. Every search starts from the owner."""
 
 from collections.abc import Collection, Sequence
+from datetime import timedelta
 
 from sqlalchemy import exists
 from sqlalchemy.exc import IntegrityError
@@ -38,7 +39,10 @@ class DecisionStore:
                     if (last.outcome, last.text) == (decision.outcome, decision.text):
                         return _decision(last)
                     _require_room(len(earlier))
-                    decision = decision.model_copy(update={"supersedes": last.id})
+                    # Times give the order, even where two replicas' clocks disagree.
+                    later = max(decision.created_at, last.created_at + timedelta.resolution)
+                    after = {"supersedes": last.id, "created_at": later}
+                    decision = decision.model_copy(update=after)
                     await session.exec(delete(TermRow).filter_by(decision_id=last.id))
                 await session.exec(insert(DecisionRow).values(owner_id=owner_id, **dict(decision)))
                 if found_by := terms(f"{decision.question}\n{decision.text}"):
@@ -53,10 +57,10 @@ class DecisionStore:
         return await self._all(query.order_by(col(DecisionRow.created_at)))
 
     async def among(self, owner_id: str, ids: Sequence[str]) -> list[Decision]:
-        return await self._all(_owned(owner_id).where(col(DecisionRow.id).in_(ids)))
+        return await self._all(_standing(owner_id).where(col(DecisionRow.id).in_(ids)))
 
     async def latest(self, owner_id: str, most: int) -> list[Decision]:
-        return await self._all(_owned(owner_id).where(_STANDS).order_by(_NEWEST_FIRST).limit(most))
+        return await self._all(_standing(owner_id).order_by(_NEWEST_FIRST).limit(most))
 
     async def matching(
         self, owner_id: str, wanted: Collection[str], most: int
@@ -82,8 +86,8 @@ class DecisionStore:
             return [*map(_decision, await session.exec(query))]
 
 
-def _owned(owner_id: str) -> SelectOfScalar[DecisionRow]:
-    return select(DecisionRow).filter_by(owner_id=owner_id)
+def _standing(owner_id: str) -> SelectOfScalar[DecisionRow]:
+    return select(DecisionRow).filter_by(owner_id=owner_id).where(_STANDS)
 
 
 def _decision(row: DecisionRow) -> Decision:

@@ -14,6 +14,7 @@ class DecisionRow(SQLModel, table=True):
     chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
     run_id: str
     question: str
+    answer: str
     outcome: str
     text: str
     result_sha256: str

@@ -63,7 +63,7 @@ async def _prior_art(caller: Caller, found: Found, ids: list[str]) -> list[Decis
         return []
     known = {each.id: each for each in await found.stores.decisions.among(caller.user.id, ids)}
     if missing := [id_ for id_ in ids if id_ not in known]:
-        message = f"“{missing[0]}” is not a decision of yours. Its chat may have been deleted."
+        message = f"“{missing[0]}” is not a decision of yours, or has been superseded or deleted."
         error = FieldError(field="prior_art_ids", message=message)
         raise InvalidRequest(error, code="UNKNOWN_DECISION")
     return [known[id_] for id_ in dict.fromkeys(ids)]

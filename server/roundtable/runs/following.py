@@ -36,6 +36,9 @@ async def follow(
     """
     clock = asyncio.get_running_loop().time
     run_id, job, index = log.run.id, None, None
+    if not runner.job(run_id):
+        # It may be that of a job which has just ended, and then other readers have it too.
+        log = log.copy()
     heartbeat_at = clock() + HEARTBEAT_SECONDS
     while True:
         if job is None and (job := runner.job(run_id)):

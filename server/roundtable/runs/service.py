@@ -104,7 +104,8 @@ class Runs:
             return await self._steer(caller, found, run_id, new)
 
     async def _steer(self, caller: Caller, found: Found, run_id: str, new: NewSteering) -> Run:
-        log = await self._log(found, run_id)
+        # A copy, because a job that is stopping the run would change its own under our hands.
+        log = (await self._log(found, run_id)).copy()
         after_round = len(log.run.steering)
         if log.run.status != "waiting" or new.after_round not in (None, after_round):
             raise NotWaiting

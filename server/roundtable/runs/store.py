@@ -104,7 +104,7 @@ class RunStore:
         """Add the chat's run `number`. Returns its epoch."""
         row = RunRow(
             **run.model_dump(include=_ASKED),
-            **self._activation(terms),
+            **self._activation(terms.reservation_id),
             number=number,
             idempotency_key=idempotency_key,
             seats=_SEATS.dump_json(run.seats, exclude_defaults=True).decode(),
@@ -175,7 +175,7 @@ class RunStore:
             update(RunRow)
             .filter_by(id=run.id, seq=log.seq, status=run.status)
             .values(status="running", stop=False, seq=seq, epoch=RunRow.epoch + 1, claims=0)
-            .values(self._activation(terms))
+            .values(self._activation(terms.reservation_id))
             .returning(col(RunRow.epoch))
         )
         async with self._activating(run, terms.most_active) as session:
@@ -190,7 +190,7 @@ class RunStore:
         wake = (
             update(RunRow)
             .filter_by(id=run_id, status="waiting")
-            .values(status="queued", holder=self._holder, heartbeat_at=now(), claims=0)
+            .values(status="queued", claims=0, **self._activation(None))
             .returning(col(RunRow.epoch))
         )
         async with self._database.write() as session:
@@ -230,12 +230,8 @@ class RunStore:
         log = RunLog(_opening(row), entries)
         return Claim(row.epoch, row.stop, row.claims, row.number, row.reservation_id, log)
 
-    def _activation(self, terms: Terms) -> dict[str, Any]:
-        return {
-            "holder": self._holder,
-            "reservation_id": terms.reservation_id,
-            "heartbeat_at": now(),
-        }
+    def _activation(self, reservation_id: str | None) -> dict[str, Any]:
+        return {"holder": self._holder, "reservation_id": reservation_id, "heartbeat_at": now()}
 
     @asynccontextmanager
     async def _activating(self, run: Run, most_active: int) -> AsyncIterator[AsyncSession]:

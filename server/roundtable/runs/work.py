@@ -6,7 +6,7 @@ from dataclasses import replace
 from roundtable.chats.service import Found, Stores
 from roundtable.context.agendas import Agendas, Outlook
 from roundtable.context.service import Contexts
-from roundtable.council.deliberation import Outcome, conclude, deliberate
+from roundtable.council.deliberation import Outcome, conclude, deliberate, only_result_is_left
 from roundtable.council.metering import announce
 from roundtable.errors import DatabaseAway, NotFound, Refusal
 from roundtable.gateway.router import Router
@@ -47,7 +47,11 @@ class Councils:
 
     async def _offered(self, job: Job) -> ModelList:
         """A process that has just started may not have the run's models yet."""
-        seated = set() if job.log.retries else {seat.model for seat in job.run.seats}
+        seated = (
+            set()
+            if job.log.retries or only_result_is_left(job.run)
+            else {seat.model for seat in job.run.seats}
+        )
         patience = WAIT_FOR_A_PROVIDER_SECONDS
         while patience > 0:
             offered = await self._gateway.models()
