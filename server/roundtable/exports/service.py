@@ -1,14 +1,40 @@
-"""Who may export a chat: whoever may read it."""
+"""Who may export a chat, and at what cost to everyone else.
+
+The readable formats are written in a child process, so that no chat can stall or crash the server.
+Their libraries are imported only there.
+"""
 
 import asyncio
+import logging
+import sys
+from asyncio.subprocess import PIPE
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
-from roundtable.errors import Unavailable
+from roundtable.errors import Conflict, TooMany, Unavailable
+from roundtable.extraction.reading import _environment
 from roundtable.quota.rates import EXPORTS, Rates
+from roundtable.shares.snapshot import public_run
+from roundtable.storage.columns import now
+from roundtable_schemas.chats import Chat
 from roundtable_schemas.exports import ChatExport, ExportFormat
+from roundtable_schemas.runs import Run
+
+log = logging.getLogger(__name__)
+
+MAX_AT_ONCE = 2
+MAX_WAITING = 8
+MAX_SECONDS = 90
+MAX_MEMORY_BYTES = 3 * 2**30
+MAX_CHARACTERS: dict[ExportFormat, int] = {
+    "md": 20_000_000,
+    "txt": 20_000_000,
+    "docx": 10_000_000,
+    "pdf": 2_000_000,
+}
+"""Of questions, turns and conclusions."""
 
 MEDIA_TYPES: dict[ExportFormat, str] = {
     "md": "text/markdown",
@@ -17,6 +43,8 @@ MEDIA_TYPES: dict[ExportFormat, str] = {
     "pdf": "application/pdf",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
+# Typst would start a thread for each core, and each reserves memory that counts toward the cap.
+_ONE_THREAD = {"RAYON_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 
 
 @dataclass(frozen=True)
@@ -29,11 +57,81 @@ class Exports:
     def __init__(self, chats: Chats, rates: Rates) -> None:
         self._chats = chats
         self._rates = rates
+        self._slots = asyncio.Semaphore(MAX_AT_ONCE)
+        self._under_way = 0
 
     async def export(self, caller: Caller, chat_id: str, file_format: ExportFormat) -> File:
         self._rates.count(EXPORTS, caller.spender)
         chat = await self._chats.get(caller, chat_id)
-        if file_format != "json":
-            raise Unavailable("This format cannot be written yet. Use json.", code="EXPORT_FAILED")
-        record = ChatExport(exported_at=datetime.now(UTC), chat=chat)
-        return File(chat.title, (await asyncio.to_thread(record.model_dump_json)).encode())
+        if file_format == "json":
+            return File(chat.title, await asyncio.to_thread(_as_json, chat))
+        _require_size(chat, file_format)
+        if self._under_way >= MAX_AT_ONCE + MAX_WAITING:
+            message = "The server is writing too many exports. Try again shortly."
+            raise TooMany(message, code="SERVER_BUSY", retry_after=10)
+        self._under_way += 1
+        try:
+            async with self._slots:
+                sendable = await asyncio.to_thread(lambda: _as_json(_sendable(chat)))
+                return File(chat.title, await _write(file_format, sendable))
+        finally:
+            self._under_way -= 1
+
+
+def _as_json(chat: Chat) -> bytes:
+    return ChatExport(exported_at=now(), chat=chat).model_dump_json(indent=2).encode() + b"\n"
+
+
+def _sendable(chat: Chat) -> Chat:
+    """What a share link shows, and the owner's decisions and steering under their own name."""
+
+    def of(run: Run) -> Run:
+        kept = {"id": run.id, "prior_art": run.prior_art, "steering": run.steering}
+        return public_run(run).model_copy(update=kept)
+
+    hidden = {"id": "", "context_note": "", "compaction": None}
+    return chat.model_copy(update=hidden | {"runs": [*map(of, chat.runs)]})
+
+
+def _require_size(chat: Chat, file_format: ExportFormat) -> None:
+    size = sum(
+        len(run.question) + len(run.conclusion or "") + sum(len(turn.text) for turn in run.turns)
+        for run in chat.runs
+    )
+    if size > (most := MAX_CHARACTERS[file_format]):
+        raise Conflict(
+            f"This chat has {size:,} characters, and the limit for {file_format} is {most:,}. "
+            "Choose another format: json has no limit.",
+            code="CHAT_TOO_LARGE",
+        )
+
+
+async def _write(file_format: ExportFormat, chat: bytes) -> bytes:
+    child = await asyncio.create_subprocess_exec(
+        # -P keeps the working folder off the import path.
+        *(sys.executable, "-P", "-m", "roundtable.exports.child"),
+        *(file_format, str(MAX_SECONDS), str(MAX_MEMORY_BYTES)),
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=PIPE,
+        env=_environment() | _ONE_THREAD,
+    )
+    try:
+        async with asyncio.timeout(MAX_SECONDS):
+            content, complaints = await child.communicate(chat)
+    except TimeoutError:
+        raise _failed(file_format, f"took more than {MAX_SECONDS:g} seconds") from None
+    finally:
+        if child.returncode is None:
+            with suppress(ProcessLookupError):
+                child.kill()
+            await child.communicate()
+    if child.returncode:
+        log.warning("An export ended with %s: %r", child.returncode, complaints[-1000:])
+        raise _failed(file_format, "failed, most likely for lack of memory")
+    return content
+
+
+def _failed(file_format: ExportFormat, how: str) -> Unavailable:
+    message = f"Writing this chat as {file_format} {how}. Choose another format."
+    return Unavailable(message, code="EXPORT_FAILED")

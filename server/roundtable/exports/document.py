@@ -1,0 +1,143 @@
+"""What a chat is made into before it gets a format. No string in it is markup."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from roundtable.exports.formulas import Math
+
+_LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffc\ufffe\uffff]")
+
+Mark = Literal["strong", "em", "s", "code"]
+Style = Literal["body", "aside", "caution", "warning", "subheading"]
+Alignment = Literal["left", "center", "right"]
+
+
+def legible(text: str) -> str:
+    """Without what XML refuses, a terminal obeys, or shows words in another order than theirs."""
+    return _UNPRINTABLE.sub("\ufffd", _REORDERING.sub("", _LINE_END.sub("\n", text)))
+
+
+@dataclass
+class Text:
+    text: str
+    """A line feed is a line break."""
+    marks: tuple[Mark, ...] = ()
+    url: str = ""
+    target: str = ""
+    """The anchor that it leads to."""
+
+    def __post_init__(self) -> None:
+        self.text = legible(self.text)
+
+
+@dataclass
+class Formula:
+    source: str
+    math: Math | None
+    """None when the source cannot be set, and is shown as code."""
+
+
+@dataclass
+class Label:
+    """A note's number or a passage's ID, as a place to leave from or to arrive at."""
+
+    kind: Literal["citation", "passage"]
+    text: str
+    anchor: str = ""
+    target: str = ""
+
+
+Inline = Text | Formula | Label
+
+
+@dataclass
+class Heading:
+    """Always ours. A model's heading is a paragraph in the style "subheading"."""
+
+    level: int
+    text: str
+
+    def __post_init__(self) -> None:
+        self.text = " ".join(legible(self.text).split())
+
+
+@dataclass
+class Paragraph:
+    inlines: Sequence[Inline]
+    style: Style = "body"
+
+
+@dataclass
+class Code:
+    text: str
+    language: str = ""
+
+
+@dataclass
+class Rule:
+    pass
+
+
+@dataclass
+class Quote:
+    blocks: Sequence["Block"]
+
+
+@dataclass
+class Speech:
+    """What a model wrote. Formats that have no typography set it off as they do a quote."""
+
+    blocks: Sequence["Block"]
+
+
+@dataclass
+class Items:
+    items: Sequence[Sequence["Block"]]
+    start: int | None = None
+    """None for bullets."""
+
+
+@dataclass
+class Table:
+    rows: Sequence[Sequence[Paragraph]]
+    """The first is the header. All have a cell for each of `alignments`."""
+    alignments: Sequence[Alignment]
+
+
+@dataclass
+class Note:
+    label: Label
+    source: Sequence[Inline]
+    quote: Sequence[Paragraph]
+
+
+Block = Heading | Paragraph | Code | Formula | Rule | Quote | Speech | Items | Table | Note
+
+
+@dataclass
+class Document:
+    title: str
+    subtitle: str
+    made_at: datetime
+    blocks: Sequence[Block]
+
+
+def plain(text: str, style: Style = "body") -> list[Paragraph]:
+    parts = re.split(r"\n\s*\n", legible(text))
+    return [Paragraph([Text(part.strip("\n"))], style) for part in parts if part.strip()]
+
+
+def words(inlines: Iterable[Inline]) -> str:
+    return "".join(each.text for each in inlines if isinstance(each, Text))
+
+
+def right_to_left(text: str) -> bool:
+    """By the first letter that has a direction, as a browser's `dir="auto"` decides."""
+    kinds = map(unicodedata.bidirectional, text)
+    return next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L"

@@ -1,0 +1,189 @@
+"""A chat in the order of its reader's interest: result, evidence, decision, then the debate."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import count, groupby
+
+from roundtable.exports.briefing import Notes, brief_blocks
+from roundtable.exports.document import (
+    Block,
+    Document,
+    Heading,
+    Items,
+    Paragraph,
+    Quote,
+    Speech,
+    Text,
+    plain,
+)
+from roundtable.exports.prose import linked, read_prose
+from roundtable_schemas.decisions import Decision, Outcome
+from roundtable_schemas.exports import ChatExport
+from roundtable_schemas.runs import Run, RunStatus, Steering
+from roundtable_schemas.turns import Search, Turn, TurnStatus
+
+QUESTION_CHARS = 1_200
+"""A longer question would push the result off the page. The transcript has all of it."""
+QUESTION_LINES = 15
+HEADING_CHARS = 60
+
+_NO_RESULT: dict[RunStatus, str] = {
+    "queued": "The run had not begun when this file was made.",
+    "running": "The council was still at work when this file was made.",
+    "waiting": "The run was waiting between rounds when this file was made.",
+    "stopped": "The run was stopped.",
+    "failed": "The run failed.",
+    "completed": "The run ended without one.",
+}
+_STATES: dict[TurnStatus, str] = {
+    "streaming": "Still writing when this file was made.",
+    "refrained": "Refrained: it had nothing to add.",
+    "failed": "Failed. No other seat read this turn.",
+    "stopped": "Stopped. No other seat read this turn.",
+}
+_OUTCOMES: dict[Outcome, str] = {"accept": "Accepted", "reject": "Rejected", "modify": "Modified"}
+
+
+def outline(export: ChatExport) -> Document:
+    chat, note_numbers = export.chat, count(1)
+    blocks: list[Block] = [] if chat.runs else [*plain("Nothing has been asked in this chat yet.")]
+    for number, run in enumerate(chat.runs, 1):
+        name = f"{number}. {_opening(run.question)}" if len(chat.runs) > 1 else "Question"
+        notes = Notes(run, note_numbers)
+        blocks += [
+            Heading(1, name),
+            *_question(run),
+            *_result(run, notes),
+            *_decisions([each for each in chat.decisions if each.run_id == run.id]),
+            *_transcript(run, notes),
+        ]
+    title = Heading(0, chat.title).text or "Untitled chat"
+    subtitle = f"AI RoundTable · {chat.mode.title()} chat · Exported {_when(export.exported_at)}"
+    return Document(title, subtitle, export.exported_at, blocks)
+
+
+def _opening(question: str) -> str:
+    line = " ".join(question.split())
+    return line if len(line) <= HEADING_CHARS else f"{line[:HEADING_CHARS].rstrip()}…"
+
+
+def _shortened(question: str) -> str:
+    return "".join(question[:QUESTION_CHARS].splitlines(keepends=True)[:QUESTION_LINES])
+
+
+def _question(run: Run) -> Iterator[Block]:
+    shown = _shortened(run.question)
+    yield Quote(plain(shown if shown == run.question else f"{shown.rstrip()}…"))
+    if shown != run.question:
+        yield from plain("The whole question opens the transcript.", "aside")
+    facts = {
+        "Asked": _when(run.created_at),
+        "Seats": "; ".join(f"{seat.label}: {_seated(run, seat.label)}" for seat in run.seats),
+        "Organizer": run.organizer,
+        "Template": run.template and run.template.name,
+        "Files": ", ".join(each.name for each in run.attachments),
+    }
+    for name, value in facts.items():
+        if value:
+            yield Paragraph([Text(name, ("strong",)), Text(f" {value}")], "aside")
+    for earlier in run.prior_art:
+        about = f" {_outcome(earlier)}, on “{_opening(earlier.question)}”"
+        yield Paragraph([Text("Prior art", ("strong",)), Text(about)], "aside")
+        yield Quote(plain(earlier.text, "aside"))
+
+
+def _result(run: Run, notes: Notes) -> Iterator[Block]:
+    for notice in run.notices:
+        yield Paragraph([Text("Warning:", ("strong",)), Text(f" {notice.message}")], "warning")
+    if run.brief:
+        yield from brief_blocks(run, run.brief, notes)
+    elif run.conclusion:
+        yield Heading(2, "Conclusion")
+        yield Speech(read_prose(run.conclusion))
+    else:
+        yield Heading(2, "No result")
+        yield from plain(_NO_RESULT[run.status])
+        if run.conclusion_draft:
+            yield from plain("The organizer had written this much of a conclusion:", "caution")
+            yield Speech(read_prose(run.conclusion_draft))
+
+
+def _decisions(decisions: Sequence[Decision]) -> Iterator[Block]:
+    if not decisions:
+        return
+    yield Heading(2, "Decision")
+    for age, decision in enumerate(reversed(decisions)):
+        if age == 1:
+            yield Heading(3, "Superseded")
+        yield Paragraph([Text(_outcome(decision), ("strong",))])
+        yield Quote(plain(decision.text))
+        bound = [Text("On the result with SHA-256 "), Text(decision.result_sha256, ("code",))]
+        yield Paragraph(bound, "aside")
+
+
+def _transcript(run: Run, notes: Notes) -> Iterator[Block]:
+    shortened = _shortened(run.question) != run.question
+    if run.turns or shortened:
+        yield Heading(2, "Transcript")
+    if shortened:
+        yield Heading(3, "The whole question")
+        yield Quote(plain(run.question))
+    for round_, turns in groupby(run.turns, key=lambda turn: turn.round):
+        yield Heading(3, f"Critique round {round_}" if round_ else "Round zero: each seat alone")
+        for turn in turns:
+            yield from _turn(run, turn, notes)
+        for steering in run.steering:
+            if steering.after_round == round_:
+                yield from _steering(steering)
+
+
+def _turn(run: Run, turn: Turn, notes: Notes) -> Iterator[Block]:
+    yield Heading(4, f"{turn.id} · Seat {turn.seat} · {_seated(run, turn.seat)}")
+    if turn.answered_by not in (None, turn.model):
+        yield from plain(f"Answered by {turn.answered_by}.", "aside")
+    if turn.text:
+        targets = notes.targets if turn.critique else {}
+        yield Speech(read_prose(turn.text, notes.places(turn), targets))
+    if turn.critique and turn.critique.moved_by:
+        moved = [Text("Changed its mind because of "), *notes.links(turn.critique.moved_by)]
+        yield Paragraph([*moved, Text(".")], "aside")
+    if turn.status in _STATES:
+        yield from plain(_STATES[turn.status], "aside" if turn.status == "refrained" else "caution")
+    if turn.cut_off:
+        yield from plain("Cut off: the reply reached its length limit.", "caution")
+    for search in turn.searches:
+        yield from _search(search)
+    if turn.unsourced_links:
+        yield from plain(f"Not from its searches: {', '.join(turn.unsourced_links)}", "caution")
+
+
+def _search(search: Search) -> Iterator[Block]:
+    ending = {"searching": ", and had no answer yet.", "failed": ", which failed."}
+    found = ending.get(search.status, ":" if search.sources else ", and found nothing.")
+    yield Paragraph([Text(f"Searched the web for “{search.query}”{found}")], "aside")
+    links = [linked(each.title.strip() or each.url, each.url) for each in search.sources]
+    if links:
+        yield Items([[Paragraph([link], "aside")] for link in links])
+
+
+def _steering(steering: Steering) -> Iterator[Block]:
+    if steering.note or steering.to_result:
+        yield Heading(4, f"Steering by {steering.author} · {_when(steering.created_at)}")
+    if steering.note:
+        yield Quote(plain(steering.note))
+    if steering.to_result:
+        yield from plain("They skipped the remaining rounds.", "aside")
+
+
+def _seated(run: Run, label: str) -> str:
+    seat = next(each for each in run.seats if each.label == label)
+    return f"{seat.model} ({seat.role.name})" if seat.role else seat.model
+
+
+def _outcome(decision: Decision) -> str:
+    return f"{_OUTCOMES[decision.outcome]} {_when(decision.created_at)}"
+
+
+def _when(moment: datetime) -> str:
+    utc = moment.astimezone(UTC)
+    return f"{utc.day} {utc:%B %Y, %H:%M} UTC"

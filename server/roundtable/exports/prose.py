@@ -1,0 +1,196 @@
+"""A model's Markdown as blocks, with a label where each passage that is referred to begins."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import cast, get_args
+
+from markdown_it.rules_core import StateCore, block, normalize
+from markdown_it.token import Token
+
+from roundtable.exports.document import (
+    Alignment,
+    Block,
+    Code,
+    Formula,
+    Inline,
+    Items,
+    Label,
+    Mark,
+    Paragraph,
+    Quote,
+    Rule,
+    Table,
+    Text,
+    legible,
+    words,
+)
+from roundtable.exports.formulas import read_formula
+from roundtable.exports.syntax import PARSER
+
+MAX_COLUMNS = 8
+"""A wider table fits no page, and becomes a list with an item for each row."""
+
+# Stands for a label while a paragraph is parsed. `legible` leaves none of these in the text.
+_PLACE = "\ufffc"
+_PLACED = re.compile(f"{_PLACE}([0-9]+){_PLACE}")
+_PASSAGE_ID = re.compile(r"(T\d+\.\d+)")
+
+
+@dataclass(frozen=True)
+class Place:
+    start: int
+    label: Label
+
+
+def read_prose(
+    markdown: str, places: Sequence[Place] = (), targets: Mapping[str, str] = {}
+) -> list[Block]:
+    """`places` are in the order of the text. A passage ID in `targets` becomes a link."""
+    return _Reader(markdown, places, targets).read()
+
+
+def linked(text: str, url: str) -> Text:
+    url = PARSER.normalizeLink(url)
+    return Text(text, url=url if PARSER.validateLink(url) else "")
+
+
+class _Reader:
+    def __init__(self, markdown: str, places: Sequence[Place], targets: Mapping[str, str]) -> None:
+        self._markdown = markdown
+        self._places = places
+        self._unplaced = {str(number): place.label for number, place in enumerate(places)}
+        self._targets = targets
+
+    def read(self) -> list[Block]:
+        state = StateCore(legible(self._markdown), PARSER, {})
+        normalize(state)
+        block(state)
+        self._mark_places(state.tokens)
+        blocks = list(self._blocks(iter(state.tokens)))
+        # A link must lead somewhere, even if its passage is in no block.
+        return [Paragraph([*self._unplaced.values()]), *blocks] if self._unplaced else blocks
+
+    def _mark_places(self, tokens: list[Token]) -> None:
+        """Only once the blocks are found, so that a label cannot change them."""
+        leaves = [(each, each.map) for each in tokens if each.map and each.nesting == 0]
+        marks = []
+        for number, place in enumerate(self._places):
+            line = legible(self._markdown[: place.start]).count("\n")
+            rest = legible(self._markdown[place.start :]).partition("\n")[0].rstrip()
+            for leaf, (first, end) in leaves:
+                if first <= line < end:
+                    marks.append((leaf, _offset(leaf.content, line - first, rest), number))
+                    break
+        for leaf, at, number in reversed(marks):
+            leaf.content = f"{leaf.content[:at]}{_PLACE}{number}{_PLACE}{leaf.content[at:]}"
+
+    def _blocks(self, tokens: Iterator[Token]) -> Iterator[Block]:
+        """Up to the end of the container that `tokens` is in."""
+        for token in tokens:
+            match token.type:
+                case "paragraph_open":
+                    yield Paragraph(self._line(tokens))
+                case "heading_open":
+                    yield Paragraph(self._line(tokens), "subheading")
+                case "blockquote_open":
+                    yield Quote(list(self._blocks(tokens)))
+                case "bullet_list_open":
+                    yield Items(self._items(tokens))
+                case "ordered_list_open":
+                    yield Items(self._items(tokens), int(token.attrs.get("start", 1)))
+                case "table_open":
+                    yield self._table(tokens)
+                case "hr":
+                    yield Rule()
+                case "fence" | "code_block" | "formula":
+                    labels, text = self._take_labels(token.content)
+                    if labels:
+                        yield Paragraph(labels)
+                    if token.type == "formula" or token.info.strip() == "math":
+                        yield _formula(text)
+                    else:
+                        language = re.match(r"[\w+#-]{1,20}", token.info.strip(), re.ASCII)
+                        yield Code(text.rstrip("\n"), language[0] if language else "")
+                case _:
+                    return
+
+    def _items(self, tokens: Iterator[Token]) -> list[list[Block]]:
+        items = []
+        while next(tokens).type == "list_item_open":
+            items.append(list(self._blocks(tokens)))
+        return items
+
+    def _table(self, tokens: Iterator[Token]) -> Block:
+        rows: list[list[Paragraph]] = []
+        alignments: list[Alignment] = []
+        while (token := next(tokens)).type != "table_close":
+            if token.type == "tr_open":
+                rows.append([])
+            if token.type == "th_open":
+                style = str(token.attrs.get("style", "left"))
+                alignments.append(cast(Alignment, style.removeprefix("text-align:")))
+            if token.type in ("th_open", "td_open"):
+                rows[-1].append(Paragraph(self._line(tokens)))
+        return Table(rows, alignments) if len(alignments) <= MAX_COLUMNS else _records(rows)
+
+    def _line(self, tokens: Iterator[Token]) -> list[Inline]:
+        content, _closing = next(tokens).content, next(tokens)
+        return list(self._inlines(PARSER.parseInline(content)[0].children or []))
+
+    def _inlines(self, tokens: list[Token]) -> Iterator[Inline]:
+        open_marks: Counter[str] = Counter()
+        url = ""
+        for token in tokens:
+            open_marks[token.tag] += token.nesting
+            marks = tuple(mark for mark in get_args(Mark) if open_marks[mark])
+            match token.type:
+                case "link_open" | "link_close":
+                    url = str(token.attrs.get("href", ""))
+                case "softbreak" | "hardbreak":
+                    yield Text(" " if token.type == "softbreak" else "\n", marks, url)
+                case "text":
+                    for piece in re.split(f"({_PLACE}[0-9]+{_PLACE})", token.content):
+                        labels, text = self._take_labels(piece)
+                        yield from labels
+                        yield from self._text(text, marks, url)
+                case "code_inline" | "formula" | "image":
+                    labels, text = self._take_labels(token.content)
+                    yield from labels
+                    if token.type == "formula":
+                        yield _formula(text)
+                    elif token.type == "image":
+                        name = f"Image: {text}" if text else "Image"
+                        yield Text(name, marks, url or str(token.attrs["src"]))
+                    else:
+                        yield Text(text, (*marks, "code"), url)
+
+    def _text(self, text: str, marks: tuple[Mark, ...], url: str) -> Iterator[Text]:
+        for piece in filter(None, _PASSAGE_ID.split(text)):
+            yield Text(piece, marks, url, "" if url else self._targets.get(piece, ""))
+
+    def _take_labels(self, text: str) -> tuple[list[Label], str]:
+        taken = (self._unplaced.pop(number, None) for number in _PLACED.findall(text))
+        return [label for label in taken if label], _PLACED.sub("", text)
+
+
+def _offset(content: str, line: int, rest_of_line: str) -> int:
+    """The parser trims the start of lines, so a place is measured from the end of its own."""
+    head = "\n".join(content.split("\n")[: line + 1]).rstrip()
+    return len(head) - len(rest_of_line) if head.endswith(rest_of_line) else 0
+
+
+def _formula(source: str) -> Formula:
+    source = source.strip()
+    return Formula(source, read_formula(source))
+
+
+def _records(rows: list[list[Paragraph]]) -> Items:
+    header, *body = rows
+    names = [Text(f"{words(cell.inlines)}: ", ("strong",)) for cell in header]
+    records = [
+        [Paragraph([name, *cell.inlines]) for name, cell in zip(names, row, strict=True)]
+        for row in body
+    ]
+    return Items(records or [header], 1)

@@ -1,0 +1,214 @@
+// Sets the parts of `document.py`. Their strings are only ever shown: never call `eval` here.
+
+#let data = json(bytes(sys.inputs.document))
+
+#let ink = rgb("1e1d1a")
+#let faint = rgb("66625a")
+#let accent = rgb("3645b5")
+#let amber = rgb("8a5900")
+#let hairline = 0.5pt + rgb("d6d3cc")
+#let wash = rgb("f5f4f0")
+
+#let scripts = (
+  "Arabic", "Hebrew", "Devanagari", "Bengali", "Gujarati", "Gurmukhi", "Kannada", "Malayalam",
+  "Oriya", "Sinhala", "Tamil", "Telugu", "Thai", "Lao", "Khmer", "Myanmar", "Armenian", "Georgian",
+  "Ethiopic", "CJK SC",
+).map(name => "Noto Sans " + name)
+#let others = (..scripts, "Noto Emoji", "Noto Sans Symbols")
+#let maths = "New Computer Modern Math"
+#let mono = "DejaVu Sans Mono"
+
+#set document(title: data.title.text, author: "AI RoundTable")
+#set text(font: ("Noto Sans", ..others, maths, mono), size: 10pt, fill: ink)
+#set par(leading: 0.68em, spacing: 1.05em)
+#set list(marker: text(faint, "•"), body-indent: 0.7em)
+#set enum(body-indent: 0.6em)
+#set raw(tab-size: 4)
+#set page(
+  paper: "a4",
+  margin: (x: 26mm, top: 24mm, bottom: 26mm),
+  footer: context {
+    set text(8pt, faint)
+    let title = data.title.text.clusters()
+    let short = if title.len() > 50 { title.slice(0, 50).join() + "…" } else { title.join() }
+    grid(columns: (1fr, auto), gutter: 2em, short, counter(page).display("1 / 1", both: true))
+  },
+)
+#show raw: set text(font: (mono, "Noto Sans", ..others, maths), size: 1.08em)
+#show math.equation: set text(font: (maths, "Noto Sans", ..others), size: 1.08em)
+#show heading: set text(weight: 600)
+#show heading.where(level: 1): set text(14pt)
+#show heading.where(level: 1): set block(above: 2em, below: 0.9em)
+#show heading.where(level: 2): set text(12.5pt)
+#show heading.where(level: 2): set block(
+  above: 2em, below: 1em, width: 100%, inset: (bottom: 0.5em), stroke: (bottom: hairline),
+)
+#show heading.where(level: 3): set text(10.5pt, accent)
+#show heading.where(level: 3): set block(above: 1.7em, below: 0.9em)
+#show heading.where(level: 4): set text(9pt)
+#show heading.where(level: 4): set block(
+  above: 1.7em, below: 1em, width: 100%, inset: (x: 6pt, y: 5pt), fill: wash, radius: 2pt,
+)
+
+// Lets a word of over `longest` characters break, where it would run off the page.
+#let breaking(longest, body) = {
+  let letter = "[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}\\p{Lao}\\p{Khmer}\\p{Myanmar}]"
+  show regex(letter + "{" + str(longest + 1) + ",}"): word => {
+    word.text.clusters().chunks(4).map(array.join).map(text).join(h(0pt))
+  }
+  body
+}
+
+#let set-math(node) = {
+  let parts = node.parts.map(set-math)
+  let given(place) = if node.parts.at(place).kind != "row" or node.parts.at(place).parts != () {
+    parts.at(place)
+  }
+  let cells() = node.parts.map(row => row.parts.map(set-math))
+  let kind = node.kind
+  if kind == "symbol" {
+    if node.text.clusters().len() == 1 { $#symbol(node.text)$.body } else { text(node.text) }
+  } else if kind == "operator" {
+    math.op(node.text, limits: node.text in ("lim", "max", "min"))
+  } else if kind == "text" { math.upright(text(node.text)) }
+  else if kind == "row" { parts.sum(default: []) }
+  else if kind == "fraction" { math.frac(..parts) }
+  else if kind == "stack" { math.vec(delim: none, ..parts) }
+  else if kind == "root" { math.root(given(1), parts.first()) }
+  else if kind == "scripts" { math.attach(parts.first(), b: given(1), t: given(2)) }
+  else if kind == "limits" {
+    math.attach(math.limits(parts.first(), inline: false), b: given(1), t: given(2))
+  } else if kind == "accent" { math.accent(parts.first(), node.text) }
+  else if kind == "fenced" { math.lr(parts.sum()) }
+  else if kind == "table" { math.mat(delim: none, column-gap: 1em, ..cells()) }
+  else if kind == "aligned" { cells().map(row => row.join($&$.body)).join(linebreak()) }
+}
+
+#let set-label(part) = {
+  let body = if part.kind == "citation" { text(accent, "[" + part.text + "]") } else {
+    box(
+      fill: accent.lighten(90%), radius: 2pt, inset: (x: 2.5pt), outset: (y: 2pt),
+      text(7.5pt, accent, weight: 600, part.text),
+    )
+  }
+  // A link lands on the top of what is labelled, and text has only a baseline.
+  if part.anchor != "" { box(place(dy: -2.2em)[#box()#label(part.anchor)]) + sym.wj }
+  if part.target != "" { link(label(part.target), body) } else { body }
+  if part.kind == "passage" { sym.space.nobreak }
+}
+
+#let set-inline(part) = if part.is == "Label" { set-label(part) } else if part.is == "Formula" {
+  if part.math == none { raw(part.source) } else { math.equation(set-math(part.math)) }
+} else {
+  let body = if "code" in part.marks { raw(part.text) } else { text(part.text.replace("\t", "    ")) }
+  if "strong" in part.marks { body = text(weight: 600, body) }
+  if "em" in part.marks { body = emph(body) }
+  if "s" in part.marks { body = strike(body) }
+  if part.url != "" { link(part.url, text(accent, underline(offset: 2pt, stroke: 0.4pt, body))) }
+  else if part.target != "" { link(label(part.target), text(accent, body)) }
+  else { body }
+}
+
+#let in-its-language(part, body) = if part.rtl or part.language != "en" {
+  set text(lang: part.language, dir: if part.rtl { rtl } else { ltr })
+  body
+} else { body }
+
+#let set-paragraph(part) = in-its-language(part, {
+  let body = part.inlines.map(set-inline).sum(default: [])
+  let small(colour) = block(width: 100%, above: 0.8em, below: 0.8em, text(8.5pt, colour, par(body)))
+  if part.style == "aside" { small(faint) }
+  else if part.style == "caution" { small(amber) }
+  else if part.style == "subheading" {
+    block(width: 100%, above: 1.4em, below: 0.9em, sticky: true, text(weight: 600, par(body)))
+  } else if part.style == "warning" {
+    let edge = (left: 2pt + amber)
+    block(width: 100%, above: 1.2em, inset: 8pt, fill: rgb("fdf5e1"), stroke: edge, par(body))
+  } else if part.rtl { block(width: 100%, par(body)) }
+  else { par(body) }
+})
+
+#let set-code(source, language) = block(
+  width: 100%, inset: 8pt, radius: 2pt, stroke: hairline,
+  raw(source, block: true, lang: if language != "" { language }),
+)
+
+#let set-table(part) = {
+  let count = part.alignments.len()
+  let (header, ..rows) = part.rows.map(row => row.map(set-paragraph))
+  set text(if count > 5 { 8pt } else { 9pt })
+  breaking(calc.floor(80 / count), table(
+    columns: count,
+    align: part.alignments.map(side => (left: left, center: center, right: right).at(side)),
+    inset: (x: 5pt, y: 6pt),
+    stroke: (_, y) => (bottom: if y == 0 { 0.7pt + faint } else { hairline }),
+    table.header(..header.map(text.with(weight: 600))),
+    ..rows.flatten(),
+  ))
+}
+
+#let quoted(body) = block(
+  width: 100%, inset: (left: 10pt, y: 2pt), stroke: (left: 1.5pt + hairline.paint), body,
+)
+
+#let set-blocks(parts) = for part in parts {
+  if part.is == "Paragraph" { set-paragraph(part) }
+  else if part.is == "Heading" { in-its-language(part, heading(level: part.level, part.text)) }
+  else if part.is == "Code" { set-code(part.text, part.language) }
+  else if part.is == "Formula" {
+    if part.math == none { set-code(part.source, "") } else {
+      let formula = math.equation(block: true, set-math(part.math))
+      // A formula has no line breaks, so one that is too wide is made smaller.
+      layout(room => {
+        let fit = calc.min(1, room.width / calc.max(1pt, measure(formula).width))
+        block(width: 100%, text(fit * 1em, formula))
+      })
+    }
+  } else if part.is == "Rule" { line(length: 100%, stroke: hairline) }
+  else if part.is == "Quote" { quoted(set-blocks(part.blocks)) }
+  else if part.is == "Speech" { set-blocks(part.blocks) }
+  else if part.is == "Table" { set-table(part) }
+  else if part.is == "Items" {
+    let items = part.items.map(item => [#set-blocks(item)])
+    let spacing = if part.items.any(item => item.len() > 1) { 1.15em } else { 0.8em }
+    if part.start == none { list(tight: false, spacing: spacing, ..items) } else {
+      enum(tight: false, spacing: spacing, start: part.start, ..items)
+    }
+  } else if part.is == "Note" {
+    set text(9pt)
+    let source = block(sticky: true, below: 0.7em, text(faint, part.source.map(set-inline).sum()))
+    let short = part.quote.map(each => each.inlines.first().text).sum(default: "").len() < 600
+    block(breakable: not short, grid(
+      columns: (3em, 1fr), set-label(part.label), source + set-blocks(part.quote),
+    ))
+  }
+}
+
+// A character that no font has is drawn as the same box as a code point that is no character.
+#let announce-missing() = context {
+  let size(character) = measure(text(top-edge: "bounds", bottom-edge: "bounds", character))
+  let box-size = size("\u{10FFFD}")
+  let missing = sys.inputs.characters.codepoints().filter(each => size(each) == box-size)
+  if missing != () {
+    let names = missing.map(each => "U+" + upper(str(str.to-unicode(each), base: 16)))
+    let listed = names.slice(0, calc.min(8, names.len())).join(", ")
+    if names.len() > 8 { listed += " and " + str(names.len() - 8) + " more" }
+    text(8.5pt, amber)[
+      This file has no font for some characters, and shows a box for each: #listed. The other
+      formats have them.
+    ]
+  }
+}
+
+#show: breaking.with(40)
+#in-its-language(data.title, block(width: 100%, below: 1.1em, {
+  set par(leading: 0.5em)
+  text(19pt, weight: 600, data.title.text)
+}))
+#block(text(8.5pt, faint, data.subtitle))
+#announce-missing()
+#if data.blocks.filter(part => part.is == "Heading" and part.level == 1).len() > 1 {
+  show outline.entry: set block(above: 0.8em)
+  block(above: 2em, outline(title: none, depth: 1))
+}
+#set-blocks(data.blocks)
