@@ -7,6 +7,7 @@ import { Route, Switch } from "wouter";
 import { keys, queryClient } from "./api/queries";
 import { emptyAllTrays } from "./attachments/tray";
 import { watchSession } from "./auth/session";
+import { forgetPriorArt } from "./decisions/kept";
 import { ChatPage } from "./pages/chat-page";
 import { CrashPage, UnknownPage } from "./pages/error-pages";
 import { HomePage } from "./pages/home-page";
@@ -23,6 +24,7 @@ applyTheme();
 // Nothing fetched for one user may be shown to the next.
 watchSession(() => {
   emptyAllTrays();
+  forgetPriorArt();
   void queryClient.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== keys.models[0] });
 });
 

@@ -58,6 +58,20 @@ export class App {
     return this.page.getByRole("region", { name: "Compaction" });
   }
 
+  /** The controls of a run that waits. */
+  get pause() {
+    return this.page.getByRole("region", { name: /^Paused after/ });
+  }
+
+  get decision() {
+    return this.page.getByRole("article", { name: "Your decision" });
+  }
+
+  /** What the composer offers, and what is kept of it. */
+  get priorArt() {
+    return this.page.getByRole("region", { name: "Earlier decisions" });
+  }
+
   /** The chips in the composer. */
   get files() {
     return this.page.getByRole("list", { name: "Attached files" }).getByRole("listitem");
@@ -145,7 +159,19 @@ export class App {
     await this.finished();
   }
 
-  async chooseForChat(title: string, item: "Rename" | "Delete") {
+  async openCouncil(tab: "Roles and templates" | "Presets") {
+    await this.button(/^Change the council/).click();
+    await this.page.getByRole("tab", { name: tab }).click();
+  }
+
+  /** Fills in the form under the result, and does not yet record it. */
+  async draftDecision(outcome: "Accept" | "Modify" | "Reject", words: string) {
+    await this.button(/^Record (your|a new) decision/).click();
+    await this.page.getByRole("radio", { name: outcome }).check();
+    await this.page.getByRole("textbox", { name: "in your own words" }).fill(words);
+  }
+
+  async chooseForChat(title: string, item: "Rename" | "Export" | "Delete") {
     await this.button(`Options for ${title}`).click();
     await this.button(item).click();
   }

@@ -204,6 +204,36 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await look("boundary", ".boundary");
   },
 
+  async "from a template to a decision"({ app, page, look }) {
+    const question = "Is PostgreSQL enough for the nightly invoice queue?";
+    await app.openSignedIn({ mode: "auditable", pause: "on" });
+    await app.openCouncil("Roles and templates");
+    await page.getByRole("combobox", { name: "Template" }).selectOption("Risk review");
+    await look("roles");
+    await page.getByRole("tab", { name: "Presets" }).click();
+    await page.getByLabel("Name of the preset").fill("Before a launch");
+    await app.button("Save").click();
+    await expect(app.dialog).toContainText("In use");
+    await look("presets");
+    await page.keyboard.press("Escape");
+    await app.ask(question);
+    await app.pause.getByRole("textbox").fill("Assume that nobody is on call at night.");
+    await app.button("Continue").click();
+    await expect(app.pause).toContainText("critique round 1");
+    await look("paused", ".pause");
+    await app.button("Go to the brief").click();
+    await app.draftDecision("Accept", "We move in March.");
+    await app.button("Record decision").click();
+    await app.draftDecision("Modify", "We move, but only after a replay of the busiest day.");
+    await app.field.fill("Should the invoice queue leave PostgreSQL again?");
+    await app.button(/similar earlier decision/).click();
+    await app.priorArt.getByRole("checkbox", { name: question }).check();
+    await look("decision", ".decision-section");
+    await app.button("Export").click();
+    await expect(app.button(/^PDF/)).toBeVisible();
+    await look("export");
+  },
+
   async "a public site"({ page, sites, look }) {
     const { app } = await sites.withProvider({ ROUNDTABLE_GUEST_HITS: "6" });
     await app.open();

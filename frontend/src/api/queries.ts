@@ -20,7 +20,10 @@ export const queryClient = new QueryClient({
 
 export const keys = {
   models: ["models"],
+  roster: ["roster"],
   me: ["me"],
+  presets: ["presets"],
+  priorArt: ["prior-art"],
   chatList: ["chat-list"],
   apiTokens: ["api-tokens"],
   auditKey: ["audit-key"],
@@ -48,6 +51,22 @@ export function useModels() {
   });
 }
 
+/** The roles and templates. Someone who uses none does not fetch them. */
+export function useRoster(enabled = true) {
+  return useQuery({
+    queryKey: keys.roster,
+    async queryFn() {
+      const [roles, templates] = await Promise.all([
+        dataOf(api.GET("/api/v1/roles")),
+        dataOf(api.GET("/api/v1/templates")),
+      ]);
+      return { roles: roles.items, templates: templates.items };
+    },
+    staleTime: 60_000,
+    enabled,
+  });
+}
+
 export function useMe() {
   return useQuery({
     queryKey: keys.me,
@@ -71,8 +90,9 @@ export function useChatList(search: string) {
     getNextPageParam: (page) => page.next_cursor,
     // Only the open chat has a stream, so the other chats' "running" marks are polled.
     refetchInterval: ({ state }) => {
-      const running = state.data?.pages.some((page) => page.items.some((chat) => chat.running));
-      return running || isDown(state.error) ? SLOW_POLL_MS : false;
+      const chats = state.data?.pages.flatMap((page) => page.items);
+      const working = chats?.some((chat) => chat.running && !chat.waiting);
+      return working || isDown(state.error) ? SLOW_POLL_MS : false;
     },
   });
 }

@@ -4,6 +4,7 @@ import { hasCode } from "../api/errors";
 import { keys, queryClient } from "../api/queries";
 import { emptyTray } from "../attachments/tray";
 import { forgetDraft, forgetUnsentNote } from "../composer/choices";
+import { forgetPriorArtOf } from "../decisions/kept";
 import { announceChange } from "../runs/chat-cache";
 import { chatIdIn } from "./guest-chat";
 
@@ -24,5 +25,6 @@ export async function deleteChat(chatId: string): Promise<void> {
   emptyTray(chatId);
   forgetDraft(chatId);
   forgetUnsentNote(chatId);
+  forgetPriorArtOf(chatId);
   announceChange(chatId);
 }

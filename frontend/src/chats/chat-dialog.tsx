@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import type { ChatSummary } from "../api/types";
 import { MAX_TITLE_CHARS } from "../composer/limits";
+import { ExportDialog } from "../exports/export-button";
 import { submitOnEnter } from "../lib/keyboard";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { ErrorCallout } from "../ui/error-callout";
@@ -15,6 +16,7 @@ interface Props {
 }
 
 export default function ChatDialog({ kind, ...props }: ChatAction & Props) {
+  if (kind === "export") return <ExportDialog chatId={props.chat.id} onClose={props.onClose} />;
   return kind === "rename" ? <RenameDialog {...props} /> : <DeleteDialog {...props} />;
 }
 

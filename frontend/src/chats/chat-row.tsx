@@ -1,4 +1,11 @@
-import { Ellipsis, Link2, LoaderCircle, MessagesSquare, ScrollText } from "lucide-react";
+import {
+  CirclePause,
+  Ellipsis,
+  Link2,
+  LoaderCircle,
+  MessagesSquare,
+  ScrollText,
+} from "lucide-react";
 import { lazy, memo } from "react";
 import { Link } from "wouter";
 import type { ChatSummary } from "../api/types";
@@ -10,7 +17,7 @@ const ChatMenu = lazy(() => import("./chat-menu"));
 const MODE_ICONS = { regular: MessagesSquare, auditable: ScrollText };
 
 export interface ChatAction {
-  kind: "rename" | "delete";
+  kind: "rename" | "export" | "delete";
   chat: ChatSummary;
 }
 
@@ -42,7 +49,10 @@ export const ChatRow = memo(function ChatRow({ chat, open, onChoose, onAction }:
           {chat.title}
         </span>
         {chat.shared && <Link2 role="img" aria-label="Shared" />}
-        {chat.running && <LoaderCircle className="spin" role="img" aria-label="Running" />}
+        {chat.waiting && <CirclePause role="img" aria-label="Waiting for you" />}
+        {chat.running && !chat.waiting && (
+          <LoaderCircle className="spin" role="img" aria-label="Running" />
+        )}
       </Link>
       <OnFirstClick trigger={trigger}>
         <ChatMenu trigger={trigger} onChoose={(kind) => onAction({ kind, chat })} />

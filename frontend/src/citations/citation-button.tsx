@@ -1,5 +1,6 @@
 import { createContext, use } from "react";
 import { roundName } from "../runs/progress";
+import { describeSeat } from "../seats/seat-badge";
 import { hidePreview, showPreview } from "./preview-state";
 import { findSource, useSources } from "./sources";
 import { type Jump, jumpTo } from "./spotlight";
@@ -33,7 +34,7 @@ export function CitationButton({ passageId, from, remark }: Props) {
       type="button"
       className="citation"
       data-hue={seat.hue}
-      aria-label={`${seat.label} ${passageId}: ${seat.name}, ${roundName(turn.round)}`}
+      aria-label={`${seat.label} ${passageId}: ${describeSeat(seat)}, ${roundName(turn.round)}`}
       onPointerEnter={(event) => event.pointerType !== "touch" && show(event.currentTarget)}
       onPointerLeave={() => hidePreview({ linger: true })}
       onFocus={({ currentTarget }) =>

@@ -35,8 +35,9 @@ export function useSourcesOf(run: Run, models: Model[] | undefined): Sources {
   );
   const seats = useMemo(() => {
     const hues = huesOf(run.seats.map(({ model }) => model));
-    return run.seats.map(({ label, model }, index) => ({
+    return run.seats.map(({ label, model, role }, index) => ({
       label,
+      role,
       name: nameOf(model),
       hue: hues[index] ?? 0,
     }));

@@ -1,9 +1,11 @@
 // What the composer remembers across reloads. Stored values may be stale or damaged.
 import { useMemo } from "react";
-import type { Mode, Model, ModelList } from "../api/types";
+import { useRoster } from "../api/queries";
+import type { Mode, ModelList } from "../api/types";
 import { PRIVATE, useSignedIn } from "../auth/session";
-import { useStored, writeStored } from "../lib/storage";
-import { DEFAULT_ROUNDS, MAX_ROUNDS, MAX_SEATS, MIN_ROUNDS, MIN_SEATS } from "./limits";
+import { parseList, useStored, writeStored } from "../lib/storage";
+import { DEFAULT_ROUNDS, MAX_ROUNDS, MIN_ROUNDS } from "./limits";
+import { idsOf, type Named, type Seating, seatingOf } from "./seating";
 
 type Choice<T> = [value: T, set: (value: T) => void];
 
@@ -18,10 +20,32 @@ export function useRounds(): Choice<number> {
   return [valid ? stored : DEFAULT_ROUNDS, (chosen) => writeStored("rounds", String(chosen))];
 }
 
-export function useCouncil(list: ModelList | undefined): Choice<Model[]> {
-  const stored = useStored("council");
-  const council = useMemo(() => (list ? seatCouncil(stored, list) : []), [stored, list]);
-  return [council, (models) => writeStored("council", JSON.stringify(models.map(({ id }) => id)))];
+export function usePause(): Choice<boolean> {
+  return [useStored("pause") === "on", (on) => writeStored("pause", on ? "on" : null)];
+}
+
+export function useSeating(list: ModelList | undefined): Seating {
+  const [models, roles, template] = [
+    useStored("council"),
+    useStored("roles"),
+    useStored("template"),
+  ];
+  const roster = useRoster(roles !== null || template !== null).data;
+  return useMemo(() => {
+    if (!list) return { council: [], template: undefined, gone: [] };
+    const named = { models: parseList(models), roles: parseList(roles) ?? [], template };
+    return seatingOf(named, list, roster);
+  }, [models, roles, template, list, roster]);
+}
+
+export function chooseSeating(seating: Pick<Seating, "council" | "template">): void {
+  rememberSeating(idsOf(seating));
+}
+
+export function rememberSeating({ models, roles, template }: Named): void {
+  writeStored("council", models ? JSON.stringify(models) : null);
+  writeStored("roles", roles.some(Boolean) ? JSON.stringify(roles) : null);
+  writeStored("template", template);
 }
 
 /** It sends words to a third party, so it is not left on for the browser's next user. */
@@ -32,28 +56,7 @@ export function useWebSearch(list: ModelList | undefined): Choice<boolean> {
 }
 
 export function resetCouncil(): void {
-  writeStored("council", null);
-  writeStored("rounds", null);
-}
-
-/** The stored council, less any model no longer on offer. If that breaks it, the default one. */
-export function seatCouncil(stored: string | null, list: ModelList): Model[] {
-  const offered = (ids: unknown[]) =>
-    ids.flatMap((id) => list.models.find((model) => model.id === id) ?? []).slice(0, MAX_SEATS);
-  const chosen = parseList(stored);
-  if (!chosen) return offered(list.default_seats);
-  const council = offered(chosen);
-  const broken = council.length < chosen.length && council.length < MIN_SEATS;
-  return broken ? offered(list.default_seats) : council;
-}
-
-function parseList(json: string | null): unknown[] | undefined {
-  try {
-    const value: unknown = JSON.parse(json ?? "");
-    return Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  for (const key of ["council", "roles", "template", "rounds", "pause"]) writeStored(key, null);
 }
 
 export function useDraft(chatId: string | undefined): Choice<string> {

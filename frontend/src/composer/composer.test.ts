@@ -2,11 +2,12 @@ import { expect, test } from "vitest";
 import readerLimits from "../../../server/roundtable/extraction/limits.py?raw";
 import contract from "../../../shared_schemas/roundtable_schemas/limits.py?raw";
 import type { ModelList } from "../api/types";
+import { parseList } from "../lib/storage";
 import { huesOf } from "../seats/hues";
 import { aModel } from "../testing/builders";
-import { seatCouncil } from "./choices";
 import { countHits, estimateUsd, trimToFit } from "./estimate";
 import * as limits from "./limits";
+import { castFor, idsOf, type Seat, seatingOf } from "./seating";
 
 const LIST: ModelList = {
   status: "ready",
@@ -19,20 +20,47 @@ const LIST: ModelList = {
   problems: [],
 };
 
+const role = (id: string) => ({ id, name: id.toUpperCase(), card: "" });
+const REVIEW = {
+  id: "t",
+  name: "T",
+  description: "",
+  roles: ["x", "y", "x", "y"],
+  rounds: 2,
+  focus: "",
+};
+const ROSTER = { roles: [role("x"), role("y")], templates: [REVIEW] };
+const spell = (council: Seat[]) => council.map(({ id, role }) => id + (role?.name ?? "")).join("");
+
 test.each([
-  ["nothing stored", null, "ab"],
-  ["a model seated twice", '["c","c","a"]', "cca"],
-  ["a retired model", '["c","gone","a"]', "ca"],
-  ["too few left after a retirement", '["c","gone"]', "ab"],
-  ["a council in the making", '["c"]', "c"],
-  ["too many seats", '["a","a","a","a","a","a"]', "aaaaa"],
-  ["damaged storage", "{", "ab"],
-])("the council with %s", (_, stored, expected) => {
-  expect(
-    seatCouncil(stored, LIST)
-      .map(({ id }) => id)
-      .join(""),
-  ).toBe(expected);
+  ["nothing stored", null, [], "ab", []],
+  ["a model seated twice", '["c","c","a"]', ["x", null, "y"], "cXcaY", []],
+  ["a retired model", '["c","old","a"]', [null, "x", "y"], "caY", ["the model “old”"]],
+  ["too few left after a retirement", '["c","old"]', ["x", "y"], "aXbY", ["the model “old”"]],
+  ["a retired role", '["a","b","c"]', ["old", "y", "old"], "abYc", ["the role “old”"]],
+  ["a council in the making", '["c"]', [], "c", []],
+  ["too many seats", '["a","a","a","a","a","a"]', [], "aaaaa", []],
+  ["damaged storage", "{", [7, {}], "ab", []],
+])("the council with %s", (_, stored, roles, expected, gone) => {
+  const seating = seatingOf({ models: parseList(stored), roles, template: null }, LIST, ROSTER);
+  expect([spell(seating.council), seating.gone]).toEqual([expected, gone]);
+});
+
+test("a role or template is dropped only once the roster is known to lack it", () => {
+  const named = { models: ["a", "b"], roles: ["old", null], template: "older" };
+  expect(idsOf(seatingOf(named, LIST, undefined))).toEqual(named);
+  const known = seatingOf(named, LIST, ROSTER);
+  expect(idsOf(known)).toEqual({ ...named, roles: [null, null], template: null });
+  expect(known.gone).toEqual(["the role “old”", "the template “older”"]);
+});
+
+test.each([
+  ["ca", "cXaYbXaY"],
+  ["", "aXbYaXbY"],
+  ["ccccc", "cXcYcXcYc"],
+])("a template of four roles makes the seats “%s” into %s", (ids, expected) => {
+  const council = [...ids].map((id) => ({ ...aModel(id), role: role("z") }));
+  expect(spell(castFor(REVIEW, council, LIST, ROSTER))).toBe(expected);
 });
 
 test("the estimate counts every call, and the transcript that each one reads", () => {
@@ -79,5 +107,5 @@ test("MAX_FILE_MB is the file reader's limit", () => {
 });
 
 test.each(Object.entries(contracted))("%s is the server's limit", (name, value) => {
-  expect(contract.split(/\r?\n/)).toContain(`${name} = ${value}`);
+  expect(contract.replace(/(?<=\d)_/g, "").split(/\r?\n/)).toContain(`${name} = ${value}`);
 });

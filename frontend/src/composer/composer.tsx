@@ -11,6 +11,8 @@ import { MeterNotice } from "../context/meter-notice";
 import { estimateTokens, readingOf } from "../context/reading";
 import { Ring } from "../context/ring";
 import { useMeter } from "../context/use-meter";
+import { keepPriorArt, textOf, useKeptPriorArt } from "../decisions/kept";
+import { PriorArt } from "../decisions/prior-art";
 import { countCodePoints } from "../lib/code-points";
 import { formatNumber } from "../lib/format";
 import { submitOnEnter } from "../lib/keyboard";
@@ -18,13 +20,23 @@ import { stopRun } from "../runs/actions";
 import { Callout } from "../ui/callout";
 import { ErrorCallout } from "../ui/error-callout";
 import { GuestsBarred, HitsLeft, isShortOfHits, Shortfall } from "./allowance";
-import { useCouncil, useDraft, useNote, useRounds, useWebSearch } from "./choices";
+import {
+  chooseSeating,
+  useDraft,
+  useNote,
+  usePause,
+  useRounds,
+  useSeating,
+  useWebSearch,
+} from "./choices";
 import { CostEstimate } from "./cost-estimate";
 import { CouncilBar } from "./council-bar";
 import { MIN_SEATS } from "./limits";
 import { ModelStatus } from "./model-status";
 import { NoteControl, RoundsControl } from "./options";
 import { Remarks } from "./remarks";
+import { idsOf } from "./seating";
+import { GoneNotice, TemplateTag } from "./seating-notes";
 import { ToolsControl } from "./tools";
 import { useSend } from "./use-send";
 import "./composer.css";
@@ -37,6 +49,8 @@ interface Props {
   activeRunId?: string;
   /** Whether that run has begun and has no turns yet. */
   starting?: boolean;
+  /** Whether that run waits for the person. */
+  waiting?: boolean;
   fieldRef?: RefObject<HTMLTextAreaElement | null>;
   onSent?(run: Run): void;
   onCompacting?(compacting: boolean): void;
@@ -49,7 +63,10 @@ export const Composer = memo(function Composer(props: Props) {
   const maxChars = me?.max_question_chars ?? Number.POSITIVE_INFINITY;
   const [draft, setDraft] = useDraft(chatId);
   const [note, setNote] = useNote(mode, chatId, savedNote);
-  const [council, setCouncil] = useCouncil(list);
+  const seating = useSeating(list);
+  const { council, template } = seating;
+  const [pause] = usePause();
+  const priorArt = useKeptPriorArt(chatId);
   const [rounds, setRounds] = useRounds();
   const [webSearch] = useWebSearch(list);
   const signedIn = useSignedIn();
@@ -66,20 +83,23 @@ export const Composer = memo(function Composer(props: Props) {
   const seated = list?.status === "ready" && council.length >= MIN_SEATS;
   const barred = me?.user === null && !me.guests_allowed;
   const sendable = seated && !barred && draft.trim() !== "" && chars <= maxChars && !send.isPending;
+  const invitation = chatId ? "Ask a follow-up" : "Put a question to the council";
   const error = send.error ?? (stop.variables === activeRunId ? stop.error : null);
 
   const choices = { rounds, web_search: webSearch };
-  const models = council.map(({ id }) => id);
+  const ids = idsOf(seating);
   const meter = useMeter({
     chatId: chatId ?? tray.chat?.id,
     mode,
-    query: { ...choices, model: models, attachment_id: attachmentIdsOf(tray) },
+    query: { ...choices, model: ids.models, attachment_id: attachmentIdsOf(tray) },
     enabled: seated && !barred,
     starting,
   });
   const noteTokens =
     estimateTokens(note) - estimateTokens(savedNote ?? tray.chat?.context_note ?? "");
-  const reading = meter.context && readingOf(meter.context, estimateTokens(draft) + noteTokens);
+  const background = textOf(priorArt);
+  const reading =
+    meter.context && readingOf(meter.context, estimateTokens(draft + background) + noteTokens);
 
   useEffect(() => onCompacting?.(meter.compacting), [onCompacting, meter.compacting]);
   useEffect(() => {
@@ -89,6 +109,11 @@ export const Composer = memo(function Composer(props: Props) {
   function dismissErrors() {
     if (send.error) send.reset();
     meter.dismissError();
+  }
+
+  function backToField() {
+    dismissErrors();
+    field.current?.focus();
   }
 
   function attach(files: File[]) {
@@ -102,19 +127,23 @@ export const Composer = memo(function Composer(props: Props) {
     event.preventDefault();
     if (!sendable || activeRunId) return;
     meter.dismissError();
+    const prior_art_ids = priorArt.map(({ id }) => id);
+    const question = { mode, note, question: draft, pause, prior_art_ids, ...ids, ...choices };
     // The draft goes only once the run exists, even if the reader has left the page by then.
-    send
-      .mutateAsync({ mode, note, question: draft, models, ...choices }, { onSuccess: onSent })
-      .then(
-        () => setDraft(""),
-        () => field.current?.focus(),
-      );
+    send.mutateAsync(question, { onSuccess: onSent }).then(
+      () => {
+        setDraft("");
+        keepPriorArt(chatId, []);
+      },
+      () => field.current?.focus(),
+    );
   }
 
   return (
     <div className="column composer-stack">
       {list && (!chatId || list.status !== "ready") && <ModelStatus list={list} />}
       {barred && <GuestsBarred />}
+      {list?.status === "ready" && <GoneNotice seating={seating} onChange={backToField} />}
       {error && !isShortOfHits(error) && <ErrorCallout error={error} />}
       {/* A run under way holds hits that may yet come back. */}
       {me && seated && !barred && !activeRunId && !send.isPending && (
@@ -123,7 +152,7 @@ export const Composer = memo(function Composer(props: Props) {
           refusal={send.error}
           lineup={lineup}
           onTrim={(trimmed) => {
-            setCouncil(trimmed.council);
+            chooseSeating({ council: trimmed.council, template });
             setRounds(trimmed.rounds);
             field.current?.focus();
           }}
@@ -136,20 +165,13 @@ export const Composer = memo(function Composer(props: Props) {
       )}
       <MeterNotice meter={meter} reading={activeRunId || error ? undefined : reading} />
       <form className="composer" data-docked={chatId ? "" : undefined} onSubmit={submit}>
-        <TrayView
-          chatId={chatId}
-          tray={tray}
-          sending={send.isPending}
-          onChange={() => {
-            dismissErrors();
-            field.current?.focus();
-          }}
-        />
+        <TemplateTag seating={seating} onChange={backToField} />
+        <TrayView chatId={chatId} tray={tray} sending={send.isPending} onChange={backToField} />
         <Remarks tray={tray} council={council} webSearch={webSearch} sending={send.isPending} />
         <textarea
           ref={field}
           aria-label="Your question"
-          placeholder={chatId ? "Ask a follow-up" : "Put a question to the council"}
+          placeholder={props.waiting ? "Continue or stop to ask again" : invitation}
           dir="auto"
           enterKeyHint="send"
           readOnly={send.isPending}
@@ -162,13 +184,18 @@ export const Composer = memo(function Composer(props: Props) {
           onPaste={(event) => pasteFiles(event, attach)}
         />
         <div className="composer-controls">
-          <CouncilBar list={list} council={council} onChange={setCouncil} />
+          <CouncilBar list={list} seating={seating} />
           <div className="composer-options">
             <RoundsControl rounds={rounds} onChange={setRounds} />
             <ToolsControl list={list} council={council} />
             <NoteControl mode={mode} note={note} onChange={setNote} />
             {seated && (
-              <CostEstimate {...lineup} organizer={organizer} checker={checker} chars={chars} />
+              <CostEstimate
+                {...lineup}
+                organizer={organizer}
+                checker={checker}
+                chars={chars + background.length}
+              />
             )}
           </div>
         </div>
@@ -188,6 +215,19 @@ export const Composer = memo(function Composer(props: Props) {
         </button>
         <DropZone onFiles={attach} />
       </form>
+      {me?.user && (
+        <PriorArt
+          key={me.user.id}
+          question={chars > maxChars ? "" : draft}
+          kept={priorArt}
+          onKeep={(kept) => {
+            if (send.isPending) return;
+            keepPriorArt(chatId, kept);
+            dismissErrors();
+          }}
+          onRemoved={backToField}
+        />
+      )}
       {me && !barred && <HitsLeft me={me} />}
       {[...council, organizer, checker].some((model) => model?.small) && (
         <p className="hint composer-caveat">

@@ -1,36 +1,37 @@
-import { Pencil, X } from "lucide-react";
+import { Pencil } from "lucide-react";
 import { lazy } from "react";
-import type { Model, ModelList } from "../api/types";
+import type { ModelList } from "../api/types";
 import { count } from "../lib/format";
-import { huesOf } from "../seats/hues";
+import { withHues } from "../seats/hues";
+import { describeSeat } from "../seats/seat-badge";
 import { OnDemand } from "../ui/on-demand";
 import { Panel } from "../ui/panel";
 import { MAX_SEATS, MIN_SEATS } from "./limits";
+import type { Seating } from "./seating";
 import "./council-bar.css";
 
-const ModelSearch = lazy(() => import("./model-search"));
-
-interface Props {
-  list: ModelList | undefined;
-  council: Model[];
-  onChange(council: Model[]): void;
-}
+const CouncilPanel = lazy(() => import("./council-panel"));
 
 /** The seated models, as one button that opens the picker. */
-export function CouncilBar({ list, council, onChange }: Props) {
+export function CouncilBar({ list, seating }: { list: ModelList | undefined; seating: Seating }) {
   if (!list?.models.length) return <div className="council-bar" />;
-  const seats = seatsOf(council);
-  const names = council.map(({ name }) => name).join(", ");
+  const { council } = seating;
+  const names = council.map(describeSeat);
 
   return (
     <Panel
       title={`Council: ${council.length} of ${MAX_SEATS} seats`}
       className="council-panel"
       trigger={
-        <button type="button" className="council-bar" aria-label={`Change the council: ${names}`}>
-          {seats.map(({ model, hue }) => (
+        <button
+          type="button"
+          className="council-bar"
+          aria-label={`Change the council: ${names.join(", ")}`}
+        >
+          {withHues(council).map(({ name, role, hue }) => (
             <span key={hue} className="chip" data-hue={hue}>
-              <span className="truncate">{model.name}</span>
+              <span className="truncate">{name}</span>
+              {role && <span className="truncate seat-role">{role.name}</span>}
             </span>
           ))}
           <span className="council-edit">
@@ -41,45 +42,9 @@ export function CouncilBar({ list, council, onChange }: Props) {
         </button>
       }
     >
-      <ul className="council-seats" aria-label="Seats">
-        {seats.map(({ model, hue }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: the focus stays in place as seats go
-          <li key={index} className="chip" data-hue={hue}>
-            <span className="truncate">{model.name}</span>
-            <button
-              type="button"
-              className="icon-button small"
-              aria-label={`Remove ${model.name}`}
-              onClick={() => onChange(council.toSpliced(index, 1))}
-            >
-              <X />
-            </button>
-          </li>
-        ))}
-      </ul>
-      <div className="model-search">
-        <OnDemand>
-          <ModelSearch
-            models={list.models}
-            council={council}
-            onAdd={(model) => onChange([...council, model])}
-          />
-        </OnDemand>
-      </div>
-      <p className="hint" role="status">
-        {guidance(council.length)}
-      </p>
+      <OnDemand>
+        <CouncilPanel list={list} seating={seating} />
+      </OnDemand>
     </Panel>
   );
-}
-
-function seatsOf(council: Model[]) {
-  const hues = huesOf(council.map(({ id }) => id));
-  return council.map((model, index) => ({ model, hue: hues[index] }));
-}
-
-function guidance(seats: number): string {
-  if (seats < MIN_SEATS) return `A council needs at least ${MIN_SEATS} seats.`;
-  if (seats >= MAX_SEATS) return "The table is full. Remove a seat to add another.";
-  return "A model may sit twice. Prices are per million tokens, in / out.";
 }

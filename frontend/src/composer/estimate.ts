@@ -1,18 +1,19 @@
 import type { Model } from "../api/types";
 import { MIN_ROUNDS, MIN_SEATS } from "./limits";
+import type { Seat } from "./seating";
 
 const CHARS_PER_TOKEN = 4;
 const INSTRUCTION_TOKENS = 400;
 export const REPLY_TOKENS = 500;
 
 export interface Plan {
-  council: Model[];
+  council: Seat[];
   organizer: Model | undefined;
   /** Whether the run ends with a support check. */
   checked: boolean;
   checker?: Model;
   rounds: number;
-  /** The length of the question and its context note. */
+  /** The length of the question, its context note and its prior art. */
   chars: number;
 }
 

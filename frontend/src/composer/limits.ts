@@ -6,6 +6,10 @@ export const MAX_ROUNDS = 5;
 export const DEFAULT_ROUNDS = 1;
 export const MAX_TITLE_CHARS = 200;
 export const MAX_ATTACHMENTS_PER_RUN = 10;
+export const MAX_PRESET_NAME_CHARS = 60;
+export const MAX_STEERING_CHARS = 2_000;
+export const MAX_DECISION_CHARS = 4_000;
+export const MAX_PRIOR_ART = 3;
 
 /** Of 2²⁰ bytes. The server's file reader sets this one. */
 export const MAX_FILE_MB = 20;

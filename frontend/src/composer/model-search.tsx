@@ -8,6 +8,7 @@ import { MAX_SEATS } from "./limits";
 interface Props {
   models: Model[];
   council: Model[];
+  takesFocus: boolean;
   onAdd(model: Model): void;
 }
 
@@ -16,7 +17,7 @@ interface Vendor {
   items: Model[];
 }
 
-export default function ModelSearch({ models, council, onAdd }: Props) {
+export function ModelSearch({ models, council, takesFocus, onAdd }: Props) {
   const [query, setQuery] = useState("");
   const vendors = useMemo(() => byVendor(models), [models]);
 
@@ -41,7 +42,7 @@ export default function ModelSearch({ models, council, onAdd }: Props) {
         className="field"
         aria-label="Search models"
         placeholder="Search by model or vendor"
-        autoFocus={matchMedia("(pointer: fine)").matches}
+        autoFocus={takesFocus && matchMedia("(pointer: fine)").matches}
         onKeyDown={(event) => isComposing(event) && event.preventBaseUIHandler()}
       />
       <Combobox.Empty className="hint model-none">No model matches.</Combobox.Empty>

@@ -1,9 +1,10 @@
-import { Check, Plus, Repeat2 } from "lucide-react";
+import { Check, CirclePause, Plus, Repeat2 } from "lucide-react";
 import type { Mode } from "../api/types";
 import { count } from "../lib/format";
 import { MODE_NAMES } from "../runs/progress";
 import { Panel } from "../ui/panel";
 import { Segmented } from "../ui/segmented";
+import { usePause } from "./choices";
 import { MAX_ROUNDS, MIN_ROUNDS } from "./limits";
 
 const ROUND_OPTIONS = Array.from({ length: MAX_ROUNDS - MIN_ROUNDS + 1 }, (_, index) => ({
@@ -12,12 +13,18 @@ const ROUND_OPTIONS = Array.from({ length: MAX_ROUNDS - MIN_ROUNDS + 1 }, (_, in
 }));
 
 export function RoundsControl(props: { rounds: number; onChange(rounds: number): void }) {
+  const [pause, setPause] = usePause();
+  const rounds = count(props.rounds, "round");
   return (
     <Panel
       title="Critique rounds"
       trigger={
-        <button type="button" className="button quiet">
-          <Repeat2 /> {count(props.rounds, "round")}
+        <button
+          type="button"
+          className="button quiet"
+          aria-label={pause ? `${rounds}, with pauses` : undefined}
+        >
+          {pause ? <CirclePause color="var(--accent)" /> : <Repeat2 />} {rounds}
         </button>
       }
     >
@@ -30,6 +37,18 @@ export function RoundsControl(props: { rounds: number; onChange(rounds: number):
       <p className="hint">
         Every seat answers alone first. In each round after that, it reads the others and replies.
       </p>
+      <label className="tool">
+        <span>
+          Pause between rounds
+          <span className="hint">Read each round, then continue, steer or go to the result.</span>
+        </span>
+        <input
+          type="checkbox"
+          className="switch"
+          checked={pause}
+          onChange={(event) => setPause(event.target.checked)}
+        />
+      </label>
     </Panel>
   );
 }

@@ -14,8 +14,12 @@ export interface Question {
   note: string;
   question: string;
   models: string[];
+  roles: (string | null)[];
+  template: string | null;
   rounds: number;
+  pause: boolean;
   web_search: boolean;
+  prior_art_ids: string[];
 }
 
 /** A send whose answer never came. Repeating it must find the run, not pay for a second one. */
@@ -55,7 +59,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
     return dataOf(
       api.POST("/api/v1/chats/{chat_id}/runs", {
         params: { path: { chat_id: id }, header: { "Idempotency-Key": attempt.idempotencyKey } },
-        body,
+        body: { ...body, origin: "web" },
       }),
     );
   }
@@ -78,7 +82,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
       // A refusal often means that this page is behind: another tab's run, a retired model, or
       // hits spent elsewhere.
       if (chatId) refreshChat(chatId);
-      for (const queryKey of [keys.models, keys.me])
+      for (const queryKey of [keys.models, keys.roster, keys.me])
         void queryClient.invalidateQueries({ queryKey });
     },
   });

@@ -44,3 +44,9 @@ const DATE = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 export function formatDate(timestamp: string): string {
   return DATE.format(new Date(timestamp));
 }
+
+const MOMENT = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+
+export function formatMoment(timestamp: string): string {
+  return MOMENT.format(new Date(timestamp));
+}

@@ -54,3 +54,13 @@ export function watchStored(listener: () => void): () => void {
 export function useStored(key: string): string | null {
   return useSyncExternalStore(watchStored, () => readStored(key));
 }
+
+/** Undefined for nothing stored, and for damaged JSON. */
+export function parseList(json: string | null): unknown[] | undefined {
+  try {
+    const value: unknown = JSON.parse(json ?? "");
+    return Array.isArray(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,7 +1,7 @@
 import { Quote, RefreshCw } from "lucide-react";
 import { findSource, useSources } from "../citations/sources";
 import { roundName } from "../runs/progress";
-import type { SeatLook } from "../seats/seat-badge";
+import { describeSeat, type SeatLook } from "../seats/seat-badge";
 import type { MapNode } from "./graph";
 import type { Box } from "./layout";
 import { plainText } from "./plain-text";
@@ -31,7 +31,12 @@ export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...o
   const quote = citedId && findSource(sources, citedId)?.quote;
   const words = quote ? plainText(quote).replace(/^\| | \|$/g, "") : wordsFor(node);
   const moved = movedBy.length > 0 && `Changed its mind after ${movedBy.join(", ")}`;
-  const name = [`${seat.name}, ${roundName(turn.round)}`, citedId && "Cited", moved, words];
+  const name = [
+    `${describeSeat(seat)}, ${roundName(turn.round)}`,
+    citedId && "Cited",
+    moved,
+    words,
+  ];
   const tabIndex = tabbable ? 0 : -1;
 
   return (

@@ -27,6 +27,7 @@ export function ChatPage({ chatId }: { chatId: string }) {
       <Thread
         runs={chat.runs}
         models={models}
+        decisions={chat.decisions}
         compaction={chat.compaction}
         compacting={compacting}
         owned
@@ -40,6 +41,7 @@ export function ChatPage({ chatId }: { chatId: string }) {
           savedNote={chat.context_note}
           activeRunId={activeRunId}
           starting={chat.runs.some(({ status, turns }) => status === "running" && !turns.length)}
+          waiting={chat.runs.some(({ status }) => status === "waiting")}
           onCompacting={setCompacting}
         />
       </div>

@@ -1,12 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleDashed, CircleStop, Gauge, RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Run } from "../api/types";
 import { AuditBar } from "../audit/owner-tools";
 import { findSource, useSources } from "../citations/sources";
 import { Markdown } from "../markdown/markdown";
 import { retryResult } from "../runs/actions";
 import { hasResult, isActive, isChecking, RESULT_NAMES, roundName } from "../runs/progress";
-import { SeatName } from "../seats/seat-badge";
+import { describeSeat, SeatName } from "../seats/seat-badge";
 import { hasUsage, RunUsage, useShowUsage } from "../thread/usage";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
@@ -19,7 +20,7 @@ import { isUnchecked } from "./standing";
 import "./result.css";
 
 /** All that follows the rounds: notices, the conclusion or brief, and why there is none. */
-export function Result({ run }: { run: Run }) {
+export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
   const writing = isActive(run) && run.organizer !== null && !hasResult(run);
   return (
     <>
@@ -30,6 +31,7 @@ export function Result({ run }: { run: Run }) {
       {(writing || hasResult(run) || run.conclusion_draft) && <Sheet run={run} writing={writing} />}
       {run.brief && run.brief.rejected.length > 0 && <RejectedItems items={run.brief.rejected} />}
       {!isActive(run) && !hasResult(run) && <Unfinished run={run} />}
+      {decision}
       {!isActive(run) && <AuditBar />}
       {!isActive(run) && <RunUsage run={run} />}
     </>
@@ -48,7 +50,9 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
 
   function describe(passageId: string): string {
     const source = findSource(sources, passageId);
-    return source ? `${source.seat.name}, ${roundName(source.turn.round)}` : "not in this run";
+    return source
+      ? `${describeSeat(source.seat)}, ${roundName(source.turn.round)}`
+      : "not in this run";
   }
 
   return (

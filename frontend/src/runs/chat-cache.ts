@@ -47,12 +47,17 @@ export function refreshChat(chatId: string): void {
   void refresh(keys.chat(chatId), keys.context(chatId), keys.chatList, keys.me);
 }
 
+/** The sidebar's marks and the hits that are left, which change as a run pauses, goes on or ends. */
+export function refreshStanding(): void {
+  void refresh(keys.chatList, keys.me);
+}
+
 /**
  * A compaction may begin as a run ends. With the meter read first, either the meter reports it,
  * or it is over and the chat has its summary.
  */
 export async function refreshAfterRun(chatId: string): Promise<void> {
-  void refresh(keys.chatList, keys.me);
+  refreshStanding();
   await refresh(keys.context(chatId));
   await refresh(keys.chat(chatId));
 }

@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import type { Run } from "../api/types";
-import { aRun, aTurn } from "../testing/builders";
+import { aRun, aSteering, aTurn } from "../testing/builders";
 import { stagesOf } from "./progress";
 
 const answer = aTurn({ status: "completed" });
 const critique = aTurn({ id: "T2", round: 1, status: "refrained" });
 const checked = { turns: [answer, critique], organizer: "o", checker: "c" };
+const paused = { turns: [answer], pause: true };
 const brief = { items: [], rejected: [], omitted: [], rules: 1 };
 
 test.each<[string, Partial<Run>, string]>([
@@ -23,6 +24,19 @@ test.each<[string, Partial<Run>, string]>([
       status: "completed",
     },
     "done stopped skipped done",
+  ],
+  ["waiting", { ...paused, status: "waiting" }, "done waiting pending pending"],
+  ["just continued", { ...paused, steering: [aSteering()] }, "done active pending pending"],
+  [
+    "sent to its result",
+    { ...paused, steering: [aSteering({ to_result: true })] },
+    "done skipped skipped active",
+  ],
+  ["stopped in a pause", { ...paused, status: "stopped" }, "done stopped skipped skipped"],
+  [
+    "stopped before a pause",
+    { ...paused, turns: [aTurn({ status: "stopped" })], status: "stopped" },
+    "stopped skipped skipped skipped",
   ],
   ["being checked", checked, "done done skipped done active"],
   ["checked", { ...checked, brief, status: "completed" }, "done done skipped done done"],

@@ -1,6 +1,7 @@
 import type { Mode, Run } from "../api/types";
 
-export type StageState = "done" | "active" | "pending" | "skipped" | "stopped" | "failed";
+export type StageState =
+  "done" | "active" | "waiting" | "pending" | "skipped" | "stopped" | "failed";
 
 export interface Stage {
   name: string;
@@ -22,9 +23,10 @@ export function isChecking(run: Run): boolean {
   return isActive(run) && run.checker !== null && !hasResult(run);
 }
 
-/** Why an active run has nothing to show, if that is so. */
+/** Why nothing is happening in an active run, if that is so. */
 export function waitOf(run: Run, compacting: boolean): string | undefined {
   if (!isActive(run)) return undefined;
+  if (run.status === "waiting") return `${pauseName(run)}. The council is waiting for you.`;
   if (run.queue_position !== null) {
     return `Waiting for a free place: number ${run.queue_position} in the queue`;
   }
@@ -36,15 +38,19 @@ export function roundName(round: number): string {
   return round === 0 ? "Independent answers" : `Critique round ${round}`;
 }
 
+export function pauseName({ steering: { length: round } }: Run): string {
+  return `Paused after ${round === 0 ? "the independent answers" : `critique round ${round}`}`;
+}
+
 export function stagesOf(run: Run): Stage[] {
-  const lastRound = Math.max(0, ...run.turns.map((turn) => turn.round));
+  const reached = stageReached(run);
   const present = presentState(run);
   const ahead = isActive(run) ? "pending" : "skipped";
 
   const roundState = (round: number): StageState => {
     const turns = run.turns.filter((turn) => turn.round === round);
-    if (run.organizer === null && round === lastRound) return present;
-    if (turns.length === 0) return run.organizer === null ? ahead : "skipped";
+    if (round === reached) return present;
+    if (turns.length === 0) return round > reached ? ahead : "skipped";
     return turns.some((turn) => turn.status === "stopped") ? "stopped" : "done";
   };
   const rounds = Array.from({ length: run.rounds + 1 }, (_, round) => ({
@@ -52,15 +58,25 @@ export function stagesOf(run: Run): Stage[] {
     state: roundState(round),
   }));
   const written = hasResult(run) || isChecking(run);
-  const result = written ? "done" : run.organizer === null ? ahead : present;
+  const result = written ? "done" : reached > run.rounds ? present : ahead;
   const stages: Stage[] = [...rounds, { name: RESULT_NAMES[run.mode], state: result }];
   if (run.checker === null) return stages;
   const checkFailed = run.notices.some(({ code }) => code === "CHECK_FAILED");
   return [...stages, { name: "Check", state: checkFailed ? "failed" : present }];
 }
 
-function presentState(run: Run): StageState {
-  if (run.status === "stopped" || run.status === "failed") return run.status;
-  if (run.status === "completed") return "done";
-  return run.status === "queued" ? "pending" : "active";
+/** A round's number, or one more than the last for the result. A pause belongs to what follows. */
+function stageReached(run: Run): number {
+  const last = Math.max(0, ...run.turns.map((turn) => turn.round));
+  if (run.organizer !== null || run.steering[last]?.to_result) return run.rounds + 1;
+  const whole = run.turns.length > 0 && run.turns.every((turn) => turn.status !== "stopped");
+  const stoppedInPause = run.status === "stopped" && run.pause && last < run.rounds && whole;
+  const paused = run.status === "waiting" || last < run.steering.length || stoppedInPause;
+  return paused ? last + 1 : last;
+}
+
+function presentState({ status }: Run): StageState {
+  if (status === "completed") return "done";
+  if (status === "running") return "active";
+  return status === "queued" ? "pending" : status;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { RunEvent, Search } from "../api/types";
-import { aRun, aTurn } from "../testing/builders";
+import { aRun, aSteering, aTurn } from "../testing/builders";
 import { waitOf } from "./progress";
 import { applyEvent } from "./reducer";
 
@@ -113,7 +113,7 @@ test("the checker is named while it works, and forgotten when the result starts 
 
 test("a run waits, and keeps how it was continued", () => {
   const waiting = fold({ type: "run.waiting", after_round: 0 });
-  const steering = { after_round: 0, to_result: false, note: "Cost?", author: "a", created_at: "" };
+  const steering = aSteering({ note: "Cost?" });
   expect(waiting.status).toBe("waiting");
   expect(applyEvent(waiting, { type: "run.continued", steering })).toEqual(
     aRun({ steering: [steering] }),

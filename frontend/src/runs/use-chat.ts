@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { api, dataOf } from "../api/client";
 import type { Run } from "../api/types";
-import { chatQuery, putRun, refreshAfterRun, refreshChat } from "./chat-cache";
+import { chatQuery, putRun, refreshAfterRun, refreshChat, refreshStanding } from "./chat-cache";
 import { followRun } from "./follow-run";
 import { isActive } from "./progress";
 
@@ -25,12 +25,17 @@ function useRunStream(chatId: string, runId: string | undefined): boolean {
     const leaving = new AbortController();
     let latest: Run;
     let timer: number | undefined;
+    /** The round after which the run waits, as last drawn. */
+    let pause: number | undefined;
 
     function draw() {
       clearTimeout(timer);
       timer = undefined;
       putRun(latest);
+      const before = pause;
+      pause = latest.status === "waiting" ? latest.steering.length : undefined;
       if (!isActive(latest)) void refreshAfterRun(chatId);
+      else if (pause !== before) refreshStanding();
     }
 
     followRun({

@@ -9,3 +9,8 @@ export function huesOf(modelIds: readonly string[]): number[] {
     (id, seat) => modelIds.filter((other, at) => other < id || (other === id && at < seat)).length,
   );
 }
+
+export function withHues<T extends { id: string }>(council: T[]) {
+  const hues = huesOf(council.map(({ id }) => id));
+  return council.map((seat, index) => ({ ...seat, hue: hues[index] }));
+}

@@ -1,9 +1,15 @@
+import type { Role } from "../api/types";
 import "./seat-badge.css";
 
 export interface SeatLook {
   label: string;
   name: string;
   hue: number;
+  role: Role | null;
+}
+
+export function describeSeat({ name, role }: { name: string; role?: Role | null }): string {
+  return role ? `${name} as ${role.name}` : name;
 }
 
 export function SeatBadge({ seat }: { seat: SeatLook }) {
@@ -19,8 +25,15 @@ export function SeatName({ seat }: { seat: SeatLook }) {
   return (
     <span className="seat-name">
       <SeatBadge seat={seat} />{" "}
-      <span className="truncate" title={seat.name}>
-        {seat.name}
+      <span className="seat-words">
+        <span className="truncate" title={seat.name}>
+          {seat.name}
+        </span>{" "}
+        {seat.role && (
+          <span className="truncate seat-role" title={seat.role.card}>
+            {seat.role.name}
+          </span>
+        )}
       </span>
     </span>
   );

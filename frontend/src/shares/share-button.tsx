@@ -31,7 +31,7 @@ export function ShareButton({ chatId }: { chatId: string }) {
     <>
       <button
         type="button"
-        className="button quiet bar-action share-button"
+        className="button quiet bar-action"
         aria-label={name}
         aria-haspopup="dialog"
         onClick={share}

@@ -1,11 +1,12 @@
 import { PanelLeft, SquarePen, X } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Fragment, lazy, type ReactNode, Suspense, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Link, useLocation } from "wouter";
 import { AccountButton } from "../account/account-button";
 import { useSessionUi, useSignedIn } from "../auth/session";
 import { ChatList } from "../chats/chat-list";
 import { chatIdIn } from "../chats/guest-chat";
+import { ExportButton } from "../exports/export-button";
 import { useMedia, WIDE } from "../lib/use-media";
 import { CrashPage } from "../pages/error-pages";
 import { ShareButton } from "../shares/share-button";
@@ -51,7 +52,12 @@ export function Shell({ children }: { children: ReactNode }) {
             <SquarePen /> <span>New chat</span>
           </Link>
         )}
-        {chatId && <ShareButton key={chatId} chatId={chatId} />}
+        {chatId && (
+          <Fragment key={chatId}>
+            <ExportButton chatId={chatId} />
+            <ShareButton chatId={chatId} />
+          </Fragment>
+        )}
         <ThemePicker />
         {/* The key closes its panel when a link in it is followed. */}
         <AccountButton key={pathname} />

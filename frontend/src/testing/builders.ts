@@ -1,4 +1,4 @@
-import type { BriefItem, Model, Run, Turn } from "../api/types";
+import type { BriefItem, Model, Run, Steering, Turn } from "../api/types";
 
 export function aTurn(fields: Partial<Turn> = {}): Turn {
   return {
@@ -56,6 +56,17 @@ export function aRun(fields: Partial<Run> = {}): Run {
     notices: [],
     calls: [],
     usage: { hits: 0, prompt_tokens: 0, completion_tokens: 0, cost_usd: null },
+    ...fields,
+  };
+}
+
+export function aSteering(fields: Partial<Steering> = {}): Steering {
+  return {
+    after_round: 0,
+    to_result: false,
+    note: "",
+    author: "a guest",
+    created_at: "2026-01-01T00:00:30Z",
     ...fields,
   };
 }

@@ -5,7 +5,7 @@ import { turnIdOf, useSources } from "../citations/sources";
 import { type Jump, useJumpInto } from "../citations/spotlight";
 import { PHONE, useMedia } from "../lib/use-media";
 import { roundName } from "../runs/progress";
-import { SeatBadge, type SeatLook, SeatName } from "../seats/seat-badge";
+import { describeSeat, SeatBadge, type SeatLook, SeatName } from "../seats/seat-badge";
 import { Tabs } from "../ui/tabs";
 import { TurnCard } from "./turn-card";
 import "./round.css";
@@ -102,7 +102,7 @@ function FoldedSeat({ seat, onExpand }: { seat: SeatLook; onExpand(seat: string)
       aria-label={`Expand ${seat.name}, seat ${seat.label}`}
       onClick={() => onExpand(seat.label)}
     >
-      <SeatBadge seat={seat} /> <span className="truncate">{seat.name}</span>
+      <SeatBadge seat={seat} /> <span className="truncate">{describeSeat(seat)}</span>
     </button>
   );
 }

@@ -1,22 +1,29 @@
-import { Check, Circle, CircleAlert, CircleDashed, CircleStop, LoaderCircle } from "lucide-react";
-import { memo, useState } from "react";
-import type { Model, Run } from "../api/types";
+import {
+  Check,
+  Circle,
+  CircleAlert,
+  CircleDashed,
+  CirclePause,
+  CircleStop,
+  LoaderCircle,
+} from "lucide-react";
+import { Fragment, lazy, memo, useState } from "react";
+import type { Decision, Model, Run } from "../api/types";
 import { RunFiles } from "../attachments/run-files";
 import { OwnerTools } from "../audit/owner-tools";
 import { SourcesContext, useSourcesOf } from "../citations/sources";
+import { DecisionSection } from "../decisions/decision-section";
 import { type MapRequest, MapSection, ShowOnMap } from "../map/map-section";
 import { Result } from "../result/result";
-import {
-  hasResult,
-  isActive,
-  MODE_NAMES,
-  type StageState,
-  stagesOf,
-  waitOf,
-} from "../runs/progress";
+import { hasResult, isActive, type StageState, stagesOf, waitOf } from "../runs/progress";
 import { RunLinks } from "../search/links";
+import { SteeringNote } from "../steering/steering-note";
+import { OnDemand } from "../ui/on-demand";
+import { Direction, kindOf } from "./direction";
 import { Round } from "./round";
 import "./run-view.css";
+
+const Pause = lazy(() => import("../steering/pause"));
 
 /** Above this, a question is set as a text and not as a title. */
 const TITLE_CHARS = 160;
@@ -25,6 +32,7 @@ const PREVIEW_CHARS = 600;
 const STAGE_LOOKS: Record<StageState, { Icon: typeof Check; words: string }> = {
   done: { Icon: Check, words: "done" },
   active: { Icon: LoaderCircle, words: "in progress" },
+  waiting: { Icon: CirclePause, words: "waits for you" },
   pending: { Icon: Circle, words: "to come" },
   skipped: { Icon: CircleDashed, words: "skipped" },
   stopped: { Icon: CircleStop, words: "stopped" },
@@ -34,6 +42,8 @@ const STAGE_LOOKS: Record<StageState, { Icon: typeof Check; words: string }> = {
 interface Props {
   run: Run;
   models: Model[] | undefined;
+  /** Those of the whole chat. */
+  decisions?: Decision[];
   owned?: boolean;
   compacting?: boolean;
 }
@@ -41,6 +51,7 @@ interface Props {
 export const RunView = memo(function RunView({
   run,
   models,
+  decisions = [],
   owned = false,
   compacting = false,
 }: Props) {
@@ -56,29 +67,38 @@ export const RunView = memo(function RunView({
     <article className="run" data-rest={settled || undefined}>
       <SourcesContext value={sources}>
         <header className="column run-header">
-          <p className="eyebrow">
-            {MODE_NAMES[run.mode]} council{run.web_search && " · Internet access"}
-          </p>
+          <p className="eyebrow">{kindOf(run)}</p>
           <Question text={run.question} />
           <RunFiles run={run} owned={owned} />
+          <Direction run={run} />
           <Stages run={run} wait={waitOf(run, compacting)} />
         </header>
         <RunLinks run={run}>
           <OwnerTools run={run} owned={owned}>
             {rounds.map((round) => (
-              <Round
-                key={round}
-                round={round}
-                turns={run.turns.filter((turn) => turn.round === round)}
-                startsOpen={!settled}
-              />
+              <Fragment key={round}>
+                <Round
+                  round={round}
+                  turns={run.turns.filter((turn) => turn.round === round)}
+                  startsOpen={!settled}
+                />
+                <SteeringNote steering={run.steering[round]} />
+              </Fragment>
             ))}
+            {owned && run.pause && (
+              <OnDemand>
+                <Pause run={run} />
+              </OnDemand>
+            )}
             {debateOver && rounds.length > 0 && (
               <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
             )}
             <div className="column run-result" data-rest={hasResult(run) || undefined}>
               <ShowOnMap value={setMapRequest}>
-                <Result run={run} />
+                <Result
+                  run={run}
+                  decision={owned && <DecisionSection run={run} decisions={decisions} />}
+                />
               </ShowOnMap>
             </div>
           </OwnerTools>
@@ -124,7 +144,11 @@ function Stages({ run, wait }: { run: Run; wait: string | undefined }) {
         {stages.map(({ name, state }) => {
           const { Icon, words } = STAGE_LOOKS[state];
           return (
-            <li key={name} data-state={state} aria-current={state === "active" && "step"}>
+            <li
+              key={name}
+              data-state={state}
+              aria-current={(state === "active" || state === "waiting") && "step"}
+            >
               <Icon className={state === "active" ? "spin" : undefined} />
               {name}
               <span className="sr-only">: {words}</span>
@@ -136,7 +160,7 @@ function Stages({ run, wait }: { run: Run; wait: string | undefined }) {
       <p className="sr-only" aria-live="polite">
         {wait ?? (present && `${present.name} ${STAGE_LOOKS[present.state].words}`)}
       </p>
-      {wait && (
+      {wait && run.status !== "waiting" && (
         <p className="hint run-wait" aria-hidden>
           {wait}
         </p>

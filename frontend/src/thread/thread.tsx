@@ -1,6 +1,6 @@
 import { ArrowDown, CornerUpLeft, LoaderCircle, X } from "lucide-react";
 import { Fragment, type MouseEvent, useEffect, useRef } from "react";
-import type { Compaction, Model, Run } from "../api/types";
+import type { Compaction, Decision, Model, Run } from "../api/types";
 import { CitationPreview } from "../citations/preview";
 import { clearSpotlight, jumpBack, useSpotlight } from "../citations/spotlight";
 import { Boundary } from "../context/boundary";
@@ -12,9 +12,10 @@ import "./thread.css";
 interface Props {
   runs: Run[];
   models: Model[] | undefined;
+  decisions?: Decision[];
   compaction?: Compaction | null;
   compacting?: boolean;
-  /** Whether the reader may see prompts and fetch audit bundles. */
+  /** Whether the reader may steer, decide, see prompts and fetch audit bundles. */
   owned?: boolean;
   reconnecting?: boolean;
   /** Someone who has not seen the chat before begins at its first run. */
@@ -24,6 +25,8 @@ interface Props {
 export function Thread(props: Props) {
   const { runs, models, compaction, compacting, owned, reconnecting, opensAt = "last" } = props;
   const live = runs.some(isActive);
+  const waiting = runs.some(({ status }) => status === "waiting");
+  const edge = waiting ? "The council waits for you" : "Follow the debate";
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useLiveEdge(
     runs.at(-1),
     opensAt,
@@ -46,6 +49,7 @@ export function Thread(props: Props) {
               <RunView
                 run={run}
                 models={models}
+                decisions={props.decisions}
                 owned={owned}
                 compacting={compacting && isActive(run)}
               />
@@ -59,7 +63,8 @@ export function Thread(props: Props) {
       <div className="thread-pills">
         {reconnecting && (
           <p className="pill" role="status">
-            <LoaderCircle className="spin" /> Reconnecting. The council keeps working.
+            <LoaderCircle className="spin" /> Reconnecting. The council keeps{" "}
+            {waiting ? "waiting" : "working"}.
           </p>
         )}
         {wayBack && <WayBack to={wayBack.from} />}
@@ -70,8 +75,7 @@ export function Thread(props: Props) {
             title="Jump to the latest"
             onClick={() => scrollToBottom("instant")}
           >
-            <ArrowDown />{" "}
-            {live ? "Follow the debate" : <span className="sr-only">Jump to the latest</span>}
+            <ArrowDown /> {live ? edge : <span className="sr-only">Jump to the latest</span>}
           </button>
         )}
       </div>

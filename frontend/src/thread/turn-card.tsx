@@ -7,7 +7,7 @@ import { bringIntoView, useJumpInto } from "../citations/spotlight";
 import { Markdown } from "../markdown/markdown";
 import { TurnLinks } from "../search/links";
 import { Searches, UnsourcedLinks } from "../search/searches";
-import { type SeatLook, SeatName } from "../seats/seat-badge";
+import { describeSeat, type SeatLook, SeatName } from "../seats/seat-badge";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { Disclosure } from "../ui/disclosure";
@@ -54,7 +54,7 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
       data-turn={turn.id}
       data-status={turn.status}
       data-visited={jump ? "" : undefined}
-      aria-label={`${seat.name}, turn ${turn.id}`}
+      aria-label={`${describeSeat(seat)}, turn ${turn.id}`}
       aria-busy={streaming}
     >
       <header className="turn-header">

@@ -3,7 +3,7 @@ import { type ReactNode, useId } from "react";
 interface Props<T> {
   label: string;
   options: readonly { value: T; content: ReactNode }[];
-  value: T;
+  value: T | undefined;
   onChange(value: T): void;
 }
 

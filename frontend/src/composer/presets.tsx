@@ -1,0 +1,183 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Check, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, dataOf } from "../api/client";
+import { hasCode } from "../api/errors";
+import { keys, queryClient, useRoster } from "../api/queries";
+import type { Preset } from "../api/types";
+import { openSignInBecause, useSignedIn } from "../auth/session";
+import { count, formatList } from "../lib/format";
+import { submitOnEnter } from "../lib/keyboard";
+import { describeSeat } from "../seats/seat-badge";
+import { ConfirmDialog } from "../ui/confirm-dialog";
+import { ErrorCallout } from "../ui/error-callout";
+import { Placeholder } from "../ui/placeholder";
+import { rememberSeating, usePause, useRounds, useWebSearch } from "./choices";
+import type { CouncilProps } from "./council-panel";
+import { MAX_PRESET_NAME_CHARS, MIN_SEATS } from "./limits";
+import { idsOf, seatingOf } from "./seating";
+
+type Setup = Omit<Preset, "id" | "name" | "created_at">;
+
+const WHAT_IT_KEEPS =
+  "A preset keeps this council: its models, roles, template, rounds, pauses and internet access.";
+
+const refreshPresets = () => queryClient.invalidateQueries({ queryKey: keys.presets });
+
+export function Presets(props: CouncilProps) {
+  if (useSignedIn()) return <OwnPresets {...props} />;
+  return (
+    <>
+      <p className="hint">{WHAT_IT_KEEPS}</p>
+      <button
+        type="button"
+        className="button"
+        onClick={() => openSignInBecause("Presets are kept with your account.")}
+      >
+        Sign in to save presets
+      </button>
+    </>
+  );
+}
+
+function OwnPresets({ list, seating }: CouncilProps) {
+  const { data: presets, error } = useQuery({
+    queryKey: keys.presets,
+    queryFn: async () => (await dataOf(api.GET("/api/v1/presets"))).items,
+  });
+  const roster = useRoster().data;
+  const [rounds, setRounds] = useRounds();
+  const [pause, setPause] = usePause();
+  const [web_search, setWebSearch] = useWebSearch(list);
+  const [doomed, setDoomed] = useState<Preset>();
+  if (!presets) return error ? <ErrorCallout error={error} /> : <Placeholder />;
+  const setup: Setup = { ...idsOf(seating), rounds, pause, web_search };
+
+  function apply(preset: Preset) {
+    rememberSeating(preset);
+    setRounds(preset.rounds);
+    setPause(preset.pause);
+    setWebSearch(preset.web_search);
+  }
+
+  return (
+    <>
+      <SaveForm setup={setup} presets={presets} />
+      <ul className="presets" aria-label="Presets">
+        {presets.map((preset) => {
+          const seated = seatingOf(preset, list, roster);
+          const searches = preset.web_search && list.search;
+          const gone = [
+            ...seated.gone,
+            ...(searches === preset.web_search ? [] : ["internet access"]),
+          ];
+          const usable = { ...preset, ...idsOf(seated), web_search: searches };
+          const inUse = isSame(setup, usable);
+          const facts = [
+            seated.template?.name,
+            seated.council.map(describeSeat).join(", "),
+            count(preset.rounds, "round"),
+            preset.pause && "pauses",
+            searches && "internet access",
+          ];
+          return (
+            <li key={preset.id}>
+              <button type="button" aria-current={inUse} onClick={() => apply(preset)}>
+                <strong dir="auto">{preset.name}</strong>{" "}
+                {inUse && (
+                  <span className="model-seated">
+                    <Check /> In use
+                  </span>
+                )}{" "}
+                <span className="hint">{facts.filter(Boolean).join(" · ")}</span>{" "}
+                {gone.length > 0 && (
+                  <span className="hint caution">Not on offer: {formatList(gone)}.</span>
+                )}
+              </button>
+              <button
+                type="button"
+                className="icon-button small"
+                aria-label={`Delete ${preset.name}`}
+                onClick={() => setDoomed(preset)}
+              >
+                <Trash2 />
+              </button>
+            </li>
+          );
+        })}
+      </ul>
+      {doomed && (
+        <ConfirmDialog
+          title="Delete this preset?"
+          verb="Delete"
+          onConfirm={() => deletePreset(doomed.id)}
+          onClose={() => setDoomed(undefined)}
+        >
+          <strong dir="auto">“{doomed.name}”</strong> will be deleted for good.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
+
+function isSame(setup: Setup, other: Setup): boolean {
+  const fields = Object.keys(setup);
+  return JSON.stringify(setup, fields) === JSON.stringify(other, fields);
+}
+
+async function deletePreset(id: string): Promise<void> {
+  const params = { path: { preset_id: id } };
+  await api.DELETE("/api/v1/presets/{preset_id}", { params }).catch((error: unknown) => {
+    if (!hasCode(error, "NOT_FOUND")) throw error;
+  });
+  await refreshPresets();
+}
+
+function SaveForm({ setup, presets }: { setup: Setup; presets: Preset[] }) {
+  const [typed, setTyped] = useState("");
+  // As the server will spell it.
+  const name = typed.trim().replace(/\s+/g, " ");
+  const save = useMutation({
+    mutationFn: () => dataOf(api.POST("/api/v1/presets", { body: { ...setup, name } })),
+    onSuccess() {
+      setTyped("");
+      return refreshPresets();
+    },
+  });
+  const replaces = presets.some((preset) => preset.name === name);
+  const ready = name !== "" && setup.models.length >= MIN_SEATS && !save.isPending;
+  const saved = save.data && `Saved “${save.data.name}”.`;
+
+  return (
+    <form
+      className="preset-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (ready) save.mutate();
+      }}
+    >
+      <input
+        className="field"
+        aria-label="Name of the preset"
+        placeholder="Name this council"
+        autoComplete="off"
+        dir="auto"
+        maxLength={MAX_PRESET_NAME_CHARS}
+        readOnly={save.isPending}
+        value={typed}
+        onChange={(event) => {
+          setTyped(event.target.value);
+          save.reset();
+        }}
+        onKeyDown={submitOnEnter}
+      />
+      <button type="submit" className="button" aria-disabled={!ready}>
+        {replaces ? "Replace" : "Save"}
+      </button>
+      <p className={replaces ? "hint caution" : "hint"} role="status">
+        {replaces ? `This replaces your preset “${name}”.` : (saved ?? WHAT_IT_KEEPS)}
+      </p>
+      {save.error && <ErrorCallout error={save.error} />}
+    </form>
+  );
+}

@@ -1,0 +1,43 @@
+// The earlier decisions that the user has kept for a question that is not yet sent.
+import { useMemo } from "react";
+import type { Decision } from "../api/types";
+import { PRIVATE } from "../auth/session";
+import { parseList, readStored, useStored, writeStored } from "../lib/storage";
+
+const KEY = `${PRIVATE}prior-art`;
+
+/** `draft` is the chat in which the question is being written, and is absent on the first page. */
+type Kept = Decision & { draft?: string };
+
+export function useKeptPriorArt(chatId: string | undefined): Decision[] {
+  const stored = useStored(KEY);
+  return useMemo(() => parse(stored).filter(({ draft }) => draft === chatId), [stored, chatId]);
+}
+
+export function keepPriorArt(chatId: string | undefined, decisions: Decision[]): void {
+  const others = parse(readStored(KEY)).filter(({ draft }) => draft !== chatId);
+  store([...others, ...decisions.map((decision) => ({ ...decision, draft: chatId }))]);
+}
+
+/** For a deleted chat, whose decisions go with it. */
+export function forgetPriorArtOf(chatId: string): void {
+  store(parse(readStored(KEY)).filter((kept) => kept.draft !== chatId && kept.chat_id !== chatId));
+}
+
+/** Unlike a draft, it must not wait for whoever signs in after a session has expired. */
+export function forgetPriorArt(): void {
+  store([]);
+}
+
+/** About what the models will read of them. */
+export function textOf(decisions: Decision[]): string {
+  return decisions.map(({ question, text }) => `\n${question}\n${text}`).join("");
+}
+
+function store(kept: Kept[]): void {
+  writeStored(KEY, kept.length > 0 ? JSON.stringify(kept) : null);
+}
+
+function parse(stored: string | null): Kept[] {
+  return (parseList(stored) ?? []).filter((each): each is Kept => Object(each).id !== undefined);
+}

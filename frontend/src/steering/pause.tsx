@@ -1,0 +1,132 @@
+import { useMutation } from "@tanstack/react-query";
+import { CirclePause, Play, SkipForward } from "lucide-react";
+import { useId, useRef } from "react";
+import { api } from "../api/client";
+import { hasCode } from "../api/errors";
+import type { Run } from "../api/types";
+import { MAX_STEERING_CHARS } from "../composer/limits";
+import { countCodePoints } from "../lib/code-points";
+import { announceChange } from "../runs/chat-cache";
+import { pauseName, RESULT_NAMES } from "../runs/progress";
+import { Callout } from "../ui/callout";
+import { CopyButton } from "../ui/copy-button";
+import { ErrorCallout } from "../ui/error-callout";
+import { WordsField } from "../ui/words-field";
+import { useUnsentNote } from "./unsent-note";
+import "./pause.css";
+
+/** The controls of a run that waits, or else a note that its pause ended without. */
+export default function Pause({ run }: { run: Run }) {
+  const place = useRef<HTMLDivElement>(null);
+  // The button that has the focus is about to go.
+  const keepPlace = () => place.current?.focus({ preventScroll: true });
+  return (
+    <div ref={place} className="column pause" tabIndex={-1}>
+      {run.status === "waiting" ? (
+        <Controls key={run.steering.length} run={run} onDone={keepPlace} />
+      ) : (
+        <Unsent run={run} onDone={keepPlace} />
+      )}
+    </div>
+  );
+}
+
+interface Props {
+  run: Run;
+  onDone(): void;
+}
+
+function Controls({ run, onDone }: Props) {
+  const [note, setNote] = useUnsentNote(run);
+  const heading = useId();
+  const after_round = run.steering.length;
+  const steer = useMutation({
+    mutationFn: (to_result: boolean) =>
+      api.POST("/api/v1/runs/{run_id}/continue", {
+        params: { path: { run_id: run.id } },
+        body: { note, to_result, after_round },
+      }),
+    onSuccess: () => setNote(""),
+    onSettled: () => announceChange(run.chat_id),
+  });
+  const sent = steer.isPending || steer.isSuccess;
+  const ready = !sent && countCodePoints(note) <= MAX_STEERING_CHARS;
+
+  function go(toResult: boolean) {
+    if (!ready) return;
+    onDone();
+    steer.mutate(toResult);
+  }
+
+  return (
+    <section className="words-form" aria-labelledby={heading}>
+      <h3 id={heading}>
+        <CirclePause /> {pauseName(run)}
+      </h3>
+      <WordsField
+        label="Steering note"
+        placeholder="Add a steering note, if you like"
+        limit={MAX_STEERING_CHARS}
+        readOnly={sent}
+        value={note}
+        onChange={(text) => {
+          setNote(text);
+          steer.reset();
+        }}
+      />
+      {hasCode(steer.error, "NOT_WAITING") ? (
+        <Callout role="alert" title="This pause had already ended, perhaps in another tab." />
+      ) : (
+        steer.error && <ErrorCallout error={steer.error} />
+      )}
+      <footer>
+        <p className="hint">
+          Later rounds and the organizer read your note. Waiting costs no hits.
+        </p>
+        <button type="button" className="button" aria-disabled={!ready} onClick={() => go(true)}>
+          <SkipForward /> Go to the {RESULT_NAMES[run.mode].toLowerCase()}
+        </button>
+        <button
+          type="button"
+          className="button primary"
+          aria-disabled={!ready}
+          onClick={() => go(false)}
+        >
+          <Play /> Continue
+        </button>
+      </footer>
+    </section>
+  );
+}
+
+function Unsent({ run, onDone }: Props) {
+  const [note, setNote] = useUnsentNote(run);
+  if (!note.trim()) return null;
+  const actions = (
+    <>
+      <CopyButton label="Copy the note" text={() => note} />
+      <button
+        type="button"
+        className="button"
+        onClick={() => {
+          onDone();
+          setNote("");
+        }}
+      >
+        Discard
+      </button>
+    </>
+  );
+  return (
+    <Callout
+      tone="warning"
+      role="status"
+      title="The pause ended without your note."
+      action={actions}
+    >
+      <span className="verbatim" dir="auto">
+        {note}
+      </span>
+    </Callout>
+  );
+}
