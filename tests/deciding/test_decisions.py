@@ -8,7 +8,7 @@ import pytest
 from sqlmodel import select
 
 from roundtable.decisions.tables import TermRow
-from roundtable.decisions.terms import resembles, terms
+from roundtable.decisions.terms import resembles, terms, topics
 from roundtable_schemas import limits
 from tests.scripted.gateway import Fail
 
@@ -74,7 +74,7 @@ async def test_prior_art_is_the_users_own_and_at_most_three(site, user):
     await user.decide(await user.ask(BILLING), "PostgreSQL, 100% \0 'sure' OR *.")
     await user.decide(await user.ask("账单系统应该用哪个数据库？"), "选关系型。")
 
-    assert await offered(user, "Move billing off postgres?") == ["PostgreSQL, 100%  'sure' OR *."]
+    assert await offered(user, "Should we drop MongoDB?") == ["PostgreSQL, 100%  'sure' OR *."]
     assert await offered(user, "Why is billing slow?") == ["Cache 2.", "Cache 1.", "Cache 0."]
     assert len(await offered(user, "billing")) == 3
     assert await offered(user, "账单的数据库要迁移吗") == ["选关系型。"]
@@ -89,19 +89,23 @@ async def test_prior_art_is_the_users_own_and_at_most_three(site, user):
 @pytest.mark.parametrize(
     ("question", "earlier", "alike"),
     [
-        ("Is MongoDB still wrong for billing?", BILLING, True),
-        ("Should we use Redis or Memcached for the session service?", BILLING, False),
-        (
-            "Sollen wir die Abrechnung auf Kafka umstellen?",
-            "Sollen wir die Küche streichen?",
-            False,
-        ),
+        ("Should we drop MongoDB?", BILLING, True),
+        ("Should we raise prices?", "How should we change our pricing?", True),
+        ("Is C# right for this?", "C++ or C#?", True),
+        ("Should we relicense from MIT?", "MIT or GPL?", True),
         ("Sollen wir die Küche neu streichen?", "Küche streichen oder fliesen?", True),
         ("Стоит ли переносить биллинг в облако?", "Перенос биллинга: за и против", True),
+        ("डेटाबेस बदलें?", "बिलिंग के लिए कौन सा डेटाबेस चुनें?", True),
+        ("Should we use Redis or Memcached for the session service?", BILLING, False),
+        ("Does it make sense to hire a designer?", "Does it make sense to adopt Rust?", False),
+        ("Should we renew the Microsoft contract?", "Split the controller's microservice?", False),
+        ("Sollen wir mit Kafka abrechnen?", "Sollen wir die Küche mit Lehm streichen?", False),
+        ("猫を飼うべきでしょうか", "Kubernetesを導入するべきでしょうか", False),
+        ("我们需要招聘一名设计师吗", "我们需要迁移数据库吗", False),
     ],
 )
 def test_what_resembles_a_question(question, earlier, alike):
-    asked = terms(question)
+    asked = topics(question)
 
     assert resembles(len(asked & terms(earlier)), asked, earlier) == alike
 

@@ -4,7 +4,7 @@ from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
 from roundtable.council.history import shortened
 from roundtable.decisions.store import DecisionStore
-from roundtable.decisions.terms import resembles, terms
+from roundtable.decisions.terms import resembles, terms, topics
 from roundtable.errors import Conflict
 from roundtable.quota.rates import DECISION_SEARCHES, Rates
 from roundtable.runs.service import Runs
@@ -56,10 +56,11 @@ class Decisions:
         owner_id = self._searcher(caller)
         if not words.strip():
             return await self._store.latest(owner_id, most)
-        return [each for each, _ in await self._store.matching(owner_id, terms(words), most)]
+        wanted = topics(words) or terms(words)
+        return [each for each, _ in await self._store.matching(owner_id, wanted, most)]
 
     async def prior_art(self, caller: Caller, question: str) -> list[Decision]:
-        owner_id, asked = self._searcher(caller), terms(shortened(question, QUESTION_CHARS))
+        owner_id, asked = self._searcher(caller), topics(shortened(question, QUESTION_CHARS))
         found = await self._store.matching(owner_id, asked, CANDIDATES)
         alike = [each for each, shared in found if resembles(shared, asked, each.question)]
         return alike[: limits.MAX_PRIOR_ART]

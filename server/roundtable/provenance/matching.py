@@ -22,21 +22,21 @@ _PLAINLY_SO = 0.5
 
 def overlap(one: str, other: str) -> float:
     """From 0 to 1: the share of the shorter text's words that the other also has."""
-    ours, theirs = stems(one), stems(other)
+    ours, theirs = _words(one), _words(other)
     # Without the floor, a one-word heading would match any claim that uses its word.
     return len(ours & theirs) / max(3, min(len(ours), len(theirs)))
 
 
 def coverage(claim: str, quotes: Sequence[str]) -> float:
     """From 0 to 1: the share of the claim's words that are in the quotes."""
-    words = stems(claim)
-    return len(words & frozenset().union(*map(stems, quotes))) / len(words) if words else 1
+    words = _words(claim)
+    return len(words & frozenset().union(*map(_words, quotes))) / len(words) if words else 1
 
 
 def best_passage(claim: str, turn: Turn, among: Sequence[Passage] = ()) -> Passage:
     """The passage sharing the most words with `claim`; the first of equals."""
-    words = stems(claim)
-    return max(among or turn.passages, key=lambda each: len(words & stems(quote(turn, each))))
+    words = _words(claim)
+    return max(among or turn.passages, key=lambda each: len(words & _words(quote(turn, each))))
 
 
 def better_passage(claim: str, turn: Turn, cited: Passage) -> Passage | None:
@@ -52,7 +52,7 @@ def better_passage(claim: str, turn: Turn, cited: Passage) -> Passage | None:
 
 
 @lru_cache(maxsize=1024)
-def stems(text: str) -> frozenset[str]:
+def _words(text: str) -> frozenset[str]:
     words: set[str] = set()
     for match in _WORDS.finditer(unicodedata.normalize("NFKC", text).casefold()):
         word = match[0]
