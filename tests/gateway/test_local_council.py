@@ -32,7 +32,7 @@ async def test_a_real_council_ends_in_a_checked_brief(serve, monkeypatch):
     [model] = offered["models"]
     [offer] = site.services.gateway.sources[0].offers
     # Greedy, and with the reading order that the run's ID seeds, so that the council repeats.
-    monkeypatch.setattr("roundtable.runs.service.new_id", lambda: "0" * 32)
+    monkeypatch.setattr("roundtable.runs.drafting.new_id", lambda: "0" * 32)
     offer.entry.extra_body.update(temperature=0, repeat_penalty=1.1)
 
     run = await user.start("What is the capital of France?", mode="auditable", models=None)
