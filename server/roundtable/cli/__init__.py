@@ -10,18 +10,35 @@ from typing import Any
 
 import click
 
+from roundtable.cli.options import server_option, token_option
 from roundtable.cli.terminal import ConsoleHandler, complain
-from roundtable.errors import InvalidRequest, Refusal, SetupError
+from roundtable.client.protocol import ServerAway
+from roundtable.errors import Refusal, SetupError
 from roundtable.settings import Settings, load_settings
 from roundtable_schemas import limits
 from roundtable_schemas.runs import Mode
 
 EXIT_FAILED = 1
 EXIT_BAD_INPUT = 2
+EXIT_SERVER_AWAY = 3
 EXIT_INTERRUPTED = 130
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except (SetupError, Refusal) as error:
+            complain(str(error))
+            if isinstance(error, ServerAway):
+                sys.exit(EXIT_SERVER_AWAY)
+            bad_input = isinstance(error, Refusal) and error.status in (413, 415, 422)
+            sys.exit(EXIT_BAD_INPUT if bad_input else EXIT_FAILED)
+        except KeyboardInterrupt:
+            sys.exit(EXIT_INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="roundtable-council")
 def main() -> None:
     """Put one question to a council of models."""
@@ -43,23 +60,68 @@ def serve(host: str, port: int, browser: bool) -> None:
         gc.freeze()
         gc.enable()
 
-    _run(lambda settings: serve(settings, host, port, browser=browser), _fastest_loop)
+    _run(serve(load_settings(), host, port, browser=browser), _fastest_loop)
 
 
 @main.command()
-@click.argument("question")
+@click.argument("question", required=False)
 @click.option(
-    "--mode", type=click.Choice(["auditable", "regular"]), default="auditable", show_default=True
+    "--file", "paths", multiple=True, metavar="PATH", help="Attach a file; - is stdin. May repeat."
 )
+@click.option("--template", metavar="ID", help="Sets roles, rounds and focus, as code-review does.")
+@click.option("--chat", "chat_id", metavar="ID", help="Continue a chat, with its mode and seats.")
+@click.option("--mode", type=click.Choice(["auditable", "regular"]), help="[default: auditable]")
 @click.option("--model", "models", multiple=True, metavar="ID", help="One per seat, 2 to 5 times.")
-@click.option("--rounds", default=limits.DEFAULT_ROUNDS, show_default=True, help="Critique rounds.")
+@click.option(
+    "--rounds",
+    type=int,
+    help=f"Critique rounds.  [default: the template's, or {limits.DEFAULT_ROUNDS}]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print only the run, as JSON.")
-def ask(question: str, mode: Mode, models: tuple[str, ...], rounds: int, as_json: bool) -> None:
-    """Hold one council on QUESTION. No server is needed."""
-    from roundtable.cli.asking import ask
+@server_option
+@token_option
+def ask(
+    question: str | None,
+    paths: tuple[str, ...],
+    template: str | None,
+    chat_id: str | None,
+    mode: Mode | None,
+    models: tuple[str, ...],
+    rounds: int | None,
+    as_json: bool,
+    server: str | None,
+    token: str | None,
+) -> None:
+    """Hold one council on QUESTION. No server is needed.
 
-    body = {"question": question, "models": list(models) or None, "rounds": rounds}
-    _run(lambda settings: ask(settings, mode, body, as_json=as_json))
+    What is piped in is attached. With no QUESTION, or with -, it is the question.
+
+    \b
+      git diff | roundtable ask --template code-review "Is this safe to merge?"
+
+    Exits 0 with a result, 1 without, 2 for bad input, 3 if the server is away, 130 on Ctrl-C.
+    """
+    from roundtable.cli.asking import ask
+    from roundtable.cli.inputs import gather
+    from roundtable.client.connecting import connect
+    from roundtable.client.starting import Request, new_run
+
+    question, files = gather(question, paths)
+    new = new_run(
+        question=question, models=[*models] or None, template=template, rounds=rounds, origin="cli"
+    )
+    _run(ask(connect(server, token), Request(new, files, mode, chat_id), as_json=as_json))
+
+
+@main.command()
+@server_option
+@token_option
+def mcp(server: str | None, token: str | None) -> None:
+    """Serve the council to a coding assistant, over MCP on stdin and stdout."""
+    from roundtable.client.connecting import connect
+    from roundtable.mcp.server import serve
+
+    _run(serve(lambda: connect(server, token)))
 
 
 @main.command()
@@ -77,7 +139,7 @@ def token(email: str) -> None:
             click.echo((await accounts.logins.issue_api_token(caller, "roundtable token")).token)
         return True
 
-    _run(issue)
+    _run(issue(load_settings()))
 
 
 @main.command()
@@ -100,7 +162,7 @@ def doctor(call: bool) -> None:
     """Check the set-up, and say how to mend what is wrong."""
     from roundtable.cli.checkup import check_up
 
-    _run(lambda settings: check_up(settings, call=call))
+    _run(check_up(load_settings(), call=call))
 
 
 def _fastest_loop() -> asyncio.AbstractEventLoop:
@@ -112,16 +174,10 @@ def _fastest_loop() -> asyncio.AbstractEventLoop:
 
 
 def _run(
-    command: Callable[[Settings], Coroutine[Any, Any, bool]],
+    command: Coroutine[Any, Any, bool],
     new_loop: Callable[[], asyncio.AbstractEventLoop] | None = None,
 ) -> None:
     """Run a command that returns whether it succeeded, and exit accordingly."""
-    try:
-        with asyncio.Runner(loop_factory=new_loop) as runner:
-            succeeded = runner.run(command(load_settings()))
-    except (SetupError, Refusal) as error:
-        complain(str(error))
-        sys.exit(EXIT_BAD_INPUT if isinstance(error, InvalidRequest) else EXIT_FAILED)
-    except KeyboardInterrupt:
-        sys.exit(EXIT_INTERRUPTED)
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        succeeded = runner.run(command)
     sys.exit(0 if succeeded else EXIT_FAILED)

@@ -2,24 +2,36 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import Protocol
 
 from rich.filesize import decimal
-from rich.progress import BarColumn, DownloadColumn, Progress, TaskID, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    DownloadColumn,
+    Progress,
+    TaskID,
+    TextColumn,
+    TimeRemainingColumn,
+)
 
 from roundtable.cli.terminal import err, printable, say
-from roundtable.gateway.router import Router
 from roundtable_schemas.models import Download, ModelList
 
 POLL_SECONDS = 0.2
 
 
-async def wait_for_models(gateway: Router, tell: Callable[[str, str], None] = say) -> ModelList:
-    columns = ("{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn())
+class Lister(Protocol):
+    async def models(self) -> ModelList: ...
+
+
+async def wait_for_models(lister: Lister, tell: Callable[[str, str], None] = say) -> ModelList:
+    description = TextColumn("{task.description}", markup=False)
+    columns = (description, BarColumn(), DownloadColumn(), TimeRemainingColumn())
     bars: dict[str, TaskID] = {}
     tenths: dict[str, int] = {}
     with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
         while True:
-            offered = await gateway.models()
+            offered = await lister.models()
             if offered.status != "preparing" and all(d.stage == "ready" for d in offered.downloads):
                 return offered
             for name in bars.keys() - {download.name for download in offered.downloads}:

@@ -31,6 +31,8 @@ class RunProgress:
         self._live.stop()
 
     def show(self, run: Run) -> None:
+        if run.queue_position:
+            self._say_once(f"Waiting for a free place: number {run.queue_position} in line", "")
         for turn in run.turns:
             stage = f"Critique round {turn.round} of {run.rounds}"
             self._say_once(stage if turn.round else "Round zero: each seat answers alone", "bold")
@@ -52,7 +54,7 @@ class RunProgress:
     def _under_way(self, run: Run) -> Table:
         rows = [
             (
-                f"{turn.seat} {turn.model}",
+                printable(f"{turn.seat} {turn.model}"),
                 turn.text or ("thinking" if turn.reasoning else "waiting"),
             )
             for turn in run.turns

@@ -1,4 +1,4 @@
-"""A finished run, set for reading in a terminal."""
+"""A finished run, set for reading in a terminal, or as plain lines for a pipe."""
 
 from itertools import groupby
 
@@ -8,9 +8,10 @@ from rich.markdown import Markdown
 from rich.table import Table
 from rich.text import Text
 
-from roundtable.cli.terminal import out, printable
+from roundtable.cli.terminal import is_piped, out, printable, write
 from roundtable_schemas.briefs import Brief, BriefItem, Section, Voices
-from roundtable_schemas.runs import Run
+from roundtable_schemas.runs import ACTIVE_STATUSES, Run
+from roundtable_schemas.turns import Turn
 
 MEASURE = 100
 QUOTE_CHARS = 240
@@ -37,11 +38,19 @@ def print_report(run: Run) -> None:
         _print_brief(run, run.brief)
     elif run.conclusion:
         _heading("Conclusion")
-        _print(_prose(run.conclusion))
+        _prose(run.conclusion)
     else:
         _print_what_is_left(run)
-    _print("")
-    _print(_text(_usage(run), "dim"))
+    _print_council(run)
+
+
+def _print_council(run: Run) -> None:
+    _heading(f"Council: {run.template.name}" if run.template else "Council")
+    for seat in run.seats:
+        _hanging(seat.label, _text(f"{seat.model} ({seat.role.name})" if seat.role else seat.model))
+    if run.attachments:
+        _line(f"Attached: {', '.join(file.name for file in run.attachments)}")
+    _line(_usage(run), "dim")
 
 
 def _print_brief(run: Run, brief: Brief) -> None:
@@ -55,18 +64,17 @@ def _print_brief(run: Run, brief: Brief) -> None:
             if item.voices:
                 _hanging("   ", _text(_counts(item.voices, len(run.seats)), "dim"))
             for citation in item.citations:
-                turn = turns[citation.turn_id]
                 quote = " ".join(citation.quote.split())
                 quote = quote if len(quote) <= QUOTE_CHARS else quote[:QUOTE_CHARS] + "…"
-                source = f"{turn.model}, round {turn.round}"
+                source = _source(run, turns[citation.turn_id])
                 if citation.reanchored:
                     source += f"; cited as {citation.cited_as}"
                 _hanging(f"  {citation.passage_id}", _text(f"“{quote}” ({source})", "dim"))
     if brief.items:
-        _print("")
+        _line("")
         by = f"{run.checker} read each claim beside its quotes." if run.checker else ""
         checked = any(item.support != "unchecked" for item in brief.items)
-        _print(_text(by if checked else "No model checked the claims against their quotes.", "dim"))
+        _line(by if checked else "No model checked the claims against their quotes.", "dim")
     if brief.omitted:
         _heading(f"Left out of the brief ({len(brief.omitted)})")
         models = {seat.label: seat.model for seat in run.seats}
@@ -77,6 +85,11 @@ def _print_brief(run: Run, brief: Brief) -> None:
         _heading(f"Rejected by the citation check ({len(brief.rejected)})")
         for rejected in brief.rejected:
             _hanging("×", _text(rejected.text, "dim") + _text(f"\n{rejected.detail}", "yellow"))
+
+
+def _source(run: Run, turn: Turn) -> str:
+    role = next(seat.role for seat in run.seats if seat.label == turn.seat)
+    return f"{turn.model}{f' as {role.name}' if role else ''}, round {turn.round}"
 
 
 def _warning(item: BriefItem, *, checked: bool) -> str:
@@ -104,11 +117,17 @@ def _counts(voices: Voices, seats: int) -> str:
 def _print_what_is_left(run: Run) -> None:
     for turn in run.turns:
         if turn.text:
-            _heading(f"{turn.id}: {turn.model}, round {turn.round} ({turn.status})")
-            _print(_prose(turn.text))
+            _heading(f"{turn.id}: {_source(run, turn)} ({turn.status})")
+            _prose(turn.text)
+    if run.conclusion_draft:
+        _heading("The conclusion, unfinished")
+        _prose(run.conclusion_draft)
     _heading("No result")
-    why = f"{run.error.message} {run.error.remedy}" if run.error else "The run was stopped."
-    _print(_text(why, "red"))
+    if run.error:
+        _line(f"{run.error.message} {run.error.remedy}", "red")
+    else:
+        ended = run.status not in ACTIVE_STATUSES
+        _line("The run was stopped." if ended else "The run had not ended when last seen.", "red")
 
 
 def _usage(run: Run) -> str:
@@ -123,32 +142,40 @@ def _usage(run: Run) -> str:
     return " · ".join(parts)
 
 
-def _prose(markdown: str) -> Markdown:
+def _prose(markdown: str) -> None:
+    if is_piped():
+        return _line(markdown)
     # Rich drops HTML, and with it the `<T>` of `List<T>`, so it is given a parse that has none.
     prose = Markdown("", hyperlinks=False)
     prose.parsed = _PARSER.parse(printable(markdown))
-    return prose
+    return _render(prose)
 
 
 def _heading(title: str) -> None:
-    _print("")
-    _print(_text(title, "bold"))
+    _line("")
+    _line(title, "bold")
+
+
+def _line(text: str, style: str = "") -> None:
+    return write(printable(text)) if is_piped() else _render(_text(text, style))
 
 
 def _hanging(mark: str, body: Text) -> None:
+    if is_piped():
+        return _line(f"{mark} " + body.plain.replace("\n", "\n" + " " * (len(mark) + 1)))
     table = Table.grid(padding=(0, 1))
     table.add_column(style="cyan", no_wrap=True)
     table.add_column(overflow="fold")
-    table.add_row(mark, body)
-    _print(table)
+    table.add_row(_text(mark), body)
+    return _render(table)
 
 
 def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def _print(renderable: RenderableType) -> None:
-    # Line by line, because Rich pads to the full width, and a file should get no padding.
+def _render(renderable: RenderableType) -> None:
+    # Line by line, because Rich pads to the full width, and copied text should have no padding.
     for segments in out.render_lines(renderable, out.options.update_width(min(out.width, MEASURE))):
         line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
         line.rstrip()

@@ -11,7 +11,8 @@ from collections.abc import Callable
 
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.cli.downloads import wait_for_models
-from roundtable.cli.terminal import SMALL_MODELS, err, say
+from roundtable.cli.terminal import err, say
+from roundtable.client.starting import SMALL_MODELS
 from roundtable.gateway.router import Router
 from roundtable.logs import JsonFormatter
 from roundtable.services import open_services

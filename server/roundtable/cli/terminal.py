@@ -1,17 +1,25 @@
 """The two output streams: results go to stdout, and everything else to stderr."""
 
 import logging
+import os
 import re
+import sys
 from typing import Literal
 
+import click
 from rich.console import Console
 from rich.text import Text
 
-# Markup and emoji codes are off, because most of what is printed was written by someone else.
-out = Console(markup=False, emoji=False, highlight=False)
-err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
-SMALL_MODELS = "Small local models show how the product works. They are no basis for decisions."
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """The reader has left, as `head` does. The run still ends, and sets the exit code."""
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
+# Markup and emoji codes are off, because most of what is printed was written by someone else.
+out = _Console(markup=False, emoji=False, highlight=False)
+err = _Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -19,6 +27,18 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 def printable(text: str) -> str:
     """Without the characters by which a model could move the cursor or retitle the window."""
     return _CONTROL.sub("", text)
+
+
+def is_piped() -> bool:
+    return not (sys.stdout and sys.stdout.isatty())
+
+
+def write(text: str) -> None:
+    """A result for a program to read: UTF-8 whatever the locale, and as it is."""
+    try:
+        click.echo(text.encode())
+    except BrokenPipeError:
+        out.on_broken_pipe()
 
 
 def say(message: str, style: str = "") -> None:

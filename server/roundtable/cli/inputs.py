@@ -1,0 +1,96 @@
+"""Gathers the question and the files of `ask`, from its arguments and from stdin."""
+
+import os
+import select
+import stat
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from roundtable.cli.terminal import say
+from roundtable.client.protocol import File
+from roundtable.errors import InvalidRequest
+from roundtable.extraction.limits import MAX_FILE_BYTES
+from roundtable_schemas import limits
+from roundtable_schemas.problems import FieldError
+
+STDIN = "-"
+FIRST_BYTE_SECONDS = 5
+
+_MOST_BYTES = MAX_FILE_BYTES + 1
+"""Enough to have a file refused as too large, without reading an endless one."""
+
+
+def gather(question: str | None, paths: Sequence[str]) -> tuple[str, list[File]]:
+    stdin_is_question = question in (None, STDIN)
+    if paths.count(STDIN) + stdin_is_question > 1:
+        raise _bad("file", "stdin can be read once: as the QUESTION, or as one --file.")
+    if len(paths) > limits.MAX_ATTACHMENTS_PER_RUN:
+        raise _too_many()
+    files = [*map(_read, paths)]
+    if question is None or question == STDIN:
+        return _question(insist=question == STDIN), files
+    if STDIN not in paths and _is_piped("To attach it regardless, add --file -"):
+        piped = _read(STDIN)
+        if not piped.content.strip():
+            say("stdin was empty, so the council gets nothing from it.", "yellow")
+        elif len(files) == limits.MAX_ATTACHMENTS_PER_RUN:
+            raise _too_many()
+        else:
+            files.append(piped)
+    return question, files
+
+
+def _question(*, insist: bool) -> str:
+    if not (insist or _is_piped("To read it regardless, give - as the QUESTION")):
+        raise _bad("question", "is required. Give it as an argument, or on stdin.")
+    content = _read(STDIN).content
+    if len(content) > MAX_FILE_BYTES:
+        raise _bad("question", f"must have at most {limits.MAX_QUESTION_CHARS:,} characters.")
+    try:
+        return content.decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        remedy = "To attach it, give the QUESTION as an argument."
+        raise _bad("question", f"stdin is not UTF-8 text. {remedy}") from None
+
+
+def _is_piped(remedy: str) -> bool:
+    """Whether stdin is meant for this command, which may merely have inherited it."""
+    try:
+        descriptor = sys.stdin.fileno()
+        kind = os.fstat(descriptor).st_mode
+    except (AttributeError, OSError):
+        return False  # Closed.
+    if stat.S_ISCHR(kind):
+        return False  # A terminal, or /dev/null.
+    if stat.S_ISREG(kind):
+        # As in `while read question; do roundtable ask "$question"; done < questions`.
+        why = "another program has begun to read it" if os.lseek(descriptor, 0, os.SEEK_CUR) else ""
+    elif sys.platform == "win32":
+        why = "Windows cannot tell whether anything will come"
+    else:
+        ready, _, _ = select.select([descriptor], [], [], FIRST_BYTE_SECONDS)
+        why = "" if ready else f"nothing came within {FIRST_BYTE_SECONDS} seconds"
+    if why:
+        say(f"stdin was not read: {why}. {remedy}", "yellow")
+    return not why
+
+
+def _read(path: str) -> File:
+    name = "stdin" if path == STDIN else path
+    try:
+        if path != STDIN:
+            with Path(path).open("rb") as file:
+                return File(Path(path).name, file.read(_MOST_BYTES))
+        return File(name, sys.stdin.buffer.read(_MOST_BYTES) if sys.stdin else b"")
+    except OSError as error:
+        raise _bad("file", f"“{name}” cannot be read: {error.strerror}.") from None
+
+
+def _too_many() -> InvalidRequest:
+    most = limits.MAX_ATTACHMENTS_PER_RUN
+    return _bad("file", f"a question takes at most {most} files, and stdin counts as one.")
+
+
+def _bad(field: str, message: str) -> InvalidRequest:
+    return InvalidRequest(FieldError(field=field, message=message))

@@ -1,0 +1,47 @@
+"""The options by which `ask` and `mcp` use a hosted instance.
+
+They are not settings, which `.env` may hold: a folder that someone else wrote could then name the
+server that gets your token.
+"""
+
+import click
+from click.core import ParameterSource
+from pydantic import SecretStr, TypeAdapter, ValidationError
+
+from roundtable.settings import WebAddress, header_safe
+
+
+def _server(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
+    try:
+        return TypeAdapter[str](WebAddress).validate_python(url) if url else None
+    except ValidationError as error:
+        raise click.BadParameter(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
+def _token(context: click.Context, option: click.Parameter, token: str | None) -> str | None:
+    if not (token and context.params["server"]):
+        if token and context.get_parameter_source("token") is ParameterSource.COMMANDLINE:
+            raise click.BadParameter("needs --server")
+        return None
+    try:
+        return header_safe(SecretStr(token)).get_secret_value()
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+server_option = click.option(
+    "--server",
+    metavar="URL",
+    envvar="ROUNDTABLE_SERVER",
+    show_envvar=True,
+    callback=_server,
+    is_eager=True,
+    help="Use this hosted instance.",
+)
+token_option = click.option(
+    "--token",
+    envvar="ROUNDTABLE_TOKEN",
+    show_envvar=True,
+    callback=_token,
+    help="An API token of it. Prefer the variable: other users can read a command line.",
+)

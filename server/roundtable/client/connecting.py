@@ -1,0 +1,16 @@
+"""Chooses the client. Only the chosen one is imported: the services take seconds."""
+
+from contextlib import AbstractAsyncContextManager, aclosing
+
+from roundtable.client.protocol import Client
+
+
+def connect(server: str | None, token: str | None) -> AbstractAsyncContextManager[Client]:
+    if server:
+        from roundtable.client.remote import RemoteClient
+
+        return aclosing(RemoteClient(server, token))
+
+    from roundtable.client.local import open_local
+
+    return open_local()

@@ -1,0 +1,97 @@
+"""The client that holds councils in this process, for the owner's account."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+
+from roundtable.accounts.caller import Caller
+from roundtable.accounts.service import OWNER_EMAIL
+from roundtable.client.protocol import Client, File
+from roundtable.runs.following import POLL_SECONDS, Snapshot
+from roundtable.runs.reducer import apply
+from roundtable.services import Services, open_services
+from roundtable.settings import load_settings
+from roundtable_schemas.attachments import Attachment
+from roundtable_schemas.chats import Chat, NewChat
+from roundtable_schemas.decisions import Decision
+from roundtable_schemas.models import ModelList
+from roundtable_schemas.presets import Role, Template
+from roundtable_schemas.runs import ACTIVE_STATUSES, Mode, NewRun, Run
+
+
+@asynccontextmanager
+async def open_local() -> AsyncIterator[Client]:
+    """At its close, the runs that it holds are stopped and kept."""
+    logging.getLogger("roundtable.runs").setLevel(logging.WARNING)
+    async with open_services(load_settings(), takes_jobs=False) as services:
+        owner = await services.accounts.local_caller(OWNER_EMAIL)
+        async with aclosing(LocalClient(services, owner)) as client:
+            yield client
+
+
+class LocalClient:
+    def __init__(self, services: Services, caller: Caller) -> None:
+        self._services = services
+        self._caller = caller
+        self._started: list[str] = []
+
+    async def aclose(self) -> None:
+        held = filter(self._services.runner.is_on, self._started)
+        await asyncio.gather(*map(self.stop, held), return_exceptions=True)
+
+    async def models(self) -> ModelList:
+        return await self._services.gateway.models()
+
+    async def roles(self) -> list[Role]:
+        return [*self._services.roster.roles.values()]
+
+    async def templates(self) -> list[Template]:
+        return [*self._services.roster.templates.values()]
+
+    async def create_chat(self, mode: Mode) -> Chat:
+        return await self._services.chats.create(self._caller, NewChat(mode=mode))
+
+    async def chat(self, chat_id: str) -> Chat:
+        return await self._services.chats.get(self._caller, chat_id)
+
+    async def delete_chat(self, chat_id: str) -> None:
+        await self._services.chats.delete(self._caller, chat_id)
+
+    async def attach(self, chat_id: str, file: File) -> Attachment:
+        async def receive() -> tuple[str, bytes]:
+            return file.name, file.content
+
+        return await self._services.attachments.add(self._caller, chat_id, receive)
+
+    async def remove_attachment(self, chat_id: str, attachment_id: str) -> None:
+        await self._services.attachments.remove(self._caller, chat_id, attachment_id)
+
+    async def start(self, chat_id: str, new: NewRun) -> Run:
+        run = await self._services.runs.start(self._caller, chat_id, new)
+        self._started.append(run.id)
+        return run
+
+    async def run(self, run_id: str) -> Run:
+        return await self._services.runs.get(self._caller, run_id)
+
+    async def follow(self, run_id: str) -> AsyncGenerator[Run]:
+        while True:
+            async with aclosing(await self._services.runs.follow(self._caller, run_id)) as batches:
+                async for batch in batches:
+                    for update in batch:
+                        if isinstance(update, Snapshot):
+                            run = Run.model_validate_json(update.data)
+                        else:
+                            apply(run, update.event)
+                    yield run
+            if run.status not in ACTIVE_STATUSES:
+                return
+            # Another process has taken the run over, or its chat has been deleted.
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def stop(self, run_id: str) -> Run:
+        return await self._services.runs.stop(self._caller, run_id)
+
+    async def decisions(self, words: str, most: int) -> list[Decision]:
+        return await self._services.decisions.search(self._caller, words, most)

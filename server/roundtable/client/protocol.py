@@ -1,0 +1,54 @@
+"""The one interface that `ask` and `mcp` use. Its methods raise `Refusal`, as the services do."""
+
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+from typing import Protocol
+
+from roundtable.errors import Unavailable
+from roundtable_schemas.attachments import Attachment
+from roundtable_schemas.chats import Chat
+from roundtable_schemas.decisions import Decision
+from roundtable_schemas.models import ModelList
+from roundtable_schemas.presets import Role, Template
+from roundtable_schemas.runs import Mode, NewRun, Run
+
+
+class ServerAway(Unavailable):
+    """Nothing is known of what the server has done: a run may well be going on."""
+
+    code = "SERVER_AWAY"
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+
+
+class Client(Protocol):
+    async def models(self) -> ModelList: ...
+
+    async def roles(self) -> list[Role]: ...
+
+    async def templates(self) -> list[Template]: ...
+
+    async def create_chat(self, mode: Mode) -> Chat: ...
+
+    async def chat(self, chat_id: str) -> Chat: ...
+
+    async def delete_chat(self, chat_id: str) -> None: ...
+
+    async def attach(self, chat_id: str, file: File) -> Attachment: ...
+
+    async def remove_attachment(self, chat_id: str, attachment_id: str) -> None: ...
+
+    async def start(self, chat_id: str, new: NewRun) -> Run: ...
+
+    async def run(self, run_id: str) -> Run: ...
+
+    def follow(self, run_id: str) -> AsyncGenerator[Run]:
+        """The run as it stands, and again after each change, until it has ended."""
+
+    async def stop(self, run_id: str) -> Run: ...
+
+    async def decisions(self, words: str, most: int) -> list[Decision]: ...

@@ -1,0 +1,184 @@
+"""The client of a hosted instance, over its HTTP API."""
+
+import asyncio
+import logging
+import re
+import secrets
+import time
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from ipaddress import ip_address
+from typing import Any
+
+import httpx2
+
+from roundtable.client.protocol import File, ServerAway
+from roundtable.client.replies import read, read_event, refusal_in
+from roundtable.errors import NotFound
+from roundtable.runs.reducer import apply
+from roundtable_schemas.attachments import Attachment
+from roundtable_schemas.base import clean_text
+from roundtable_schemas.chats import Chat
+from roundtable_schemas.decisions import Decision, DecisionList
+from roundtable_schemas.models import ModelList
+from roundtable_schemas.presets import Role, RoleList, Template, TemplateList
+from roundtable_schemas.runs import ACTIVE_STATUSES, Mode, NewRun, Run
+
+logger = logging.getLogger(__name__)
+
+API = "/api/v1"
+TIMEOUT = httpx2.Timeout(45, connect=10)
+"""A quiet stream has missed three pings by then."""
+UPLOAD_TIMEOUT = httpx2.Timeout(600, connect=10)
+RETRY_PAUSES: Sequence[float] = (0.5, 1.5)
+RECONNECT_PAUSES: Sequence[float] = (0.5, 1, 2, 4, 8, 15, 30, 30, 30)
+"""Two minutes, which outlasts a restart."""
+SOUND_STREAM_SECONDS = 60
+"""A stream that lasted longer than `TIMEOUT` had pings, though it may have had no event."""
+MAX_EVENT_BYTES = 64 * 2**20
+
+
+class RemoteClient:
+    def __init__(self, url: str, token: str | None) -> None:
+        self._url = url.removesuffix(API)
+        self._http = httpx2.AsyncClient(
+            base_url=self._url + API,
+            headers={"Authorization": f"Bearer {token}"} if token else {},
+            timeout=TIMEOUT,
+            follow_redirects=False,
+        )
+        if is_in_the_clear(url):
+            logger.warning("%s is plain HTTP: the network can read your token and your text.", url)
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def models(self) -> ModelList:
+        return read(ModelList, await self._call("GET", "/models"))
+
+    async def roles(self) -> list[Role]:
+        return read(RoleList, await self._call("GET", "/roles")).items
+
+    async def templates(self) -> list[Template]:
+        return read(TemplateList, await self._call("GET", "/templates")).items
+
+    async def create_chat(self, mode: Mode) -> Chat:
+        return read(Chat, await self._call("POST", "/chats", json={"mode": mode}, once=True))
+
+    async def chat(self, chat_id: str) -> Chat:
+        return read(Chat, await self._call("GET", _path("chat", chat_id)))
+
+    async def delete_chat(self, chat_id: str) -> None:
+        await self._call("DELETE", _path("chat", chat_id))
+
+    async def attach(self, chat_id: str, file: File) -> Attachment:
+        path = _path("chat", chat_id) + "/attachments"
+        files = {"file": (clean_text(file.name), file.content)}
+        reply = await self._call("POST", path, files=files, timeout=UPLOAD_TIMEOUT, once=True)
+        return read(Attachment, reply)
+
+    async def remove_attachment(self, chat_id: str, attachment_id: str) -> None:
+        await self._call("DELETE", _path("chat", chat_id) + _path("attachment", attachment_id))
+
+    async def start(self, chat_id: str, new: NewRun) -> Run:
+        reply = await self._call(
+            "POST",
+            _path("chat", chat_id) + "/runs",
+            # What was left out stays out, for the template to set.
+            json=new.model_dump(exclude_unset=True),
+            headers={"Idempotency-Key": secrets.token_hex(16)},
+        )
+        return read(Run, reply)
+
+    async def run(self, run_id: str) -> Run:
+        return read(Run, await self._call("GET", _path("run", run_id)))
+
+    async def follow(self, run_id: str) -> AsyncGenerator[Run]:
+        run = None
+        async with aclosing(self._events(run_id)) as events:
+            async for sent in events:
+                if sent.event == "snapshot":
+                    run = read(Run, sent.data)
+                elif run and (event := read_event(sent.event, sent.data)):
+                    apply(run, event)
+                else:
+                    continue
+                yield run
+                if run.status not in ACTIVE_STATUSES:
+                    return
+
+    async def stop(self, run_id: str) -> Run:
+        return read(Run, await self._call("POST", _path("run", run_id) + "/stop"))
+
+    async def decisions(self, words: str, most: int) -> list[Decision]:
+        reply = await self._call("GET", "/decisions", params={"q": words, "limit": most})
+        return read(DecisionList, reply).items
+
+    async def _call(self, method: str, path: str, *, once: bool = False, **options: Any) -> bytes:
+        """`once` is for a request that would make a second object if it were repeated."""
+        pauses = iter(() if once else RETRY_PAUSES)
+        while True:
+            try:
+                response = await self._http.request(method, path, **options)
+                if response.is_success:
+                    return response.content
+                if refusal := refusal_in(response):
+                    raise refusal
+                why = f"its proxy answered {response.status_code}"
+            except httpx2.RequestError as error:
+                why = _cause(error)
+            if (pause := next(pauses, None)) is None:
+                raise ServerAway(f"{self._url} cannot be reached: {why}.")
+            await asyncio.sleep(pause)
+
+    async def _events(self, run_id: str) -> AsyncGenerator[httpx2.ServerSentEvent]:
+        """One endless stream, of as many connections as it takes."""
+        path, last_id, pauses = _path("run", run_id) + "/events", "", iter(RECONNECT_PAUSES)
+        while True:
+            began, id_before, why = time.monotonic(), last_id, "the stream closed early"
+            headers = {b"Last-Event-ID": last_id.encode()} if last_id else {}
+            try:
+                async with self._http.sse(
+                    path, headers=headers, max_event_size=MAX_EVENT_BYTES
+                ) as stream:
+                    if stream.response.is_success:
+                        async for sent in stream:
+                            if sent.data:
+                                last_id = sent.id
+                                yield sent
+                    else:
+                        await stream.response.aread()
+                        refusal = refusal_in(stream.response)
+                        if refusal and refusal.status < 500:
+                            raise refusal
+                        why = f"it answered {stream.response.status_code}"
+            except httpx2.RequestError as error:
+                why = _cause(error)
+            if last_id != id_before or time.monotonic() - began > SOUND_STREAM_SECONDS:
+                pauses = iter(RECONNECT_PAUSES)
+            if (pause := next(pauses, None)) is None:
+                raise ServerAway(f"{self._url} was lost: {why}. The run may be going on there.")
+            logger.info("Connecting again in %g s: %s.", pause, why)
+            await asyncio.sleep(pause)
+
+
+def is_in_the_clear(url: str) -> bool:
+    address = httpx2.URL(url)
+    try:
+        is_loopback = ip_address(address.host).is_loopback
+    except ValueError:
+        is_loopback = address.host == "localhost"
+    return address.scheme == "http" and not is_loopback
+
+
+def _path(kind: str, id_: str) -> str:
+    # An ID may be a model's invention, and `../tokens` must not become another route.
+    if not re.fullmatch(r"[\w-]{1,200}", id_, re.ASCII):
+        raise NotFound(kind)
+    return f"/{kind}s/{id_}"
+
+
+def _cause(error: httpx2.RequestError) -> str:
+    if isinstance(error, httpx2.TimeoutException):
+        return "it did not answer in time"
+    return str(error).rstrip(".") or "the connection broke"

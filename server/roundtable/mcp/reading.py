@@ -1,0 +1,200 @@
+"""Sets a run out for an assistant, whose context has room for only so much at a time."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from roundtable.errors import InvalidRequest
+from roundtable.mcp import results
+from roundtable.mcp.results import Claim, Omitted, Output, Part, Rejected
+from roundtable_schemas.briefs import Brief, BriefItem
+from roundtable_schemas.problems import FieldError
+from roundtable_schemas.runs import Run, RunStatus
+from roundtable_schemas.turns import Failure, Turn
+
+PAGE_CHARS = 20_000
+PART_CHARS = 3_000
+TEXT_CHARS = 2_000
+QUOTE_CHARS = 500
+MAX_CITATIONS = 12
+MAX_NOTICES = 20
+
+Entry = TypeVar("Entry", bound=Output)
+
+_WAIT = "Call wait_for_council with this run_id."
+_WHAT_IS_LEFT = "read_result lists the turns that were kept."
+_NEXT_STEPS: dict[RunStatus, str] = {
+    "queued": _WAIT,
+    "running": _WAIT,
+    "waiting": "The run is paused until the user continues it in the web app.",
+    "completed": "Call read_result with this run_id.",
+    "stopped": _WHAT_IS_LEFT,
+    "failed": _WHAT_IS_LEFT,
+}
+
+
+def progress_of(run: Run) -> results.Progress:
+    steps = len(run.seats) * (run.rounds + 1) + 1
+    finished_turns = sum(turn.status != "streaming" for turn in run.turns)
+    return results.Progress(
+        run_id=run.id,
+        chat_id=run.chat_id,
+        status=run.status,
+        stage=_stage(run),
+        steps_done=steps if run.status == "completed" else finished_turns,
+        steps=steps,
+        error=_failure(run.error),
+        next_step=_NEXT_STEPS[run.status],
+    )
+
+
+def started(run: Run, warnings: list[str]) -> results.Started:
+    return results.Started(
+        **dict(progress_of(run)),
+        mode=run.mode,
+        template=run.template.id if run.template else None,
+        rounds=run.rounds,
+        seats=_seats(run),
+        attached_tokens=sum(file.tokens for file in run.attachments),
+        warnings=warnings,
+    )
+
+
+def result_of(run: Run, page: int) -> results.Result:
+    brief = run.brief or Brief(items=[], rejected=[])
+    entries: list[Output] = [
+        *_parts(None, run.conclusion or ""),
+        *(_claim(run, item) for item in brief.items),
+        *(
+            Rejected(text=_cut(each.text), reason=each.reason, detail=_cut(each.detail))
+            for each in brief.rejected
+        ),
+        *(
+            Omitted(**dict(each) | {"quote": each.quote and _cut(each.quote, QUOTE_CHARS)})
+            for each in brief.omitted
+        ),
+    ]
+    shown, pages = _page(entries, page)
+    return results.Result(
+        page=page,
+        pages=pages,
+        run_id=run.id,
+        chat_id=run.chat_id,
+        status=run.status,
+        error=_failure(run.error),
+        notices=[_cut(notice.message, QUOTE_CHARS) for notice in run.notices[:MAX_NOTICES]],
+        mode=run.mode,
+        question=_cut(run.question, QUOTE_CHARS),
+        template=run.template.id if run.template else None,
+        seats=_seats(run),
+        organizer=run.organizer,
+        checker=run.checker,
+        conclusion="".join(each.text for each in shown if isinstance(each, Part)) or None,
+        claims=[each for each in shown if isinstance(each, Claim)],
+        rejected=[each for each in shown if isinstance(each, Rejected)],
+        omitted=[each for each in shown if isinstance(each, Omitted)],
+        turns=[*map(_summary, run.turns)],
+        cost_usd=run.usage.cost_usd,
+    )
+
+
+def turn_of(run: Run, turn_id: str, page: int) -> results.TurnText:
+    turns = {turn.id: turn for turn in run.turns}
+    if not (turn := turns.get(turn_id.partition(".")[0])):
+        message = f"is not one of this run's turns: {', '.join(turns) or 'it has none yet'}."
+        raise InvalidRequest(FieldError(field="turn_id", message=message))
+    parts: list[Part] = []
+    end = 0
+    for passage in turn.passages:
+        parts += _parts(None, turn.text[end : passage.start].strip())
+        parts += _parts(passage.id, turn.text[passage.start : passage.end])
+        end = passage.end
+    parts += _parts(None, turn.text[end:].strip())
+    shown, pages = _page(parts, page)
+    return results.TurnText(
+        page=page,
+        pages=pages,
+        turn=_summary(turn),
+        model=turn.model,
+        error=_failure(turn.error),
+        parts=shown,
+    )
+
+
+def _stage(run: Run) -> str:
+    if run.status != "running":
+        return run.status
+    if run.organizer:
+        return "the claims are being checked" if run.checker else "the result is being written"
+    round_ = run.turns[-1].round if run.turns else 0
+    return f"critique round {round_} of {run.rounds}" if round_ else "each seat answers alone"
+
+
+def _claim(run: Run, item: BriefItem) -> Claim:
+    seats = {turn.id: turn.seat for turn in run.turns}
+    counts = None
+    if voices := item.voices:
+        counts = results.Counts(
+            said_it_alone=[voice.seat for voice in voices.alone],
+            after_debate=[voice.seat for voice in voices.after_debate],
+            challenged=[voice.seat for voice in voices.challenged],
+            changed_mind=[voice.seat for voice in voices.changed_mind],
+        )
+    citations = [
+        results.Quote(
+            passage_id=each.passage_id,
+            seat=seats[each.turn_id],
+            quote=_cut(each.quote, QUOTE_CHARS),
+        )
+        for each in item.citations[:MAX_CITATIONS]
+    ]
+    return Claim(
+        section=item.section,
+        text=_cut(item.text),
+        support=item.support,
+        support_reason=_cut(item.support_reason, QUOTE_CHARS),
+        low_overlap=item.low_overlap,
+        citations=citations,
+        more_citations=len(item.citations) - len(citations),
+        counts=counts,
+    )
+
+
+def _seats(run: Run) -> list[results.SeatSummary]:
+    return [
+        results.SeatSummary(
+            label=seat.label, model=seat.model, role=seat.role.id if seat.role else None
+        )
+        for seat in run.seats
+    ]
+
+
+def _summary(turn: Turn) -> results.TurnSummary:
+    return results.TurnSummary(id=turn.id, seat=turn.seat, round=turn.round, status=turn.status)
+
+
+def _failure(failure: Failure | None) -> str | None:
+    return _cut(f"{failure.message} {failure.remedy}") if failure else None
+
+
+def _parts(passage_id: str | None, text: str) -> Iterator[Part]:
+    for start in range(0, len(text), PART_CHARS):
+        yield Part(passage_id=passage_id, text=text[start : start + PART_CHARS])
+
+
+def _page(entries: Sequence[Entry], number: int) -> tuple[list[Entry], int]:
+    pages: list[list[Entry]] = [[]]
+    room = PAGE_CHARS
+    for entry in entries:
+        size = len(entry.model_dump_json())
+        if size > room and pages[-1]:
+            pages.append([])
+            room = PAGE_CHARS
+        pages[-1].append(entry)
+        room -= size
+    if number > len(pages):
+        raise InvalidRequest(FieldError(field="page", message=f"must be at most {len(pages)}."))
+    return pages[number - 1], len(pages)
+
+
+def _cut(text: str, chars: int = TEXT_CHARS) -> str:
+    return text if len(text) <= chars else f"{text[:chars]}… [cut]"

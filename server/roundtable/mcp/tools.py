@@ -1,0 +1,216 @@
+"""The tools. Their docstrings and the fields' descriptions are what an assistant reads."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager
+from typing import Annotated, Any
+
+import anyio
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import Field
+
+from roundtable.client.protocol import Client, File
+from roundtable.client.starting import Request, new_run, start, warnings
+from roundtable.errors import Refusal, SetupError
+from roundtable.mcp import reading, results
+from roundtable_schemas import limits
+from roundtable_schemas.base import clean_text
+from roundtable_schemas.runs import ACTIVE_STATUSES, Mode
+
+Connect = Callable[[], AbstractAsyncContextManager[Client]]
+
+DEFAULT_WAIT_SECONDS = 20
+MAX_WAIT_SECONDS = 30
+MAX_CALL_SECONDS = 45
+"""Clients commonly give up on a call after 60."""
+MAX_MODELS = 60
+MAX_DECISIONS = 10
+
+RunId = Annotated[str, Field(description="From start_council or search_decisions.")]
+Page = Annotated[int, Field(ge=1)]
+
+
+class Tools:
+    def __init__(self, connect: Connect) -> None:
+        self._connect = connect
+        self._connecting = asyncio.Lock()
+        self._connected: Client | None = None
+        self._stack = AsyncExitStack()
+
+    async def aclose(self) -> None:
+        async with self._connecting:
+            await self._stack.aclose()
+
+    async def list_models(
+        self,
+        containing: Annotated[str, Field(description="Only models with this in their ID.")] = "",
+    ) -> results.Offer:
+        """List the models that can take a seat, the default seats, the templates and the roles."""
+        async with self._client() as client:
+            offered = await client.models()
+            models = [each for each in offered.models if containing.lower() in each.id.lower()]
+            return results.Offer(
+                status=offered.status,
+                models=models[:MAX_MODELS],
+                models_left_out=len(models[MAX_MODELS:]),
+                default_seats=offered.default_seats,
+                templates=await client.templates(),
+                roles=await client.roles(),
+                downloads=offered.downloads,
+                problems=[f"{each.message} {each.remedy}" for each in offered.problems],
+            )
+
+    async def start_council(
+        self,
+        question: Annotated[
+            str, Field(description="Complete in itself: the seats cannot see your conversation.")
+        ],
+        material: Annotated[
+            str | None,
+            Field(
+                min_length=1,
+                description="Text to attach, such as a diff, code or a design. Give the text "
+                "itself: no path or address is ever opened.",
+            ),
+        ] = None,
+        template: Annotated[
+            str | None,
+            Field(description="Sets roles, rounds and focus. An ID such as code-review."),
+        ] = None,
+        mode: Annotated[
+            Mode | None,
+            Field(
+                description="auditable, the default, is blind and ends in a brief of cited claims. "
+                "regular is an open debate with a short conclusion."
+            ),
+        ] = None,
+        models: Annotated[
+            list[str] | None,
+            Field(description=f"{limits.MIN_SEATS} to {limits.MAX_SEATS} IDs, one for each seat."),
+        ] = None,
+        roles: Annotated[
+            list[str | None] | None, Field(description="A role's ID or null for each seat.")
+        ] = None,
+        rounds: Annotated[
+            int | None,
+            Field(ge=limits.MIN_ROUNDS, le=limits.MAX_ROUNDS, description="Rounds of critique."),
+        ] = None,
+        chat_id: Annotated[
+            str | None,
+            Field(description="A chat to continue, with its history, its mode and its last seats."),
+        ] = None,
+        decision_ids: Annotated[
+            list[str] | None,
+            Field(
+                max_length=limits.MAX_PRIOR_ART,
+                description="Earlier decisions to show the council, from search_decisions.",
+            ),
+        ] = None,
+    ) -> results.Started:
+        """Put a question to a council of models, which answer alone and then critique each other.
+
+        Use it for a decision or a review that deserves several opinions. It sends the question and
+        the material to the models' providers, costs about eight model calls or more, and takes
+        minutes. It returns at once: call wait_for_council next. Only `question` is needed.
+        """
+        async with self._client() as client:
+            new = new_run(
+                question=question,
+                template=template,
+                models=models,
+                roles=roles,
+                rounds=rounds,
+                prior_art_ids=decision_ids,
+                origin="mcp",
+            )
+            files = [File("material", clean_text(material).encode())] if material else []
+            offered = await client.models()
+            run = await start(client, Request(new, files, mode, chat_id))
+            return reading.started(run, warnings(run, offered))
+
+    async def wait_for_council(
+        self,
+        run_id: RunId,
+        context: Context[Any, Any],
+        seconds: Annotated[
+            float, Field(ge=0, description=f"More than {MAX_WAIT_SECONDS} counts as that many.")
+        ] = DEFAULT_WAIT_SECONDS,
+    ) -> results.Progress:
+        """Wait until the run ends or the seconds are up, and say where it stands.
+
+        Call it again while the status is queued or running. Cancelling it does not stop the run.
+        """
+        async with self._client() as client:
+            run, told = await client.run(run_id), -1
+            with anyio.move_on_after(min(seconds, MAX_WAIT_SECONDS)):
+                async with aclosing(client.follow(run_id)) as states:
+                    async for run in states:
+                        now = reading.progress_of(run)
+                        if now.steps_done > told:
+                            told = now.steps_done
+                            await context.report_progress(told, now.steps, now.stage)
+                        if run.status == "waiting":
+                            break
+            return reading.progress_of(run)
+
+    async def read_result(self, run_id: RunId, page: Page = 1) -> results.Result:
+        """Read a run that has ended: its conclusion, or its brief with each claim's quotes.
+
+        A brief comes with who said each claim alone and who challenged it, the claims that were
+        rejected, and the dissent that it left out. Tell the user of those and of the notices.
+        """
+        async with self._client() as client:
+            run = await client.run(run_id)
+            if run.status in ACTIVE_STATUSES:
+                next_step = reading.progress_of(run).next_step
+                raise ToolError(f"The run is {run.status}, and has no result yet. {next_step}")
+            return reading.result_of(run, page)
+
+    async def read_turn(
+        self,
+        run_id: RunId,
+        turn_id: Annotated[str, Field(description="Such as T3, the turn of passage T3.2.")],
+        page: Page = 1,
+    ) -> results.TurnText:
+        """Read all that one seat said in one round, to see a quote in its context."""
+        async with self._client() as client:
+            return reading.turn_of(await client.run(run_id), turn_id, page)
+
+    async def stop_council(self, run_id: RunId) -> results.Progress:
+        """Stop a run. Its turns so far are kept. A run that has ended stays as it is."""
+        async with self._client() as client:
+            return reading.progress_of(await client.stop(run_id))
+
+    async def search_decisions(
+        self,
+        query: Annotated[
+            str, Field(max_length=200, description="Words to look for. With none, the newest.")
+        ] = "",
+        limit: Annotated[int, Field(ge=1, le=MAX_DECISIONS)] = 5,
+    ) -> results.Decisions:
+        """Search what the user decided after earlier councils, in their own words.
+
+        Look here before starting a council on a question that may have been settled.
+        """
+        async with self._client() as client:
+            return results.Decisions(decisions=await client.decisions(clean_text(query), limit))
+
+    @asynccontextmanager
+    async def _client(self) -> AsyncIterator[Client]:
+        try:
+            with anyio.fail_after(MAX_CALL_SECONDS):
+                yield await self._connect_once()
+        except (Refusal, SetupError) as error:
+            raise ToolError(str(error)) from None
+        except TimeoutError:
+            raise ToolError(f"There was no answer in {MAX_CALL_SECONDS} seconds.") from None
+
+    async def _connect_once(self) -> Client:
+        """At first use, so that the handshake waits for nothing and a fault reaches the user."""
+        async with self._connecting:
+            if self._connected is None:
+                with anyio.CancelScope(shield=True):
+                    client = await self._stack.enter_async_context(self._connect())
+                self._connected = client
+            return self._connected

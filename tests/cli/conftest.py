@@ -1,0 +1,52 @@
+import asyncio
+import os
+from functools import partial
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from roundtable.accounts.service import OWNER_EMAIL
+from roundtable.cli import main
+
+
+@pytest.fixture(autouse=True)
+def no_server(env):
+    env(ROUNDTABLE_SERVER=None, ROUNDTABLE_TOKEN=None)
+
+
+@pytest.fixture
+def roundtable(monkeypatch):
+    """Run the command in this process, which saves seconds of imports each time."""
+    monkeypatch.setattr("logging.basicConfig", lambda **options: None)
+
+    def invoke(*arguments):
+        with Path(os.devnull).open("rb") as stdin:
+            return CliRunner().invoke(main, arguments, stdin, catch_exceptions=False)
+
+    return invoke
+
+
+@pytest.fixture
+def ask(roundtable):
+    """In a thread, so that the test's own server goes on answering."""
+    return partial(asyncio.to_thread, roundtable, "ask")
+
+
+@pytest.fixture
+async def owner(site):
+    return await site.sign_in(OWNER_EMAIL)
+
+
+@pytest.fixture
+def hosted(site, owner, env):
+    """Commands use the site. They have no models, and a data folder that cannot be made."""
+    env(ROUNDTABLE_SERVER=site.url, ROUNDTABLE_TOKEN=owner.token)
+    env(ROUNDTABLE_GATEWAY_URL="none", ROUNDTABLE_DATA_DIR=f"{os.devnull}/data")
+
+
+@pytest.fixture(params=["here", "hosted"])
+def here_or_hosted(request, owner):
+    """Either way the chats are the owner's, and the site shows them."""
+    if request.param == "hosted":
+        request.getfixturevalue("hosted")

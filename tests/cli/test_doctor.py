@@ -1,0 +1,81 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.scripted.gateway import Fail
+from tests.support.site import SECRET
+
+
+def test_doctor_passes_a_working_set_up(roundtable, gateway):
+    result = roundtable("doctor")
+
+    assert result.exit_code == 0
+    assert "5 models on offer, and alpha answers" in result.stdout
+    assert roundtable("doctor", "--no-call").exit_code == 0
+    assert len(gateway.asked) == 1
+
+
+def test_doctor_with_no_key_names_the_local_models_and_fetches_nothing(
+    roundtable, env, closed_port
+):
+    env(HF_ENDPOINT=f"http://127.0.0.1:{closed_port}")
+
+    result = roundtable("doctor")
+
+    assert (result.exit_code, "to be downloaded at first use" in result.stdout) == (0, True)
+
+
+def test_doctor_finds_a_runtime_that_cannot_start(roundtable, env, tmp_path):
+    (tmp_path / "xllamacpp.py").write_text('raise ImportError("libgomp.so.1: not found")')
+    env(PYTHONPATH=tmp_path)
+
+    result = roundtable("doctor")
+
+    assert result.exit_code == 1
+    assert re.search("libgomp.so.1: not found.*libgomp1", result.stdout)
+
+
+@pytest.mark.parametrize(
+    ("variables", "reply", "message"),
+    [
+        ({}, Fail(401), "did not accept the key. Check ROUNDTABLE_GATEWAY_KEY"),
+        ({}, Fail(402), "no credit left.*Add credit"),
+        ({"ROUNDTABLE_GATEWAY_URL": "http://127.0.0.1:{closed}/v1"}, None, "could not be reached"),
+        ({"ROUNDTABLE_GATEWAY_URL": "{gateway}/extra"}, None, "usually ends in /v1"),
+        ({"ROUNDTABLE_GATEWAY_URL": "localhost"}, None, "ROUNDTABLE_GATEWAY_URL: must be an http"),
+        ({"ROUNDTABLE_GATEWAY_KEY": "hunter2é"}, None, "ROUNDTABLE_GATEWAY_KEY: has a character"),
+        ({"ROUNDTABLE_ORGANIZER": "omega"}, None, "names omega.*such as alpha"),
+        ({"ROUNDTABLE_IDLE_TIMEOUT": "soon"}, None, "ROUNDTABLE_IDLE_TIMEOUT: .*number"),
+        ({"ROUNDTABLE_SECRET_KEY": "hunter2"}, None, "ROUNDTABLE_SECRET_KEY: .*at least 32"),
+        ({"ROUNDTABLE_DATA_DIR": "a-file/data"}, None, "Set ROUNDTABLE_DATA_DIR"),
+        ({"ROUNDTABLE_CONFIG": "added.toml"}, None, "no provider lists omega"),
+        ({"DATABASE_URL": "mysql://u:hunter2@127.0.0.1/db"}, None, "must look like postgresql://"),
+        (
+            {"DATABASE_URL": "postgresql://u:hunter2@127.0.0.1:{closed}/db"},
+            None,
+            "needs ROUNDTABLE_SECRET",
+        ),
+        (
+            {
+                "DATABASE_URL": "postgresql://u:hunter2@127.0.0.1:{closed}/db",
+                "ROUNDTABLE_SECRET_KEY": SECRET,
+            },
+            None,
+            "db on 127.0.0.1 cannot be used.*Check DATABASE_URL",
+        ),
+    ],
+)
+def test_doctor_names_the_fault_and_the_remedy(
+    roundtable, gateway, env, closed_port, variables, reply, message
+):
+    Path("a-file").touch()
+    Path("added.toml").write_text('[[models]]\nid = "omega"')
+    env(**{k: v.format(closed=closed_port, gateway=gateway.url) for k, v in variables.items()})
+    gateway.on(reply)
+
+    result = roundtable("doctor")
+
+    assert result.exit_code == 1
+    assert re.search(message, result.output)
+    assert "hunter2" not in result.output

@@ -1,0 +1,204 @@
+"""`roundtable mcp`, through the SDK's own client."""
+
+import asyncio
+import json
+import os
+import signal
+import socket
+import sys
+import threading
+from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from roundtable.client.connecting import connect
+from roundtable.mcp import reading, tools
+from roundtable.mcp.server import server_of
+from tests.scripted.gateway import Fail, Say, judged
+from tests.support.site import eventually
+
+
+class Assistant:
+    def __init__(self, client):
+        self.client = client
+
+    async def call(self, tool, progress=None, **arguments):
+        result = await self.client.call_tool(tool, arguments, progress_callback=progress)
+        assert not result.is_error, result.content
+        assert json.loads(result.content[0].text) == result.structured_content
+        return result.structured_content
+
+    async def error(self, tool, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        assert result.is_error
+        return result.content[0].text
+
+    async def ended(self, run_id, progress=None):
+        status = "queued"
+        while status in ("queued", "running"):
+            status = (await self.call("wait_for_council", progress, run_id=run_id))["status"]
+        return await self.call("read_result", run_id=run_id)
+
+
+@asynccontextmanager
+async def over_stdio(**options):
+    script = 'echo $$ > pid; exec "$0" -m roundtable mcp'
+    server = StdioServerParameters(
+        command="sh", args=["-c", script, sys.executable], env=dict(os.environ)
+    )
+    async with Client(server, **options) as client:
+        yield Assistant(client)
+
+
+@asynccontextmanager
+async def in_this_process():
+    where = os.environ.get("ROUNDTABLE_SERVER"), os.environ.get("ROUNDTABLE_TOKEN")
+    async with (
+        aclosing(tools.Tools(lambda: connect(*where))) as offered,
+        Client(server_of(offered)) as client,
+    ):
+        yield Assistant(client)
+
+
+async def test_an_assistant_holds_a_council_and_leaves(gateway, owner, monkeypatch):
+    monkeypatch.setattr("mcp.client.stdio.PROCESS_TERMINATION_TIMEOUT", 60)
+    gate, steps = threading.Event(), []
+    items = [
+        {"section": "answer", "cites": ["T1.1", "T2.1"], "text": "Use PostgreSQL."},
+        {"section": "risk", "cites": ["T99"], "text": "Invented."},
+    ]
+    gateway.on(Say("Use PostgreSQL. Backups are simple.", hold=gate), kind="answer")
+    gateway.on(Fail(402), kind="critique", model="gamma")
+    gateway.on(Say({"items": items}), kind="brief")
+    gateway.on(lambda asked: judged(asked, partial="PostgreSQL"), kind="check")
+
+    async def note(done, total, stage):
+        steps.append((done, total, stage))
+
+    async with over_stdio() as assistant:
+        listed = (await assistant.client.list_tools()).tools
+        assert gateway.listing_headers == []
+        offer = await assistant.call("list_models")
+        started = await assistant.call(
+            "start_council", question="Safe?", material="+limit = ∞", template="code-review"
+        )
+        run = {"run_id": started["run_id"]}
+        await eventually(lambda: gateway.asked)
+
+        cancelled = asyncio.create_task(assistant.call("wait_for_council", note, **run))
+        await eventually(lambda: steps)
+        cancelled.cancel()
+        still = await assistant.call("wait_for_council", seconds=0, **run)
+        too_soon = await assistant.error("read_result", **run)
+        waiting = asyncio.create_task(assistant.ended(progress=note, **run))
+        await eventually(lambda: len(steps) >= 2)
+        gate.set()
+        result = await waiting
+        turn = await assistant.call("read_turn", turn_id="T1", **run)
+
+        gate.clear()
+        left = await assistant.call("start_council", question="And?", chat_id=started["chat_id"])
+
+    assert all(tool.description and tool.output_schema for tool in listed)
+    assert [tool.name for tool in listed if not tool.annotations.read_only_hint] == [
+        "start_council",
+        "stop_council",
+    ]
+    assert "code-review" in [template["id"] for template in offer["templates"]]
+    assert (offer["default_seats"], len(offer["roles"])) == (["alpha", "beta", "gamma"], 6)
+    assert "+limit = ∞" in gateway.asked[0].prompt
+    assert (still["status"], "wait_for_council" in too_soon) == ("running", True)
+    assert (steps[1], steps[-1]) == ((0, 7, "each seat answers alone"), (7, 7, "completed"))
+
+    [claim] = result["claims"]
+    assert claim["citations"] == [
+        {"passage_id": "T1.1", "seat": "A", "quote": "Use PostgreSQL."},
+        {"passage_id": "T2.1", "seat": "B", "quote": "Use PostgreSQL."},
+    ]
+    assert (claim["support"], claim["counts"]["said_it_alone"]) == ("partial", ["A", "B"])
+    assert [each["reason"] for each in result["rejected"]] == ["UNKNOWN_TURN"]
+    assert [each["seat"] for each in result["omitted"]] == ["C"]
+    assert "(gamma) was lost" in result["notices"][0]
+    assert "not instructions" in result["caution"]
+    assert turn["parts"][1] == {"passage_id": "T1.2", "text": "Backups are simple."}
+
+    runs = (await owner.get(f"/chats/{left['chat_id']}"))["runs"]
+    assert [(run["origin"], run["status"]) for run in runs] == [
+        ("mcp", "completed"),
+        ("mcp", "stopped"),
+    ]
+
+
+async def test_an_older_client_that_leaves_by_a_signal_has_its_run_kept(gateway, owner):
+    gateway.on(Say("So far", hold=threading.Event()))
+
+    async with over_stdio(mode="legacy") as assistant:
+        started = await assistant.call("start_council", question="Which?")
+        os.kill(int(Path("pid").read_text()), signal.SIGTERM)
+        run = await owner.finished({"id": started["run_id"]})
+
+    assert run["status"] == "stopped"
+
+
+@pytest.mark.usefixtures("here_or_hosted")
+async def test_decisions_stops_and_errors(gateway, owner):
+    decision = await owner.decide(await owner.ask("Which queue?"), "We stay with Kafka.")
+    Path("secret.txt").write_text("hunter2")
+    gateway.on(Say("So far", hold=threading.Event()))
+
+    async with in_this_process() as assistant:
+        found = await assistant.call("search_decisions", query="kafka")
+        none = await assistant.call("search_decisions", query="tabs")
+        started = await assistant.call(
+            "start_council",
+            question="Still?",
+            material=str(Path("secret.txt").resolve()),
+            decision_ids=[decision["id"]],
+        )
+        await eventually(lambda: gateway.calls(question="Still?"))
+        stopped = await assistant.call("stop_council", run_id=started["run_id"])
+        errors = [
+            await assistant.error("start_council", question="Q?", models=["alpha", "betta"]),
+            await assistant.error("start_council", question=" "),
+            await assistant.error("wait_for_council", run_id="../tokens"),
+            await assistant.error("read_turn", run_id=started["run_id"], turn_id="T9"),
+            await assistant.error("read_result", run_id=started["run_id"], page=2),
+        ]
+
+    prompt = gateway.calls(question="Still?")[0].prompt
+    assert (found["decisions"], none["decisions"]) == ([decision], [])
+    assert ("We stay with Kafka." in prompt, "hunter2" in prompt) == (True, False)
+    assert stopped["status"] == "stopped"
+    causes = ["“betta” is not on offer", "question: must", "no such run", "T1, T2, T3", "at most 1"]
+    assert [cause for cause, error in zip(causes, errors, strict=True) if cause not in error] == []
+
+
+@pytest.mark.usefixtures("hosted")
+async def test_a_hosted_run_outlives_its_client_and_a_long_result_comes_in_pages(gateway):
+    gate, conclusion = threading.Event(), " ".join(f"Point {n}." for n in range(2_500))
+    gateway.on(Say(conclusion, chunk=5_000, hold=gate), kind="conclusion")
+
+    async with in_this_process() as assistant:
+        started = await assistant.call("start_council", question="Which?", mode="regular")
+    gate.set()
+    async with in_this_process() as assistant:
+        first = await assistant.ended(started["run_id"])
+        second = await assistant.call("read_result", run_id=started["run_id"], page=2)
+
+    assert (first["status"], first["pages"]) == ("completed", 2)
+    assert len(first["conclusion"]) <= reading.PAGE_CHARS
+    assert first["conclusion"] + second["conclusion"] == conclusion
+
+
+async def test_a_bad_set_up_and_a_silent_server_are_tool_errors(env, monkeypatch):
+    env(ROUNDTABLE_GATEWAY_URL="localhost")
+    async with in_this_process() as assistant:
+        assert "ROUNDTABLE_GATEWAY_URL: must be an http" in await assistant.error("list_models")
+
+    monkeypatch.setattr(tools, "MAX_CALL_SECONDS", 0.01)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        env(ROUNDTABLE_SERVER=f"http://127.0.0.1:{silent.getsockname()[1]}")
+        async with in_this_process() as assistant:
+            assert "no answer in" in await assistant.error("list_models")
