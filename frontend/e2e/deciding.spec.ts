@@ -61,8 +61,8 @@ test("a guest steers a paused run across a reload, a refusal and a second tab", 
   context,
 }) => {
   const note = app.pause.getByRole("textbox");
-  await app.open({ rounds: "3" });
-  await app.button("3 rounds").click();
+  await app.open({ rounds: "2" });
+  await app.button("2 rounds").click();
   await page.getByLabel("Pause between rounds").check();
   await page.keyboard.press("Escape");
   await app.ask();
@@ -97,6 +97,7 @@ test("a guest steers a paused run across a reload, a refusal and a second tab", 
   await expect(behind.pause).toContainText("This pause had already ended");
 
   await expect(note).toHaveValue("Too late.");
+  await expect(app.pause.getByRole("button")).toHaveText(["Write the conclusion"]);
   await app.button("Stop").click();
   await expect(page.getByText("This run was stopped.")).toBeVisible();
   await expect(page.getByRole("status").filter({ hasText: "without your note" })).toContainText(
@@ -138,6 +139,10 @@ test("a decision is superseded, offered as prior art, and gone after signing out
     await offer.check();
   }
   await keepOffer();
+  await app.ring.click();
+  // The question alone has far fewer than a hundred.
+  await expect(app.dialog).toContainText(/Your question, estimated\d{3}/);
+  await page.keyboard.press("Escape");
   await app.type("Something else entirely");
   await expect(app.button("1 similar earlier decision")).toBeHidden();
   await expect(offer).toBeChecked();

@@ -143,7 +143,9 @@ export const Composer = memo(function Composer(props: Props) {
     <div className="column composer-stack">
       {list && (!chatId || list.status !== "ready") && <ModelStatus list={list} />}
       {barred && <GuestsBarred />}
-      {list?.status === "ready" && <GoneNotice seating={seating} onChange={backToField} />}
+      {list?.status === "ready" && !activeRunId && (
+        <GoneNotice seating={seating} onChange={backToField} />
+      )}
       {error && !isShortOfHits(error) && <ErrorCallout error={error} />}
       {/* A run under way holds hits that may yet come back. */}
       {me && seated && !barred && !activeRunId && !send.isPending && (
@@ -171,7 +173,7 @@ export const Composer = memo(function Composer(props: Props) {
         <textarea
           ref={field}
           aria-label="Your question"
-          placeholder={props.waiting ? "Continue or stop to ask again" : invitation}
+          placeholder={props.waiting ? "The council is waiting" : invitation}
           dir="auto"
           enterKeyHint="send"
           readOnly={send.isPending}

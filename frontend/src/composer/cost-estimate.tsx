@@ -12,7 +12,13 @@ export function CostEstimate(plan: Plan) {
       align="end"
       trigger={
         <button type="button" className="button quiet composer-estimate">
-          {usd ? `${hits} · ≈ ${formatUsd(usd)}` : hits}
+          <span>{hits}</span>
+          {usd ? (
+            <>
+              <span className="composer-estimate-dot"> · </span>
+              <span>≈ {formatUsd(usd)}</span>
+            </>
+          ) : null}
         </button>
       }
     >

@@ -31,7 +31,9 @@ export function forgetPriorArt(): void {
 
 /** About what the models will read of them. */
 export function textOf(decisions: Decision[]): string {
-  return decisions.map(({ question, text }) => `\n${question}\n${text}`).join("");
+  return decisions
+    .map(({ question, answer, text }) => `\n${question}\n${answer}\n${text}`)
+    .join("");
 }
 
 function store(kept: Kept[]): void {

@@ -13,7 +13,7 @@ const FORMATS = [
   { format: "docx", name: "Word", use: "To edit or comment on" },
   { format: "md", name: "Markdown", use: "For a wiki or a repository" },
   { format: "txt", name: "Plain text", use: "To paste anywhere" },
-  { format: "json", name: "JSON", use: "For your own programs" },
+  { format: "json", name: "JSON", use: "Everything, for programs" },
 ] as const;
 
 type Format = (typeof FORMATS)[number]["format"];

@@ -26,6 +26,11 @@ test.each<[string, Partial<Run>, string]>([
     "done stopped skipped done",
   ],
   ["waiting", { ...paused, status: "waiting" }, "done waiting pending pending"],
+  [
+    "waiting after its last round",
+    { ...paused, rounds: 1, turns: [answer, critique], status: "waiting" },
+    "done done waiting",
+  ],
   ["just continued", { ...paused, steering: [aSteering()] }, "done active pending pending"],
   [
     "sent to its result",

@@ -70,7 +70,7 @@ function stageReached(run: Run): number {
   const last = Math.max(0, ...run.turns.map((turn) => turn.round));
   if (run.organizer !== null || run.steering[last]?.to_result) return run.rounds + 1;
   const whole = run.turns.length > 0 && run.turns.every((turn) => turn.status !== "stopped");
-  const stoppedInPause = run.status === "stopped" && run.pause && last < run.rounds && whole;
+  const stoppedInPause = run.status === "stopped" && run.pause && whole;
   const paused = run.status === "waiting" || last < run.steering.length || stoppedInPause;
   return paused ? last + 1 : last;
 }

@@ -40,6 +40,8 @@ function Controls({ run, onDone }: Props) {
   const [note, setNote] = useUnsentNote(run);
   const heading = useId();
   const after_round = run.steering.length;
+  const last = after_round === run.rounds;
+  const result = RESULT_NAMES[run.mode].toLowerCase();
   const steer = useMutation({
     mutationFn: (to_result: boolean) =>
       api.POST("/api/v1/runs/{run_id}/continue", {
@@ -81,18 +83,21 @@ function Controls({ run, onDone }: Props) {
       )}
       <footer>
         <p className="hint">
-          Later rounds and the organizer read your note. Waiting costs no hits.
+          {last ? "The organizer reads" : "Later rounds and the organizer read"} your note. Waiting
+          costs no hits.
         </p>
-        <button type="button" className="button" aria-disabled={!ready} onClick={() => go(true)}>
-          <SkipForward /> Go to the {RESULT_NAMES[run.mode].toLowerCase()}
-        </button>
+        {!last && (
+          <button type="button" className="button" aria-disabled={!ready} onClick={() => go(true)}>
+            <SkipForward /> Go to the {result}
+          </button>
+        )}
         <button
           type="button"
           className="button primary"
           aria-disabled={!ready}
           onClick={() => go(false)}
         >
-          <Play /> Continue
+          <Play /> {last ? `Write the ${result}` : "Continue"}
         </button>
       </footer>
     </section>
