@@ -162,6 +162,7 @@ async def test_decisions_stops_and_errors(gateway, owner):
         errors = [
             await assistant.error("start_council", question="Q?", models=["alpha", "betta"]),
             await assistant.error("start_council", question=" "),
+            await assistant.error("start_council", question="Q?", files=["secret.txt"]),
             await assistant.error("wait_for_council", run_id="../tokens"),
             await assistant.error("read_turn", run_id=started["run_id"], turn_id="T9"),
             await assistant.error("read_result", run_id=started["run_id"], page=2),
@@ -171,7 +172,14 @@ async def test_decisions_stops_and_errors(gateway, owner):
     assert (found["decisions"], none["decisions"]) == ([decision], [])
     assert ("We stay with Kafka." in prompt, "hunter2" in prompt) == (True, False)
     assert stopped["status"] == "stopped"
-    causes = ["“betta” is not on offer", "question: must", "no such run", "T1, T2, T3", "at most 1"]
+    causes = [
+        "“betta” is not on offer",
+        "question: must",
+        "takes no “files”",
+        "no such run",
+        "T1, T2, T3",
+        "at most 1",
+    ]
     assert [cause for cause, error in zip(causes, errors, strict=True) if cause not in error] == []
 
 

@@ -2,15 +2,20 @@
 
 import asyncio
 import inspect
+import logging
 import signal
 from collections.abc import Callable
 from contextlib import aclosing
 from importlib.metadata import version
+from typing import Any
 
-from mcp.server.mcpserver import MCPServer
-from mcp.types import ToolAnnotations
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from roundtable.mcp.tools import Connect, Tools
+
+logger = logging.getLogger(__name__)
 
 INSTRUCTIONS = (
     "AI RoundTable puts one question to a council of 2 to 5 models. Call start_council, then "
@@ -28,8 +33,19 @@ _STOPS = ToolAnnotations(
 )
 
 
+class _StrictServer(MCPServer):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        """The SDK drops unknown arguments: with `files`, a council would be paid to read none."""
+        known = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}
+        if name in known and (unknown := arguments.keys() - known[name]):
+            raise ToolError(f"{name} takes no “{min(unknown)}”, only: {', '.join(known[name])}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def server_of(tools: Tools) -> MCPServer:
-    server = MCPServer(
+    server = _StrictServer(
         "roundtable",
         title="AI RoundTable",
         instructions=INSTRUCTIONS,
@@ -63,5 +79,8 @@ async def serve(connect: Connect) -> bool:
         # The SDK reads stdin in a thread that cannot be cancelled, and would hold up an exit.
         signal.signal(leaving.result(), signal.SIG_DFL)
         signal.raise_signal(leaving.result())
-    await serving
+    try:
+        await serving
+    except* BrokenPipeError:
+        logger.info("The client left before it had its reply.")
     return True

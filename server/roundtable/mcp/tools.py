@@ -180,7 +180,13 @@ class Tools:
     async def stop_council(self, run_id: RunId) -> results.Progress:
         """Stop a run. Its turns so far are kept. A run that has ended stays as it is."""
         async with self._client() as client:
-            return reading.progress_of(await client.stop(run_id))
+            run = await client.stop(run_id)
+            if run.status in ACTIVE_STATUSES:
+                raise ToolError(
+                    "The stop is recorded, but the process that holds the run has not answered. "
+                    "If it has died, the run ends when `roundtable serve` next runs."
+                )
+            return reading.progress_of(run)
 
     async def search_decisions(
         self,
