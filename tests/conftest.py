@@ -28,8 +28,8 @@ def pytest_xdist_auto_num_workers(config):
     if not any(Path(config.invocation_params.dir, each).is_dir() for each in config.args):
         return 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    # A test waits for about a quarter of its time, which the extra worker fills.
-    return min((cores or 1) + 1, MAX_WORKERS)
+    # A test waits for much of its time, which the extra workers fill.
+    return min((cores or 1) * 2, MAX_WORKERS)
 
 
 def pytest_collection_modifyitems(items):

@@ -2,11 +2,14 @@
 
 import asyncio
 import json
-from contextlib import asynccontextmanager, nullcontext
+from collections import defaultdict
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import httpx
 
+from roundtable.app import create_app
 from roundtable.runs.reducer import apply
 from roundtable.services import open_services
 from roundtable.settings import load_settings
@@ -18,24 +21,42 @@ SECRET = "a-secret-for-tests-that-is-long-enough"
 SEATS = ["alpha", "beta", "gamma"]
 PATIENCE_SECONDS = 60
 
+_ADDRESSES = {"data_dir", "database_url", "gateway_url", "oidc_issuer", "tavily_base_url"}
+"""These settings differ in every test, and only the services read them."""
+_idle_apps = defaultdict(list)
+
+
+@contextmanager
+def _app_for(services):
+    """Building the routes is a quarter of a test, so sites with equal settings take turns."""
+    idle = _idle_apps[services.settings.model_dump_json(exclude=_ADDRESSES)]
+    app = idle.pop() if idle else create_app(services)
+    app.state.services = services
+    yield app
+    del app.state.services
+    idle.append(app)
+
 
 @asynccontextmanager
 async def running_site():
-    with listen("127.0.0.1", 0) as listener:
-        async with open_services(load_settings()) as services:
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(listen("127.0.0.1", 0))
+        services = await stack.enter_async_context(open_services(load_settings()))
+        app = stack.enter_context(_app_for(services))
+        with patch("roundtable.web.server.create_app", return_value=app):
             server = Server(services, listener)
-            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            # Signals stay with pytest.
-            server.capture_signals = nullcontext
-            serving = asyncio.create_task(server.serve([listener]))
-            try:
-                async with httpx.AsyncClient(
-                    base_url=f"{url}/api/v1", timeout=PATIENCE_SECONDS, verify=False
-                ) as http:
-                    yield Site(url, services, http)
-            finally:
-                server.should_exit = True
-                await serving
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        # Signals stay with pytest.
+        server.capture_signals = nullcontext
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            async with httpx.AsyncClient(
+                base_url=f"{url}/api/v1", timeout=PATIENCE_SECONDS, verify=False
+            ) as http:
+                yield Site(url, services, http)
+        finally:
+            server.should_exit = True
+            await serving
 
 
 class Site:
