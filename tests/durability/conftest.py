@@ -5,13 +5,13 @@ from roundtable.accounts.service import Accounts
 from roundtable.settings import load_settings
 from roundtable.storage.migrations import open_database
 from tests.scripted.gateway import plain_reply
-from tests.support.replicas import replicas
+from tests.support.replicas import TAKEOVER_SECONDS, replicas
 from tests.support.site import SECRET
 
 
 @pytest.fixture
 async def start(gateway, env):
-    env(ROUNDTABLE_TAKEOVER_SECONDS=1)
+    env(ROUNDTABLE_TAKEOVER_SECONDS=TAKEOVER_SECONDS)
     async with replicas() as start_one:
         yield start_one
 

@@ -46,8 +46,13 @@ class Proxy:
     async def replica_of(self, client):
         reply = await client.send("GET", "/me")
         request_id = reply.headers["x-request-id"]
-        await eventually(lambda: request_id in self.log.read_text())
-        [replica] = [each for each in self.replicas if request_id in each.log.read_text()]
+
+        def that_logged_it():
+            return [each for each in self.replicas if request_id in each.log.read_text()]
+
+        # Each logs a request after it has replied.
+        await eventually(lambda: request_id in self.log.read_text() and that_logged_it())
+        [replica] = that_logged_it()
         return replica
 
     async def visitor_of(self, replica, token=None):
@@ -106,8 +111,6 @@ async def nginx_before(replicas):
 
 @pytest.fixture
 async def proxy(start, env):
-    # Long enough that a crowded machine does not move a run before the test does.
-    env(ROUNDTABLE_TAKEOVER_SECONDS=2)
     env(ROUNDTABLE_TRUSTED_PROXIES="127.0.0.1", ROUNDTABLE_METRICS_TOKEN="for-prometheus")
     async with nginx_before(await asyncio.gather(start(), start())) as running:
         yield running

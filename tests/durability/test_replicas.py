@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from tests.scripted.gateway import Say
+from tests.support.replicas import TAKEOVER_SECONDS
 from tests.support.site import eventually, folded
 
 pytestmark = pytest.mark.usefixtures("on_postgres")
@@ -92,6 +93,8 @@ async def test_a_database_restart_loses_no_finished_turn(held, gateway, postgres
         assert not gateway.calls(kind="conclusion")
         refused = await here.send("GET", "/chats")
         health = [(await first.http.get(f"{first.url}/{path}")) for path in ("healthz", "readyz")]
+        # By then the heartbeat is old, and the run must stay with its holder all the same.
+        await asyncio.sleep(TAKEOVER_SECONDS)
 
     assert (refused.json()["code"], "retry-after" in refused.headers) == (
         "DATABASE_UNAVAILABLE",
@@ -131,7 +134,7 @@ async def test_a_reader_that_changes_replica_at_every_event_ends_with_the_saved_
 
 
 async def test_each_replica_keeps_to_its_own_limit(start, gateway, new_token, env):
-    env(ROUNDTABLE_MAX_RUNS=1, ROUNDTABLE_MAX_QUEUED_RUNS=0, ROUNDTABLE_TAKEOVER_SECONDS=None)
+    env(ROUNDTABLE_MAX_RUNS=1, ROUNDTABLE_MAX_QUEUED_RUNS=0)
     gateway.on(Say("So far", hold=threading.Event()))
     token = await new_token()
     users = [(await start()).client(token) for _ in range(2)]
@@ -150,9 +153,8 @@ async def test_each_replica_keeps_to_its_own_limit(start, gateway, new_token, en
 
 
 async def test_replicas_that_start_together_migrate_once_and_share_the_work(
-    start, new_token, gateway, env
+    start, new_token, gateway
 ):
-    env(ROUNDTABLE_TAKEOVER_SECONDS=None)
     started = await asyncio.gather(start(), start(), start())
     token = await new_token()
 

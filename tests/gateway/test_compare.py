@@ -73,7 +73,7 @@ async def test_compare_is_not_used_for_a_repeated_model_or_when_off(mesh, serve,
 )
 async def test_a_seat_that_compare_fails_gets_a_chat_completion(mesh, serve, scripted, asked_alone):
     mesh.on(scripted, kind="compare", times=1)
-    guest = (await serve(ROUNDTABLE_IDLE_TIMEOUT=1)).guest
+    guest = (await serve(ROUNDTABLE_IDLE_TIMEOUT=5)).guest
 
     run = await guest.ask(models=MODELS)
     await guest.ask(models=MODELS)

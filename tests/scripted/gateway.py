@@ -309,8 +309,8 @@ def _tool_call(index, search, step):
 async def _send_raw(request, response, raw):
     await response.write(raw.content)
     if raw.then == "cut":
-        # Lets the bytes be read first, so that the cut comes after them.
-        await asyncio.sleep(0.05)
+        # Lets the bytes be read first, even on a busy machine: a cut discards unread ones.
+        await asyncio.sleep(1)
         request.transport.abort()
     while raw.then == "hang":
         await asyncio.sleep(0.05)

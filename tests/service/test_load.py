@@ -7,12 +7,17 @@ from tests.scripted.gateway import Say
 from tests.support.site import all_have_text, eventually
 
 
+async def placed(user, run):
+    """A run takes its place once its job has it, which may be after the reply."""
+    return await user.once(run, lambda run: run["turns"] or run["queue_position"])
+
+
 async def test_a_full_server_queues_in_order_and_then_refuses(serve, gateway):
     release = threading.Event()
     gateway.on(Say("So far", hold=release), kind="answer")
     site = await serve(ROUNDTABLE_MAX_RUNS=1, ROUNDTABLE_MAX_QUEUED_RUNS=3)
     user = await site.sign_in()
-    runs = [await user.start(f"Question {number}?") for number in range(3)]
+    runs = [await placed(user, await user.start(f"Question {number}?")) for number in range(3)]
     runs.append(await site.guest.start("Question 3?"))
     path = f"/chats/{(await site.guest.chat())['id']}/runs"
 
@@ -64,13 +69,16 @@ async def test_a_provider_gets_no_more_calls_at_once_than_it_is_set_to(serve, ga
 
 
 async def test_the_defaults_admit_200_runs_and_500_calls_at_once(serve, gateway):
-    gateway.on(Say("", hold=threading.Event()))
-    user = await (await serve(ROUNDTABLE_MAX_ACTIVE_RUNS_PER_USER=300)).sign_in()
+    # Not a hold, which each of the 500 calls would keep polling.
+    gateway.on(Say("Never", delay=3_600))
+    site = await serve(ROUNDTABLE_MAX_ACTIVE_RUNS_PER_USER=300)
+    user = await site.sign_in()
 
-    runs = [await user.start() for _ in range(201)]
+    for _ in range(200):
+        await user.start()
 
-    await user.once(runs[199], lambda run: run["status"] == "running")
-    await user.once(runs[200], lambda run: run["queue_position"] == 1)
+    await eventually(lambda: site.services.runner.admission.running == 200)
+    assert (await placed(user, await user.start()))["queue_position"] == 1
     await eventually(lambda: len(gateway.asked) == 500)
 
 

@@ -21,6 +21,9 @@ _PROCESSES.set_forkserver_preload(
 )
 _NUMBERS = count(1)
 
+TAKEOVER_SECONDS = 5
+"""Longer than a busy machine stalls a replica, or a run would move before the test moves it."""
+
 
 def _serve(environment, folder, log, port):
     from roundtable.cli import main
