@@ -14,6 +14,8 @@ import pytest
 
 from roundtable.provenance.verification import verify
 from roundtable.runs.runner import MAX_CLAIMS_WITHOUT_PROGRESS
+from roundtable.services import open_services
+from roundtable.settings import load_settings
 from tests.scripted.gateway import Say, ScriptedGateway
 from tests.support.site import SEATS, eventually
 
@@ -164,6 +166,20 @@ async def test_a_run_that_keeps_crashing_is_failed(start, gateway, new_token):
     assert (failed["error"]["code"], len(failed["turns"])) == ("INTERRUPTED", 6)
     retried = await user.finished(await user.call("POST", f"/runs/{run['id']}/retry"))
     assert retried["status"] == "completed"
+
+
+async def test_a_command_can_stop_the_run_of_a_dead_server(start, gateway, new_token):
+    gateway.on(Say("So far", hold=threading.Event()), kind="debate")
+    token, server = await new_token(), await start()
+    run = await server.client(token).start()
+    await eventually(lambda: len(gateway.asked) == 6)
+    await server.end()
+
+    async with open_services(load_settings(), takes_jobs=False) as services:
+        caller = await services.accounts.local_caller("someone@example.com")
+        stopped = await services.runs.stop(caller, run["id"])
+
+    assert (stopped.status, stopped.retryable, len(gateway.asked)) == ("stopped", True, 6)
 
 
 async def test_a_stop_that_was_saved_outlives_the_crash(start, gateway, new_token):

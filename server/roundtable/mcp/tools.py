@@ -184,7 +184,7 @@ class Tools:
             if run.status in ACTIVE_STATUSES:
                 raise ToolError(
                     "The stop is recorded, but the process that holds the run has not answered. "
-                    "If it has died, the run ends when `roundtable serve` next runs."
+                    "Try again shortly."
                 )
             return reading.progress_of(run)
 

@@ -9,7 +9,7 @@ from roundtable.quota.ledger import Ledger
 from roundtable.runs.holders import Holder
 from roundtable.runs.queue import Queue
 from roundtable.runs.runner import Runner
-from roundtable.runs.store import RunStore
+from roundtable.runs.store import Active, RunStore
 from roundtable.runs.work import Councils
 
 logger = logging.getLogger(__name__)
@@ -33,6 +33,7 @@ class Dispatcher:
     ) -> None:
         self._saved = saved
         self._guests = guests
+        self._holder = holder
         self._runner = runner
         self._councils = councils
         self._ledger = ledger
@@ -48,6 +49,18 @@ class Dispatcher:
         else:
             self._take_up(store, run_id)
 
+    async def stop(self, store: RunStore, run_id: str) -> None:
+        """Only a job can end a run, so one is found for a run that has none."""
+        if job := self._runner.job(run_id):
+            job.stop()
+        if (epoch := await store.request_stop(run_id)) is not None:
+            await self.dispatch(store, run_id, epoch)
+        elif not (self.queue or self._runner.is_on(run_id)):
+            # No sweep runs here, and the run may be that of a command that was killed.
+            for run in await store.at_work():
+                if run.id == run_id and self._is_orphan(run) and await store.adopt(run):
+                    self._take_up(store, run_id)
+
     async def take_up_stranded_guests(self) -> None:
         """Those whose job died of an error, so that their chats are not busy for ever."""
         for run in await self._guests.runs.at_work():
@@ -62,6 +75,11 @@ class Dispatcher:
         except TimeoutError:
             logger.warning("The database is not answering. Runs go on from what was saved.")
             await self._runner.abort()
+
+    def _is_orphan(self, run: Active) -> bool:
+        return not run.holder or self._holder.is_gone(
+            run.holder, run.heartbeat_at, run.heartbeat_at
+        )
 
     def _take_up(self, store: RunStore, run_id: str) -> asyncio.Task[None]:
         homes = [self._saved] if store.is_saved else [self._guests, self._saved]

@@ -79,10 +79,7 @@ class Runs:
 
     async def stop(self, caller: Caller, run_id: str) -> Run:
         found = await self._chats.find_by_run(caller, run_id)
-        if job := self._runner.job(run_id):
-            job.stop()
-        if (epoch := await found.stores.runs.request_stop(run_id)) is not None:
-            await self._dispatcher.dispatch(found.stores.runs, run_id, epoch)
+        await self._dispatcher.stop(found.stores.runs, run_id)
         with suppress(TimeoutError):
             async with (
                 aclosing(await self.follow(caller, run_id)) as updates,

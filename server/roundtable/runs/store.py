@@ -186,7 +186,7 @@ class RunStore:
         return epoch
 
     async def request_stop(self, run_id: str) -> int | None:
-        """Only a job can end a run, so one that waits is queued. Returns its epoch, if so."""
+        """A run that waits is queued again, for a job to end it. Returns its epoch, if so."""
         wake = (
             update(RunRow)
             .filter_by(id=run_id, status="waiting")
