@@ -1,6 +1,7 @@
 """A real model: downloaded, converted, served and seated. The download is kept between runs."""
 
 import asyncio
+import math
 
 import httpx
 import pytest
@@ -20,7 +21,9 @@ async def settled_models(client):
 @pytest.mark.slow
 async def test_a_real_council_ends_in_a_checked_brief(serve, monkeypatch):
     site = await serve(
-        ROUNDTABLE_LOCAL_MODELS=MODEL, ROUNDTABLE_MODELS_DIR=user_cache_path("roundtable-tests")
+        ROUNDTABLE_LOCAL_MODELS=MODEL,
+        ROUNDTABLE_MODELS_DIR=user_cache_path("roundtable-tests"),
+        ROUNDTABLE_LOCAL_THREADS=1,
     )
     # The stream may be quiet for as long as a busy CPU takes to read a prompt.
     site.http.timeout = 5 * PATIENCE_SECONDS
@@ -34,6 +37,8 @@ async def test_a_real_council_ends_in_a_checked_brief(serve, monkeypatch):
     # Greedy, and with the reading order that the run's ID seeds, so that the council repeats.
     monkeypatch.setattr("roundtable.runs.drafting.new_id", lambda: "0" * 32)
     offer.entry.extra_body.update(temperature=0, repeat_penalty=1.1)
+    # One call at a time, too: how calls fall into batches changes the rounding, and so the words.
+    monkeypatch.setattr("roundtable.gateway.local.source.prompt_size", lambda call: math.inf)
 
     run = await user.start("What is the capital of France?", mode="auditable", models=None)
     events = await user.events(run)
