@@ -3,7 +3,8 @@ import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
 function findChromium(): string {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+  // The shell builds no browser window around each test's page, which saves a fifth of the CPU.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const folders = process.env.PATH?.split(delimiter) ?? [];
   const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
@@ -48,7 +49,7 @@ export default defineConfig({
     launchOptions: { executablePath: findChromium(), args: [`--disable-features=${FEATURES_OFF}`] },
   },
   projects: [
-    { name: "e2e", testDir: "e2e", testMatch: "*.spec.ts" },
+    { name: "e2e", testDir: "e2e", testMatch: "*.spec.ts", fullyParallel: true },
     { name: "screenshots", testDir: "e2e", testMatch: "screenshots.ts" },
     { name: "benchmarks", testDir: "../benchmarks/web", testMatch: "*.bench.ts", workers: 1 },
   ],

@@ -23,7 +23,9 @@ test("files outlast a change of mode and a refusal, and go with the question", a
 }) => {
   const log = `${"A job was lost.\n".repeat(2500)}The end.`;
   await app.openSignedIn();
-  const created = page.waitForResponse((response) => response.url().endsWith("/chats"));
+  const created = page.waitForResponse(
+    (response) => response.request().method() === "POST" && response.url().endsWith("/chats"),
+  );
   await app.attach({ "jobs.log": log, "chart.png": PNG });
   const firstChat = `/api/v1/chats/${(await (await created).json()).id}`;
 

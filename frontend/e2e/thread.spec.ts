@@ -163,6 +163,7 @@ test("only live turns render again, and finishing moves no text", async ({
 
   await backend.cue("hold:debate", "slow");
   await expect(page.locator('[data-status="completed"]')).toHaveCount(9);
+  await expect(page.locator('[data-status="streaming"]')).toHaveCount(3);
   expect(await live.boundingBox()).toMatchObject({ width: size?.width, height: size?.height });
 
   // React keeps an element's props on its node, and makes new ones each time it renders.

@@ -1,12 +1,18 @@
 import { test as base, expect } from "@playwright/test";
-import { App } from "./app";
+import { App, bearer } from "./app";
 import { type Backend, startBackend } from "./backend";
 import { Sites } from "./sites";
 import { startWire, type Wire } from "./wire";
 
 export { expect };
 
+const METRICS_TOKEN = "for-the-tests";
+
 let guests = 0;
+
+async function scrape(backend: Backend): Promise<string> {
+  return (await fetch(`${backend.url}/metrics`, { headers: bearer(METRICS_TOKEN) })).text();
+}
 
 interface PerTest {
   app: App;
@@ -21,7 +27,10 @@ export const test = base.extend<PerTest, { backend: Backend; token: string }>({
   backend: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern
     async ({}, use) => {
-      const backend = await startBackend({ ROUNDTABLE_TRUSTED_PROXIES: "127.0.0.1" });
+      const backend = await startBackend({
+        ROUNDTABLE_TRUSTED_PROXIES: "127.0.0.1",
+        ROUNDTABLE_METRICS_TOKEN: METRICS_TOKEN,
+      });
       await use(backend);
       await backend.close();
     },
@@ -57,6 +66,10 @@ export const test = base.extend<PerTest, { backend: Backend; token: string }>({
   app: async ({ page, backend, token }, use) => {
     await use(new App(page, token));
     await backend.cue();
+    // A run that went on would follow the next test's cues, and be counted among its calls.
+    await expect
+      .poll(() => scrape(backend), { intervals: [50] })
+      .toContain("\nroundtable_runs_running 0");
   },
 
   /** Fails any test in which a page throws, breaks the CSP or calls another origin. */
