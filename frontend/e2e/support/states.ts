@@ -205,7 +205,8 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
   },
 
   async "from a template to a decision"({ app, page, look }) {
-    const question = "Is PostgreSQL enough for the nightly invoice queue?";
+    // Unlike any other test's, since they share the account and would be offered the decision.
+    const question = "Can one database carry the nightly invoices?";
     await app.openSignedIn({ mode: "auditable", pause: "on" });
     await app.openCouncil("Roles and templates");
     await page.getByRole("combobox", { name: "Template" }).selectOption("Risk review");
@@ -225,7 +226,7 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.draftDecision("Accept", "We move in March.");
     await app.button("Record decision").click();
     await app.draftDecision("Modify", "We move, but only after a replay of the busiest day.");
-    await app.field.fill("Should the invoice queue leave PostgreSQL again?");
+    await app.field.fill("Do the nightly invoices need a second database?");
     await app.button(/similar earlier decision/).click();
     await app.priorArt.getByRole("checkbox", { name: question }).check();
     await look("decision", ".decision-section");

@@ -30,7 +30,7 @@ export function SaveOffer({ chatId }: { chatId: string }) {
         title="This is a guest's chat, and it will expire."
         action={action}
       >
-        {claim.error?.message ?? "Save it, or ask in it, and it becomes yours alone."}
+        {claim.error?.message ?? "Save it, or ask or decide in it, and it becomes yours alone."}
       </Callout>
     </div>
   );
