@@ -96,7 +96,7 @@ def brief_blocks(run: Run, brief: Brief, notes: Notes) -> Iterator[Block]:
     if not brief.items:
         yield from plain("No claim passed the citation check.")
     elif checked:
-        yield from plain(f"{run.checker} read each claim beside its quotes.", "aside")
+        yield from plain(f"The checker, {run.checker}, read each claim beside its quotes.", "aside")
     else:
         yield from plain("Unchecked: no model read the claims beside their quotes.", "caution")
     yield from notes.blocks()

@@ -1,6 +1,7 @@
 """Reads a LaTeX formula into the few shapes that both a PDF and a DOCX can set."""
 
 import html
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -11,6 +12,8 @@ from latex2mathml.converter import convert_to_element
 MAX_FORMULA_CHARS = 2_000
 MAX_FORMULA_DEPTH = 20
 
+# A comment would hide the rest of its line, and a character's number could name a control.
+_MISREAD = re.compile(r"(?<!\\)%|&#|\\unicode")
 _OPENING, _CLOSING = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉")
 _ACCENTS = {
     "^": "\u0302",
@@ -51,7 +54,7 @@ _NOTHING = Math("row")
 
 def read_formula(source: str) -> Math | None:
     """None unless all of it is understood: half a formula would say something else."""
-    if len(source) > MAX_FORMULA_CHARS or "&#" in source or "\\unicode" in source:
+    if len(source) > MAX_FORMULA_CHARS or _MISREAD.search(source):
         return None
     try:
         return _read(convert_to_element(source, display="block"), 0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import count, groupby
+from itertools import chain, count, groupby
 
 from roundtable.exports.briefing import Notes, brief_blocks
 from roundtable.exports.document import (
@@ -83,18 +83,18 @@ def _question(run: Run) -> Iterator[Block]:
         "Template": run.template and run.template.name,
         "Files": ", ".join(each.name for each in run.attachments),
     }
-    for name, value in facts.items():
-        if value:
-            yield Paragraph([Text(name, ("strong",)), Text(f" {value}")], "aside")
+    lines = (_named(name, f"{value}\n") for name, value in facts.items() if value)
+    *inlines, last = chain.from_iterable(lines)
+    yield Paragraph([*inlines, Text(last.text.rstrip())], "aside")
     for earlier in run.prior_art:
-        about = f" {_outcome(earlier)}, on “{_opening(earlier.question)}”"
-        yield Paragraph([Text("Prior art", ("strong",)), Text(about)], "aside")
+        about = f"{_outcome(earlier)}, for “{_opening(earlier.question)}”"
+        yield Paragraph(_named("Prior art", about), "aside")
         yield Quote(plain(earlier.text, "aside"))
 
 
 def _result(run: Run, notes: Notes) -> Iterator[Block]:
     for notice in run.notices:
-        yield Paragraph([Text("Warning:", ("strong",)), Text(f" {notice.message}")], "warning")
+        yield Paragraph(_named("Warning", notice.message), "warning")
     if run.brief:
         yield from brief_blocks(run, run.brief, notes)
     elif run.conclusion:
@@ -175,13 +175,17 @@ def _steering(steering: Steering) -> Iterator[Block]:
         yield from plain("They skipped the remaining rounds.", "aside")
 
 
+def _named(name: str, value: str) -> list[Text]:
+    return [Text(f"{name}:", ("strong",)), Text(f" {value}")]
+
+
 def _seated(run: Run, label: str) -> str:
     seat = next(each for each in run.seats if each.label == label)
     return f"{seat.model} ({seat.role.name})" if seat.role else seat.model
 
 
 def _outcome(decision: Decision) -> str:
-    return f"{_OUTCOMES[decision.outcome]} {_when(decision.created_at)}"
+    return f"{_OUTCOMES[decision.outcome]} on {_when(decision.created_at)}"
 
 
 def _when(moment: datetime) -> str:

@@ -26,7 +26,8 @@ log = logging.getLogger(__name__)
 
 MAX_AT_ONCE = 2
 MAX_WAITING = 8
-MAX_SECONDS = 90
+MAX_SECONDS = 50
+"""With the wait for a slot, because proxies commonly give up after 60."""
 MAX_MEMORY_BYTES = 3 * 2**30
 MAX_CHARACTERS: dict[ExportFormat, int] = {
     "md": 20_000_000,
@@ -71,9 +72,11 @@ class Exports:
             raise TooMany(message, code="SERVER_BUSY", retry_after=10)
         self._under_way += 1
         try:
-            async with self._slots:
+            async with asyncio.timeout(MAX_SECONDS), self._slots:
                 sendable = await asyncio.to_thread(lambda: _as_json(_sendable(chat)))
                 return File(chat.title, await _write(file_format, sendable))
+        except TimeoutError:
+            raise _failed(file_format, f"took more than {MAX_SECONDS:g} seconds") from None
         finally:
             self._under_way -= 1
 
@@ -117,10 +120,7 @@ async def _write(file_format: ExportFormat, chat: bytes) -> bytes:
         env=_environment() | _ONE_THREAD,
     )
     try:
-        async with asyncio.timeout(MAX_SECONDS):
-            content, complaints = await child.communicate(chat)
-    except TimeoutError:
-        raise _failed(file_format, f"took more than {MAX_SECONDS:g} seconds") from None
+        content, complaints = await child.communicate(chat)
     finally:
         if child.returncode is None:
             with suppress(ProcessLookupError):
@@ -133,5 +133,5 @@ async def _write(file_format: ExportFormat, chat: bytes) -> bytes:
 
 
 def _failed(file_format: ExportFormat, how: str) -> Unavailable:
-    message = f"Writing this chat as {file_format} {how}. Choose another format."
+    message = f"Writing this chat as {file_format} {how}. Try again, or choose another format."
     return Unavailable(message, code="EXPORT_FAILED")

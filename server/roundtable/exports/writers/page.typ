@@ -20,7 +20,7 @@
 
 #set document(title: data.title.text, author: "AI RoundTable")
 #set text(font: ("Noto Sans", ..others, maths, mono), size: 10pt, fill: ink)
-#set par(leading: 0.68em, spacing: 1.05em)
+#set par(leading: 0.68em, spacing: 1.25em)
 #set list(marker: text(faint, "•"), body-indent: 0.7em)
 #set enum(body-indent: 0.6em)
 #set raw(tab-size: 4)
@@ -30,7 +30,7 @@
   footer: context {
     set text(8pt, faint)
     let title = data.title.text.clusters()
-    let short = if title.len() > 50 { title.slice(0, 50).join() + "…" } else { title.join() }
+    let short = if title.len() > 80 { title.slice(0, 80).join() + "…" } else { title.join() }
     grid(columns: (1fr, auto), gutter: 2em, short, counter(page).display("1 / 1", both: true))
   },
 )
@@ -54,7 +54,9 @@
 #let breaking(longest, body) = {
   let letter = "[^\\s\\p{Han}\\p{Hiragana}\\p{Katakana}\\p{Thai}\\p{Lao}\\p{Khmer}\\p{Myanmar}]"
   show regex(letter + "{" + str(longest + 1) + ",}"): word => {
-    word.text.clusters().chunks(4).map(array.join).map(text).join(h(0pt))
+    let pieces = word.text.clusters().chunks(4).map(array.join).map(text)
+    // In a box, a real word moves to the next line whole, and breaks only if it fits on none.
+    if pieces.len() <= 6 { box(pieces.join(box())) } else { pieces.join(box()) }
   }
   body
 }
@@ -76,6 +78,8 @@
   else if kind == "stack" { math.vec(delim: none, ..parts) }
   else if kind == "root" { math.root(given(1), parts.first()) }
   else if kind == "scripts" { math.attach(parts.first(), b: given(1), t: given(2)) }
+  else if kind == "limits" and node.parts.at(1).text == "⏟" { math.underbrace(parts.first()) }
+  else if kind == "accent" and node.text == "\u{305}" { math.overline(parts.first()) }
   else if kind == "limits" {
     math.attach(math.limits(parts.first(), inline: false), b: given(1), t: given(2))
   } else if kind == "accent" { math.accent(parts.first(), node.text) }
@@ -100,7 +104,7 @@
 #let set-inline(part) = if part.is == "Label" { set-label(part) } else if part.is == "Formula" {
   if part.math == none { raw(part.source) } else { math.equation(set-math(part.math)) }
 } else {
-  let body = if "code" in part.marks { raw(part.text) } else { text(part.text.replace("\t", "    ")) }
+  let body = (if "code" in part.marks { raw } else { text })(part.text.replace("\t", "    "))
   if "strong" in part.marks { body = text(weight: 600, body) }
   if "em" in part.marks { body = emph(body) }
   if "s" in part.marks { body = strike(body) }
@@ -109,14 +113,20 @@
   else { body }
 }
 
-#let in-its-language(part, body) = if part.rtl or part.language != "en" {
+#let in-its-language(part, body) = {
   set text(lang: part.language, dir: if part.rtl { rtl } else { ltr })
   body
-} else { body }
+}
+
+// A list has its bullets on the side where its first paragraph starts.
+#let side-of(parts) = if parts.at(0, default: (:)).at("rtl", default: false) { rtl } else { ltr }
 
 #let set-paragraph(part) = in-its-language(part, {
   let body = part.inlines.map(set-inline).sum(default: [])
-  let small(colour) = block(width: 100%, above: 0.8em, below: 0.8em, text(8.5pt, colour, par(body)))
+  let introduces = part.inlines.at(-1, default: (:)).at("text", default: "").ends-with(":")
+  let small(colour) = block(
+    width: 100%, above: 0.9em, sticky: introduces, text(8.5pt, colour, par(body)),
+  )
   if part.style == "aside" { small(faint) }
   else if part.style == "caution" { small(amber) }
   else if part.style == "subheading" {
@@ -130,14 +140,14 @@
 
 #let set-code(source, language) = block(
   width: 100%, inset: 8pt, radius: 2pt, stroke: hairline,
-  raw(source, block: true, lang: if language != "" { language }),
+  text(dir: ltr, raw(source, block: true, lang: if language != "" { language })),
 )
 
 #let set-table(part) = {
   let count = part.alignments.len()
   let (header, ..rows) = part.rows.map(row => row.map(set-paragraph))
   set text(if count > 5 { 8pt } else { 9pt })
-  breaking(calc.floor(80 / count), table(
+  breaking(calc.floor(72 / count), table(
     columns: count,
     align: part.alignments.map(side => (left: left, center: center, right: right).at(side)),
     inset: (x: 5pt, y: 6pt),
@@ -158,10 +168,12 @@
   else if part.is == "Formula" {
     if part.math == none { set-code(part.source, "") } else {
       let formula = math.equation(block: true, set-math(part.math))
-      // A formula has no line breaks, so one that is too wide is made smaller.
+      // A formula has no line breaks. One that is too wide is made smaller, while it can be read.
       layout(room => {
         let fit = calc.min(1, room.width / calc.max(1pt, measure(formula).width))
-        block(width: 100%, text(fit * 1em, formula))
+        if fit < 0.6 { set-code(part.source, "") } else {
+          block(width: 100%, text(fit * 1em, formula))
+        }
       })
     }
   } else if part.is == "Rule" { line(length: 100%, stroke: hairline) }
@@ -169,8 +181,10 @@
   else if part.is == "Speech" { set-blocks(part.blocks) }
   else if part.is == "Table" { set-table(part) }
   else if part.is == "Items" {
+    set text(dir: side-of(part.items.first()))
     let items = part.items.map(item => [#set-blocks(item)])
-    let spacing = if part.items.any(item => item.len() > 1) { 1.15em } else { 0.8em }
+    let is-loose = part.items.any(item => item.filter(each => each.is != "Items").len() > 1)
+    let spacing = if is-loose { 1.3em } else { 0.85em }
     if part.start == none { list(tight: false, spacing: spacing, ..items) } else {
       enum(tight: false, spacing: spacing, start: part.start, ..items)
     }
@@ -190,7 +204,8 @@
   let box-size = size("\u{10FFFD}")
   let missing = sys.inputs.characters.codepoints().filter(each => size(each) == box-size)
   if missing != () {
-    let names = missing.map(each => "U+" + upper(str(str.to-unicode(each), base: 16)))
+    let hex = missing.map(each => upper(str(str.to-unicode(each), base: 16)))
+    let names = hex.map(digits => "U+" + "0" * calc.max(0, 4 - digits.len()) + digits)
     let listed = names.slice(0, calc.min(8, names.len())).join(", ")
     if names.len() > 8 { listed += " and " + str(names.len() - 8) + " more" }
     text(8.5pt, amber)[
@@ -203,7 +218,7 @@
 #show: breaking.with(40)
 #in-its-language(data.title, block(width: 100%, below: 1.1em, {
   set par(leading: 0.5em)
-  text(19pt, weight: 600, data.title.text)
+  breaking(20, text(19pt, weight: 600, data.title.text))
 }))
 #block(text(8.5pt, faint, data.subtitle))
 #announce-missing()

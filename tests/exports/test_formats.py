@@ -1,0 +1,167 @@
+"""What each format holds, and in which order."""
+
+import asyncio
+import io
+import threading
+
+import pypdf
+import pypdfium2
+
+from roundtable_schemas.exports import ChatExport
+from tests.exports.samples import (
+    QUESTION,
+    READABLE,
+    SCRIPTS,
+    WORD,
+    decided_chat,
+    docx_part,
+    export,
+    md_tokens,
+    squeezed,
+    text_of,
+)
+from tests.scripted.gateway import Fail, Say
+from tests.support.site import all_have_text, turn_of
+
+MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+
+
+def assert_in_order(text, *phrases):
+    for phrase in phrases:
+        _, found, text = text.partition(squeezed(phrase))
+        assert found, phrase
+
+
+async def test_a_decided_chat_in_every_format(gateway, serve):
+    site = await serve(TAVILY_API_KEY="key", TAVILY_BASE_URL=gateway.url)
+    user = await site.sign_in()
+    run = await decided_chat(user, gateway)
+    files = {each: (await export(user, run["chat_id"], each)).content for each in READABLE}
+    whole = await export(user, run["chat_id"], "json")
+
+    assert ChatExport.model_validate_json(whole.content).version == 1
+    assert whole.json()["chat"] == await user.get(f"/chats/{run['chat_id']}")
+    answer, challenge = turn_of(run, "alpha"), turn_of(run, "beta", 1)["critique"]["points"][0]
+    cited = run["brief"]["items"][0]["citations"][0]["passage_id"]
+    for file_format, content in files.items():
+        text = text_of(file_format, content)
+        assert_in_order(
+            text,
+            *(QUESTION, "alpha (Architect)", "Architecture decision", "load.txt"),
+            *("Prior art", "We run one engine.", "(delta) was lost in round zero."),
+            *("Brief", "Answer", "Keep the ledger in PostgreSQL. [1][2]", "Cited from 1 of 4"),
+            *("Risks", "Writes may outgrow one machine. [3][1]", "Only partly supported."),
+            *("Notes", f"[1] {cited} · Seat {answer['seat']} · alpha · round 0"),
+            *("Use **PostgreSQL** for the ledger.", "Rejected", "An invented claim.", "“T99”"),
+            *("Left out", f"challenged {challenge['target']}", "That figure has no source."),
+            *("Decision", "Modified", "PostgreSQL, managed.", run["result_sha256"]),
+            *("Superseded", "Rejected", "Wait for the benchmark.", "Transcript", "Round zero"),
+            *(cited, "Use PostgreSQL for the ledger.", "$5 or $10", "List<T>", "Serializable"),
+            *("Money is never a float.", "SELECT sum(amount)", "“ledger”", "A second view"),
+            *("Steering by someone@example.com", "We have no DBA.", "Critique round 1"),
+            *(f"Challenges {challenge['target']}", "Changed its mind"),
+        )
+        for state in ("Failed.", "Refrained:", "Cutoff:"):
+            assert state in text, file_format
+        for private in ("Private thinking.", "Private context.", "Account 4711"):
+            assert private in whole.text
+            assert squeezed(private) not in text, file_format
+        if file_format != "pdf":
+            assert_in_order(text, *SCRIPTS)
+
+    kinds = {token.type for token in md_tokens(files["md"])}
+    assert kinds >= {"table_open", "ordered_list_open", "fence", "s_open", "link_open"}
+    check_pdf(files["pdf"], cited)
+    check_docx(files["docx"], cited)
+
+
+def check_pdf(content, cited):
+    reader, pages = pypdf.PdfReader(io.BytesIO(content)), pypdfium2.PdfDocument(content)
+
+    def words_at(page, left, bottom, right, top):
+        return squeezed(pages[page].get_textpage().get_text_bounded(left, bottom, right, top))
+
+    links = []
+    for number, page in enumerate(reader.pages):
+        for link in (each.get_object() for each in page.get("/Annots", [])):
+            if "/Dest" in link:
+                target, _, _, top, _ = link["/Dest"].get_object()
+                to = reader.get_page_number(target.get_object())
+                links.append(
+                    (words_at(number, *link["/Rect"]), words_at(to, 0, top - 50, 600, top))
+                )
+    for label, arrival in [
+        ("[1]", f"[1]{cited}·Seat"),
+        (cited, f"{cited}UsePostgreSQLfortheledger."),
+        (cited, f"[1]{cited}·Seat"),
+        ("[1]", "KeeptheledgerinPostgreSQL."),
+    ]:
+        assert any(label in start and arrival in end for start, end in links), (label, arrival)
+    assert [each.title for each in reader.outline[1] if not isinstance(each, list)] == [
+        *("Brief", "Notes", "Rejected by the citation check", "Left out of the brief"),
+        *("Decision", "Transcript"),
+    ]
+
+    fonts = {
+        str(font.get_object()["/BaseFont"])
+        for page in reader.pages
+        for font in page["/Resources"]["/Font"].values()
+    }
+    for script in ("CJK", "Arabic", "Hebrew", "Devanagari", "Thai", "Emoji", "Math"):
+        assert any(script in font for font in fonts), script
+    text = text_of("pdf", content)
+    assert_in_order(text, *SCRIPTS[:5])
+    assert "nofont" not in text
+    assert "\\frac" not in text
+
+
+def check_docx(content, cited):
+    body = docx_part(content, "word/document.xml")
+    places = {
+        mark.get(f"{WORD}name"): squeezed("".join(paragraph.itertext()))
+        for paragraph in body.iter(f"{WORD}p")
+        for mark in paragraph.iter(f"{WORD}bookmarkStart")
+    }
+    links = [
+        ("".join(link.itertext()), places[anchor])
+        for link in body.iter(f"{WORD}hyperlink")
+        if (anchor := link.get(f"{WORD}anchor"))
+    ]
+    assert any(start == "[1]" and end.startswith(f"[1]{cited}") for start, end in links)
+    assert any(start == cited and end.startswith(f"[{cited}]UsePost") for start, end in links)
+
+    defined = {each.get(f"{WORD}styleId") for each in docx_part(content, "word/styles.xml")}
+    used = {each.get(f"{WORD}val") for each in body.iter() if each.tag.endswith("Style")}
+    assert {"Title", "Heading1", "Heading4", "Quote", "Code", "Table"} <= used <= defined
+    starts = docx_part(content, "word/numbering.xml").iter(f"{WORD}start")
+    assert "3" in [each.get(f"{WORD}val") for each in starts]
+    assert ["".join(each.itertext()) for each in body.iter(f"{MATH}den")] == ["μ(1−ρ)", "b"]
+
+
+async def test_a_guests_runs_in_every_state_and_never_the_chats_key(site, gateway):
+    guest, gate = site.guest, threading.Event()
+    chat = await guest.chat()
+    empty = await export(guest, chat["id"], "docx")
+    await guest.ask("First? " + "line\n" * 20 + "The end.", chat=chat)
+    gateway.on(Fail(402), kind="answer")
+    await guest.ask("Second?", chat=chat)
+    gateway.on(Say("Half a thought", hold=gate), kind="answer")
+    stopped = await guest.once(await guest.start("Third?", chat=chat), all_have_text)
+    await guest.call("POST", f"/runs/{stopped['id']}/stop")
+    await guest.finished(stopped)
+    await guest.once(await guest.start("Fourth?", chat=chat), all_have_text)
+
+    files = await asyncio.gather(*(export(guest, chat["id"], each) for each in ("txt", "pdf")))
+    gate.set()
+
+    assert_in_order(text_of("docx", empty.content), "Untitled chat", "Nothing has been asked")
+    for file_format, file in zip(("txt", "pdf"), files, strict=True):
+        text = text_of(file_format, file.content)
+        assert_in_order(
+            text,
+            *("1. First?", "Conclusion", "The council favours PostgreSQL."),
+            *("The whole question", "The end.", "2. Second?", "No result", "The run failed."),
+            *("3. Third?", "The run was stopped.", "Half a thought", "Stopped."),
+            *("4. Fourth?", "still at work", "Half a thought", "Still writing"),
+        )
+        assert chat["id"] not in text + str(file.headers) + file.content.decode("latin-1")

@@ -1,0 +1,66 @@
+"""Who may export, and how much."""
+
+import asyncio
+import subprocess
+import sys
+
+from limits import RateLimitItemPerMinute
+
+from roundtable.exports import service
+from tests.exports.samples import export
+
+
+async def test_each_limit_has_its_own_refusal(site, user, monkeypatch):
+    chat_id = (await user.ask())["chat_id"]
+    path = f"/chats/{chat_id}/export?format="
+    stranger = await site.sign_in("other@example.com")
+
+    assert await stranger.refusal("GET", path + "md") == (404, "NOT_FOUND")
+    assert await site.guest.refusal("GET", path + "json") == (404, "NOT_FOUND")
+    assert await user.refusal("GET", path + "html") == (422, "INVALID_REQUEST")
+
+    monkeypatch.setitem(service.MAX_CHARACTERS, "pdf", 100)
+    assert await user.refusal("GET", path + "pdf") == (409, "CHAT_TOO_LARGE")
+
+    for limit, value, cause in [("MAX_SECONDS", 0, "seconds"), ("MAX_MEMORY_BYTES", 1, "memory")]:
+        with monkeypatch.context() as patch:
+            patch.setattr(service, limit, value)
+            problem = (await user.send("GET", path + "docx")).json()
+        assert (problem["status"], problem["code"]) == (503, "EXPORT_FAILED")
+        assert cause in problem["detail"]
+
+    monkeypatch.setattr(service, "EXPORTS", RateLimitItemPerMinute(1, namespace="few"))
+    await export(user, chat_id, "json")
+    assert await user.refusal("GET", path + "json") == (429, "RATE_LIMITED")
+
+
+async def test_a_crowd_waits_its_turn_or_is_told_to_come_back(user, monkeypatch):
+    path = f"/chats/{(await user.chat())['id']}/export"
+    gate, writing, most = asyncio.Event(), set(), 0
+
+    async def write(file_format, chat):
+        nonlocal most
+        writing.add(asyncio.current_task())
+        most = max(most, len(writing))
+        await gate.wait()
+        writing.remove(asyncio.current_task())
+        return b""
+
+    monkeypatch.setattr(service, "_write", write)
+    room = service.MAX_AT_ONCE + service.MAX_WAITING
+    requests = [asyncio.create_task(user.send("GET", path)) for _ in range(room + 1)]
+
+    refused = await next(asyncio.as_completed(requests))
+    gate.set()
+
+    assert refused.json()["code"] == "SERVER_BUSY"
+    assert sum(each.is_success for each in await asyncio.gather(*requests)) == room
+    assert most <= service.MAX_AT_ONCE
+
+
+def test_the_server_imports_no_writer():
+    check = "import sys, roundtable.exports.routes; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", check], text=True).split()
+
+    assert "roundtable.exports.service" in loaded
+    assert not {"typst", "latex2mathml", "roundtable.exports.outline"} & set(loaded)
