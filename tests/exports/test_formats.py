@@ -145,7 +145,7 @@ async def test_a_guests_runs_in_every_state_and_never_the_chats_key(site, gatewa
     await guest.ask("First? " + "line\n" * 20 + "The end.", chat=chat)
     gateway.on(Fail(402), kind="answer")
     await guest.ask("Second?", chat=chat)
-    gateway.on(Say("Half a thought", hold=gate), kind="answer")
+    gateway.on(Say("Half a thought", chunk=99, hold=gate), kind="answer")
     stopped = await guest.once(await guest.start("Third?", chat=chat), all_have_text)
     await guest.call("POST", f"/runs/{stopped['id']}/stop")
     await guest.finished(stopped)

@@ -4,6 +4,9 @@ from xml.etree.ElementTree import Element
 
 from roundtable.exports.formulas import Math
 
+_MISREAD = set("|⏟⏞[]{}")
+"""LibreOffice takes these for commands unless they are text: `|` would be drawn as "or"."""
+
 
 def element(tag: str, *children: Element | None, text: str = "", **attributes: object) -> Element:
     """Attributes get the tag's prefix. A child that is None is left out."""
@@ -64,6 +67,7 @@ def _set(math: Math) -> list[Element]:
             return [m("m", *(m("mr", *each) for each in cells))]
         case "aligned", rows:
             return [m("eqArr", *(_holding("e", row) for row in rows))]
-    upright = None if math.kind == "symbol" else m("rPr", m("nor"))
+    is_text = math.kind != "symbol" or math.text in _MISREAD
+    upright = m("rPr", m("nor")) if is_text else None
     spacing = "\u2009" * (math.kind == "operator")
     return [m("r", upright, m("t", text=f"{spacing}{math.text}{spacing}"))]
