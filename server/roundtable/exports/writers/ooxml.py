@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element
 
 from roundtable.exports.formulas import Math
 
-_MISREAD = set("|⏟⏞[]{}")
+_MISREAD = set("|⏞[]{}")
 """LibreOffice takes these for commands unless they are text: `|` would be drawn as "or"."""
 
 
@@ -52,6 +52,9 @@ def _set(math: Math) -> list[Element]:
             given = [each for each in (m("sub", *_set(lower)), m("sup", *_set(upper))) if len(each)]
             name = "".join(each.tag.removeprefix("m:").title() for each in given)
             return [m(f"s{name}", _holding("e", base), *given)] if given else _set(base)
+        case "limits", [base, Math(text="⏟"), _]:
+            brace = m("groupChrPr", m("chr", val="⏟"), m("pos", val="bot"))
+            return [m("groupChr", brace, _holding("e", base))]
         case "limits", [base, lower, upper]:
             inner = _set(base)
             for tag, limit in (("limLow", _set(lower)), ("limUpp", _set(upper))):
