@@ -99,13 +99,14 @@ async def test_guest_memory_drops_the_oldest_idle_chats(
 
 
 async def test_guest_memory_is_bounded_in_bytes(site, monkeypatch):
-    monkeypatch.setattr("roundtable.chats.service.MAX_GUEST_BYTES", 260_000)
+    # The empty tables take part of this, and more with each that is added.
+    monkeypatch.setattr("roundtable.chats.service.MAX_GUEST_BYTES", 640_000)
 
-    ids = [(await site.guest.chat(context_note="😀" * 8_000))["id"] for _ in range(10)]
+    ids = [(await site.guest.chat(context_note="😀" * 8_000))["id"] for _ in range(24)]
 
     kept = [(await site.guest.send("GET", f"/chats/{id_}")).is_success for id_ in ids]
     assert kept == sorted(kept)
-    assert 2 <= sum(kept) <= 260_000 // 32_000 + 1
+    assert 2 <= sum(kept) <= 640_000 // 32_000 + 1
 
 
 async def test_empty_guest_chats_go_before_ones_with_a_run(site, monkeypatch):
