@@ -51,7 +51,11 @@ class Replica:
                 await asyncio.sleep(0.02)
             self.url = found[1]
             self.http = httpx.AsyncClient(
-                base_url=f"{self.url}/api/v1", timeout=PATIENCE_SECONDS, verify=False
+                base_url=f"{self.url}/api/v1",
+                timeout=PATIENCE_SECONDS,
+                verify=False,
+                # The server could close an idle connection just as that is used again.
+                limits=httpx.Limits(max_keepalive_connections=0),
             )
             while (await self.http.get(f"{self.url}/readyz")).status_code != 200:
                 await asyncio.sleep(0.02)

@@ -11,7 +11,9 @@ const METRICS_TOKEN = "for-the-tests";
 let guests = 0;
 
 async function scrape(backend: Backend): Promise<string> {
-  return (await fetch(`${backend.url}/metrics`, { headers: bearer(METRICS_TOKEN) })).text();
+  // The server could close an idle connection just as that is used again.
+  const headers = { ...bearer(METRICS_TOKEN), Connection: "close" };
+  return (await fetch(`${backend.url}/metrics`, { headers })).text();
 }
 
 interface PerTest {
