@@ -12,6 +12,7 @@ test("a template is changed, saved as a preset, and followed into the thread and
     roles: JSON.stringify(["jester", null, null]),
   });
   await expect(page.getByText("the role “jester” and the model “retired”")).toBeVisible();
+  await app.type("Saving or deleting a preset must not send this.");
   await app.openCouncil("Roles and templates");
   await page.getByRole("combobox", { name: "Template" }).selectOption("Risk review");
   await expect(page.getByText("Not on offer")).toBeHidden();
@@ -37,6 +38,7 @@ test("a template is changed, saved as a preset, and followed into the thread and
   await app.button("Delete").click();
   await expect(page.getByText("Mine, all mine")).toHaveCount(0);
   await page.keyboard.press("Escape");
+  await expect(app.field).toHaveValue(/must not send this/);
 
   await app.ask();
   await app.finished();

@@ -6,10 +6,10 @@ import { keys, queryClient } from "../api/queries";
 import type { ApiToken } from "../api/types";
 import { MAX_TITLE_CHARS } from "../composer/limits";
 import { formatDate } from "../lib/format";
-import { submitOnEnter } from "../lib/keyboard";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { CopyField } from "../ui/copy-field";
 import { ErrorCallout } from "../ui/error-callout";
+import { Form, LineField } from "../ui/form";
 
 const refresh = () => queryClient.invalidateQueries({ queryKey: keys.apiTokens });
 
@@ -40,28 +40,18 @@ export function ApiTokens() {
 
   return (
     <>
-      <form
-        className="token-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (ready) create.mutate();
-        }}
-      >
-        <input
-          className="field"
+      <Form className="token-form" ready={ready} onSubmit={() => create.mutate()}>
+        <LineField
           aria-label="Name of the new token"
           placeholder="Name it after its use"
-          autoComplete="off"
-          dir="auto"
           maxLength={MAX_TITLE_CHARS}
           value={name}
-          onChange={(event) => setName(event.target.value)}
-          onKeyDown={submitOnEnter}
+          onChange={setName}
         />
         <button type="submit" className="button" aria-disabled={!ready}>
           Create token
         </button>
-      </form>
+      </Form>
       {error && <ErrorCallout error={error} />}
       {create.data && (
         <div className="token-issued">

@@ -4,9 +4,9 @@ import { type RefObject, useRef, useState } from "react";
 import { useMe } from "../api/queries";
 import type { IdentityProvider } from "../api/types";
 import { chatIdIn } from "../chats/guest-chat";
-import { submitOnEnter } from "../lib/keyboard";
 import { Disclosure } from "../ui/disclosure";
 import { ErrorCallout } from "../ui/error-callout";
+import { Form, LineField } from "../ui/form";
 import { Modal } from "../ui/modal";
 import { leaveForProvider, pageToKeep } from "./provider-sign-in";
 import { useSessionUi } from "./session";
@@ -90,30 +90,21 @@ function PasteForm({ fieldRef }: { fieldRef: RefObject<HTMLInputElement | null> 
   const ready = pasted.trim() !== "" && !signIn.isPending;
 
   return (
-    <form
-      className="sign-in"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (ready) signIn.mutate();
-      }}
-    >
+    <Form className="sign-in" ready={ready} onSubmit={() => signIn.mutate()}>
       <div className="sign-in-row">
-        <input
+        <LineField
           ref={fieldRef}
-          className="field"
           aria-label="Token or sign-in link"
           placeholder="Paste a token or link"
-          autoComplete="off"
           spellCheck={false}
           value={pasted}
-          onChange={(event) => setPasted(event.target.value)}
-          onKeyDown={submitOnEnter}
+          onChange={setPasted}
         />
         <button type="submit" className="button primary" aria-disabled={!ready}>
           Sign in
         </button>
       </div>
       {signIn.error && <ErrorCallout error={signIn.error} />}
-    </form>
+    </Form>
   );
 }

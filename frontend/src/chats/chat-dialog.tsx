@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { useId, useRef, useState } from "react";
 import type { ChatSummary } from "../api/types";
 import { MAX_TITLE_CHARS } from "../composer/limits";
 import { ExportDialog } from "../exports/export-button";
-import { submitOnEnter } from "../lib/keyboard";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { ErrorCallout } from "../ui/error-callout";
+import { Form, LineField } from "../ui/form";
 import { Modal } from "../ui/modal";
 import { deleteChat, renameChat } from "./actions";
 import type { ChatAction } from "./chat-row";
@@ -23,30 +23,26 @@ export default function ChatDialog({ kind, ...props }: ChatAction & Props) {
 function RenameDialog({ chat, onClose }: Props) {
   const [title, setTitle] = useState(chat.title);
   const rename = useMutation({ mutationFn: () => renameChat(chat.id, title.trim()) });
+  const id = useId();
   const field = useRef<HTMLInputElement>(null);
   const ready = title.trim() !== "" && !rename.isPending;
 
   return (
     <Modal title="Rename this chat" initialFocus={field} onClose={onClose}>
-      <form
+      <Form
         className="modal-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (ready) rename.mutate(undefined, { onSuccess: onClose });
-        }}
+        ready={ready}
+        onSubmit={() => rename.mutate(undefined, { onSuccess: onClose })}
       >
-        <label>
+        <label htmlFor={id}>
           Title
-          <input
+          <LineField
             ref={field}
-            className="field"
-            autoComplete="off"
-            dir="auto"
+            id={id}
             maxLength={MAX_TITLE_CHARS}
             value={title}
-            onChange={(event) => setTitle(event.target.value)}
+            onChange={setTitle}
             onFocus={(event) => event.target.select()}
-            onKeyDown={submitOnEnter}
           />
         </label>
         {rename.error && <ErrorCallout error={rename.error} />}
@@ -58,7 +54,7 @@ function RenameDialog({ chat, onClose }: Props) {
             Rename
           </button>
         </div>
-      </form>
+      </Form>
     </Modal>
   );
 }

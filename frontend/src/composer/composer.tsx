@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, LoaderCircle, Square } from "lucide-react";
-import { type FormEvent, memo, type RefObject, useEffect, useRef } from "react";
+import { memo, type RefObject, useEffect, useRef } from "react";
 import { useMe, useModels } from "../api/queries";
 import type { Mode, Run } from "../api/types";
 import { AttachButton, askToSignInForFiles, DropZone, pasteFiles } from "../attachments/intake";
@@ -19,6 +19,7 @@ import { submitOnEnter } from "../lib/keyboard";
 import { stopRun } from "../runs/actions";
 import { Callout } from "../ui/callout";
 import { ErrorCallout } from "../ui/error-callout";
+import { Form } from "../ui/form";
 import { GuestsBarred, HitsLeft, isShortOfHits, Shortfall } from "./allowance";
 import {
   chooseSeating,
@@ -123,9 +124,7 @@ export const Composer = memo(function Composer(props: Props) {
     addFiles(chatId, mode, files);
   }
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    if (!sendable || activeRunId) return;
+  function submit() {
     meter.dismissError();
     const prior_art_ids = priorArt.map(({ id }) => id);
     const question = { mode, note, question: draft, pause, prior_art_ids, ...ids, ...choices };
@@ -166,7 +165,12 @@ export const Composer = memo(function Composer(props: Props) {
         </Callout>
       )}
       <MeterNotice meter={meter} reading={activeRunId || error ? undefined : reading} />
-      <form className="composer" data-docked={chatId ? "" : undefined} onSubmit={submit}>
+      <Form
+        className="composer"
+        ready={sendable && !activeRunId}
+        data-docked={chatId ? "" : undefined}
+        onSubmit={submit}
+      >
         <TemplateTag seating={seating} onChange={backToField} />
         <TrayView chatId={chatId} tray={tray} sending={send.isPending} onChange={backToField} />
         <Remarks tray={tray} council={council} webSearch={webSearch} sending={send.isPending} />
@@ -216,7 +220,7 @@ export const Composer = memo(function Composer(props: Props) {
           <SendIcon busy={send.isPending || stop.isPending} running={Boolean(activeRunId)} />
         </button>
         <DropZone onFiles={attach} />
-      </form>
+      </Form>
       {me?.user && (
         <PriorArt
           key={me.user.id}

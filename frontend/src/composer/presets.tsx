@@ -7,10 +7,10 @@ import { keys, queryClient, useRoster } from "../api/queries";
 import type { Preset } from "../api/types";
 import { openSignInBecause, useSignedIn } from "../auth/session";
 import { count, formatList } from "../lib/format";
-import { submitOnEnter } from "../lib/keyboard";
 import { describeSeat } from "../seats/seat-badge";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { ErrorCallout } from "../ui/error-callout";
+import { Form, LineField } from "../ui/form";
 import { Placeholder } from "../ui/placeholder";
 import { rememberSeating, usePause, useRounds, useWebSearch } from "./choices";
 import type { CouncilProps } from "./council-panel";
@@ -149,27 +149,17 @@ function SaveForm({ setup, presets }: { setup: Setup; presets: Preset[] }) {
   const saved = save.data && `Saved “${save.data.name}”.`;
 
   return (
-    <form
-      className="preset-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (ready) save.mutate();
-      }}
-    >
-      <input
-        className="field"
+    <Form className="preset-form" ready={ready} onSubmit={() => save.mutate()}>
+      <LineField
         aria-label="Name of the preset"
         placeholder="Name this council"
-        autoComplete="off"
-        dir="auto"
         maxLength={MAX_PRESET_NAME_CHARS}
         readOnly={save.isPending}
         value={typed}
-        onChange={(event) => {
-          setTyped(event.target.value);
+        onChange={(text) => {
+          setTyped(text);
           save.reset();
         }}
-        onKeyDown={submitOnEnter}
       />
       <button type="submit" className="button" aria-disabled={!ready}>
         {replaces ? "Replace" : "Save"}
@@ -178,6 +168,6 @@ function SaveForm({ setup, presets }: { setup: Setup; presets: Preset[] }) {
         {replaces ? `This replaces your preset “${name}”.` : (saved ?? WHAT_IT_KEEPS)}
       </p>
       {save.error && <ErrorCallout error={save.error} />}
-    </form>
+    </Form>
   );
 }

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useRef, useState } from "react";
-import { submitOnEnter } from "../lib/keyboard";
+import { type ReactNode, useId, useRef, useState } from "react";
 import { ErrorCallout } from "./error-callout";
+import { Form, LineField } from "./form";
 import { Modal } from "./modal";
 
 interface Props {
@@ -19,34 +19,31 @@ interface Props {
 export function ConfirmDialog({ title, verb, phrase, onConfirm, onClose, children }: Props) {
   const [typed, setTyped] = useState("");
   const action = useMutation({ mutationFn: onConfirm });
+  const id = useId();
   const field = useRef<HTMLInputElement>(null);
   const cancel = useRef<HTMLButtonElement>(null);
   const ready = (!phrase || typed.trim().toLowerCase() === phrase) && !action.isPending;
 
   return (
     <Modal title={title} initialFocus={phrase ? field : cancel} onClose={onClose}>
-      <form
+      <Form
         className="modal-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (ready) action.mutate(undefined, { onSuccess: onClose });
-        }}
+        ready={ready}
+        onSubmit={() => action.mutate(undefined, { onSuccess: onClose })}
       >
         <p>{children}</p>
         {phrase && (
-          <label>
+          <label htmlFor={id}>
             <span>
               To confirm, type <strong>{phrase}</strong>
             </span>
-            <input
+            <LineField
               ref={field}
-              className="field"
-              autoComplete="off"
+              id={id}
               autoCapitalize="none"
               spellCheck={false}
               value={typed}
-              onChange={(event) => setTyped(event.target.value)}
-              onKeyDown={submitOnEnter}
+              onChange={setTyped}
             />
           </label>
         )}
@@ -59,7 +56,7 @@ export function ConfirmDialog({ title, verb, phrase, onConfirm, onClose, childre
             {verb}
           </button>
         </div>
-      </form>
+      </Form>
     </Modal>
   );
 }
