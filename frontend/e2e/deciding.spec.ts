@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import type { Route } from "@playwright/test";
 import { App, bearer } from "./support/app";
 import { expect, test } from "./support/fixtures";
 
@@ -13,6 +14,7 @@ test("a template is changed, saved as a preset, and followed into the thread and
   });
   await expect(page.getByText("the role “jester” and the model “retired”")).toBeVisible();
   await app.type("Saving or deleting a preset must not send this.");
+  await expect(page.getByText("start with a monolith")).toBeHidden();
   await app.openCouncil("Roles and templates");
   await page.getByRole("combobox", { name: "Template" }).selectOption("Risk review");
   await expect(page.getByText("Not on offer")).toBeHidden();
@@ -37,11 +39,19 @@ test("a template is changed, saved as a preset, and followed into the thread and
   await app.button("Delete Mine, all mine").click();
   await app.button("Delete").click();
   await expect(page.getByText("Mine, all mine")).toHaveCount(0);
+  await expect(page.getByRole("tabpanel", { name: "Presets" }).locator(":focus")).toHaveCount(1);
   await page.keyboard.press("Escape");
   await expect(app.field).toHaveValue(/must not send this/);
 
   await app.ask();
   await app.finished();
+  await page.setViewportSize({ width: 320, height: 568 });
+  const [estimate, send] = [
+    await app.button(/hits/).boundingBox(),
+    await app.button("Send").boundingBox(),
+  ];
+  expect(Number(estimate?.x) + Number(estimate?.width)).toBeLessThanOrEqual(Number(send?.x));
+  await page.setViewportSize({ width: 1440, height: 900 });
   expect((await app.saved()).runs).toMatchObject([
     {
       origin: "web",
@@ -125,7 +135,14 @@ test("a decision is superseded, offered as prior art, and gone after signing out
   await app.button("Record decision").click();
   await app.draftDecision("Reject", "No: the <lamps> are automatic.");
   await page.reload();
+  // It arrives, and its reply does not.
+  await page.route("**/decisions", (route) => route.fetch().then(() => route.abort()), {
+    times: 1,
+  });
   await app.button("Record decision").click();
+  await expect(page.getByText("This decision is already recorded")).toBeVisible();
+  await expect(app.button("Record decision")).toBeDisabled();
+  await app.button("Close").click();
   await app.button("1 superseded decision").click();
   const chat = await decider.saved();
   const hash = chat.runs[0]?.result_sha256?.slice(0, 12);
@@ -150,9 +167,31 @@ test("a decision is superseded, offered as prior art, and gone after signing out
   await expect(offer).toBeChecked();
   await app.ask("Something else entirely");
   const read = page.getByRole("list", { name: "Earlier decisions that the council read" });
-  await expect(read).toContainText("<lamps>");
+  await expect(read).toContainText(/Answer .*The council leans.*Rejected.*<lamps>/);
   await read.getByRole("link", { name: question }).click();
   await expect(app.decision).toBeVisible();
+
+  await keepOffer();
+  await page.request.post(`/api/v1/runs/${chat.runs[0]?.id}/decisions`, {
+    headers: bearer(token),
+    data: { outcome: "accept", text: "After all.", result_sha256: chat.runs[0]?.result_sha256 },
+  });
+  await app.field.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("has since been superseded or deleted");
+  await expect(app.priorArt).toContainText("After all.");
+  await expect(app.priorArt).not.toContainText("<lamps>");
+
+  // A slow send clears its own draft, but not one that was begun meanwhile.
+  const slow = new Promise<Route>((held) => void page.route("**/runs", held, { times: 1 }));
+  await app.field.press("Enter");
+  const request = await slow;
+  await app.chats.getByRole("link", { name: question }).click();
+  await expect(app.decision).toBeVisible();
+  await app.chats.getByRole("link", { name: "New chat" }).click();
+  await app.type("Who will be next?");
+  await request.continue();
+  await expect(app.chats.getByRole("link", { name: "a bigger pension" })).toBeVisible();
+  await expect(app.field).toHaveValue("Who will be next?");
 
   await keepOffer();
   await app.button("Account").click();
@@ -162,7 +201,7 @@ test("a decision is superseded, offered as prior art, and gone after signing out
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("lighthouse");
 });
 
-test("a chat started through the API says so, and is exported under its own name", async ({
+test("a chat started through the API says so, is exported under its own name, and leaves nothing when deleted", async ({
   app,
   page,
   token,
@@ -185,4 +224,18 @@ test("a chat started through the API says so, and is exported under its own name
   await app.button(/^JSON/).click();
   await expect(app.dialog.getByRole("status")).toHaveText(new RegExp(`${title}.*\\.json$`));
   expect(await readFile(await (await download).path(), "utf8")).toContain("The council leans");
+  await page.keyboard.press("Escape");
+
+  await expect(app.dialog).toBeHidden();
+  await app.draftDecision("Accept", "Recorded.");
+  await app.button("Record decision").click();
+  await app.draftDecision("Modify", "Never recorded.");
+  await app.chats.getByRole("link", { name: "New chat" }).click();
+  await app.type(title);
+  await expect(app.priorArt).toBeVisible();
+  await app.chooseForChat(title, "Delete");
+  await app.button("Delete").click();
+  await expect(app.dialog).toBeHidden();
+  await expect(app.priorArt).toBeHidden();
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Never recorded");
 });

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Download, LoaderCircle, UserRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useMe } from "../api/queries";
-import { openSignIn, useSignedIn } from "../auth/session";
+import { openSignIn, useToken } from "../auth/session";
 import { count, formatNumber } from "../lib/format";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { ErrorCallout } from "../ui/error-callout";
@@ -12,9 +12,9 @@ import { ApiTokens } from "./api-tokens";
 import "./account-page.css";
 
 export default function AccountPage() {
-  const signedIn = useSignedIn();
+  const token = useToken();
   const me = useMe().data;
-  if (!signedIn) return <NoAccount />;
+  if (!token) return <NoAccount />;
 
   return (
     <div className="account">
@@ -30,7 +30,8 @@ export default function AccountPage() {
         <section className="account-section">
           <h2>API tokens</h2>
           <p>A token lets a program act as you until you revoke it.</p>
-          <ApiTokens />
+          {/* A new token must not stay on show once another tab has changed the account. */}
+          <ApiTokens key={token} />
         </section>
         <DownloadData />
         <SignOutEverywhere />

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { api, dataOf } from "../api/client";
 import { keys, queryClient } from "../api/queries";
 import type { ApiToken } from "../api/types";
@@ -20,6 +20,7 @@ export function ApiTokens() {
   });
   const [name, setName] = useState("");
   const [revoking, setRevoking] = useState<ApiToken>();
+  const field = useRef<HTMLInputElement>(null);
   const create = useMutation({
     mutationFn: () => dataOf(api.POST("/api/v1/tokens", { body: { name: name.trim() } })),
     onSuccess() {
@@ -42,6 +43,7 @@ export function ApiTokens() {
     <>
       <Form className="token-form" ready={ready} onSubmit={() => create.mutate()}>
         <LineField
+          ref={field}
           aria-label="Name of the new token"
           placeholder="Name it after its use"
           maxLength={MAX_TITLE_CHARS}
@@ -84,6 +86,7 @@ export function ApiTokens() {
         <ConfirmDialog
           title="Revoke this token?"
           verb="Revoke token"
+          focusAfter={field}
           onConfirm={() => revoke(revoking)}
           onClose={() => setRevoking(undefined)}
         >

@@ -15,6 +15,7 @@ export type Decision = Schemas["Decision"];
 export type Download = Schemas["Download"];
 export type Failure = Schemas["Failure"];
 export type IdentityProvider = Schemas["IdentityProvider"];
+export type Login = Schemas["Login"];
 export type Me = Schemas["Me"];
 export type Model = Schemas["Model"];
 export type ModelList = Schemas["ModelList"];

@@ -39,5 +39,5 @@ export async function returnFromProvider(query: URLSearchParams): Promise<void> 
 
   const body = { attempt, state, code, iss };
   const login = await dataOf(anonymousApi.POST("/api/v1/auth/finish", { body }));
-  await enter(login.token, pageToKeep());
+  await enter(login, pageToKeep());
 }

@@ -1,11 +1,15 @@
 import { navigate } from "wouter/use-browser-location";
 import { create } from "zustand";
+import type { Login } from "../api/types";
 import { forgetStored, readStored, useStored, watchStored, writeStored } from "../lib/storage";
 
 const TOKEN = "token";
 
 /** Stored keys with this prefix hold the user's own words, and go when they sign out. */
 export const PRIVATE = "private:";
+
+/** Whose words they are. */
+const OWNER = `${PRIVATE}owner`;
 
 export const useSessionUi = create(() => ({
   signInOpen: false,
@@ -18,8 +22,12 @@ export function readToken(): string | null {
   return readStored(TOKEN);
 }
 
+export function useToken(): string | null {
+  return useStored(TOKEN);
+}
+
 export function useSignedIn(): boolean {
-  return useStored(TOKEN) !== null;
+  return useToken() !== null;
 }
 
 export function openSignIn(): void {
@@ -30,7 +38,10 @@ export function openSignInBecause(signInReason: string): void {
   useSessionUi.setState({ signInOpen: true, signInReason });
 }
 
-export function beginSession(token: string): void {
+/** What another account left, by expiring or by being replaced, goes first. */
+export function beginSession({ token, user }: Login): void {
+  if ((readStored(OWNER) ?? user.id) !== user.id) forgetStored(PRIVATE);
+  writeStored(OWNER, user.id);
   writeStored(TOKEN, token);
   useSessionUi.setState({ signInOpen: false, expired: false });
 }

@@ -1,24 +1,30 @@
 import { api, bearer, dataOf } from "../api/client";
+import type { Login } from "../api/types";
 import { chatIdIn, claimChat, forgetOpenGuestChat } from "../chats/guest-chat";
-import { beginSession } from "./session";
+import { readDraft, writeDraft } from "../composer/choices";
+import { beginSession, readToken } from "./session";
 
 export function codeIn(link: string): string | undefined {
   return /#code=([^&\s]+)/.exec(link)?.[1];
 }
 
 /** Every way of signing in ends here. Returns whether `page` is a chat that the account now has. */
-export async function enter(token: string, page: string): Promise<boolean> {
+export async function enter(login: Login, page: string): Promise<boolean> {
   const chatId = chatIdIn(page);
   // A chat that cannot be claimed must not cost the sign-in. Its page offers to try again.
-  const kept = chatId !== undefined && (await claimChat(chatId, token).then(Boolean, () => false));
+  const kept =
+    chatId !== undefined && (await claimChat(chatId, login.token).then(Boolean, () => false));
   forgetOpenGuestChat();
-  beginSession(token);
+  // A guest's draft on this page comes along, whoever was signed in before.
+  const draft = readToken() ? "" : readDraft(chatId);
+  beginSession(login);
+  if (draft) writeDraft(chatId, draft);
   return kept;
 }
 
 export async function signInWithCode(code: string, page: string): Promise<boolean> {
   const login = await dataOf(api.POST("/api/v1/auth/link", { body: { code } }));
-  return enter(login.token, page);
+  return enter(login, page);
 }
 
 /** Takes a token or a whole sign-in link. A token is kept only once the server accepts it. */
@@ -30,6 +36,7 @@ export async function signInWithPasted(pasted: string, page: string): Promise<bo
   if (!/^[\w.~+/=-]+$/.test(token)) {
     throw new Error("That is neither a token nor a sign-in link. Paste it with nothing around it.");
   }
-  await dataOf(api.GET("/api/v1/me", { headers: bearer(token) }));
-  return enter(token, page);
+  const { user } = await dataOf(api.GET("/api/v1/me", { headers: bearer(token) }));
+  if (!user) throw new Error("That token belongs to no account.");
+  return enter({ token, user }, page);
 }

@@ -3,9 +3,10 @@ import { api } from "../api/client";
 import { hasCode } from "../api/errors";
 import { keys, queryClient } from "../api/queries";
 import { emptyTray } from "../attachments/tray";
-import { forgetDraft, forgetUnsentNote } from "../composer/choices";
+import { forgetUnsentNote, writeDraft } from "../composer/choices";
 import { forgetPriorArtOf } from "../decisions/kept";
 import { announceChange } from "../runs/chat-cache";
+import { forgetRunDraftsOf } from "../runs/drafts";
 import { chatIdIn } from "./guest-chat";
 
 export async function renameChat(chatId: string, title: string): Promise<void> {
@@ -23,7 +24,8 @@ export async function deleteChat(chatId: string): Promise<void> {
   if (chatIdIn(location.pathname) === chatId) navigate("/", { replace: true });
   queryClient.removeQueries({ queryKey: keys.chat(chatId) });
   emptyTray(chatId);
-  forgetDraft(chatId);
+  writeDraft(chatId, "");
+  forgetRunDraftsOf(chatId);
   forgetUnsentNote(chatId);
   forgetPriorArtOf(chatId);
   announceChange(chatId);

@@ -67,7 +67,8 @@ function DeleteDialog({ chat, onClose }: Props) {
       onConfirm={() => deleteChat(chat.id)}
       onClose={onClose}
     >
-      <strong dir="auto">“{chat.title}”</strong> will be deleted for good.
+      <strong dir="auto">“{chat.title}”</strong> will be deleted for good, with any decisions
+      recorded in it.
       {chat.running && " Its run will be stopped."}
       {chat.shared && " Its share link will stop working."}
     </ConfirmDialog>

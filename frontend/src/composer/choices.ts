@@ -3,7 +3,7 @@ import { useMemo } from "react";
 import { useRoster } from "../api/queries";
 import type { Mode, ModelList } from "../api/types";
 import { PRIVATE, useSignedIn } from "../auth/session";
-import { parseList, useStored, writeStored } from "../lib/storage";
+import { parseList, readStored, useStored, writeStored } from "../lib/storage";
 import { DEFAULT_ROUNDS, MAX_ROUNDS, MIN_ROUNDS } from "./limits";
 import { idsOf, type Named, type Seating, seatingOf } from "./seating";
 
@@ -60,8 +60,15 @@ export function resetCouncil(): void {
 }
 
 export function useDraft(chatId: string | undefined): Choice<string> {
-  const key = draftKey(chatId);
-  return [useStored(key) ?? "", (text) => writeStored(key, text || null)];
+  return [useStored(draftKey(chatId)) ?? "", (text) => writeDraft(chatId, text)];
+}
+
+export function readDraft(chatId: string | undefined): string {
+  return readStored(draftKey(chatId)) ?? "";
+}
+
+export function writeDraft(chatId: string | undefined, text: string): void {
+  writeStored(draftKey(chatId), text || null);
 }
 
 /** A new chat starts with its mode's last note. An existing chat keeps its own. */
@@ -79,10 +86,6 @@ export function useNote(mode: Mode, chatId: string | undefined, savedNote = ""):
 
 export function forgetUnsentNote(chatId: string): void {
   writeStored(unsentNoteKey(chatId), null);
-}
-
-export function forgetDraft(chatId: string): void {
-  writeStored(draftKey(chatId), null);
 }
 
 function draftKey(chatId: string | undefined): string {

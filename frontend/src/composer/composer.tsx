@@ -128,14 +128,7 @@ export const Composer = memo(function Composer(props: Props) {
     meter.dismissError();
     const prior_art_ids = priorArt.map(({ id }) => id);
     const question = { mode, note, question: draft, pause, prior_art_ids, ...ids, ...choices };
-    // The draft goes only once the run exists, even if the reader has left the page by then.
-    send.mutateAsync(question, { onSuccess: onSent }).then(
-      () => {
-        setDraft("");
-        keepPriorArt(chatId, []);
-      },
-      () => field.current?.focus(),
-    );
+    send.mutate(question, { onSuccess: onSent, onError: () => field.current?.focus() });
   }
 
   return (

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Check, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { api, dataOf } from "../api/client";
 import { hasCode } from "../api/errors";
 import { keys, queryClient, useRoster } from "../api/queries";
@@ -50,6 +50,7 @@ function OwnPresets({ list, seating }: CouncilProps) {
   const [pause, setPause] = usePause();
   const [web_search, setWebSearch] = useWebSearch(list);
   const [doomed, setDoomed] = useState<Preset>();
+  const place = useRef<HTMLUListElement>(null);
   if (!presets) return error ? <ErrorCallout error={error} /> : <Placeholder />;
   const setup: Setup = { ...idsOf(seating), rounds, pause, web_search };
 
@@ -63,7 +64,7 @@ function OwnPresets({ list, seating }: CouncilProps) {
   return (
     <>
       <SaveForm setup={setup} presets={presets} />
-      <ul className="presets" aria-label="Presets">
+      <ul ref={place} className="presets" aria-label="Presets" tabIndex={-1}>
         {presets.map((preset) => {
           const seated = seatingOf(preset, list, roster);
           const searches = preset.web_search && list.search;
@@ -110,6 +111,7 @@ function OwnPresets({ list, seating }: CouncilProps) {
         <ConfirmDialog
           title="Delete this preset?"
           verb="Delete"
+          focusAfter={place}
           onConfirm={() => deletePreset(doomed.id)}
           onClose={() => setDoomed(undefined)}
         >

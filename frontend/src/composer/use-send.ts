@@ -6,8 +6,9 @@ import { keys, queryClient } from "../api/queries";
 import type { Chat, Mode, Run } from "../api/types";
 import { attachmentIdsOf, emptyTray, updateHoldingChat, whenUploaded } from "../attachments/tray";
 import { createChat, discardIfUnasked } from "../chats/unasked-chat";
+import { dropPriorArt, dropRefusedPriorArt } from "../decisions/kept";
 import { announceRun, refreshChat } from "../runs/chat-cache";
-import { forgetUnsentNote } from "./choices";
+import { forgetUnsentNote, readDraft, writeDraft } from "./choices";
 
 export interface Question {
   mode: Mode;
@@ -61,15 +62,20 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
         params: { path: { chat_id: id }, header: { "Idempotency-Key": attempt.idempotencyKey } },
         body: { ...body, origin: "web" },
       }),
-    );
+    ).catch((error: Error) => {
+      throw dropRefusedPriorArt(chatId, asked.prior_art_ids, error);
+    });
   }
 
   return useMutation({
     mutationFn: send,
-    onSuccess(run) {
+    onSuccess(run, { question, prior_art_ids }) {
       const newChat = unanswered.current?.newChat;
       unanswered.current = undefined;
       if (newChat) queryClient.setQueryData(keys.chat(newChat.id), newChat);
+      // During a slow send, another question may have been begun in a second tab or a second visit.
+      if (readDraft(chatId) === question) writeDraft(chatId, "");
+      dropPriorArt(chatId, prior_art_ids);
       emptyTray(chatId);
       announceRun(run);
     },
@@ -82,7 +88,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
       // A refusal often means that this page is behind: another tab's run, a retired model, or
       // hits spent elsewhere.
       if (chatId) refreshChat(chatId);
-      for (const queryKey of [keys.models, keys.roster, keys.me])
+      for (const queryKey of [keys.models, keys.roster, keys.me, keys.priorArt])
         void queryClient.invalidateQueries({ queryKey });
     },
   });

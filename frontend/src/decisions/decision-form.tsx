@@ -9,6 +9,7 @@ import { countCodePoints } from "../lib/code-points";
 import { parseList, useStored, writeStored } from "../lib/storage";
 import { announceChange } from "../runs/chat-cache";
 import { RESULT_NAMES } from "../runs/progress";
+import { Callout } from "../ui/callout";
 import { ErrorCallout } from "../ui/error-callout";
 import { Segmented } from "../ui/segmented";
 import { WordsField } from "../ui/words-field";
@@ -31,13 +32,14 @@ interface Props {
   resultHash: string;
   /** Where what is written is stored until it is recorded. */
   draftKey: string;
-  supersedes: boolean;
+  /** The decision that this one would supersede. */
+  standing: Decision | undefined;
   takesFocus: boolean;
   onClose(): void;
 }
 
 export default function DecisionForm(props: Props) {
-  const { run, resultHash, draftKey, supersedes, takesFocus, onClose } = props;
+  const { run, resultHash, draftKey, standing, takesFocus, onClose } = props;
   const form = useRef<HTMLElement>(null);
   const heading = useId();
   const [chosen, written] = parseList(useStored(draftKey)) ?? [];
@@ -60,7 +62,9 @@ export default function DecisionForm(props: Props) {
     onSettled: () => announceChange(run.chat_id),
   });
   const fits = text.trim() !== "" && countCodePoints(text) <= MAX_DECISION_CHARS;
-  const ready = outcome !== undefined && fits && !record.isPending;
+  // The chat itself says whether it arrived, since the reply to sending it may not.
+  const recorded = standing?.outcome === outcome && standing?.text === text.trim();
+  const ready = outcome !== undefined && fits && !recorded && !record.isPending;
 
   useEffect(() => {
     if (!takesFocus) return;
@@ -99,16 +103,20 @@ export default function DecisionForm(props: Props) {
         value={text}
         onChange={(value) => draft(outcome, value)}
       />
-      {record.error && <ErrorCallout error={record.error} />}
+      {recorded ? (
+        <Callout role="status" title="This decision is already recorded, above." />
+      ) : (
+        record.error && <ErrorCallout error={record.error} />
+      )}
       <footer>
         <p className="hint">
-          {supersedes
+          {standing
             ? "It supersedes the decision above, which stays readable."
             : `It is bound to this exact ${result}, and can be superseded but not edited.`}{" "}
           Share links leave it out.
         </p>
         <button type="button" className="button" onClick={close}>
-          Cancel
+          {recorded ? "Close" : "Cancel"}
         </button>
         <button
           type="button"

@@ -1,8 +1,9 @@
 import { Gavel } from "lucide-react";
 import { lazy, useRef, useState } from "react";
 import type { Decision, Run } from "../api/types";
-import { openSignInBecause, PRIVATE, useSignedIn } from "../auth/session";
+import { openSignInBecause, useSignedIn } from "../auth/session";
 import { useStored } from "../lib/storage";
+import { runDraftKey } from "../runs/drafts";
 import { isActive } from "../runs/progress";
 import { OnDemand } from "../ui/on-demand";
 import "./decision-section.css";
@@ -14,7 +15,7 @@ const DecisionRecord = lazy(() => import("./decision-record"));
 export function DecisionSection({ run, decisions }: { run: Run; decisions: Decision[] }) {
   const signedIn = useSignedIn();
   const place = useRef<HTMLDivElement>(null);
-  const draftKey = `${PRIVATE}decision:${run.id}`;
+  const draftKey = runDraftKey(run, "decision");
   const drafted = useStored(draftKey) !== null;
   const [opened, setOpened] = useState(false);
   if (isActive(run) || !run.result_sha256) return null;
@@ -44,7 +45,7 @@ export function DecisionSection({ run, decisions }: { run: Run; decisions: Decis
             run={run}
             resultHash={run.result_sha256}
             draftKey={draftKey}
-            supersedes={own.length > 0}
+            standing={own.at(-1)}
             takesFocus={opened}
             onClose={() => {
               setOpened(false);

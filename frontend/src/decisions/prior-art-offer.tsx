@@ -2,9 +2,8 @@ import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { Decision } from "../api/types";
 import { MAX_PRIOR_ART } from "../composer/limits";
-import { formatDate } from "../lib/format";
-import { Outcome } from "./outcome";
 import type { Keeping } from "./prior-art";
+import { PriorArtWords } from "./prior-art-words";
 import "./prior-art.css";
 
 interface Props extends Keeping {
@@ -49,11 +48,7 @@ export default function PriorArtOffer({ offered, summary, kept, onKeep, onRemove
                 <span className="prior-art-question truncate" dir="auto" title={decision.question}>
                   {decision.question}
                 </span>{" "}
-                <span className="prior-art-text" title={decision.text}>
-                  <Outcome outcome={decision.outcome} />{" "}
-                  <span className="hint">{formatDate(decision.created_at)}</span>{" "}
-                  <bdi>{decision.text}</bdi>
-                </span>
+                <PriorArtWords decision={decision} />
               </span>
             </label>
           ))}

@@ -1,7 +1,6 @@
 import { Link } from "wouter";
 import type { Decision } from "../api/types";
-import { formatDate } from "../lib/format";
-import { Outcome } from "./outcome";
+import { PriorArtWords } from "./prior-art-words";
 import "./prior-art.css";
 
 export default function ShownPriorArt({ decisions }: { decisions: Decision[] }) {
@@ -9,20 +8,17 @@ export default function ShownPriorArt({ decisions }: { decisions: Decision[] }) 
     <div className="prior-art-card">
       <p className="hint">Earlier decisions that the council read</p>
       <ul aria-label="Earlier decisions that the council read">
-        {decisions.map(({ id, chat_id, question, outcome, text, created_at }) => (
-          <li key={id} className="prior-art-words">
+        {decisions.map((decision) => (
+          <li key={decision.id} className="prior-art-words">
             <Link
-              to={`/chat/${chat_id}`}
+              to={`/chat/${decision.chat_id}`}
               className="prior-art-question truncate"
               dir="auto"
-              title={question}
+              title={decision.question}
             >
-              {question}
+              {decision.question}
             </Link>
-            <p className="verbatim">
-              <Outcome outcome={outcome} /> <span className="hint">{formatDate(created_at)}</span>{" "}
-              <bdi>{text}</bdi>
-            </p>
+            <PriorArtWords decision={decision} />
           </li>
         ))}
       </ul>

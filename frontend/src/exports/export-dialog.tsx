@@ -50,7 +50,7 @@ export default function ExportDialog({ chatId, onClose }: Props) {
                   aria-disabled={download.isPending}
                   onClick={() => download.isPending || download.mutate(format)}
                 >
-                  <strong>{name}</strong> <span className="hint truncate">{use}</span>
+                  <strong>{name}</strong> <span className="hint">{use}</span>
                   <Icon className={chosen && download.isPending ? "spin" : undefined} />
                 </button>
               </li>

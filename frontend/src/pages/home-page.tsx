@@ -74,13 +74,16 @@ export function HomePage() {
 }
 
 function FirstQuestion({ mode }: { mode: Mode }) {
-  const [, setDraft] = useDraft(undefined);
+  const [draft, setDraft] = useDraft(undefined);
+  // An example replaces the draft, which Undo would not bring back.
+  const written =
+    draft.trim() !== "" && !MODES.some((each) => PITCHES[each].examples.includes(draft));
   const field = useRef<HTMLTextAreaElement>(null);
 
   return (
     <>
       <Composer mode={mode} fieldRef={field} onSent={(run) => navigate(`/chat/${run.chat_id}`)} />
-      <ul className="examples" aria-label="Example questions">
+      <ul className="examples" aria-label="Example questions" inert={written}>
         {PITCHES[mode].examples.map((example) => (
           <li key={example}>
             <button

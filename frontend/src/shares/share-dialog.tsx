@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUpRight, Link2, Link2Off, RefreshCw } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { useModels } from "../api/queries";
 import type { Share, SharedChat, Sharing } from "../api/types";
 import { CitationsJump } from "../citations/citation-button";
@@ -43,6 +43,7 @@ function LinkControls({ chatId, sharing }: { chatId: string; sharing: Sharing })
   const { share, preview_digest } = sharing;
   const publishing = useMutation({ mutationFn: () => publish(chatId, preview_digest) });
   const [revoking, setRevoking] = useState(false);
+  const create = useRef<HTMLButtonElement>(null);
   const publishes = {
     "aria-disabled": publishing.isPending,
     onClick: () => publishing.isPending || publishing.mutate(),
@@ -71,7 +72,7 @@ function LinkControls({ chatId, sharing }: { chatId: string; sharing: Sharing })
             Anyone with the link will be able to read a frozen copy. Later questions stay private
             until you update it.
           </p>
-          <button type="button" className="button primary" {...publishes}>
+          <button ref={create} type="button" className="button primary" {...publishes}>
             <Link2 /> Create link
           </button>
         </div>
@@ -95,6 +96,7 @@ function LinkControls({ chatId, sharing }: { chatId: string; sharing: Sharing })
         <ConfirmDialog
           title="Revoke this link?"
           verb="Revoke link"
+          focusAfter={create}
           onConfirm={() => revoke(chatId)}
           onClose={() => setRevoking(false)}
         >
@@ -132,8 +134,9 @@ function Preview({ chat, share }: { chat: SharedChat; share: Share | null }) {
         </div>
       </section>
       <p className="hint">
-        <strong>Left out:</strong> who you are, your context note, the models' reasoning, costs and
-        error details. The answers themselves may mention what your note said.
+        <strong>Left out:</strong> who you are, your context note, your decisions, the models'
+        reasoning, costs and error details. The answers themselves may mention your note, or earlier
+        decisions that the council read.
       </p>
     </>
   );

@@ -1,10 +1,10 @@
 import type { Run } from "../api/types";
-import { PRIVATE } from "../auth/session";
 import { parseList, useStored, writeStored } from "../lib/storage";
+import { runDraftKey } from "../runs/drafts";
 
 /** The steering note being written. It outlasts a reload, and a pause that ends without it. */
 export function useUnsentNote(run: Run): [note: string, set: (note: string) => void] {
-  const key = `${PRIVATE}steering:${run.id}`;
+  const key = runDraftKey(run, "steering");
   return [
     unsentNote(useStored(key), run),
     (note) => writeStored(key, note ? JSON.stringify([run.steering.length, note]) : null),
