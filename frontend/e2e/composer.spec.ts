@@ -126,6 +126,7 @@ test("sending again after a lost reply starts no second run", async ({ app, page
   await app.type();
   await app.field.press("Enter");
   await expect(page.getByRole("alert")).toContainText("The server did not answer");
+  await page.reload();
   await app.ask();
   await app.finished();
   expect((await backend.cue()).slice(before.length)).toHaveLength(7);

@@ -13,7 +13,6 @@ export type Compaction = Schemas["Compaction"];
 export type Context = Schemas["Context"];
 export type Decision = Schemas["Decision"];
 export type Download = Schemas["Download"];
-export type Failure = Schemas["Failure"];
 export type IdentityProvider = Schemas["IdentityProvider"];
 export type Login = Schemas["Login"];
 export type Me = Schemas["Me"];

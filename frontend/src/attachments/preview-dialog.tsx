@@ -11,6 +11,7 @@ import { ErrorCallout } from "../ui/error-callout";
 import { Loading } from "../ui/message-page";
 import { Modal } from "../ui/modal";
 import { partsOf } from "./parts";
+import "../ui/exact-text.css";
 import "./preview-dialog.css";
 
 interface Props {
@@ -66,8 +67,8 @@ function Text({ text }: { text: string }) {
   );
 
   return (
-    <div className="file-text">
-      <div className="file-text-bar">
+    <div className="exact-text file-text">
+      <div className="exact-text-bar">
         <h3 className="eyebrow">What every seat reads</h3>
         {parts.length > 1 && (
           <>

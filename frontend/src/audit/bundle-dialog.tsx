@@ -26,8 +26,8 @@ export default function BundleDialog({ runId, onClose }: { runId: string; onClos
     <Modal title="Audit bundle" onClose={onClose}>
       <div className="modal-form bundle">
         <p>
-          One signed JSON file with this run's question, seating, turns, prompt hashes and result.
-          Anyone can check it offline.
+          One signed JSON file with this run's question, seating, turns, steering notes, prompt
+          hashes and result. Anyone can check it offline.
         </p>
         <ul className="bundle-proof">
           <li>
@@ -56,7 +56,8 @@ export default function BundleDialog({ runId, onClose }: { runId: string; onClos
         </label>
         {prompts ? (
           <Callout tone="warning" role="status" title="This file will carry private text.">
-            Prompts hold your context note, your files and the earlier questions of this chat.
+            Prompts hold your context note, your files, the earlier questions of this chat and any
+            earlier decisions that the council read. The file also says who steered.
           </Callout>
         ) : (
           <p className="hint">

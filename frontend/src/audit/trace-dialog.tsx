@@ -16,6 +16,7 @@ import { Loading } from "../ui/message-page";
 import { Modal } from "../ui/modal";
 import { Segmented } from "../ui/segmented";
 import { callsBeside } from "./calls";
+import "../ui/exact-text.css";
 import "./trace-dialog.css";
 
 interface Props {
@@ -175,8 +176,8 @@ function Message({ number, message }: { number: number; message: Trace["messages
 /** Never Markdown: the point is to see the very characters. */
 function Verbatim({ title, text }: { title: string; text: string }) {
   return (
-    <section className="trace-text" aria-label={title}>
-      <div className="trace-text-bar">
+    <section className="exact-text trace-text" aria-label={title}>
+      <div className="exact-text-bar">
         <h4 className="eyebrow">{title}</h4>
         <span>{count(countCodePoints(text), "character")}</span>
         <CopyButton label={`Copy: ${title}`} text={() => text} />

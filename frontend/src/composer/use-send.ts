@@ -7,7 +7,9 @@ import type { Chat, Mode, Run } from "../api/types";
 import { attachmentIdsOf, emptyTray, updateHoldingChat, whenUploaded } from "../attachments/tray";
 import { createChat, discardIfUnasked } from "../chats/unasked-chat";
 import { dropPriorArt, dropRefusedPriorArt } from "../decisions/kept";
+import { parseList, readStored, writeStored } from "../lib/storage";
 import { announceRun, refreshChat } from "../runs/chat-cache";
+import { attemptKey } from "../runs/drafts";
 import { forgetUnsentNote, readDraft, writeDraft } from "./choices";
 
 export interface Question {
@@ -34,13 +36,24 @@ interface Attempt {
 
 export function useSend(chatId: string | undefined, savedNote: string | undefined) {
   const unanswered = useRef<Attempt>(undefined);
+  // It is stored too, because a reload is what people try when the server does not answer.
+  const key = attemptKey(chatId);
+
+  function settle(): Attempt | undefined {
+    const attempt = unanswered.current;
+    unanswered.current = undefined;
+    writeStored(key, null);
+    return attempt;
+  }
 
   async function send(asked: Question): Promise<Run> {
     const tray = await whenUploaded(chatId);
     const request = { ...asked, attachment_ids: attachmentIdsOf(tray) };
     const fingerprint = JSON.stringify(request);
     if (unanswered.current?.fingerprint !== fingerprint) {
-      unanswered.current = { fingerprint, idempotencyKey: randomKey() };
+      const [stored] = (parseList(readStored(key)) ?? []) as (Attempt | null)[];
+      unanswered.current =
+        stored?.fingerprint === fingerprint ? stored : { fingerprint, idempotencyKey: randomKey() };
     }
     const attempt = unanswered.current;
     const { mode, note, ...body } = request;
@@ -57,6 +70,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
     } else if (note !== savedNote) {
       await saveNote(id, note);
     }
+    writeStored(key, JSON.stringify([attempt]));
     return dataOf(
       api.POST("/api/v1/chats/{chat_id}/runs", {
         params: { path: { chat_id: id }, header: { "Idempotency-Key": attempt.idempotencyKey } },
@@ -70,8 +84,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
   return useMutation({
     mutationFn: send,
     onSuccess(run, { question, prior_art_ids }) {
-      const newChat = unanswered.current?.newChat;
-      unanswered.current = undefined;
+      const newChat = settle()?.newChat;
       if (newChat) queryClient.setQueryData(keys.chat(newChat.id), newChat);
       // During a slow send, another question may have been begun in a second tab or a second visit.
       if (readDraft(chatId) === question) writeDraft(chatId, "");
@@ -82,8 +95,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
     onError(error) {
       // A database can be lost just after it has stored the run.
       if (hasCode(error, "UNREACHABLE") || hasCode(error, "DATABASE_UNAVAILABLE")) return;
-      const { newChat, holdsFiles } = unanswered.current ?? {};
-      unanswered.current = undefined;
+      const { newChat, holdsFiles } = settle() ?? {};
       if (newChat && !holdsFiles) void discardIfUnasked(newChat.id);
       // A refusal often means that this page is behind: another tab's run, a retired model, or
       // hits spent elsewhere.

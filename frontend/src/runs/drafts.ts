@@ -1,10 +1,15 @@
-// Where the words that are being written about a run are stored until they are sent.
+// Where words for a chat's runs are stored until the server is known to have them.
 import type { Run } from "../api/types";
 import { PRIVATE } from "../auth/session";
 import { forgetStored } from "../lib/storage";
 
 export function runDraftKey(run: Run, kind: "steering" | "decision"): string {
   return `${prefixOf(run.chat_id)}${run.id}:${kind}`;
+}
+
+/** For a question that was sent and got no answer. There is no chat on the first page. */
+export function attemptKey(chatId = "new"): string {
+  return `${prefixOf(chatId)}attempt`;
 }
 
 export function forgetRunDraftsOf(chatId: string): void {
