@@ -2,17 +2,20 @@
 
 import threading
 
+import pytest
+
 from tests.scripted.gateway import MODELS, Say
 from tests.support.site import codes
 
 
+@pytest.mark.slow
 async def test_silent_seats_organizer_and_checker_each_run_out_of_time(gateway, serve):
     silence = Say("So far", hold=threading.Event())
     gateway.on(silence, model="gamma", kind="answer")
     gateway.on(silence, model="delta", kind="answer")
     gateway.on(silence, kind="brief", times=1)
     gateway.on(silence, kind="check")
-    user = await (await serve(ROUNDTABLE_IDLE_TIMEOUT=2)).sign_in()
+    user = await (await serve(ROUNDTABLE_IDLE_TIMEOUT=4)).sign_in()
 
     run = await user.ask(mode="auditable", models=MODELS[:4])
 

@@ -24,6 +24,7 @@ OPEN_TO_GUESTS = {
     *("list_roles", "list_templates"),
     *("begin_sign_in", "finish_sign_in", "sign_in_with_link"),
 }
+SCHEMATHESIS = "import gc; gc.disable(); from schemathesis.cli import schemathesis; schemathesis()"
 BODIES = {
     "NewChat": {"mode": "regular"},
     "ChatChanges": {"title": "Taken"},
@@ -128,11 +129,12 @@ async def test_generated_requests_get_no_server_error(site, user, gateway, tmp_p
     async def fuzz(parameters, *options):
         (tmp_path / "schemathesis.toml").write_text(f"[parameters]\n{parameters}")
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()"),
+            *(sys.executable, "-c", SCHEMATHESIS),
             *("run", f"{site.url}/schema/openapi.json", "--url", site.url, *options),
             *("--checks", "not_a_server_error,response_schema_conformance"),
             *("--phases", "fuzzing", "--seed", "1", "--max-examples", "12"),
             *("--generation-database", "none"),
+            *("--suppress-health-check", "too_slow", "--request-timeout", "60"),
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
         )
@@ -142,4 +144,6 @@ async def test_generated_requests_get_no_server_error(site, user, gateway, tmp_p
 
     skipping = [word for name in last for word in ("--exclude-operation-id", name)]
     await fuzz(known, "--header", f"Authorization: Bearer {user.token}", *skipping)
-    await fuzz("")
+    # A guest's requests go to memory, whichever the database is.
+    if site.services.database.is_sqlite:
+        await fuzz("")

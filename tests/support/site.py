@@ -48,8 +48,6 @@ async def running_site():
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         # Signals stay with pytest.
         server.capture_signals = nullcontext
-        # On a busy machine it would otherwise close an idle connection just as that is used again.
-        server.config.timeout_keep_alive = 3_600
         serving = asyncio.create_task(server.serve([listener]))
         try:
             async with httpx.AsyncClient(

@@ -19,6 +19,8 @@ from roundtable.web.requests import observed
 SHUTDOWN_SECONDS = 5
 SPARE_LISTENERS = 15
 DEAD_READER_SECONDS = 60
+KEEP_ALIVE_SECONDS = 75
+"""Longer than clients and proxies keep an idle connection, so that they close it first."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -56,6 +58,7 @@ class Server(uvicorn.Server):
             access_log=False,
             proxy_headers=False,
             server_header=False,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         super().__init__(config)
