@@ -5,24 +5,18 @@ Their libraries are imported only there.
 """
 
 import asyncio
-import logging
-import sys
-from asyncio.subprocess import PIPE
-from contextlib import suppress
 from dataclasses import dataclass
 
 from roundtable.accounts.caller import Caller
+from roundtable.capped import ChildFailed, call_capped
 from roundtable.chats.service import Chats
 from roundtable.errors import Conflict, TooMany, Unavailable
-from roundtable.extraction.reading import _environment
 from roundtable.quota.rates import EXPORTS, Rates
 from roundtable.shares.snapshot import public_run
 from roundtable.storage.columns import now
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.exports import ChatExport, ExportFormat
 from roundtable_schemas.runs import Run
-
-log = logging.getLogger(__name__)
 
 MAX_AT_ONCE = 2
 MAX_WAITING = 8
@@ -110,26 +104,17 @@ def _require_size(chat: Chat, file_format: ExportFormat) -> None:
 
 
 async def _write(file_format: ExportFormat, chat: bytes) -> bytes:
-    child = await asyncio.create_subprocess_exec(
-        # -P keeps the working folder off the import path.
-        *(sys.executable, "-P", "-m", "roundtable.exports.child"),
-        *(file_format, str(MAX_SECONDS), str(MAX_MEMORY_BYTES)),
-        stdin=PIPE,
-        stdout=PIPE,
-        stderr=PIPE,
-        env=_environment() | _ONE_THREAD,
-    )
     try:
-        content, complaints = await child.communicate(chat)
-    finally:
-        if child.returncode is None:
-            with suppress(ProcessLookupError):
-                child.kill()
-            await child.communicate()
-    if child.returncode:
-        log.warning("An export ended with %s: %r", child.returncode, complaints[-1000:])
-        raise _failed(file_format, "failed, most likely for lack of memory")
-    return content
+        return await call_capped(
+            "roundtable.exports.child:write",
+            file_format,
+            chat,
+            seconds=MAX_SECONDS,
+            memory_bytes=MAX_MEMORY_BYTES,
+            environment=_ONE_THREAD,
+        )
+    except ChildFailed as failure:
+        raise _failed(file_format, str(failure)) from None
 
 
 def _failed(file_format: ExportFormat, how: str) -> Unavailable:

@@ -1,11 +1,7 @@
-"""The process that reads one file: its bytes on stdin, the packed outcome on stdout."""
+"""What the child process does to read one file."""
 
-import math
-import sys
-from contextlib import suppress
 from dataclasses import replace
 
-from roundtable.extraction.limits import MB
 from roundtable.extraction.results import (
     Extracted,
     Unreadable,
@@ -49,33 +45,8 @@ def extract(extension: str, data: bytes) -> Extracted:
     return replace(extracted, text=text)
 
 
-def _limit(seconds: float, memory_bytes: int) -> None:
-    """Windows has no such limits, and macOS may refuse one. The limits on sizes still hold."""
-    if sys.platform == "win32":
-        return
-    import resource
-
-    for which, most in (
-        (resource.RLIMIT_AS, memory_bytes),
-        # The server keeps the time. This ends a child whose server has died.
-        (resource.RLIMIT_CPU, math.ceil(seconds) + 5),
-        # A core dump would leave the user's file on disk.
-        (resource.RLIMIT_CORE, 0),
-    ):
-        with suppress(ValueError, OSError):
-            resource.setrlimit(which, (most, most))
-
-
-def main(extension: str, seconds: float, memory_bytes: int) -> None:
-    _limit(seconds, memory_bytes)
+def reply(extension: str, data: bytes) -> bytes:
     try:
-        reply = pack(extract(extension, sys.stdin.buffer.read()))
+        return pack(extract(extension, data))
     except Unreadable as refusal:
-        reply = pack(refusal)
-    except MemoryError:
-        reply = pack(too_complex(f"needs more than {memory_bytes // MB:,} MB of memory"))
-    sys.stdout.buffer.write(reply)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1], float(sys.argv[2]), int(sys.argv[3]))
+        return pack(refusal)

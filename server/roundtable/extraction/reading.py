@@ -4,13 +4,9 @@ The parsers are imported only there, by `child.py`.
 """
 
 import asyncio
-import logging
-import os
-import sys
-from asyncio.subprocess import PIPE
-from contextlib import suppress
 from dataclasses import replace
 
+from roundtable.capped import ChildFailed, call_capped
 from roundtable.extraction.limits import (
     MAX_AT_ONCE,
     MAX_FILE_BYTES,
@@ -24,10 +20,6 @@ from roundtable_schemas.base import clean_text
 
 __all__ = ["MAX_FILE_BYTES", "MAX_PAGES", "Extracted", "Reader", "Unreadable"]
 
-log = logging.getLogger(__name__)
-
-# What an interpreter may need in order to start. Everything else could be a secret.
-_INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 _LONGEST_EXTENSION = 8
 
 
@@ -56,30 +48,16 @@ class Reader:
         return await asyncio.to_thread(_accept, reply)
 
     async def _run_child(self, extension: str, data: bytes) -> bytes:
-        child = await asyncio.create_subprocess_exec(
-            # -P keeps the working folder off the import path.
-            *(sys.executable, "-P", "-m", "roundtable.extraction.child"),
-            *(extension, str(self._seconds), str(self._memory_bytes)),
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=PIPE,
-            env=_environment(),
-        )
         try:
-            async with asyncio.timeout(self._seconds):
-                reply, complaints = await child.communicate(data)
-        except TimeoutError:
-            raise too_complex(f"took more than {self._seconds:g} seconds") from None
-        finally:
-            if child.returncode is None:
-                with suppress(ProcessLookupError):
-                    child.kill()
-                # Unlike wait(), this cannot hang on a pipe that is still full.
-                await child.communicate()
-        if child.returncode:
-            log.warning("A file's reader ended with %s: %r", child.returncode, complaints[-1000:])
-            raise too_complex("failed, most likely for lack of memory")
-        return reply
+            return await call_capped(
+                "roundtable.extraction.child:reply",
+                extension,
+                data,
+                seconds=self._seconds,
+                memory_bytes=self._memory_bytes,
+            )
+        except ChildFailed as failure:
+            raise too_complex(str(failure)) from None
 
 
 def _extension(name: str) -> str:
@@ -87,11 +65,6 @@ def _extension(name: str) -> str:
     _, dot, ending = name.strip().lower().rpartition(".")
     plain = ending.isascii() and ending.isalnum() and len(ending) <= _LONGEST_EXTENSION
     return ending if dot and plain else ""
-
-
-def _environment() -> dict[str, str]:
-    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    return inherited | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
 
 
 def _accept(reply: bytes) -> Extracted:
