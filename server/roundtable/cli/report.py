@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from roundtable.cli.terminal import is_piped, out, printable, write
-from roundtable_schemas.briefs import Brief, BriefItem, Section, Voices
+from roundtable.exports import wording
+from roundtable_schemas.briefs import Brief
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 from roundtable_schemas.turns import Turn
 
@@ -18,15 +19,6 @@ QUOTE_CHARS = 240
 
 # Entities stay as written too: `&#27;` must not become an escape character.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("entity")
-_HEADINGS: dict[Section, str] = {
-    "answer": "Answer",
-    "agreement": "Agreements",
-    "disagreement": "Disagreements",
-    "insight": "Insights from one seat",
-    "risk": "Risks",
-    "open_question": "Open questions",
-    "next_step": "Next steps",
-}
 
 
 def print_report(run: Run) -> None:
@@ -56,13 +48,13 @@ def _print_council(run: Run) -> None:
 def _print_brief(run: Run, brief: Brief) -> None:
     turns = {turn.id: turn for turn in run.turns}
     for section, items in groupby(brief.items, key=lambda item: item.section):
-        _heading(_HEADINGS[section])
+        _heading(wording.HEADINGS[section])
         for item in items:
             _hanging("•", _text(item.text))
-            if warning := _warning(item, checked=run.checker is not None):
+            if warning := wording.support_warning(item, brief):
                 _hanging("  !", _text(warning, "yellow"))
             if item.voices:
-                _hanging("   ", _text(_counts(item.voices, len(run.seats)), "dim"))
+                _hanging("   ", _text(wording.counts(item.voices, len(run.seats)), "dim"))
             for citation in item.citations:
                 quote = " ".join(citation.quote.split())
                 quote = quote if len(quote) <= QUOTE_CHARS else quote[:QUOTE_CHARS] + "…"
@@ -70,19 +62,16 @@ def _print_brief(run: Run, brief: Brief) -> None:
                 if citation.reanchored:
                     source += f"; cited as {citation.cited_as}"
                 _hanging(f"  {citation.passage_id}", _text(f"“{quote}” ({source})", "dim"))
-    if brief.items:
-        _line("")
-        by = f"{run.checker} read each claim beside its quotes." if run.checker else ""
-        checked = any(item.support != "unchecked" for item in brief.items)
-        _line(by if checked else "No model checked the claims against their quotes.", "dim")
+    _line("")
+    _line(wording.about_the_check(brief, run.checker), "dim")
     if brief.omitted:
-        _heading(f"Left out of the brief ({len(brief.omitted)})")
+        _heading(f"{wording.OMITTED} ({len(brief.omitted)})")
         models = {seat.label: seat.model for seat in run.seats}
         for each in brief.omitted:
             what = f"challenged {each.target}: “{each.quote}”" if each.quote else "is never cited."
             _hanging(each.passage_id or "–", _text(f"{models[each.seat]} ({each.seat}) {what}"))
     if brief.rejected:
-        _heading(f"Rejected by the citation check ({len(brief.rejected)})")
+        _heading(f"{wording.REJECTED} ({len(brief.rejected)})")
         for rejected in brief.rejected:
             _hanging("×", _text(rejected.text, "dim") + _text(f"\n{rejected.detail}", "yellow"))
 
@@ -90,28 +79,6 @@ def _print_brief(run: Run, brief: Brief) -> None:
 def _source(run: Run, turn: Turn) -> str:
     role = next(seat.role for seat in run.seats if seat.label == turn.seat)
     return f"{turn.model}{f' as {role.name}' if role else ''}, round {turn.round}"
-
-
-def _warning(item: BriefItem, *, checked: bool) -> str:
-    if item.support == "partial":
-        return f"Only partly supported. {item.support_reason}"
-    if item.low_overlap:
-        return "Unchecked, and few of its words are in its quotes."
-    return "Unchecked." if checked and item.support == "unchecked" else ""
-
-
-def _counts(voices: Voices, seats: int) -> str:
-    groups = {
-        f"Cited from {len(voices.alone)} of {seats} seats alone": voices.alone,
-        "after seeing others": voices.after_debate,
-        "challenged by": voices.challenged,
-        "later changed its mind": voices.changed_mind,
-    }
-    return "; ".join(
-        f"{words} ({', '.join(voice.seat for voice in group)})" if group else words
-        for words, group in groups.items()
-        if group or group is voices.alone
-    )
 
 
 def _print_what_is_left(run: Run) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from roundtable.exports import wording
 from roundtable.exports.document import (
     Block,
     Heading,
@@ -11,23 +12,14 @@ from roundtable.exports.document import (
     Note,
     Paragraph,
     Quote,
+    Style,
     Text,
     plain,
 )
 from roundtable.exports.prose import Place
-from roundtable_schemas.briefs import Brief, BriefItem, Citation, Omission, Section, Voices
+from roundtable_schemas.briefs import Brief, BriefItem, Citation, Omission
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
-
-_HEADINGS: dict[Section, str] = {
-    "answer": "Answer",
-    "agreement": "Agreements",
-    "disagreement": "Disagreements",
-    "insight": "Insights from one seat",
-    "risk": "Risks",
-    "open_question": "Open questions",
-    "next_step": "Next steps",
-}
 
 
 class Notes:
@@ -89,19 +81,14 @@ def _referred_to(run: Run) -> Iterator[str]:
 
 def brief_blocks(run: Run, brief: Brief, notes: Notes) -> Iterator[Block]:
     yield Heading(2, "Brief")
-    checked = any(item.support != "unchecked" for item in brief.items)
     for section, items in groupby(brief.items, key=lambda item: item.section):
-        yield Heading(3, _HEADINGS[section])
-        yield Items([list(_claim(item, notes, len(run.seats), checked=checked)) for item in items])
-    if not brief.items:
-        yield from plain("No claim passed the citation check.")
-    elif checked:
-        yield from plain(f"The checker, {run.checker}, read each claim beside its quotes.", "aside")
-    else:
-        yield from plain("Unchecked: no model read the claims beside their quotes.", "caution")
+        yield Heading(3, wording.HEADINGS[section])
+        yield Items([list(_claim(run, brief, item, notes)) for item in items])
+    style: Style = "aside" if wording.is_checked(brief) else "caution"
+    yield from plain(wording.about_the_check(brief, run.checker), style)
     yield from notes.blocks()
     if brief.rejected:
-        yield Heading(2, "Rejected by the citation check")
+        yield Heading(2, wording.REJECTED)
         yield from plain("The organizer wrote these too. They are no part of the brief.", "aside")
         yield Items(
             [
@@ -110,34 +97,15 @@ def brief_blocks(run: Run, brief: Brief, notes: Notes) -> Iterator[Block]:
             ]
         )
     if brief.omitted:
-        yield Heading(2, "Left out of the brief")
+        yield Heading(2, wording.OMITTED)
         yield Items([list(_omission(run, each, notes)) for each in brief.omitted])
 
 
-def _claim(item: BriefItem, notes: Notes, seats: int, *, checked: bool) -> Iterator[Block]:
+def _claim(run: Run, brief: Brief, item: BriefItem, notes: Notes) -> Iterator[Block]:
     yield Paragraph([Text(f"{item.text.strip()}\u00a0"), *map(notes.cite, item.citations)])
-    if item.support == "partial":
-        yield from plain(f"Only partly supported. {item.support_reason}", "caution")
-    elif item.low_overlap:
-        yield from plain("Unchecked, and few of its words are in its quotes.", "caution")
-    elif checked and item.support == "unchecked":
-        yield from plain("Unchecked.", "caution")
+    yield from plain(wording.support_warning(item, brief), "caution")
     if item.voices:
-        yield from plain(_counts(item.voices, seats), "aside")
-
-
-def _counts(voices: Voices, seats: int) -> str:
-    groups = {
-        f"Cited from {len(voices.alone)} of {seats} seats alone": voices.alone,
-        "after seeing others": voices.after_debate,
-        "challenged by": voices.challenged,
-        "later changed its mind": voices.changed_mind,
-    }
-    return "; ".join(
-        f"{words} ({', '.join(voice.seat for voice in group)})" if group else words
-        for words, group in groups.items()
-        if group or group is voices.alone
-    )
+        yield from plain(wording.counts(item.voices, len(run.seats)), "aside")
 
 
 def _omission(run: Run, omission: Omission, notes: Notes) -> Iterator[Block]:
