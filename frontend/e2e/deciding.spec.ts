@@ -235,7 +235,7 @@ test("a chat started through the API says so, is exported under its own name, an
   await expect(app.priorArt).toBeVisible();
   await app.chooseForChat(title, "Delete");
   await app.button("Delete").click();
-  await expect(app.dialog).toBeHidden();
+  await expect(app.chats.getByRole("link", { name: "New chat" })).toBeFocused();
   await expect(app.priorArt).toBeHidden();
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Never recorded");
 });

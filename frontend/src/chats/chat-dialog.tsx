@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { useId, useRef, useState } from "react";
+import { type RefObject, useId, useRef, useState } from "react";
 import type { ChatSummary } from "../api/types";
 import { MAX_TITLE_CHARS } from "../composer/limits";
 import { ExportDialog } from "../exports/export-button";
@@ -12,6 +12,7 @@ import type { ChatAction } from "./chat-row";
 
 interface Props {
   chat: ChatSummary;
+  focusAfterDelete: RefObject<HTMLElement | null>;
   onClose(): void;
 }
 
@@ -59,11 +60,12 @@ function RenameDialog({ chat, onClose }: Props) {
   );
 }
 
-function DeleteDialog({ chat, onClose }: Props) {
+function DeleteDialog({ chat, focusAfterDelete, onClose }: Props) {
   return (
     <ConfirmDialog
       title="Delete this chat?"
       verb="Delete"
+      focusAfter={focusAfterDelete}
       onConfirm={() => deleteChat(chat.id)}
       onClose={onClose}
     >

@@ -21,6 +21,7 @@ export function ChatList({ onChoose }: { onChoose?(): void }) {
   const list = useChatList(search);
   // Held here, since a row is replaced when its chat moves to another day's group.
   const [action, setAction] = useState<ChatAction>();
+  const newChat = useRef<HTMLAnchorElement>(null);
   // A chat has no title until its first question is accepted, and nothing to show either.
   const chats = list.data?.pages.flatMap((page) => page.items).filter((chat) => chat.title);
   const empty = chats?.length === 0 && !list.hasNextPage && !list.isPlaceholderData;
@@ -28,7 +29,7 @@ export function ChatList({ onChoose }: { onChoose?(): void }) {
   return (
     <nav className="chat-list" aria-label="Your chats">
       <div className="chat-list-head">
-        <Link to="/" className="button" onClick={onChoose}>
+        <Link ref={newChat} to="/" className="button" onClick={onChoose}>
           <SquarePen /> New chat
         </Link>
         <SearchField value={typed} onChange={setTyped} />
@@ -69,7 +70,9 @@ export function ChatList({ onChoose }: { onChoose?(): void }) {
         )}
       </div>
       <OnDemand>
-        {action && <ChatDialog {...action} onClose={() => setAction(undefined)} />}
+        {action && (
+          <ChatDialog {...action} focusAfterDelete={newChat} onClose={() => setAction(undefined)} />
+        )}
       </OnDemand>
     </nav>
   );

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUpRight, Link2, Link2Off, RefreshCw } from "lucide-react";
-import { useRef, useState } from "react";
+import { type RefObject, useRef, useState } from "react";
 import { useModels } from "../api/queries";
 import type { Share, SharedChat, Sharing } from "../api/types";
 import { CitationsJump } from "../citations/citation-button";
@@ -17,9 +17,10 @@ import "./share-dialog.css";
 
 export default function ShareDialog({ chatId, onClose }: { chatId: string; onClose(): void }) {
   const { data, error } = useSharing(chatId);
+  const frame = useRef<HTMLDivElement>(null);
   return (
     <Modal title="Share this chat" variant="dialog wide" onClose={onClose}>
-      <div className="sharing">
+      <div ref={frame} className="sharing" tabIndex={-1}>
         {error && <ErrorCallout error={error} />}
         {!data && !error && <Loading label="Loading the preview" />}
         {data?.preview.runs.length === 0 && !data.share ? (
@@ -29,7 +30,7 @@ export default function ShareDialog({ chatId, onClose }: { chatId: string; onClo
         ) : (
           data && (
             <>
-              <LinkControls chatId={chatId} sharing={data} />
+              <LinkControls chatId={chatId} sharing={data} frame={frame} />
               <Preview chat={data.preview} share={data.share} />
             </>
           )
@@ -39,11 +40,16 @@ export default function ShareDialog({ chatId, onClose }: { chatId: string; onClo
   );
 }
 
-function LinkControls({ chatId, sharing }: { chatId: string; sharing: Sharing }) {
+interface LinkProps {
+  chatId: string;
+  sharing: Sharing;
+  frame: RefObject<HTMLElement | null>;
+}
+
+function LinkControls({ chatId, sharing, frame }: LinkProps) {
   const { share, preview_digest } = sharing;
   const publishing = useMutation({ mutationFn: () => publish(chatId, preview_digest) });
   const [revoking, setRevoking] = useState(false);
-  const create = useRef<HTMLButtonElement>(null);
   const publishes = {
     "aria-disabled": publishing.isPending,
     onClick: () => publishing.isPending || publishing.mutate(),
@@ -72,7 +78,7 @@ function LinkControls({ chatId, sharing }: { chatId: string; sharing: Sharing })
             Anyone with the link will be able to read a frozen copy. Later questions stay private
             until you update it.
           </p>
-          <button ref={create} type="button" className="button primary" {...publishes}>
+          <button type="button" className="button primary" {...publishes}>
             <Link2 /> Create link
           </button>
         </div>
@@ -96,7 +102,7 @@ function LinkControls({ chatId, sharing }: { chatId: string; sharing: Sharing })
         <ConfirmDialog
           title="Revoke this link?"
           verb="Revoke link"
-          focusAfter={create}
+          focusAfter={frame}
           onConfirm={() => revoke(chatId)}
           onClose={() => setRevoking(false)}
         >
