@@ -40,7 +40,10 @@ function OmissionList({ omissions }: { omissions: Omission[] }) {
 
 function OmissionItem({ seat, passage_id, target, quote }: Omission) {
   const { seats, finishedTurns } = useSources();
-  const name = seats.find(({ label }) => label === seat)?.name ?? `Seat ${seat}`;
+  const model = seats.find(({ label }) => label === seat)?.name;
+  // A model that sits twice may well be cited from its other seat.
+  const sitsOnce = seats.filter((each) => each.name === model).length === 1;
+  const name = sitsOnce ? model : `Seat ${seat}`;
 
   if (!passage_id) {
     const opening = finishedTurns.find((turn) => turn.seat === seat)?.passages[0];
