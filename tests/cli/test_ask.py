@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from roundtable.accounts.service import OWNER_EMAIL
+from roundtable.cli.terminal import write
+from roundtable.errors import SetupError
 from tests.cli.processes import process
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import PATIENCE_SECONDS, eventually
@@ -90,6 +92,7 @@ def test_a_failed_council_exits_1_and_prints_what_it_has(roundtable, gateway):
         (["ask", "--file", "-"], "stdin can be read once"),
         (["ask", "Hi", "--token", "t"], "needs --server"),
         (["ask", "Hi", "--server", "localhost:8000"], "must be an http:// or https:// address"),
+        (["ask", "Hi", "--server", "http://127.0.0.1/\x01"], "no address can hold"),
         (["mcp", "--token", "é", "--server", "http://127.0.0.1"], "copy it again"),
         (["token", "nobody"], "email: must be an address"),
     ],
@@ -148,20 +151,32 @@ async def test_a_chat_goes_on_as_it_was_and_a_refusal_leaves_nothing(ask, gatewa
     assert [file.id for file in kept] == [first["attachments"][0]["id"]]
 
 
-@pytest.mark.usefixtures("here_or_hosted")
-async def test_ctrl_c_stops_the_run_and_keeps_it(gateway, owner):
+@pytest.mark.parametrize(
+    ("here_or_hosted", "number"),
+    [("here", signal.SIGINT), ("hosted", signal.SIGTERM)],
+    indirect=["here_or_hosted"],
+)
+async def test_ctrl_c_or_sigterm_stops_the_run_and_keeps_it(gateway, owner, here_or_hosted, number):
     gateway.on(Say("So far", hold=threading.Event()), kind="critique")
 
     async with process("ask", "Which?", "--json") as asking:
         await asking.says("Critique round 1")
         await eventually(lambda: len(gateway.calls(kind="critique")) == 3)
-        asking.send(signal.SIGINT)
+        asking.send(number)
         code = await asking.ended()
 
     run = json.loads(asking.stdout)
-    assert (code, run["status"], len(run["turns"])) == (130, "stopped", 6)
+    assert (code, run["status"], len(run["turns"])) == (128 + number, "stopped", 6)
     assert await owner.now(run) == run
     assert "Traceback" not in asking.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has a device that is always full.")
+def test_a_full_disk_is_named(monkeypatch):
+    with Path("/dev/full").open("w") as full, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", full)
+        with pytest.raises(SetupError, match="stdout cannot be written: No space left"):
+            write("A result")
 
 
 async def test_a_reader_that_leaves_costs_neither_the_run_nor_a_traceback(gateway):

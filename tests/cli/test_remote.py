@@ -115,6 +115,17 @@ async def test_a_guest_gets_regular_and_a_bad_token_is_named(ask, site):
     assert "hunter2" not in bad_token.output
 
 
+@pytest.mark.parametrize(
+    ("name", "value"), [("ALL_PROXY", "ftp://127.0.0.1"), ("SSL_CERT_FILE", "absent.pem")]
+)
+def test_a_network_setting_that_cannot_be_used_is_named(roundtable, env, closed_port, name, value):
+    env(NO_PROXY=None, no_proxy=None, **{name: value})
+
+    result = roundtable("ask", "Which?", "--server", f"http://127.0.0.1:{closed_port}")
+
+    assert (result.exit_code, name in result.stderr) == (1, True)
+
+
 async def test_what_a_strange_server_says_stays_text_and_is_not_followed(ask, stand_in):
     reached = []
 

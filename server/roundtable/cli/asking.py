@@ -1,7 +1,8 @@
 """`roundtable ask`: one council in the terminal."""
 
 import asyncio
-from contextlib import AbstractAsyncContextManager, aclosing
+import signal
+from contextlib import AbstractAsyncContextManager, aclosing, suppress
 
 from roundtable.cli.downloads import wait_for_models
 from roundtable.cli.progress import RunProgress
@@ -16,6 +17,7 @@ from roundtable_schemas.runs import Run
 async def ask(
     connection: AbstractAsyncContextManager[Client], request: Request, *, as_json: bool
 ) -> bool:
+    _cancel_on_sigterm()
     async with connection as client:
         offered = await wait_for_models(client)
         run = await start(client, request)
@@ -29,17 +31,32 @@ async def ask(
                     async for run in states:
                         progress.show(run)
         except asyncio.CancelledError:
-            # Ctrl-C: what has been paid for is kept, and printed.
+            # Ctrl-C or SIGTERM: what has been paid for is kept, and printed.
             run = await _stopped(client, run)
             raise
         finally:
-            if as_json:
-                # ASCII is safe in any console's encoding, and carries no control character.
-                write(run.model_dump_json(indent=2, ensure_ascii=True))
-            else:
-                print_report(run)
-            say(f"To continue this chat: --chat {run.chat_id}", "dim")
+            _print(run, as_json=as_json)
     return run.status == "completed"
+
+
+def _cancel_on_sigterm() -> None:
+    """As `timeout` or a CI job ends a command. Its run would stay `running`, and block its chat."""
+    task = asyncio.current_task()
+    assert task
+    # Only a main thread takes signals, and on Windows no loop does.
+    with suppress(RuntimeError):
+        task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+
+
+def _print(run: Run, *, as_json: bool) -> None:
+    try:
+        if as_json:
+            # ASCII is safe in any console's encoding, and carries no control character.
+            write(run.model_dump_json(indent=2, ensure_ascii=True))
+        else:
+            print_report(run)
+    finally:
+        say(f"To continue this chat: --chat {run.chat_id}", "dim")
 
 
 async def _stopped(client: Client, run: Run) -> Run:

@@ -12,6 +12,8 @@ from roundtable.settings import WebAddress, header_safe
 
 
 def _server(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
+    if url and not url.strip().isprintable():
+        raise click.BadParameter("has a character that no address can hold")
     try:
         return TypeAdapter[str](WebAddress).validate_python(url) if url else None
     except ValidationError as error:

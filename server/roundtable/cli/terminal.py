@@ -10,6 +10,8 @@ import click
 from rich.console import Console
 from rich.text import Text
 
+from roundtable.errors import SetupError
+
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
@@ -39,6 +41,10 @@ def write(text: str) -> None:
         click.echo(text.encode())
     except BrokenPipeError:
         out.on_broken_pipe()
+    except OSError as error:
+        # Or what is left in the buffer would fail again at exit.
+        out.on_broken_pipe()
+        raise SetupError(f"stdout cannot be written: {error.strerror}.") from None
 
 
 def say(message: str, style: str = "") -> None:

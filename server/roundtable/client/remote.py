@@ -14,7 +14,7 @@ import httpx2
 
 from roundtable.client.protocol import File, ServerAway
 from roundtable.client.replies import read, read_event, refusal_in
-from roundtable.errors import NotFound
+from roundtable.errors import NotFound, SetupError
 from roundtable.runs.reducer import apply
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import clean_text
@@ -41,12 +41,19 @@ MAX_EVENT_BYTES = 64 * 2**20
 class RemoteClient:
     def __init__(self, url: str, token: str | None) -> None:
         self._url = url.removesuffix(API)
-        self._http = httpx2.AsyncClient(
-            base_url=self._url + API,
-            headers={"Authorization": f"Bearer {token}"} if token else {},
-            timeout=TIMEOUT,
-            follow_redirects=False,
-        )
+        try:
+            self._http = httpx2.AsyncClient(
+                base_url=self._url + API,
+                headers={"Authorization": f"Bearer {token}"} if token else {},
+                timeout=TIMEOUT,
+                follow_redirects=False,
+            )
+        except OSError as error:
+            raise SetupError(f"SSL_CERT_FILE or SSL_CERT_DIR cannot be read: {error}") from None
+        except (ImportError, ValueError, httpx2.InvalidURL):
+            # Its own message could hold the proxy's password.
+            names = "ALL_PROXY, HTTPS_PROXY, HTTP_PROXY and NO_PROXY"
+            raise SetupError(f"Check {names}: only an HTTP proxy can be used.") from None
         if is_in_the_clear(url):
             logger.warning("%s is plain HTTP: the network can read your token and your text.", url)
 
