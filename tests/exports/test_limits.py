@@ -8,6 +8,7 @@ from limits import RateLimitItemPerMinute
 
 from roundtable.exports import service
 from tests.exports.samples import export
+from tests.support.site import eventually
 
 
 async def test_each_limit_has_its_own_refusal(site, user, monkeypatch):
@@ -56,6 +57,26 @@ async def test_a_crowd_waits_its_turn_or_is_told_to_come_back(user, monkeypatch)
     assert refused.json()["code"] == "SERVER_BUSY"
     assert sum(each.is_success for each in await asyncio.gather(*requests)) == room
     assert most <= service.MAX_AT_ONCE
+
+
+async def test_a_file_is_given_up_when_its_client_leaves(user, monkeypatch):
+    began, ended = asyncio.Event(), asyncio.Event()
+
+    async def write(file_format, chat):
+        began.set()
+        try:
+            await asyncio.Event().wait()
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(service, "_write", write)
+    monkeypatch.setattr(service, "MAX_SECONDS", None)
+    request = asyncio.create_task(user.send("GET", f"/chats/{(await user.chat())['id']}/export"))
+    await began.wait()
+
+    request.cancel()
+
+    await eventually(ended.is_set)
 
 
 def test_the_server_imports_no_writer():

@@ -1,10 +1,12 @@
-from typing import Annotated
+import asyncio
+from typing import Annotated, Any
 
-from litestar import Response, get
+from litestar import Request, Response, get
 from litestar.di import NamedDependency
 from litestar.params import FromPath, QueryParameter
 
 from roundtable.accounts.caller import Caller
+from roundtable.errors import Refusal
 from roundtable.exports.naming import disposition
 from roundtable.exports.service import MEDIA_TYPES, Exports
 from roundtable_schemas.exports import ExportFormat
@@ -12,15 +14,31 @@ from roundtable_schemas.exports import ExportFormat
 
 @get("/chats/{chat_id:str}/export", operation_id="export_chat", tags=["chats"])
 async def export_chat(
+    request: Request[Any, Any, Any],
     chat_id: FromPath[str],
     caller: NamedDependency[Caller],
     exports: NamedDependency[Exports],
     file_format: Annotated[ExportFormat, QueryParameter(name="format")] = "md",
 ) -> Response[bytes]:
     """The chat as a file. `json` has all of it; the other formats are made to be sent to others."""
-    file = await exports.export(caller, chat_id, file_format)
+    # Litestar lets a handler run on, and a file that nobody waits for would hold its slot.
+    writing = asyncio.create_task(exports.export(caller, chat_id, file_format))
+    leaving = asyncio.create_task(_disconnect(request))
+    try:
+        await asyncio.wait([writing, leaving], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        leaving.cancel()
+        abandoned = writing.cancel()
+    if abandoned:
+        raise Refusal("The client left before its file was written.")
+    file = writing.result()
     headers = {"Content-Disposition": disposition(file.title, file_format)}
     return Response(file.content, media_type=MEDIA_TYPES[file_format], headers=headers)
+
+
+async def _disconnect(request: Request[Any, Any, Any]) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 routes = [export_chat]
