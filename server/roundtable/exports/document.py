@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
@@ -12,6 +12,7 @@ from roundtable.exports.formulas import Math
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffc\ufffe\uffff]")
+_STRONG = ("L", "R", "AL")
 
 Mark = Literal["strong", "em", "s", "code"]
 Style = Literal["body", "aside", "caution", "warning", "subheading"]
@@ -133,11 +134,21 @@ def plain(text: str, style: Style = "body") -> list[Paragraph]:
     return [Paragraph([Text(part.strip("\n"))], style) for part in parts if part.strip()]
 
 
+def strong(inline: Inline) -> Inline:
+    return replace(inline, marks=(*inline.marks, "strong")) if isinstance(inline, Text) else inline
+
+
 def words(inlines: Iterable[Inline]) -> str:
     return "".join(each.text for each in inlines if isinstance(each, Text))
 
 
 def right_to_left(text: str) -> bool:
-    """By the first letter that has a direction, as a browser's `dir="auto"` decides."""
-    kinds = map(unicodedata.bidirectional, text)
-    return next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L"
+    """By its first word, or by most of them: a Hebrew sentence may open with a product's name."""
+    if text.isascii():
+        return False
+    ways = [way for way in map(_direction, text.split()) if way]
+    return bool(ways) and (ways[0] != "L" or ways.count("L") < len(ways) / 2)
+
+
+def _direction(word: str) -> str:
+    return next((kind for kind in map(unicodedata.bidirectional, word) if kind in _STRONG), "")

@@ -69,10 +69,13 @@ def _read(element: Element, depth: int) -> Math:
     parts = [_read(child, depth + 1) for child in element]
     text = html.unescape(element.text or "")
     match element.tag, parts:
+        case "mi" | "mo", [] if text == "&" != element.text:
+            # `\&`, and not the mark of alignment.
+            return Math("text", text=text)
         case "mi" | "mo" | "mn", [] if not (text.startswith("\\") and text[1:].isalpha()):
             is_name = len(text) > 1 and text.isalpha()
             return Math("operator" if is_name else "symbol", text=text)
-        case "mtext", []:
+        case "mtext", [] if not re.search(r"\\[a-zA-Z]", text):
             for special in "&%$#_{}":
                 text = text.replace(f"\\{special}", special)
             return Math("text", text=text)
@@ -90,15 +93,21 @@ def _read(element: Element, depth: int) -> Math:
             return Math("root", parts)
         case "mover", [base, mark] if mark.text in _ACCENTS:
             return Math("accent", [base], _ACCENTS[mark.text])
-        case "msub" | "msup" | "msubsup" | "munder" | "mover" | "munderover", [base, *scripts]:
-            padded = [_NOTHING, *scripts] if element.tag in ("msup", "mover") else scripts
-            kind: Literal["scripts", "limits"] = "scripts" if "ms" in element.tag else "limits"
-            return Math(kind, [base, *padded, _NOTHING][:3])
+        case "msub" | "munder", [base, lower]:
+            return _attached(element, [base, lower, _NOTHING])
+        case "msup" | "mover", [base, upper]:
+            return _attached(element, [base, _NOTHING, upper])
+        case "msubsup" | "munderover", [_, _, _]:
+            return _attached(element, parts)
         case "mtr", _:
             return Math("row", parts)
         case "mtable", [_, *_]:
             return Math("table", parts)
     raise ValueError(f"Cannot set {element.tag} {text}.")
+
+
+def _attached(element: Element, parts: list[Math]) -> Math:
+    return Math("scripts" if element.tag.startswith("ms") else "limits", parts)
 
 
 def _lines(parts: list[Math]) -> Math:

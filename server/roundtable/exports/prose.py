@@ -24,7 +24,7 @@ from roundtable.exports.document import (
     Table,
     Text,
     legible,
-    words,
+    strong,
 )
 from roundtable.exports.formulas import read_formula
 from roundtable.exports.syntax import PARSER
@@ -101,7 +101,7 @@ class _Reader:
                 case "ordered_list_open":
                     yield Items(self._items(tokens), int(token.attrs.get("start", 1)))
                 case "table_open":
-                    yield self._table(tokens)
+                    yield from self._table(tokens)
                 case "hr":
                     yield Rule()
                 case "fence" | "code_block" | "formula":
@@ -122,7 +122,7 @@ class _Reader:
             items.append(list(self._blocks(tokens)))
         return items
 
-    def _table(self, tokens: Iterator[Token]) -> Block:
+    def _table(self, tokens: Iterator[Token]) -> Iterator[Block]:
         rows: list[list[Paragraph]] = []
         alignments: list[Alignment] = []
         while (token := next(tokens)).type != "table_close":
@@ -133,7 +133,13 @@ class _Reader:
                 alignments.append(cast(Alignment, style.removeprefix("text-align:")))
             if token.type in ("th_open", "td_open"):
                 rows[-1].append(Paragraph(self._line(tokens)))
-        return Table(rows, alignments) if len(alignments) <= MAX_COLUMNS else _records(rows)
+        # A header is repeated on each page, or in each record, and a place must occur once.
+        labels = [each for cell in rows[0] for each in cell.inlines if isinstance(each, Label)]
+        if labels:
+            yield Paragraph(labels)
+        for cell in rows[0]:
+            cell.inlines = [each for each in cell.inlines if not isinstance(each, Label)]
+        yield Table(rows, alignments) if len(alignments) <= MAX_COLUMNS else _records(rows)
 
     def _line(self, tokens: Iterator[Token]) -> list[Inline]:
         content, _closing = next(tokens).content, next(tokens)
@@ -188,9 +194,9 @@ def _formula(source: str) -> Formula:
 
 def _records(rows: list[list[Paragraph]]) -> Items:
     header, *body = rows
-    names = [Text(f"{words(cell.inlines)}: ", ("strong",)) for cell in header]
+    names = [[*map(strong, [*cell.inlines, Text(": ")])] for cell in header]
     records = [
-        [Paragraph([name, *cell.inlines]) for name, cell in zip(names, row, strict=True)]
+        [Paragraph([*name, *cell.inlines]) for name, cell in zip(names, row, strict=True)]
         for row in body
     ]
     return Items(records or [header], 1)

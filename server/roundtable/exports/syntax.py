@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, paragraph
+from markdown_it.rules_block import StateBlock, paragraph, table
+from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.rules_inline import StateInline, emphasis
 
 from roundtable.exports.formulas import MAX_FORMULA_CHARS
@@ -50,6 +52,20 @@ def _display_formula(state: StateBlock, first: int, end: int, silent: bool) -> b
     return False
 
 
+def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """A row with too many cells, as `a || b` in one makes, keeps the rest in its last."""
+    known = len(state.tokens)
+    if not table(state, first, end, silent):
+        return False
+    cells = (each for each in state.tokens[known:] if each.type == "inline")
+    for lines, group in groupby(cells, lambda cell: cell.map):
+        assert lines
+        *others, last = group
+        written = re.sub(r"^\||(?<!\\)\|$", "", getLine(state, lines[0]).strip())
+        last.content = "|".join(escapedSplit(written)[len(others) :]).strip()
+    return True
+
+
 def _inline_formula(state: StateInline, silent: bool) -> bool:
     found = _FORMULA.match(state.src, state.pos, state.posMax)
     if not found or not found[0][2:-2].strip():
@@ -77,6 +93,7 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
 PARSER = _Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
 PARSER.disable("reference")
 PARSER.block.ruler.before("blockquote", "too_deep", _too_deep)
+PARSER.block.ruler.at("table", _table, {"alt": ["paragraph"]})
 PARSER.block.ruler.before("table", "formula", _display_formula, {"alt": ["paragraph"]})
 PARSER.inline.ruler.before("escape", "formula", _inline_formula)
 PARSER.inline.ruler.at("emphasis", _emphasis)

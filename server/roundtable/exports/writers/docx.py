@@ -5,9 +5,10 @@ The XML is written here because python-docx has no links, bookmarks, numbering o
 
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -37,6 +38,10 @@ _PROPERTIES = {
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN, _STEP = 11_906, 16_838, 1_440, 360
 _MARGINS = dict.fromkeys(("top", "right", "bottom", "left"), _MARGIN)
 _MARGINS |= {"header": _MARGIN // 2, "footer": _MARGIN // 2, "gutter": 0}
+# Digits and marks, N, go the way of the letters before them.
+_DIRECTIONS = {"L": "L", "R": "R", "AL": "R", "EN": "N", "AN": "N", "NSM": "N"}
+# LibreOffice goes by letters and not by runs: without these it would show `--force` as `force--`.
+_LEFT_TO_RIGHT_MARK, _RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
 
 
 def write(document: doc.Document) -> bytes:
@@ -131,7 +136,7 @@ class _Writer:
 
     def paragraph(self, inlines: Sequence[doc.Inline], frame: _Frame) -> Element:
         rtl = frame.style != "Code" and doc.right_to_left(doc.words(inlines))
-        content = (each for inline in inlines for each in self._inline(inline))
+        content = (each for inline in inlines for each in self._inline(inline, rtl=rtl))
         return w("p", _layout(frame, rtl=rtl), *content)
 
     def numbering(self) -> list[Element]:
@@ -191,6 +196,7 @@ class _Writer:
             w(
                 "tblPr",
                 w("tblStyle", val="Table"),
+                w("bidiVisual") if doc.right_to_left(doc.words(table.rows[0][0].inlines)) else None,
                 w("tblW", w=room, type="dxa"),
                 w("tblInd", w=frame.indent, type="dxa"),
                 w("tblLayout", type="fixed"),
@@ -201,7 +207,7 @@ class _Writer:
             *(w("tr", *row) for row in rows),
         )
 
-    def _inline(self, inline: doc.Inline) -> Iterator[Element]:
+    def _inline(self, inline: doc.Inline, *, rtl: bool) -> Iterator[Element]:
         match inline:
             case doc.Formula(source, math):
                 yield equation(math) if math else _run(source, "InlineCode")
@@ -210,19 +216,25 @@ class _Writer:
                     number = next(self._bookmarks)
                     yield w("bookmarkStart", id=number, name=anchor)
                     yield w("bookmarkEnd", id=number)
+                if rtl:
+                    yield _run(_RIGHT_TO_LEFT_MARK, rtl=True)
                 run = _run(f"[{text}]", kind.title())
                 yield w("hyperlink", run, anchor=target) if target else run
                 if kind == "passage":
                     yield _run("\u00a0")
             case doc.Text(text, marks, url, target) if url or target:
-                link = w("hyperlink", _run(text, "Hyperlink", marks))
+                link = w("hyperlink", *_runs(text, "Hyperlink", marks, rtl=rtl))
                 if url:
                     link.set("r:id", self._urls.setdefault(url, f"link{len(self._urls)}"))
                 else:
                     link.set("w:anchor", target)
                 yield link
+            case doc.Text(text, marks) if rtl and "code" in marks:
+                yield _run(_LEFT_TO_RIGHT_MARK)
+                yield _run(text, "InlineCode", marks)
+                yield _run(_LEFT_TO_RIGHT_MARK)
             case doc.Text(text, marks):
-                yield _run(text, "InlineCode" if "code" in marks else "", marks)
+                yield from _runs(text, "InlineCode" if "code" in marks else "", marks, rtl=rtl)
 
 
 def _layout(frame: _Frame, *, rtl: bool) -> Element:
@@ -238,14 +250,26 @@ def _layout(frame: _Frame, *, rtl: bool) -> Element:
     return layout
 
 
-def _run(text: str, style: str = "", marks: Sequence[doc.Mark] = ()) -> Element:
+def _runs(text: str, style: str, marks: Sequence[doc.Mark], *, rtl: bool) -> Iterator[Element]:
+    """Word takes direction from the run, not from its letters. `rtl` is the paragraph's."""
+    kinds = "".join(_DIRECTIONS.get(unicodedata.bidirectional(each), " ") for each in text)
+    against = re.finditer("L([^R]*[LN])?" if rtl else "R([^L]*[RN])?", kinds)
+    cuts = [0, *(cut for each in against for cut in each.span()), len(text)]
+    for place, (start, end) in enumerate(pairwise(cuts)):
+        if start < end:
+            yield _run(text[start:end], style, marks, rtl=rtl != bool(place % 2))
+
+
+def _run(
+    text: str, style: str = "", marks: Sequence[doc.Mark] = (), *, rtl: bool = False
+) -> Element:
     switches = {
         "b": "strong" in marks,
         "bCs": "strong" in marks,
         "i": "em" in marks,
         "iCs": "em" in marks,
         "strike": "s" in marks,
-        "rtl": doc.right_to_left(text),
+        "rtl": rtl,
     }
     look = w("rPr", w("rStyle", val=style) if style else None)
     look.extend(w(name) for name, is_on in switches.items() if is_on)

@@ -59,15 +59,9 @@ def _block(block: doc.Block) -> str:
 def _paragraph(paragraph: doc.Paragraph) -> str:
     inlines = paragraph.inlines
     if paragraph.style == "subheading":
-        inlines = [_strong(each) for each in inlines]
+        inlines = [*map(doc.strong, inlines)]
     text = _INDENT.sub(lambda indent: "\u00a0" * len(indent[0].expandtabs(4)), _line(inlines))
     return "  \n".join(filter(None, _OPENS_A_BLOCK.sub(r"\1\\", text).split("\n")))
-
-
-def _strong(inline: doc.Inline) -> doc.Inline:
-    if isinstance(inline, doc.Text):
-        return doc.Text(inline.text, (*inline.marks, "strong"), inline.url)
-    return inline
 
 
 def _cell(cell: doc.Paragraph) -> str:
@@ -88,12 +82,21 @@ def _emphasised(inlines: list[doc.Inline], emphases: Sequence[tuple[doc.Mark, st
     if not emphases:
         return _unemphasised(inlines)
     (mark, sign), *inner = emphases
+    groups = groupby(inlines, lambda each: mark in getattr(each, "marks", ()))
+    pieces = [(marked, _emphasised(list(group), inner)) for marked, group in groups]
+    followers = [text[:1] for _, text in pieces[1:]]
     line = ""
-    for marked, group in groupby(inlines, lambda each: mark in getattr(each, "marks", ())):
-        text = _emphasised(list(group), inner)
-        core = text.strip()
-        line += text.replace(core, f"{sign}{core}{sign}", 1) if marked and core else text
+    for (marked, text), after in zip(pieces, [*followers, ""], strict=True):
+        if marked and (core := text.strip()):
+            opening = sign + _hinge(line[-1:], text[0])
+            text = text.replace(core, opening + core + _hinge(after, text[-1]) + sign, 1)
+        line += text
     return line
+
+
+def _hinge(outside: str, inside: str) -> str:
+    """A sign between a letter and punctuation, as in `**重要。**这是`, would be shown as it is."""
+    return "\u200b" * (outside.isalnum() and not (inside.isalnum() or inside.isspace()))
 
 
 def _unemphasised(inlines: list[doc.Inline]) -> str:

@@ -31,6 +31,7 @@
     set text(8pt, faint)
     let title = data.title.text.clusters()
     let short = if title.len() > 80 { title.slice(0, 80).join() + "…" } else { title.join() }
+    short = box(text(dir: if data.title.rtl { rtl } else { ltr }, short))
     grid(columns: (1fr, auto), gutter: 2em, short, counter(page).display("1 / 1", both: true))
   },
 )
@@ -113,16 +114,21 @@
   else { body }
 }
 
+// Among right-to-left words, `--force` would be set as `force--`, and a label could change places.
+#let isolated(part) = if part.is == "Text" and "code" not in part.marks { set-inline(part) } else {
+  text("\u{2066}") + set-inline(part) + text("\u{2069}")
+}
+
 #let in-its-language(part, body) = {
   set text(lang: part.language, dir: if part.rtl { rtl } else { ltr })
   body
 }
 
-// A list has its bullets on the side where its first paragraph starts.
+// A list, a quote or a table starts on the side where its first paragraph starts.
 #let side-of(parts) = if parts.at(0, default: (:)).at("rtl", default: false) { rtl } else { ltr }
 
 #let set-paragraph(part) = in-its-language(part, {
-  let body = part.inlines.map(set-inline).sum(default: [])
+  let body = part.inlines.map(if part.rtl { isolated } else { set-inline }).sum(default: [])
   let introduces = part.inlines.at(-1, default: (:)).at("text", default: "").ends-with(":")
   let small(colour) = block(
     width: 100%, above: 0.9em, sticky: introduces, text(8.5pt, colour, par(body)),
@@ -134,6 +140,9 @@
   } else if part.style == "warning" {
     let edge = (left: 2pt + amber)
     block(width: 100%, above: 1.2em, inset: 8pt, fill: rgb("fdf5e1"), stroke: edge, par(body))
+  } else if part.inlines.len() == 1 and part.inlines.first().is == "Label" {
+    // It names the code or the table that follows.
+    block(below: 0.6em, sticky: true, par(body))
   } else if part.rtl { block(width: 100%, par(body)) }
   else { par(body) }
 })
@@ -146,20 +155,27 @@
 #let set-table(part) = {
   let count = part.alignments.len()
   let (header, ..rows) = part.rows.map(row => row.map(set-paragraph))
-  set text(if count > 5 { 8pt } else { 9pt })
+  let texts = part.rows.first().map(cell => cell.inlines).flatten()
+  let header-chars = texts.map(each => each.at("text", default: "").len()).sum(default: 0)
+  let direction = side-of(part.rows.first())
+  let sides = (left: if direction == rtl { right } else { left }, center: center, right: right)
+  header = header.map(text.with(weight: 600))
+  set text(if count > 5 { 8pt } else { 9pt }, dir: direction)
   breaking(calc.floor(72 / count), table(
     columns: count,
-    align: part.alignments.map(side => (left: left, center: center, right: right).at(side)),
+    align: part.alignments.map(side => sides.at(side)),
     inset: (x: 5pt, y: 6pt),
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + faint } else { hairline }),
-    table.header(..header.map(text.with(weight: 600))),
+    // A real header does not break, and a long one would run off the page.
+    ..if header-chars < 600 { (table.header(..header),) } else { header },
     ..rows.flatten(),
   ))
 }
 
-#let quoted(body) = block(
-  width: 100%, inset: (left: 10pt, y: 2pt), stroke: (left: 1.5pt + hairline.paint), body,
-)
+#let quoted(direction, body) = {
+  let side = if direction == rtl { "right" } else { "left" }
+  block(width: 100%, inset: ((side): 10pt, y: 2pt), stroke: ((side): 1.5pt + hairline.paint), body)
+}
 
 #let set-blocks(parts) = for part in parts {
   if part.is == "Paragraph" { set-paragraph(part) }
@@ -168,16 +184,17 @@
   else if part.is == "Formula" {
     if part.math == none { set-code(part.source, "") } else {
       let formula = math.equation(block: true, set-math(part.math))
-      // A formula has no line breaks. One that is too wide is made smaller, while it can be read.
+      // A formula does not break. One that is too large is made smaller, while it can be read.
       layout(room => {
-        let fit = calc.min(1, room.width / calc.max(1pt, measure(formula).width))
+        let (width, height) = measure(formula)
+        let fit = calc.min(1, room.width / calc.max(1pt, width), 200mm / calc.max(1pt, height))
         if fit < 0.6 { set-code(part.source, "") } else {
           block(width: 100%, text(fit * 1em, formula))
         }
       })
     }
   } else if part.is == "Rule" { line(length: 100%, stroke: hairline) }
-  else if part.is == "Quote" { quoted(set-blocks(part.blocks)) }
+  else if part.is == "Quote" { quoted(side-of(part.blocks), set-blocks(part.blocks)) }
   else if part.is == "Speech" { set-blocks(part.blocks) }
   else if part.is == "Table" { set-table(part) }
   else if part.is == "Items" {
@@ -191,7 +208,9 @@
   } else if part.is == "Note" {
     set text(9pt)
     let source = block(sticky: true, below: 0.7em, text(faint, part.source.map(set-inline).sum()))
-    let short = part.quote.map(each => each.inlines.first().text).sum(default: "").len() < 600
+    let quote = part.quote.map(each => each.inlines.first().text + "\n\n").sum(default: "")
+    // What cannot break and is taller than a page runs off it.
+    let short = quote.len() < 600 and quote.split("\n").len() < 20
     block(breakable: not short, grid(
       columns: (3em, 1fr), set-label(part.label), source + set-blocks(part.quote),
     ))
