@@ -19,7 +19,7 @@ from tests.support.site import PATIENCE_SECONDS, eventually
 
 def test_ask_shows_progress_and_a_readable_brief(roundtable, gateway):
     items = [
-        {"section": "answer", "cites": ["T1.1"], "text": "Pick [bold]PostgreSQL\x1b[H."},
+        {"section": "answer", "cites": ["T1.1"], "text": "Pick\n[bold]PostgreSQL\x1b[H."},
         {"section": "risk", "cites": ["T99"], "text": "Invented."},
     ]
     gateway.on(Say({"items": items}), kind="brief")

@@ -73,7 +73,7 @@ async def decided_chat(user, gateway):
     def brief(asked):
         ledger, writes, table = map(asked.passage_with, ("the ledger", "1,200", "Serializable"))
         claims = [
-            ("answer", [ledger, table], "Keep the ledger in PostgreSQL."),
+            ("answer", [ledger, table], "Keep the ledger\n\nin PostgreSQL."),
             ("risk", [writes, ledger], "Writes may outgrow one machine."),
             ("risk", ["T99"], "An invented claim."),
         ]
@@ -101,7 +101,7 @@ async def decided_chat(user, gateway):
         attachment_ids=[(await user.attach(chat, "load.txt", b"40 a second"))["id"]],
     )
     await user.steer(await user.waiting(run), note="We have no DBA.")
-    await user.steer(await user.waiting(run))
+    await user.steer(await user.waiting(run), note="Be brief.", to_result=True)
     run = await user.finished(run)
     await user.decide(run, "Wait for the benchmark.", "reject")
     await user.decide(run, "PostgreSQL, managed.", "modify")

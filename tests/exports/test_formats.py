@@ -59,8 +59,9 @@ async def test_a_decided_chat_in_every_format(gateway, serve):
             *(cited, "Use PostgreSQL for the ledger.", "$5 or $10", "List<T>", "Serializable"),
             *("Money is never a float.", "SELECT sum(amount)", "“ledger”", "A second view"),
             *("Steering by someone@example.com", "We have no DBA.", "Critique round 1"),
-            *(f"Challenges {challenge['target']}", "Changed its mind"),
+            *(f"Challenges {challenge['target']}", "Changed its mind", "Steering", "Be brief."),
         )
+        assert "skipped" not in text
         for state in ("Failed.", "Refrained:", "Cutoff:"):
             assert state in text, file_format
         for private in ("Private thinking.", "Private context.", "Account 4711"):
@@ -69,6 +70,7 @@ async def test_a_decided_chat_in_every_format(gateway, serve):
         if file_format != "pdf":
             assert_in_order(text, *SCRIPTS)
 
+    assert b"- Keep the ledger in PostgreSQL." in files["txt"]
     kinds = {token.type for token in md_tokens(files["md"])}
     assert kinds >= {"table_open", "ordered_list_open", "fence", "s_open", "link_open"}
     check_pdf(files["pdf"], cited)

@@ -50,13 +50,13 @@ def _print_brief(run: Run, brief: Brief) -> None:
     for section, items in groupby(brief.items, key=lambda item: item.section):
         _heading(wording.HEADINGS[section])
         for item in items:
-            _hanging("•", _text(item.text))
+            _hanging("•", _text(wording.one_line(item.text)))
             if warning := wording.support_warning(item, brief):
                 _hanging("  !", _text(warning, "yellow"))
             if item.voices:
                 _hanging("   ", _text(wording.counts(item.voices, len(run.seats)), "dim"))
             for citation in item.citations:
-                quote = " ".join(citation.quote.split())
+                quote = wording.one_line(citation.quote)
                 quote = quote if len(quote) <= QUOTE_CHARS else quote[:QUOTE_CHARS] + "…"
                 source = _source(run, turns[citation.turn_id])
                 if citation.reanchored:
@@ -73,7 +73,8 @@ def _print_brief(run: Run, brief: Brief) -> None:
     if brief.rejected:
         _heading(f"{wording.REJECTED} ({len(brief.rejected)})")
         for rejected in brief.rejected:
-            _hanging("×", _text(rejected.text, "dim") + _text(f"\n{rejected.detail}", "yellow"))
+            text, detail = map(wording.one_line, (rejected.text, rejected.detail))
+            _hanging("×", _text(text, "dim") + _text(f"\n{detail}", "yellow"))
 
 
 def _source(run: Run, turn: Turn) -> str:

@@ -17,7 +17,7 @@ from roundtable.exports.document import (
     plain,
 )
 from roundtable.exports.prose import Place
-from roundtable_schemas.briefs import Brief, BriefItem, Citation, Omission
+from roundtable_schemas.briefs import Brief, BriefItem, Citation, Omission, RejectedItem
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
 
@@ -90,22 +90,24 @@ def brief_blocks(run: Run, brief: Brief, notes: Notes) -> Iterator[Block]:
     if brief.rejected:
         yield Heading(2, wording.REJECTED)
         yield from plain("The organizer wrote these too. They are no part of the brief.", "aside")
-        yield Items(
-            [
-                [*plain(each.text), *plain(f"{each.detail} ({each.reason})", "caution")]
-                for each in brief.rejected
-            ]
-        )
+        yield Items([list(_rejected(each)) for each in brief.rejected])
     if brief.omitted:
         yield Heading(2, wording.OMITTED)
         yield Items([list(_omission(run, each, notes)) for each in brief.omitted])
 
 
 def _claim(run: Run, brief: Brief, item: BriefItem, notes: Notes) -> Iterator[Block]:
-    yield Paragraph([Text(f"{item.text.strip()}\u00a0"), *map(notes.cite, item.citations)])
+    yield Paragraph(
+        [Text(f"{wording.one_line(item.text)}\u00a0"), *map(notes.cite, item.citations)]
+    )
     yield from plain(wording.support_warning(item, brief), "caution")
     if item.voices:
         yield from plain(wording.counts(item.voices, len(run.seats)), "aside")
+
+
+def _rejected(item: RejectedItem) -> Iterator[Block]:
+    yield from plain(wording.one_line(item.text))
+    yield from plain(f"{wording.one_line(item.detail)} ({item.reason})", "caution")
 
 
 def _omission(run: Run, omission: Omission, notes: Notes) -> Iterator[Block]:

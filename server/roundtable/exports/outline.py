@@ -134,7 +134,7 @@ def _transcript(run: Run, notes: Notes) -> Iterator[Block]:
             yield from _turn(run, turn, notes)
         for steering in run.steering:
             if steering.after_round == round_:
-                yield from _steering(steering)
+                yield from _steering(run, steering)
 
 
 def _turn(run: Run, turn: Turn, notes: Notes) -> Iterator[Block]:
@@ -166,12 +166,13 @@ def _search(search: Search) -> Iterator[Block]:
         yield Items([[Paragraph([link], "aside")] for link in links])
 
 
-def _steering(steering: Steering) -> Iterator[Block]:
-    if steering.note or steering.to_result:
+def _steering(run: Run, steering: Steering) -> Iterator[Block]:
+    skipped = steering.to_result and steering.after_round < run.rounds
+    if steering.note or skipped:
         yield Heading(4, f"Steering by {steering.author} · {_when(steering.created_at)}")
     if steering.note:
         yield Quote(plain(steering.note))
-    if steering.to_result:
+    if skipped:
         yield from plain("They skipped the remaining rounds.", "aside")
 
 

@@ -15,6 +15,11 @@ REJECTED = "Rejected by the citation check"
 OMITTED = "Left out of the brief"
 
 
+def one_line(text: str) -> str:
+    """With lines of its own, a claim could pass them off as the quotes or the counts under it."""
+    return " ".join(text.split())
+
+
 def is_checked(brief: Brief) -> bool:
     return any(item.support != "unchecked" for item in brief.items)
 
@@ -30,7 +35,7 @@ def about_the_check(brief: Brief, checker: str | None) -> str:
 def support_warning(item: BriefItem, brief: Brief) -> str:
     """Empty if there is nothing to add to `about_the_check`."""
     if item.support == "partial":
-        return f"Only partly supported. {item.support_reason}"
+        return f"Only partly supported. {one_line(item.support_reason)}"
     if item.low_overlap:
         return "Unchecked, and few of its words are in its quotes."
     return "Unchecked." if item.support == "unchecked" and is_checked(brief) else ""
