@@ -104,6 +104,15 @@ test("the view follows the live edge until the reader scrolls away", async ({
   await expect(app.turn("Alpha Large").getByRole("table")).toHaveCount(4);
   await expect(app.button("Copy turn T1")).toBeInViewport();
 
+  // The browser scrolls up when the view grows. That is not the reader leaving.
+  await page.locator(".thread-scroller").evaluate(async (scroller) => {
+    scroller.style.height = "150%";
+    scroller.getBoundingClientRect();
+    scroller.style.height = "90%";
+    await new Promise(requestAnimationFrame);
+  });
+  await expect(app.button("Copy turn T1")).toBeInViewport();
+
   await page.mouse.move(30, 300);
   await page.mouse.wheel(0, -10_000);
   const question = page.getByRole("heading", { level: 2 });

@@ -26,18 +26,15 @@ export function Thread(props: Props) {
   const { runs, models, compaction, compacting, owned, reconnecting, opensAt = "last" } = props;
   const live = runs.some(isActive);
   const waiting = runs.some(({ status }) => status === "waiting");
-  const edge = waiting ? "The council waits for you" : "Follow the debate";
-  const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useLiveEdge(
-    runs.at(-1),
-    opensAt,
-  );
+  const invitation = waiting ? "The council waits for you" : "Follow the debate";
+  const { scrollRef, contentRef, atEdge, edge } = useLiveEdge(runs.at(-1), opensAt);
   const frame = useRef<HTMLDivElement>(null);
   const wayBack = useSpotlight(({ trail }) => trail.at(-1));
   useEffect(() => clearSpotlight, []);
 
   // What the reader opens must stay where it is, however much it grows.
   function holdStill({ target }: MouseEvent) {
-    if (target instanceof Element && target.closest("[aria-expanded]")) stopScroll();
+    if (target instanceof Element && target.closest("[aria-expanded]")) edge.current?.letGo();
   }
 
   return (
@@ -68,14 +65,14 @@ export function Thread(props: Props) {
           </p>
         )}
         {wayBack && <WayBack to={wayBack.from} />}
-        {!wayBack && !isAtBottom && (
+        {!wayBack && !atEdge && (
           <button
             type="button"
             className={live ? "pill" : "pill compact"}
             title="Jump to the latest"
-            onClick={() => scrollToBottom("instant")}
+            onClick={() => edge.current?.follow()}
           >
-            <ArrowDown /> {live ? edge : <span className="sr-only">Jump to the latest</span>}
+            <ArrowDown /> {live ? invitation : <span className="sr-only">Jump to the latest</span>}
           </button>
         )}
       </div>

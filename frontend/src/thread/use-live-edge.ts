@@ -1,43 +1,29 @@
-import { useEffect } from "react";
-import { type GetTargetScrollTop, useStickToBottom } from "use-stick-to-bottom";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Run } from "../api/types";
 import { useSpotlight } from "../citations/spotlight";
 import { isActive } from "../runs/progress";
-
-/** The view follows growing text, but never runs past the start of something finished. */
-const restingPlace: GetTargetScrollTop = (bottom, { scrollElement, contentElement }) => {
-  const run = contentElement.lastElementChild;
-  const rest = run?.matches("[data-rest]") ? run : run?.querySelector("[data-rest]");
-  if (!rest) return bottom;
-  const distance = rest.getBoundingClientRect().top - scrollElement.getBoundingClientRect().top;
-  return scrollElement.scrollTop + distance;
-};
+import { LiveEdge } from "./live-edge";
 
 /** Follows the live edge until the reader moves away, and again when a new run begins. */
 export function useLiveEdge(lastRun: Run | undefined, opensAt: "first" | "last") {
   const activeRunId = lastRun && isActive(lastRun) ? lastRun.id : undefined;
-  // No glide. The library's spring overshoots a resting place when frames are slow, and it queues
-  // work for every frame, which after a long stream froze the page for half a second.
-  const scroll = useStickToBottom({
-    initial: opensAt === "last" && "instant",
-    resize: "instant",
-    targetScrollTop: restingPlace,
-  });
-  const { scrollRef, scrollToBottom, stopScroll } = scroll;
+  const scrollRef = useRef<HTMLDivElement>(null);
+  const contentRef = useRef<HTMLDivElement>(null);
+  const edge = useRef<LiveEdge>(null);
+  const [atEdge, setAtEdge] = useState(true);
 
+  useLayoutEffect(() => {
+    if (!scrollRef.current || !contentRef.current) return;
+    edge.current = new LiveEdge(scrollRef.current, contentRef.current, setAtEdge);
+    if (opensAt === "last") edge.current.follow();
+    return () => edge.current?.close();
+  }, [opensAt]);
   useEffect(() => {
-    if (activeRunId) void scrollToBottom("instant");
-  }, [activeRunId, scrollToBottom]);
+    if (activeRunId) edge.current?.follow();
+  }, [activeRunId]);
   useEffect(
-    () => useSpotlight.subscribe(({ trail }) => trail.length > 0 && stopScroll()),
-    [stopScroll],
+    () => useSpotlight.subscribe(({ trail }) => trail.length > 0 && edge.current?.letGo()),
+    [],
   );
-  // The library watches only the content, but a notice over the composer shortens the view.
-  useEffect(() => {
-    const keepUp = () => scrollToBottom({ animation: "instant", preserveScrollPosition: true });
-    const observer = new ResizeObserver(keepUp);
-    if (scrollRef.current) observer.observe(scrollRef.current);
-    return () => observer.disconnect();
-  }, [scrollRef, scrollToBottom]);
-  return scroll;
+  return { scrollRef, contentRef, atEdge, edge };
 }
