@@ -106,10 +106,10 @@ test("the view follows the live edge until the reader scrolls away", async ({
 
   // The browser scrolls up when the view grows. That is not the reader leaving.
   await page.locator(".thread-scroller").evaluate(async (scroller) => {
-    scroller.style.height = "150%";
-    scroller.getBoundingClientRect();
-    scroller.style.height = "90%";
-    await new Promise(requestAnimationFrame);
+    for (const height of ["200%", "100%"]) {
+      for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+      scroller.style.height = height;
+    }
   });
   await expect(app.button("Copy turn T1")).toBeInViewport();
 
