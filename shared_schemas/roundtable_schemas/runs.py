@@ -125,12 +125,13 @@ class Run(Contract):
     usage: Usage = Usage()
 
 
-Id = Annotated[str, Field(max_length=limits.MAX_MODEL_ID_CHARS), CLEANED]
+ModelId = Annotated[str, Field(max_length=limits.MAX_MODEL_ID_CHARS), CLEANED]
+Id = ModelId
 _PER_SEAT = Field(min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS)
 
 
 class NewCouncil(Body):
-    models: Annotated[list[Id], _PER_SEAT] | None = None
+    models: Annotated[list[ModelId], _PER_SEAT] | None = None
     """One model per seat; a model may sit twice. Left out, the default seats are used."""
     roles: Annotated[list[Id | None], _PER_SEAT] | None = None
     """A role's ID or null for each of `models`, in their order."""

@@ -4,6 +4,7 @@ import asyncio
 import multiprocessing
 import os
 import re
+import signal
 from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
@@ -27,6 +28,8 @@ def _run(arguments, environment, folder, stdout, stderr):
         reading, writing = os.pipe()
         os.dup2(writing, 1)
         os.close(reading)
+    # A shell's background job ignores Ctrl-C, and passes that on to all that it starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     main(arguments)
 
 

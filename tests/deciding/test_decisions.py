@@ -3,14 +3,18 @@
 import asyncio
 import hashlib
 import json
+from datetime import timedelta
 
 import pytest
 from sqlmodel import select
 
+from roundtable.decisions import service
 from roundtable.decisions.tables import TermRow
 from roundtable.decisions.terms import resembles, terms, topics
+from roundtable.storage.columns import now
 from roundtable_schemas import limits
 from tests.scripted.gateway import Fail
+from tests.support.site import SEATS
 
 BILLING = "Should we use PostgreSQL or MongoDB for the billing service?"
 
@@ -32,6 +36,8 @@ async def test_a_later_decision_supersedes_and_none_is_rewritten(user, monkeypat
     first = await user.decide(run, "Go with it.")
     assert await user.decide(run, "Go with it.") == first
 
+    # As on a replica whose clock is behind.
+    monkeypatch.setattr(service, "now", lambda: now() - timedelta(minutes=1))
     await asyncio.gather(*(user.decide(run, f"Shard {n}.", "modify") for n in range(3)))
 
     all_ = (await user.get(f"/runs/{run['id']}/decisions"))["items"]
@@ -141,3 +147,14 @@ async def test_kept_prior_art_is_frozen_into_the_run_and_stays_private(site, use
     await user.call("DELETE", "/me")
     async with site.services.database.read() as session:
         assert (await session.exec(select(TermRow))).all() == []
+
+
+async def test_prior_art_that_does_not_fit_is_named_as_the_cause(gateway, serve):
+    gateway.listing = {"data": [{"id": id_, "context_length": 4_096} for id_ in SEATS]}
+    user = await (await serve()).sign_in()
+    long = await user.decide(await user.ask(), "🦉" * 4_000)
+    body = {"question": "Again?", "prior_art_ids": [long["id"]]}
+
+    refused = await user.send("POST", f"/chats/{(await user.chat())['id']}/runs", body)
+
+    assert "It would fit without the earlier decisions" in refused.json()["detail"]

@@ -9,6 +9,7 @@ import pytest
 from roundtable.chats import service as chats
 from roundtable.context.service import Contexts
 from roundtable.provenance.verification import verify
+from roundtable.quota.ledger import Reservation
 from roundtable.runs.writer import Writer
 from tests.scripted.gateway import Fail, Say, ScriptedGateway
 from tests.support.site import SEATS, Client, codes, eventually, folded, running_site
@@ -80,6 +81,40 @@ async def test_straight_to_the_result_costs_only_the_result(site, gateway):
     assert ended["steering"][0]["author"] == "a guest"
     assert "Keep it short." in gateway.calls(kind="conclusion")[0].prompt
     assert (await guest.get("/me"))["quota"]["used"] == 4
+
+
+async def test_stopping_refunds_nothing_though_the_pause_had_not_settled(site, monkeypatch):
+    settle = Reservation.settle
+
+    async def never_release(self, spent, *, release):
+        await settle(self, spent, release=False)
+
+    with monkeypatch.context() as dying:
+        dying.setattr(Reservation, "settle", never_release)
+        run = await site.guest.waiting(await site.guest.start(pause=True))
+
+    await site.guest.call("POST", f"/runs/{run['id']}/stop")
+
+    # Three are spent, and the rest are held until they lapse.
+    assert (await site.guest.get("/me"))["quota"]["used"] == 7
+
+
+async def test_readers_who_came_as_the_job_left_get_each_event_once(site, user, gateway, serve):
+    hold, there = threading.Event(), Client((await serve()).http, user.token)
+    gateway.on(Say("Alone.", hold=hold), kind="answer")
+    run = await user.start(pause=True)
+    caller = await site.services.accounts.local_caller("someone@example.com")
+    streams = [await site.services.runs.follow(caller, run["id"], "0:0") for _ in range(2)]
+    hold.set()
+    await there.steer(await user.waiting(run), to_result=True)
+    await there.finished(run)
+
+    async def ids(stream):
+        return [update.id async for batch in stream for update in batch]
+
+    one, other = await asyncio.gather(*map(ids, streams))
+
+    assert one == other == list(dict.fromkeys(one))
 
 
 async def test_going_on_needs_the_hits_for_what_is_left(gateway, serve):

@@ -38,8 +38,8 @@ class Outlook:
     def followed_by_its_like(self) -> "Outlook":
         """The chat after this run, with the same council about to be asked again."""
         run = self.run
-        blank = {"question": "", "attachments": [], "turns": [], "calls": []}
-        blank |= {"prior_art": [], "steering": []}
+        emptied = "attachments", "prior_art", "steering", "turns", "calls"
+        blank = {"question": "", **{name: [] for name in emptied}}
         agenda = replace(self.agenda, earlier=[*self.agenda.earlier, run], earlier_calls=run.calls)
         return replace(self, run=run.model_copy(update=blank), agenda=agenda)
 

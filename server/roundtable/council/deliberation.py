@@ -17,11 +17,11 @@ from roundtable_schemas.events import RunWaiting
 from roundtable_schemas.runs import Run, Seat
 from roundtable_schemas.turns import Failure, Turn
 
-Outcome = Failure | RunWaiting | None
+Halt = Failure | RunWaiting | None
 """Why a run has no result, or has none yet."""
 
 
-async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Outcome:
+async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Halt:
     """Hold the rounds that are left, then write the result."""
     run = record.run
     opening = Prompts(run, agenda)
@@ -69,7 +69,6 @@ def hits_to_come(run: Run, *, checked: bool) -> int:
 
 
 def only_result_is_left(run: Run) -> bool:
-    """After the run's last pause."""
     return any(each.to_result or each.after_round == run.rounds for each in run.steering)
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from roundtable.calls import Exchange
 from roundtable.council.attempt import Attempt
-from roundtable.council.deliberation import Outcome, has_quorum
+from roundtable.council.deliberation import Halt, has_quorum
 from roundtable.errors import DatabaseAway
 from roundtable.quota.ledger import Reservation
 from roundtable.runs.admission import Admission
@@ -33,7 +33,7 @@ _PAST_THE_BEAT = 0.002
 DELTA_SECONDS = (0.04, 0.3)
 DELTA_SECONDS_PER_RUN = 0.004
 
-Work = Callable[["Job"], Coroutine[Any, Any, Outcome]]
+Work = Callable[["Job"], Coroutine[Any, Any, Halt]]
 
 _ASK_AGAIN = "Finished turns are kept. Retry the result if that is offered, or ask again."
 INTERRUPTED = Failure(
@@ -68,7 +68,7 @@ class Job:
         self._saved = len(self.log.entries)
         self._traces = TraceBatch(self.run.chat_id, self.run.id)
         self._cut_short = False
-        self._work: asyncio.Task[Outcome] | None = None
+        self._work: asyncio.Task[Halt] | None = None
         self._saving = asyncio.Lock()
         self._wake = asyncio.Event()
         self._news = asyncio.Event()
@@ -125,17 +125,17 @@ class Job:
     async def carry_out(self, work: Work) -> None:
         """Do `work`, and end the run, leave it waiting or hand it over."""
         try:
-            outcome = await self._supervise(work)
+            halt = await self._supervise(work)
             if self.attempt.goes_on_elsewhere:
                 await self._save()
                 await self._store.hand_over(self.run.id, self._epoch)
-            elif isinstance(outcome, RunWaiting):
-                await self._save(outcome)
+            elif isinstance(halt, RunWaiting):
+                await self._save(halt)
                 # A Stop that came just before found the run at work, and left it to this job.
                 if self._stop_asked:
                     await self._finish(None)
             else:
-                await self._finish(outcome)
+                await self._finish(halt)
         except RunLost:
             logger.info("A run was deleted or taken over, so its job has ended.")
             await self._pay_if_deleted()
@@ -152,7 +152,7 @@ class Job:
                 async with self._saving:
                     await self._settle(release=True)
 
-    async def _supervise(self, work: Work) -> Outcome:
+    async def _supervise(self, work: Work) -> Halt:
         if self._stop_asked:
             return None
         loop = asyncio.get_running_loop()

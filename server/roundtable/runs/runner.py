@@ -6,7 +6,7 @@ import logging
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
-from roundtable.council.deliberation import Outcome
+from roundtable.council.deliberation import Halt
 from roundtable.logs import note_run
 from roundtable.metrics import Metrics
 from roundtable.quota.ledger import Ledger
@@ -132,7 +132,7 @@ class Runner:
         if self.closing:
             job.interrupt()
 
-        async def in_its_turn(job: Job) -> Outcome:
+        async def in_its_turn(job: Job) -> Halt:
             if claim.in_a_row > MAX_CLAIMS_WITHOUT_PROGRESS:
                 return _KEEPS_CRASHING
             while job.run.queue_position:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from roundtable.chats.service import Found, Stores
 from roundtable.context.agendas import Agendas, Outlook
 from roundtable.context.service import Contexts
-from roundtable.council.deliberation import Outcome, conclude, deliberate, only_result_is_left
+from roundtable.council.deliberation import Halt, conclude, deliberate, only_result_is_left
 from roundtable.council.metering import announce
 from roundtable.errors import DatabaseAway, NotFound, Refusal
 from roundtable.gateway.router import Router
@@ -26,7 +26,7 @@ class Councils:
         self._agendas = agendas
         self._contexts = contexts
 
-    async def hold(self, job: Job, homes: list[Stores]) -> Outcome:
+    async def hold(self, job: Job, homes: list[Stores]) -> Halt:
         """`homes` are the stores that the chat may be in, since a guest's can be claimed."""
         if job.run.conclusion is not None or job.run.brief is not None:
             return None
@@ -39,11 +39,11 @@ class Councils:
             return Failure(code=refusal.code, message=refusal.detail, remedy=remedy)
         if job.log.retries:
             return await conclude(job, outlook.agenda, self._gateway)
-        outcome = await deliberate(job, outlook.agenda, self._gateway)
-        if not isinstance(outcome, RunWaiting):
+        halt = await deliberate(job, outlook.agenda, self._gateway)
+        if not isinstance(halt, RunWaiting):
             # Begun before the run ends, so that the next question finds it and waits.
             await self._contexts.tidy_after(found, replace(outlook, run=job.run))
-        return outcome
+        return halt
 
     async def _offered(self, job: Job) -> ModelList:
         """A process that has just started may not have the run's models yet."""
