@@ -6,6 +6,7 @@ import { Panel } from "../ui/panel";
 import { Segmented } from "../ui/segmented";
 import { usePause } from "./choices";
 import { MAX_ROUNDS, MIN_ROUNDS } from "./limits";
+import { ToolSwitch } from "./tool-switch";
 
 const ROUND_OPTIONS = Array.from({ length: MAX_ROUNDS - MIN_ROUNDS + 1 }, (_, index) => ({
   value: MIN_ROUNDS + index,
@@ -37,18 +38,12 @@ export function RoundsControl(props: { rounds: number; onChange(rounds: number):
       <p className="hint">
         Every seat answers alone first. In each round after that, it reads the others and replies.
       </p>
-      <label className="tool">
-        <span>
-          Pause between rounds
-          <span className="hint">Read each round, then continue, steer or go to the result.</span>
-        </span>
-        <input
-          type="checkbox"
-          className="switch"
-          checked={pause}
-          onChange={(event) => setPause(event.target.checked)}
-        />
-      </label>
+      <ToolSwitch
+        name="Pause between rounds"
+        hint="Read each round, then continue, steer or go to the result."
+        on={pause}
+        onChange={setPause}
+      />
     </Panel>
   );
 }

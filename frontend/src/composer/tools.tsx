@@ -6,6 +6,7 @@ import { withCode } from "../ui/callout";
 import { Panel } from "../ui/panel";
 import { resetCouncil, useWebSearch } from "./choices";
 import { cannotSearch } from "./seat-limits";
+import { ToolSwitch } from "./tool-switch";
 
 interface Props {
   list: ModelList | undefined;
@@ -29,18 +30,12 @@ export function ToolsControl({ list, council }: Props) {
       }
     >
       <InternetAccess list={list} council={council} />
-      <label className="tool">
-        <span>
-          Show tokens, time and cost
-          <span className="hint">Under every turn and result</span>
-        </span>
-        <input
-          type="checkbox"
-          className="switch"
-          checked={showUsage}
-          onChange={(event) => setShowUsage(event.target.checked)}
-        />
-      </label>
+      <ToolSwitch
+        name="Show tokens, time and cost"
+        hint="Under every turn and result"
+        on={showUsage}
+        onChange={setShowUsage}
+      />
       <button type="button" className="button" onClick={resetCouncil}>
         <RotateCcw /> Restore the default council
       </button>
@@ -59,25 +54,15 @@ function InternetAccess({ list, council }: Props) {
       : "Sign in to turn it on.";
 
   return (
-    <label className="tool">
-      <span>
-        Internet access
-        <span className="hint">
-          Seats can search the web. Their queries go to Tavily, and may hold details from your chat.
-        </span>
-        {obstacle && <span className="hint caution">{obstacle}</span>}
-      </span>
-      <input
-        type="checkbox"
-        className="switch"
-        checked={webSearch}
-        disabled={!list?.search}
-        onChange={({ target }) =>
-          signedIn
-            ? setWebSearch(target.checked)
-            : openSignInBecause("Internet access needs an account.")
-        }
-      />
-    </label>
+    <ToolSwitch
+      name="Internet access"
+      hint="Seats can search the web. Their queries go to Tavily, and may hold details from your chat."
+      caution={obstacle}
+      on={webSearch}
+      disabled={!list?.search}
+      onChange={(on) =>
+        signedIn ? setWebSearch(on) : openSignInBecause("Internet access needs an account.")
+      }
+    />
   );
 }

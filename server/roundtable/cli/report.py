@@ -39,7 +39,7 @@ def print_report(run: Run) -> None:
 def _print_council(run: Run) -> None:
     _heading(f"Council: {run.template.name}" if run.template else "Council")
     for seat in run.seats:
-        _hanging(seat.label, _text(f"{seat.model} ({seat.role.name})" if seat.role else seat.model))
+        _hanging(seat.label, _text(wording.seated(seat)))
     if run.attachments:
         _line(f"Attached: {', '.join(file.name for file in run.attachments)}")
     _line(_usage(run), "dim")

@@ -42,7 +42,7 @@ def topics(text: str) -> set[str]:
     """The terms, without the stop words of whichever language the text has the most of."""
     words = {*_words(text)}
     stopped = max(_stop_words(), key=lambda language: len(language & words))
-    return {*map(_stem, words - stopped)} - terms(_ASKING)
+    return {*map(_stem, words - stopped)} - _asking_terms()
 
 
 def resembles(shared: int, asked: set[str], earlier_question: str) -> bool:
@@ -66,6 +66,11 @@ def _stem(word: str) -> str:
 
     language = "russian" if re.match("[а-яё]", word) else "english"
     return str(snowballstemmer.stemmer(language).stemWord(word))
+
+
+@cache
+def _asking_terms() -> set[str]:
+    return terms(_ASKING)
 
 
 @cache

@@ -17,6 +17,7 @@ from roundtable.exports.document import (
     plain,
 )
 from roundtable.exports.prose import linked, read_prose
+from roundtable.exports.wording import seated
 from roundtable_schemas.decisions import Decision, Outcome
 from roundtable_schemas.exports import ChatExport
 from roundtable_schemas.runs import Run, RunStatus, Steering
@@ -78,7 +79,7 @@ def _question(run: Run) -> Iterator[Block]:
         yield from plain("The whole question opens the transcript.", "aside")
     facts = {
         "Asked": _when(run.created_at),
-        "Seats": "; ".join(f"{seat.label}: {_seated(run, seat.label)}" for seat in run.seats),
+        "Seats": "; ".join(f"{seat.label}: {seated(seat)}" for seat in run.seats),
         "Organizer": run.organizer,
         "Template": run.template and run.template.name,
         "Files": ", ".join(each.name for each in run.attachments),
@@ -138,7 +139,8 @@ def _transcript(run: Run, notes: Notes) -> Iterator[Block]:
 
 
 def _turn(run: Run, turn: Turn, notes: Notes) -> Iterator[Block]:
-    yield Heading(4, f"{turn.id} · Seat {turn.seat} · {_seated(run, turn.seat)}")
+    seat = next(each for each in run.seats if each.label == turn.seat)
+    yield Heading(4, f"{turn.id} · Seat {turn.seat} · {seated(seat)}")
     if turn.answered_by not in (None, turn.model):
         yield from plain(f"Answered by {turn.answered_by}.", "aside")
     if turn.text:
@@ -178,11 +180,6 @@ def _steering(run: Run, steering: Steering) -> Iterator[Block]:
 
 def _named(name: str, value: str) -> list[Text]:
     return [Text(f"{name}:", ("strong",)), Text(f" {value}")]
-
-
-def _seated(run: Run, label: str) -> str:
-    seat = next(each for each in run.seats if each.label == label)
-    return f"{seat.model} ({seat.role.name})" if seat.role else seat.model
 
 
 def _outcome(decision: Decision) -> str:

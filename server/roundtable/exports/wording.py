@@ -1,6 +1,7 @@
 """The words in which a brief is set out, in a file and in a terminal."""
 
 from roundtable_schemas.briefs import Brief, BriefItem, Section, Voices
+from roundtable_schemas.runs import Seat
 
 HEADINGS: dict[Section, str] = {
     "answer": "Answer",
@@ -18,6 +19,10 @@ OMITTED = "Left out of the brief"
 def one_line(text: str) -> str:
     """With lines of its own, a claim could pass them off as the quotes or the counts under it."""
     return " ".join(text.split())
+
+
+def seated(seat: Seat) -> str:
+    return f"{seat.model} ({seat.role.name})" if seat.role else seat.model
 
 
 def is_checked(brief: Brief) -> bool:

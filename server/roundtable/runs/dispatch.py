@@ -9,7 +9,7 @@ from roundtable.quota.ledger import Ledger
 from roundtable.runs.holders import Holder
 from roundtable.runs.queue import Queue
 from roundtable.runs.runner import Runner
-from roundtable.runs.store import Active, RunStore
+from roundtable.runs.store import RunStore
 from roundtable.runs.work import Councils
 
 logger = logging.getLogger(__name__)
@@ -57,8 +57,9 @@ class Dispatcher:
             await self.dispatch(store, run_id, epoch)
         elif not (self.queue or self._runner.is_on(run_id)):
             # No sweep runs here, and the run may be that of a command that was killed.
-            for run in await store.at_work():
-                if run.id == run_id and self._is_orphan(run) and await store.adopt(run):
+            for run in (each for each in await store.at_work() if each.id == run_id):
+                gone = self._holder.is_gone(run.holder, run.heartbeat_at, run.heartbeat_at)
+                if gone and await store.adopt(run):
                     self._take_up(store, run_id)
 
     async def take_up_stranded_guests(self) -> None:
@@ -75,11 +76,6 @@ class Dispatcher:
         except TimeoutError:
             logger.warning("The database is not answering. Runs go on from what was saved.")
             await self._runner.abort()
-
-    def _is_orphan(self, run: Active) -> bool:
-        return not run.holder or self._holder.is_gone(
-            run.holder, run.heartbeat_at, run.heartbeat_at
-        )
 
     def _take_up(self, store: RunStore, run_id: str) -> asyncio.Task[None]:
         homes = [self._saved] if store.is_saved else [self._guests, self._saved]

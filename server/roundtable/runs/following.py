@@ -36,8 +36,8 @@ async def follow(
     """
     clock = asyncio.get_running_loop().time
     run_id, job, index = log.run.id, None, None
-    if not runner.job(run_id):
-        # It may be that of a job which has just ended, and then other readers have it too.
+    if log.active and not runner.job(run_id):
+        # It may be that of a job which has just left, and then other readers have it too.
         log = log.copy()
     heartbeat_at = clock() + HEARTBEAT_SECONDS
     while True:

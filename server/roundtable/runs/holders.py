@@ -21,7 +21,9 @@ class Holder:
     """Over SQLite, each process locks a file here for as long as it lives."""
     patience: timedelta
 
-    def is_gone(self, other: str, heartbeat_at: datetime, watching_since: datetime) -> bool:
+    def is_gone(self, other: str | None, heartbeat_at: datetime, watching_since: datetime) -> bool:
+        if not other:
+            return True
         if self.locks is None:
             # After an outage every heartbeat is old, and each holder gets its time to come back.
             return max(heartbeat_at, watching_since) < now() - self.patience

@@ -130,7 +130,7 @@ class Queue:
 
     async def _adopt(self, queuer: PgQueuer, run: Active, watching_since: datetime) -> bool:
         admission = self._runner.admission
-        if run.holder and not self._holder.is_gone(run.holder, run.heartbeat_at, watching_since):
+        if not self._holder.is_gone(run.holder, run.heartbeat_at, watching_since):
             return False
         if self._closing.is_set() or not admission.has_room():
             return False

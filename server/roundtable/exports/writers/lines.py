@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from roundtable.exports.document import Block, Items
+from roundtable.exports.document import Block, Items, Label
 
 
 def hanging(mark: str, text: str) -> str:
@@ -16,6 +16,10 @@ def quoted(text: str) -> str:
 
 def spaced(parts: Iterable[str]) -> str:
     return "\n\n".join(part for part in parts if part)
+
+
+def bracketed(label: Label) -> str:
+    return f"[{label.text}] " if label.kind == "passage" else f"[{label.text}]"
 
 
 def listed(items: Items, write: Callable[[Sequence[Block]], str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from roundtable.exports import document as doc
-from roundtable.exports.writers.lines import hanging, listed, quoted, spaced
+from roundtable.exports.writers.lines import bracketed, hanging, listed, quoted, spaced
 
 _SPECIAL = re.compile(
     r"[\\`*\[\]<~]"
@@ -112,7 +112,7 @@ def _unemphasised(inlines: list[doc.Inline]) -> str:
             if isinstance(each, doc.Formula):
                 line += f"${_code(each.source)}$"
             elif isinstance(each, doc.Label):
-                line += f"[{each.text}] " if each.kind == "passage" else f"[{each.text}]"
+                line += bracketed(each)
     return line
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.cells import cell_len
 
 from roundtable.exports import document as doc
-from roundtable.exports.writers.lines import hanging, listed, quoted, spaced
+from roundtable.exports.writers.lines import bracketed, hanging, listed, quoted, spaced
 
 MAX_PADDED_WIDTH = 40
 
@@ -68,5 +68,5 @@ def _inline(inline: doc.Inline) -> str:
             return f"~~{text}~~" if "s" in marks else text
         case doc.Formula(source):
             return source
-        case doc.Label(kind, text):
-            return f"[{text}] " if kind == "passage" else f"[{text}]"
+        case doc.Label():
+            return bracketed(inline)
