@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Protocol
 
+from roundtable.thinking import split_thinking
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Notice
 from roundtable_schemas.turns import Failure, Source
@@ -146,11 +147,11 @@ class Reply:
 
     @property
     def text(self) -> str:
-        return _storable(_split_thinking(self.content)[1]).lstrip()
+        return _storable(split_thinking(self.content)[1]).lstrip()
 
     @property
     def reasoning(self) -> str:
-        return _storable(self.reasoning_field + _split_thinking(self.content)[0]).lstrip()
+        return _storable(self.reasoning_field + split_thinking(self.content)[0]).lstrip()
 
     @property
     def has_output(self) -> bool:
@@ -223,29 +224,7 @@ class SearchFailed(Exception):
 SearchEngine = Callable[[str], Awaitable[list[Source]]]
 
 
-_OPEN, _CLOSE = "<think>", "</think>"
-_LONE_CLOSE = re.compile(r"</think>(?=\n)|(?<![`'\"])(?<!\w )</think>")
-"""Not in quotes, and not a word in a sentence."""
 _HALF_A_PAIR = re.compile("[\ud800-\udbff]")
-
-
-def _split_thinking(content: str) -> tuple[str, str]:
-    """Separate (thinking, answer). An answer that merely mentions the tags keeps them."""
-    opening = content.lstrip()
-    if _OPEN.startswith(opening):
-        return "", ""
-    if opening.startswith(_OPEN):
-        thinking, closed, answer = opening.removeprefix(_OPEN).partition(_CLOSE)
-        if not closed and (tag := thinking.rfind("<")) >= 0 and _CLOSE.startswith(thinking[tag:]):
-            thinking = thinking[:tag]
-        return thinking, answer
-    # Some chat templates open the block themselves, so that only its end reaches us.
-    end = _LONE_CLOSE.search(content) if _CLOSE in content and opening[0] != "{" else None
-    if end is None:
-        return "", content
-    thinking, answer = content[: end.start()], content[end.end() :]
-    in_code = thinking.count("```") % 2 and answer.count("```") % 2
-    return ("", content) if in_code or _OPEN in thinking else (thinking, answer)
 
 
 def _storable(text: str) -> str:
