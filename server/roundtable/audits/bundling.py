@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from roundtable.calls import Exchange
 from roundtable.provenance.signing import Json, Signer, digest
 from roundtable.provenance.verification import REPLAYS
-from roundtable.shares.snapshot import public_run
+from roundtable.shares.snapshot import public_call, public_run
 from roundtable_schemas.audits import AuditedCall, Bundle, SentMessage
 from roundtable_schemas.runs import CallRecord, Run
 
@@ -16,7 +16,7 @@ def signed_bundle(
     # Reasoning and providers' errors repeat what is in the prompts, so they go only with them.
     shown = run if prompts else public_run(run)
     calls = [
-        _audited(call, exchanges.get(number), prompts=prompts)
+        _audited(call if prompts else public_call(call), exchanges.get(number), prompts=prompts)
         for number, call in enumerate(run.calls)
     ]
     rules = run.brief.rules if run.brief else 0

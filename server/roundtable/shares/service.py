@@ -9,7 +9,7 @@ from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, Keyring, sha256
 from roundtable.chats.service import Chats
 from roundtable.errors import Conflict, NotFound
-from roundtable.shares.snapshot import snapshot
+from roundtable.shares.snapshot import remove_operators_details, snapshot
 from roundtable.shares.tables import ShareRow
 from roundtable.storage.columns import new_id
 from roundtable.storage.database import Database
@@ -119,7 +119,11 @@ class Shares:
         plain = self._sealing_key.open(row.sealed_snapshot, row.id)
         if plain is None:
             raise RuntimeError("A share's snapshot has been tampered with, or is another share's.")
-        return SharedChat.model_validate_json(plain)
+        chat = SharedChat.model_validate_json(plain)
+        # An earlier release sealed some snapshots with these details in them.
+        for run in chat.runs:
+            remove_operators_details(run)
+        return chat
 
 
 def _digest(chat: SharedChat) -> str:

@@ -1,12 +1,13 @@
 """Builds what a share link shows. A field that is not named here never becomes public."""
 
-from collections.abc import Iterator
+import re
+from pathlib import PureWindowsPath
 from typing import Any
 
-from roundtable.council.speaking import lost_seat
+from roundtable.shares.notices import public_notices
 from roundtable.storage.columns import now
 from roundtable_schemas.chats import Chat
-from roundtable_schemas.runs import ACTIVE_STATUSES, Notice, Run, Usage
+from roundtable_schemas.runs import ACTIVE_STATUSES, CallRecord, Run, Usage
 from roundtable_schemas.shares import SharedChat
 from roundtable_schemas.turns import Failure
 
@@ -30,7 +31,7 @@ _PUBLIC = _fields(
     seats=_each("label model", role=_fields("id name card")),
     turns=_each(
         "id round seat model provider answered_by status text cut_off peer_order unsourced_links",
-        searches=_each("query status error", sources=_each("title url content")),
+        searches=_each("query status", sources=_each("title url content")),
         passages=_each("id start end"),
         critique=_fields(
             "refrain position moved_by",
@@ -52,29 +53,21 @@ _PUBLIC = _fields(
     ),
 )
 
-# Errors and other notices quote providers, whose words may hold a prompt or an account's details.
-_PUBLIC_NOTICES = {
-    "CHECK_INCOMPLETE",
-    "DEBATE_UNFINISHED",
-    "SEAT_DID_NOT_ANSWER",
-    "ENDED_EARLY",
-    "FILES_FOLDED",
-    "HISTORY_TRIMMED",
-    "IMAGES_NOT_SEEN",
-    "MODEL_CANNOT_SEARCH",
-    "NO_CLAIM_ACCEPTED",
-    "SEARCH_FAILED",
-    "SEARCH_UNAVAILABLE",
-    "TURNS_SHORTENED",
-    "RESULT_CUT_OFF",
-}
-_REWORDED_NOTICES = {
-    "CHECK_FAILED": "The support check failed, so the claims are unchecked.",
-    "ORGANIZER_FALLBACK": "The organizer failed, and a fallback wrote the result.",
-    "PROMPT_TRIMMED": "A model was probably not shown its whole prompt.",
-}
 _FAILED_TURN = Failure(code="FAILED", message="This seat's call failed.", remedy="")
 _FAILED_RUN = Failure(code="FAILED", message="This run ended without a result.", remedy="")
+_FAILED_SEARCH = "The search failed."
+# These tell what a model did. Other codes tell of the operator's key, credit, plan or set-up.
+_PUBLIC_FAILURES = {
+    "CONTENT_REFUSED",
+    "CONTEXT_LIMIT_EXCEEDED",
+    "EMPTY_REPLY",
+    "FIRST_BYTE_TIMEOUT",
+    "IDLE_TIMEOUT",
+    "MALFORMED_REPLY",
+    "STREAM_INTERRUPTED",
+    "TOTAL_TIMEOUT",
+}
+_PATH_OR_ADDRESS = re.compile(r"^[/.~]|^\w+:/|\\|\.gguf$")
 
 
 def snapshot(chat: Chat) -> SharedChat:
@@ -88,26 +81,41 @@ def public_run(run: Run, number: int = 1) -> Run:
         **run.model_dump(include=_PUBLIC),
         id=f"run-{number}",
         chat_id="shared",
-        error=_FAILED_RUN if run.error else None,
-        notices=list(_notices(run)),
+        error=run.error,
+        notices=run.notices,
         usage=Usage(hits=run.usage.hits),
     )
-    for turn in public.turns:
-        turn.error = _FAILED_TURN if turn.status == "failed" else None
     for steering in public.steering:
         steering.author = "the owner"
     for place, attachment in enumerate(public.attachments, 1):
         attachment.id = f"file-{place}"
+    remove_operators_details(public)
     return public
 
 
-def _notices(run: Run) -> Iterator[Notice]:
+def remove_operators_details(run: Run) -> None:
+    """Say that something failed, and never why. Doing it twice changes nothing more."""
+    run.error = _FAILED_RUN if run.error else None
+    run.notices = public_notices(run)
     for turn in run.turns:
-        if turn.status == "failed":
-            yield Notice(code="SEAT_FAILED", message=lost_seat(turn))
-    for notice in run.notices:
-        if notice.code in _PUBLIC_NOTICES:
-            yield notice
-    for code, message in _REWORDED_NOTICES.items():
-        if any(notice.code == code for notice in run.notices):
-            yield Notice(code=code, message=message)
+        turn.error = _FAILED_TURN if turn.status == "failed" else None
+        turn.answered_by = _public_model(turn.answered_by, turn.model)
+        for search in turn.searches:
+            search.error = _FAILED_SEARCH if search.status == "failed" else None
+
+
+def public_call(call: CallRecord) -> CallRecord:
+    """What a bundle without prompts says of a call."""
+    error = None
+    if call.error:
+        code = call.error.code if call.error.code in _PUBLIC_FAILURES else _FAILED_TURN.code
+        error = _FAILED_TURN.model_copy(update={"code": code})
+    answered_by = _public_model(call.answered_by, call.model)
+    return call.model_copy(update={"error": error, "answered_by": answered_by})
+
+
+def _public_model(reported: str | None, asked: str) -> str | None:
+    """llama.cpp and vLLM report a model by where the operator keeps it. Its last part will do."""
+    if reported is None or reported == asked or not _PATH_OR_ADDRESS.search(reported):
+        return reported
+    return PureWindowsPath(reported).name  # It splits at either kind of slash.

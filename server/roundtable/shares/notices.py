@@ -1,0 +1,92 @@
+"""What the public reads of a run's notices.
+
+A notice is written for the run's owner, so it may quote a provider or name a setting. Its code
+decides whether the public is told at all, and in what words.
+"""
+
+import re
+from collections.abc import Iterator
+
+from roundtable.council.speaking import lost_seat
+from roundtable_schemas.runs import Notice, Run
+
+_SEAT = r"Seat \w \(\S+\)"
+_MODELS = r"\S+(, \S+)*"
+
+# For each code, the public sentence, and then the more exact ones that are known to be harmless.
+# A message that is none of these, as after a rewording, gives way to the public sentence.
+_WORDING = {
+    "CHECK_INCOMPLETE": (
+        "The support check was not completed.",
+        r"The checker gave no verdict on \d+ of \d+ claims\.",
+        r"The run ended during the support check, so the claims are unchecked\.",
+    ),
+    "DEBATE_UNFINISHED": (
+        "The debate was interrupted.",
+        r"The debate was interrupted after \d+ of \d+ critique rounds\."
+        rf"( {_SEAT} was lost in (round zero|critique round \d+)\.)*",
+    ),
+    "ENDED_EARLY": (
+        "The remaining rounds were skipped.",
+        r"The result was asked for after \d+ of \d+ critique rounds\.",
+        r"(Every seat refrained|No seat added anything) in critique round \d+, "
+        r"so the remaining rounds were skipped\.",
+    ),
+    "FILES_FOLDED": (
+        "To make room, the seats were not shown some files.",
+        r"To make room, the seats were not shown .+\. Attach what they need again\.",
+    ),
+    "HISTORY_TRIMMED": (
+        "This chat is longer than the models can read. They saw only its latest part.",
+    ),
+    "IMAGES_NOT_SEEN": (
+        "Not every seat saw every image.",
+        rf"{_MODELS} cannot see images, and answered without them\.",
+        r"The seats were shown only the chat's latest \d+ images\.",
+    ),
+    "MODEL_CANNOT_SEARCH": (
+        "A seat answered without searching.",
+        r"\S+ cannot search, and answered without\.",
+        r"\S+ would not stop searching, and answered without its results\.",
+    ),
+    "NO_CLAIM_ACCEPTED": (
+        "Every item that the organizer wrote was rejected. Read the turns themselves.",
+    ),
+    "RESULT_CUT_OFF": (
+        "The organizer ran into its length limit, so the result may be incomplete.",
+        r"Only the first \d+ of \d+ items were read\.",
+    ),
+    "SEARCH_FAILED": ("A search failed.",),
+    "SEARCH_UNAVAILABLE": ("Search was not available, so nobody searched.",),
+    "SEAT_DID_NOT_ANSWER": (
+        "A seat gave no answer of its own.",
+        rf"{_SEAT} gave no answer of its own\.",
+    ),
+    "TURNS_SHORTENED": (
+        "The turns outgrew the window. Models read the longest with their middle cut.",
+    ),
+}
+# These come last, as they do in the shares that are stored.
+_CLOSING = {
+    "CHECK_FAILED": "The support check failed, so the claims are unchecked.",
+    "ORGANIZER_FALLBACK": "The organizer failed, and a fallback wrote the result.",
+    "PROMPT_TRIMMED": "A model was probably not shown its whole prompt.",
+}
+
+
+def public_notices(run: Run) -> list[Notice]:
+    """Notices that differed only in what is left out become one."""
+    return [Notice(code=code, message=message) for code, message in dict.fromkeys(_worded(run))]
+
+
+def _worded(run: Run) -> Iterator[tuple[str, str]]:
+    for turn in run.turns:
+        if turn.status == "failed":
+            yield "SEAT_FAILED", lost_seat(turn)
+    for notice in run.notices:
+        if notice.code in _WORDING:
+            public, *harmless = _WORDING[notice.code]
+            is_harmless = any(re.fullmatch(form, notice.message) for form in harmless)
+            yield notice.code, notice.message if is_harmless else public
+    codes = {notice.code for notice in run.notices}
+    yield from ((code, message) for code, message in _CLOSING.items() if code in codes)
