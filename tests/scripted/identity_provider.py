@@ -39,6 +39,8 @@ class IdentityProvider:
     def __init__(self):
         self.userinfo = {}
         self.down = False
+        self.advertised = {}
+        """Replaces fields of the discovery document."""
         self._grants = {}
 
     def authorize(self, url, *, key=None, algorithm="RS256", **claims):
@@ -73,6 +75,7 @@ class IdentityProvider:
                 # A provider may advertise these, and they must be refused all the same.
                 "id_token_signing_alg_values_supported": ["RS256", "HS256", "none"],
                 **{name: f"{self.issuer}/{path}" for name, path in paths.items()},
+                **self.advertised,
             },
             status=503 if self.down else 200,
         )

@@ -1,3 +1,4 @@
+import re
 import time
 from urllib.parse import parse_qsl, urlsplit
 
@@ -7,6 +8,12 @@ from tests.scripted.identity_provider import CLIENT_ID, CLIENT_SECRET, rsa_key
 from tests.support.site import Client
 
 pytestmark = pytest.mark.usefixtures("gateway")
+
+
+@pytest.fixture
+def as_google(provider, env, monkeypatch):
+    monkeypatch.setattr("roundtable.accounts.oidc.GOOGLE_ISSUER", provider.issuer)
+    env(GOOGLE_CLIENT_ID=CLIENT_ID, GOOGLE_CLIENT_SECRET=CLIENT_SECRET)
 
 
 async def begin(site, provider="oidc"):
@@ -101,9 +108,9 @@ async def test_an_email_that_is_not_in_the_token_comes_from_userinfo(provider, s
     assert (await sign_in(site, provider, email=None)).status_code == 403
 
 
-async def test_both_spellings_of_googles_issuer_are_one_account(provider, serve, monkeypatch):
-    monkeypatch.setattr("roundtable.accounts.oidc.GOOGLE_ISSUER", provider.issuer)
-    site = await serve(GOOGLE_CLIENT_ID=CLIENT_ID, GOOGLE_CLIENT_SECRET=CLIENT_SECRET)
+@pytest.mark.usefixtures("as_google")
+async def test_both_spellings_of_googles_issuer_are_one_account(provider, serve):
+    site = await serve()
 
     logins = [
         (await sign_in(site, provider, "google", iss=issuer)).json()
@@ -150,6 +157,64 @@ async def test_the_operator_can_require_a_verified_email(provider, serve):
     assert (await sign_in(site, provider, email_verified=None)).json()[
         "code"
     ] == "EMAIL_NOT_ALLOWED"
+
+
+@pytest.mark.usefixtures("as_google")
+@pytest.mark.parametrize("through", ["google", "oidc"])
+async def test_google_admits_to_a_domain_only_those_of_its_organization(provider, serve, through):
+    listed = "@corp.example, @brand.example, @gmail.com, Guest@other.example"
+    site = await serve(ROUNDTABLE_ALLOWED_EMAILS=listed)
+
+    async def welcome(email, **claims):
+        return (await sign_in(site, provider, through, email=email, **claims)).is_success
+
+    assert await welcome("kim@Corp.example", hd="corp.example")
+    assert await welcome("kim@brand.example", hd="corp.example")
+    assert await welcome("kim@gmail.com")
+    assert await welcome("guest@other.example")
+    for organization in (None, "", "other.example", ["corp.example"]):
+        assert not await welcome("kim@corp.example", hd=organization)
+    assert not await welcome("kim@other.example", hd="corp.example")
+    assert not await welcome("kim@corp.example", hd="corp.example", email_verified=False)
+
+
+@pytest.mark.usefixtures("as_google")
+async def test_listing_a_domain_does_not_admit_personal_google_accounts_from_before(
+    provider, serve
+):
+    open_site = await serve()
+    personal = await signed_in(open_site, provider)
+    member = await signed_in(open_site, provider, sub="person-2", hd="example.com")
+    verified_only = await serve(ROUNDTABLE_REQUIRE_VERIFIED_EMAIL="on")
+    assert (await sign_in(verified_only, provider, sub="person-3")).is_success
+
+    site = await serve(ROUNDTABLE_ALLOWED_EMAILS="@example.com")
+
+    assert await Client(site.http, personal.token).refusal("GET", "/me") == (401, "INVALID_TOKEN")
+    assert (await Client(site.http, member.token).get("/me"))["user"]
+
+
+async def test_entra_vouches_for_an_email_with_xms_edov(provider, serve):
+    site = await serve(ROUNDTABLE_ALLOWED_EMAILS="@example.com")
+
+    async def welcome(said, verified=None):
+        return (await sign_in(site, provider, email_verified=verified, xms_edov=said)).is_success
+
+    assert [await welcome(said) for said in (True, "true", "1")] == [True] * 3
+    assert [await welcome(said) for said in (None, False, "false", "0")] == [False] * 4
+    assert not await welcome(True, verified=False)
+
+
+async def test_an_issuer_for_all_tenants_is_refused_before_anyone_is_sent_to_it(
+    provider, serve, caplog
+):
+    provider.advertised = {"issuer": f"{provider.issuer}/{{tenantid}}/v2.0"}
+
+    response = await (await serve()).guest.send("POST", "/auth/begin", {"provider": "oidc"})
+
+    assert (response.status_code, response.json()["code"]) == (503, "IDENTITY_PROVIDER_UNAVAILABLE")
+    assert "names no tenant" in response.json()["detail"]
+    assert re.search("ROUNDTABLE_OIDC_ISSUER .* must name a tenant", caplog.text)
 
 
 @pytest.mark.usefixtures("either_database")

@@ -18,6 +18,7 @@ from authlib.common.errors import AuthlibBaseError
 from pydantic import BaseModel, SecretStr
 
 from roundtable.accounts.keys import Key
+from roundtable.accounts.oidc_emails import EmailTrust
 from roundtable.accounts.service import MAX_EMAIL_CHARS, Identity
 from roundtable.errors import NotFound, SetupError, SignInRefused, Unavailable
 from roundtable.settings import Settings
@@ -35,6 +36,26 @@ MAX_SUBJECT_CHARS = 255
 GOOGLE_ISSUER = "https://accounts.google.com"
 _GOOGLE_ALSO_WRITES = "accounts.google.com"
 _BOUND_TO = "sign-in attempt"
+
+
+class WrongIssuer(Unavailable):
+    """The provider gives another issuer than the one that is set, as Entra's `/common` does.
+
+    `detail` is for whoever tries to sign in, and `advice` for the operator.
+    """
+
+    code = "IDENTITY_PROVIDER_UNAVAILABLE"
+    advice = (
+        "ROUNDTABLE_OIDC_ISSUER must be the issuer that the provider's discovery document gives. "
+        "For Microsoft Entra it must name a tenant by its ID, and not `common` or a domain: "
+        "https://login.microsoftonline.com/TENANT_ID/v2.0."
+    )
+
+    def __init__(self, provider_name: str) -> None:
+        super().__init__(
+            f"Signing in with {provider_name} is set up with the wrong issuer, such as one that "
+            "names no tenant. Tell this site's operator."
+        )
 
 
 class _Attempt(BaseModel):
@@ -71,6 +92,7 @@ class _Provider:
 class SingleSignOn:
     def __init__(self, settings: Settings, key: Key) -> None:
         self._key = key
+        self._trust = EmailTrust(settings)
         self._providers = dict(configured_identity_providers(settings))
 
     def providers(self) -> list[IdentityProvider]:
@@ -122,11 +144,10 @@ class SingleSignOn:
         if not 0 < len(subject) <= MAX_SUBJECT_CHARS:
             raise _refused()
         email = claims.get("email")
-        usable = (
-            isinstance(email, str) and len(email) <= MAX_EMAIL_CHARS and email == clean_text(email)
-        )
-        verified = usable and claims.get("email_verified") in (True, "true")
-        return Identity(issuer, subject, str(email) if usable else "", verified)
+        if not isinstance(email, str) or len(email) > MAX_EMAIL_CHARS or email != clean_text(email):
+            return Identity(issuer, subject, email="", email_verified=False)
+        verified = self._trust.is_verified(email, claims, by_google=issuer == GOOGLE_ISSUER)
+        return Identity(issuer, subject, email, verified)
 
     def _attempt(self, returned: SignInReturn) -> _Attempt:
         try:
@@ -169,6 +190,9 @@ def _explained(provider: _Provider) -> Iterator[None]:
     try:
         yield
     except AuthlibBaseError as error:
+        if error.error == "mismatching_issuer":
+            logger.warning(WrongIssuer.advice)
+            raise WrongIssuer(provider.name) from None
         logger.warning("A sign-in with %s was refused: %.40r", provider.name, error.error)
         raise _refused() from None
     except (httpx2.HTTPError, ValueError, KeyError, TypeError, RuntimeError) as error:
