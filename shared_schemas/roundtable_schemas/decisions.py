@@ -40,6 +40,8 @@ class NewDecision(Body):
     ]
     result_sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
     """The run's, as it was shown."""
+    seen_ids: Annotated[list[str], Field(max_length=limits.MAX_DECISIONS_PER_RUN)] | None = None
+    """The run's decisions that were shown, if any. Given this, it supersedes no other."""
 
 
 class PriorArtQuery(Body):

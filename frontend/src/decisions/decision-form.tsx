@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Gavel } from "lucide-react";
-import { useEffect, useId, useRef } from "react";
+import { useEffect, useId, useRef, useState } from "react";
 import { api, dataOf } from "../api/client";
 import { keys, queryClient } from "../api/queries";
 import type { Chat, Decision, Run } from "../api/types";
@@ -14,6 +14,7 @@ import { ErrorCallout } from "../ui/error-callout";
 import { Segmented } from "../ui/segmented";
 import { WordsField } from "../ui/words-field";
 import { OUTCOMES } from "./outcome";
+import { UnseenDecision } from "./unseen-decision";
 
 const OPTIONS = (["accept", "modify", "reject"] as const).map((value) => {
   const { Icon, verb } = OUTCOMES[value];
@@ -42,7 +43,10 @@ export default function DecisionForm(props: Props) {
   const { run, resultHash, draftKey, standing, takesFocus, onClose } = props;
   const form = useRef<HTMLElement>(null);
   const heading = useId();
-  const [chosen, written] = parseList(useStored(draftKey)) ?? [];
+  const [standingAtFirst] = useState(standing?.id);
+  // The draft remembers which decision stood when it was begun, since it outlives a reload.
+  const [chosen, written, seen] = parseList(useStored(draftKey)) ?? [null, "", standingAtFirst];
+  const seenId = typeof seen === "string" ? seen : undefined;
   const outcome = OPTIONS.find(({ value }) => value === chosen)?.value;
   const text = typeof written === "string" ? written : "";
   const result = RESULT_NAMES[run.mode].toLowerCase();
@@ -52,7 +56,7 @@ export default function DecisionForm(props: Props) {
       dataOf(
         api.POST("/api/v1/runs/{run_id}/decisions", {
           params: { path: { run_id: run.id } },
-          body: { ...decided, result_sha256: resultHash },
+          body: { ...decided, result_sha256: resultHash, seen_ids: seenId ? [seenId] : [] },
         }),
       ),
     onSuccess(decision) {
@@ -64,7 +68,8 @@ export default function DecisionForm(props: Props) {
   const fits = text.trim() !== "" && countCodePoints(text) <= MAX_DECISION_CHARS;
   // The chat itself says whether it arrived, since the reply to sending it may not.
   const recorded = standing?.outcome === outcome && standing?.text === text.trim();
-  const ready = outcome !== undefined && fits && !recorded && !record.isPending;
+  const unseen = standing?.id === seenId ? undefined : standing;
+  const ready = outcome !== undefined && fits && !recorded && !unseen && !record.isPending;
 
   useEffect(() => {
     if (!takesFocus) return;
@@ -72,10 +77,15 @@ export default function DecisionForm(props: Props) {
     form.current?.scrollIntoView({ block: "nearest" });
   }, [takesFocus]);
 
-  function draft(...fields: [Decision["outcome"] | undefined, string]) {
+  function draft(choice: Decision["outcome"] | undefined, words: string, read = seenId) {
     if (record.isPending) return;
-    writeStored(draftKey, JSON.stringify(fields));
+    writeStored(draftKey, JSON.stringify([choice, words, read]));
     record.reset();
+  }
+
+  function markRead({ id }: Decision) {
+    draft(outcome, text, id);
+    form.current?.querySelector("textarea")?.focus();
   }
 
   function close() {
@@ -105,6 +115,8 @@ export default function DecisionForm(props: Props) {
       />
       {recorded ? (
         <Callout role="status" title="This decision is already recorded, above." />
+      ) : unseen ? (
+        <UnseenDecision decision={unseen} onRead={() => markRead(unseen)} />
       ) : (
         record.error && <ErrorCallout error={record.error} />
       )}

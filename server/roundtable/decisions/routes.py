@@ -17,7 +17,10 @@ async def record_decision(
     caller: NamedDependency[Caller],
     decisions: NamedDependency[Decisions],
 ) -> Decision:
-    """Record what the owner decided. It supersedes the run's last decision, which is kept."""
+    """Record what the owner decided. It supersedes the run's last decision, which is kept.
+
+    With `seen_ids`, it is refused as `DECISION_NOT_SEEN` if that decision is not among them.
+    """
     return await decisions.record(caller, run_id, data)
 
 

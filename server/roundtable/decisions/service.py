@@ -35,7 +35,7 @@ class Decisions:
             message = "result_sha256 is not that of this run's result. Read the run again."
             raise Conflict(message, code="RESULT_MISMATCH")
         decision = Decision(
-            **dict(new),
+            **new.model_dump(exclude={"seen_ids"}),
             id=new_id(),
             chat_id=run.chat_id,
             run_id=run.id,
@@ -45,7 +45,7 @@ class Decisions:
             created_at=now(),
         )
         async with self._chats.changing(caller, run.chat_id, claim=True):
-            return await self._store.add(owner.id, decision)
+            return await self._store.add(owner.id, decision, new.seen_ids)
 
     async def of_run(self, caller: Caller, run_id: str) -> list[Decision]:
         chat = (await self._chats.find_by_run(caller, run_id)).chat

@@ -26,7 +26,9 @@ class DecisionStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, owner_id: str, decision: Decision) -> Decision:
+    async def add(
+        self, owner_id: str, decision: Decision, seen_ids: Collection[str] | None
+    ) -> Decision:
         """In place of the run's last. One that only repeats it, as a second click does, is it."""
         of_run = select(DecisionRow, _STANDS).filter_by(
             chat_id=decision.chat_id, run_id=decision.run_id
@@ -38,6 +40,7 @@ class DecisionStore:
                 if last := next((row for row, stands in earlier if stands), None):
                     if (last.outcome, last.text) == (decision.outcome, decision.text):
                         return _decision(last)
+                    _require_seen(last.id, seen_ids)
                     _require_room(len(earlier))
                     # Times give the order, even where two replicas' clocks disagree.
                     later = max(decision.created_at, last.created_at + timedelta.resolution)
@@ -92,6 +95,12 @@ def _standing(owner_id: str) -> SelectOfScalar[DecisionRow]:
 
 def _decision(row: DecisionRow) -> Decision:
     return Decision(**row.model_dump())
+
+
+def _require_seen(decision_id: str, seen_ids: Collection[str] | None) -> None:
+    if seen_ids is not None and decision_id not in seen_ids:
+        message = "Another decision has been recorded on this result. Read it, then decide again."
+        raise Conflict(message, code="DECISION_NOT_SEEN")
 
 
 def _require_room(decisions: int) -> None:
