@@ -9,8 +9,9 @@ import pytest
 from sqlmodel import select
 
 from roundtable.decisions import service
+from roundtable.decisions.resemblance import THRESHOLD, resemblance, topics
 from roundtable.decisions.tables import TermRow
-from roundtable.decisions.terms import resembles, terms, topics
+from roundtable.decisions.terms import terms
 from roundtable.storage.columns import now
 from roundtable_schemas import limits
 from tests.scripted.gateway import Fail
@@ -102,6 +103,19 @@ async def test_prior_art_is_the_users_own_and_at_most_three(site, user):
         ("Sollen wir die Küche neu streichen?", "Küche streichen oder fliesen?", True),
         ("Стоит ли переносить биллинг в облако?", "Перенос биллинга: за и против", True),
         ("डेटाबेस बदलें?", "बिलिंग के लिए कौन सा डेटाबेस चुनें?", True),
+        ("Should I buy a home?", "Should I buy a home?", True),
+        ("Should I move?", "Should I move?", True),
+        ("Where should I work?", "Should I work abroad?", True),
+        ("AI policy?", "Should we use ai?", True),
+        ("Is the UK right for us?", "Should I move to the UK?", True),
+        ("Is the US too crowded?", "Should we expand to the US?", True),
+        ("Dovrei lasciare il lavoro?", "Il lavoro è troppo?", True),
+        ("Should Emile lead the ＡＰＩ team?", "Is E\u0301mile ready?", True),
+        (" ".join(f"detail{n}" for n in range(60)) + " Kubernetes?", "Adopt Kubernetes?", True),
+        ("Should we start a podcast?", "Should we start with a monolith?", False),
+        ("Should I buy a car?", "Should I buy a home?", False),
+        ("Should we hire a lawyer?", "Should we hire a designer?", False),
+        ("Should we expand to the US?", "Is Rust right for us?", False),
         ("Should we use Redis or Memcached for the session service?", BILLING, False),
         ("Does it make sense to hire a designer?", "Does it make sense to adopt Rust?", False),
         ("Should we renew the Microsoft contract?", "Split the controller's microservice?", False),
@@ -113,7 +127,7 @@ async def test_prior_art_is_the_users_own_and_at_most_three(site, user):
 def test_what_resembles_a_question(question, earlier, alike):
     asked = topics(question)
 
-    assert resembles(len(asked & terms(earlier)), asked, earlier) == alike
+    assert (resemblance(asked, earlier, asked.keys() & terms(earlier)) >= THRESHOLD) == alike
 
 
 @pytest.mark.usefixtures("either_database")

@@ -27,7 +27,7 @@ async def list_chats(
     cursor: Annotated[str, QueryParameter(max_length=200)] = "",
     limit: Annotated[int, QueryParameter(ge=1, le=limits.MAX_PAGE_SIZE)] = 50,
 ) -> ChatPage:
-    """The caller's saved chats. `q` searches titles and questions."""
+    """The caller's saved chats. `q` keeps those with all its words in title or questions."""
     return await chats.page(caller, q, cursor, limit)
 
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, exists, text, tuple_
-from sqlalchemy.orm import Mapped
-from sqlmodel import col, delete, func, or_, select, update
+from sqlalchemy import bindparam, exists, text, tuple_
+from sqlmodel import col, delete, func, select, update
 from sqlmodel.sql.expression import Select
 
 from roundtable.accounts.locking import lock_account
-from roundtable.chats.tables import ChatRow
+from roundtable.chats.search import SearchIndex, has_words
+from roundtable.chats.tables import ChatRow, ChatWordsRow
 from roundtable.errors import InvalidRequest
 from roundtable.runs.tables import IS_ACTIVE, IS_AT_WORK, RunRow
 from roundtable.shares.tables import ShareRow
@@ -43,6 +43,7 @@ _BY_RUN = _OWNED.where(
 class ChatStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._index = SearchIndex(database)
 
     async def add(self, owner_id: str | None, mode: Mode, context_note: str) -> Chat:
         row = ChatRow(owner_id=owner_id, mode=mode, context_note=context_note)
@@ -68,9 +69,8 @@ class ChatStore:
     async def page(self, owner_id: str, search: str, cursor: str | None, size: int) -> ChatPage:
         query = select(ChatRow, _ACTIVE_STATUS, _SHARED).where(ChatRow.owner_id == owner_id)
         if search:
-            holds = _holds_in_sqlite if self._database.is_sqlite else _holds
-            asked = exists().where(_OF_CHAT, holds(col(RunRow.question), search))
-            query = query.where(or_(holds(col(ChatRow.title), search), asked))
+            await self._index.catch_up(owner_id)
+            query = query.join(ChatWordsRow).where(*has_words(search))
         position = col(ChatRow.updated_at), col(ChatRow.id)
         if cursor:
             query = query.where(tuple_(*position) < _read_cursor(cursor))
@@ -132,24 +132,6 @@ def _summary(row: ChatRow, status: str | None, shared: bool) -> dict[str, Any]:
 
 def _chat(row: ChatRow, status: str | None, shared: bool) -> Chat:
     return Chat(**_summary(row, status, shared), saved=row.owner_id is not None)
-
-
-def _holds(column: Mapped[str], search: str) -> ColumnElement[bool]:
-    return func.lower(column).contains(search.lower(), autoescape=True)
-
-
-def _holds_in_sqlite(column: Mapped[str], search: str) -> ColumnElement[bool]:
-    """SQLite knows the case of ASCII letters only, so any other is spelt out in both."""
-    if search.isascii():
-        return column.contains(search, autoescape=True)
-
-    def either_case(character: str) -> str:
-        cases = {
-            each for each in (character, character.lower(), character.upper()) if len(each) == 1
-        }
-        return f"[{''.join(sorted(cases))}]" if len(cases) > 1 or character in "*?[" else character
-
-    return column.op("GLOB", is_comparison=True)(f"*{''.join(map(either_case, search))}*")
 
 
 def _cursor(last: ChatSummary) -> str:

@@ -17,3 +17,26 @@ class ChatRow(SQLModel, table=True):
     context_note: str = ""
     created_at: datetime = Field(default_factory=now)
     updated_at: datetime = Field(default_factory=now)
+
+
+class ChatWordsRow(SQLModel, table=True):
+    """The folded words of a title. It also shows how far the chat's index is up to date."""
+
+    __tablename__ = "chat_words"
+
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    title: str
+    updated_at: datetime
+    """With `title`, as the chat had them when it was indexed."""
+    words: str
+
+
+class QuestionWordsRow(SQLModel, table=True):
+    """The folded words of a run's question."""
+
+    __tablename__ = "question_words"
+
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    number: int = Field(primary_key=True)
+    """The run's."""
+    words: str

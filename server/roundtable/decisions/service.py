@@ -1,10 +1,13 @@
 """Recording decisions, and finding them again."""
 
+import asyncio
+
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
 from roundtable.council.history import shortened
+from roundtable.decisions.resemblance import Topics, most_alike, topics
 from roundtable.decisions.store import DecisionStore
-from roundtable.decisions.terms import resembles, terms, topics
+from roundtable.decisions.terms import terms
 from roundtable.errors import Conflict
 from roundtable.quota.rates import DECISION_SEARCHES, Rates
 from roundtable.runs.service import Runs
@@ -16,7 +19,8 @@ from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 QUESTION_CHARS = 1_000
 """So much of a question is kept with its decision, and so much of a new one is compared."""
 ANSWER_CHARS = 400
-CANDIDATES = 20
+CANDIDATES = 50
+"""So many of the decisions that share the most with a question are compared with it."""
 
 
 class Decisions:
@@ -56,19 +60,24 @@ class Decisions:
         owner_id = self._searcher(caller)
         if not words.strip():
             return await self._store.latest(owner_id, most)
-        wanted = topics(words) or terms(words)
+        wanted = await asyncio.to_thread(_searched_for, words)
         return [each for each, _ in await self._store.matching(owner_id, wanted, most)]
 
     async def prior_art(self, caller: Caller, question: str) -> list[Decision]:
-        owner_id, asked = self._searcher(caller), topics(shortened(question, QUESTION_CHARS))
+        owner_id = self._searcher(caller)
+        asked = await asyncio.to_thread(topics, shortened(question, QUESTION_CHARS))
         found = await self._store.matching(owner_id, asked, CANDIDATES)
-        alike = [each for each, shared in found if resembles(shared, asked, each.question)]
+        alike = await asyncio.to_thread(most_alike, asked, found)
         return alike[: limits.MAX_PRIOR_ART]
 
     def _searcher(self, caller: Caller) -> str:
         user = caller.require_user("search your decisions")
         self._rates.count(DECISION_SEARCHES, caller.spender)
         return user.id
+
+
+def _searched_for(words: str) -> Topics:
+    return topics(words) or dict.fromkeys(terms(words), 1.0)
 
 
 def _answer(run: Run) -> str:

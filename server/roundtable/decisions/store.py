@@ -1,12 +1,13 @@
 """Decisions in one database. Every search starts from the owner."""
 
-from collections.abc import Collection, Sequence
+import asyncio
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 
 from sqlalchemy import exists
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import aliased
-from sqlmodel import col, delete, func, insert, select
+from sqlmodel import case, col, delete, func, insert, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from roundtable.accounts.locking import lock_account
@@ -19,6 +20,8 @@ from roundtable_schemas.decisions import Decision
 
 _LATER = aliased(DecisionRow)
 _STANDS = ~exists().where(col(_LATER.supersedes) == DecisionRow.id)
+_INDEXED = exists().where(col(TermRow.decision_id) == DecisionRow.id)
+_INDEXED_AT_ONCE = 10
 _NEWEST_FIRST = col(DecisionRow.created_at).desc()
 
 
@@ -48,9 +51,6 @@ class DecisionStore:
                     decision = decision.model_copy(update=after)
                     await session.exec(delete(TermRow).filter_by(decision_id=last.id))
                 await session.exec(insert(DecisionRow).values(owner_id=owner_id, **dict(decision)))
-                if found_by := terms(f"{decision.question}\n{decision.text}"):
-                    index = insert(TermRow).values(owner_id=owner_id, decision_id=decision.id)
-                    await session.exec(index, params=[{"term": term} for term in found_by])
         except IntegrityError:
             raise NotFound("run") from None
         return decision
@@ -66,11 +66,20 @@ class DecisionStore:
         return await self._all(_standing(owner_id).order_by(_NEWEST_FIRST).limit(most))
 
     async def matching(
-        self, owner_id: str, wanted: Collection[str], most: int
-    ) -> list[tuple[Decision, int]]:
-        """Those that stand, with how many of the terms each has, the most first."""
+        self, owner_id: str, wanted: Mapping[str, float], most: int
+    ) -> list[tuple[Decision, set[str]]]:
+        """Those that stand, with which of the terms each has, the greatest weight of them first."""
+        if not wanted:
+            return []
+        await self._index_the_new(owner_id)
+        # Whole numbers, so that equal sums are equal in whichever order they are added.
+        weights = {term: round(weight * 100) for term, weight in wanted.items()}
         hits = (
-            select(TermRow.decision_id, func.count().label("shared"))
+            select(
+                TermRow.decision_id,
+                func.aggregate_strings(col(TermRow.term), " ").label("shared"),
+                func.sum(case(weights, value=col(TermRow.term))).label("weight"),
+            )
             .where(TermRow.owner_id == owner_id, col(TermRow.term).in_(wanted))
             .group_by(TermRow.decision_id)
             .subquery()
@@ -78,11 +87,32 @@ class DecisionStore:
         query = (
             select(DecisionRow, hits.c.shared)
             .join(hits, hits.c.decision_id == DecisionRow.id)
-            .order_by(hits.c.shared.desc(), _NEWEST_FIRST)
+            .order_by(hits.c.weight.desc(), _NEWEST_FIRST)
             .limit(most)
         )
         async with self._database.read(bulky=True) as session:
-            return [(_decision(row), shared) for row, shared in await session.exec(query)]
+            return [
+                (_decision(row), {*shared.split()}) for row, shared in await session.exec(query)
+            ]
+
+    async def _index_the_new(self, owner_id: str) -> None:
+        """A search does this, so that a migration has only to empty the index."""
+        unindexed = select(DecisionRow.id).filter_by(owner_id=owner_id).where(_STANDS, ~_INDEXED)
+        async with self._database.read(bulky=True) as session:
+            ids = (await session.exec(unindexed)).all()
+        for start in range(0, len(ids), _INDEXED_AT_ONCE):
+            batch = ids[start : start + _INDEXED_AT_ONCE]
+            found_by = await asyncio.to_thread(_terms_of, await self.among(owner_id, batch))
+            async with self._database.write() as session:
+                await lock_account(session, owner_id)
+                # Meanwhile some may have been superseded, deleted, or indexed by another search.
+                left = unindexed.where(col(DecisionRow.id).in_(batch))
+                if rows := [
+                    {"owner_id": owner_id, "decision_id": id_, "term": term}
+                    for id_ in await session.exec(left.with_for_update(read=True, key_share=True))
+                    for term in found_by[id_]
+                ]:
+                    await session.exec(insert(TermRow), params=rows)
 
     async def _all(self, query: SelectOfScalar[DecisionRow]) -> list[Decision]:
         async with self._database.read() as session:
@@ -95,6 +125,11 @@ def _standing(owner_id: str) -> SelectOfScalar[DecisionRow]:
 
 def _decision(row: DecisionRow) -> Decision:
     return Decision(**row.model_dump())
+
+
+def _terms_of(decisions: Sequence[Decision]) -> dict[str, set[str]]:
+    """A decision with no words gets the empty term, so that it counts as indexed."""
+    return {each.id: terms(f"{each.question}\n{each.text}") or {""} for each in decisions}
 
 
 def _require_seen(decision_id: str, seen_ids: Collection[str] | None) -> None:

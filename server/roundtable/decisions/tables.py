@@ -23,7 +23,7 @@ class DecisionRow(SQLModel, table=True):
 
 
 class TermRow(SQLModel, table=True):
-    """The full-text index of the decisions that stand."""
+    """The full-text index of the decisions that stand. A search first adds those that are new."""
 
     __tablename__ = "decision_term"
 
