@@ -39,8 +39,12 @@ PRIOR_TOKENS = 1_000
 MOST_CALIBRATION = 3.0
 SHORTEST_PART_TOKENS = 40
 
+EARLIER_TURNS = 0.2
+"""The share of the window for the turns of all the earlier runs that have no result."""
+
 # Small models run on the user's CPU, where every token written is read again by all the others.
 SMALL_HISTORY_TOKENS = 600
+SMALL_EARLIER_TURNS_TOKENS = 400
 SMALL_OUTPUT_TOKENS = {
     "answer": 200,
     "debate": 200,
@@ -57,7 +61,7 @@ def window(model: Model) -> int:
 
 class Budget:
     def __init__(self, run: Run, agenda: Agenda) -> None:
-        self._run = run
+        self.run = run
         self._agenda = agenda
         self._seated = [agenda.models[s.model] for s in run.seats if s.model in agenda.models]
         readers = [*self._seated, *agenda.organizers[:1]]
@@ -82,7 +86,7 @@ class Budget:
 
     def planned(self) -> int:
         """What the rounds and the result add to the first prompt, at their allowances."""
-        kinds = ["answer", *["critique" if self._blind else "debate"] * self._run.rounds]
+        kinds = ["answer", *["critique" if self._blind else "debate"] * self.run.rounds]
         turns = sum(
             SMALL_OUTPUT_TOKENS[kind] if model.small else self.turn_tokens
             for model in self._seated
@@ -97,7 +101,7 @@ class Budget:
     def turn_cap(self, model: Model, kind: str, round_: int, prompt_tokens: int) -> int:
         if model.small:
             return self._capped(SMALL_OUTPUT_TOKENS[kind])
-        to_come = self._turns - len(self._run.seats) * round_
+        to_come = self._turns - len(self.run.seats) * round_
         free = self.window * REJECT_AT - prompt_tokens - self._closing()
         return self._within(model, max(self.turn_tokens, free / to_come / LAYOUT))
 
@@ -114,6 +118,11 @@ class Budget:
             return round(window(organizer) * REJECT_AT - other_tokens - result - self._follow_up())
         own = self.turn_tokens + self._searches() + self._follow_up()
         return round(self.window * REJECT_AT - other_tokens - own)
+
+    def room_for_earlier_turns(self) -> int:
+        if self.has_small_reader:
+            return SMALL_EARLIER_TURNS_TOKENS
+        return round(self.window * EARLIER_TURNS)
 
     def fitted(self, parts: Sequence[str], room: int) -> list[str]:
         """The parts, with the longest shortened until all fit."""
@@ -136,7 +145,7 @@ class Budget:
 
     @property
     def _blind(self) -> bool:
-        return self._run.mode == "auditable"
+        return self.run.mode == "auditable"
 
     def _closing(self) -> int:
         """Searches are over before the result begins, so the two share their room."""
@@ -147,7 +156,7 @@ class Budget:
         return FOLLOW_UP_TOKENS if self._blind or self._searches() else 0
 
     def _searches(self) -> int:
-        searches = self._agenda.max_searches if self._run.web_search and self._agenda.search else 0
+        searches = self._agenda.max_searches if self.run.web_search and self._agenda.search else 0
         # One more stands for the tool's description and the calls themselves.
         return self.search_tokens * (searches + 1) if searches else 0
 
@@ -175,7 +184,7 @@ class Budget:
         """
         reported: Counter[str] = Counter()
         counted: Counter[str] = Counter()
-        for call in (*self._agenda.earlier_calls, *self._run.calls):
+        for call in (*self._agenda.earlier_calls, *self.run.calls):
             model = self._readers.get(call.model)
             if model and call.counted_tokens and 0 < (call.prompt_tokens or 0) <= window(model):
                 reported[call.model] += (call.prompt_tokens or 0) + PRIOR_TOKENS

@@ -1,5 +1,7 @@
 """The support check: one blind call that reads each claim beside what it cites."""
 
+import asyncio
+
 from roundtable.calls import Call, CallFailed, Gateway, Reply
 from roundtable.council.agenda import Record
 from roundtable.council.metering import announce, metered_call
@@ -20,16 +22,19 @@ async def check_support(
     async def ask(call: Call, *, hit: bool) -> tuple[Reply, list[Verdict] | None]:
         reply = Reply()
         await metered_call(record, gateway.complete, model, call, reply, purpose="check", hit=hit)
-        return reply, read_verdicts(reply.text, cut_off=reply.cut_off, claims=len(brief.items))
+        return reply, await asyncio.to_thread(
+            read_verdicts, reply.text, cut_off=reply.cut_off, claims=len(brief.items)
+        )
 
     record.emit(CheckStarted(checker=model.id))
     try:
-        if (call := prompts.support(model, brief.items)) is None:
+        if (call := await asyncio.to_thread(prompts.support, model, brief.items)) is None:
             message = f"The claims and their quotes are too long for {model.id}."
             raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=""))
         reply, verdicts = await ask(call, hit=hit)
         if verdicts is None:
-            _, verdicts = await ask(prompts.format_repair(model, call, reply.text), hit=False)
+            again = await asyncio.to_thread(prompts.format_repair, model, call, reply.text)
+            _, verdicts = await ask(again, hit=False)
         if verdicts is None:
             raise unreadable_reply(model, "verdicts")
     except CallFailed as error:

@@ -1,18 +1,20 @@
 """Lays out a brief's claims for the checker, each beside what it cites."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from roundtable.council.masking import Mask
-from roundtable.council.transcript import indented, tagged_turn
+from roundtable.council.transcript import Transcript, indented
 from roundtable.provenance.passages import quote
 from roundtable_schemas.briefs import BriefItem
-from roundtable_schemas.turns import Turn
+from roundtable_schemas.turns import Passage, Turn
 
 _VERDICTS_KEY = re.compile(r'"((?:[verdicts]|\\u00[67]\w){7,8})"')
 
 
-def cited_turns(items: Sequence[BriefItem], turns: Sequence[Turn], mask: Mask) -> list[str]:
+def cited_turns(
+    items: Sequence[BriefItem], turns: Sequence[Turn], transcript: Transcript
+) -> list[str]:
     """The turns around the quotes, but for those that every claim on them quotes whole."""
     lengths = {turn.id: len(turn.passages) for turn in turns}
     in_part = {
@@ -22,17 +24,20 @@ def cited_turns(items: Sequence[BriefItem], turns: Sequence[Turn], mask: Mask) -
         if sum(each.turn_id == citation.turn_id for each in item.citations)
         < lengths[citation.turn_id]
     }
-    return [inert(tagged_turn(turn, mask)) for turn in turns if turn.id in in_part]
+    return [inert(transcript.tagged(turn)) for turn in turns if turn.id in in_part]
 
 
 def claims(items: Sequence[BriefItem], turns: Sequence[Turn], mask: Mask) -> list[str]:
+    passages = {each.id: (turn, each) for turn in turns for each in turn.passages}
     return [
-        inert("\n".join(_claim(number, item, turns, mask))) for number, item in enumerate(items, 1)
+        inert("\n".join(_claim(number, item, passages, mask)))
+        for number, item in enumerate(items, 1)
     ]
 
 
-def _claim(number: int, item: BriefItem, turns: Sequence[Turn], mask: Mask) -> Iterator[str]:
-    passages = {each.id: (turn, each) for turn in turns for each in turn.passages}
+def _claim(
+    number: int, item: BriefItem, passages: Mapping[str, tuple[Turn, Passage]], mask: Mask
+) -> Iterator[str]:
     yield f'<claim item="{number}" section="{item.section}">'
     yield f"Claim {number}: {indented(mask(item.text))}"
     for citation in item.citations:

@@ -1,6 +1,6 @@
 """Reads a structured critique, and renders it as Markdown with one passage per point."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from roundtable.council.refrain import contribution
 from roundtable.council.shapes import SMALL_POSITION_KEY
-from roundtable.provenance.json_scan import final_object, unfinished_object
-from roundtable.provenance.matching import best_passage
+from roundtable.provenance.json_scan import StreamedObject, final_object
+from roundtable.provenance.matching import PassageFinder
 from roundtable.provenance.passages import number_passages
 from roundtable.provenance.references import read_reference
 from roundtable.provenance.sentences import Span
@@ -21,6 +21,9 @@ MAX_POINTS = 50
 
 _KEYS = ("refrain", "points", "position")
 _LEADS = {"agree": "Agrees with", "challenge": "Challenges", "extend": "Extends"}
+
+_Resolve = Callable[[str, str], str | None]
+"""From a target as it was written, and the text that is about it, to its ID."""
 
 
 class _WrittenPoint(BaseModel):
@@ -40,6 +43,8 @@ class CritiqueReader:
     def __init__(self, turn_id: str, readable: Sequence[Turn]) -> None:
         self._turn_id = turn_id
         self._readable = {turn.id: turn for turn in readable}
+        self._finders = {turn.id: PassageFinder(turn) for turn in readable}
+        self._streamed = StreamedObject(_KEYS)
         self._shown = ""
 
     def read(self, reply: str, *, cut_off: bool) -> Rendered | None:
@@ -47,7 +52,7 @@ class CritiqueReader:
         written = final_object(reply, _KEYS, cut_off=cut_off)
         if written is None:
             return None if contribution(reply) else Rendered(Critique(refrain=True), "", [])
-        rendered = self._render(written)
+        rendered = self._render(written, self._passage_id)
         critique = rendered.critique
         # A seat that claims to refrain, and still makes points or changes its mind, has not.
         if written.get("refrain") is True and not (
@@ -57,21 +62,24 @@ class CritiqueReader:
         return rendered if rendered.passages else None
 
     def preview(self, partial_reply: str) -> str:
-        """The Markdown for a reply that is still streaming. Never raw JSON."""
-        written = unfinished_object(partial_reply, _KEYS)
+        """The Markdown for a reply that is still streaming. Never raw JSON.
+
+        A point on a whole turn names that turn, since its best passage changes with each word.
+        """
+        written = self._streamed.read(partial_reply)
         if written is not None and written.get("refrain") is not True:
-            self._shown = self._render(written).text
+            self._shown = self._render(written, lambda target, _: self._named(target)).text
         # What was readable a moment ago stays when the rest does not parse.
         return self._shown if partial_reply else ""
 
-    def _render(self, written: dict[str, Any]) -> Rendered:
+    def _render(self, written: dict[str, Any], resolve: _Resolve) -> Rendered:
         position = written.get("position", written.get(SMALL_POSITION_KEY))
         critique = Critique(
             position=clean_text(position).strip() if isinstance(position, str) else "",
-            moved_by=list(dict.fromkeys(self._moved_by(written.get("moved_by"), position))),
+            moved_by=list(dict.fromkeys(_moved_by(written.get("moved_by"), position, resolve))),
         )
         for point in _listed(written.get("points"))[:MAX_POINTS]:
-            self._add_point(critique, point)
+            self._add_point(critique, point, resolve)
 
         pieces = [
             (f"\n- **{_LEADS[point.stance]} {point.target}:** ", _indented(point.text))
@@ -87,7 +95,7 @@ class CritiqueReader:
             text += body
         return Rendered(critique, text, number_passages(self._turn_id, spans))
 
-    def _add_point(self, critique: Critique, written: object) -> None:
+    def _add_point(self, critique: Critique, written: object, resolve: _Resolve) -> None:
         try:
             point = _WrittenPoint.model_validate(written)
         except ValidationError:
@@ -97,7 +105,7 @@ class CritiqueReader:
             )
             return
         text = point.text.strip()
-        if target := self._passage_id(point.target, text):
+        if target := resolve(point.target, text):
             passage_id = f"{self._turn_id}.{len(critique.points) + 1}"
             critique.points.append(
                 Point(stance=point.stance, target=target, text=text, passage_id=passage_id)
@@ -106,20 +114,27 @@ class CritiqueReader:
             named = as_written(point.target, MAX_CITATION_CHARS)
             critique.dropped.append(DroppedPoint(text=text, target=named, reason="UNKNOWN_PASSAGE"))
 
-    def _moved_by(self, written: object, position: object) -> Iterator[str]:
-        about = position if isinstance(position, str) else ""
-        for each in _listed(written)[:MAX_POINTS]:
-            if isinstance(each, str) and (passage_id := self._passage_id(each, about)):
-                yield passage_id
-
     def _passage_id(self, written: str, about: str) -> str | None:
+        named = self._named(written)
+        return self._finders[named].best(about).id if named and named in self._finders else named
+
+    def _named(self, written: str) -> str | None:
+        """The ID of the turn or the passage, if this seat could read it."""
         reference = read_reference(written)
         if reference is None or (turn := self._readable.get(reference.turn_id)) is None:
             return None
         if reference.passage_id is None:
-            return best_passage(about, turn).id
-        exists = any(passage.id == reference.passage_id for passage in turn.passages)
-        return reference.passage_id if exists else None
+            return turn.id
+        # Passages are numbered from 1, with no gaps.
+        number = int(reference.passage_id.partition(".")[2])
+        return reference.passage_id if 1 <= number <= len(turn.passages) else None
+
+
+def _moved_by(written: object, position: object, resolve: _Resolve) -> Iterator[str]:
+    about = position if isinstance(position, str) else ""
+    for each in _listed(written)[:MAX_POINTS]:
+        if isinstance(each, str) and (passage_id := resolve(each, about)):
+            yield passage_id
 
 
 def _listed(value: object) -> list[object]:

@@ -24,12 +24,16 @@ Halt = Failure | RunWaiting | None
 async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Halt:
     """Hold the rounds that are left, then write the result."""
     run = record.run
-    opening = Prompts(run, agenda)
-    _announce_what_seats_lack(record, agenda, opening)
-    research = Research(record, agenda, opening.budget)
+    prompts = await asyncio.to_thread(Prompts, run, agenda)
+    _announce_what_seats_lack(record, agenda, prompts)
+    research = Research(record, agenda, prompts.budget)
 
     for round_ in range(run.rounds + 1):
-        await _hold_round(record, agenda, gateway, research, round_)
+        prompts, speakers = await asyncio.to_thread(
+            _prepare_round, record, agenda, prompts, research, round_
+        )
+        announce_shortening(record, prompts)
+        await _hold_round(record, gateway, speakers)
         # What has been paid for is stored before more is spent.
         await record.save()
         turns = [turn for turn in run.turns if turn.round == round_]
@@ -40,7 +44,8 @@ async def deliberate(record: Record, agenda: Agenda, gateway: Gateway) -> Halt:
         if round_ < run.rounds and (why := _reason_to_end(run, round_, turns)):
             announce(record, "ENDED_EARLY", why)
             break
-    return await Organizer(record, agenda, gateway).write()
+    prompts = await asyncio.to_thread(prompts.renewed)
+    return await Organizer(record, agenda, prompts, gateway).write()
 
 
 async def conclude(record: Record, agenda: Agenda, gateway: Gateway) -> Failure | None:
@@ -55,7 +60,8 @@ async def conclude(record: Record, agenda: Agenda, gateway: Gateway) -> Failure 
             f"The debate was interrupted after {max(held, 0)} of {run.rounds} critique rounds."
         )
         announce(record, "DEBATE_UNFINISHED", message + lost)
-    return await Organizer(record, agenda, gateway, retry=True).write()
+    prompts = await asyncio.to_thread(Prompts, run, agenda)
+    return await Organizer(record, agenda, prompts, gateway, retry=True).write()
 
 
 def cost_in_hits(seats: int, rounds: int, *, checked: bool = False) -> int:
@@ -84,6 +90,9 @@ def _announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) 
     if not prompts.history_is_whole:
         message = "This chat is longer than the models can read. They saw only its latest part."
         announce(record, "HISTORY_TRIMMED", message)
+    elif not prompts.earlier_turns_are_whole:
+        message = "The models read only part of the turns of earlier runs that have no result."
+        announce(record, "HISTORY_TRIMMED", message)
     if prompts.has_images and (blind := [model.id for model in seated if not model.images]):
         message = f"{', '.join(blind)} cannot see images, and answered without them."
         announce(record, "IMAGES_NOT_SEEN", message)
@@ -98,12 +107,13 @@ def _announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) 
             announce_no_tools(record, model)
 
 
-async def _hold_round(
-    record: Record, agenda: Agenda, gateway: Gateway, research: Research, round_: int
-) -> None:
+def _prepare_round(
+    record: Record, agenda: Agenda, prompts: Prompts, research: Research, round_: int
+) -> tuple[Prompts, list[Speaker]]:
+    """The seats that are still to speak, with their calls. It emits nothing, so a thread can."""
     run = record.run
     finished = {turn.id for turn in run.turns if turn.status != "streaming"}
-    prompts = Prompts(run, agenda)
+    prompts = prompts.renewed()
     first_number = agenda.first_turn + sum(turn.round < round_ for turn in run.turns)
 
     speakers = []
@@ -119,8 +129,10 @@ async def _hold_round(
         )
         if turn.id not in finished:
             speakers.append(Speaker(record, prompts, research, model, turn))
-    announce_shortening(record, prompts)
+    return prompts, speakers
 
+
+async def _hold_round(record: Record, gateway: Gateway, speakers: list[Speaker]) -> None:
     if not speakers:
         return
     for speaker in speakers:

@@ -9,6 +9,13 @@ from roundtable.calls import Reply
 Stream = tuple[Callable[[Reply], str], Callable[[str], None]]
 """How to read one text from the reply, and where to send what is new in it."""
 
+REREAD_CHARS_PER_SECOND = 200_000
+
+
+def pause_for(chars: int, shortest: float) -> float:
+    """Each delta reads the whole reply, so a long one gets fewer: a second costs no more for it."""
+    return max(shortest, chars / REREAD_CHARS_PER_SECOND)
+
 
 class Feed:
     """Sends the first text at once and later text in batches.
@@ -60,7 +67,9 @@ class Feed:
         self._timer = None
         if self._changed:
             self._send()
-            self._timer = asyncio.get_running_loop().call_later(self._pause(), self._tick)
+            chars = len(self._reply.content) + len(self._reply.reasoning_field)
+            pause = pause_for(chars, self._pause())
+            self._timer = asyncio.get_running_loop().call_later(pause, self._tick)
 
     def _send(self) -> None:
         self._changed = False

@@ -7,11 +7,13 @@ everywhere, and not when the question is about models.
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from importlib.resources import files
 from typing import Any
 
+from roundtable.scanning import matches, replaced
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
 
@@ -19,11 +21,17 @@ WITHHELD = "[identity withheld]"
 
 Mask = Callable[[str], str]
 
+_MOST_LINKS = 40
+"""Between an opening and its first name, or two names. A space or a sign is a link too."""
+_SHORTEST_NAME_CHARS = 4
+"""A shorter one, such as "o3", cannot be told from other text."""
+
 # Not `\b`, which finds no edge between a Chinese character and a Latin one.
 _LETTER = "a-z0-9à-ÿа-яё"
 # A reply that is sent back for repair is raw JSON, in which a line ends in `\n`.
 _START, _END = rf"(?:(?<![{_LETTER}])|(?<=\\n))", f"(?![{_LETTER}])"
 _CLAUSE_START = r"(?:(?<![^\n*_>\"“(。，：！])|(?<=[.,;:!?—–-] )|(?<=but )|(?<=and )|(?<=that ))"
+_SPACE, _GAP = r"\s{1,3}", r"[\s_-]{1,3}"
 _ABOUT_MODELS = re.compile(r"\b(?:LLMs?|(?:language|AI) models?)\b", re.I)
 
 
@@ -50,15 +58,32 @@ def mask_for(models: Iterable[Model], subject: str) -> Mask:
 
     unasked = [model for model in models if not _named(model, subject)]
     if _ABOUT_MODELS.search(subject):
-        telling = [model.id for model in unasked if "/" in model.id]
+        spellings = {model.id for model in unasked if "/" in model.id}
     else:
-        # A model that is called by a plain word, or by "o3", cannot be told from other text.
-        spellings = (name for model in unasked for name in _spellings(model) if len(name) > 3)
-        telling = [name for name in spellings if re.search(r"[\d/_-]", name)]
-    if not telling:
+        spellings = {name for model in unasked for name in _spellings(model)}
+    longest_first = sorted(spellings, key=lambda name: (-len(name), name))
+    if not (telling := "|".join(filter(None, map(_as_a_name, longest_first)))):
         return cache(anonymous)
-    seated = re.compile(f"{_START}(?:{_any_of(telling)}){_END}", re.IGNORECASE)
-    return cache(lambda text: seated.sub(WITHHELD, anonymous(text)))
+    seated = re.compile(f"{_START}(?:{telling}){_END}", re.IGNORECASE)
+    return cache(lambda text: replaced(seated, lambda _: WITHHELD, anonymous(text)))
+
+
+def _as_a_name(name: str) -> str | None:
+    """A pattern for `name` wherever it cannot be ordinary words. None if it always can."""
+    words = [re.escape(word) for word in name.split()]
+    if len(name) < _SHORTEST_NAME_CHARS or not words:
+        return None
+    has_a_brand = len(words) > 1 and re.search(rf"\b(?:{_brands()})\b", name, re.IGNORECASE)
+    if has_a_brand or re.search(r"[\d/_-]", name):
+        return _GAP.join(words)
+    if len(words) > 1:
+        # "Alpha Large" and "alpha-large" are the model, and "keep alpha large" is advice.
+        spaced = _SPACE.join(words)
+        return f"(?-i:{spaced})|{'[_-]'.join(words)}|(?-i:{_SPACE.join(map(str.upper, words))})"
+    if name[1:] != name[1:].lower():
+        return f"(?-i:{words[0]})"
+    # At the start of a sentence, any word has a capital.
+    return rf"(?-i:(?<=[a-z,;] ){words[0]})" if name[0].isupper() else None
 
 
 def _named(model: Model, subject: str) -> bool:
@@ -67,7 +92,9 @@ def _named(model: Model, subject: str) -> bool:
 
 
 def _spellings(model: Model) -> set[str]:
-    return {model.id, model.id.rpartition("/")[2], model.name} - {""}
+    # A router lists "Acme: Alpha Large (free)", and nobody writes all of that.
+    bare_name = model.name.rpartition(": ")[2].partition(" (")[0]
+    return {model.id, model.id.rpartition("/")[2], model.name, bare_name} - {""}
 
 
 def _words(model: Model) -> list[str]:
@@ -82,14 +109,13 @@ def _any_of(names: Iterable[str]) -> str:
 
 
 def _without_self_descriptions(seated: tuple[str, ...], text: str) -> str:
-    name, chain = _naming(seated)
-    names = [match.span() for match in name.finditer(text)]
+    naming = _naming(seated)
+    names = [match.span() for match in matches(naming.known, text)]
+    if not (names or any(matches(naming.hint_of_a_stranger, text))):
+        return text
     spans = []
     for opening, ending in _forms():
-        found = names
-        if opening:
-            chains = ((each, chain.match(text, each.end())) for each in opening.finditer(text))
-            found = [(each.start(), named.end()) for each, named in chains if named]
+        found = _chains(opening, naming, text) if opening else names
         spans += [(start, end) for start, end in found if ending.match(text, end)]
 
     kept, reached = [], 0
@@ -100,12 +126,37 @@ def _without_self_descriptions(seated: tuple[str, ...], text: str) -> str:
     return "".join(kept) + text[reached:]
 
 
+@dataclass(frozen=True)
+class _Naming:
+    known: re.Pattern[str]
+    """One name that we know."""
+    hint_of_a_stranger: re.Pattern[str]
+    """What must stand beside any other name. Most sentences have neither, and are done with."""
+    chain: re.Pattern[str]
+    """Names with nothing but links between them."""
+    near_links: re.Pattern[str]
+    """The first half of the links in which `chain` looks for a name."""
+
+
+def _chains(opening: re.Pattern[str], naming: _Naming, text: str) -> Iterator[tuple[int, int]]:
+    """From each opening to the end of the names that follow it."""
+    # In a run of stars every character is both an opening and a link. Openings in text that has
+    # just been searched are skipped, or each would search the same links again.
+    searched_to = 0
+    for each in matches(opening, text):
+        if each.end() < searched_to:
+            continue
+        if named := naming.chain.match(text, each.end()):
+            yield each.start(), named.end()
+        if searched := named or naming.near_links.match(text, each.end()):
+            searched_to = searched.end()
+
+
 @lru_cache(maxsize=64)
-def _naming(seated: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """One name that we know; and names with nothing but links between them."""
+def _naming(seated: tuple[str, ...]) -> _Naming:
     words = _vocabulary()
     edition = rf"(?:[ .-]?\d+[a-z]?{_END}|[-_/:][a-z0-9]+| (?:{words['editions']}){_END})"
-    known = f"{_START}(?:{_any_of(seated)}|{'|'.join(words['names'])}){edition}{{0,8}}{_END}"
+    known = f"{_START}(?:{_any_of(seated)}|{_brands()}){edition}{{0,8}}{_END}"
     # A name that we do not know counts only where nothing else could stand.
     capitalised = r"(?-i:[A-Z][\w&-]{1,30}(?:\.\d+)?(?: [A-Z\d][\w&-]{1,30}){0,2})"
     machine = f"(?:{words['machine']}){_END}"
@@ -116,14 +167,20 @@ def _naming(seated: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
     )
     # "A Google model" is the speaker, and "a Google partner" is not.
     speaker = rf"(?:(?<!\ba )(?<!\ban ){known}|{known}(?= (?:[\w-]+ ){{0,2}}{machine})|{stranger})"
-    linked = f"{_link()}{{0,40}}?{speaker}"
+    links = f"{_link()}{{0,{_MOST_LINKS}}}?"
+    linked = f"{links}{speaker}"
     # Once it is clear who is meant, any description may come before "made by".
     maker = (
         rf"(?:['’]s)?,? (?:(?!(?:{words['new_clause']}){_END})[\w'’-]+,? ){{0,12}}?"
         rf"(?:{words['made']})(?: \w+ly)? by (?:the (?:\w+ ){{0,2}})?(?:{known}|{capitalised})"
     )
-    chain = f"(?:{_link()}{{0,10}}?{a_machine}{maker}|{linked})(?:{maker}|{linked}){{0,5}}"
-    return re.compile(known, re.IGNORECASE), re.compile(chain, re.IGNORECASE)
+    chain = f"(?:{links}{a_machine}{maker}|{linked})(?:{maker}|{linked}){{0,5}}"
+    return _Naming(
+        known=re.compile(known, re.IGNORECASE),
+        hint_of_a_stranger=re.compile(f"by|called |named | {machine}", re.IGNORECASE),
+        chain=re.compile(chain, re.IGNORECASE),
+        near_links=re.compile(f"{_link()}{{1,{_MOST_LINKS // 2}}}", re.IGNORECASE),
+    )
 
 
 @cache
@@ -150,6 +207,10 @@ def _link() -> str:
         rf"(?>[\s,，、:*_`\"“”()—–-]|['’]s?|{'|'.join(words['unspaced_links'])}"
         rf"|{_START}(?:(?:{spaced}){_END}|(?:(?<=\ba )|(?<=\ban ))(?:{adjective}){{1,3}}))"
     )
+
+
+def _brands() -> str:
+    return "|".join(_vocabulary()["names"])
 
 
 @cache

@@ -25,7 +25,7 @@ from roundtable.provenance.signing import result_hash
 from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.events import ResultDelta, ResultFinished, ResultStarted
 from roundtable_schemas.models import Model
-from roundtable_schemas.turns import Failure
+from roundtable_schemas.turns import Failure, Turn
 
 
 class Organizer:
@@ -33,6 +33,7 @@ class Organizer:
         self,
         record: Record,
         agenda: Agenda,
+        prompts: Prompts,
         gateway: Gateway,
         *,
         retry: bool = False,
@@ -40,7 +41,7 @@ class Organizer:
         self._record = record
         self._agenda = agenda
         self._gateway = gateway
-        self._prompts = Prompts(record.run, agenda)
+        self._prompts = prompts
         self._retry = retry
 
     async def write(self) -> Failure | None:
@@ -78,12 +79,13 @@ class Organizer:
 
     async def _conclusion(self, model: Model) -> str:
         emit = self._record.emit
+        call = await asyncio.to_thread(self._prompts.conclusion, model)
         with Feed(
             [(lambda reply: reply.text, lambda text: emit(ResultDelta(text=text)))],
             restart=lambda: emit(ResultStarted(organizer=model.id)),
             pause=lambda: self._record.delta_seconds,
         ) as feed:
-            reply = await self._ask(model, self._prompts.conclusion(model), feed.new_reply())
+            reply = await self._ask(model, call, feed.new_reply())
         if not (conclusion := contribution(reply.text, may_refrain=False)):
             message = f"{model.id} refrained from writing a conclusion."
             raise CallFailed(Failure(code="EMPTY_REPLY", message=message, remedy="Try again."))
@@ -92,18 +94,22 @@ class Organizer:
         return conclusion
 
     async def _brief(self, model: Model) -> Brief:
-        call = self._prompts.brief(model)
+        call = await asyncio.to_thread(self._prompts.brief, model)
         reply = await self._ask(model, call, Reply())
-        repairable = bool(written_items(_output(reply)))
+        written = await _count_items(reply)
+        repairable = bool(written)
         if not repairable:
-            again = self._prompts.format_repair(model, call, reply.text)
+            again = await asyncio.to_thread(self._prompts.format_repair, model, call, reply.text)
             reply = await self._ask(model, again, Reply(), "repair")
-        if not (written := len(written_items(_output(reply)))):
+            written = await _count_items(reply)
+        if not written:
             raise unreadable_reply(model, "brief")
 
         brief = await self._validated(reply)
         if repairable and brief.rejected:
-            again = self._prompts.brief_repair(model, call, reply.text, brief.rejected)
+            again = await asyncio.to_thread(
+                self._prompts.brief_repair, model, call, reply.text, brief.rejected
+            )
             # A failed repair costs only the items that were rejected anyway.
             with suppress(CallFailed):
                 brief = await self._validated(
@@ -118,14 +124,14 @@ class Organizer:
 
     async def _validated(self, *replies: Reply) -> Brief:
         run = self._record.run
-        # Long turns take a while to scan, and other runs are streaming meanwhile.
         return await asyncio.to_thread(validated, run.question, run.turns, [*map(_output, replies)])
 
     async def _check_and_publish(self, brief: Brief, organizer: Model) -> None:
         record, checker = self._record, self._agenda.checkers.get(organizer.id)
         if checker is None and organizer.id in self._agenda.checkers:
             announce_failed_check(record, "The model in ROUNDTABLE_CHECKER is not on offer.")
-        verdicts: list[Verdict] = []
+        # Made first, so that a Stop during the check has something to publish at once.
+        result = await asyncio.to_thread(_finished, brief, record.run.turns, [])
         try:
             if checker and brief.items:
                 # A retry is one hit, with its check.
@@ -137,22 +143,22 @@ class Organizer:
                     brief,
                     hit=not (self._retry or self._is_paid("check")),
                 )
+                result = await asyncio.to_thread(_finished, brief, record.run.turns, verdicts)
         except asyncio.CancelledError:
             if record.attempt.goes_on_elsewhere:
                 raise
             # The brief is paid for, and Stop need not lose it.
             message = "The run ended during the support check, so the claims are unchecked."
             announce(record, "CHECK_INCOMPLETE", message)
-            self._publish(brief, verdicts)
+            self._publish(result)
             raise
-        self._publish(brief, verdicts)
+        self._publish(result)
 
-    def _publish(self, brief: Brief, verdicts: list[Verdict]) -> None:
-        brief = completed(brief, self._record.run.turns, verdicts)
-        if not brief.items:
+    def _publish(self, result: ResultFinished) -> None:
+        if result.brief and not result.brief.items:
             message = "Every item that the organizer wrote was rejected. Read the turns themselves."
             announce(self._record, "NO_CLAIM_ACCEPTED", message)
-        self._record.emit(ResultFinished(brief=brief, result_sha256=result_hash(brief)))
+        self._record.emit(result)
 
     async def _ask(
         self,
@@ -180,6 +186,15 @@ class Organizer:
     def _announce_cut_off(self) -> None:
         message = "The organizer ran into its length limit, so the result may be incomplete."
         announce(self._record, "RESULT_CUT_OFF", message)
+
+
+def _finished(brief: Brief, turns: list[Turn], verdicts: list[Verdict]) -> ResultFinished:
+    brief = completed(brief, turns, verdicts)
+    return ResultFinished(brief=brief, result_sha256=result_hash(brief))
+
+
+async def _count_items(reply: Reply) -> int:
+    return len(await asyncio.to_thread(written_items, _output(reply)))
 
 
 def _output(reply: Reply) -> Output:

@@ -15,11 +15,12 @@ from roundtable.council.budget import REJECT_AT, SMALL_HISTORY_TOKENS, Budget, w
 from roundtable.council.claims import cited_turns, claims, inert
 from roundtable.council.direction import charge, prior_art, steering_notes
 from roundtable.council.evidence import SEARCH_TOOL, file_block, search_block
-from roundtable.council.history import history, shortened
+from roundtable.council.history import exchange, history, shortened
 from roundtable.council.masking import chat_mask
 from roundtable.council.shapes import brief_shape, critique_shape, support_shape
-from roundtable.council.templates import prompt
-from roundtable.council.transcript import ORGANIZER, block, defuse, readable_turns, transcript
+from roundtable.council.templates import prompt, system_prompt
+from roundtable.council.transcript import ORGANIZER, Transcript, block, defuse, readable_turns
+from roundtable.council.unconcluded import unconcluded_turns
 from roundtable_schemas.briefs import BriefItem, RejectedItem
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
@@ -47,17 +48,28 @@ class Needs:
 
 
 class Prompts:
+    """Its work grows with the chat, so use it off the event loop."""
+
     def __init__(self, run: Run, agenda: Agenda) -> None:
         self._run = run
         self._agenda = agenda
         self._mask = chat_mask([*agenda.earlier, run], agenda.models, agenda.context_note)
+        self._masked_answerers = _answerers(run)
+        self._transcript = Transcript(run, self._mask)
         self.budget = Budget(run, agenda)
         # One history for all: the seats are to answer the same question with the same knowledge.
         most = SMALL_HISTORY_TOKENS if self.budget.has_small_reader else None
         summary = agenda.summary
         if gone := sorted({*agenda.folded_files} - {file.name for file in agenda.files}):
             summary += f"\n\n{prompt('folded_files', agenda.organizers[0], names=', '.join(gone))}"
-        self._history, self.history_is_whole = history(summary, agenda.earlier, self._mask, most)
+        turns, self.earlier_turns_are_whole = unconcluded_turns(
+            agenda.earlier, self._mask, self.budget, self.budget.room_for_earlier_turns()
+        )
+        exchanges = [
+            exchange(each, self._mask, turns.get(each.id, []), read_in=run)
+            for each in agenda.earlier
+        ]
+        self._history, self.history_is_whole = history(self._mask(summary), exchanges, most)
         self.shortened_turns = False
         self._own_files = {attachment.id for attachment in run.attachments}
         images = [file for file in agenda.files if file.image][-MAX_IMAGES:]
@@ -65,6 +77,12 @@ class Prompts:
         self._file_blocks = [file_block(file) for file in self._files]
         self.has_images = bool(images)
         self.left_out_images = len(self._files) < len(agenda.files)
+
+    def renewed(self) -> "Prompts":
+        """For the next round. What is laid out already stays, unless there is a name to mask."""
+        if _answerers(self._run) == self._masked_answerers:
+            return self
+        return Prompts(self._run, self._agenda)
 
     def needs(self) -> Needs:
         count, model = self.budget.count, self._agenda.organizers[0]
@@ -74,7 +92,8 @@ class Prompts:
             own += tokens * (file.id in self._own_files)
             earlier += tokens * (file.id not in self._own_files)
         task = "brief" if self._run.mode == "auditable" else "conclusion"
-        instructions = count(prompt(name, model) for name in ("organizer", "history", task))
+        instructions = count(system_prompt("organizer", model, self._run))
+        instructions += count(prompt(name, model) for name in ("history", task))
         readers = [ORGANIZER, *(seat.label for seat in self._run.seats)]
         instructions += max(count(charge(self._run, reader, model)) for reader in readers)
         notes = steering_notes(self._run, model, self._mask, self._run.rounds + 1)
@@ -115,8 +134,9 @@ class Prompts:
             prompt("support", model, count=len(items)),
             inert(self._question_again(model)),
         ]
-        for around in (cited_turns(items, turns, self._mask), []):
-            messages = Message("system", prompt("checker", model)), Message("user", *around, *task)
+        system = Message("system", *system_prompt("checker", model, self._run))
+        for around in (cited_turns(items, turns, self._transcript), []):
+            messages = system, Message("user", *around, *task)
             call = self._result_call(model, "support", messages, shape, times=len(items))
             if self.budget.size(messages) + call.max_tokens <= window(model):
                 return call
@@ -165,14 +185,14 @@ class Prompts:
             prompt(task, model, seat=reader, round=round_, rounds=self._run.rounds),
         ]
         others = self.budget.size(self._messages(reader, model, instructions))
-        whole = transcript(self._run, reader, round_, self._mask, small=model.small)
+        whole = self._transcript.read_by(reader, round_, small=model.small)
         turns = self.budget.fitted(whole, self.budget.room_for_turns(organizer, others))
         self.shortened_turns |= turns != whole
         return self._messages(reader, model, [*turns, *instructions])
 
     def _messages(self, reader: str, model: Model, task: list[str]) -> tuple[Message, ...]:
         is_seat = reader != ORGANIZER
-        system = [prompt("seat" if is_seat else "organizer", model)]
+        system = system_prompt("seat" if is_seat else "organizer", model, self._run)
         system += charge(self._run, reader, model)
         if is_seat and not model.small and self.budget.turn_tokens < TERSE_BELOW_TOKENS:
             words = round(self.budget.turn_tokens * WORDS_PER_TOKEN, -1)
@@ -240,6 +260,12 @@ class Prompts:
     def _reminder(self, model: Model) -> str:
         """For a prompt that has the question twice already."""
         return _asked(model, shortened(self._run.question, REMINDER_CHARS))
+
+
+def _answerers(run: Run) -> set[str]:
+    """The names that providers gave their models in replying, besides those that were asked for."""
+    answered = {turn.answered_by for turn in run.turns if turn.answered_by}
+    return answered - {seat.model for seat in run.seats}
 
 
 def _asked(model: Model, question: str) -> str:

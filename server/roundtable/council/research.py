@@ -11,6 +11,7 @@ from roundtable.council.agenda import Agenda, Record
 from roundtable.council.budget import Budget
 from roundtable.council.evidence import SEARCH_TOOL, search_block
 from roundtable.council.metering import announce
+from roundtable.scanning import matches
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Search, Source
@@ -79,7 +80,7 @@ def requested_search(call: ToolCall) -> Search:
 
 def unsourced_links(text: str, run: Run) -> list[str]:
     returned = {_same(source.url) for search in _completed(run) for source in search.sources}
-    written = (address.rstrip(".,;:!?'*_~") for address in _ADDRESS.findall(text))
+    written = (address[0].rstrip(".,;:!?'*_~") for address in matches(_ADDRESS, text))
     return [address for address in dict.fromkeys(written) if _same(address) not in returned]
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from roundtable.calls import Call, CallFailed, Complete, Reply, ToolCall
 from roundtable.council.agenda import Record
-from roundtable.council.critique import CritiqueReader
+from roundtable.council.critique import CritiqueReader, Rendered
 from roundtable.council.feed import Feed
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
@@ -90,7 +90,9 @@ class Speaker:
         reported = {"answered_by": self._reply.answered_by, "cut_off": self._reply.cut_off}
         turn = streamed.model_copy(update=reported | outcome)
         if self._record.run.web_search:
-            turn.unsourced_links = unsourced_links(turn.text, self._record.run)
+            turn.unsourced_links = await asyncio.to_thread(
+                unsourced_links, turn.text, self._record.run
+            )
         self._record.emit(TurnFinished(turn_id=turn.id, turn=turn))
         if turn.error:
             announce(self._record, "SEAT_FAILED", f"{lost_seat(turn)} {turn.error.message}")
@@ -105,22 +107,24 @@ class Speaker:
         if not (text := contribution(self._reply.text, may_refrain=may_refrain)):
             return {"status": "refrained", "text": ""}
         blind = self._record.run.mode == "auditable"
-        # A long turn takes a while to parse, and other runs are streaming meanwhile.
         passages = await asyncio.to_thread(split_passages, self._turn.id, text) if blind else []
         return {"status": "completed", "text": text, "passages": passages}
 
     async def _critique(self, complete: Complete) -> dict[str, Any]:
         readable = readable_turns(self._record.run, self._turn.seat, self._turn.round)
         reader = CritiqueReader(self._turn.id, readable)
+
+        def read() -> Rendered | None:
+            return reader.read(self._reply.text, cut_off=self._reply.cut_off)
+
+        def repair() -> Call:
+            return self._prompts.format_repair(self._model, self._without_tools(), self._reply.text)
+
         with self._feed(reader.preview) as feed:
             await self._answer(complete, feed)
-            rendered = reader.read(self._reply.text, cut_off=self._reply.cut_off)
-            if rendered is None:
-                repair = self._prompts.format_repair(
-                    self._model, self._without_tools(), self._reply.text
-                )
-                await self._ask(complete, repair, feed, "repair")
-                rendered = reader.read(self._reply.text, cut_off=self._reply.cut_off)
+            if (rendered := await asyncio.to_thread(read)) is None:
+                await self._ask(complete, await asyncio.to_thread(repair), feed, "repair")
+                rendered = await asyncio.to_thread(read)
         if rendered is None:
             raise unreadable_reply(self._model, "critique")
         return {
@@ -148,7 +152,9 @@ class Speaker:
             left = self._research.per_turn - len(self._searches)
             if len(found := await self._search(reply.tool_calls[:left])) == left:
                 break
-            call = self._prompts.after_searches(self._model, call, reply, found)
+            call = await asyncio.to_thread(
+                self._prompts.after_searches, self._model, call, reply, found
+            )
         await self._answer_without_tools(complete, feed)
         if not self._searches:
             announce_no_tools(self._record, self._model)

@@ -1,5 +1,7 @@
 """Folds a chat's older runs into its rolling summary."""
 
+import asyncio
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,10 +9,11 @@ from roundtable.calls import Call, CallFailed, Gateway, Message, Reply
 from roundtable.council.agenda import Agenda
 from roundtable.council.budget import OUTPUT_SHARE, REJECT_AT, Budget, window
 from roundtable.council.history import exchange, unlabelled
-from roundtable.council.masking import chat_mask
+from roundtable.council.masking import Mask, chat_mask
 from roundtable.council.prompting import WORDS_PER_TOKEN
-from roundtable.council.templates import prompt
+from roundtable.council.templates import prompt, system_prompt
 from roundtable.council.transcript import block
+from roundtable.council.unconcluded import unconcluded_turns
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run, Usage
 from roundtable_schemas.turns import Failure
@@ -36,11 +39,15 @@ def longest_summary(budget: Budget) -> int:
 async def summarise(
     agenda: Agenda, runs: Sequence[Run], budget: Budget, gateway: Gateway
 ) -> Summary:
-    """`agenda.summary` with `runs` folded in. Raises `CallFailed` unless it is complete."""
+    """`agenda.summary` with `runs` folded in. Raises `CallFailed` unless it is complete.
+
+    `budget` is that of the run for which room is made, whose date the summariser is told.
+    """
+    mask = await asyncio.to_thread(chat_mask, runs, agenda.models, agenda.context_note)
     failures = []
     for model in agenda.organizers:
         try:
-            return await _Summariser(agenda, runs, budget, gateway, model).write()
+            return await _Summariser(agenda, runs, budget, gateway, model, mask).write()
         except CallFailed as error:
             failures.append(error)
     raise failures[0]
@@ -58,14 +65,20 @@ def _halves(exchange: str) -> list[str]:
 
 class _Summariser:
     def __init__(
-        self, agenda: Agenda, runs: Sequence[Run], budget: Budget, gateway: Gateway, model: Model
+        self,
+        agenda: Agenda,
+        runs: Sequence[Run],
+        budget: Budget,
+        gateway: Gateway,
+        model: Model,
+        mask: Mask,
     ) -> None:
         self._agenda = agenda
         self._runs = runs
         self._budget = budget
         self._gateway = gateway
         self._model = model
-        self._mask = chat_mask(runs, agenda.models, agenda.context_note)
+        self._mask = mask
         self._longest = longest_summary(budget)
         # A model that reasons first needs far more room than its summary takes.
         cap = SMALL_SUMMARY_TOKENS if model.small else int(window(model) * OUTPUT_SHARE)
@@ -73,20 +86,32 @@ class _Summariser:
         self._replies: list[Reply] = []
 
     async def write(self) -> Summary:
-        summary, waiting = self._agenda.summary, [exchange(run, self._mask) for run in self._runs]
+        summary = self._agenda.summary
+        waiting = await asyncio.to_thread(deque, map(self._exchange, self._runs))
         while waiting:
-            room = int(window(self._model) * REJECT_AT) - self._cap
-            room -= self._budget.size(self._messages(summary, []))
-            while self._budget.count(waiting[:1]) > max(room, SHORTEST_PIECE_TOKENS):
-                waiting[:1] = _halves(waiting[0])
-            taken = [waiting.pop(0)]
-            while waiting and self._budget.count([*taken, waiting[0]]) <= room:
-                taken.append(waiting.pop(0))
+            taken = await asyncio.to_thread(self._take, waiting, summary)
             try:
                 summary = await self._ask(self._messages(summary, taken))
             except _TooLong:
                 summary = await self._ask(self._messages(summary, taken, share=0.2))
         return Summary(summary, self._model.id, self._usage())
+
+    def _exchange(self, run: Run) -> str:
+        budget = self._budget
+        turns, _ = unconcluded_turns([run], self._mask, budget, budget.room_for_earlier_turns())
+        return exchange(run, self._mask, turns.get(run.id, []), read_in=budget.run)
+
+    def _take(self, waiting: deque[str], summary: str) -> list[str]:
+        """As many of the next exchanges as fit one call beside `summary`."""
+        count = self._budget.count
+        room = int(window(self._model) * REJECT_AT) - self._cap
+        room -= self._budget.size(self._messages(summary, []))
+        while count([waiting[0]]) > max(room, SHORTEST_PIECE_TOKENS):
+            waiting.extendleft(reversed(_halves(waiting.popleft())))
+        taken = [waiting.popleft()]
+        while waiting and (room := room - count(taken[-1:])) >= count([waiting[0]]):
+            taken.append(waiting.popleft())
+        return taken
 
     def _messages(
         self, summary: str, exchanges: list[str], share: float = 0.5
@@ -94,14 +119,17 @@ class _Summariser:
         words = f"{round(min(self._longest, self._cap * 2) * share * WORDS_PER_TOKEN, -1):.0f}"
         so_far = [block("earlier_summary", summary)] if summary else []
         task = prompt("summary", self._model, words=words)
-        system = prompt("summariser", self._model)
-        return Message("system", system), Message("user", *so_far, *exchanges, task)
+        system = system_prompt("summariser", self._model, self._budget.run)
+        return Message("system", *system), Message("user", *so_far, *exchanges, task)
 
     async def _ask(self, messages: tuple[Message, ...]) -> str:
         self._replies.append(reply := Reply())
         counted = self._budget.raw_size(messages)
         call = Call(self._model.id, messages, self._cap, counted_tokens=counted)
         await self._gateway.complete(call, reply)
+        return await asyncio.to_thread(self._read, reply)
+
+    def _read(self, reply: Reply) -> str:
         text = reply.text.strip()
         if reply.cut_off or self._budget.count([text]) > self._longest:
             message = f"The summary of {self._model.id} ran past its length limit."

@@ -2,10 +2,12 @@
 
 import html
 import re
+from collections.abc import Mapping
 
 from roundtable.council.agenda import reading_order
 from roundtable.council.masking import Mask
 from roundtable.provenance.passages import quote
+from roundtable.scanning import replaced
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
 
@@ -14,7 +16,7 @@ ORGANIZER = "organizer"
 
 _OUR_TAGS = (
     "turn|question|context_note|earlier_question|earlier_result|earlier_summary|rejected|claim"
-    "|attachment|search_results|steering_note|earlier_decision"
+    "|attachment|search_results|steering_note|earlier_decision|earlier_turn"
 )
 # Both are narrow, because `i < question.length` and `x[t0]` must reach a model as written.
 _FORGED_TAG = re.compile(
@@ -30,7 +32,9 @@ _STANCES = {"agree": "agrees with", "challenge": "challenges", "extend": "extend
 
 def defuse(text: str) -> str:
     """Disarm our delimiters and passage markers, and leave all else as written."""
-    return _FORGED_ID.sub(r"(\1)", _FORGED_TAG.sub("&lt;", text))
+    if "<" in text:
+        text = replaced(_FORGED_TAG, lambda _: "&lt;", text)
+    return replaced(_FORGED_ID, lambda id_: f"({id_[1]})", text) if "[" in text else text
 
 
 def block(tag: str, text: str) -> str:
@@ -48,43 +52,57 @@ def readable_turns(run: Run, reader: str, before_round: int) -> list[Turn]:
     ]
 
 
-def transcript(run: Run, reader: str, before_round: int, mask: Mask, *, small: bool) -> list[str]:
-    blind = run.mode == "auditable"
-    lay_out = _untagged_turn if small else tagged_turn
-    roles = {seat.label: seat.role.name for seat in run.seats if seat.role}
-    return [
-        lay_out(turn, mask, blind=blind, own=turn.seat == reader, role=roles.get(turn.seat))
-        for turn in readable_turns(run, reader, before_round)
-    ]
+class Transcript:
+    """A run's turns as models read them. Each turn is masked and numbered once for all readers."""
+
+    def __init__(self, run: Run, mask: Mask) -> None:
+        self._run = run
+        self._mask = mask
+        self._blind = run.mode == "auditable"
+        self._roles = {seat.label: seat.role.name for seat in run.seats if seat.role}
+        self._bodies: dict[str, str] = {}
+
+    def read_by(self, reader: str, before_round: int, *, small: bool) -> list[str]:
+        lay_out = self._untagged if small else self.tagged
+        return [
+            lay_out(turn, own=turn.seat == reader, role=self._roles.get(turn.seat))
+            for turn in readable_turns(self._run, reader, before_round)
+        ]
+
+    def tagged(self, turn: Turn, *, own: bool = False, role: str | None = None) -> str:
+        attributes = {
+            "id": turn.id if self._blind else None,
+            "seat": turn.seat,
+            "model": None if self._blind else turn.model,
+            "role": role,
+            "round": str(turn.round),
+            "yours": "true" if own else None,
+            "cut_off": "true" if turn.cut_off else None,
+        }
+        return tagged("turn", attributes, self._body(turn))
+
+    def _untagged(self, turn: Turn, *, own: bool, role: str | None) -> str:
+        """For small models, which imitate tags. Indentation keeps the text inside its turn."""
+        about = ", ".join(filter(None, [None if self._blind else turn.model, role]))
+        who = f"Seat {turn.seat}" + (f" ({about})" if about else "") + (", you," if own else "")
+        body = self._body(turn) if self._blind else "  " + indented(turn.text)
+        return f"{who} {'replied' if turn.round else 'answered'}:\n{body}"
+
+    def _body(self, turn: Turn) -> str:
+        if turn.id not in self._bodies:
+            self._bodies[turn.id] = (
+                _numbered(turn, self._mask) if self._blind else defuse(turn.text)
+            )
+        return self._bodies[turn.id]
 
 
-def tagged_turn(
-    turn: Turn, mask: Mask, *, blind: bool = True, own: bool = False, role: str | None = None
-) -> str:
-    attributes = {
-        "id": turn.id if blind else None,
-        "seat": turn.seat,
-        "model": None if blind else turn.model,
-        "role": role,
-        "round": str(turn.round),
-        "yours": "true" if own else None,
-        "cut_off": "true" if turn.cut_off else None,
-    }
+def tagged(tag: str, attributes: Mapping[str, str | None], defused: str) -> str:
     head = " ".join(f'{name}="{_attribute(value)}"' for name, value in attributes.items() if value)
-    body = _numbered(turn, mask) if blind else defuse(turn.text)
-    return f"<turn {head}>\n{body}\n</turn>"
+    return f"<{tag} {head}>\n{defused}\n</{tag}>"
 
 
 def _attribute(value: str) -> str:
     return html.escape(value, quote=False).replace('"', "&quot;")
-
-
-def _untagged_turn(turn: Turn, mask: Mask, *, blind: bool, own: bool, role: str | None) -> str:
-    """For small models, which imitate tags. Indentation keeps the text inside its turn."""
-    about = ", ".join(filter(None, [None if blind else turn.model, role]))
-    who = f"Seat {turn.seat}" + (f" ({about})" if about else "") + (", you," if own else "")
-    body = _numbered(turn, mask) if blind else "  " + indented(turn.text)
-    return f"{who} {'replied' if turn.round else 'answered'}:\n{body}"
 
 
 def indented(text: str) -> str:

@@ -39,8 +39,8 @@ _NO_RESULT: dict[RunStatus, str] = {
 _STATES: dict[TurnStatus, str] = {
     "streaming": "Still writing when this file was made.",
     "refrained": "Refrained: it had nothing to add.",
-    "failed": "Failed. No other seat read this turn.",
-    "stopped": "Stopped. No other seat read this turn.",
+    "failed": "Failed. No other seat of this run read it.",
+    "stopped": "Stopped. No other seat of this run read it.",
 }
 _OUTCOMES: dict[Outcome, str] = {"accept": "Accepted", "reject": "Rejected", "modify": "Modified"}
 

@@ -25,16 +25,18 @@ from roundtable.exports.document import (
     Text,
     legible,
     strong,
+    words,
 )
 from roundtable.exports.formulas import read_formula
+from roundtable.exports.places import PLACE, mark_places
 from roundtable.exports.syntax import PARSER
 
 MAX_COLUMNS = 8
 """A wider table fits no page, and becomes a list with an item for each row."""
+MAX_REPEATED_NAME_CHARS = 100
+"""Such a list repeats the columns' names in every item, unless one is longer than this."""
 
-# Stands for a label while a paragraph is parsed. `legible` leaves none of these in the text.
-_PLACE = "\ufffc"
-_PLACED = re.compile(f"{_PLACE}([0-9]+){_PLACE}")
+_PLACED = re.compile(f"{PLACE}([0-9]+){PLACE}")
 _PASSAGE_ID = re.compile(r"(T\d+\.\d+)")
 
 
@@ -67,24 +69,10 @@ class _Reader:
         state = StateCore(legible(self._markdown), PARSER, {})
         normalize(state)
         block(state)
-        self._mark_places(state.tokens)
+        mark_places(self._markdown, [place.start for place in self._places], state.tokens)
         blocks = list(self._blocks(iter(state.tokens)))
         # A link must lead somewhere, even if its passage is in no block.
         return [Paragraph([*self._unplaced.values()]), *blocks] if self._unplaced else blocks
-
-    def _mark_places(self, tokens: list[Token]) -> None:
-        """Only once the blocks are found, so that a label cannot change them."""
-        leaves = [(each, each.map) for each in tokens if each.map and each.nesting == 0]
-        marks = []
-        for number, place in enumerate(self._places):
-            line = legible(self._markdown[: place.start]).count("\n")
-            rest = legible(self._markdown[place.start :]).partition("\n")[0].rstrip()
-            for leaf, (first, end) in leaves:
-                if first <= line < end:
-                    marks.append((leaf, _offset(leaf.content, line - first, rest), number))
-                    break
-        for leaf, at, number in reversed(marks):
-            leaf.content = f"{leaf.content[:at]}{_PLACE}{number}{_PLACE}{leaf.content[at:]}"
 
     def _blocks(self, tokens: Iterator[Token]) -> Iterator[Block]:
         """Up to the end of the container that `tokens` is in."""
@@ -157,7 +145,7 @@ class _Reader:
                 case "softbreak" | "hardbreak":
                     yield Text(" " if token.type == "softbreak" else "\n", marks, url)
                 case "text":
-                    for piece in re.split(f"({_PLACE}[0-9]+{_PLACE})", token.content):
+                    for piece in re.split(f"({PLACE}[0-9]+{PLACE})", token.content):
                         labels, text = self._take_labels(piece)
                         yield from labels
                         yield from self._text(text, marks, url)
@@ -181,19 +169,21 @@ class _Reader:
         return [label for label in taken if label], _PLACED.sub("", text)
 
 
-def _offset(content: str, line: int, rest_of_line: str) -> int:
-    """The parser trims the start of lines, so a place is measured from the end of its own."""
-    head = "\n".join(content.split("\n")[: line + 1]).rstrip()
-    return len(head) - len(rest_of_line) if head.endswith(rest_of_line) else 0
-
-
 def _formula(source: str) -> Formula:
     source = source.strip()
     return Formula(source, read_formula(source))
 
 
+def _written(cell: Paragraph) -> str:
+    return words(cell.inlines) + "".join(
+        each.source for each in cell.inlines if isinstance(each, Formula)
+    )
+
+
 def _records(rows: list[list[Paragraph]]) -> Items:
     header, *body = rows
+    if any(len(_written(cell)) > MAX_REPEATED_NAME_CHARS for cell in header):
+        return Items(rows, 1)
     names = [[*map(strong, [*cell.inlines, Text(": ")])] for cell in header]
     records = [
         [Paragraph([*name, *cell.inlines]) for name, cell in zip(names, row, strict=True)]

@@ -5,14 +5,13 @@ import unicodedata
 from itertools import groupby
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, paragraph, table
+from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.rules_inline import StateInline, emphasis
 
+from roundtable.exports.bounds import bounded
 from roundtable.exports.formulas import MAX_FORMULA_CHARS
 
-MAX_LEVEL = 12
-"""A quote takes one level, and a list two. The parser would drop what lies deeper than 20."""
 MAX_URL_CHARS = 2_000
 MAX_FORMULA_LINES = 40
 
@@ -25,10 +24,6 @@ class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         """Any other link stays as it was written."""
         return len(url) <= MAX_URL_CHARS and bool(re.match("https?://|mailto:", url, re.IGNORECASE))
-
-
-def _too_deep(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    return state.level >= MAX_LEVEL and paragraph(state, first, end, silent)
 
 
 def _display_formula(state: StateBlock, first: int, end: int, silent: bool) -> bool:
@@ -89,10 +84,7 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
-# A link's definition would vanish from the page, although a passage may quote it.
-PARSER = _Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
-PARSER.disable("reference")
-PARSER.block.ruler.before("blockquote", "too_deep", _too_deep)
+PARSER = bounded(_Parser("commonmark", {"html": False}).enable(["table", "strikethrough"]))
 PARSER.block.ruler.at("table", _table, {"alt": ["paragraph"]})
 PARSER.block.ruler.before("table", "formula", _display_formula, {"alt": ["paragraph"]})
 PARSER.inline.ruler.before("escape", "formula", _inline_formula)

@@ -9,7 +9,9 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator
 from decimal import Decimal
 
+from roundtable.normal_forms import normalised
 from roundtable.provenance.number_words import spelt_out
+from roundtable.scanning import replaced
 
 Reading = Decimal | str
 """A value, or the spelling of a version number or of a dotted date."""
@@ -105,9 +107,9 @@ def _without_list_numbers(source: str) -> str:
 def _plain(text: str) -> str:
     # NFKC would turn m² into m2 and ½ into 1⁄2, which are not figures anyone stated.
     text = "".join(" " if unicodedata.category(each) == "No" else each for each in text)
-    text = unicodedata.normalize("NFKC", text.replace("，", ", ")).replace("٫", ".")
+    text = normalised("NFKC", text.replace("，", ", ")).replace("٫", ".")
     for pattern, rewrite in _REWRITES:
-        text = pattern.sub(rewrite, text)
+        text = replaced(pattern, rewrite, text)
     # Turn and passage IDs, and rounds, are the record's own numbers, not the subject's.
     return _OF_THE_RECORD.sub(" § ", text)
 

@@ -14,7 +14,8 @@ MAX_DEPTH = 20
 _LAST_KEYS = {"text", "verdict"}
 _OBJECT_START = re.compile(r'\{\s*"')
 _DECODER = json.JSONDecoder(strict=False)  # Models put real line breaks in strings.
-_BACKSLASHES = re.compile(r'\\\\|(?P<formula>\\\([^"]{0,500}?\\\))|(?P<stray>\\)(?=[^"/bfnrtu])')
+_FORMULA_CHARS = 504
+"""The longest, with its `\\(` and `\\)`."""
 
 
 def final_object(text: str, keys: Collection[str], *, cut_off: bool) -> dict[str, Any] | None:
@@ -22,7 +23,7 @@ def final_object(text: str, keys: Collection[str], *, cut_off: bool) -> dict[str
 
     If the reply was cut off inside a later one, that one counts, as far as it is whole.
     """
-    text = _with_backslashes_escaped(text)
+    text, _ = _escaped(text, 0, len(text))
     found, resume = None, 0
     for start in islice(_OBJECT_START.finditer(text), MAX_CANDIDATES):
         if start.start() < resume:
@@ -43,9 +44,22 @@ def final_object(text: str, keys: Collection[str], *, cut_off: bool) -> dict[str
     return found
 
 
-def unfinished_object(text: str, keys: Collection[str]) -> dict[str, Any] | None:
-    """What has arrived of an object that is still streaming, its open string included."""
-    return _partly(_with_backslashes_escaped(text), keys, "trailing-strings")
+class StreamedObject:
+    """Reads an object again and again while it streams. Settled text is escaped only once."""
+
+    def __init__(self, keys: Collection[str]) -> None:
+        self._keys = keys
+        self._settled = self._escaped = ""
+
+    def read(self, text: str) -> dict[str, Any] | None:
+        """What has arrived of the object, its open string included."""
+        if not text.startswith(self._settled):
+            self._settled = self._escaped = ""
+        # A formula that opens in the last characters may yet be closed.
+        more, reached = _escaped(text, len(self._settled), max(0, len(text) - _FORMULA_CHARS))
+        self._settled, self._escaped = text[:reached], self._escaped + more
+        rest, _ = _escaped(text, reached, len(text))
+        return _partly(self._escaped + rest, self._keys, "trailing-strings")
 
 
 def _partly(
@@ -61,13 +75,27 @@ def _partly(
     return value
 
 
-def _with_backslashes_escaped(text: str) -> str:
-    """Models write LaTeX and paths into JSON as they are. Valid JSON comes back unchanged."""
+def _escaped(text: str, start: int, stop: int) -> tuple[str, int]:
+    """Models write LaTeX and paths into JSON as they are. Valid JSON comes back unchanged.
 
-    def escaped(match: re.Match[str]) -> str:
-        return match[0].replace("\\", "\\\\") if match.lastgroup else match[0]
+    Returns the text from `start` to `stop`, or to the end of an escape that spans it, and that end.
+    """
+    pieces = []
+    while (at := text.find("\\", start, stop)) >= 0:
+        end = _end_of_formula(text, at) or at + 2
+        escape = text[at:end]
+        # One at the very end may be the start of any escape.
+        is_json = escape[1:2] in '\\"/bfnrtu'
+        pieces += [text[start:at], escape if is_json else escape.replace("\\", "\\\\")]
+        start = end
+    return "".join(pieces) + text[start:stop], max(start, stop)
 
-    return _BACKSLASHES.sub(escaped, text)
+
+def _end_of_formula(text: str, start: int) -> int | None:
+    if not text.startswith("\\(", start):
+        return None
+    closing = text.find("\\)", start + 2, start + _FORMULA_CHARS)
+    return None if closing < 0 or '"' in text[start:closing] else closing + 2
 
 
 def _within_depth(value: object, depth: int) -> bool:

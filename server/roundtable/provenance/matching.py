@@ -1,10 +1,11 @@
 """Word overlap. It chooses which passage to quote and raises a warning, but never rejects."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from operator import itemgetter
 
+from roundtable.normal_forms import normalised
 from roundtable.provenance.passages import quote
 from roundtable_schemas.turns import Passage, Turn
 
@@ -33,28 +34,47 @@ def coverage(claim: str, quotes: Sequence[str]) -> float:
     return len(words & frozenset().union(*map(_words, quotes))) / len(words) if words else 1
 
 
-def best_passage(claim: str, turn: Turn, among: Sequence[Passage] = ()) -> Passage:
-    """The passage sharing the most words with `claim`; the first of equals."""
-    words = _words(claim)
-    return max(among or turn.passages, key=lambda each: len(words & _words(quote(turn, each))))
+class PassageFinder:
+    """Finds the passage of a turn that a claim rests on. It reads the turn once for all claims."""
 
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
+        points = turn.critique.points if turn.critique else []
+        self._challenges = {point.passage_id for point in points if point.stance == "challenge"}
+        self._found: dict[tuple[str, bool | None], Passage] = {}
 
-def better_passage(claim: str, turn: Turn, cited: Passage) -> Passage | None:
-    """Another passage of the turn, if `cited` plainly does not match and that one does."""
-    if overlap(claim, quote(turn, cited)) >= _PLAINLY_NOT:
-        return None
-    # Words cannot tell a claim from its denial, so a citation never changes sides.
-    points = turn.critique.points if turn.critique else []
-    challenges = {point.passage_id for point in points if point.stance == "challenge"}
-    alike = [each for each in turn.passages if (each.id in challenges) == (cited.id in challenges)]
-    best = best_passage(claim, turn, alike)
-    return best if overlap(claim, quote(turn, best)) >= _PLAINLY_SO else None
+    def best(self, claim: str, *, challenging: bool | None = None) -> Passage:
+        """The passage sharing the most words with `claim`; the first of equals.
+
+        `challenging` keeps the choice to the challenges, or to the other passages.
+        """
+        if (claim, challenging) not in self._found:
+            words = _words(claim)
+            shared = (
+                (passage, len(words & its_words))
+                for passage, its_words in self._passages
+                if challenging in (None, passage.id in self._challenges)
+            )
+            self._found[claim, challenging], _ = max(shared, key=itemgetter(1))
+        return self._found[claim, challenging]
+
+    def better(self, claim: str, cited: Passage) -> Passage | None:
+        """Another passage, if `cited` plainly does not match and that one does."""
+        if overlap(claim, quote(self._turn, cited)) >= _PLAINLY_NOT:
+            return None
+        # Words cannot tell a claim from its denial, so a citation never changes sides.
+        best = self.best(claim, challenging=cited.id in self._challenges)
+        return best if overlap(claim, quote(self._turn, best)) >= _PLAINLY_SO else None
+
+    @cached_property
+    def _passages(self) -> list[tuple[Passage, frozenset[str]]]:
+        return [(each, _words(quote(self._turn, each))) for each in self._turn.passages]
 
 
 @lru_cache(maxsize=1024)
 def _words(text: str) -> frozenset[str]:
     words: set[str] = set()
-    for match in _WORDS.finditer(unicodedata.normalize("NFKC", text).casefold()):
+    for match in _WORDS.finditer(normalised("NFKC", text).casefold()):
         word = match[0]
         if match["unspaced"]:
             words.update(word[index : index + 2] for index in range(max(1, len(word) - 1)))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from roundtable.scanning import matches
+
 _DIGITS = {
     word: value
     for words, values in [
@@ -19,10 +21,10 @@ _ENDING_A_GROUP = {
     **{"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12},
     **{"万": 10**4, "亿": 10**8, "億": 10**8},
 }
-_ANY = "|".join(
-    rf"\b{word}\b" if word.isascii() else word
-    for word in (*_DIGITS, *_WITHIN_A_GROUP, *_ENDING_A_GROUP)
-)
+_ALL = (*_DIGITS, *_WITHIN_A_GROUP, *_ENDING_A_GROUP)
+_SPACED = "|".join(word for word in _ALL if word.isascii())
+_NUMERALS = "".join(word for word in _ALL if not word.isascii())
+_ANY = rf"\b(?:{_SPACED})\b|[{_NUMERALS}]"
 _WORD = re.compile(_ANY)
 _PHRASE = re.compile(rf"(?:{_ANY})(?:(?:[ -]|(?<=[dn]) and )?(?:{_ANY})){{0,12}}")
 
@@ -30,7 +32,7 @@ _PHRASE = re.compile(rf"(?:{_ANY})(?:(?:[ -]|(?<=[dn]) and )?(?:{_ANY})){{0,12}}
 def spelt_out(text: str) -> Iterator[int]:
     """The numbers that the words of `text` may be read as."""
     text = text.lower()
-    for phrase in _PHRASE.finditer(text):
+    for phrase in matches(_PHRASE, text):
         words = _WORD.findall(phrase[0])
         # In "3 million" the digits are the figure, and the word alone is not one.
         if text[max(0, phrase.start() - 2) : phrase.start()].rstrip()[-1:].isdigit():

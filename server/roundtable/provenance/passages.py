@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from markdown_it import MarkdownIt
 
 from roundtable.provenance.sentences import Span, split_sentences
+from roundtable.provenance.table_rows import table_rows
+from roundtable.scanning import replaced
 from roundtable_schemas.turns import Passage, Turn
 
 LONGEST_WHOLE_LIST_ITEM = 300
@@ -18,6 +20,7 @@ _BLOCKS = (
     .enable("table")
     .disable(["inline", "blockquote", "reference", "lheading"])
 )
+_BLOCKS.block.ruler.at("table", table_rows, {"alt": ["paragraph"]})
 _QUOTE_MARKS = re.compile(r"^(?: {0,3}> ?)+", re.MULTILINE)
 _DISPLAY_MATHS = re.compile(
     r"^( *)(?:\$\$|\\\[) *\n((?:.+\n){1,40}?) *(?:\$\$|\\\]) *$", re.MULTILINE
@@ -50,7 +53,7 @@ def _spans(text: str) -> Iterator[Span]:
     line_starts = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
     # It gets a copy with the same lines, in which a formula is fenced and a quote is plain text.
     simplified = _QUOTE_MARKS.sub("", _LINE_END.sub("\n", text))
-    tokens = _BLOCKS.parse(_DISPLAY_MATHS.sub(r"\1~~~~\n\2\1~~~~", simplified))
+    tokens = _BLOCKS.parse(replaced(_DISPLAY_MATHS, _fenced, simplified))
     open_items = 0
     for index, token in enumerate(tokens):
         open_items += {"list_item_open": 1, "list_item_close": -1}.get(token.type, 0)
@@ -73,6 +76,11 @@ def _spans(text: str) -> Iterator[Span]:
                 yield start, end
             else:
                 yield from split_sentences(text, start, end)
+
+
+def _fenced(formula: re.Match[str]) -> str:
+    indent, body = formula.groups()
+    return f"{indent}~~~~\n{body}{indent}~~~~"
 
 
 def _trimmed(text: str, spans: Iterable[Span]) -> Iterator[Span]:

@@ -7,6 +7,8 @@ does not.
 import re
 from collections.abc import Iterator
 
+from roundtable.scanning import matches
+
 Span = tuple[int, int]
 
 _CLOSERS = r"\"'”’»)\]」』）】》"
@@ -42,18 +44,20 @@ _TAKES_AN_ORDINAL = re.compile(r"am|im|vom|zum|der|die|das|den|dem", re.IGNORECA
 
 def split_sentences(text: str, start: int, end: int) -> Iterator[Span]:
     """Cover `text[start:end]` with spans. They may begin or end in white space."""
-    for token in _TOKENS.finditer(text, start, end):
+    stars, counted_to = 0, start
+    for token in matches(_TOKENS, text, start, end):
         stop = token.end()
         if token["cjk"]:
+            stars, counted_to = stars + text.count("**", counted_to, stop), stop
             # In `**重要。**这是` the stars close this sentence; in `。**重要**` they open the next.
-            if text.startswith("**", stop, end) and text.count("**", start, stop) % 2:
+            if text.startswith("**", stop, end) and stars % 2:
                 stop += 2
             if token["cjk"].endswith(("」", "』")) and text.startswith(("と", "って"), stop, end):
                 continue
         elif not (token["line"] or (token["spaced"] and _ends_sentence(text, start, token, end))):
             continue
         yield start, stop
-        start = stop
+        start, stars, counted_to = stop, 0, stop
     yield start, end
 
 
@@ -62,8 +66,10 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str], end: int) -> bool
     following = ahead[1] if ahead else ""
     if following.islower():
         return False
+    if not mark[0].startswith("."):
+        return True
     before = _LAST_WORD.search(text, max(start, mark.start() - _LOOK_BACK), mark.start())
-    if not mark[0].startswith(".") or before is None:
+    if before is None:
         return True
     previous, word = before[1] or "", before[2]
     if _NEVER_LAST.fullmatch(word):

@@ -11,7 +11,7 @@ from typing import Annotated, get_args
 from pydantic import BaseModel, Field, ValidationError
 
 from roundtable.provenance.figures import Reading, figures_in, first_missing_figure
-from roundtable.provenance.matching import best_passage, better_passage
+from roundtable.provenance.matching import PassageFinder
 from roundtable.provenance.passages import quote
 from roundtable.provenance.references import Reference, read_reference
 from roundtable_schemas.base import CLEANED, NOT_BLANK, clean_text
@@ -84,6 +84,7 @@ def validate(question: str, turns: Sequence[Turn], items: Iterable[object]) -> B
 class _Record:
     def __init__(self, question: str, turns: Sequence[Turn]) -> None:
         self._turns = {turn.id: turn for turn in turns}
+        self._finders = {turn.id: PassageFinder(turn) for turn in turns}
         self._passages = {passage.id: passage for turn in turns for passage in turn.passages}
         self._challenges = {
             point.passage_id
@@ -131,12 +132,12 @@ class _Record:
         return references
 
     def _cite(self, claim: str, written: str, reference: Reference) -> Citation:
-        turn = self._turns[reference.turn_id]
+        turn, finder = self._turns[reference.turn_id], self._finders[reference.turn_id]
         if reference.passage_id is None:
-            passage, better = best_passage(claim, turn), None
+            passage, better = finder.best(claim), None
         else:
             named = self._passages[reference.passage_id]
-            better = better_passage(claim, turn, named)
+            better = finder.better(claim, named)
             passage = better or named
         return Citation(
             turn_id=turn.id,

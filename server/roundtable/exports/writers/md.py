@@ -15,7 +15,7 @@ _SPECIAL = re.compile(
     r"|!\Z"  # it would make an image of a link that follows
 )
 # GitHub links a bare address up to the next space, and would swallow an escape or a backtick.
-_ADDRESS = re.compile(r"(?::(?=//)|(?<=www)\.)(?![^\s\\]{0,2000}[ \t\n])", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?::(?=//)|(?<=www)\.)(?![^\s\\]{0,2000}+[ \t\n])", re.IGNORECASE)
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+#>=:|]))", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _EMPHASES: tuple[tuple[doc.Mark, str], ...] = (("s", "~~"), ("strong", "**"), ("em", "*"))
