@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -79,11 +79,19 @@ class User:
     async def new_chat(self, mode: str = "regular") -> str:
         return str((await self.call("/chats", {"mode": mode}))["id"])
 
-    async def hold(self, question: str, *, mode: str = "regular", chat_id: str = "") -> Held:
+    async def hold(
+        self,
+        question: str,
+        *,
+        mode: str = "regular",
+        chat_id: str = "",
+        models: Sequence[str] = MODELS,
+        rounds: int = ROUNDS,
+    ) -> Held:
         """One council, in a new chat unless one is named."""
         began = time.perf_counter()
         chat_id = chat_id or await self.new_chat(mode)
-        asked = {"question": question, "models": MODELS, "rounds": ROUNDS}
+        asked = {"question": question, "models": models, "rounds": rounds}
         run_id = (await self.call(f"/chats/{chat_id}/runs", asked))["id"]
         events = []
         first_text = ended = None

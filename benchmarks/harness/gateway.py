@@ -29,6 +29,11 @@ class Script:
     tokens: int = 100
     interval: float = 0.02
     window: int = 128_000
+    critique_share: float = 0.6
+    """How much of a critique's tokens is its words. The rest stands for its JSON."""
+    ending: str = ""
+    """What follows each reply in prose, `ending_repeats` times."""
+    ending_repeats: int = 0
 
     @property
     def call_seconds(self) -> float:
@@ -69,7 +74,8 @@ class Gateway:
     def _complete(self, request: dict[str, Any], transport: asyncio.Transport) -> None:
         began = asyncio.get_running_loop().time()
         prompt = "\n\n".join(_text_of(message["content"]) for message in request["messages"])
-        pieces = reply_to(prompt, self.script.tokens)
+        ending = self.script.ending * self.script.ending_repeats
+        pieces = reply_to(prompt, self.script.tokens, self.script.critique_share, ending)
         prompt_tokens = len(prompt) // CHARS_PER_TOKEN
         self._tally.calls += 1
         self._tally.largest_prompt_tokens = max(self._tally.largest_prompt_tokens, prompt_tokens)

@@ -13,27 +13,29 @@ CLAIMS = 3
 _seeds = count(1)
 
 
-def reply_to(prompt: str, length: int) -> list[str]:
+def reply_to(prompt: str, length: int, critique_share: float, ending: str) -> list[str]:
     """The reply, in exactly `length` pieces."""
     if '<claim item="' in prompt:
         return _in_pieces(_support(prompt), length)
     if "<responses_to_evaluate>" in prompt:
         return _in_pieces(_ranking(length), length)
     if '<turn id="' not in prompt:
-        return tokens(next(_seeds), length)
+        *pieces, last = tokens(next(_seeds), length)
+        return [*pieces, last + ending]
     if prompt.startswith("You are the organizer"):
         return _in_pieces(_brief(prompt), length)
-    return _in_pieces(_critique(prompt, length), length)
+    return _in_pieces(_critique(prompt, round(length * critique_share) // 3), length)
 
 
-def _critique(prompt: str, length: int) -> dict[str, Any]:
+def _critique(prompt: str, words: int) -> dict[str, Any]:
+    """Two points and a position, each of so many words."""
     own = re.findall(r'<turn id="(T\d+)"[^>]* yours="true"', prompt)
     targets = [id_ for id_ in _passages(prompt) if id_.split(".")[0] not in own]
     points = [
-        {"stance": stance, "target": target, "text": prose(next(_seeds), length // 5)}
+        {"stance": stance, "target": target, "text": prose(next(_seeds), words)}
         for stance, target in (("agree", targets[0]), ("challenge", targets[-1]))
     ]
-    position = prose(next(_seeds), length // 5)
+    position = prose(next(_seeds), words)
     return {"refrain": False, "points": points, "position": position, "moved_by": []}
 
 

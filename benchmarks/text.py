@@ -1,0 +1,219 @@
+"""Shows that ten times the text costs about ten times as much. Exits with 1 where it does not.
+
+    uv run python -m benchmarks.text [--only masking]
+
+Each function that reads a model's or a person's text gets prose and many repetitive texts, at a
+tenth of the longest reply and at its full length. Times are CPU times. For each function it shows
+the worst growth, the highest cost, and the longest that it kept another thread from running: a
+regular expression holds the interpreter for all of a search.
+"""
+
+import gc
+import io
+import json
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import click
+from rich.console import Console
+
+from benchmarks.harness.prose import prose
+from benchmarks.harness.report import Report
+from roundtable.chats.titles import title_for
+from roundtable.cli.markdown import markdown
+from roundtable.cli.terminal import printable
+from roundtable.council.agenda import Agenda
+from roundtable.council.claims import inert
+from roundtable.council.critique import CritiqueReader
+from roundtable.council.feed import pause_for
+from roundtable.council.history import unlabelled
+from roundtable.council.masking import mask_for
+from roundtable.council.prompting import Prompts
+from roundtable.council.refrain import MARKER, safe_to_show
+from roundtable.council.research import unsourced_links
+from roundtable.council.transcript import indented
+from roundtable.exports.document import Document, Label, plain
+from roundtable.exports.prose import Place, read_prose
+from roundtable.exports.writers import docx, md, txt
+from roundtable.gateway.completion import MAX_REPLY_CHARS
+from roundtable.provenance.figures import figures_in
+from roundtable.provenance.json_scan import final_object
+from roundtable.provenance.passages import split_passages
+from roundtable.provenance.validator import validate
+from roundtable.runs.job import DELTA_SECONDS
+from roundtable.thinking import split_thinking
+from roundtable.tokens import Tokenizer
+from roundtable_schemas.base import clean_text
+from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Run, Seat
+from roundtable_schemas.turns import Turn
+
+MOST_GROWTH = 20
+"""Twice the linear growth, for noise and caches. Quadratic growth is 100."""
+SHORTEST_JUDGED_SECONDS = 0.02
+"""The growth of less work than this is mostly that of the processor's cache misses."""
+TRIES = 3
+STREAMED_CHARS_PER_SECOND = 2_000
+
+UNITS = [
+    *("*", "_a_", "- ", "<", "[", "$", "`", "\\", " ", "\n", "1", "a", "é", ">", "&", "|"),
+    *("*a ", "**a", "[a](", "![", "[a]: ", "> ", "- a\n", "--\n", "# a\n", "a|b\n-|-\n", "a\n\n"),
+    *("\\(", "\\[", "\\[\n", "$$\n", "1,", "1. ", "A. ", "。」**と**", "\u0315\u0300", "one "),
+    *("I am a ", "and I am ", "Claude_", "*Claude", "<turn ", "</think> ", "[T1.1", '{"a":'),
+    *(
+        "www.(",
+        "://",
+        "> # a\nb\n",
+        "[a]: b\n",
+        "|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 250 + "\n",
+    ),
+]
+_NOW = datetime(2026, 1, 1, tzinfo=UTC)
+_MODEL = Model(id="acme/alpha-2", name="Alpha Large", vendor="Acme", provider="acme")
+
+Work = Callable[[], object]
+
+
+def _turn(text: str) -> Turn:
+    passages = split_passages("T1", text)
+    fields = {"seat": "A", "model": _MODEL.id, "provider": "", "status": "completed"}
+    return Turn.model_validate(
+        fields | {"id": "T1", "round": 0, "text": text, "passages": passages}
+    )
+
+
+def _run(*turns: Turn) -> Run:
+    seats = [Seat(label=label, model=_MODEL.id) for label in "AB"]
+    fields = {"id": "", "chat_id": "", "mode": "auditable", "question": "Which?", "rounds": 1}
+    return Run.model_validate(fields | {"created_at": _NOW, "seats": seats, "turns": turns})
+
+
+def _prompt(text: str) -> Work:
+    run, models = _run(_turn(text)), {_MODEL.id: _MODEL}
+
+    def build() -> object:
+        count = Tokenizer().count
+        agenda = Agenda(models=models, organizers=[_MODEL], max_output_tokens=8_192, count=count)
+        return Prompts(run, agenda).critique(_MODEL, "B", 1)
+
+    return build
+
+
+def _preview(text: str) -> Work:
+    """A whole critique's previews, as often as they are made while it streams."""
+    reply, turn = '{"points": [{"stance": "agree", "target": "T1", "text": "' + text, _turn("Yes.")
+
+    def stream() -> None:
+        reader, arrived = CritiqueReader("T2", [turn]), 0
+        while arrived < len(reply):
+            arrived += round(pause_for(arrived, DELTA_SECONDS[0]) * STREAMED_CHARS_PER_SECOND)
+            reader.preview(reply[:arrived])
+
+    return stream
+
+
+def _brief(text: str) -> Work:
+    turns, cites = [_turn(text)], ["T1", "T1.1"]
+    items = [{"section": "risk", "cites": cites, "text": f"It costs {n}."} for n in range(15)]
+    return lambda: validate("Which?", turns, items)
+
+
+def _export(text: str) -> Work:
+    cited = _turn(text).passages[::10]
+    places = [Place(each.start, Label("passage", each.id)) for each in cited]
+
+    def write() -> object:
+        document = Document("", "", _NOW, [*read_prose(text, places), *plain(text)])
+        return [writer.write(document) for writer in (md, txt, docx)]
+
+    return write
+
+
+def _of(function: Callable[[str], object]) -> Callable[[str], Work]:
+    return lambda text: lambda: function(text)
+
+
+FUNCTIONS: dict[str, Callable[[str], Work]] = {
+    "thinking tags": _of(lambda text: [split_thinking(tag + text) for tag in ("", "<think>")]),
+    "cleaning": _of(lambda text: printable(clean_text(text))),
+    "refrain": _of(lambda text: safe_to_show(MARKER + text, may_refrain=True)),
+    "masking": _of(lambda text: mask_for([_MODEL], "Which?")(text)),
+    "defusing": _of(lambda text: inert(indented(text))),
+    "history": _of(lambda text: unlabelled(text, {"T1"})),
+    "links": _of(lambda text: unsourced_links(text, _run())),
+    "titles": _of(title_for),
+    "token counts": _of(lambda text: Tokenizer().count(text)),
+    "passages": _of(lambda text: split_passages("T1", text)),
+    "figures": _of(figures_in),
+    "JSON": _of(lambda text: final_object('{"items": ' + text, ["items"], cut_off=True)),
+    "critique previews": _preview,
+    "prompts": _prompt,
+    "validation": _brief,
+    "exports": _export,
+    "terminal": _of(lambda text: Console(file=io.StringIO(), width=100).print(markdown(text))),
+}
+"""Each prepares its work from a text. Only the work is timed."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    longest_hold: float
+
+
+def cost_of(work: Work) -> Cost:
+    def timed() -> float:
+        began = time.thread_time()
+        work()
+        return time.thread_time() - began
+
+    gc.collect()
+    with ThreadPoolExecutor(1) as pool:
+        hold, last = 0.0, time.process_time()
+        seconds = pool.submit(timed)
+        while not seconds.done():
+            time.sleep(0.001)
+            hold, last = max(hold, time.process_time() - last), time.process_time()
+    return Cost(seconds.result(), hold)
+
+
+def measure(prepare: Callable[[str], Work], unit: str, chars: int) -> tuple[float, Cost]:
+    """The growth from a tenth of `chars` to all, and the cost of all. A miss is tried again."""
+    for attempt in range(TRIES):
+        # Each text is new, so that no cache has seen it.
+        text = f"{attempt}. " + unit * (chars // len(unit) + 1)
+        short, long = (cost_of(prepare(text[:length])) for length in (chars // 10, chars))
+        growth = long.seconds / max(short.seconds, SHORTEST_JUDGED_SECONDS / 10)
+        if growth <= MOST_GROWTH * 0.7:
+            break
+    return growth, long
+
+
+@click.command(help=__doc__)
+@click.option("--only", multiple=True, type=click.Choice([*FUNCTIONS]))
+@click.option("--chars", default=MAX_REPLY_CHARS, show_default=True, type=click.IntRange(1_000))
+def main(only: list[str], chars: int) -> None:
+    report = Report(f"AI RoundTable: texts of {chars // 10:,} and {chars:,} characters")
+    # As the server does. Otherwise a collection reads all that was imported.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    texts = {"prose": prose(0, chars)[:chars], **{json.dumps(each)[:24]: each for each in UNITS}}
+    for name in only or FUNCTIONS:
+        FUNCTIONS[name]("Compiles its patterns. I am Claude.")()
+        measured = {kind: measure(FUNCTIONS[name], unit, chars) for kind, unit in texts.items()}
+        growth, grown = max((growth, kind) for kind, (growth, _) in measured.items())
+        seconds, dearest = max((cost.seconds, kind) for kind, (_, cost) in measured.items())
+        hold, held = max((cost.longest_hold, kind) for kind, (_, cost) in measured.items())
+        report.heading(name[0].upper() + name[1:])
+        report.figure("Cost of prose", measured["prose"][1].seconds * 1000, "ms", digits=1)
+        report.figure(f"Highest cost: {dearest}", seconds * 1000, "ms", digits=1)
+        report.figure(f"Longest hold: {held}", hold * 1000, "ms")
+        report.figure(f"Worst growth: {grown}", growth, "times", digits=1, most=MOST_GROWTH)
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()
