@@ -10,12 +10,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Protocol
 
+import rfc8785
+
 from roundtable.thinking import split_thinking
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Notice
-from roundtable_schemas.turns import Failure, Source
+from roundtable_schemas.turns import Adjustment, Failure, Source
 
 Role = Literal["system", "user", "assistant", "tool"]
+
+MAX_ECHOED_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,8 @@ class Message:
     def texts(self) -> tuple[str, ...]:
         """All that a model reads of it, apart from images."""
         calls = self.fields.get("tool_calls", [])
-        return *self.parts, *(json.dumps(call["function"]) for call in calls)
+        reasoning = filter(None, [self.fields.get("reasoning_content")])
+        return *self.parts, *reasoning, *(json.dumps(call["function"]) for call in calls)
 
     @property
     def image_tokens(self) -> int:
@@ -115,10 +120,13 @@ class Call:
     model: str
     messages: tuple[Message, ...]
     max_tokens: int
+    """For the answer."""
     shape: Shape | None = None
     tools: tuple[Tool, ...] = ()
     counted_tokens: int | None = None
     """Of the messages, where the caller has counted them."""
+    reasoning_tokens: int = 0
+    """What a model that reasons may spend on that, beside `max_tokens`."""
 
 
 @dataclass
@@ -134,15 +142,22 @@ class Reply:
     """As sent, with any `<think>` block still in it. Read `text`."""
     reasoning_field: str = ""
     tool_calls: list[ToolCall] = field(default_factory=list)
-    reasoning_details: list[Any] = field(default_factory=list)
-    """Opaque. Some providers want it back with the tool calls."""
+    reasoning_details: list[dict[str, Any]] = field(default_factory=list)
+    """A provider that sends these wants them back with the tool calls."""
+    echoes_reasoning: bool = False
+    """Whether the reasoning came as `reasoning_content`, which is wanted back in the same way."""
     finish_reason: str | None = None
     answered_by: str | None = None
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    reasoning_tokens: int = 0
+    """Those of `completion_tokens` that went on reasoning, as far as the provider says."""
     cost_usd: float | None = None
+    billed_again: bool = False
+    """Whether the tokens and the cost are those of several attempts."""
     first_token_at: float | None = None
     """On the monotonic clock."""
+    adjustments: list[Adjustment] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
     @property
@@ -155,7 +170,13 @@ class Reply:
 
     @property
     def has_output(self) -> bool:
-        return bool(self.content or self.reasoning_field or self.tool_calls)
+        return bool(
+            self.content or self.reasoning_field or self.tool_calls or self.reasoning_details
+        )
+
+    @property
+    def has_reasoned(self) -> bool:
+        return bool(self.reasoning_tokens or self.reasoning_details or self.reasoning)
 
     @property
     def cut_off(self) -> bool:
@@ -163,17 +184,30 @@ class Reply:
 
     def echo(self) -> dict[str, Any]:
         """The fields that give this reply's tool calls back to its provider."""
-        details = {"reasoning_details": self.reasoning_details} if self.reasoning_details else {}
-        return {"tool_calls": [call.echo() for call in self.tool_calls], **details}
+        fields: dict[str, Any] = {"tool_calls": [call.echo() for call in self.tool_calls]}
+        if self.reasoning_details and can_be_echoed(self.reasoning_details):
+            fields["reasoning_details"] = self.reasoning_details
+        if self.echoes_reasoning:
+            fields["reasoning_content"] = clean_text(self.reasoning_field)
+        return fields
 
     def take_back(self) -> None:
         """Forget the text, because another attempt follows."""
-        self.sent = False
+        self.sent = self.echoes_reasoning = False
         self.content = self.reasoning_field = ""
         self.tool_calls, self.reasoning_details = [], []
         self.finish_reason = self.answered_by = self.first_token_at = None
         self.prompt_tokens = self.completion_tokens = self.cost_usd = None
+        self.reasoning_tokens = 0
         self.on_change()
+
+
+def can_be_echoed(value: Any) -> bool:
+    """It goes into the next prompt, which is stored and hashed as canonical JSON."""
+    try:
+        return len(rfc8785.dumps(value)) <= MAX_ECHOED_BYTES
+    except (ValueError, RecursionError):
+        return False
 
 
 @dataclass(frozen=True)
@@ -201,9 +235,15 @@ class Exchange:
 
 
 class CallFailed(Exception):
-    def __init__(self, failure: Failure) -> None:
+    def __init__(self, failure: Failure, *, fix: str = "") -> None:
         super().__init__(failure.message)
         self.failure = failure
+        """With a remedy that anyone who chooses seats can follow."""
+        self.fix = fix
+        """A remedy that only the operator can follow. It may name settings."""
+
+    def for_operator(self) -> Failure:
+        return self.failure.model_copy(update={"remedy": self.fix or self.failure.remedy})
 
 
 Complete = Callable[[Call, Reply], Awaitable[None]]

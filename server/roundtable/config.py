@@ -12,20 +12,25 @@ from roundtable_schemas.base import CLEANED
 
 CONFIG_FILE = "roundtable.toml"
 
-Kind = Literal["mesh", "openrouter", "openai", "compatible"]
 MaxTokensField = Literal["max_tokens", "max_completion_tokens"]
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{0,39}$")]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Name = Annotated[Words, Field(max_length=40, pattern=r"^[^\r\n]*$"), CLEANED]
+HeaderName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,100}$")]
+HeaderValue = Annotated[Words, Field(max_length=1_000, pattern=r"^[ -~]*$")]
 Instructions = Annotated[Words, Field(max_length=2_000), CLEANED]
 
 
 class ProviderTable(Table):
     name: str = Field(pattern=r"^[A-Za-z0-9_.-]{1,40}$")
-    kind: Kind = "compatible"
+    kind: str = "compatible"
+    """One of the catalog's dialects."""
     base_url: WebAddress | None = None
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]{0,99}$")
     """The name of a variable, so that the file holds no secret and can be committed."""
+    api_key_header: HeaderName | None = None
+    """A header that carries the key, beside `Authorization`."""
+    headers: dict[HeaderName, HeaderValue] = {}
     concurrency: int | None = Field(default=None, ge=1)
 
 
@@ -45,6 +50,8 @@ class Entry(Table):
     system_prompt: bool = True
     tools: bool = True
     images: bool = False
+    reasoning: bool = False
+    """Whether it reasons without being asked to."""
     small: bool = False
     extra_body: dict[str, Any] = {}
 

@@ -79,6 +79,7 @@ class Settings(BaseSettings):
     idle_timeout: Seconds = 60
     total_timeout: Seconds = 600
     max_output_tokens: int = Field(8_192, ge=16)
+    max_reasoning_tokens: int = Field(25_000, ge=0)
 
     tavily_api_key: Key | None = Field(None, validation_alias="TAVILY_API_KEY")
     tavily_base_url: WebAddress = Field(
@@ -111,10 +112,12 @@ class Settings(BaseSettings):
     oidc_name: str = Field("single sign-on", max_length=60)
     require_verified_email: bool = False
     allowed_emails: Names = []
+    operators: Names = []
 
     guests: bool = True
     guest_hits: Hits = 50
     guest_max_output_tokens: int = Field(2_000, ge=16)
+    guest_max_reasoning_tokens: int = Field(6_000, ge=0)
     guest_hits_per_day: Hits | None = None
     user_hits_per_day: Hits | None = None
     max_active_runs_per_user: int = Field(5, ge=1)

@@ -11,7 +11,7 @@ from roundtable_schemas.base import CLEANED, NOT_BLANK, Body, Contract
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.presets import Role, Template
-from roundtable_schemas.turns import Failure, Turn
+from roundtable_schemas.turns import Adjustment, Failure, Turn
 
 Mode = Literal["regular", "auditable"]
 RunStatus = Literal["queued", "running", "waiting", "completed", "stopped", "failed"]
@@ -67,6 +67,7 @@ class CallRecord(Contract):
     duration_ms: int
     hit: bool
     """False for repairs, fallbacks, calls after a search, and calls that failed with no output."""
+    adjustments: list[Adjustment] = []
     error: Failure | None = None
 
 

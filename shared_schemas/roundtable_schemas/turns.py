@@ -16,6 +16,14 @@ class Failure(Contract):
     remedy: str
 
 
+class Adjustment(Contract):
+    """One way in which a model was asked otherwise than planned, so that it would answer."""
+
+    feature: str
+    """What was dropped or changed, such as `schema`, `tools` or `cap`. More may be added."""
+    message: str
+
+
 class Passage(Contract):
     """A citable slice of a turn's `text`. Offsets count code points, not UTF-16 units."""
 
@@ -83,6 +91,7 @@ class Turn(Contract):
     """The model's thinking. No other model reads it, and it cannot be cited."""
     cut_off: bool = False
     """Whether the reply ran into its length limit."""
+    adjustments: list[Adjustment] = []
     critique: Critique | None = None
     error: Failure | None = None
     passages: list[Passage] = []

@@ -13,16 +13,28 @@ class Dialect(Table):
     """How one kind of provider differs from the others."""
 
     base_url: str | None = None
+    api_key_env: str | None = None
+    api_key_header: str | None = None
+    listing: str = "/models"
+    """Empty if the provider's listing does not say what can be called."""
     curated: bool = False
     """Offer only the catalog's models. Otherwise every listed chat model is offered."""
     compare: bool = False
+    listed_prefix: str = ""
+    """What the listing puts before the provider's own model names."""
     id_prefix: str = ""
     """Put before the provider's own model names to give catalog IDs."""
+    model_defaults: dict[str, Any] = {}
+    """What holds for its models where neither the catalog nor the listing says."""
     max_tokens_field: MaxTokensField = "max_tokens"
     headers: dict[str, str] = {}
     extra_body: dict[str, Any] = {}
     structured_extra_body: dict[str, Any] = {}
     """Laid over `extra_body` in a call with a schema."""
+
+    @property
+    def has_catalog_ids(self) -> bool:
+        return self.curated or bool(self.id_prefix)
 
 
 class Catalog(Table):

@@ -10,17 +10,17 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
 
-from roundtable.calls import Call, Reply
+from roundtable.calls import Reply
 from roundtable.gateway import completion
 from roundtable.gateway.failures import ProviderFailed
 from roundtable.gateway.loose_json import label, parse_json
-from roundtable.gateway.offer import Offer
+from roundtable.gateway.reading import Reading
+from roundtable.gateway.request import Request
 from roundtable.gateway.sse import Frame
+from roundtable.gateway.usage import another_attempt, read_usage
 from roundtable_schemas.runs import Notice
 
 logger = logging.getLogger(__name__)
-
-_USAGE = ("prompt_tokens", "completion_tokens", "cost_usd")
 
 
 class _Unreadable(Exception):
@@ -29,39 +29,43 @@ class _Unreadable(Exception):
 
 @dataclass
 class _Seat:
-    offer: Offer
-    call: Call
+    request: Request
     reply: Reply | None = None
+    reading: Reading | None = None
     served: bool = False
     over: asyncio.Event = field(default_factory=asyncio.Event)
 
 
+def can_be_compared(request: Request) -> bool:
+    """Compare takes messages and a cap for each model, and nothing else."""
+    offer, call = request.offer, request.call
+    return (
+        offer.provider.dialect.compare
+        and not (call.shape or call.tools or any(each.images for each in call.messages))
+        and not (offer.entry.extra_body or request.without or request.allowed_tokens)
+        and offer.entry.system_prompt
+        and "reasoning_effort" not in request.features
+    )
+
+
 class Comparison:
-    def __init__(self, calls: Sequence[tuple[Offer, Call]], switch_off: Callable[[], None]) -> None:
-        self._seats = {offer.wire_id: _Seat(offer, call) for offer, call in calls}
+    def __init__(self, requests: Sequence[Request], switch_off: Callable[[], None]) -> None:
+        self._seats = {request.offer.wire_id: _Seat(request) for request in requests}
         self._switch_off = switch_off
         self._strange_frames = False
         self._request: asyncio.Task[None] | None = None
 
-    async def complete(self, offer: Offer, call: Call, reply: Reply) -> None:
-        seat = self._seats[offer.wire_id]
-        seat.reply, reply.sent = reply, True
+    async def complete(self, request: Request, reply: Reply) -> None:
+        seat = self._seats[request.offer.wire_id]
+        seat.reply, seat.reading, reply.sent = reply, Reading(request, reply), True
         if all(each.reply for each in self._seats.values()):
             self._request = asyncio.create_task(self._run())
             self._request.add_done_callback(self._release_seats)
         await seat.over.wait()
-        completion.settle(offer, call, reply)
-        if seat.served:
-            return
-        # What the failed attempt used was billed all the same.
-        billed = {name: getattr(reply, name) for name in _USAGE}
-        reply.take_back()
-        try:
-            await completion.complete(offer, call, reply)
-        finally:
-            for name, amount in billed.items():
-                if amount:
-                    setattr(reply, name, amount + (getattr(reply, name) or 0))
+        completion.settle(request, reply)
+        if not seat.served:
+            with another_attempt(reply):
+                await completion.complete(request.offer, request.call, reply)
 
     async def aclose(self) -> None:
         if self._request:
@@ -69,9 +73,9 @@ class Comparison:
             await asyncio.wait([self._request])
 
     async def _run(self) -> None:
-        first, unreadable = next(iter(self._seats.values())), False
+        first, unreadable = next(iter(self._seats.values())).request, False
         try:
-            async with first.offer.admit(first.call), asyncio.timeout(first.offer.limits.total):
+            async with first.offer.admit(first.cap), asyncio.timeout(first.offer.limits.total):
                 await self._read(first)
         except (_Unreadable, ProviderFailed, TimeoutError) as error:
             logger.info("Compare failed (%s), so each model is asked alone.", type(error).__name__)
@@ -88,17 +92,17 @@ class Comparison:
         for seat in self._seats.values():
             seat.over.set()
 
-    async def _read(self, first: _Seat) -> None:
+    async def _read(self, first: Request) -> None:
         offer, now = first.offer, asyncio.get_running_loop().time
         body = {
             "models": list(self._seats),
-            "messages": offer.messages(first.call),
+            "messages": first.messages(),
             "stream": True,
             "skip_comparison": True,
             "cache": False,
-            "max_tokens": min(s.offer.max_tokens(s.call) for s in self._seats.values()),
+            "max_tokens": min(seat.request.cap for seat in self._seats.values()),
             "model_overrides": [
-                {"model": model, "max_tokens": seat.offer.max_tokens(seat.call)}
+                {"model": model, "max_tokens": seat.request.cap}
                 for model, seat in self._seats.items()
             ],
         }
@@ -129,24 +133,24 @@ class Comparison:
 
     def _read_frame(self, frame: Frame, data: dict[str, Any]) -> None:
         seat = self._seats.get(label(data.get("model"), 1_000) or "")
-        if seat is None or (reply := seat.reply) is None:
+        if seat is None or (reply := seat.reply) is None or (reading := seat.reading) is None:
             raise _Unreadable
         if seat.over.is_set():
             return
-        reply.answered_by = seat.offer.wire_id
-        reply.finish_reason = label(data.get("finish_reason"), 50) or reply.finish_reason
+        reply.answered_by = seat.request.offer.wire_id
+        reading.end_with(data.get("finish_reason"))
         if frame.event == "model_chunk":
             delta = data.get("delta")
             if not (isinstance(delta, str) or (delta is None and reply.finish_reason)):
                 raise _Unreadable
-            completion.append(reply, delta or "")
-            if not completion.is_oversized(reply):
+            reading.append(delta or "")
+            if not reading.is_full:
                 return
-        completion.read_usage(data, reply)
-        seat.served = not data.get("error") and completion.fault_in(reply) is None
+        read_usage(data, reply)
+        seat.served = not data.get("error") and reading.fault() is None
         seat.over.set()
 
-    def _give_up(self, first: _Seat) -> None:
+    def _give_up(self, first: Request) -> None:
         message = (
             f"The Compare stream of {first.offer.provider.name} could not be read. Compare is off "
             "until the server restarts, and each model is asked on its own."

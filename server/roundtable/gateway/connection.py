@@ -22,7 +22,10 @@ class Connection:
         if self._client:
             await self._client.aclose()
 
-    async def list_models(self) -> list[Entry]:
+    async def list_models(self) -> list[Entry] | None:
+        """None if the provider has no listing."""
+        if not self.provider.dialect.listing:
+            return None
         return await (await self._opened()).list_models()
 
     async def frames(

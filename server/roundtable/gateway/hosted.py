@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from roundtable.calls import CallFailed
 from roundtable.config import CONFIG_FILE, Entry
 from roundtable.gateway.connection import Connection
+from roundtable.gateway.lessons import Lessons
 from roundtable.gateway.listing import on_offer
 from roundtable.gateway.offer import Offer, TimeLimits
 from roundtable.gateway.providers import Provider
@@ -30,6 +31,7 @@ class HostedSource:
         self._connection = Connection(provider)
         self._places = asyncio.Semaphore(provider.concurrency)
         self._added = added
+        self._lessons: dict[str, Lessons] = {}
         self._limits = limits
         self._listing: asyncio.Task[None] | None = None
         self._listed_once = False
@@ -51,16 +53,13 @@ class HostedSource:
     async def _list(self) -> None:
         provider, before = self.provider, self.problems
         try:
-            entries = on_offer(provider, await self._connection.list_models(), self._added)
+            listed = await self._connection.list_models()
         except CallFailed as error:
             # The last good listing stays: the models may well work while their list does not.
-            self.problems = [error.failure]
+            self.problems = [error.for_operator()]
         else:
-            self.offers = [
-                Offer(entry, self._connection, self._limits, lambda call: self._places)
-                for entry in entries
-            ]
-            self.problems = [] if entries else [_nothing_listed(provider)]
+            self.offers = [*map(self._offer, on_offer(provider, listed, self._added))]
+            self.problems = [] if self.offers else [_nothing_to_offer(provider, listed)]
         # Whoever waits for the first listing reports it; later ones have nobody waiting.
         if self._listed_once and self.problems and self.problems != before:
             logger.warning("%s %s", self.problems[0].message, self.problems[0].remedy)
@@ -68,9 +67,28 @@ class HostedSource:
         self._due = time.monotonic() + wait
         self._listed_once = True
 
+    def _offer(self, entry: Entry) -> Offer:
+        lessons = self._lessons.setdefault(entry.id, Lessons())
+        return Offer(entry, self._connection, self._limits, lambda tokens: self._places, lessons)
 
-def _nothing_listed(provider: Provider) -> Failure:
-    if provider.dialect.curated:
+
+def _nothing_to_offer(provider: Provider, listed: list[Entry] | None) -> Failure:
+    declare = (
+        f'name its models in {CONFIG_FILE}, under [[models]], with provider = "{provider.name}"'
+    )
+    if not provider.dialect.listing:
+        message, remedy = (
+            f"{provider.name} does not list its deployments.",
+            f"To use them, {declare}.",
+        )
+    elif listed is None:
+        return Failure(
+            code="UNREADABLE_RESPONSE",
+            message=f"{provider.name} has no list of models at its address.",
+            remedy="Check that the address is an OpenAI-compatible base URL, which usually ends "
+            f"in /v1. If it is, {declare}.",
+        )
+    elif provider.dialect.curated:
         message = f"{provider.name} lists none of the catalog's models."
         remedy = f"Add one that it lists to {CONFIG_FILE}, under [[models]]."
     else:

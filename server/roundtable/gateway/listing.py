@@ -11,7 +11,28 @@ from roundtable_schemas import limits
 
 MAX_LISTED_MODELS = 5_000
 
-_CONTEXT_FIELDS = ("context_length", "max_model_len", "context_window", "meta.n_ctx")
+_SIZE_FIELDS = {
+    "context_length": (
+        "context_length",
+        "max_model_len",
+        "context_window",
+        "max_context_length",
+        "max_input_tokens",
+        "meta.n_ctx",
+    ),
+    "max_output_tokens": (
+        "top_provider.max_completion_tokens",
+        "max_completion_tokens",
+        "max_tokens",
+    ),
+}
+_FLAG_FIELDS = {
+    "structured_output": ("supports_structured_output",),
+    "system_prompt": ("supports_system_prompt",),
+    "tools": ("supports_tools", "capabilities.function_calling"),
+    "images": ("supports_vision", "capabilities.vision", "capabilities.image_input.supported"),
+}
+_CHAT_FLAGS = ("supports_completions_api", "capabilities.completion_chat", "active")
 _PRICE_FIELDS = {"pricing.{}_usd_per_1m": 1, "pricing.{}_usd_per_1k": 1e3, "pricing.{}": 1e6}
 
 
@@ -30,19 +51,30 @@ def read_listing(body: Any) -> list[Entry] | None:
     ]
 
 
-def on_offer(provider: Provider, listed: Sequence[Entry], added: Sequence[Entry]) -> list[Entry]:
+def on_offer(
+    provider: Provider, listed: Sequence[Entry] | None, added: Sequence[Entry]
+) -> list[Entry]:
     """What to offer. The provider's facts replace the catalog's; the operator's replace both."""
-    prefix = provider.dialect.id_prefix
-    by_id = {prefix + each.id: each.model_copy(update={"id": prefix + each.id}) for each in listed}
+    dialect = provider.dialect
+    by_id = {}
+    for each in listed or []:
+        id_ = dialect.id_prefix + each.id.removeprefix(dialect.listed_prefix)
+        by_id[id_] = each.model_copy(update={"id": id_})
     operators = {each.id: each for each in added if each.provider in (None, provider.name)}
-    curated = {each.id: each for each in catalog().models} if provider.dialect.curated else {}
-    wanted = curated | operators if provider.dialect.curated else by_id
+    curated = {each.id: each for each in catalog().models} if dialect.has_catalog_ids else {}
+    # The operator's word counts where it names this provider, or the provider lists nothing.
+    declared = [
+        id_
+        for id_, entry in operators.items()
+        if id_ not in by_id and (entry.provider or listed is None)
+    ]
+    wanted = curated | (operators if dialect.curated else by_id)
     offers = []
-    for id_ in filter(by_id.__contains__, wanted):
-        known = curated.get(id_, Entry(id=id_))
+    for id_ in [*declared, *filter(by_id.__contains__, wanted)]:
+        known = Entry(id=id_, **dialect.model_defaults) if id_ not in curated else curated[id_]
         # Providers decorate names ("OpenAI: GPT-5.5"), so a curated one stays.
         name = Entry(id=id_, name=known.name) if known.name else None
-        offers.append(known.under(by_id[id_], name, operators.get(id_)))
+        offers.append(known.under(by_id.get(id_), name, operators.get(id_)))
     return offers
 
 
@@ -52,19 +84,18 @@ def _has_usable_id(row: Any) -> bool:
 
 
 def _can_chat(row: dict[str, Any]) -> bool:
-    outputs = dig(row, "architecture.output_modalities")
-    if row.get("supports_completions_api") is False:
+    if _flag(row, _CHAT_FLAGS) is False or row.get("lifecycle") == "retired":
         return False
-    if isinstance(outputs, list):
-        return "text" in outputs
+    if (outputs := _modalities(row, "output")) is not None:
+        return "text" in outputs and "text" in (_modalities(row, "input") or ["text"])
     kind = label(row.get("model_type") or row.get("type"), 100)
     return not catalog().not_for_chat.search(kind or row["id"])
 
 
 def _facts(row: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    yield "name", label(row.get("name"), 200)
-    yield "context_length", next(filter(None, (count(dig(row, f)) for f in _CONTEXT_FIELDS)), None)
-    yield "max_output_tokens", count(dig(row, "top_provider.max_completion_tokens")) or None
+    yield "name", label(row.get("name") or row.get("display_name"), 200)
+    for fact, fields in _SIZE_FIELDS.items():
+        yield fact, next(filter(None, (count(dig(row, field)) for field in fields)), None)
     for side in ("prompt", "completion"):
         for field, factor in _PRICE_FIELDS.items():
             if (price := amount(dig(row, field.format(side)))) is not None:
@@ -73,10 +104,18 @@ def _facts(row: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     if isinstance(parameters := row.get("supported_parameters"), list):
         yield "structured_output", "structured_outputs" in parameters
         yield "tools", "tools" in parameters
-    if isinstance(inputs := dig(row.get("architecture", row), "input_modalities"), list):
+    if (inputs := _modalities(row, "input")) is not None:
         yield "images", "image" in inputs
-    if isinstance(vision := row.get("supports_vision"), bool):
-        yield "images", vision
-    for flag in ("structured_output", "system_prompt", "tools"):
-        if isinstance(supported := row.get(f"supports_{flag}"), bool):
-            yield flag, supported
+    for fact, fields in _FLAG_FIELDS.items():
+        yield fact, _flag(row, fields)
+    if dig(row, "reasoning.mandatory") is True or dig(row, "reasoning.default_enabled") is True:
+        yield "reasoning", True
+
+
+def _flag(row: dict[str, Any], fields: Sequence[str]) -> bool | None:
+    return next((flag for field in fields if isinstance(flag := dig(row, field), bool)), None)
+
+
+def _modalities(row: dict[str, Any], side: str) -> list[Any] | None:
+    named = dig(row.get("architecture", row), f"{side}_modalities")
+    return named if isinstance(named, list) else None

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import asdict, dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from typing import Protocol
 
-from roundtable.calls import Call, Message
 from roundtable.config import Entry
 from roundtable.gateway.connection import Connection
+from roundtable.gateway.lessons import Lessons
 from roundtable.gateway.providers import Provider
-from roundtable.tokens import estimate_tokens
 from roundtable_schemas.models import Download, Model
 from roundtable_schemas.turns import Failure
-
-MIN_OUTPUT_TOKENS = 256
 
 
 @dataclass(frozen=True)
@@ -28,8 +25,9 @@ class Offer:
     entry: Entry
     connection: Connection
     limits: TimeLimits
-    admit: Callable[[Call], AbstractAsyncContextManager[None]] = lambda call: nullcontext()
-    """Waits until the model has room. The time limits start after it."""
+    admit: Callable[[int], AbstractAsyncContextManager[None]] = lambda tokens: nullcontext()
+    """Waits until the model has room for so many tokens. The time limits start after it."""
+    lessons: Lessons = field(default_factory=Lessons)
 
     @property
     def provider(self) -> Provider:
@@ -59,56 +57,6 @@ class Offer:
             tools=entry.tools and not entry.small,
             images=entry.images,
         )
-
-    def max_tokens(self, call: Call) -> int:
-        caps = [call.max_tokens, self.entry.max_output_tokens or call.max_tokens]
-        if self.entry.context_length:
-            # Some servers refuse a call whose cap does not fit, however short the reply would be.
-            caps.append(max(MIN_OUTPUT_TOKENS, self.entry.context_length - prompt_size(call)))
-        return min(caps)
-
-    def prompt(self, call: Call) -> tuple[Message, ...]:
-        """The call's messages, in the form that this model takes."""
-        if self.entry.system_prompt or call.messages[0].role != "system":
-            return call.messages
-        system, user, *rest = call.messages
-        return Message("user", *system.parts, *user.parts, images=user.images), *rest
-
-    def messages(self, call: Call) -> list[dict[str, Any]]:
-        return [
-            {"role": each.role, "content": _content(each), **each.fields}
-            for each in self.prompt(call)
-        ]
-
-    def request(self, call: Call, *, structured: bool) -> dict[str, Any]:
-        dialect = self.provider.dialect
-        body = {
-            **dialect.extra_body,
-            **(dialect.structured_extra_body if structured else {}),
-            **self.entry.extra_body,
-            "model": self.wire_id,
-            "messages": self.messages(call),
-            "stream": True,
-            self.entry.max_tokens_field or dialect.max_tokens_field: self.max_tokens(call),
-        }
-        if structured and call.shape:
-            schema = {"name": call.shape.name, "strict": True, "schema": call.shape.schema}
-            body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        if call.tools:
-            body["tools"] = [{"type": "function", "function": asdict(tool)} for tool in call.tools]
-        return body
-
-
-def _content(message: Message) -> str | list[dict[str, Any]] | None:
-    if not message.images:
-        # Beside tool calls, some providers refuse an empty text, and all take null.
-        return message.content or (None if message.fields else "")
-    images = [{"type": "image_url", "image_url": {"url": each.data_url}} for each in message.images]
-    return [*images, {"type": "text", "text": message.content}]
-
-
-def prompt_size(call: Call) -> int:
-    return call.counted_tokens or sum(estimate_tokens(each.content) for each in call.messages)
 
 
 class Source(Protocol):

@@ -1,19 +1,21 @@
 """Which providers the operator has set up, in the environment and in `roundtable.toml`."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 from pydantic import SecretStr
 
-from roundtable.config import CONFIG_FILE, Config, Kind, ProviderTable
+from roundtable.config import CONFIG_FILE, Config, ProviderTable
 from roundtable.errors import SetupError
 from roundtable.gateway.catalog import Dialect, catalog
 from roundtable.settings import ENV_FILE, Settings, header_safe
 
-_HOSTED: tuple[Kind, ...] = ("mesh", "openrouter", "openai")
+_GATEWAY = "gateway"
+_ADDED_BY_THEIR_KEY = ("mesh", "openrouter", "openai")
+"""The other kinds have to be named in the file: their keys are in many shells for other tools."""
 _PRIVATE_DOMAINS = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".test")
 
 
@@ -27,6 +29,15 @@ class Provider:
     """Where the operator puts the key, for remedies to name."""
     concurrency: int = 500
     """How many calls it gets at once. The rest wait, and their time limits with them."""
+    key_header: str | None = None
+    extra_headers: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def headers(self) -> dict[str, str]:
+        """They may hold the key."""
+        name = self.key_header or self.dialect.api_key_header
+        key = {name: self.key.get_secret_value()} if name and self.key else {}
+        return self.dialect.headers | self.extra_headers | key
 
     @property
     def is_hosted(self) -> bool:
@@ -45,7 +56,7 @@ def configured_providers(settings: Settings, config: Config) -> list[Provider]:
         # A key that happens to be in the shell must not send a private question elsewhere.
         dialect, key = catalog().dialects["compatible"], settings.gateway_key
         gateway = Provider(
-            "gateway",
+            _GATEWAY,
             dialect,
             settings.gateway_url,
             key,
@@ -57,33 +68,50 @@ def configured_providers(settings: Settings, config: Config) -> list[Provider]:
         taken = {table.kind for table in config.providers}
         providers = named + [
             _from_table(ProviderTable(name=kind, kind=kind), settings)
-            for kind in _HOSTED
+            for kind in _ADDED_BY_THEIR_KEY
             if kind not in taken and getattr(settings, f"{kind}_api_key")
         ]
     names = [provider.name for provider in providers]
     if twice := [name for name in names if names.count(name) > 1]:
         raise SetupError(f"Two providers are named {twice[0]}. Rename one in {CONFIG_FILE}.")
+    for entry in config.models:
+        # One file may serve machines with and without a key, so those names are always known.
+        if entry.provider not in (None, *names, _GATEWAY, *_ADDED_BY_THEIR_KEY):
+            raise SetupError(
+                f"In {CONFIG_FILE}, the model {entry.id} names the unknown provider "
+                f"“{entry.provider}”. The providers are: {', '.join(names) or 'none'}."
+            )
     return providers
 
 
 def _from_table(table: ProviderTable, settings: Settings) -> Provider:
+    kinds = [kind for kind in catalog().dialects if kind != "local"]
+    if table.kind not in kinds:
+        raise SetupError(
+            f"In {CONFIG_FILE}, the provider {table.name} has the unknown kind “{table.kind}”. "
+            f"The kinds are: {', '.join(kinds)}."
+        )
     dialect = catalog().dialects[table.kind]
     base_url = table.base_url or dialect.base_url
     if base_url is None:
         raise SetupError(f"The provider {table.name} needs a base_url in {CONFIG_FILE}.")
-    concurrency = table.concurrency or settings.provider_concurrency
-    if table.api_key_env:
-        key_setting, key = table.api_key_env, _key_from(table.api_key_env)
-    elif table.kind in _HOSTED:
-        field = f"{table.kind}_api_key"
-        key_setting, key = Settings.variable(field), getattr(settings, field)
+    variable = table.api_key_env or dialect.api_key_env
+    if table.kind in _ADDED_BY_THEIR_KEY and not table.api_key_env:
+        key = getattr(settings, f"{table.kind}_api_key")
     else:
-        return Provider(
-            table.name, dialect, base_url, None, f"api_key_env in {CONFIG_FILE}", concurrency
-        )
-    if key is None:
-        raise SetupError(f"The provider {table.name} needs a key. Set {key_setting}.")
-    return Provider(table.name, dialect, base_url, key, key_setting, concurrency)
+        key = _key_from(variable) if variable else None
+    if variable and key is None:
+        raise SetupError(f"The provider {table.name} needs a key. Set {variable}.")
+    return Provider(
+        table.name,
+        dialect,
+        base_url,
+        key,
+        variable or f"api_key_env in {CONFIG_FILE}",
+        table.concurrency or settings.provider_concurrency,
+        table.api_key_header,
+        table.headers,
+    )
 
 
 def _key_from(variable: str) -> SecretStr | None:

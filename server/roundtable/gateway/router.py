@@ -9,15 +9,19 @@ from itertools import cycle, islice
 from roundtable.calls import Call, CallFailed, Complete, Reply
 from roundtable.config import load_config
 from roundtable.gateway import completion
+from roundtable.gateway.adjusting import first_request
 from roundtable.gateway.catalog import catalog
-from roundtable.gateway.compare import Comparison
+from roundtable.gateway.compare import Comparison, can_be_compared
 from roundtable.gateway.hosted import HostedSource
 from roundtable.gateway.offer import Offer, Source, TimeLimits
 from roundtable.gateway.providers import configured_providers
+from roundtable.gateway.request import Request
 from roundtable.settings import Settings
 from roundtable_schemas import limits
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.turns import Failure
+
+TINY_WINDOW_BELOW = 8_000
 
 
 class Router:
@@ -118,7 +122,7 @@ class Router:
 
         async def complete(call: Call, reply: Reply) -> None:
             if call.model in shared:
-                await comparison.complete(shared.pop(call.model)[0], call, reply)
+                await comparison.complete(shared.pop(call.model), reply)
             else:
                 await self.complete(call, reply)
 
@@ -127,26 +131,16 @@ class Router:
         finally:
             await comparison.aclose()
 
-    def _comparable(self, calls: Sequence[Call]) -> dict[str, tuple[Offer, Call]]:
-        """Compare takes one set of messages and no schema or tool, and merges a repeated model."""
-        alike = all(
-            call.messages == calls[0].messages
-            and not (call.shape or call.tools or any(each.images for each in call.messages))
-            for call in calls
-        )
+    def _comparable(self, calls: Sequence[Call]) -> dict[str, Request]:
+        """Compare takes one set of messages, and merges a repeated model."""
+        alike = all(call.messages == calls[0].messages for call in calls)
         if not (self._compare and alike and len({call.model for call in calls}) == len(calls)):
             return {}
         offers = self._offers()
-        able = [
-            (offer, call)
-            for call in calls
-            if (offer := offers.get(call.model))
-            and offer.provider.dialect.compare
-            and offer.entry.system_prompt
-            and not offer.entry.extra_body
-        ]
-        able = [(offer, call) for offer, call in able if offer.connection is able[0][0].connection]
-        return {call.model: (offer, call) for offer, call in able} if len(able) > 1 else {}
+        requests = (first_request(offers[c.model], c) for c in calls if c.model in offers)
+        able = list(filter(can_be_compared, requests))
+        able = [each for each in able if each.offer.connection is able[0].offer.connection]
+        return {each.call.model: each for each in able} if len(able) > 1 else {}
 
     def _switch_compare_off(self) -> None:
         self._compare = False
@@ -156,17 +150,20 @@ class Router:
         for offer in (offer for source in self.sources for offer in source.offers):
             id_ = offer.entry.id
             # A catalog ID is the same model wherever it is served; "llama3" on two servers is not.
-            if id_ in offers and not offer.provider.dialect.curated:
+            if id_ in offers and not offer.provider.dialect.has_catalog_ids:
                 id_ = f"{offer.provider.name}:{id_}"
             offers.setdefault(id_, offer)
         return offers
 
 
 def _preferred(favourites: Sequence[str], offers: dict[str, Offer]) -> list[str]:
-    """Every offered ID, with the catalog's favourites first unless a plain server comes first."""
-    curated = bool(offers) and next(iter(offers.values())).provider.dialect.curated
-    first = [id_ for id_ in favourites if id_ in offers] if curated else []
-    return list(dict.fromkeys([*first, *offers]))
+    """The IDs fit to be defaults: the catalog's favourites first, unless a plain server leads."""
+    catalogued = bool(offers) and next(iter(offers.values())).provider.dialect.has_catalog_ids
+    first = [id_ for id_ in favourites if id_ in offers] if catalogued else []
+    ids = list(dict.fromkeys([*first, *offers]))
+    # The narrowest window in a council limits every seat's answer.
+    windows = {id_: offers[id_].entry.context_length or TINY_WINDOW_BELOW for id_ in ids}
+    return [id_ for id_ in ids if windows[id_] >= TINY_WINDOW_BELOW] or ids
 
 
 def _family(id_: str) -> str:

@@ -16,7 +16,7 @@ from roundtable.gateway.failures import ProviderFailed, reported_failure
 from roundtable.gateway.listing import read_listing
 from roundtable.gateway.loose_json import amount, parse_json
 from roundtable.gateway.providers import Provider
-from roundtable.gateway.sse import MAX_FRAME_BYTES, Frame, FrameParser, FrameTooLarge
+from roundtable.gateway.sse import MAX_FRAME_BYTES, WHOLE_BODY, Frame, FrameParser, FrameTooLarge
 
 CONNECT_SECONDS = 10
 LISTING_SECONDS = 15
@@ -37,7 +37,7 @@ class Client:
             base_url=provider.base_url,
             # Never None: the SDK would then send OPENAI_API_KEY to whoever this provider is.
             api_key=provider.key.get_secret_value() if provider.key else "none",
-            default_headers=provider.dialect.headers,
+            default_headers=provider.headers,
             # Retries and time limits are ours, because they have to cover the stream too.
             max_retries=0,
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
@@ -52,26 +52,25 @@ class Client:
         if provider.dialect.id_prefix != "openai/":
             # The SDK fills these from OPENAI_* variables, and has no public way to refuse them.
             self._client.organization = self._client.project = None
-            self._client._custom_headers = provider.dialect.headers
+            self._client._custom_headers = provider.headers
 
     async def aclose(self) -> None:
         await self._client.close()
 
-    async def list_models(self) -> list[Entry]:
+    async def list_models(self) -> list[Entry] | None:
+        """None if the provider has no listing at its address."""
+        path = self.provider.dialect.listing
         try:
             with self._translated("its model list"):
                 # Not `models.list()`, which crashes on the bare array that Mesh sends.
                 response = await self._client.get(
-                    "/models", cast_to=httpx2.Response, options={"timeout": LISTING_SECONDS}
+                    path, cast_to=httpx2.Response, options={"timeout": LISTING_SECONDS}
                 )
-            listed = read_listing(parse_json(response.text))
         except ProviderFailed as error:
-            if error.failure.code not in ("MODEL_NOT_FOUND", "REQUEST_REJECTED"):
-                raise
-            listed = None
-        if listed is None:
-            raise ProviderFailed("UNREADABLE_RESPONSE", self.provider, "")
-        return listed
+            if error.failure.code in ("MODEL_NOT_FOUND", "REQUEST_REJECTED") or error.status == 501:
+                return None
+            raise
+        return read_listing(parse_json(response.text))
 
     async def frames(
         self, path: str, body: dict[str, Any], model: str
@@ -85,7 +84,7 @@ class Client:
         try:
             if "json" in response.headers.get("content-type", ""):
                 # The server ignored `stream`, or put an error inside a 200.
-                yield [Frame("", await _whole_body(response))]
+                yield [Frame(WHOLE_BODY, await _whole_body(response))]
                 return
             parser = FrameParser()
             async for chunk in response.aiter_bytes():

@@ -7,6 +7,8 @@ them, and the SDK's typed stream gives up at the first frame with an error in it
 from typing import NamedTuple
 
 MAX_FRAME_BYTES = 4_000_000
+WHOLE_BODY = ":whole"
+"""The event of a reply that was not streamed."""
 
 
 class FrameTooLarge(Exception):
@@ -20,7 +22,7 @@ class Frame(NamedTuple):
 
 class FrameParser:
     def __init__(self) -> None:
-        self._line = b""
+        self._line = bytearray()
         self._after_cr = False
         self._event = ""
         self._data: list[bytes] = []
@@ -34,8 +36,12 @@ class FrameParser:
         # A CRLF that is split across two packets is one line end, not two.
         fresh = chunk.removeprefix(b"\n") if self._after_cr else chunk
         self._after_cr = chunk.endswith(b"\r")
-        lines = (self._line + fresh).splitlines()
-        self._line = lines.pop() if lines and not chunk.endswith((b"\r", b"\n")) else b""
+        lines = fresh.splitlines()
+        unfinished = lines.pop() if lines and not chunk.endswith((b"\r", b"\n")) else b""
+        if lines:
+            lines[0] = bytes(self._line) + lines[0]
+            self._line.clear()
+        self._line += unfinished
         frames = [frame for line in lines if (frame := self._read(line))]
         if self._size + len(self._line) > MAX_FRAME_BYTES:
             raise FrameTooLarge

@@ -3,14 +3,11 @@
 import json
 from typing import Any
 
-import rfc8785
-
-from roundtable.calls import Reply, ToolCall
+from roundtable.calls import Reply, ToolCall, can_be_echoed
 from roundtable.gateway.loose_json import count, dig, label, parse_json
 
 MAX_TOOL_CALLS = 20
 MAX_ARGUMENT_CHARS = 4_000
-MAX_ECHOED_CHARS = 100_000
 
 _SIGNATURES = ("thought_signature", "extra_content")
 """Gemini refuses the next request unless these come back as they were sent."""
@@ -18,9 +15,6 @@ _SIGNATURES = ("thought_signature", "extra_content")
 
 def read_tool_calls(delta: dict[str, Any], reply: Reply) -> bool:
     """Returns whether the delta added to a call."""
-    details = delta.get("reasoning_details")
-    if isinstance(details, list) and _can_be_echoed(details):
-        reply.reasoning_details += details
     pieces, grew = delta.get("tool_calls"), False
     for piece in pieces if isinstance(pieces, list) else ():
         if isinstance(piece, dict) and (call := _call_of(piece, reply.tool_calls)):
@@ -53,13 +47,5 @@ def _add(piece: dict[str, Any], call: ToolCall) -> None:
     if isinstance(arguments, str):
         call.arguments = (call.arguments + arguments)[:MAX_ARGUMENT_CHARS]
     call.signatures |= {
-        name: piece[name] for name in _SIGNATURES if piece.get(name) and _can_be_echoed(piece[name])
+        name: piece[name] for name in _SIGNATURES if piece.get(name) and can_be_echoed(piece[name])
     }
-
-
-def _can_be_echoed(value: Any) -> bool:
-    """It goes into the next prompt, which is stored and hashed as canonical JSON."""
-    try:
-        return len(rfc8785.dumps(value)) <= MAX_ECHOED_CHARS
-    except (ValueError, RecursionError):
-        return False

@@ -15,7 +15,7 @@ from roundtable.gateway.local.hub import Hub
 from roundtable.gateway.local.library import LocalModel
 from roundtable.gateway.local.process import Worker
 from roundtable.gateway.local.turnstile import Turnstile
-from roundtable.gateway.offer import Offer, TimeLimits, prompt_size
+from roundtable.gateway.offer import Offer, TimeLimits
 from roundtable.settings import Settings
 from roundtable_schemas import limits
 from roundtable_schemas.models import Download
@@ -150,7 +150,7 @@ class LocalSource:
             entry,
             connection,
             self._limits,
-            admit=lambda call: self._turnstile.admit(
-                name, max(1 / limits.MAX_SEATS, (prompt_size(call) + call.max_tokens) / window)
+            admit=lambda tokens: self._turnstile.admit(
+                name, max(1 / limits.MAX_SEATS, tokens / window)
             ),
         )

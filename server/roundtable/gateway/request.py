@@ -1,0 +1,131 @@
+"""One attempt at a call: what is sent, once the model's quirks and limits are allowed for."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from roundtable.calls import Call, Message
+from roundtable.gateway.lessons import Feature
+from roundtable.gateway.offer import Offer
+from roundtable.tokens import estimate_tokens
+
+MIN_OUTPUT_TOKENS = 256
+LOW_EFFORT_BELOW_TOKENS = 16_000
+PROMPT_MARGIN = 1.2
+"""A provider may count this much more in a prompt than we do."""
+
+
+@dataclass(frozen=True)
+class Request:
+    offer: Offer
+    call: Call
+    reasons: bool = False
+    """Whether the model is expected to reason before it answers."""
+    without: frozenset[Feature] = frozenset()
+    allowed_tokens: int | None = None
+    """The highest cap that the provider takes, if it has refused a higher one."""
+    after_only_reasoning: bool = False
+
+    @cached_property
+    def prompt_tokens(self) -> int:
+        messages = self.call.messages
+        return self.call.counted_tokens or sum(estimate_tokens(each.content) for each in messages)
+
+    @property
+    def cap(self) -> int:
+        """Providers have one cap for the reasoning and the answer together."""
+        return min(self.wanted_cap, self.allowed_tokens or self.wanted_cap)
+
+    @cached_property
+    def wanted_cap(self) -> int:
+        entry, answer = self.offer.entry, self.call.max_tokens
+        reasoning = self.call.reasoning_tokens if self.reasons else 0
+        if self.after_only_reasoning:
+            reasoning *= 2
+        if window := entry.context_length:
+            # Some servers refuse a call whose cap does not fit, however short the reply would be.
+            answer = min(answer, max(MIN_OUTPUT_TOKENS, window - self.prompt_tokens))
+            reasoning = max(0, min(reasoning, self.room_in(window) - answer))
+        return min(answer + reasoning, entry.max_output_tokens or answer + reasoning)
+
+    def room_in(self, window: int) -> int:
+        return window - round(self.prompt_tokens * PROMPT_MARGIN)
+
+    @cached_property
+    def wanted_features(self) -> frozenset[Feature]:
+        entry, call = self.offer.entry, self.call
+        sets_effort = not entry.extra_body.keys().isdisjoint({"reasoning", "reasoning_effort"})
+        short_of_room = self.cap < LOW_EFFORT_BELOW_TOKENS or self.after_only_reasoning
+        wanted: dict[Feature, object] = {
+            "reasoning_with_tools": call.tools,
+            "max_tokens": self._cap_field == "max_tokens",
+            "stream_options": "stream_options" in self.offer.provider.dialect.extra_body,
+            "reasoning_effort": self.reasons and short_of_room and not sets_effort,
+            "schema": call.shape and entry.structured_output,
+            "system_message": entry.system_prompt and call.messages[0].role == "system",
+            # Providers refuse a tool's results in a request that offers no tool.
+            "tools": call.tools and all(each.role != "tool" for each in call.messages),
+        }
+        return frozenset(feature for feature, is_wanted in wanted.items() if is_wanted)
+
+    @property
+    def features(self) -> frozenset[Feature]:
+        return self.wanted_features - self.without
+
+    @property
+    def dropped(self) -> frozenset[Feature]:
+        return self.wanted_features & self.without
+
+    @property
+    def offers_tools(self) -> bool:
+        return bool(self.call.tools) and "tools" not in self.dropped
+
+    @property
+    def prompt(self) -> tuple[Message, ...]:
+        """The call's messages, in the form that this model takes."""
+        if "system_message" in self.features or self.call.messages[0].role != "system":
+            return self.call.messages
+        system, user, *rest = self.call.messages
+        return Message("user", *system.parts, *user.parts, images=user.images), *rest
+
+    def messages(self) -> list[dict[str, Any]]:
+        return [
+            {"role": each.role, "content": _content(each), **each.fields} for each in self.prompt
+        ]
+
+    def body(self) -> dict[str, Any]:
+        call, dialect, features = self.call, self.offer.provider.dialect, self.features
+        cap_field = "max_completion_tokens" if "max_tokens" in self.dropped else self._cap_field
+        body = {
+            **dialect.extra_body,
+            **(dialect.structured_extra_body if "schema" in features else {}),
+            **self.offer.entry.extra_body,
+            "model": self.offer.wire_id,
+            "messages": self.messages(),
+            "stream": True,
+            cap_field: self.cap,
+        }
+        if "stream_options" in self.dropped:
+            del body["stream_options"]
+        if "reasoning_effort" in features:
+            body["reasoning_effort"] = "low"
+        if call.shape and "schema" in features:
+            schema = {"name": call.shape.name, "strict": True, "schema": call.shape.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        if self.offers_tools:
+            body["tools"] = [{"type": "function", "function": asdict(tool)} for tool in call.tools]
+            if "reasoning_with_tools" in self.dropped:
+                body["reasoning_effort"] = "none"
+        return body
+
+    @property
+    def _cap_field(self) -> str:
+        return self.offer.entry.max_tokens_field or self.offer.provider.dialect.max_tokens_field
+
+
+def _content(message: Message) -> str | list[dict[str, Any]] | None:
+    if not message.images:
+        # Beside tool calls, some providers refuse an empty text, and all take null.
+        return message.content or (None if message.fields else "")
+    images = [{"type": "image_url", "image_url": {"url": each.data_url}} for each in message.images]
+    return [*images, {"type": "text", "text": message.content}]
