@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from roundtable.errors import DatabaseAway
 from roundtable.runs.log import Entry, RunLog
+from roundtable.runs.restoring import catch_up
 from roundtable.runs.runner import Runner
 from roundtable.runs.store import RunStore
 
@@ -73,12 +74,9 @@ async def follow(
 
 
 async def _poll(store: RunStore, log: RunLog) -> bool:
-    """Catch up with the process that holds the run. False if the run is gone."""
+    """Catch up with the process that holds the run. False if the run is gone or damaged."""
     with suppress(DatabaseAway):
         # A reader that leaves must not cut the query short.
-        entries = await asyncio.shield(store.entries_after(log.run.id, log.seq))
-        if entries is None:
-            return False
-        for entry in entries:
-            log.append(entry)
+        stored = await asyncio.shield(store.events_after(log.run.id, log.seq))
+        return stored is not None and catch_up(log, stored)
     return True

@@ -5,22 +5,22 @@ import logging
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import nullcontext, suppress
-from typing import Any, Literal
+from typing import Any
 
 from roundtable.calls import Exchange
 from roundtable.council.attempt import Attempt
-from roundtable.council.deliberation import Halt, has_quorum
+from roundtable.council.deliberation import Halt
 from roundtable.errors import DatabaseAway
 from roundtable.quota.ledger import Reservation
 from roundtable.runs.admission import Admission
+from roundtable.runs.ending import last_events
 from roundtable.runs.log import Entry
 from roundtable.runs.store import Claim, RunStore
 from roundtable.runs.traces import TraceBatch
 from roundtable.runs.writer import RunLost, Save
-from roundtable.storage.columns import now
 from roundtable_schemas.events import CallFinished, Event, RunFinished, RunWaiting, TurnFinished
 from roundtable_schemas.runs import Run, RunStatus
-from roundtable_schemas.turns import Failure, Turn
+from roundtable_schemas.turns import Failure
 
 logger = logging.getLogger(__name__)
 
@@ -153,7 +153,7 @@ class Job:
                     await self._settle(release=True)
 
     async def _supervise(self, work: Work) -> Halt:
-        if self._stop_asked:
+        if self._stop_asked or self.log.damaged:
             return None
         loop = asyncio.get_running_loop()
         task = self._work = asyncio.create_task(work(self))
@@ -186,31 +186,21 @@ class Job:
         return task.result()
 
     async def _finish(self, failure: Failure | None) -> None:
-        run = self.run
-        for turn in [turn for turn in run.turns if turn.status == "streaming"]:
-            self.emit(TurnFinished(turn_id=turn.id, turn=_stopped(turn)))
-        has_result = run.conclusion is not None or run.brief is not None
-        # A brief outlives a Stop during its support check.
-        stopped = self._stop_asked and (self._cut_short or not has_result)
-        status: Literal["completed", "stopped", "failed"] = (
-            "stopped" if stopped else "completed" if has_result else "failed"
+        closing, finished = last_events(
+            self.log, failure, stop_asked=self._stop_asked, cut_short=self._cut_short
         )
-        ending = RunFinished(
-            status=status,
-            finished_at=now(),
-            error=failure if status == "failed" else None,
-            retryable=not has_result and has_quorum(run),
-            conclusion_draft=run.conclusion_draft,
-        )
+        for event in closing:
+            self.emit(event)
         # Saved before it is shown: whoever sees the end may ask the next question at once.
-        await self._save(ending)
+        await self._save(finished)
 
     async def _save(self, ending: RunFinished | RunWaiting | None = None) -> None:
         async with self._saving:
             last = [self._entry(ending)] if ending else []
             entries = self.log.entries[self._saved :] + last
             status = _status_after(ending) if ending else self.run.status
-            save = Save(self.run.id, self._epoch, entries, self._traces.unsaved(), status)
+            traces = self._traces.unsaved()
+            save = Save(self.run.id, self._epoch, entries, traces, status, self.log.damaged)
             began = time.monotonic()
             while True:
                 store = self._store
@@ -271,9 +261,3 @@ class Job:
 
 def _status_after(ending: RunFinished | RunWaiting) -> RunStatus:
     return ending.status if isinstance(ending, RunFinished) else "waiting"
-
-
-def _stopped(turn: Turn) -> Turn:
-    cut = {"status": "failed", "error": "The run ended first."}
-    searches = [s.model_copy(update=cut) if s.status == "searching" else s for s in turn.searches]
-    return turn.model_copy(update={"status": "stopped", "searches": searches})

@@ -1,7 +1,6 @@
 """A run as an ordered log of events, with the state that they add up to."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from roundtable.runs.reducer import apply
@@ -32,11 +31,11 @@ class Entry:
 
 
 class RunLog:
-    def __init__(self, opening: Run, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, opening: Run) -> None:
         self.run = opening
         self.entries: list[Entry] = []
-        for entry in entries:
-            self.append(entry)
+        self.damaged = False
+        """Whether part of what is stored cannot be read. Then the entries do not make the run."""
 
     @property
     def active(self) -> bool:
@@ -50,10 +49,14 @@ class RunLog:
     @property
     def calls_settled(self) -> int:
         """How many calls were made before it last ended or waited."""
+        ends: tuple[type[Event], ...] = (RunFinished, RunWaiting)
+        if self.damaged:
+            # The end itself may be lost, and the calls before it must not be charged again.
+            ends += (RunResumed, RunContinued)
         calls = before = 0
         for entry in self.entries:
             calls += isinstance(entry.event, CallFinished)
-            before = calls if isinstance(entry.event, RunFinished | RunWaiting) else before
+            before = calls if isinstance(entry.event, ends) else before
         return before
 
     @property
@@ -73,7 +76,7 @@ class RunLog:
 
     def copy(self) -> "RunLog":
         copied = RunLog(self.run.model_copy(deep=True))
-        copied.entries = [*self.entries]
+        copied.entries, copied.damaged = [*self.entries], self.damaged
         return copied
 
     def append(self, entry: Entry) -> None:
@@ -82,6 +85,8 @@ class RunLog:
 
     def index_after(self, event_id: str | None) -> int | None:
         """Where a reader that last saw `event_id` goes on. None if it needs a snapshot."""
+        if self.damaged:
+            return None
         if event_id == _OPENING_ID:
             return 0
         epoch, _, seq = (event_id or "").partition(":")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from roundtable.council.deliberation import Halt
+from roundtable.errors import DatabaseAway
 from roundtable.logs import note_run
 from roundtable.metrics import Metrics
 from roundtable.quota.ledger import Ledger
@@ -109,7 +110,8 @@ class Runner:
                 durable=durable,
             )
             await self._carry_out(job, work, claim)
-        except RunLost:
+        except (RunLost, DatabaseAway):
+            # The database has logged its outage, and the sweep tries again.
             pass
         except Exception:
             logger.exception("A run could not be taken up, and will be tried again.")
@@ -121,10 +123,11 @@ class Runner:
     async def _carry_out(self, job: Job, work: Work, claim: Claim) -> None:
         place = self.admission.enter(job.run.id)
         reopened = claim.in_a_row == 1 and claim.log.just_reopened
-        if claim.log.run.turns and not (reopened or claim.stop):
+        goes_on = not (claim.stop or claim.log.damaged)
+        if goes_on and claim.log.run.turns and not reopened:
             logger.info("A run goes on from its finished turns.")
             self._metrics.resumed.inc()
-        if not claim.stop:
+        if goes_on:
             _show_place(job, place)
         self._jobs[job.run.id] = job
         if arrived := self._arrivals.pop(job.run.id, None):

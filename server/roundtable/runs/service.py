@@ -16,6 +16,7 @@ from roundtable.presets.roster import Roster
 from roundtable.quota.service import Quotas
 from roundtable.runs.dispatch import Dispatcher
 from roundtable.runs.drafting import asks_for, drafted, require_allowed
+from roundtable.runs.ending import DAMAGED
 from roundtable.runs.following import Update, follow
 from roundtable.runs.log import RunLog
 from roundtable.runs.runner import Runner
@@ -103,6 +104,9 @@ class Runs:
     async def _steer(self, caller: Caller, found: Found, run_id: str, new: NewSteering) -> Run:
         # A copy, because a job that is stopping the run would change its own under our hands.
         log = (await self._log(found, run_id)).copy()
+        if log.damaged and log.active:
+            # It cannot go on, and only a job can end it.
+            return await self.stop(caller, run_id)
         after_round = len(log.run.steering)
         if log.run.status != "waiting" or new.after_round not in (None, after_round):
             raise NotWaiting
@@ -122,15 +126,17 @@ class Runs:
 
     async def _retry(self, caller: Caller, found: Found, run_id: str) -> Run:
         log = await self._log(found, run_id)
+        # A retry that fails with no output is free, so the hits alone do not bound them.
+        if log.retries > limits.MAX_RETRIES:
+            message = f"A result can be retried {limits.MAX_RETRIES} times. Ask the question again."
+            raise Conflict(message, code="NOT_RETRYABLE")
+        if log.damaged:
+            raise Conflict(f"{DAMAGED.message} {DAMAGED.remedy}", code="NOT_RETRYABLE")
         if not log.run.retryable:
             raise Conflict(
                 "Only a run that has ended with at least two answers and no result can be retried.",
                 code="NOT_RETRYABLE",
             )
-        # A retry that fails with no output is free, so the hits alone do not bound them.
-        if log.retries > limits.MAX_RETRIES:
-            message = f"A result can be retried {limits.MAX_RETRIES} times. Ask the question again."
-            raise Conflict(message, code="NOT_RETRYABLE")
         await self._agendas.offered()
         await self._runner.done_with(run_id)
         reopen = partial(found.stores.runs.reopen, log, RunResumed())

@@ -1,19 +1,15 @@
 """Runs and their events in one database."""
 
-import json
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, bindparam, exists
+from sqlalchemy import ColumnElement, Text, bindparam, cast, exists
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import case, col, func, select, update
+from sqlmodel import case, col, func, or_, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.accounts.locking import lock_account
@@ -21,19 +17,18 @@ from roundtable.attachments.tables import AttachmentRow
 from roundtable.chats.tables import ChatRow
 from roundtable.chats.titles import title_for
 from roundtable.errors import ChatBusy, NotFound, NotWaiting, TooManyActiveRuns
-from roundtable.runs.log import Entry, RunLog
-from roundtable.runs.reducer import apply
+from roundtable.runs.log import RunLog
+from roundtable.runs.restoring import ASKED, SEATS, SUPERSEDED, Stored, intact_run, restored_log
 from roundtable.runs.tables import IS_ACTIVE, IS_AT_WORK, EventRow, RunRow
 from roundtable.runs.writer import RunLost, Writer
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
 from roundtable_schemas import events
-from roundtable_schemas.runs import ACTIVE_STATUSES, Run, Seat
+from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 
-_SEATS = TypeAdapter(list[Seat])
-_EVENTS = TypeAdapter(list[events.Event], config={"defer_build": True})
+_DATA = cast(EventRow.data, Text)
+"""SQLite lets a damaged row hold bytes."""
 _UNDER_WAY = col(RunRow.status).in_(ACTIVE_STATUSES)
-_ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
 _OPTIONS = {"web_search", "attachments", "template", "pause", "prior_art", "origin"}
 
 # Built once: building a statement costs more than running it, and every run begins with these.
@@ -103,11 +98,11 @@ class RunStore:
     async def add(self, run: Run, number: int, idempotency_key: str | None, terms: Terms) -> int:
         """Add the chat's run `number`. Returns its epoch."""
         row = RunRow(
-            **run.model_dump(include=_ASKED),
+            **run.model_dump(include=ASKED),
             **self._activation(terms.reservation_id),
             number=number,
             idempotency_key=idempotency_key,
-            seats=_SEATS.dump_json(run.seats, exclude_defaults=True).decode(),
+            seats=SEATS.dump_json(run.seats, exclude_defaults=True).decode(),
             options=run.model_dump_json(include=_OPTIONS, exclude_defaults=True),
         )
         async with self._activating(run, terms.most_active) as session:
@@ -119,31 +114,33 @@ class RunStore:
         return row.epoch
 
     async def get(self, run_id: str) -> RunLog | None:
-        return next(iter(await self._logs(col(RunRow.id) == run_id)), None)
+        return await self._log(col(RunRow.id) == run_id)
 
     async def of_chat(self, chat_id: str, after: int = 0, before: int | None = None) -> list[Run]:
         """The chat's runs between two numbers. A long chat has thousands of events to read."""
         which = (col(RunRow.chat_id) == chat_id) & (col(RunRow.number) > after)
         which = which if before is None else which & (col(RunRow.number) < before)
-        # In a run that has ended, `turn.finished` has replaced all else about each turn.
-        kind = col(EventRow.data).startswith
-        needed = ~kind('{"type":"turn.') | kind('{"type":"turn.finished"') | _UNDER_WAY
+        needed = ~or_(*map(_DATA.startswith, SUPERSEDED)) | _UNDER_WAY
         saved = (
-            select(EventRow.run_id, EventRow.data)
+            select(EventRow.run_id, _DATA)
             .join(RunRow)
             .where(which, needed)
             .order_by(col(RunRow.number), col(EventRow.seq))
         )
         asked = select(RunRow).where(which).order_by(col(RunRow.number))
         async with self._database.read() as session:
-            runs = {row.id: _opening(row) for row in await session.exec(asked)}
-            rows = await session.run_sync(lambda sync: sync.connection().execute(saved).all())
-        for run_id, group in groupby(rows, key=itemgetter(0)):
-            if run := runs.get(run_id):
-                for event in _EVENTS.validate_json(f"[{','.join(data for _, data in group)}]"):
-                    apply(run, event)
-                run.turns.sort(key=lambda turn: int(turn.id.removeprefix("T")))
-        return list(runs.values())
+            run_rows = (await session.exec(asked)).all()
+            event_rows = await session.run_sync(lambda sync: sync.connection().execute(saved).all())
+        data = defaultdict(list)
+        for run_id, each in event_rows:
+            data[run_id].append(each)
+        runs = []
+        for row in run_rows:
+            if run := intact_run(row, data[row.id]):
+                runs.append(run)
+            elif log := await self.get(row.id):
+                runs.append(log.run)
+        return runs
 
     async def number(self, run_id: str) -> int | None:
         async with self._database.read() as session:
@@ -151,12 +148,12 @@ class RunStore:
 
     async def with_key(self, chat_id: str, idempotency_key: str) -> RunLog | None:
         which = (col(RunRow.chat_id) == chat_id) & (col(RunRow.idempotency_key) == idempotency_key)
-        return next(iter(await self._logs(which)), None)
+        return await self._log(which)
 
-    async def entries_after(self, run_id: str, seq: int) -> list[Entry] | None:
+    async def events_after(self, run_id: str, seq: int) -> Sequence[Stored] | None:
         """None when the run is gone."""
         query = (
-            select(EventRow.epoch, EventRow.seq, EventRow.data)
+            select(EventRow.epoch, EventRow.seq, _DATA)
             .where(EventRow.run_id == run_id, EventRow.seq > seq)
             .order_by(col(EventRow.seq))
         )
@@ -164,7 +161,7 @@ class RunStore:
             rows = (await session.exec(query)).all()
             if not rows and not await session.scalar(select(RunRow.id).filter_by(id=run_id)):
                 return None
-        return [_entry(*row) for row in rows]
+        return rows
 
     async def reopen(
         self, log: RunLog, event: events.RunResumed | events.RunContinued, terms: Terms
@@ -224,10 +221,8 @@ class RunStore:
         values = {"run": run_id, "me": self._holder, "now": now()}
         async with self._database.write() as session:
             row: RunRow | None = (await session.exec(_CLAIM, params=values)).scalar()
-        entries = await self.entries_after(run_id, 0) if row and row.seq else []
-        if row is None or entries is None:
+        if row is None or (log := await self._restored(row)) is None:
             raise RunLost
-        log = RunLog(_opening(row), entries)
         return Claim(row.epoch, row.stop, row.claims, row.number, row.reservation_id, log)
 
     def _activation(self, reservation_id: str | None) -> dict[str, Any]:
@@ -249,31 +244,15 @@ class RunStore:
         except IntegrityError:
             raise ChatBusy from None
 
-    async def _logs(self, which: ColumnElement[bool]) -> list[RunLog]:
-        runs = select(RunRow).where(which).order_by(col(RunRow.number))
-        saved = (
-            select(EventRow.run_id, EventRow.epoch, EventRow.seq, EventRow.data)
-            .join(RunRow)
-            .where(which)
-            .order_by(col(EventRow.run_id), col(EventRow.seq))
-        )
+    async def _log(self, which: ColumnElement[bool]) -> RunLog | None:
         async with self._database.read() as session:
-            run_rows = (await session.exec(runs)).all()
-            event_rows = (await session.exec(saved)).all()
-        entries = defaultdict(list)
-        for run_id, epoch, seq, data in event_rows:
-            entries[run_id].append(_entry(epoch, seq, data))
-        return [RunLog(_opening(row), entries[row.id]) for row in run_rows]
+            row = (await session.exec(select(RunRow).where(which))).first()
+        return await self._restored(row) if row else None
+
+    async def _restored(self, row: RunRow) -> RunLog | None:
+        stored = await self.events_after(row.id, 0) if row.seq else []
+        return None if stored is None else restored_log(row, stored)
 
 
 async def _count_active(session: AsyncSession, owner_id: str) -> int:
     return (await session.exec(_COUNT_ACTIVE, params={"owner": owner_id})).one()
-
-
-def _opening(row: RunRow) -> Run:
-    asked = row.model_dump(include=_ASKED)
-    return Run(**asked, **json.loads(row.options), seats=_SEATS.validate_json(row.seats))
-
-
-def _entry(epoch: int, seq: int, data: str) -> Entry:
-    return Entry(epoch, seq, events.EVENT.validate_json(data), data)

@@ -60,6 +60,8 @@ class Save:
     entries: Sequence[Entry]
     traces: TraceBatch
     status: RunStatus
+    damaged: bool
+    """If so, no delta is dropped: it may be the very row that cannot be read."""
 
 
 @dataclass
@@ -123,7 +125,7 @@ class Writer:
         for save in held:
             new, replaced = event_rows(save.run_id, save.entries)
             rows += new
-            needless += ({"run": save.run_id, "of": each} for each in replaced)
+            needless += ({"run": save.run_id, "of": each} for each in replaced if not save.damaged)
         if held:
             connection.execute(_ADVANCE, [*map(_advance, held)])
         if needless:

@@ -94,6 +94,8 @@ def prepare(connection: Any, _record: Any) -> None:
 
 def _prepare_inline(connection: sqlite3.Connection, record: Any) -> None:
     prepare(connection, record)
+    # By default, one damaged byte fails every query that meets its row.
+    connection.text_factory = lambda stored: stored.decode(errors="replace")
     for pragma in (
         "synchronous=NORMAL",
         "busy_timeout=4",

@@ -1,0 +1,119 @@
+"""Makes a run of its stored rows, even when one of them no longer parses.
+
+Such a run is damaged. It reads as failed, with all that is left of it. Its rows are never
+rewritten or dropped, so the bad one can still be mended from a backup.
+"""
+
+import json
+import logging
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from pydantic import TypeAdapter
+
+from roundtable.runs.ending import DAMAGED, stopped
+from roundtable.runs.log import Entry, RunLog
+from roundtable.runs.reducer import apply
+from roundtable.runs.tables import RunRow
+from roundtable_schemas import events
+from roundtable_schemas.runs import ACTIVE_STATUSES, Notice, Run, Seat
+
+logger = logging.getLogger(__name__)
+
+Stored = tuple[int, int, str]
+"""An event's epoch, seq and data."""
+
+SEATS = TypeAdapter(list[Seat])
+ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
+SUPERSEDED = ('{"type":"turn.started"', '{"type":"turn.search"')
+"""How the events begin that a run which has ended can do without: `turn.finished` repeats them."""
+
+_EVENTS = TypeAdapter(list[events.Event], config={"defer_build": True})
+_UNREADABLE = (ValueError, TypeError, IndexError)
+"""From parsing, or from an event about a turn whose start is lost."""
+_INCOMPLETE = Notice(
+    code=DAMAGED.code,
+    message="Part of this run cannot be read from the database. What is left of it is shown.",
+)
+
+
+def intact_run(row: RunRow, data: Iterable[str]) -> Run | None:
+    """The quick way, for a chat's many runs. None if the run needs `restored_log`."""
+    try:
+        run = _opening(row)
+        for event in _EVENTS.validate_json(f"[{','.join(data)}]"):
+            apply(run, event)
+    except _UNREADABLE:
+        return None
+    _sort_turns(run)
+    return None if run.error and run.error.code == DAMAGED.code else run
+
+
+def restored_log(row: RunRow, stored: Sequence[Stored]) -> RunLog:
+    try:
+        log = RunLog(_opening(row))
+    except _UNREADABLE:
+        _complain(row.id, "seats or options")
+        log = RunLog(Run(**row.model_dump(include=ASKED), seats=[]))
+        log.damaged = True
+    ended = row.status not in ACTIVE_STATUSES
+    for epoch, seq, data in stored:
+        if not (catch_up(log, [(epoch, seq, data)]) or (ended and data.startswith(SUPERSEDED))):
+            _complain(row.id, f"event {seq}")
+            log.damaged = True
+    _sort_turns(log.run)
+    if log.damaged or (log.run.error and log.run.error.code == DAMAGED.code):
+        if stored and stored[-1][1] > row.seq:
+            # Events that were saved after the row was read would contradict its status.
+            return restored_log(row, [each for each in stored if each[1] <= row.seq])
+        _salvage(log, row)
+    return log
+
+
+def catch_up(log: RunLog, stored: Iterable[Stored]) -> bool:
+    """Append the events. False, with the rest left out, at one that cannot be read."""
+    try:
+        for epoch, seq, data in stored:
+            log.append(Entry(epoch, seq, events.EVENT.validate_json(data), data))
+    except _UNREADABLE:
+        return False
+    return True
+
+
+def _salvage(log: RunLog, row: RunRow) -> None:
+    log.damaged, run = True, log.run
+    run.turns = [stopped(turn) if turn.status == "streaming" else turn for turn in run.turns]
+    seated = {turn.seat: Seat(label=turn.seat, model=turn.model) for turn in run.turns}
+    run.seats = run.seats or [*seated.values()]
+    run.notices.append(_INCOMPLETE)
+
+    # The lost event may be the one that set the status, so the row's is taken.
+    last: events.Event
+    if row.status == "waiting":
+        last = events.RunWaiting(after_round=len(run.steering))
+    elif row.status in ACTIVE_STATUSES:
+        last = events.RunStarted()
+    else:
+        last = events.RunFinished(
+            status="failed",
+            finished_at=run.finished_at or row.heartbeat_at,
+            error=DAMAGED,
+            conclusion_draft=run.conclusion_draft,
+        )
+    log.append(Entry(row.epoch, row.seq, last, last.model_dump_json()))
+
+
+def _opening(row: RunRow) -> Run:
+    asked = row.model_dump(include=ASKED)
+    return Run(**asked, **json.loads(row.options), seats=SEATS.validate_json(row.seats))
+
+
+def _sort_turns(run: Run) -> None:
+    """Without `turn.started`, they are in the order in which they finished."""
+    run.turns.sort(key=lambda turn: (len(turn.id), turn.id))
+
+
+@lru_cache(1024)
+def _complain(run_id: str, what: str) -> None:
+    """Cached, so that the log says it once and not at every read."""
+    logger.error("Run %s is damaged: its stored %s cannot be read.", run_id, what)
