@@ -4,7 +4,9 @@ import re
 import tomllib
 from pathlib import Path
 
+from roundtable.attachments.routes import upload_attachment
 from roundtable.settings import Settings
+from roundtable_schemas import limits
 
 ROOT = Path(__file__).parents[1]
 DOCKERFILE, COMPOSE, EXAMPLE, NGINX = (
@@ -41,6 +43,17 @@ def test_the_proxy_and_the_replicas_know_each_others_addresses():
 
     assert re.findall(r"server ([\d.]+):8000", NGINX) == replicas
     assert f"ROUNDTABLE_TRUSTED_PROXIES: {proxy}," in COMPOSE
+
+
+def test_the_proxy_has_the_servers_limits():
+    directives = dict(re.findall(r"^ *(\w*client_\w+) (.+);", NGINX, re.M))
+
+    assert directives.items() >= {
+        ("client_max_body_size", f"{upload_attachment.request_max_body_size / 2**20:g}m"),
+        ("large_client_header_buffers", f"4 {limits.MAX_HEAD_BYTES / 2**10:g}k"),
+        ("client_header_timeout", f"{limits.MAX_HEAD_SECONDS}s"),
+        ("client_body_timeout", f"{limits.MAX_BODY_LAG_SECONDS}s"),
+    }
 
 
 def test_the_build_context_holds_what_the_wheel_is_made_of():

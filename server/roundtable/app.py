@@ -9,10 +9,11 @@ from roundtable.audits.routes import audit_key
 from roundtable.services import Services
 from roundtable.web import operations
 from roundtable.web.api import api
+from roundtable.web.bodies import MAX_FORM_PARTS, LimitedRequest
 from roundtable.web.guards import add_headers, cors, only_own_hosts
 from roundtable.web.openapi import openapi_json
 from roundtable.web.pages import page
-from roundtable.web.problems import LenientRequest, to_problem
+from roundtable.web.problems import to_problem
 from roundtable_schemas import limits
 
 
@@ -24,8 +25,9 @@ def create_app(services: Services) -> Litestar:
         cors_config=cors(services.settings),
         before_send=[add_headers],
         exception_handlers={Exception: to_problem},
-        request_class=LenientRequest,
+        request_class=LimitedRequest,
         request_max_body_size=limits.MAX_BODY_BYTES,
+        multipart_form_part_limit=MAX_FORM_PARTS,
         plugins=[PydanticPlugin(validate_strict=True)],
         compression_config=CompressionConfig("gzip", gzip_compress_level=6, exclude="^/api/"),
         # Litestar's own docs pages load from a CDN; `web.openapi` and the web app replace them.

@@ -1,5 +1,7 @@
 """Errors that a caller can act on. The web layer turns them into problem documents."""
 
+from roundtable.sentences import sentence
+from roundtable_schemas import limits
 from roundtable_schemas.accounts import Quota
 from roundtable_schemas.problems import FieldError
 
@@ -27,12 +29,44 @@ class Refusal(Exception):
 
 
 class InvalidRequest(Refusal):
+    """`detail` is for a person at a form. `str()` names each field, for one who typed its name."""
+
     status = 422
     code = "INVALID_REQUEST"
 
     def __init__(self, *errors: FieldError, code: str | None = None) -> None:
         super().__init__(" ".join(f"{each.field}: {each.message}" for each in errors), code=code)
+        self.detail = " ".join(dict.fromkeys(map(sentence, errors)))
         self.errors = list(errors)
+
+
+class AddressTooLong(Refusal):
+    status = 414
+    code = "ADDRESS_TOO_LONG"
+
+    def __init__(self, most: str) -> None:
+        super().__init__(f"An address may have at most {most}.")
+
+
+class HeadersTooLarge(Refusal):
+    status = 431
+    code = "HEADERS_TOO_LARGE"
+
+    def __init__(self, most: str) -> None:
+        remedy = "In a browser, clear this site's cookies."
+        super().__init__(f"A request may have at most {most}. {remedy}")
+
+
+class TooSlow(Refusal):
+    status = 408
+    code = "REQUEST_TIMEOUT"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The request stopped arriving, or came at under "
+            f"{limits.MIN_BODY_BYTES_PER_SECOND:,} bytes a second. "
+            "Check your connection, and try again."
+        )
 
 
 class LoginRequired(Refusal):
@@ -74,7 +108,7 @@ class ChatBusy(Conflict):
     code = "CHAT_BUSY"
 
     def __init__(self) -> None:
-        super().__init__("chat_id: a chat has at most 1 active run. Let it finish, or stop it.")
+        super().__init__("This chat already has a run under way. Let it finish, or stop it.")
         self.errors = [FieldError(field="chat_id", message="has an active run.", limit=1)]
 
 
@@ -111,5 +145,16 @@ class Unavailable(Refusal):
 class DatabaseAway(Unavailable):
     code = "DATABASE_UNAVAILABLE"
 
+    def __init__(self, detail: str = "The database is not answering. Try again shortly.") -> None:
+        super().__init__(detail, retry_after=2)
+
+
+class DiskFull(DatabaseAway):
+    """It keeps the code, because programs wait it out as they do any other outage."""
+
     def __init__(self) -> None:
-        super().__init__("The database is not answering. Try again shortly.", retry_after=2)
+        super().__init__(
+            "The server's disk is full, so nothing new can be saved. "
+            "Try again once whoever runs it has made room."
+        )
+        self.retry_after = 30

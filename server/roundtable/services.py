@@ -142,6 +142,7 @@ async def _keep_tidy(services: Services, saved: Stores, closing: asyncio.Event) 
         try:
             await services.chats.trim_guests()
             await services.dispatcher.take_up_stranded_guests()
+            await saved.database.require_room()
             await saved.attachments.forget_unused()
             await services.quotas.ledger.forget_the_past()
         except DatabaseAway:

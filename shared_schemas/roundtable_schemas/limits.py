@@ -31,3 +31,20 @@ MAX_PRESET_NAME_CHARS = 60
 
 MAX_BODY_BYTES = 2_000_000
 """Room for the longest question, even with every character escaped as a surrogate pair."""
+MAX_BODY_VALUES = 200
+"""In all of a JSON body's objects and lists. The fullest request has under 50."""
+
+MAX_HEAD_BYTES = 32 * 1024
+"""The request line and the headers together."""
+MAX_ADDRESS_BYTES = 16 * 1024
+MAX_HEADERS = 100
+MAX_QUERY_PARAMETERS = 100
+
+MAX_HEAD_SECONDS = 30
+MAX_BODY_LAG_SECONDS = 60
+"""How long a body may pause, and how far it may fall behind the slowest pace."""
+MIN_BODY_BYTES_PER_SECOND = 2_000
+"""A third of a dial-up modem's."""
+
+MAX_UPLOADS_PER_ACCOUNT = MAX_ATTACHMENTS_PER_RUN
+"""At once."""

@@ -17,6 +17,7 @@ class Problem(Contract):
     code: str
     """Stable: branch on this, and show `detail`."""
     detail: str
+    """Sentences for a person. `errors` names the fields."""
     errors: list[FieldError] = []
     quota: Quota | None = None
     """When there are too few hits: the allowance that has too few."""

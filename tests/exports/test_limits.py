@@ -3,7 +3,9 @@
 import asyncio
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import pytest
 from limits import RateLimitItemPerMinute
 
 from roundtable.exports import service
@@ -35,28 +37,56 @@ async def test_each_limit_has_its_own_refusal(site, user, monkeypatch):
     assert await user.refusal("GET", path + "json") == (429, "RATE_LIMITED")
 
 
-async def test_a_crowd_waits_its_turn_or_is_told_to_come_back(user, monkeypatch):
-    path = f"/chats/{(await user.chat())['id']}/export"
-    gate, writing, most = asyncio.Event(), set(), 0
+@pytest.fixture
+def held(monkeypatch):
+    """Exports are written, and counted, only once `gate` is set."""
+    held = SimpleNamespace(gate=asyncio.Event(), writing=0, most=0)
 
     async def write(file_format, chat):
-        nonlocal most
-        writing.add(asyncio.current_task())
-        most = max(most, len(writing))
-        await gate.wait()
-        writing.remove(asyncio.current_task())
+        held.writing += 1
+        held.most = max(held.most, held.writing)
+        try:
+            await held.gate.wait()
+        finally:
+            held.writing -= 1
         return b""
 
     monkeypatch.setattr(service, "_write", write)
-    room = service.MAX_AT_ONCE + service.MAX_WAITING
-    requests = [asyncio.create_task(user.send("GET", path)) for _ in range(room + 1)]
+    return held
+
+
+async def exports_of(user, count):
+    path = f"/chats/{(await user.chat())['id']}/export"
+    return [asyncio.create_task(user.send("GET", path)) for _ in range(count)]
+
+
+async def test_a_crowd_waits_its_turn_or_is_told_to_come_back(site, held):
+    room, requests = service.MAX_AT_ONCE + service.MAX_WAITING, []
+    for number in range(room + 1):
+        requests += await exports_of(await site.sign_in(f"{number}@example.com"), 1)
 
     refused = await next(asyncio.as_completed(requests))
-    gate.set()
+    held.gate.set()
 
     assert refused.json()["code"] == "SERVER_BUSY"
     assert sum(each.is_success for each in await asyncio.gather(*requests)) == room
-    assert most <= service.MAX_AT_ONCE
+    assert held.most <= service.MAX_AT_ONCE
+
+
+async def test_one_account_leaves_places_and_a_writer_to_the_others(site, user, held):
+    requests = await exports_of(user, service.MAX_PER_CALLER + 1)
+    refused = await next(asyncio.as_completed(requests))
+    [others] = await exports_of(await site.sign_in("other@example.com"), 1)
+
+    await eventually(lambda: held.writing == 2)
+    others.cancel()
+    # So the second writer was the other account's.
+    await eventually(lambda: held.writing == 1)
+    held.gate.set()
+
+    assert (refused.status_code, refused.json()["code"]) == (429, "RATE_LIMITED")
+    replies = await asyncio.gather(*requests)
+    assert sum(each.is_success for each in replies) == service.MAX_PER_CALLER
 
 
 async def test_a_file_is_given_up_when_its_client_leaves(user, monkeypatch):

@@ -54,7 +54,7 @@ async def test_a_bad_run_is_refused(user, gateway, change, code, field, limit):
     body = problem(await post_run(user, GOOD | change, chat), 422, code)
 
     assert [(error["field"], error["limit"]) for error in body["errors"]] == [(field, limit)]
-    assert body["detail"].startswith(f"{field}: ")
+    assert body["detail"].startswith(("The ", "“"))
     assert limit is None or f"{limit:,}" in body["detail"]
     assert (gateway.asked, (await user.get(f"/chats/{chat['id']}"))["runs"]) == ([], [])
 
@@ -88,7 +88,7 @@ async def test_a_guests_note_alone_can_be_too_long(site):
     [
         (b"{not json", 400, "INVALID_JSON"),
         (b'{"question": "\xff"}', 400, "INVALID_JSON"),
-        (b"[" * 100_000, 400, "INVALID_JSON"),
+        (b"[" * 100_000, 422, "INVALID_REQUEST"),
         (b"", 422, "INVALID_REQUEST"),
         (b"null", 422, "INVALID_REQUEST"),
         (b"[1]", 422, "INVALID_REQUEST"),

@@ -3,7 +3,9 @@ from typing import Any
 from litestar import Request, Response, delete, get, post
 from litestar.datastructures import UploadFile
 from litestar.di import NamedDependency
+from litestar.enums import RequestEncodingType
 from litestar.exceptions import ClientException
+from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.params import FromPath
 
 from roundtable.accounts.caller import Caller
@@ -29,12 +31,15 @@ async def upload_attachment(
     """Read the multipart `file`. Name the reply's `id` in a run's `attachment_ids`."""
 
     async def receive() -> tuple[str, bytes]:
+        # Litestar would also parse a URL-encoded body, of millions of fields, and cache it.
+        is_multipart = request.content_type[0] == RequestEncodingType.MULTI_PART
         try:
-            files = (await request.form()).getall("file", [])
-        except ClientException as error:
-            if error.status_code == 413:
-                why = f"This file is larger than {MAX_FILE_BYTES // MB} MB. Attach a smaller part."
-                raise refused_file("FILE_TOO_LARGE", why) from None
+            files = (await request.form()).getall("file", []) if is_multipart else []
+        except RequestEntityTooLarge:
+            why = f"This file is larger than {MAX_FILE_BYTES // MB} MB. Attach a smaller part."
+            raise refused_file("FILE_TOO_LARGE", why) from None
+        except (ClientException, ValueError, LookupError):
+            # The last two, from a text field that is not in the encoding that it names.
             files = []
         if len(files) != 1 or not isinstance(files[0], UploadFile):
             raise refused_file("INVALID_REQUEST", "must be one file, as multipart/form-data.")

@@ -10,8 +10,9 @@ from roundtable.attachments.tables import AttachmentRow
 from roundtable.calls import Image
 from roundtable.chats.service import Chats
 from roundtable.council.transcript import defuse
-from roundtable.errors import Conflict, InvalidRequest, NotFound, TooMany
+from roundtable.errors import Conflict, InvalidRequest, NotFound
 from roundtable.extraction.reading import Reader, Unreadable
+from roundtable.quota.pools import Pool
 from roundtable.quota.rates import UPLOADS, Rates
 from roundtable.storage.columns import new_id
 from roundtable.tokens import Tokenizer, image_tokens
@@ -39,19 +40,23 @@ class Attachments:
         self._rates = rates
         self._tokenizer = tokenizer
         self._reader = Reader()
-        self._places = asyncio.Semaphore(MAX_UPLOADS_AT_ONCE)
+        self._pool = Pool(
+            "uploads",
+            size=MAX_UPLOADS_AT_ONCE,
+            share=limits.MAX_UPLOADS_PER_ACCOUNT,
+            code_when_full="RATE_LIMITED",
+        )
 
     async def add(self, caller: Caller, chat_id: str, receive: Receive) -> AttachmentText:
         user = caller.require_user("attach files")
         async with self._chats.changing(caller, chat_id, claim=True) as found:
             self._rates.count(UPLOADS, caller.spender)
-        if self._places.locked():
-            raise TooMany("The server is reading many files. Try again shortly.", retry_after=5)
-        async with self._places:
+        with self._pool.place(caller.spender):
             name, content = await receive()
             name = _shown_name(name)
             try:
-                read = await self._reader.read(name, content)
+                async with self._pool.turn(caller.spender):
+                    read = await self._reader.read(name, content)
             except Unreadable as error:
                 raise refused_file(error.code, f"“{name}”: {error}") from None
 

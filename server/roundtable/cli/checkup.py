@@ -18,7 +18,7 @@ from roundtable.gateway.router import Router
 from roundtable.presets.roster import Roster
 from roundtable.settings import Settings
 from roundtable.storage.database import Database, database_url
-from roundtable.storage.migrations import is_current
+from roundtable.storage.migrations import is_current, require_writable
 from roundtable.web.pages import NOT_BUILT, WEB_APP
 from roundtable_schemas.turns import Failure
 
@@ -69,6 +69,7 @@ async def _database(settings: Settings) -> AsyncIterator[Finding]:
     async with aclosing(Database.connect(url)) as database:
         keyring = Keyring(database, settings)
         current = await is_current(database)
+        await require_writable(database)
         state = "up to date" if current else "to be migrated at the next start"
         yield Finding("Database", f"{url.get_backend_name()}, {url.database}, {state}.")
         if current:

@@ -5,7 +5,7 @@ from typing import TypeVar, get_args
 import httpx2
 from pydantic import BaseModel, ValidationError
 
-from roundtable.errors import Refusal
+from roundtable.errors import InvalidRequest, Refusal
 from roundtable_schemas.events import EVENT, Event
 from roundtable_schemas.problems import Problem
 
@@ -33,7 +33,10 @@ def refusal_in(response: httpx2.Response) -> Refusal | None:
         if status in (502, 503, 504):
             return None
         return Refusal(f"The server answered {status} {response.reason_phrase}. {_IS_IT_OURS}")
-    detail = problem.detail[:MAX_DETAIL_CHARS]
+    # `detail` names no field, and whoever typed the arguments needs to know which one is wrong.
+    is_invalid = problem.errors and status in (413, 415, 422)
+    said = str(InvalidRequest(*problem.errors)) if is_invalid else problem.detail
+    detail = said[:MAX_DETAIL_CHARS]
     refusal = Refusal(f"{detail} {_HOW_TO_SIGN_IN}" if status == 401 else detail, code=problem.code)
     refusal.status = status
     return refusal

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from roundtable.accounts.caller import Caller
 from roundtable.capped import ChildFailed, call_capped
 from roundtable.chats.service import Chats
-from roundtable.errors import Conflict, TooMany, Unavailable
+from roundtable.errors import Conflict, Unavailable
+from roundtable.quota.pools import Pool
 from roundtable.quota.rates import EXPORTS, Rates
 from roundtable.shares.snapshot import public_run
 from roundtable.storage.columns import now
@@ -20,6 +21,8 @@ from roundtable_schemas.runs import Run
 
 MAX_AT_ONCE = 2
 MAX_WAITING = 8
+MAX_PER_CALLER = 4
+"""Being written or waiting: one of each readable format."""
 MAX_SECONDS = 50
 """With the wait for a slot, because proxies commonly give up after 60."""
 MAX_MEMORY_BYTES = 3 * 2**30
@@ -53,7 +56,8 @@ class Exports:
         self._chats = chats
         self._rates = rates
         self._slots = asyncio.Semaphore(MAX_AT_ONCE)
-        self._under_way = 0
+        size = MAX_AT_ONCE + MAX_WAITING
+        self._pool = Pool("exports", size=size, share=MAX_PER_CALLER, code_when_full="SERVER_BUSY")
 
     async def export(self, caller: Caller, chat_id: str, file_format: ExportFormat) -> File:
         self._rates.count(EXPORTS, caller.spender)
@@ -61,18 +65,17 @@ class Exports:
         if file_format == "json":
             return File(chat.title, await asyncio.to_thread(_as_json, chat))
         _require_size(chat, file_format)
-        if self._under_way >= MAX_AT_ONCE + MAX_WAITING:
-            message = "The server is writing too many exports. Try again shortly."
-            raise TooMany(message, code="SERVER_BUSY", retry_after=10)
-        self._under_way += 1
         try:
-            async with asyncio.timeout(MAX_SECONDS), self._slots:
-                sendable = await asyncio.to_thread(lambda: _as_json(_sendable(chat)))
-                return File(chat.title, await _write(file_format, sendable))
+            with self._pool.place(caller.spender):
+                async with (
+                    asyncio.timeout(MAX_SECONDS),
+                    self._pool.turn(caller.spender),
+                    self._slots,
+                ):
+                    sendable = await asyncio.to_thread(lambda: _as_json(_sendable(chat)))
+                    return File(chat.title, await _write(file_format, sendable))
         except TimeoutError:
             raise _failed(file_format, f"took more than {MAX_SECONDS:g} seconds") from None
-        finally:
-            self._under_way -= 1
 
 
 def _as_json(chat: Chat) -> bytes:

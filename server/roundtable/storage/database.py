@@ -1,27 +1,30 @@
 """One way to reach SQLite, PostgreSQL and the guests' in-memory store."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
+import math
+import time
+from collections.abc import AsyncIterator, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
     aclosing,
     asynccontextmanager,
-    contextmanager,
     nullcontext,
 )
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Executable, event, make_url
+from sqlalchemy import URL, Connection, Executable, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from sqlmodel import SQLModel, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from roundtable.errors import DatabaseAway, SetupError
+from roundtable.errors import DiskFull, SetupError
 from roundtable.settings import Settings
+from roundtable.storage.columns import new_id
+from roundtable.storage.outages import ROOM_BYTES, Outages
 from roundtable.storage.sqlite import BUSY_SECONDS, InlineSqlite, prepare
 
 SQLITE_FILE = "roundtable.db"
@@ -29,15 +32,17 @@ CONNECT_SECONDS = 10
 STATEMENT_SECONDS = 30
 POOL_SIZE = 15
 IDLE_TRANSACTION_SECONDS = 10
+TRY_FOR_ROOM_EVERY_SECONDS = 2.0
 
-_PASSING_STATES = ("08", "25P03", "25006", "40", "53", "57")
-"""A lost connection, a standby, a deadlock, a lack of resources, a shutdown."""
 Guard = AbstractAsyncContextManager[Any]
 
 
 class Database:
     def __init__(self, engine: AsyncEngine | None, inline: InlineSqlite | None = None) -> None:
         self.is_sqlite = inline is not None
+        file = engine.url.database if engine and inline else None
+        self.outages = Outages(Path(file).parent if file else None)
+        self._tried_for_room_at = -math.inf
         self._engine = engine
         self._inline = inline
         # SQLite has one writer, and the guests' store one connection.
@@ -77,14 +82,14 @@ class Database:
     @asynccontextmanager
     async def read(self, *, bulky: bool = False) -> AsyncIterator[AsyncSession]:
         """`bulky` is for a statement that may take milliseconds, which SQLite runs in a thread."""
-        with _outages():
+        with self.outages.named():
             async with self._reads, self._session(bulky=bulky, writing=False) as session:
                 yield session
 
     @asynccontextmanager
     async def write(self, *, bulky: bool = False) -> AsyncIterator[AsyncSession]:
         """A transaction that commits when the block ends. Every commit happens here."""
-        with _outages():
+        with self.outages.named():
             async with self._writes, self._session(bulky=bulky, writing=True) as session:
                 yield session
                 await session.commit()
@@ -107,26 +112,37 @@ class Database:
         async with self.read() as session:
             await session.exec(select(1))
 
+    async def require_room(self) -> None:
+        """Raises `DiskFull`. It costs next to nothing until the disk has been found full."""
+        if self.outages.folder_is_full():
+            raise self.outages.found_full()
+        if self.outages.disk_is_full:
+            # Anyone may ask `/readyz`, and must not set the pace of the writes.
+            if time.monotonic() - self._tried_for_room_at < TRY_FOR_ROOM_EVERY_SECONDS:
+                raise DiskFull
+            self._tried_for_room_at = time.monotonic()
+            await self.try_for_room()
+
+    async def try_for_room(self) -> None:
+        """Write a table and take it back. A small write proves nothing: it fits a page in use."""
+        trial = f"TABLE room_{new_id()} AS SELECT"
+        if self.is_sqlite:
+            statements = ["BEGIN IMMEDIATE", f"CREATE {trial} zeroblob({ROOM_BYTES}) AS filling"]
+        else:
+            rows = f"generate_series(1, {ROOM_BYTES // 1000})"
+            statements = [f"CREATE UNLOGGED {trial} repeat('x', 1000) FROM {rows}"]
+        with self.outages.named():
+            async with self._writes, self.engine.connect() as connection:
+                for statement in statements:
+                    await connection.execute(text(statement))
+                await connection.rollback()
+        self.outages.found_room()
+
     async def aclose(self) -> None:
         if self._inline:
             await self._inline.aclose()
         if self._engine:
             await self._engine.dispose()
-
-
-@contextmanager
-def _outages() -> Iterator[None]:
-    """Tells what trying again can mend from what is wrong with a statement."""
-    try:
-        yield
-    except (OSError, OperationalError, InterfaceError, PoolTimeout) as error:
-        raise DatabaseAway from error
-    except Exception as error:
-        # asyncpg's errors come bare while it connects, and wrapped from then on.
-        state = getattr(getattr(error, "orig", error), "sqlstate", None) or ""
-        if getattr(error, "connection_invalidated", False) or state.startswith(_PASSING_STATES):
-            raise DatabaseAway from error
-        raise
 
 
 @asynccontextmanager

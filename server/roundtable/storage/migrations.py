@@ -11,7 +11,7 @@ from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from roundtable.errors import SetupError
+from roundtable.errors import DatabaseAway, DiskFull, SetupError
 from roundtable.settings import Settings
 from roundtable.storage.database import Database, database_url
 
@@ -77,6 +77,13 @@ async def is_current(database: Database) -> bool:
             return await connection.run_sync(_is_current)
 
 
+async def require_writable(database: Database) -> None:
+    """For `doctor`, which has met no failed write to learn from."""
+    with _explained(database):
+        await database.require_room()
+        await database.try_for_room()
+
+
 def _is_current(connection: Connection) -> bool:
     if not inspect(connection).has_table("alembic_version"):
         return False
@@ -99,12 +106,17 @@ def _upgrade(connection: Connection) -> None:
 @contextmanager
 def _explained(database: Database) -> Iterator[None]:
     url = database.engine.url
+    where = f"{url.database} on {url.host}" if url.host else url.database
     try:
         yield
-    except (DBAPIError, asyncpg.PostgresError, OSError, TypeError) as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error
+    except (DBAPIError, asyncpg.PostgresError, OSError, TypeError, DatabaseAway) as error:
+        if isinstance(error, DiskFull) or database.outages.is_from_a_full_disk(error):
+            raise SetupError(
+                f"The database {where} cannot be written: its disk is full. Make room on it."
+            ) from None
+        failure = error.__cause__ if isinstance(error, DatabaseAway) else error
+        cause = failure.orig if isinstance(failure, DBAPIError) else failure
         setting = "ROUNDTABLE_DATA_DIR" if url.get_backend_name() == "sqlite" else "DATABASE_URL"
-        where = f"{url.database} on {url.host}" if url.host else url.database
         raise SetupError(
             f"The database {where} cannot be used: {str(cause) or 'no answer'}. Check {setting}."
         ) from None

@@ -64,8 +64,9 @@ class InlineSqlite:
                 try:
                     inner.connection().exec_driver_sql("BEGIN IMMEDIATE")
                     break
-                except OperationalError:
-                    if time.monotonic() > give_up_at:
+                except OperationalError as error:
+                    busy = primary_code(error.orig) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+                    if not busy or time.monotonic() > give_up_at:
                         raise
                 await asyncio.sleep(_TRY_AGAIN_SECONDS)
             yield session
@@ -83,6 +84,11 @@ class InlineSqlite:
         await asyncio.sleep(SYNC_AFTER_SECONDS)
         self._syncing = None
         await asyncio.to_thread(_checkpoint, path)
+
+
+def primary_code(error: BaseException | None) -> int:
+    """SQLite's result code, without the part that extends it."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def prepare(connection: Any, _record: Any) -> None:

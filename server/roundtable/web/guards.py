@@ -54,7 +54,7 @@ def only_own_hosts(settings: Settings) -> Guard:
         # A bare address cannot be pointed elsewhere, and is how health checks and LANs call.
         if not (host and (host["address"] or host["name"] in names)):
             raise Refusal(
-                "Host: this server does not go by that name. Set ROUNDTABLE_PUBLIC_URL to the "
+                "This server does not go by that name. Set ROUNDTABLE_PUBLIC_URL to the "
                 "address that people use, or add the name to ROUNDTABLE_ALLOWED_HOSTS.",
                 code="UNKNOWN_HOST",
             )

@@ -27,7 +27,8 @@ async def readyz(state: State) -> dict[str, str]:
     """It can take runs. Providers are not asked: their outage is every replica's alike."""
     services: Services = state.services
     try:
-        await asyncio.wait_for(asyncio.shield(services.database.ping()), READY_SECONDS)
+        for check in (services.database.require_room, services.database.ping):
+            await asyncio.wait_for(asyncio.shield(check()), READY_SECONDS)
     except TimeoutError:
         raise DatabaseAway from None
     queue = services.dispatcher.queue

@@ -51,7 +51,8 @@ async def page(path: FromPath[str] = "/") -> Response[Any]:
 
 def _is_built_file(name: str) -> bool:
     try:
-        file = (WEB_APP / name).resolve()
-        return file.is_relative_to(WEB_APP.resolve()) and file.is_file()
+        # In this order, because resolving costs a system call for each part of the name.
+        file = WEB_APP / name
+        return file.is_file() and file.resolve().is_relative_to(WEB_APP.resolve())
     except (OSError, ValueError):
         return False

@@ -1,6 +1,5 @@
 """The one place where an exception becomes a response."""
 
-import json
 import logging
 from http import HTTPStatus
 from typing import Any
@@ -8,8 +7,9 @@ from typing import Any
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
 
-from roundtable.errors import InvalidRequest, Refusal
-from roundtable.validation import invalid_request
+from roundtable.errors import DiskFull, InvalidRequest, Refusal
+from roundtable.storage.outages import lacks_space
+from roundtable.validation import invalid_request, parameter_error
 from roundtable_schemas import limits
 from roundtable_schemas.problems import FieldError, Problem
 
@@ -22,35 +22,33 @@ AnyRequest = Request[Any, Any, Any]
 _FRAMEWORK_ERRORS = {
     404: ("NOT_FOUND", "There is nothing at this address."),
     405: ("METHOD_NOT_ALLOWED", "This address does not take that method."),
-    413: ("BODY_TOO_LARGE", f"body: must have at most {limits.MAX_BODY_BYTES:,} bytes."),
+    413: ("BODY_TOO_LARGE", f"A request may have at most {limits.MAX_BODY_BYTES:,} bytes."),
 }
-
-
-class LenientRequest(AnyRequest):
-    async def json(self) -> Any:
-        """Litestar's decoder refuses a lone surrogate, which a browser sends for half an emoji."""
-        try:
-            return json.loads(await self.body())
-        except (ValueError, RecursionError) as error:
-            where = f" ({error})" if isinstance(error, json.JSONDecodeError) else ""
-            raise Refusal(f"body: must be JSON in UTF-8{where}.", code="INVALID_JSON") from None
 
 
 def to_problem(request: AnyRequest, error: Exception) -> Response[Problem]:
     if isinstance(error, ValidationException):
         error = _invalid(error)
+    elif lacks_space(error):
+        # Litestar keeps a large upload in a temporary file.
+        logger.error("The disk that holds temporary files is full.")
+        error = DiskFull()
     if isinstance(error, Refusal):
         headers = {"Retry-After": str(error.retry_after)} if error.retry_after else {}
         if error.status == HTTPStatus.UNAUTHORIZED:
             headers["WWW-Authenticate"] = "Bearer"
-        numbers = {"errors": error.errors, "quota": error.quota, "needed_hits": error.needed_hits}
-        return _response(error.status, error.code, error.detail, headers, **numbers)
+        return _response(problem_of(error), headers)
     if isinstance(error, HTTPException) and error.status_code < 500:
         code, detail = _FRAMEWORK_ERRORS.get(error.status_code, ("BAD_REQUEST", error.detail))
-        return _response(error.status_code, code, detail, error.headers or {})
+        return _response(_problem(error.status_code, code, detail), error.headers or {})
     # The path is left out: it may hold a guest chat's ID or a share's token.
     logger.error("A %s request failed.", request.method, exc_info=error)
-    return _response(500, "INTERNAL_ERROR", "The server hit an error. Try again.", {})
+    return _response(_problem(500, "INTERNAL_ERROR", "The server hit an error. Try again."), {})
+
+
+def problem_of(refusal: Refusal) -> Problem:
+    numbers = {"errors": refusal.errors, "quota": refusal.quota, "needed_hits": refusal.needed_hits}
+    return _problem(refusal.status, refusal.code, refusal.detail, **numbers)
 
 
 def _invalid(error: ValidationException) -> InvalidRequest:
@@ -59,16 +57,16 @@ def _invalid(error: ValidationException) -> InvalidRequest:
         return invalid_request(findings)
     extra = error.extra if isinstance(error.extra, list) else []
     errors = [
-        FieldError(field=each.get("key", "body"), message=f"{each['message']}.")
+        parameter_error(each.get("key", "body"), each["message"])
         for each in extra
         if each.get("key") != "data"
     ]
     return InvalidRequest(*errors or [FieldError(field="body", message="must be a JSON object.")])
 
 
-def _response(
-    status: int, code: str, detail: str, headers: dict[str, str], **more: Any
-) -> Response[Problem]:
-    title = HTTPStatus(status).phrase
-    problem = Problem(title=title, status=status, code=code, detail=detail, **more)
-    return Response(problem, status_code=status, media_type=MEDIA_TYPE, headers=headers)
+def _problem(status: int, code: str, detail: str, **more: Any) -> Problem:
+    return Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail, **more)
+
+
+def _response(problem: Problem, headers: dict[str, str]) -> Response[Problem]:
+    return Response(problem, status_code=problem.status, media_type=MEDIA_TYPE, headers=headers)

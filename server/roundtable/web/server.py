@@ -14,6 +14,7 @@ import uvicorn
 from roundtable.app import create_app
 from roundtable.errors import SetupError
 from roundtable.services import Services
+from roundtable.web.connections import LimitedConnection, cut_off_overdue
 from roundtable.web.requests import observed
 
 SHUTDOWN_SECONDS = 5
@@ -52,6 +53,7 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             observed(create_app(services), services.metrics),
             interface="asgi3",
+            http=LimitedConnection,
             ws="none",
             log_config=None,
             # It would hold visitors' addresses, guest chats' IDs and shares' tokens.
@@ -71,6 +73,11 @@ class Server(uvicorn.Server):
             [*(sockets or []), *(s.dup() for s in sockets or [] for _ in range(spares))]
         )
         self.listening.set()
+
+    async def on_tick(self, counter: int) -> bool:
+        # One pass over all connections costs less than a timer for each request.
+        cut_off_overdue(self.server_state.connections)
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Runs go first. That saves what they have, and closes the streams that uvicorn waits for.
