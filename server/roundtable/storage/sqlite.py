@@ -64,8 +64,9 @@ class InlineSqlite:
                 try:
                     inner.connection().exec_driver_sql("BEGIN IMMEDIATE")
                     break
-                except OperationalError:
-                    if time.monotonic() > give_up_at:
+                except OperationalError as error:
+                    busy = primary_code(error.orig) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+                    if not busy or time.monotonic() > give_up_at:
                         raise
                 await asyncio.sleep(_TRY_AGAIN_SECONDS)
             yield session
@@ -85,6 +86,11 @@ class InlineSqlite:
         await asyncio.to_thread(_checkpoint, path)
 
 
+def primary_code(error: BaseException | None) -> int:
+    """SQLite's result code, without the part that extends it."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def prepare(connection: Any, _record: Any) -> None:
     cursor = connection.cursor()
     for pragma in ("journal_mode=WAL", "foreign_keys=ON", "temp_store=MEMORY"):
@@ -94,6 +100,8 @@ def prepare(connection: Any, _record: Any) -> None:
 
 def _prepare_inline(connection: sqlite3.Connection, record: Any) -> None:
     prepare(connection, record)
+    # By default, one damaged byte fails every query that meets its row.
+    connection.text_factory = lambda stored: stored.decode(errors="replace")
     for pragma in (
         "synchronous=NORMAL",
         "busy_timeout=4",
