@@ -19,22 +19,19 @@ from typing import Annotated
 import click
 from pydantic import BaseModel, StrictBool, ValidationError
 
-from roundtable.calls import Exchange
 from roundtable.cli.downloads import wait_for_models
 from roundtable.council.agenda import Agenda
-from roundtable.council.attempt import Attempt
 from roundtable.council.checker import check_support
 from roundtable.council.prompting import Prompts
 from roundtable.errors import SetupError
 from roundtable.gateway.router import Router
 from roundtable.provenance.passages import quote, split_passages
 from roundtable.provenance.support import has_low_overlap
-from roundtable.runs.reducer import apply
+from roundtable.runs.unsaved import UnsavedRecord
 from roundtable.settings import load_settings
 from roundtable.storage.columns import new_id, now
 from roundtable_schemas.base import NOT_BLANK
 from roundtable_schemas.briefs import Brief, BriefItem, Citation
-from roundtable_schemas.events import Event
 from roundtable_schemas.runs import Run, Seat
 from roundtable_schemas.turns import Turn
 
@@ -47,12 +44,12 @@ class Row(BaseModel):
     supported: StrictBool
 
 
-class Batch:
+class Batch(UnsavedRecord):
     """A run with a turn for each row's evidence, and a brief whose claims each cite one whole."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
         turns = [_turn(f"T{number}", row.evidence) for number, row in enumerate(rows, 1)]
-        self.run = Run(
+        run = Run(
             id=new_id(),
             chat_id="",
             mode="auditable",
@@ -62,18 +59,9 @@ class Batch:
             seats=[Seat(label="A", model="")],
             turns=turns,
         )
+        super().__init__(run)
         items = [_item(row.claim, turn) for row, turn in zip(rows, turns, strict=True)]
-        self.attempt, self.delta_seconds = Attempt(), 0.0
         self.brief = Brief(items=items, rejected=[])
-
-    def emit(self, event: Event) -> None:
-        apply(self.run, event)
-
-    def keep(self, exchange: Exchange) -> None:
-        """Nothing outlives the benchmark."""
-
-    async def save(self) -> None:
-        """Nothing outlives the benchmark."""
 
 
 def _turn(id_: str, text: str) -> Turn:
@@ -111,6 +99,7 @@ async def judge(rows: Sequence[Row], per_call: int) -> tuple[str, list[str]]:
             models={model.id: model},
             organizers=[model],
             max_output_tokens=settings.max_output_tokens,
+            max_reasoning_tokens=settings.max_reasoning_tokens,
         )
         said = []
         for start in range(0, len(rows), per_call):

@@ -129,6 +129,15 @@ class Settings(BaseSettings):
     log_format: Literal["auto", "text", "json"] = "auto"
     metrics_token: Key | None = None
 
+    def token_caps(self, *, guest: bool) -> tuple[int, int]:
+        """The most tokens for one call's answer, and for its reasoning."""
+        if not guest:
+            return self.max_output_tokens, self.max_reasoning_tokens
+        return (
+            min(self.max_output_tokens, self.guest_max_output_tokens),
+            min(self.max_reasoning_tokens, self.guest_max_reasoning_tokens),
+        )
+
     def make_data_dir(self) -> None:
         try:
             self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,9 +1,8 @@
 import pytest
 
 from roundtable.council.agenda import Agenda
-from roundtable.council.attempt import Attempt
 from roundtable.council.deliberation import deliberate
-from roundtable.runs.reducer import apply
+from roundtable.runs.unsaved import UnsavedRecord
 from roundtable_schemas.runs import Run
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import codes, turn_of
@@ -120,20 +119,7 @@ async def test_a_bug_in_the_council_fails_the_run_and_frees_the_chat(user, monke
 async def test_a_council_goes_on_from_its_finished_turns(site, user, gateway):
     finished = await user.ask(mode="auditable", rounds=2)
 
-    class Record:
-        run = Run.model_validate(finished)
-        attempt, delta_seconds = Attempt(), 0
-
-        def emit(self, event):
-            apply(self.run, event)
-
-        def keep(self, exchange):
-            pass
-
-        async def save(self):
-            pass
-
-    record = Record()
+    record = UnsavedRecord(Run.model_validate(finished))
     whole, first_prompts = list(record.run.turns), [asked.prompt for asked in gateway.asked]
     record.run.brief = None
     record.run.turns[5:] = [whole[5].model_copy(update={"status": "streaming"})]

@@ -10,6 +10,7 @@ class Caller:
     """Who allowances and rate limits count against: an HMAC of the identity, or of the address."""
     user: User | None = None
     login_id: str | None = None
+    is_operator: bool = False
 
     def require_user(self, to_do_what: str) -> User:
         if self.user is None:

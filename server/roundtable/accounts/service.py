@@ -43,6 +43,7 @@ class Accounts:
         self._database = database
         self._spenders = spenders
         self._allowed = {entry.lower().removeprefix("@") for entry in settings.allowed_emails}
+        self._operators = {email.lower() for email in settings.operators}
         self._verified_only = settings.require_verified_email or bool(self._allowed)
 
     @classmethod
@@ -88,6 +89,13 @@ class Accounts:
         async with self._database.write(bulky=True) as session:
             await session.exec(delete(AccountRow).filter_by(id=user.id))
 
+    def is_operator(self, account: AccountRow) -> bool:
+        email = _comparable(account.email)
+        # Only somebody with a shell on the server can issue a local account.
+        if account.issuer == LOCAL_ISSUER:
+            return email == OWNER_EMAIL or email in self._operators
+        return account.email_verified and email in self._operators
+
     async def _account(self, identity: Identity) -> AccountRow:
         with suppress(IntegrityError):
             async with self._database.write() as session:
@@ -101,13 +109,17 @@ class Accounts:
     def _caller(self, account: AccountRow, login_id: str | None = None) -> Caller:
         # Not the account's ID: deleting an account must not renew its day's allowance.
         spender = self._spenders.mac("account", account.issuer, account.subject).hex()
-        return Caller(spender, account.user(), login_id)
+        return Caller(spender, account.user(), login_id, self.is_operator(account))
 
     def _is_welcome(self, who: Identity | AccountRow) -> bool:
         if who.issuer == LOCAL_ISSUER or not self._verified_only:
             return True
-        # Outside ASCII, `lower` folds look-alikes such as the Kelvin sign into plain letters.
-        email = who.email.lower() if who.email.isascii() else who.email
+        email = _comparable(who.email)
         _, at, domain = email.rpartition("@")
         listed = not self._allowed or not self._allowed.isdisjoint([email, domain])
         return who.email_verified and bool(at) and listed
+
+
+def _comparable(email: str) -> str:
+    # Outside ASCII, `lower` folds look-alikes such as the Kelvin sign into plain letters.
+    return email.lower() if email.isascii() else email

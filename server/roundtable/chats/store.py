@@ -11,6 +11,7 @@ from sqlmodel import col, delete, func, or_, select, update
 from sqlmodel.sql.expression import Select
 
 from roundtable.accounts.locking import lock_account
+from roundtable.accounts.tables import AccountRow
 from roundtable.chats.tables import ChatRow
 from roundtable.errors import InvalidRequest
 from roundtable.runs.tables import IS_ACTIVE, IS_AT_WORK, RunRow
@@ -61,6 +62,11 @@ class ChatStore:
         async with self._database.read() as session:
             row = await session.get(ChatRow, chat_id)
         return _chat(row, status="running", shared=False) if row else None
+
+    async def owner(self, chat_id: str) -> AccountRow | None:
+        query = select(AccountRow).join(ChatRow).where(ChatRow.id == chat_id)
+        async with self._database.read() as session:
+            return (await session.exec(query)).first()
 
     async def get_by_run(self, owner_id: str | None, run_id: str) -> Chat | None:
         return await self._owned(_BY_RUN, owner_id, run_id)

@@ -159,7 +159,7 @@ def verify(file: Path, key: str | None) -> None:
 @click.option(
     "--call/--no-call",
     default=True,
-    help="Make one call of a few tokens to each provider, which finds a bad key or no credit.",
+    help="Call each provider, and hold two short trial runs. This makes about 20 paid calls.",
 )
 def doctor(call: bool) -> None:
     """Check the set-up, and say how to mend what is wrong."""

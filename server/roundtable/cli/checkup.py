@@ -3,12 +3,13 @@
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import aclosing
-from dataclasses import dataclass
 
 from roundtable.accounts.keys import Key, Keyring
 from roundtable.accounts.oidc import CALLBACK_PATH, SingleSignOn
 from roundtable.calls import Call, CallFailed, Message, Reply
+from roundtable.cli.findings import Finding
 from roundtable.cli.terminal import print_finding
+from roundtable.cli.trials import trials
 from roundtable.config import CONFIG_FILE, load_config
 from roundtable.errors import Refusal, SetupError
 from roundtable.gateway import completion
@@ -20,18 +21,6 @@ from roundtable.settings import Settings
 from roundtable.storage.database import Database, database_url
 from roundtable.storage.migrations import is_current, require_writable
 from roundtable.web.pages import NOT_BUILT, WEB_APP
-from roundtable_schemas.turns import Failure
-
-
-@dataclass(frozen=True)
-class Finding:
-    subject: str
-    text: str
-    ok: bool = True
-
-    @classmethod
-    def of(cls, subject: str, failure: Failure) -> "Finding":
-        return cls(subject, f"{failure.message} {failure.remedy}", ok=False)
 
 
 async def check_up(settings: Settings, *, call: bool) -> bool:
@@ -48,13 +37,13 @@ async def check_up(settings: Settings, *, call: bool) -> bool:
             async for finding in findings:
                 healthy &= _print(finding)
         except SetupError as error:
-            healthy &= _print(Finding(subject, str(error), ok=False))
+            healthy &= _print(Finding(subject, str(error), "wrong"))
     return healthy
 
 
 def _print(finding: Finding) -> bool:
-    print_finding("ok" if finding.ok else "wrong", finding.subject, finding.text)
-    return finding.ok
+    print_finding(finding.outcome, finding.subject, finding.text)
+    return finding.outcome != "wrong"
 
 
 async def _roles(settings: Settings) -> AsyncIterator[Finding]:
@@ -79,7 +68,7 @@ async def _database(settings: Settings) -> AsyncIterator[Finding]:
 
 async def _web_app() -> AsyncIterator[Finding]:
     built = (WEB_APP / "index.html").is_file()
-    yield Finding("Web app", "built." if built else NOT_BUILT, ok=built)
+    yield Finding("Web app", "built.") if built else Finding("Web app", NOT_BUILT, "wrong")
 
 
 async def _sign_in(settings: Settings) -> AsyncIterator[Finding]:
@@ -90,7 +79,7 @@ async def _sign_in(settings: Settings) -> AsyncIterator[Finding]:
             await sign_on.begin(provider.id, site_url)
         except Refusal:
             text = f"the discovery document of {provider.name} cannot be used. Check its issuer."
-            yield Finding("Sign-in", text, ok=False)
+            yield Finding("Sign-in", text, "wrong")
         else:
             yield Finding("Sign-in", f"{provider.name}, returning to {site_url}{CALLBACK_PATH}.")
 
@@ -98,13 +87,17 @@ async def _sign_in(settings: Settings) -> AsyncIterator[Finding]:
 async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
     async with aclosing(Router(settings)) as gateway:
         hosted = [source for source in gateway.sources if isinstance(source, HostedSource)]
-        for source in hosted:
-            yield await _provider(source, call=call)
+        providers = [await _provider(source, settings, call=call) for source in hosted]
+        for finding in providers:
+            yield finding
         listed = {offer.entry.id for source in hosted for offer in source.offers}
         for entry in load_config(settings).models if listed else []:
             if entry.id not in listed:
-                text = f"no provider lists {entry.id}. Correct its id, or remove it."
-                yield Finding(CONFIG_FILE, text, ok=False)
+                text = (
+                    f"no provider lists {entry.id}. Correct its id, remove it, or name its "
+                    'provider with provider = "…".'
+                )
+                yield Finding(CONFIG_FILE, text, "wrong")
 
         if len(hosted) < len(gateway.sources):
             yield await _local_models(settings)
@@ -120,9 +113,12 @@ async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
                 )
                 checked = f"checked by {offered.checker}" if offered.checker else "with no checker"
                 yield Finding("Council", f"{seats}; organized by {organizers}; {checked}.")
+            if call and offered.organizers and any(each.outcome == "ok" for each in providers):
+                async for finding in trials(settings, gateway, offered):
+                    yield finding
 
 
-async def _provider(source: HostedSource, *, call: bool) -> Finding:
+async def _provider(source: HostedSource, settings: Settings, *, call: bool) -> Finding:
     subject = f"Provider {source.provider.name} ({source.provider.base_url})"
     await source.refresh()
     if source.problems:
@@ -132,13 +128,12 @@ async def _provider(source: HostedSource, *, call: bool) -> Finding:
         return Finding(subject, f"{text}.")
     # Some providers list their models to anyone, so only a call tests the key.
     offer = min(source.offers, key=lambda offer: offer.entry.completion_usd_per_1m or float("inf"))
+    answer, reasoning = settings.token_caps(guest=settings.guests)
+    test = Call(offer.entry.id, (Message("user", "Say OK."),), answer, reasoning_tokens=reasoning)
     try:
-        test = Call(offer.entry.id, (Message("user", "Say OK."),), max_tokens=16)
         await completion.complete(offer, test, Reply())
     except CallFailed as error:
-        # A reasoning model spends so few tokens on thinking, which still proves the key.
-        if error.failure.code != "EMPTY_REPLY":
-            return Finding.of(subject, error.failure)
+        return Finding.of(subject, error.for_operator())
     return Finding(subject, f"{text}, and {offer.entry.id} answers.")
 
 

@@ -61,8 +61,8 @@ class Agendas:
         self._search = search
         self._tokenizer = tokenizer
 
-    async def offered(self) -> ModelList:
-        offered = await self._gateway.models()
+    async def offered(self, *, to_operator: bool) -> ModelList:
+        offered = await self._gateway.models_for(operator=to_operator)
         if offered.status == "preparing":
             message = "The local models are still being downloaded or loaded. Try again shortly."
             raise Unavailable(message, code="MODELS_NOT_READY", retry_after=5)
@@ -80,7 +80,7 @@ class Agendas:
             s.model: Model(id=s.model, name=s.model, vendor="", provider="") for s in run.seats
         }
         models |= {model.id: model for model in offered.models}
-        caps = [self._settings.max_output_tokens, *[self._settings.guest_max_output_tokens] * guest]
+        answer, reasoning = self._settings.token_caps(guest=guest)
         agenda = Agenda(
             models=models,
             organizers=[models[id_] for id_ in offered.organizers],
@@ -89,7 +89,8 @@ class Agendas:
                 for id_ in offered.organizers
                 if (checker := self._gateway.checker_for(id_))
             },
-            max_output_tokens=min(caps),
+            max_output_tokens=answer,
+            max_reasoning_tokens=reasoning,
             count=self._tokenizer.count,
             search=self._search,
             max_searches=self._settings.max_searches,

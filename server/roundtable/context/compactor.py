@@ -54,8 +54,8 @@ class Compactor:
             message = "The compaction was stopped, and nothing has changed."
             refusal: Refusal = Conflict(message, code="COMPACTION_STOPPED")
         except CallFailed as error:
-            refusal = _failed(f"{error.failure.message} {error.failure.remedy}")
-            logger.warning("A compaction failed with %s.", error.failure.code)
+            refusal = _failed(f"{error.failure.message} Try again, or start a new chat.")
+            logger.warning("A compaction failed with %s. %s", error.failure.code, error.fix)
         except Exception:
             logger.exception("A compaction crashed.")
             # Its row stays, and is ignored once its heartbeat is old.

@@ -94,12 +94,10 @@ class Gauge:
         needed, model = self._least(self._outlook), self.budget.narrowest
         if needed <= self._reject_at:
             needed = self._needs.total
-        known = (
-            "" if model.context_length else " (assumed: set its context_length in roundtable.toml)"
-        )
+        reads = "reads" if model.context_length else "is assumed to read"
         message = (
             f"This run needs about {needed:,} tokens, and may use {self._reject_at:,} of the "
-            f"{self.budget.window:,} that {model.id} reads{known}. "
+            f"{self.budget.window:,} that {model.id} {reads}. "
             f"It would fit {', or '.join(self._remedies(needed))}."
         )
         error = FieldError(field="question", message=message, limit=self._reject_at)

@@ -84,9 +84,10 @@ class Contexts:
             gauge()
         return outlook
 
-    async def admit_steering(self, found: Found, steered: Run) -> Outlook:
+    async def admit_steering(self, caller: Caller, found: Found, steered: Run) -> Outlook:
         """Refuses a note that the rest of the run has no room for."""
-        number, offered = await found.stores.runs.number(steered.id), await self._agendas.offered()
+        number = await found.stores.runs.number(steered.id)
+        offered = await self._agendas.offered(to_operator=caller.is_operator)
         outlook = await self._agendas.outlook(
             found, steered, offered, number=number, guest=not found.chat.saved
         )
@@ -131,7 +132,7 @@ class Contexts:
     async def _imagined(
         self, caller: Caller, found: Found | None, mode: Mode, council: Council
     ) -> Outlook:
-        offered = await self._agendas.offered()
+        offered = await self._agendas.offered(to_operator=caller.is_operator)
         require_offered(council.models, offered, "model")
         run = Run(
             id="next",

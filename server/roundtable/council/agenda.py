@@ -35,6 +35,8 @@ class Agenda:
     checkers: Mapping[str, Model | None] = field(default_factory=dict)
     """By the organizer whose briefs they check. None for one that is named but not on offer."""
     max_output_tokens: int
+    max_reasoning_tokens: int = 0
+    """What a model may spend on reasoning in one call, beside its answer."""
     count: Callable[[str], int] = estimate_tokens
     search: SearchEngine | None = None
     max_searches: int = 0
@@ -53,6 +55,10 @@ class Agenda:
     """Those of `earlier`, then this run's."""
     first_turn: int = 1
 
+    def reasoning_tokens(self, model: Model) -> int:
+        # A small model runs on the user's CPU, and is told not to reason.
+        return 0 if model.small else self.max_reasoning_tokens
+
 
 class Record(Protocol):
     """The run's event log. `run` reflects every event as soon as it is emitted."""
@@ -62,6 +68,10 @@ class Record(Protocol):
 
     @property
     def attempt(self) -> Attempt: ...
+
+    @property
+    def for_operator(self) -> bool:
+        """Whether the run's owner is an operator, who can follow a remedy that names a setting."""
 
     @property
     def delta_seconds(self) -> float:

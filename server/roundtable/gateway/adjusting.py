@@ -80,7 +80,7 @@ class Adjuster:
 
     def __init__(self, offer: Offer, call: Call) -> None:
         self.request = first_request(offer, call)
-        self._stated: list[Lesson] = []
+        self._stated: list[Lesson | None] = []
         self._guess: Lesson | None = None
         self._cap_changes = 0
 
@@ -109,6 +109,8 @@ class Adjuster:
         """Returns whether there is another request to try."""
         before = self.request
         again = replace(before, reasons=True, after_only_reasoning=True)
+        if before.after_only_reasoning:
+            return False
         if (again.cap, again.features) == (before.cap, before.features):
             return False
         self.request = again
@@ -123,7 +125,7 @@ class Adjuster:
         for lesson in filter(None, [*self._stated, self._guess]):
             self.request.offer.lessons.learn(lesson)
 
-    def _lower_the_cap(self, cap: int, lesson: Lesson) -> bool:
+    def _lower_the_cap(self, cap: int, lesson: Lesson | None) -> bool:
         if self._cap_changes == MAX_CAP_CHANGES or not MIN_OUTPUT_TOKENS <= cap < self.request.cap:
             return False
         self._cap_changes += 1
@@ -156,7 +158,9 @@ def _heeding(lesson: Lesson, request: Request) -> Request:
     return replace(request, allowed_tokens=min(cap, request.allowed_tokens or cap))
 
 
-def _limit_on_the_cap(refusal: ProviderFailed, request: Request) -> tuple[int, Lesson] | None:
+def _limit_on_the_cap(
+    refusal: ProviderFailed, request: Request
+) -> tuple[int, Lesson | None] | None:
     """The cap that would have passed, and the limit behind it, if the refusal is about the cap."""
     code, said = refusal.failure.code, refusal.said
     if code not in ("NO_CREDIT", "CONTEXT_LIMIT_EXCEEDED", "REQUEST_REJECTED"):
@@ -169,7 +173,7 @@ def _limit_on_the_cap(refusal: ProviderFailed, request: Request) -> tuple[int, L
         return cap, Lesson(window=window)
     elif code == "CONTEXT_LIMIT_EXCEEDED":
         # It names no figure, and may be about this prompt alone, so other calls learn nothing.
-        return request.call.max_tokens, Lesson()
+        return request.call.max_tokens, None
     elif _ABOUT_THE_CAP.search(said):
         numbers = map(_whole, _LONE_NUMBER.findall(said))
         lower = (number for number in numbers if _LOWEST_MODEL_CAP <= number < request.cap)

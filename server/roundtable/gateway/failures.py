@@ -20,7 +20,7 @@ class _Wording(NamedTuple):
     remedy: str
     """For whoever chose the seat."""
     fix: str = ""
-    """For the operator."""
+    """For the operator, whatever part the model has in the council."""
 
 
 _OTHER_MODEL = "Choose another model."
@@ -38,7 +38,7 @@ _WORDING = {
     "ACCESS_DENIED": _Wording(
         "{provider} does not let this key use {model}.",
         _OTHER_MODEL,
-        "Allow the model for the key, or choose another model.",
+        "Allow the model for the key.",
     ),
     "MODEL_NOT_FOUND": _Wording(
         "{provider} does not serve {model}; it may have been retired.", _OTHER_MODEL
@@ -56,7 +56,7 @@ _WORDING = {
     "REQUEST_REJECTED": _Wording(
         "{provider} rejected the request for {model}.",
         _OTHER_MODEL,
-        "Describe this model's quirks in roundtable.toml, or choose another model.",
+        "Describe this model's quirks in roundtable.toml.",
     ),
     "PROVIDER_ERROR": _Wording("{provider} had an error while serving {model}.", _AGAIN),
     "PROVIDER_UNREACHABLE": _Wording(
@@ -79,7 +79,7 @@ _WORDING = {
     "FIRST_BYTE_TIMEOUT": _Wording(
         "{model} did not begin to answer in time.",
         "Ask again, or choose a faster model.",
-        "Try again, choose a faster model, or raise ROUNDTABLE_FIRST_BYTE_TIMEOUT.",
+        "Try again, or raise ROUNDTABLE_FIRST_BYTE_TIMEOUT.",
     ),
     "IDLE_TIMEOUT": _Wording(
         "{model} fell silent in the middle of its reply.",
@@ -89,15 +89,15 @@ _WORDING = {
     "TOTAL_TIMEOUT": _Wording(
         "{model} did not finish in time.",
         "Choose a faster model.",
-        "Choose a faster model, or raise ROUNDTABLE_TOTAL_TIMEOUT.",
+        "To wait longer, raise ROUNDTABLE_TOTAL_TIMEOUT.",
     ),
 }
 
 # Providers reuse statuses and codes for unlike faults, so the most telling sign is read first:
 # these words, then a specific code, then the status.
 _BY_WORDS = {
-    "CONTEXT_LIMIT_EXCEEDED": r"maximum context length|prompt (?:is )?too long|exceeds? context limit"
-    r"|input token count.{0,20} exceeds|Limit \d+, Requested \d",
+    "CONTEXT_LIMIT_EXCEEDED": r"maximum context length|prompt (?:is )?too long"
+    r"|exceeds? context limit|input token count.{0,20} exceeds|Limit \d+, Requested \d",
     "MODEL_NOT_FOUND": r"is not a valid model",
     "BAD_KEY": r"API key not valid|valid API key|Incorrect API key",
     "NO_CREDIT": r"credit balance is too low",

@@ -88,6 +88,19 @@ class Router:
             problems=problems,
         )
 
+    async def models_for(self, *, operator: bool) -> ModelList:
+        """Problems name settings, addresses and folders, which only an operator is shown."""
+        offered = await self.models()
+        if offered.problems and not operator:
+            message = (
+                "Some models are not on offer." if offered.organizers else "No model is on offer."
+            )
+            remedy = "Tell whoever runs this server: `roundtable doctor` names the cause."
+            offered.problems = [
+                Failure(code=offered.problems[0].code, message=message, remedy=remedy)
+            ]
+        return offered
+
     def checker_for(self, organizer: str) -> str | None:
         """Models favour their own family's text, so the default is as far from it as can be."""
         offers = self._offers()

@@ -1,6 +1,7 @@
 """Web search through Tavily. It is the only address called: no result's page is ever fetched."""
 
 import asyncio
+import logging
 import re
 from typing import Any
 
@@ -8,6 +9,8 @@ from roundtable.calls import SearchFailed
 from roundtable.gateway.loose_json import dig, label
 from roundtable.settings import Settings
 from roundtable_schemas.turns import Source
+
+logger = logging.getLogger(__name__)
 
 SEARCH_SECONDS = 20
 MAX_SOURCES = 5
@@ -17,7 +20,7 @@ MAX_CONTENT_CHARS = 1_000
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"\x00-\x1f\x7f\ud800-\udfff]{1,500}", re.IGNORECASE)
 # Our own words only: the service's may quote the key, and models read these too.
 _WHY = {
-    "InvalidAPIKeyError": "The search service did not accept TAVILY_API_KEY.",
+    "InvalidAPIKeyError": "The search service did not accept this server's key.",
     "UsageLimitExceededError": "The search service is limiting the rate of searches.",
     "ForbiddenError": "The search service's plan has no searches left.",
     "BadRequestError": "The search service rejected the query.",
@@ -46,6 +49,8 @@ class WebSearch:
         except Exception as error:
             # The library's errors share no base, and it raises others on a reply of another shape.
             why = _WHY.get(type(error).__name__, "The search service is down or unreachable.")
+            if type(error).__name__ == "InvalidAPIKeyError":
+                logger.warning("%s Check TAVILY_API_KEY.", why)
             raise SearchFailed(why) from None
         results = dig(found, "results")
         sources = filter(None, map(_source, results if isinstance(results, list) else []))

@@ -39,7 +39,7 @@ def _cost(chunk: dict[str, Any], usage: dict[str, Any]) -> float | None:
         return round(ticks * USD_PER_TICK, 10)
     given = (amount(dig(chunk, field)) for field in _COST_FIELDS)
     cost = next((each for each in given if each is not None), None)
-    # With the operator's own key at OpenRouter, `cost` is only its fee, and the vendor bills the rest.
+    # With the operator's own key at OpenRouter, `cost` is its fee, and the vendor bills the rest.
     upstream = amount(dig(usage, "cost_details.upstream_inference_cost"))
     return (cost or 0) + upstream if upstream and (usage.get("is_byok") or not cost) else cost
 

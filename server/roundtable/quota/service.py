@@ -1,6 +1,7 @@
 """Which allowances a caller spends from, and what they are told when one runs out."""
 
 from datetime import datetime, time, timedelta
+from functools import partial
 
 from roundtable.accounts.caller import Caller
 from roundtable.council.deliberation import cost_in_hits
@@ -26,11 +27,12 @@ class Quotas:
         own = next(iter(self._allowances(caller)), None)
         return await self.ledger.state(own) if own else Quota()
 
-    async def reserve(self, caller: Caller, hits: int) -> Reservation:
+    async def reserve(self, caller: Caller, hits: int, *, is_new: bool = True) -> Reservation:
+        """For a new run, or else for one that goes on after a pause or with a retry."""
         self.require_access(caller)
-        return await self.ledger.reserve(self._allowances(caller), hits)
+        return await self.ledger.reserve(self._allowances(caller, is_new=is_new), hits)
 
-    def _allowances(self, caller: Caller) -> list[Allowance]:
+    def _allowances(self, caller: Caller, *, is_new: bool = True) -> list[Allowance]:
         """The caller's own comes first."""
         settings = self._settings
         if caller.user:
@@ -38,7 +40,7 @@ class Quotas:
                 caller.spender, settings.user_hits_per_day, "DAILY_QUOTA_EXCEEDED", "you have"
             )
         return [
-            Allowance(caller.spender, settings.guest_hits, None, _guest_refusal),
+            Allowance(caller.spender, settings.guest_hits, None, partial(_guest_refusal, is_new)),
             *_daily(
                 "guests",
                 settings.guest_hits_per_day,
@@ -48,9 +50,13 @@ class Quotas:
         ]
 
 
-def _guest_refusal(quota: Quota, needed: int) -> Refusal:
-    smallest = cost_in_hits(limits.MIN_SEATS, limits.MIN_ROUNDS)
-    or_less = ", or choose fewer seats or rounds" if (quota.remaining or 0) >= smallest else ""
+def _guest_refusal(is_new: bool, quota: Quota, needed: int) -> Refusal:
+    if is_new:
+        smallest = cost_in_hits(limits.MIN_SEATS, limits.MIN_ROUNDS)
+        cheaper = "choose fewer seats or rounds"
+    else:
+        smallest, cheaper = cost_in_hits(seats=0, rounds=0), "go to the conclusion now"
+    or_less = f", or {cheaper}" if (quota.remaining or 0) >= smallest else ""
     return TooMany(
         f"This run needs {needed} hits, and you have {quota.remaining} left of a guest's "
         f"{quota.limit}. Sign in{or_less}.",

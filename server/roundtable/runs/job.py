@@ -56,6 +56,7 @@ class Job:
     ) -> None:
         self.log = claim.log
         self.over = False
+        self.for_operator = False
         self.number = claim.number
         self.attempt = Attempt(claim.log.calls_settled)
         self._store = store

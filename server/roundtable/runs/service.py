@@ -118,7 +118,7 @@ class Runs:
             created_at=now(),
         )
         steered = log.run.model_copy(update={"steering": [*log.run.steering, steering]})
-        outlook = await self._contexts.admit_steering(found, steered)
+        outlook = await self._contexts.admit_steering(caller, found, steered)
         await self._runner.done_with(run_id)
         reopen = partial(found.stores.runs.reopen, log, RunContinued(steering=steering))
         await self._activate(caller, found, run_id, _hits(outlook), reopen)
@@ -137,7 +137,7 @@ class Runs:
                 "Only a run that has ended with at least two answers and no result can be retried.",
                 code="NOT_RETRYABLE",
             )
-        await self._agendas.offered()
+        await self._agendas.offered(to_operator=caller.is_operator)
         await self._runner.done_with(run_id)
         reopen = partial(found.stores.runs.reopen, log, RunResumed())
         await self._activate(caller, found, run_id, 1, reopen)
@@ -146,7 +146,7 @@ class Runs:
     async def _start(self, caller: Caller, found: Found, new: NewRun, key: str | None) -> Run:
         chat = found.chat
         require_allowed(caller, found, new)
-        offered = await self._agendas.offered()
+        offered = await self._agendas.offered(to_operator=caller.is_operator)
         run = await drafted(caller, found, new, self._roster, offered)
         if chat.running:
             raise ChatBusy
@@ -158,7 +158,7 @@ class Runs:
             await self._chats.make_room_for_guest()
 
         add = partial(found.stores.runs.add, run, outlook.number, key)
-        await self._activate(caller, found, run.id, _hits(outlook), add)
+        await self._activate(caller, found, run.id, _hits(outlook), add, is_new=True)
         job = self._runner.job(run.id)
         return job.run if job else run
 
@@ -178,13 +178,15 @@ class Runs:
         run_id: str,
         hits: int,
         write: Callable[[Terms], Awaitable[int]],
+        *,
+        is_new: bool = False,
     ) -> None:
         """Once `write` has made the run active, the hits are its job's to settle."""
         store, admission = found.stores.runs, self._runner.admission
         async with AsyncExitStack() as on_failure:
             admission.expect(run_id)
             on_failure.callback(admission.forget, run_id)
-            reservation = await self._quotas.reserve(caller, hits)
+            reservation = await self._quotas.reserve(caller, hits, is_new=is_new)
             on_failure.push_async_callback(reservation.settle, 0, release=True)
             epoch = await write(Terms(self._most_active, reservation.id))
             on_failure.pop_all()

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+from roundtable.accounts.service import Accounts
 from roundtable.chats.service import Found, Stores
 from roundtable.context.agendas import Agendas, Outlook
 from roundtable.context.service import Contexts
@@ -21,7 +22,10 @@ TRY_AGAIN_SECONDS = 0.5
 
 
 class Councils:
-    def __init__(self, gateway: Router, agendas: Agendas, contexts: Contexts) -> None:
+    def __init__(
+        self, gateway: Router, agendas: Agendas, contexts: Contexts, accounts: Accounts
+    ) -> None:
+        self._accounts = accounts
         self._gateway = gateway
         self._agendas = agendas
         self._contexts = contexts
@@ -60,7 +64,7 @@ class Councils:
             loading = any(download.stage != "ready" for download in offered.downloads)
             patience -= 0 if loading or offered.status == "preparing" else TRY_AGAIN_SECONDS
             await asyncio.sleep(TRY_AGAIN_SECONDS)
-        return await self._agendas.offered()
+        return await self._agendas.offered(to_operator=False)
 
     async def _prepared(
         self, job: Job, homes: list[Stores], offered: ModelList
@@ -87,6 +91,8 @@ class Councils:
         for stores in homes:
             if chat := await stores.chats.of_a_job(run.chat_id):
                 found = Found(chat, stores)
+                if chat.saved and (owner := await stores.chats.owner(chat.id)):
+                    job.for_operator = self._accounts.is_operator(owner)
                 outlook = await self._agendas.outlook(
                     found, run, offered, number=job.number, guest=not chat.saved
                 )
