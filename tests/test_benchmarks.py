@@ -3,8 +3,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from benchmarks import support_check
-from tests.scripted.gateway import judged
+from benchmarks import replay, support_check
+from tests.scripted.gateway import delta, frame, judged
 
 
 def test_the_checkers_score_counts_each_kind_of_mistake(gateway):
@@ -18,3 +18,20 @@ def test_the_checkers_score_counts_each_kind_of_mistake(gateway):
     assert "Checker beta\n  balanced accuracy: 50.0%" in result.stdout
     assert "wrongly rejected: 25.0%" in result.stdout
     assert [len(asked.claims) for asked in gateway.asked] == [4, 2]
+
+
+def test_the_replay_lists_what_the_gateway_reads_otherwise_than_the_recording_says():
+    def row(body, status=200, content_type="text/event-stream"):
+        fields = {"provider": "acme", "path": "/chat/completions", "content_type": content_type}
+        return json.dumps({**fields, "status": status, "body": body})
+
+    whole = delta(content="Yes.") + delta("stop")
+    unknown_cost = frame({"usage": {"total_tokens": 3, "prompt_tokens": 3, "bill": {"usd": 2}}})
+    refusal = row('{"error": {"message": "No credit."}}', 402, "application/json")
+    rows = [row(whole.decode()), refusal, row((whole + unknown_cost).decode())]
+    Path("replies.jsonl").write_text("\n".join(rows))
+
+    result = CliRunner().invoke(replay.main, ["replies.jsonl"])
+
+    assert result.stdout == "Line 3 (acme), cost: 2, read as None\n1 of 3 replies misread.\n"
+    assert result.exit_code == 1

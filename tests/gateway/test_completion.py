@@ -6,29 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from roundtable.calls import Call, CallFailed, Message, Reply, Shape
+from roundtable.calls import Shape
 from roundtable.gateway import completion
 from tests.scripted.gateway import Fail, Raw, Say, delta, frame
 from tests.support.site import codes, turn_of
 
 KEY = "zq-very-private-key-0123456789"
 END = delta("stop") + b"data: [DONE]\n\n"
-
-
-@pytest.fixture
-def ask(gateway, open_router):
-    """Make one call that gets `scripted`. Returns the reply, and the failure or None."""
-
-    async def ask_(scripted, shape=None, times=None, **variables):
-        gateway.on(scripted, times=times)
-        router, reply = await open_router(**variables), Reply()
-        try:
-            await router.complete(Call("alpha", (Message("user", "Hi"),), 100, shape), reply)
-        except CallFailed as error:
-            return reply, error.failure
-        return reply, None
-
-    return ask_
 
 
 def error(**fields):
@@ -62,8 +46,8 @@ def error(**fields):
         (Raw(delta(refusal="I cannot.") + END), "CONTENT_REFUSED", 1),
         (Say(""), "EMPTY_REPLY", 1),
         (Say(" \n"), "EMPTY_REPLY", 1),
-        (Say("", reasoning="Only thinking."), "EMPTY_REPLY", 1),
-        (Say("<think>Never closed", finish="length"), "EMPTY_REPLY", 1),
+        (Say("", reasoning="Only thinking."), "EMPTY_REPLY", 2),
+        (Say("<think>Never closed", finish="length"), "EMPTY_REPLY", 2),
     ],
 )
 async def test_each_failure_has_its_type_and_only_passing_ones_are_retried(
