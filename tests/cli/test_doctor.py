@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.scripted.gateway import Fail
+from tests.scripted.gateway import Fail, Say
 from tests.support.site import SECRET
 
 
@@ -12,8 +12,42 @@ def test_doctor_passes_a_working_set_up(roundtable, gateway):
 
     assert result.exit_code == 0
     assert "5 models on offer, and alpha answers" in result.stdout
+    assert "as a guest: completed in 7 calls" in result.stdout
+    assert "with search: completed in 8 calls" in result.stdout
     assert roundtable("doctor", "--no-call").exit_code == 0
-    assert len(gateway.asked) == 1
+    assert len(gateway.asked) == 1 + 7 + 8
+
+
+def under_a_guests_cap(asked):
+    return asked.is_turn and asked.question and asked.body["max_tokens"] in (2_000, 14_000)
+
+
+@pytest.mark.parametrize(
+    ("fails_when", "reply", "line"),
+    [
+        (under_a_guests_cap, Say("", "Hmm.", "length"), "guest: alpha gave an empty.*REASONING"),
+        (lambda asked: "response_format" in asked.body, Fail(500), "search: gateway had an error"),
+        (lambda asked: asked.may_search, Fail(403), "search: gateway does not let this key"),
+        (lambda asked: asked.kind == "check", Say("Fine."), "search: The support check failed"),
+    ],
+    ids=["cap", "schema", "tool", "checker"],
+)
+def test_doctor_fails_where_a_council_would(roundtable, gateway, fails_when, reply, line):
+    gateway.on(lambda asked: reply if fails_when(asked) else None)
+
+    result = roundtable("doctor")
+
+    assert (result.exit_code, "and alpha answers" in result.stdout) == (1, True)
+    assert re.search(f"wrong Trial .*{line}", result.stdout)
+
+
+def test_doctor_notes_what_a_council_can_do_without(roundtable, gateway):
+    gateway.on(Fail(400, {"error": {"message": "No tools."}}), model="beta", may_search=True)
+
+    result = roundtable("doctor")
+
+    assert result.exit_code == 0
+    assert result.stdout.count("with search: beta: Asked without web search") == 1
 
 
 def test_doctor_with_no_key_names_the_local_models_and_fetches_nothing(
@@ -50,6 +84,7 @@ def test_doctor_finds_a_runtime_that_cannot_start(roundtable, env, tmp_path):
         ({"ROUNDTABLE_SECRET_KEY": "hunter2"}, None, "ROUNDTABLE_SECRET_KEY: .*at least 32"),
         ({"ROUNDTABLE_DATA_DIR": "a-file/data"}, None, "Set ROUNDTABLE_DATA_DIR"),
         ({"ROUNDTABLE_CONFIG": "added.toml"}, None, "no provider lists omega"),
+        ({"ROUNDTABLE_CONFIG": "case.toml"}, None, "unknown provider “Gateway”"),
         ({"DATABASE_URL": "mysql://u:hunter2@127.0.0.1/db"}, None, "must look like postgresql://"),
         (
             {"DATABASE_URL": "postgresql://u:hunter2@127.0.0.1:{closed}/db"},
@@ -71,6 +106,7 @@ def test_doctor_names_the_fault_and_the_remedy(
 ):
     Path("a-file").touch()
     Path("added.toml").write_text('[[models]]\nid = "omega"')
+    Path("case.toml").write_text('[[models]]\nid = "alpha"\nprovider = "Gateway"')
     env(**{k: v.format(closed=closed_port, gateway=gateway.url) for k, v in variables.items()})
     gateway.on(reply)
 
