@@ -812,6 +812,19 @@ export interface components {
             /** Chats */
             chats: components["schemas"]["ExportedChat"][];
         };
+        /**
+         * Adjustment
+         * @description One way in which a model was asked otherwise than planned, so that it would answer.
+         */
+        Adjustment: {
+            /**
+             * Feature
+             * @description What was dropped or changed, such as `schema`, `tools` or `cap`. More may be added.
+             */
+            feature: string;
+            /** Message */
+            message: string;
+        };
         /** ApiToken */
         ApiToken: {
             /** Id */
@@ -1182,6 +1195,11 @@ export interface components {
              * @description False for repairs, fallbacks, calls after a search, and calls that failed with no output.
              */
             hit: boolean;
+            /**
+             * Adjustments
+             * @default []
+             */
+            adjustments: components["schemas"]["Adjustment"][];
             /** @default null */
             error: components["schemas"]["Failure"] | null;
         };
@@ -2095,7 +2113,10 @@ export interface components {
              * @description Stable: branch on this, and show `detail`.
              */
             code: string;
-            /** Detail */
+            /**
+             * Detail
+             * @description Sentences for a person. `errors` names the fields.
+             */
             detail: string;
             /**
              * Errors
@@ -2743,6 +2764,11 @@ export interface components {
              * @default false
              */
             cut_off: boolean;
+            /**
+             * Adjustments
+             * @default []
+             */
+            adjustments: components["schemas"]["Adjustment"][];
             /** @default null */
             critique: components["schemas"]["Critique"] | null;
             /** @default null */

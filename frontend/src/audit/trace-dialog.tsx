@@ -8,6 +8,7 @@ import { countCodePoints } from "../lib/code-points";
 import { count } from "../lib/format";
 import { roundName } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
+import { Adjustments } from "../thread/adjustments";
 import { describeCalls } from "../thread/usage";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
@@ -63,6 +64,7 @@ export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
           />
         )}
         <Facts call={call} turn={turn} trace={trace} />
+        <Adjustments adjustments={call.adjustments} />
         {call.error && (
           <Callout
             tone={call.error.code === "STOPPED" ? "neutral" : "danger"}

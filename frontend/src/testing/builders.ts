@@ -12,6 +12,7 @@ export function aTurn(fields: Partial<Turn> = {}): Turn {
     text: "",
     reasoning: "",
     cut_off: false,
+    adjustments: [],
     critique: null,
     error: null,
     passages: [],

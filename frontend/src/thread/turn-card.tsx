@@ -12,6 +12,7 @@ import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { Disclosure } from "../ui/disclosure";
 import { Placeholder } from "../ui/placeholder";
+import { Adjustments } from "./adjustments";
 import { critiqueOf } from "./critique-draft";
 import { CritiqueView } from "./critique-view";
 import { TurnUsage } from "./usage";
@@ -96,6 +97,7 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
         </TurnLinks>
         <UnsourcedLinks turn={turn} />
         <Ending turn={turn} />
+        <Adjustments adjustments={turn.adjustments} />
       </div>
       <footer className="turn-footer">
         <span>{turn.id}</span>

@@ -74,4 +74,5 @@ class RunProgress:
 def _outcome(turn: Turn) -> str:
     outcome = f"failed: {turn.error.message}" if turn.error else _OUTCOMES[turn.status]
     cut = ", cut off at its length limit" if turn.cut_off and not turn.error else ""
-    return f"  {turn.id} {turn.seat} {turn.model} {outcome}{cut}"
+    adjusted = "".join(f"\n    {each.message}" for each in turn.adjustments)
+    return f"  {turn.id} {turn.seat} {turn.model} {outcome}{cut}{adjusted}"
