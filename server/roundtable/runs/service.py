@@ -16,6 +16,7 @@ from roundtable.presets.roster import Roster
 from roundtable.quota.service import Quotas
 from roundtable.runs.dispatch import Dispatcher
 from roundtable.runs.drafting import asks_for, drafted, require_allowed
+from roundtable.runs.ending import DAMAGED
 from roundtable.runs.following import Update, follow
 from roundtable.runs.log import RunLog
 from roundtable.runs.runner import Runner
@@ -103,6 +104,9 @@ class Runs:
     async def _steer(self, caller: Caller, found: Found, run_id: str, new: NewSteering) -> Run:
         # A copy, because a job that is stopping the run would change its own under our hands.
         log = (await self._log(found, run_id)).copy()
+        if log.damaged and log.active:
+            # It cannot go on, and only a job can end it.
+            return await self.stop(caller, run_id)
         after_round = len(log.run.steering)
         if log.run.status != "waiting" or new.after_round not in (None, after_round):
             raise NotWaiting
@@ -114,7 +118,7 @@ class Runs:
             created_at=now(),
         )
         steered = log.run.model_copy(update={"steering": [*log.run.steering, steering]})
-        outlook = await self._contexts.admit_steering(found, steered)
+        outlook = await self._contexts.admit_steering(caller, found, steered)
         await self._runner.done_with(run_id)
         reopen = partial(found.stores.runs.reopen, log, RunContinued(steering=steering))
         await self._activate(caller, found, run_id, _hits(outlook), reopen)
@@ -122,16 +126,18 @@ class Runs:
 
     async def _retry(self, caller: Caller, found: Found, run_id: str) -> Run:
         log = await self._log(found, run_id)
+        # A retry that fails with no output is free, so the hits alone do not bound them.
+        if log.retries > limits.MAX_RETRIES:
+            message = f"A result can be retried {limits.MAX_RETRIES} times. Ask the question again."
+            raise Conflict(message, code="NOT_RETRYABLE")
+        if log.damaged:
+            raise Conflict(f"{DAMAGED.message} {DAMAGED.remedy}", code="NOT_RETRYABLE")
         if not log.run.retryable:
             raise Conflict(
                 "Only a run that has ended with at least two answers and no result can be retried.",
                 code="NOT_RETRYABLE",
             )
-        # A retry that fails with no output is free, so the hits alone do not bound them.
-        if log.retries > limits.MAX_RETRIES:
-            message = f"A result can be retried {limits.MAX_RETRIES} times. Ask the question again."
-            raise Conflict(message, code="NOT_RETRYABLE")
-        await self._agendas.offered()
+        await self._agendas.offered(to_operator=caller.is_operator)
         await self._runner.done_with(run_id)
         reopen = partial(found.stores.runs.reopen, log, RunResumed())
         await self._activate(caller, found, run_id, 1, reopen)
@@ -140,7 +146,7 @@ class Runs:
     async def _start(self, caller: Caller, found: Found, new: NewRun, key: str | None) -> Run:
         chat = found.chat
         require_allowed(caller, found, new)
-        offered = await self._agendas.offered()
+        offered = await self._agendas.offered(to_operator=caller.is_operator)
         run = await drafted(caller, found, new, self._roster, offered)
         if chat.running:
             raise ChatBusy
@@ -152,7 +158,7 @@ class Runs:
             await self._chats.make_room_for_guest()
 
         add = partial(found.stores.runs.add, run, outlook.number, key)
-        await self._activate(caller, found, run.id, _hits(outlook), add)
+        await self._activate(caller, found, run.id, _hits(outlook), add, is_new=True)
         job = self._runner.job(run.id)
         return job.run if job else run
 
@@ -172,13 +178,15 @@ class Runs:
         run_id: str,
         hits: int,
         write: Callable[[Terms], Awaitable[int]],
+        *,
+        is_new: bool = False,
     ) -> None:
         """Once `write` has made the run active, the hits are its job's to settle."""
         store, admission = found.stores.runs, self._runner.admission
         async with AsyncExitStack() as on_failure:
             admission.expect(run_id)
             on_failure.callback(admission.forget, run_id)
-            reservation = await self._quotas.reserve(caller, hits)
+            reservation = await self._quotas.reserve(caller, hits, is_new=is_new)
             on_failure.push_async_callback(reservation.settle, 0, release=True)
             epoch = await write(Terms(self._most_active, reservation.id))
             on_failure.pop_all()
