@@ -100,7 +100,7 @@ def _announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) 
         message = f"The seats were shown only the chat's latest {MAX_IMAGES} images."
         announce(record, "IMAGES_NOT_SEEN", message)
     if run.web_search and agenda.search is None:
-        message = "This server has no key for search (TAVILY_API_KEY), so nobody searched."
+        message = "This server has no key for search, so nobody searched."
         announce(record, "SEARCH_UNAVAILABLE", message)
     elif run.web_search:
         for model in (model for model in seated if not model.tools):

@@ -13,6 +13,7 @@ from roundtable.council.feed import Feed
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution
+from roundtable.council.remedies import addressed
 from roundtable.council.speaking import announce_shortening, unreadable_reply
 from roundtable.provenance.assembly import (
     MAX_BRIEF_ITEMS,
@@ -55,7 +56,8 @@ class Organizer:
             try:
                 result = await write(model)
             except CallFailed as error:
-                failures.append(error.failure)
+                to_operator = self._record.for_operator
+                failures.append(addressed(error, "organizer", to_operator=to_operator))
                 continue
             announce_shortening(self._record, self._prompts)
             if failures:
@@ -68,7 +70,7 @@ class Organizer:
                     ResultFinished(conclusion=result, result_sha256=result_hash(result))
                 )
             return None
-        remedy = failures[0].remedy if failures else "Run `roundtable doctor` on the server."
+        remedy = failures[0].remedy if failures else "Tell whoever runs this server."
         return Failure(
             code="ORGANIZER_FAILED",
             message=" ".join(
@@ -129,7 +131,7 @@ class Organizer:
     async def _check_and_publish(self, brief: Brief, organizer: Model) -> None:
         record, checker = self._record, self._agenda.checkers.get(organizer.id)
         if checker is None and organizer.id in self._agenda.checkers:
-            announce_failed_check(record, "The model in ROUNDTABLE_CHECKER is not on offer.")
+            announce_failed_check(record, "This server's checker is not on offer.")
         # Made first, so that a Stop during the check has something to publish at once.
         result = await asyncio.to_thread(_finished, brief, record.run.turns, [])
         try:
@@ -170,8 +172,7 @@ class Organizer:
         # A fallback may read less than the run was admitted for, and some servers would trim it.
         if (call.counted_tokens or 0) > window(model):
             message = f"The run is too long for {model.id}."
-            remedy = "Name an organizer with a larger window in ROUNDTABLE_ORGANIZER."
-            raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=remedy))
+            raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=""))
         # The result is one hit, however many organizers and repairs it takes.
         hit = not self._is_paid("result", "repair")
         await metered_call(

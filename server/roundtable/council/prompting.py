@@ -214,7 +214,8 @@ class Prompts:
     ) -> Call:
         cap = self.budget.turn_cap(model, kind, round_, self.budget.size(messages))
         searches = self._run.web_search and self._agenda.search and model.tools
-        call = Call(model.id, messages, cap, tools=(SEARCH_TOOL,) if searches else ())
+        tools, reasoning = (SEARCH_TOOL,) if searches else (), self._agenda.reasoning_tokens(model)
+        call = Call(model.id, messages, cap, tools=tools, reasoning_tokens=reasoning)
         return self._resized(model, call, messages)
 
     def _result_call(
@@ -227,7 +228,10 @@ class Prompts:
         times: int = 1,
     ) -> Call:
         cap = self.budget.result_cap(model, kind, self.budget.size(messages), times=times)
-        return Call(model.id, messages, cap, shape, counted_tokens=self.budget.raw_size(messages))
+        counted, reasoning = self.budget.raw_size(messages), self._agenda.reasoning_tokens(model)
+        return Call(
+            model.id, messages, cap, shape, counted_tokens=counted, reasoning_tokens=reasoning
+        )
 
     def _follow_up(
         self, model: Model, call: Call, reply: str, task: str, rejected: str = ""

@@ -11,6 +11,7 @@ from roundtable.council.feed import Feed
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution, safe_to_show
+from roundtable.council.remedies import addressed
 from roundtable.council.research import Research, requested_search, unsourced_links
 from roundtable.council.transcript import readable_turns
 from roundtable.provenance.passages import split_passages
@@ -22,13 +23,16 @@ from roundtable_schemas.events import (
     TurnStarted,
 )
 from roundtable_schemas.models import Model
-from roundtable_schemas.turns import Failure, Search, Turn
+from roundtable_schemas.turns import Adjustment, Failure, Search, Turn
 
 PREAMBLE_CHARS = 200
 """Less text than this before a tool call is "Let me search", and no answer."""
 
 _MAY_BE_THE_TOOL = ("REQUEST_REJECTED", "MODEL_NOT_FOUND", "EMPTY_REPLY")
 """How providers fail a call for its tools. A router says that it has no such model."""
+_TOOL_TAKEN = Adjustment(
+    feature="tools", message="Asked again without web search: with it, the call failed."
+)
 
 
 def unreadable_reply(model: Model, wanted: str) -> CallFailed:
@@ -36,7 +40,7 @@ def unreadable_reply(model: Model, wanted: str) -> CallFailed:
         Failure(
             code="MALFORMED_REPLY",
             message=f"{model.id} gave no readable {wanted}, even when asked a second time.",
-            remedy="Try again, or choose a model that supports structured output.",
+            remedy="Ask again, or choose another model.",
         )
     )
 
@@ -56,6 +60,10 @@ def announce_no_tools(record: Record, model: Model) -> None:
     announce(record, "MODEL_CANNOT_SEARCH", f"{model.id} cannot search, and answered without.")
 
 
+def _without_its_tool(reply: Reply) -> bool:
+    return any(each.feature == "tools" for each in reply.adjustments)
+
+
 class Speaker:
     def __init__(
         self, record: Record, prompts: Prompts, research: Research, model: Model, turn: Turn
@@ -69,6 +77,7 @@ class Speaker:
         self._structured = record.run.mode == "auditable" and turn.round > 0
         self._reply = Reply()
         self._searches: list[Search] = []
+        self._adjustments: dict[str, Adjustment] = {}
         if turn.round == 0:
             self.call = prompts.answer(model, turn.seat)
         elif self._structured:
@@ -85,9 +94,14 @@ class Speaker:
         try:
             outcome = await (self._critique if self._structured else self._prose)(complete)
         except CallFailed as error:
-            outcome = {"status": "failed", "error": error.failure}
+            failure = addressed(error, "seat", to_operator=self._record.for_operator)
+            outcome = {"status": "failed", "error": failure}
         streamed = next(turn for turn in self._record.run.turns if turn.id == self._turn.id)
-        reported = {"answered_by": self._reply.answered_by, "cut_off": self._reply.cut_off}
+        reported = {
+            "answered_by": self._reply.answered_by,
+            "cut_off": self._reply.cut_off,
+            "adjustments": list(self._adjustments.values()),
+        }
         turn = streamed.model_copy(update=reported | outcome)
         if self._record.run.web_search:
             turn.unsourced_links = await asyncio.to_thread(
@@ -99,6 +113,8 @@ class Speaker:
         elif turn.round == 0 and turn.status == "refrained":
             message = f"Seat {turn.seat} ({turn.model}) gave no answer of its own."
             announce(self._record, "SEAT_DID_NOT_ANSWER", message)
+        if "tools" in self._adjustments and not (turn.error or self._searches):
+            announce_no_tools(self._record, self._model)
 
     async def _prose(self, complete: Complete) -> dict[str, Any]:
         may_refrain = self._turn.round > 0
@@ -143,10 +159,11 @@ class Speaker:
             try:
                 await self._ask(complete, call, feed, "turn")
             except CallFailed as error:
-                if error.failure.code not in _MAY_BE_THE_TOOL:
+                if not self._may_be_the_tool(error):
                     raise
+                self._adjustments["tools"] = _TOOL_TAKEN
                 break
-            if not (reply := self._reply).tool_calls:
+            if not (reply := self._reply).tool_calls or _without_its_tool(reply):
                 return None
             feed.clear()
             left = self._research.per_turn - len(self._searches)
@@ -155,10 +172,16 @@ class Speaker:
             call = await asyncio.to_thread(
                 self._prompts.after_searches, self._model, call, reply, found
             )
-        await self._answer_without_tools(complete, feed)
-        if not self._searches:
-            announce_no_tools(self._record, self._model)
-        return None
+        return await self._answer_without_tools(complete, feed)
+
+    def _may_be_the_tool(self, error: CallFailed) -> bool:
+        """The gateway drops a tool that is refused outright. This is for the failures it cannot.
+
+        Those are a refusal of the searches' results, and a model that the tool leaves silent.
+        """
+        reply = self._reply
+        has_other_cause = reply.text or reply.cut_off or _without_its_tool(reply)
+        return error.failure.code in _MAY_BE_THE_TOOL and not has_other_cause
 
     async def _answer_without_tools(self, complete: Complete, feed: Feed) -> None:
         try:
@@ -210,6 +233,7 @@ class Speaker:
             turn_id=self._turn.id,
             hit=purpose == "turn" and not paid,
         )
+        self._adjustments |= {each.feature: each for each in self._reply.adjustments}
 
     def _feed(self, visible: Callable[[str], str]) -> Feed:
         emit, turn_id = self._record.emit, self._turn.id

@@ -125,7 +125,10 @@ class _Summariser:
     async def _ask(self, messages: tuple[Message, ...]) -> str:
         self._replies.append(reply := Reply())
         counted = self._budget.raw_size(messages)
-        call = Call(self._model.id, messages, self._cap, counted_tokens=counted)
+        reasoning = self._agenda.reasoning_tokens(self._model)
+        call = Call(
+            self._model.id, messages, self._cap, counted_tokens=counted, reasoning_tokens=reasoning
+        )
         await self._gateway.complete(call, reply)
         return await asyncio.to_thread(self._read, reply)
 
