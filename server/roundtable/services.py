@@ -95,7 +95,8 @@ async def open_services(settings: Settings, *, takes_jobs: bool = True) -> Async
         chats = Chats(saved, guests, runner, quotas, rates)
         agendas = Agendas(settings, gateway, search, tokenizer)
         contexts = Contexts(chats, agendas, compactor, rates)
-        councils = Councils(gateway, agendas, contexts)
+        accounts = await Accounts.open(database, keyring, settings)
+        councils = Councils(gateway, agendas, contexts, accounts)
         dispatcher = Dispatcher(
             saved, guests, holder, runner, councils, quotas.ledger, takes_jobs=takes_jobs
         )
@@ -105,7 +106,7 @@ async def open_services(settings: Settings, *, takes_jobs: bool = True) -> Async
         services = Services(
             settings=settings,
             gateway=gateway,
-            accounts=await Accounts.open(database, keyring, settings),
+            accounts=accounts,
             chats=chats,
             runs=runs,
             runner=runner,
@@ -142,6 +143,7 @@ async def _keep_tidy(services: Services, saved: Stores, closing: asyncio.Event) 
         try:
             await services.chats.trim_guests()
             await services.dispatcher.take_up_stranded_guests()
+            await saved.database.require_room()
             await saved.attachments.forget_unused()
             await services.quotas.ledger.forget_the_past()
         except DatabaseAway:

@@ -13,6 +13,7 @@ from roundtable.council.feed import Feed
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution
+from roundtable.council.remedies import addressed
 from roundtable.council.speaking import announce_shortening, unreadable_reply
 from roundtable.provenance.assembly import (
     MAX_BRIEF_ITEMS,
@@ -25,7 +26,7 @@ from roundtable.provenance.signing import result_hash
 from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.events import ResultDelta, ResultFinished, ResultStarted
 from roundtable_schemas.models import Model
-from roundtable_schemas.turns import Failure
+from roundtable_schemas.turns import Failure, Turn
 
 
 class Organizer:
@@ -33,6 +34,7 @@ class Organizer:
         self,
         record: Record,
         agenda: Agenda,
+        prompts: Prompts,
         gateway: Gateway,
         *,
         retry: bool = False,
@@ -40,7 +42,7 @@ class Organizer:
         self._record = record
         self._agenda = agenda
         self._gateway = gateway
-        self._prompts = Prompts(record.run, agenda)
+        self._prompts = prompts
         self._retry = retry
 
     async def write(self) -> Failure | None:
@@ -54,7 +56,8 @@ class Organizer:
             try:
                 result = await write(model)
             except CallFailed as error:
-                failures.append(error.failure)
+                to_operator = self._record.for_operator
+                failures.append(addressed(error, "organizer", to_operator=to_operator))
                 continue
             announce_shortening(self._record, self._prompts)
             if failures:
@@ -67,7 +70,7 @@ class Organizer:
                     ResultFinished(conclusion=result, result_sha256=result_hash(result))
                 )
             return None
-        remedy = failures[0].remedy if failures else "Run `roundtable doctor` on the server."
+        remedy = failures[0].remedy if failures else "Tell whoever runs this server."
         return Failure(
             code="ORGANIZER_FAILED",
             message=" ".join(
@@ -78,12 +81,13 @@ class Organizer:
 
     async def _conclusion(self, model: Model) -> str:
         emit = self._record.emit
+        call = await asyncio.to_thread(self._prompts.conclusion, model)
         with Feed(
             [(lambda reply: reply.text, lambda text: emit(ResultDelta(text=text)))],
             restart=lambda: emit(ResultStarted(organizer=model.id)),
             pause=lambda: self._record.delta_seconds,
         ) as feed:
-            reply = await self._ask(model, self._prompts.conclusion(model), feed.new_reply())
+            reply = await self._ask(model, call, feed.new_reply())
         if not (conclusion := contribution(reply.text, may_refrain=False)):
             message = f"{model.id} refrained from writing a conclusion."
             raise CallFailed(Failure(code="EMPTY_REPLY", message=message, remedy="Try again."))
@@ -92,18 +96,22 @@ class Organizer:
         return conclusion
 
     async def _brief(self, model: Model) -> Brief:
-        call = self._prompts.brief(model)
+        call = await asyncio.to_thread(self._prompts.brief, model)
         reply = await self._ask(model, call, Reply())
-        repairable = bool(written_items(_output(reply)))
+        written = await _count_items(reply)
+        repairable = bool(written)
         if not repairable:
-            again = self._prompts.format_repair(model, call, reply.text)
+            again = await asyncio.to_thread(self._prompts.format_repair, model, call, reply.text)
             reply = await self._ask(model, again, Reply(), "repair")
-        if not (written := len(written_items(_output(reply)))):
+            written = await _count_items(reply)
+        if not written:
             raise unreadable_reply(model, "brief")
 
         brief = await self._validated(reply)
         if repairable and brief.rejected:
-            again = self._prompts.brief_repair(model, call, reply.text, brief.rejected)
+            again = await asyncio.to_thread(
+                self._prompts.brief_repair, model, call, reply.text, brief.rejected
+            )
             # A failed repair costs only the items that were rejected anyway.
             with suppress(CallFailed):
                 brief = await self._validated(
@@ -118,14 +126,14 @@ class Organizer:
 
     async def _validated(self, *replies: Reply) -> Brief:
         run = self._record.run
-        # Long turns take a while to scan, and other runs are streaming meanwhile.
         return await asyncio.to_thread(validated, run.question, run.turns, [*map(_output, replies)])
 
     async def _check_and_publish(self, brief: Brief, organizer: Model) -> None:
         record, checker = self._record, self._agenda.checkers.get(organizer.id)
         if checker is None and organizer.id in self._agenda.checkers:
-            announce_failed_check(record, "The model in ROUNDTABLE_CHECKER is not on offer.")
-        verdicts: list[Verdict] = []
+            announce_failed_check(record, "This server's checker is not on offer.")
+        # Made first, so that a Stop during the check has something to publish at once.
+        result = await asyncio.to_thread(_finished, brief, record.run.turns, [])
         try:
             if checker and brief.items:
                 # A retry is one hit, with its check.
@@ -137,22 +145,22 @@ class Organizer:
                     brief,
                     hit=not (self._retry or self._is_paid("check")),
                 )
+                result = await asyncio.to_thread(_finished, brief, record.run.turns, verdicts)
         except asyncio.CancelledError:
             if record.attempt.goes_on_elsewhere:
                 raise
             # The brief is paid for, and Stop need not lose it.
             message = "The run ended during the support check, so the claims are unchecked."
             announce(record, "CHECK_INCOMPLETE", message)
-            self._publish(brief, verdicts)
+            self._publish(result)
             raise
-        self._publish(brief, verdicts)
+        self._publish(result)
 
-    def _publish(self, brief: Brief, verdicts: list[Verdict]) -> None:
-        brief = completed(brief, self._record.run.turns, verdicts)
-        if not brief.items:
+    def _publish(self, result: ResultFinished) -> None:
+        if result.brief and not result.brief.items:
             message = "Every item that the organizer wrote was rejected. Read the turns themselves."
             announce(self._record, "NO_CLAIM_ACCEPTED", message)
-        self._record.emit(ResultFinished(brief=brief, result_sha256=result_hash(brief)))
+        self._record.emit(result)
 
     async def _ask(
         self,
@@ -164,8 +172,7 @@ class Organizer:
         # A fallback may read less than the run was admitted for, and some servers would trim it.
         if (call.counted_tokens or 0) > window(model):
             message = f"The run is too long for {model.id}."
-            remedy = "Name an organizer with a larger window in ROUNDTABLE_ORGANIZER."
-            raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=remedy))
+            raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=""))
         # The result is one hit, however many organizers and repairs it takes.
         hit = not self._is_paid("result", "repair")
         await metered_call(
@@ -180,6 +187,15 @@ class Organizer:
     def _announce_cut_off(self) -> None:
         message = "The organizer ran into its length limit, so the result may be incomplete."
         announce(self._record, "RESULT_CUT_OFF", message)
+
+
+def _finished(brief: Brief, turns: list[Turn], verdicts: list[Verdict]) -> ResultFinished:
+    brief = completed(brief, turns, verdicts)
+    return ResultFinished(brief=brief, result_sha256=result_hash(brief))
+
+
+async def _count_items(reply: Reply) -> int:
+    return len(await asyncio.to_thread(written_items, _output(reply)))
 
 
 def _output(reply: Reply) -> Output:

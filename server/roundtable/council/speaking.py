@@ -6,11 +6,12 @@ from typing import Any, Literal
 
 from roundtable.calls import Call, CallFailed, Complete, Reply, ToolCall
 from roundtable.council.agenda import Record
-from roundtable.council.critique import CritiqueReader
+from roundtable.council.critique import CritiqueReader, Rendered
 from roundtable.council.feed import Feed
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution, safe_to_show
+from roundtable.council.remedies import addressed
 from roundtable.council.research import Research, requested_search, unsourced_links
 from roundtable.council.transcript import readable_turns
 from roundtable.provenance.passages import split_passages
@@ -22,13 +23,16 @@ from roundtable_schemas.events import (
     TurnStarted,
 )
 from roundtable_schemas.models import Model
-from roundtable_schemas.turns import Failure, Search, Turn
+from roundtable_schemas.turns import Adjustment, Failure, Search, Turn
 
 PREAMBLE_CHARS = 200
 """Less text than this before a tool call is "Let me search", and no answer."""
 
 _MAY_BE_THE_TOOL = ("REQUEST_REJECTED", "MODEL_NOT_FOUND", "EMPTY_REPLY")
 """How providers fail a call for its tools. A router says that it has no such model."""
+_TOOL_TAKEN = Adjustment(
+    feature="tools", message="Asked again without web search: with it, the call failed."
+)
 
 
 def unreadable_reply(model: Model, wanted: str) -> CallFailed:
@@ -36,7 +40,7 @@ def unreadable_reply(model: Model, wanted: str) -> CallFailed:
         Failure(
             code="MALFORMED_REPLY",
             message=f"{model.id} gave no readable {wanted}, even when asked a second time.",
-            remedy="Try again, or choose a model that supports structured output.",
+            remedy="Ask again, or choose another model.",
         )
     )
 
@@ -56,6 +60,10 @@ def announce_no_tools(record: Record, model: Model) -> None:
     announce(record, "MODEL_CANNOT_SEARCH", f"{model.id} cannot search, and answered without.")
 
 
+def _without_its_tool(reply: Reply) -> bool:
+    return any(each.feature == "tools" for each in reply.adjustments)
+
+
 class Speaker:
     def __init__(
         self, record: Record, prompts: Prompts, research: Research, model: Model, turn: Turn
@@ -69,6 +77,7 @@ class Speaker:
         self._structured = record.run.mode == "auditable" and turn.round > 0
         self._reply = Reply()
         self._searches: list[Search] = []
+        self._adjustments: dict[str, Adjustment] = {}
         if turn.round == 0:
             self.call = prompts.answer(model, turn.seat)
         elif self._structured:
@@ -85,18 +94,27 @@ class Speaker:
         try:
             outcome = await (self._critique if self._structured else self._prose)(complete)
         except CallFailed as error:
-            outcome = {"status": "failed", "error": error.failure}
+            failure = addressed(error, "seat", to_operator=self._record.for_operator)
+            outcome = {"status": "failed", "error": failure}
         streamed = next(turn for turn in self._record.run.turns if turn.id == self._turn.id)
-        reported = {"answered_by": self._reply.answered_by, "cut_off": self._reply.cut_off}
+        reported = {
+            "answered_by": self._reply.answered_by,
+            "cut_off": self._reply.cut_off,
+            "adjustments": list(self._adjustments.values()),
+        }
         turn = streamed.model_copy(update=reported | outcome)
         if self._record.run.web_search:
-            turn.unsourced_links = unsourced_links(turn.text, self._record.run)
+            turn.unsourced_links = await asyncio.to_thread(
+                unsourced_links, turn.text, self._record.run
+            )
         self._record.emit(TurnFinished(turn_id=turn.id, turn=turn))
         if turn.error:
             announce(self._record, "SEAT_FAILED", f"{lost_seat(turn)} {turn.error.message}")
         elif turn.round == 0 and turn.status == "refrained":
             message = f"Seat {turn.seat} ({turn.model}) gave no answer of its own."
             announce(self._record, "SEAT_DID_NOT_ANSWER", message)
+        if "tools" in self._adjustments and not (turn.error or self._searches):
+            announce_no_tools(self._record, self._model)
 
     async def _prose(self, complete: Complete) -> dict[str, Any]:
         may_refrain = self._turn.round > 0
@@ -105,22 +123,24 @@ class Speaker:
         if not (text := contribution(self._reply.text, may_refrain=may_refrain)):
             return {"status": "refrained", "text": ""}
         blind = self._record.run.mode == "auditable"
-        # A long turn takes a while to parse, and other runs are streaming meanwhile.
         passages = await asyncio.to_thread(split_passages, self._turn.id, text) if blind else []
         return {"status": "completed", "text": text, "passages": passages}
 
     async def _critique(self, complete: Complete) -> dict[str, Any]:
         readable = readable_turns(self._record.run, self._turn.seat, self._turn.round)
         reader = CritiqueReader(self._turn.id, readable)
+
+        def read() -> Rendered | None:
+            return reader.read(self._reply.text, cut_off=self._reply.cut_off)
+
+        def repair() -> Call:
+            return self._prompts.format_repair(self._model, self._without_tools(), self._reply.text)
+
         with self._feed(reader.preview) as feed:
             await self._answer(complete, feed)
-            rendered = reader.read(self._reply.text, cut_off=self._reply.cut_off)
-            if rendered is None:
-                repair = self._prompts.format_repair(
-                    self._model, self._without_tools(), self._reply.text
-                )
-                await self._ask(complete, repair, feed, "repair")
-                rendered = reader.read(self._reply.text, cut_off=self._reply.cut_off)
+            if (rendered := await asyncio.to_thread(read)) is None:
+                await self._ask(complete, await asyncio.to_thread(repair), feed, "repair")
+                rendered = await asyncio.to_thread(read)
         if rendered is None:
             raise unreadable_reply(self._model, "critique")
         return {
@@ -139,20 +159,29 @@ class Speaker:
             try:
                 await self._ask(complete, call, feed, "turn")
             except CallFailed as error:
-                if error.failure.code not in _MAY_BE_THE_TOOL:
+                if not self._may_be_the_tool(error):
                     raise
+                self._adjustments["tools"] = _TOOL_TAKEN
                 break
-            if not (reply := self._reply).tool_calls:
+            if not (reply := self._reply).tool_calls or _without_its_tool(reply):
                 return None
             feed.clear()
             left = self._research.per_turn - len(self._searches)
             if len(found := await self._search(reply.tool_calls[:left])) == left:
                 break
-            call = self._prompts.after_searches(self._model, call, reply, found)
-        await self._answer_without_tools(complete, feed)
-        if not self._searches:
-            announce_no_tools(self._record, self._model)
-        return None
+            call = await asyncio.to_thread(
+                self._prompts.after_searches, self._model, call, reply, found
+            )
+        return await self._answer_without_tools(complete, feed)
+
+    def _may_be_the_tool(self, error: CallFailed) -> bool:
+        """The gateway drops a tool that is refused outright. This is for the failures it cannot.
+
+        Those are a refusal of the searches' results, and a model that the tool leaves silent.
+        """
+        reply = self._reply
+        has_other_cause = reply.text or reply.cut_off or _without_its_tool(reply)
+        return error.failure.code in _MAY_BE_THE_TOOL and not has_other_cause
 
     async def _answer_without_tools(self, complete: Complete, feed: Feed) -> None:
         try:
@@ -204,6 +233,7 @@ class Speaker:
             turn_id=self._turn.id,
             hit=purpose == "turn" and not paid,
         )
+        self._adjustments |= {each.feature: each for each in self._reply.adjustments}
 
     def _feed(self, visible: Callable[[str], str]) -> Feed:
         emit, turn_id = self._record.emit, self._turn.id
