@@ -56,6 +56,7 @@ test("“Compact now” changes nothing unless it finishes", async ({ app, page,
   const before = (await backend.cue("hold:summary")).length;
   await app.button("Compact now").click();
   await expect.poll(async () => (await backend.cue("hold:summary")).length).toBeGreaterThan(before);
+  await expect(app.button("Compact now")).toBeDisabled();
   await app.dialog.getByRole("button", { name: "Stop compacting" }).click();
   await expect(app.button("Compact now")).toBeEnabled();
   await expect(page.getByRole("alert")).toHaveCount(0);

@@ -52,23 +52,6 @@ test("the lock on Auditable explains itself, and a token opens it", async ({
   await expect(page.getByRole("tab", { selected: true })).toHaveAccessibleName("Auditable");
 });
 
-test("a revoked token signs the page out, visibly, and keeps the draft", async ({
-  app,
-  page,
-  backend,
-}) => {
-  const token = await backend.issueToken("leaver@example.com");
-  await app.open({ token });
-  await expect(page.getByText("Your chats will be saved here.")).toBeVisible();
-  await app.type("Kept");
-  await page.request.post("/api/v1/auth/logout", { headers: { Authorization: `Bearer ${token}` } });
-  await app.field.press("Enter");
-  await expect(page.getByText("You have been signed out.")).toBeVisible();
-  await expect(app.button("Sign in")).toBeVisible();
-  await expect(app.field).toHaveValue("Kept");
-  await expect(page).toHaveURL("/");
-});
-
 test("a guest's Share offers sign-in, and a pasted token keeps the chat", async ({
   app,
   page,

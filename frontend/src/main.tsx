@@ -5,9 +5,9 @@ import { createRoot } from "react-dom/client";
 import { ErrorBoundary } from "react-error-boundary";
 import { Route, Switch } from "wouter";
 import { keys, queryClient } from "./api/queries";
-import { emptyAllTrays } from "./attachments/tray";
+import { watchTrays } from "./attachments/tray";
+import { PerUser } from "./auth/per-user";
 import { watchSession } from "./auth/session";
-import { forgetPriorArt } from "./decisions/kept";
 import { ChatPage } from "./pages/chat-page";
 import { CrashPage, UnknownPage } from "./pages/error-pages";
 import { HomePage } from "./pages/home-page";
@@ -21,12 +21,13 @@ const SignInPage = lazy(() => import("./auth/sign-in-page"));
 
 applyTheme();
 
-// Nothing fetched for one user may be shown to the next.
-watchSession(() => {
-  emptyAllTrays();
-  forgetPriorArt();
-  void queryClient.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== keys.models[0] });
+// Nothing fetched for one person may be shown to the next.
+watchSession({
+  onArrival: () =>
+    queryClient.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== keys.models[0] }),
+  onDeparture: () => queryClient.clear(),
 });
+watchTrays();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
@@ -44,14 +45,21 @@ createRoot(document.getElementById("root") as HTMLElement).render(
           <Route>
             <Shell>
               <Switch>
-                <Route path="/" component={HomePage} />
-                <Route path="/chat/:chatId">
-                  {({ chatId }) => <ChatPage key={chatId} chatId={chatId} />}
-                </Route>
+                {/* These two must outlast the departure of the user whom they replace. */}
                 <Route path="/signin" component={SignInPage} />
                 <Route path="/signin/callback" component={CallbackPage} />
-                <Route path="/account" component={AccountPage} />
-                <Route component={UnknownPage} />
+                <Route>
+                  <PerUser>
+                    <Switch>
+                      <Route path="/" component={HomePage} />
+                      <Route path="/chat/:chatId">
+                        {({ chatId }) => <ChatPage key={chatId} chatId={chatId} />}
+                      </Route>
+                      <Route path="/account" component={AccountPage} />
+                      <Route component={UnknownPage} />
+                    </Switch>
+                  </PerUser>
+                </Route>
               </Switch>
             </Shell>
           </Route>

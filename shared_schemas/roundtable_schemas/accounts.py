@@ -50,6 +50,14 @@ class SignInCode(Body):
     """What follows `#code=` in a one-time sign-in link."""
 
 
+class SignInToken(Body):
+    token: Opaque
+    """An API token, or another login."""
+    remembered: bool = False
+    """Whether a browser had stored the token, and nobody has just given it. It is then refused if
+    the account has signed out everywhere since the token was made."""
+
+
 class NewSignIn(Body):
     provider: Opaque
 

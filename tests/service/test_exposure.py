@@ -22,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("either_database")
 OPEN_TO_GUESTS = {
     *("list_models", "get_me", "get_new_context", "create_chat", "get_shared_chat"),
     *("list_roles", "list_templates"),
-    *("begin_sign_in", "finish_sign_in", "sign_in_with_link"),
+    *("begin_sign_in", "finish_sign_in", "sign_in_with_link", "sign_in_with_token"),
 }
 SCHEMATHESIS = "import gc; gc.disable(); from schemathesis.cli import schemathesis; schemathesis()"
 BODIES = {
@@ -36,6 +36,7 @@ BODIES = {
     "NewApiToken": {"name": "Taken"},
     "NewSignIn": {"provider": "oidc"},
     "SignInCode": {"code": "x"},
+    "SignInToken": {"token": "x"},
     "SignInReturn": {"attempt": "x", "state": "x", "code": "x"},
 }
 

@@ -50,6 +50,10 @@ export class App {
     return this.page.getByRole("navigation", { name: "Your chats" });
   }
 
+  get guestChats() {
+    return this.page.getByRole("navigation", { name: "Guest chats in this browser" });
+  }
+
   get ring() {
     return this.button(/^Context window/);
   }
@@ -130,6 +134,19 @@ export class App {
         buffer: Buffer.from(content),
       })),
     );
+  }
+
+  async writeNote(note: string) {
+    await this.button(/^(Add|Edit) context/).click();
+    await this.page.getByRole("textbox", { name: "Context note" }).fill(note);
+    await this.page.keyboard.press("Escape");
+  }
+
+  async pasteToken(token: string) {
+    await this.page.getByRole("banner").getByRole("button", { name: "Sign in" }).click();
+    await this.page.getByLabel("Token or sign-in link").fill(token);
+    await this.page.keyboard.press("Enter");
+    await expect(this.button("Account")).toBeVisible();
   }
 
   async type(question = QUESTION) {

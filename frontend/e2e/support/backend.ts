@@ -42,11 +42,16 @@ export async function startBackend(settings: Settings, port = 0) {
       ...settings,
     },
   };
-  const server = spawn(ROUNDTABLE, ["serve", "--port", `${port}`], options);
-  const link = new URL(await printedBy(server, /(http:\S+#code=\S+)\s/));
+  let server: ChildProcess;
+  async function serve(at: number): Promise<URL> {
+    server = spawn(ROUNDTABLE, ["serve", "--port", `${at}`], options);
+    return new URL(await printedBy(server, /(http:\S+#code=\S+)\s/));
+  }
+  const link = await serve(port);
+  const ownPort = port || Number(link.port);
 
   return {
-    url: `http://127.0.0.1:${port || link.port}`,
+    url: `http://127.0.0.1:${ownPort}`,
     /** From its path on. */
     signInLink: link.pathname + link.hash,
 
@@ -59,6 +64,12 @@ export async function startBackend(settings: Settings, port = 0) {
     async issueToken(email: string): Promise<string> {
       const { stdout } = await promisify(execFile)(ROUNDTABLE, ["token", email], options);
       return stdout.trim();
+    },
+
+    /** Ends the server with no warning, as a crash does, and starts it at the same address. */
+    async restart() {
+      await end(server, "SIGKILL");
+      await serve(ownPort);
     },
 
     async close() {
@@ -82,6 +93,6 @@ function printedBy(child: ChildProcess, pattern: RegExp): Promise<string> {
   });
 }
 
-async function end(child: ChildProcess): Promise<void> {
-  if (child.kill()) await once(child, "exit");
+async function end(child: ChildProcess, signal?: NodeJS.Signals): Promise<void> {
+  if (child.kill(signal)) await once(child, "exit");
 }

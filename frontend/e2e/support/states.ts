@@ -102,6 +102,15 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.button("Stop").click();
     await app.finished();
     await look("stopped");
+    await page.getByRole("link", { name: "New chat" }).click();
+    await expect(app.guestChats).toBeVisible();
+    await look("guest-chats");
+    await app.guestChats.getByRole("link").click();
+    await app.field.fill("And with fifty people?");
+    await page.request.delete(page.url().replace("/chat/", "/api/v1/chats/"));
+    await app.field.press("Enter");
+    await expect(page.getByText("no longer has this chat")).toBeVisible();
+    await look("lost-chat");
   },
 
   async "a ragged debate"({ app, page, backend, look }) {

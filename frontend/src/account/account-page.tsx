@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Download, LoaderCircle, UserRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useMe } from "../api/queries";
-import { openSignIn, useToken } from "../auth/session";
+import { openSignIn, useSignedIn } from "../auth/session";
 import { count, formatNumber } from "../lib/format";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { ErrorCallout } from "../ui/error-callout";
@@ -12,9 +12,9 @@ import { ApiTokens } from "./api-tokens";
 import "./account-page.css";
 
 export default function AccountPage() {
-  const token = useToken();
+  const signedIn = useSignedIn();
   const me = useMe().data;
-  if (!token) return <NoAccount />;
+  if (!signedIn) return <NoAccount />;
 
   return (
     <div className="account">
@@ -30,8 +30,7 @@ export default function AccountPage() {
         <section className="account-section">
           <h2>API tokens</h2>
           <p>A token lets a program act as you until you revoke it.</p>
-          {/* A new token must not stay on show once another tab has changed the account. */}
-          <ApiTokens key={token} />
+          <ApiTokens />
         </section>
         <DownloadData />
         <SignOutEverywhere />
@@ -84,8 +83,7 @@ function SignOutEverywhere() {
           onConfirm={signOutEverywhere}
           onClose={() => setAsking(false)}
         >
-          Every browser is signed out, and this one too. API tokens keep working, except one that
-          you pasted here to sign in.
+          Every browser is signed out, and this one too. API tokens keep working.
         </ConfirmDialog>
       )}
     </Setting>

@@ -13,7 +13,7 @@ export function SignOut() {
   return (
     <>
       {signOut.error && (
-        <Callout tone="danger" role="alert" title="The token could not be revoked.">
+        <Callout tone="danger" role="alert" title="The server could not end this sign-in.">
           {signOut.error.message}
         </Callout>
       )}

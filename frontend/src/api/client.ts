@@ -1,5 +1,5 @@
 import createClient from "openapi-fetch";
-import { expireSession, readToken } from "../auth/session";
+import { expireSession, readToken, replaceToken, whileUserStays } from "../auth/session";
 import { hasCode, readError, unreachable } from "./errors";
 import type { components, paths } from "./schema.gen";
 
@@ -25,21 +25,60 @@ export function bearer(token: string) {
   return { Authorization: `Bearer ${token}` };
 }
 
-async function sendSignedIn(request: Request): Promise<Response> {
-  const token = request.headers.has("Authorization") ? null : readToken();
-  if (token) request.headers.set("Authorization", bearer(token).Authorization);
+function sendSignedIn(request: Request): Promise<Response> {
+  if (request.headers.has("Authorization")) return send(request);
+  return asCaller((token) => {
+    if (token) request.headers.set("Authorization", bearer(token).Authorization);
+    return send(request);
+  });
+}
+
+/**
+ * Makes a request with the browser's login, or with none for a guest. It ends the session if the
+ * login is refused, and drops a reply that comes after its user was signed out.
+ */
+export async function asCaller<T>(request: (token: string | null) => Promise<T>): Promise<T> {
+  const stay = whileUserStays();
+  let token = readToken();
   try {
-    return await send(request);
+    if (token && isApiToken(token)) {
+      await exchangeOnce(token);
+      stay.throwIfAborted();
+      token = readToken();
+    }
+    const reply = await request(token);
+    stay.throwIfAborted();
+    return reply;
   } catch (error) {
-    throw noticeExpiry(error, token);
+    // A late refusal of an old token must not end the session that replaced it.
+    if (hasCode(error, "INVALID_TOKEN") && token && token === readToken()) expireSession();
+    throw error;
   }
 }
 
-/** Ends the session if `error` says that its token is no longer good. Returns the error. */
-export function noticeExpiry(error: unknown, token: string | null): unknown {
-  // A late refusal of an old token must not end the session that replaced it.
-  if (hasCode(error, "INVALID_TOKEN") && token && token === readToken()) expireSession();
-  return error;
+/** Earlier versions of the app stored a pasted API token as it was. Such a JWT has no expiry. */
+function isApiToken(token: string): boolean {
+  try {
+    const claims = token.split(".")[1] ?? "";
+    return !("exp" in JSON.parse(atob(claims.replaceAll("-", "+").replaceAll("_", "/"))));
+  } catch {
+    return false;
+  }
+}
+
+let exchanging: Promise<void> | undefined;
+
+/** The requests that a page begins with all wait for one exchange. */
+function exchangeOnce(token: string): Promise<void> {
+  const body = { token, remembered: true };
+  exchanging ??= dataOf(anonymousApi.POST("/api/v1/auth/token", { body }))
+    .then((login) => {
+      if (readToken() === token) replaceToken(login.token);
+    })
+    .finally(() => {
+      exchanging = undefined;
+    });
+  return exchanging;
 }
 
 async function send(request: Request): Promise<Response> {

@@ -4,6 +4,7 @@ import { isRefusal } from "./errors";
 
 export const POLL_MS = 1000;
 export const SLOW_POLL_MS = 4000;
+const LOGIN_CHECK_MS = 60_000;
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -74,6 +75,11 @@ export function useMe() {
     staleTime: 60_000,
     // Hits also come back from a run that ends in another chat, and at the end of the day.
     refetchOnWindowFocus: "always",
+    // A page that was left open must find out that its user was signed out from elsewhere.
+    refetchInterval: ({ state }) => {
+      if (isDown(state.error)) return SLOW_POLL_MS;
+      return state.data?.user ? LOGIN_CHECK_MS : false;
+    },
     retryOnMount: false,
   });
 }

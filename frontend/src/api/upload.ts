@@ -1,5 +1,4 @@
-import { readToken } from "../auth/session";
-import { baseUrl, bearer, noticeExpiry } from "./client";
+import { asCaller, baseUrl, bearer } from "./client";
 import { readError, unreachable } from "./errors";
 import type { Attachment } from "./types";
 
@@ -10,23 +9,16 @@ interface Watcher {
 }
 
 /** Either succeeds or throws an `ApiError`. The text is left out, since it can be megabytes. */
-export async function uploadFile(
-  chatId: string,
-  file: File,
-  watcher: Watcher,
-): Promise<Attachment> {
-  const token = readToken();
-  const response = await post(
-    `${baseUrl}/api/v1/chats/${chatId}/attachments`,
-    file,
-    token,
-    watcher,
-  );
-  if (!response.ok) throw noticeExpiry(await readError(response), token);
-  const { text: _text, ...attachment } = await response.json().catch(() => {
-    throw unreachable();
+export function uploadFile(chatId: string, file: File, watcher: Watcher): Promise<Attachment> {
+  const url = `${baseUrl}/api/v1/chats/${chatId}/attachments`;
+  return asCaller(async (token) => {
+    const response = await post(url, file, token, watcher);
+    if (!response.ok) throw await readError(response);
+    const { text: _text, ...attachment } = await response.json().catch(() => {
+      throw unreachable();
+    });
+    return attachment;
   });
-  return attachment;
 }
 
 /** `fetch` does not tell how much of a body has been sent. */

@@ -24,7 +24,7 @@ export function TrayView({ chatId, tray, sending, onChange }: Props) {
             <button
               type="button"
               className="icon-button small"
-              aria-label={`Upload ${upload.file.name} again`}
+              aria-label={`Upload ${upload.name} again`}
               title="Try again"
               onClick={() => {
                 retryUpload(chatId, upload.key);
@@ -37,7 +37,7 @@ export function TrayView({ chatId, tray, sending, onChange }: Props) {
           <button
             type="button"
             className="icon-button small"
-            aria-label={`Remove ${upload.file.name}`}
+            aria-label={`Remove ${upload.name}`}
             title="Remove"
             aria-disabled={locked}
             onClick={() => {
@@ -61,7 +61,7 @@ export function TrayView({ chatId, tray, sending, onChange }: Props) {
 }
 
 function Label({ upload, chatId }: { upload: Upload; chatId: string | undefined }) {
-  const { file, attachment, failure, sent } = upload;
+  const { name, attachment, failure, sent } = upload;
   if (attachment) {
     return (
       <AttachedFile attachment={attachment} chatId={chatId}>
@@ -71,17 +71,17 @@ function Label({ upload, chatId }: { upload: Upload; chatId: string | undefined 
   }
   if (failure) {
     return (
-      <FileLabel icon={<CircleAlert />} name={file.name}>
+      <FileLabel icon={<CircleAlert />} name={name}>
         Not attached
       </FileLabel>
     );
   }
   return (
     <>
-      <FileLabel icon={<LoaderCircle className="spin" />} name={file.name}>
+      <FileLabel icon={<LoaderCircle className="spin" />} name={name}>
         {progressWords(sent)}
       </FileLabel>
-      <progress aria-label={`Upload of ${file.name}`} value={sent ?? 0} />
+      <progress aria-label={`Upload of ${name}`} value={sent ?? 0} />
     </>
   );
 }

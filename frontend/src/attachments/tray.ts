@@ -1,20 +1,28 @@
 // The files that wait for a question. They are held outside React, so that an upload goes on
-// while the reader looks at another chat.
+// while the reader looks at another chat, and stored, so that a draft keeps them.
 import { create } from "zustand";
 import { api } from "../api/client";
-import { isRefusal } from "../api/errors";
+import { hasCode, isRefusal } from "../api/errors";
 import type { Attachment, Chat, Mode } from "../api/types";
 import { uploadFile } from "../api/upload";
+import { PRIVATE } from "../auth/session";
 import { createChat, discardIfUnasked } from "../chats/unasked-chat";
 import { MAX_ATTACHMENTS_PER_RUN, MAX_FILE_MB } from "../composer/limits";
+import { randomKey } from "../lib/random-key";
+import { readStored, watchStored, writeStored } from "../lib/storage";
+import { MODE_NAMES } from "../runs/progress";
+import { notAttached, type Trays, traysAsJson, traysFromJson } from "./stored-trays";
 
 /** A browser has six connections to a host, and a run's stream needs one. */
 const AT_ONCE = 3;
 const FIRST_PAGE = "new";
+const STORED = `${PRIVATE}files`;
 
 export interface Upload {
-  key: number;
-  file: File;
+  key: string;
+  name: string;
+  /** Only the page on which the file was chosen has its content. */
+  file?: File;
   /** From 0 to 1. Undefined until its turn comes. */
   sent?: number;
   attachment?: Attachment;
@@ -36,8 +44,31 @@ export interface Tray {
 type ChatId = string | undefined;
 
 const EMPTY: Tray = { uploads: [], leftOut: [] };
-const useTrays = create<Record<string, Tray>>(() => ({}));
-let lastKey = 0;
+const useTrays = create<Trays>(() => ({}));
+
+/** Keeps the trays and their stored copy the same. Call it once, as the page loads. */
+export function watchTrays(): void {
+  let known: string | null = null;
+  function load() {
+    if (readStored(STORED) === known) return;
+    const held = useTrays.getState();
+    const trays = traysFromJson(readStored(STORED), held);
+    known = traysAsJson(trays);
+    useTrays.setState(trays, true);
+    for (const [id, { uploads }] of Object.entries(held)) {
+      const kept = trays[id]?.uploads.map(({ key }) => key);
+      for (const { key, cancel } of uploads) if (!kept?.includes(key)) cancel?.();
+    }
+  }
+  load();
+  watchStored(load);
+  useTrays.subscribe((trays) => {
+    const json = traysAsJson(trays);
+    if (json === known) return;
+    known = json;
+    writeStored(STORED, json);
+  });
+}
 
 export function useTray(chatId: ChatId): Tray {
   return useTrays((trays) => trays[chatId ?? FIRST_PAGE] ?? EMPTY);
@@ -63,11 +94,23 @@ export function addFiles(chatId: ChatId, mode: Mode, files: File[]): void {
     if (taken < MAX_ATTACHMENTS_PER_RUN) uploads.push(uploadOf(file));
     else leftOut.push(file.name);
   }
-  change(chatId, { uploads, leftOut, mode });
+  change(chatId, { uploads, leftOut, mode: modeOf(trayOf(chatId)) ?? mode });
   startNext(chatId);
 }
 
-export function retryUpload(chatId: ChatId, key: number): void {
+/** For the files of an earlier question in the chat, which the server still has. */
+export function addAttachments(chatId: string, attachments: Attachment[]): void {
+  const tray = trayOf(chatId);
+  const added = attachments
+    .filter(({ id }) => !attachmentIdsOf(tray).includes(id))
+    .map((attachment) => ({ key: randomKey(), name: attachment.name, attachment }));
+  const all = [...added, ...tray.uploads];
+  const excess = Math.max(0, all.length - MAX_ATTACHMENTS_PER_RUN);
+  const leftOut = added.slice(0, excess).map(({ name }) => name);
+  change(chatId, { uploads: all.slice(leftOut.length), leftOut });
+}
+
+export function retryUpload(chatId: ChatId, key: string): void {
   changeUpload(chatId, key, { failure: undefined, sent: undefined });
   startNext(chatId);
 }
@@ -87,15 +130,28 @@ export function removeUpload(chatId: ChatId, { key, attachment, cancel }: Upload
   startNext(chatId);
 }
 
-/** A chat's mode is fixed, so the first page's files go up again, to a chat in the new one. */
+/**
+ * A chat's mode is fixed, so the first page's files go up again, to a chat in the new one. If this
+ * page lacks the content of one, they all stay where they are.
+ */
 export function carryOver(mode: Mode): void {
   const tray = trayOf(undefined);
-  if (tray.uploads.length === 0 || tray.mode === mode) return;
+  if ((modeOf(tray) ?? mode) === mode || !canGoUpAgain(tray)) return;
   for (const { cancel } of tray.uploads) cancel?.();
   giveUpChat();
-  const uploads = tray.uploads.map((upload) => (upload.failure ? upload : uploadOf(upload.file)));
+  const uploads = tray.uploads.map((upload) =>
+    upload.failure || !upload.file ? upload : uploadOf(upload.file),
+  );
   change(undefined, { mode, uploads });
   startNext(undefined);
+}
+
+/** Why the files cannot go with a question in `mode`, if that is so. */
+export function modeObstacle(tray: Tray, mode: Mode): string | undefined {
+  const held = modeOf(tray) ?? mode;
+  if (held === mode || canGoUpAgain(tray)) return undefined;
+  const name = MODE_NAMES[held];
+  return `These files were attached in ${name} mode. Go back to it, or remove them and attach them again.`;
 }
 
 /** Waits for the uploads. Rejects if one failed: a question must not go without its file. */
@@ -104,8 +160,27 @@ export async function whenUploaded(chatId: ChatId): Promise<Tray> {
   const failed = trayOf(chatId).uploads.find(({ failure }) => failure);
   if (!failed) return trayOf(chatId);
   throw new Error(
-    `Nothing was sent, because “${failed.file.name}” is not attached. Remove it to ask without it.`,
+    `Nothing was sent, because “${failed.name}” is not attached. Remove it to ask without it.`,
   );
+}
+
+/** Marks the files that the server no longer has. It deletes one that waits for over a day. */
+export async function markExpired(chatId: ChatId): Promise<void> {
+  const tray = trayOf(chatId);
+  const chat_id = chatId ?? tray.chat?.id;
+  if (!chat_id) return;
+  const expired: string[] = [];
+  for (const attachment_id of attachmentIdsOf(tray)) {
+    const params = { path: { chat_id, attachment_id } };
+    await api
+      .GET("/api/v1/chats/{chat_id}/attachments/{attachment_id}", { params })
+      .catch((error: unknown) => hasCode(error, "NOT_FOUND") && expired.push(attachment_id));
+  }
+  const uploads = trayOf(chatId).uploads.map((upload) =>
+    expired.includes(upload.attachment?.id ?? "") ? notAttached(upload, "It has expired.") : upload,
+  );
+  change(chatId, { uploads });
+  if (!chatId && uploads.every(({ failure }) => failure)) giveUpChat();
 }
 
 export function updateHoldingChat(chat: Chat): void {
@@ -118,31 +193,39 @@ export function emptyTray(chatId: ChatId): void {
   useTrays.setState({ [chatId ?? FIRST_PAGE]: EMPTY });
 }
 
-export function emptyAllTrays(): void {
-  for (const chatId of Object.keys(useTrays.getState())) emptyTray(chatId);
+function modeOf({ uploads, mode }: Tray): Mode | undefined {
+  return uploads.length > 0 ? mode : undefined;
+}
+
+function canGoUpAgain({ uploads }: Tray): boolean {
+  return uploads.every(({ file }) => file);
 }
 
 function uploadOf(file: File): Upload {
   const message = `It is larger than ${MAX_FILE_MB} MB. Attach a smaller part.`;
   const failure = file.size > MAX_FILE_MB * 2 ** 20 ? { message, retryable: false } : undefined;
-  return { key: ++lastKey, file, failure };
+  return { key: randomKey(), name: file.name, file, failure };
 }
 
 function startNext(chatId: ChatId): void {
-  for (const upload of trayOf(chatId).uploads.filter(isUnderWay).slice(0, AT_ONCE)) {
-    if (upload.sent === undefined) void start(chatId, upload);
+  for (const { key, file, sent } of trayOf(chatId).uploads.filter(isUnderWay).slice(0, AT_ONCE)) {
+    if (file && sent === undefined) void start(chatId, key, file);
   }
 }
 
-async function start(chatId: ChatId, { key, file }: Upload): Promise<void> {
+async function start(chatId: ChatId, key: string, file: File): Promise<void> {
   const cancelling = new AbortController();
   const report = (fields: Partial<Upload>) => changeUpload(chatId, key, fields);
   report({ sent: 0, cancel: () => cancelling.abort() });
   try {
-    const attachment = await uploadFile(chatId ?? (await holdingChat()).id, file, {
-      signal: cancelling.signal,
-      onProgress: (sent) => report({ sent }),
-    });
+    const attachment = await uploadFile(
+      chatId ?? (trayOf(undefined).chat ?? (await holdingChat())).id,
+      file,
+      {
+        signal: cancelling.signal,
+        onProgress: (sent) => report({ sent }),
+      },
+    );
     report({ attachment });
   } catch (error) {
     // The server's refusal begins with the file's name, which the chip has already.
@@ -167,8 +250,9 @@ async function holdingChat(): Promise<Chat> {
 }
 
 function giveUpChat(): void {
-  trayOf(undefined).opening?.then(
-    ({ id }) => discardIfUnasked(id),
+  const { chat, opening } = trayOf(undefined);
+  Promise.resolve(chat ?? opening).then(
+    (held) => held && discardIfUnasked(held.id),
     () => {},
   );
   change(undefined, { opening: undefined, chat: undefined });
@@ -178,7 +262,7 @@ function change(chatId: ChatId, fields: Partial<Tray>): void {
   useTrays.setState({ [chatId ?? FIRST_PAGE]: { ...trayOf(chatId), ...fields } });
 }
 
-function changeUpload(chatId: ChatId, key: number, fields: Partial<Upload>): void {
+function changeUpload(chatId: ChatId, key: string, fields: Partial<Upload>): void {
   const { uploads } = trayOf(chatId);
   change(chatId, {
     uploads: uploads.map((each) => (each.key === key ? { ...each, ...fields } : each)),

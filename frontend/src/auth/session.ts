@@ -1,14 +1,22 @@
 import { navigate } from "wouter/use-browser-location";
 import { create } from "zustand";
+import { ApiError } from "../api/errors";
 import type { Login } from "../api/types";
-import { forgetStored, readStored, useStored, watchStored, writeStored } from "../lib/storage";
+import {
+  forgetStored,
+  forgetTabStorage,
+  readStored,
+  useStored,
+  watchStored,
+  writeStored,
+} from "../lib/storage";
 
 const TOKEN = "token";
 
-/** Stored keys with this prefix hold the user's own words, and go when they sign out. */
+/** Stored keys with this prefix are the user's own, and go when their login ends, however it does. */
 export const PRIVATE = "private:";
 
-/** Whose words they are. */
+/** The ID of that user. */
 const OWNER = `${PRIVATE}owner`;
 
 export const useSessionUi = create(() => ({
@@ -16,18 +24,23 @@ export const useSessionUi = create(() => ({
   /** Why the dialog opened, if the user had asked for something else. */
   signInReason: "",
   expired: false,
+  /** How many users have been signed out since this page loaded. */
+  departures: 0,
 }));
+
+let presence = new AbortController();
+
+/** Aborts when the user is signed out, so that work they began can stop short of the next person. */
+export function whileUserStays(): AbortSignal {
+  return presence.signal;
+}
 
 export function readToken(): string | null {
   return readStored(TOKEN);
 }
 
-export function useToken(): string | null {
-  return useStored(TOKEN);
-}
-
 export function useSignedIn(): boolean {
-  return useToken() !== null;
+  return useStored(TOKEN) !== null;
 }
 
 export function openSignIn(): void {
@@ -38,32 +51,59 @@ export function openSignInBecause(signInReason: string): void {
   useSessionUi.setState({ signInOpen: true, signInReason });
 }
 
-/** What another account left, by expiring or by being replaced, goes first. */
+/** What a guest wrote stays, and becomes the account's. What another account wrote goes first. */
 export function beginSession({ token, user }: Login): void {
-  if ((readStored(OWNER) ?? user.id) !== user.id) forgetStored(PRIVATE);
+  if (readToken() && readStored(OWNER) !== user.id) forgetUser();
   writeStored(OWNER, user.id);
-  writeStored(TOKEN, token);
+  replaceToken(token);
   useSessionUi.setState({ signInOpen: false, expired: false });
+}
+
+/** For another token of the same account. */
+export function replaceToken(token: string): void {
+  writeStored(TOKEN, token);
 }
 
 export function endSession(): void {
   navigate("/");
+  forgetUser();
+}
+
+/** For a login that the server refuses: it expired or was revoked, or its account was deleted. */
+export function expireSession(): void {
+  forgetUser();
+  useSessionUi.setState({ expired: true });
+}
+
+/** The token goes first, so that no other tab sees it without its owner. */
+function forgetUser(): void {
   writeStored(TOKEN, null);
   forgetStored(PRIVATE);
 }
 
-/** Drafts stay, since the user did not choose to leave. */
-export function expireSession(): void {
-  writeStored(TOKEN, null);
-  useSessionUi.setState({ expired: true });
+interface Watcher {
+  /** A guest has signed in. */
+  onArrival(): void;
+  /** A user has been signed out, or replaced by another. */
+  onDeparture(): void;
 }
 
-/** Calls back when any tab signs in or out. */
-export function watchSession(listener: () => void): () => void {
-  let known = readToken();
+/** Follows who is signed in, whichever tab changes that. Call it once, as the page loads. */
+export function watchSession({ onArrival, onDeparture }: Watcher): () => void {
+  // Earlier versions of the app kept a user's words after their login had expired.
+  if (!readToken() && readStored(OWNER)) forgetUser();
+
+  const signedInAs = () => (readToken() ? (readStored(OWNER) ?? "") : null);
+  let known = signedInAs();
   return watchStored(() => {
-    if (known === readToken()) return;
-    known = readToken();
-    listener();
+    const before = known;
+    known = signedInAs();
+    if (known === before) return;
+    forgetTabStorage();
+    if (before === null) return onArrival();
+    presence.abort(new ApiError("You have been signed out.", "INVALID_TOKEN", 401));
+    presence = new AbortController();
+    onDeparture();
+    useSessionUi.setState(({ departures }) => ({ departures: departures + 1 }));
   });
 }

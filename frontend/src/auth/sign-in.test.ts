@@ -5,31 +5,39 @@ import { expireSession, PRIVATE } from "./session";
 import { enter } from "./sign-in";
 
 const NOTE = `${PRIVATE}note:regular`;
+const WRITTEN = ["In view", "Out of view", "Note"];
+const NOTHING = ["", "", null];
 
 const signIn = (id: string) => enter({ token: `token of ${id}`, user: { id, email: "" } }, "/");
 const left = () => [readDraft(undefined), readDraft("chat"), readStored(NOTE)];
 
-beforeEach(async () => {
-  forgetStored("");
-  writeStored(NOTE, "Note");
-  await signIn("first");
+function write() {
   writeDraft(undefined, "In view");
   writeDraft("chat", "Out of view");
-});
+  writeStored(NOTE, "Note");
+}
 
-test("an account gets its words back after its session expired", async () => {
-  expireSession();
+beforeEach(async () => {
+  forgetStored("");
+  write();
   await signIn("first");
-  expect(left()).toEqual(["In view", "Out of view", "Note"]);
 });
 
-test("another account then gets only the draft that it had in view as a guest", async () => {
+test("a guest's words follow them into their account, and stay when it signs in again", async () => {
+  expect(left()).toEqual(WRITTEN);
+  await signIn("first");
+  expect(left()).toEqual(WRITTEN);
+});
+
+test("a refused login takes the user's words with it, and not the next guest's", async () => {
   expireSession();
+  expect(left()).toEqual(NOTHING);
+  write();
   await signIn("second");
-  expect(left()).toEqual(["In view", "", null]);
+  expect(left()).toEqual(WRITTEN);
 });
 
 test("an account that replaces another by a link gets none of its words", async () => {
   await signIn("second");
-  expect(left()).toEqual(["", "", null]);
+  expect(left()).toEqual(NOTHING);
 });

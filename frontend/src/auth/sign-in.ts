@@ -1,8 +1,7 @@
-import { api, bearer, dataOf } from "../api/client";
+import { anonymousApi, dataOf } from "../api/client";
 import type { Login } from "../api/types";
 import { chatIdIn, claimChat, forgetOpenGuestChat } from "../chats/guest-chat";
-import { readDraft, writeDraft } from "../composer/choices";
-import { beginSession, readToken } from "./session";
+import { beginSession } from "./session";
 
 export function codeIn(link: string): string | undefined {
   return /#code=([^&\s]+)/.exec(link)?.[1];
@@ -15,19 +14,16 @@ export async function enter(login: Login, page: string): Promise<boolean> {
   const kept =
     chatId !== undefined && (await claimChat(chatId, login.token).then(Boolean, () => false));
   forgetOpenGuestChat();
-  // A guest's draft on this page comes along, whoever was signed in before.
-  const draft = readToken() ? "" : readDraft(chatId);
   beginSession(login);
-  if (draft) writeDraft(chatId, draft);
   return kept;
 }
 
 export async function signInWithCode(code: string, page: string): Promise<boolean> {
-  const login = await dataOf(api.POST("/api/v1/auth/link", { body: { code } }));
+  const login = await dataOf(anonymousApi.POST("/api/v1/auth/link", { body: { code } }));
   return enter(login, page);
 }
 
-/** Takes a token or a whole sign-in link. A token is kept only once the server accepts it. */
+/** Takes a token or a whole sign-in link. A token is exchanged for a login, and never kept. */
 export async function signInWithPasted(pasted: string, page: string): Promise<boolean> {
   const code = codeIn(pasted);
   if (code) return signInWithCode(code, page);
@@ -36,7 +32,6 @@ export async function signInWithPasted(pasted: string, page: string): Promise<bo
   if (!/^[\w.~+/=-]+$/.test(token)) {
     throw new Error("That is neither a token nor a sign-in link. Paste it with nothing around it.");
   }
-  const { user } = await dataOf(api.GET("/api/v1/me", { headers: bearer(token) }));
-  if (!user) throw new Error("That token belongs to no account.");
-  return enter({ token, user }, page);
+  const login = await dataOf(anonymousApi.POST("/api/v1/auth/token", { body: { token } }));
+  return enter(login, page);
 }

@@ -8,6 +8,7 @@ import { forgetPriorArtOf } from "../decisions/kept";
 import { announceChange } from "../runs/chat-cache";
 import { forgetRunDraftsOf } from "../runs/drafts";
 import { chatIdIn } from "./guest-chat";
+import { unlistGuestChat } from "./guest-chat-list";
 
 export async function renameChat(chatId: string, title: string): Promise<void> {
   const params = { path: { chat_id: chatId } };
@@ -23,6 +24,7 @@ export async function deleteChat(chatId: string): Promise<void> {
   });
   if (chatIdIn(location.pathname) === chatId) navigate("/", { replace: true });
   queryClient.removeQueries({ queryKey: keys.chat(chatId) });
+  unlistGuestChat(chatId);
   emptyTray(chatId);
   writeDraft(chatId, "");
   forgetRunDraftsOf(chatId);

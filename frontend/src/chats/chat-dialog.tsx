@@ -3,12 +3,12 @@ import { type RefObject, useId, useRef, useState } from "react";
 import type { ChatSummary } from "../api/types";
 import { MAX_TITLE_CHARS } from "../composer/limits";
 import { ExportDialog } from "../exports/export-button";
-import { ConfirmDialog } from "../ui/confirm-dialog";
 import { ErrorCallout } from "../ui/error-callout";
 import { Form, LineField } from "../ui/form";
 import { Modal } from "../ui/modal";
-import { deleteChat, renameChat } from "./actions";
+import { renameChat } from "./actions";
 import type { ChatAction } from "./chat-row";
+import DeleteDialog from "./delete-dialog";
 
 interface Props {
   chat: ChatSummary;
@@ -57,22 +57,5 @@ function RenameDialog({ chat, onClose }: Props) {
         </div>
       </Form>
     </Modal>
-  );
-}
-
-function DeleteDialog({ chat, focusAfterDelete, onClose }: Props) {
-  return (
-    <ConfirmDialog
-      title="Delete this chat?"
-      verb="Delete"
-      focusAfter={focusAfterDelete}
-      onConfirm={() => deleteChat(chat.id)}
-      onClose={onClose}
-    >
-      <strong dir="auto">“{chat.title}”</strong> will be deleted for good, with any decisions
-      recorded in it.
-      {chat.running && " Its run will be stopped."}
-      {chat.shared && " Its share link will stop working."}
-    </ConfirmDialog>
   );
 }

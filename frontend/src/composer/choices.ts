@@ -1,11 +1,14 @@
 // What the composer remembers across reloads. Stored values may be stale or damaged.
 import { useMemo } from "react";
 import { useRoster } from "../api/queries";
-import type { Mode, ModelList } from "../api/types";
+import type { Mode, ModelList, Run } from "../api/types";
 import { PRIVATE, useSignedIn } from "../auth/session";
+import { asParagraphs } from "../lib/format";
 import { parseList, readStored, useStored, writeStored } from "../lib/storage";
 import { DEFAULT_ROUNDS, MAX_ROUNDS, MIN_ROUNDS } from "./limits";
 import { idsOf, type Named, type Seating, seatingOf } from "./seating";
+
+const SEARCH = `${PRIVATE}search`;
 
 type Choice<T> = [value: T, set: (value: T) => void];
 
@@ -21,7 +24,7 @@ export function useRounds(): Choice<number> {
 }
 
 export function usePause(): Choice<boolean> {
-  return [useStored("pause") === "on", (on) => writeStored("pause", on ? "on" : null)];
+  return [useStored("pause") === "on", (on) => writeSwitch("pause", on)];
 }
 
 export function useSeating(list: ModelList | undefined): Seating {
@@ -50,9 +53,20 @@ export function rememberSeating({ models, roles, template }: Named): void {
 
 /** It sends words to a third party, so it is not left on for the browser's next user. */
 export function useWebSearch(list: ModelList | undefined): Choice<boolean> {
-  const key = `${PRIVATE}search`;
   const possible = useSignedIn() && list?.search === true;
-  return [useStored(key) === "on" && possible, (on) => writeStored(key, on ? "on" : null)];
+  return [useStored(SEARCH) === "on" && possible, (on) => writeSwitch(SEARCH, on)];
+}
+
+/** Chooses the council and the options that `run` had. */
+export function chooseAsIn(run: Run): void {
+  rememberSeating({
+    models: run.seats.map(({ model }) => model),
+    roles: run.seats.map(({ role }) => role?.id ?? null),
+    template: run.template?.id ?? null,
+  });
+  writeStored("rounds", String(run.rounds));
+  writeSwitch("pause", run.pause);
+  writeSwitch(SEARCH, run.web_search);
 }
 
 export function resetCouncil(): void {
@@ -71,6 +85,12 @@ export function writeDraft(chatId: string | undefined, text: string): void {
   writeStored(draftKey(chatId), text || null);
 }
 
+/** Puts `text` ahead of whatever the draft holds already. */
+export function addToDraft(chatId: string | undefined, text: string): void {
+  const draft = readDraft(chatId);
+  if (!draft.startsWith(text)) writeDraft(chatId, asParagraphs(text, draft));
+}
+
 /** A new chat starts with its mode's last note. An existing chat keeps its own. */
 export function useNote(mode: Mode, chatId: string | undefined, savedNote = ""): Choice<string> {
   const modeKey = `${PRIVATE}note:${mode}`;
@@ -86,6 +106,10 @@ export function useNote(mode: Mode, chatId: string | undefined, savedNote = ""):
 
 export function forgetUnsentNote(chatId: string): void {
   writeStored(unsentNoteKey(chatId), null);
+}
+
+function writeSwitch(key: string, on: boolean): void {
+  writeStored(key, on ? "on" : null);
 }
 
 function draftKey(chatId: string | undefined): string {

@@ -65,7 +65,13 @@ test.each([
 
 test("the estimate counts every call, and the transcript that each one reads", () => {
   const model = aModel("m", { prompt_usd_per_1m: 1, completion_usd_per_1m: 10 });
-  const plan = { council: [model, model], organizer: model, checked: false, rounds: 1, chars: 400 };
+  const plan = {
+    council: [model, model],
+    organizer: model,
+    checked: false,
+    rounds: 1,
+    tokens: 100,
+  };
   const promptTokens = 2 * 500 + 2 * 1500 + 2500;
   expect(countHits(plan)).toBe(5);
   expect(estimateUsd(plan)).toBeCloseTo((promptTokens + 5 * 500 * 10) / 1e6, 9);
@@ -75,9 +81,10 @@ test("the estimate counts every call, and the transcript that each one reads", (
 test("the support check is one more hit, at the checker's own price", () => {
   const free = aModel("free", { prompt_usd_per_1m: 0, completion_usd_per_1m: 0 });
   const checker = aModel("c", { prompt_usd_per_1m: 1, completion_usd_per_1m: 10 });
-  const plan = { council: [free, free], organizer: free, checked: true, rounds: 1, chars: 400 };
+  const plan = { council: [free, free], organizer: free, checked: true, rounds: 1, tokens: 100 };
   expect(countHits(plan)).toBe(6);
-  expect(estimateUsd({ ...plan, checker })).toBeCloseTo((2500 + 500 * 10) / 1e6, 9);
+  expect(estimateUsd({ ...plan, checker })).toBeCloseTo((2400 + 500 * 10) / 1e6, 9);
+  expect(estimateUsd({ ...plan, checker, tokens: 77_000 })).toBe(estimateUsd({ ...plan, checker }));
   expect(estimateUsd(plan)).toBeNull();
   expect(trimToFit(plan, 5)).toBeUndefined();
 });

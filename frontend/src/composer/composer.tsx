@@ -1,10 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { ArrowUp, LoaderCircle, Square } from "lucide-react";
 import { memo, type RefObject, useEffect, useRef } from "react";
 import { useMe, useModels } from "../api/queries";
 import type { Mode, Run } from "../api/types";
 import { AttachButton, askToSignInForFiles, DropZone, pasteFiles } from "../attachments/intake";
-import { addFiles, attachmentIdsOf, carryOver, useTray } from "../attachments/tray";
+import { addFiles, attachmentIdsOf, carryOver, modeObstacle, useTray } from "../attachments/tray";
 import { TrayView } from "../attachments/tray-view";
 import { useSignedIn } from "../auth/session";
 import { MeterNotice } from "../context/meter-notice";
@@ -14,9 +13,11 @@ import { useMeter } from "../context/use-meter";
 import { keepPriorArt, textOf, useKeptPriorArt } from "../decisions/kept";
 import { PriorArt } from "../decisions/prior-art";
 import { countCodePoints } from "../lib/code-points";
+import { offerField } from "../lib/focus";
 import { formatNumber } from "../lib/format";
 import { submitOnEnter } from "../lib/keyboard";
 import { stopRun } from "../runs/actions";
+import { addToUnsentNote, noteField } from "../steering/unsent-note";
 import { Callout } from "../ui/callout";
 import { ErrorCallout } from "../ui/error-callout";
 import { Form } from "../ui/form";
@@ -38,6 +39,7 @@ import { NoteControl, RoundsControl } from "./options";
 import { Remarks } from "./remarks";
 import { idsOf } from "./seating";
 import { GoneNotice, TemplateTag } from "./seating-notes";
+import { SendButton, StopButton } from "./send-and-stop";
 import { ToolsControl } from "./tools";
 import { useSend } from "./use-send";
 import "./composer.css";
@@ -50,8 +52,10 @@ interface Props {
   activeRunId?: string;
   /** Whether that run has begun and has no turns yet. */
   starting?: boolean;
-  /** Whether that run waits for the person. */
-  waiting?: boolean;
+  /** That run, while it waits for the person. */
+  paused?: Run;
+  /** Whether the server has lost the chat, so that nothing can be sent to it. */
+  lost?: boolean;
   fieldRef?: RefObject<HTMLTextAreaElement | null>;
   onSent?(run: Run): void;
   onCompacting?(compacting: boolean): void;
@@ -59,6 +63,7 @@ interface Props {
 
 export const Composer = memo(function Composer(props: Props) {
   const { mode, chatId, savedNote, activeRunId, starting = false, onSent, onCompacting } = props;
+  const { paused, lost = false } = props;
   const list = useModels().data;
   const me = useMe().data;
   const maxChars = me?.max_question_chars ?? Number.POSITIVE_INFINITY;
@@ -83,9 +88,12 @@ export const Composer = memo(function Composer(props: Props) {
   const lineup = { council, rounds, checked };
   const seated = list?.status === "ready" && council.length >= MIN_SEATS;
   const barred = me?.user === null && !me.guests_allowed;
-  const sendable = seated && !barred && draft.trim() !== "" && chars <= maxChars && !send.isPending;
+  const open = seated && !barred && !lost;
+  const written = draft.trim() !== "" && chars <= maxChars && !modeObstacle(tray, mode);
+  const sendable = open && written && !send.isPending && !activeRunId;
+  const ready = sendable || paused !== undefined;
   const invitation = chatId ? "Ask a follow-up" : "Put a question to the council";
-  const error = send.error ?? (stop.variables === activeRunId ? stop.error : null);
+  const error = lost ? null : (send.error ?? (stop.variables === activeRunId ? stop.error : null));
 
   const choices = { rounds, web_search: webSearch };
   const ids = idsOf(seating);
@@ -93,19 +101,19 @@ export const Composer = memo(function Composer(props: Props) {
     chatId: chatId ?? tray.chat?.id,
     mode,
     query: { ...choices, model: ids.models, attachment_id: attachmentIdsOf(tray) },
-    enabled: seated && !barred,
+    enabled: open,
     starting,
   });
   const noteTokens =
     estimateTokens(note) - estimateTokens(savedNote ?? tray.chat?.context_note ?? "");
-  const background = textOf(priorArt);
-  const reading =
-    meter.context && readingOf(meter.context, estimateTokens(draft + background) + noteTokens);
+  const draftTokens = estimateTokens(draft + textOf(priorArt)) + noteTokens;
+  const reading = meter.context && readingOf(meter.context, draftTokens);
+  const { history_tokens = 0, attachment_tokens = 0 } = meter.context ?? {};
 
   useEffect(() => onCompacting?.(meter.compacting), [onCompacting, meter.compacting]);
   useEffect(() => {
-    if (!chatId && !send.isPending) carryOver(mode);
-  }, [chatId, mode, send.isPending]);
+    if (!chatId && !send.isPending && tray.uploads.length > 0) carryOver(mode);
+  }, [chatId, mode, send.isPending, tray.uploads]);
 
   function dismissErrors() {
     if (send.error) send.reset();
@@ -124,7 +132,15 @@ export const Composer = memo(function Composer(props: Props) {
     addFiles(chatId, mode, files);
   }
 
+  /** It is not sent from here: the words may have been begun as a follow-up. */
+  function moveToNote(run: Run) {
+    addToUnsentNote(run, draft);
+    setDraft("");
+    noteField()?.focus();
+  }
+
   function submit() {
+    if (paused) return moveToNote(paused);
     meter.dismissError();
     const prior_art_ids = priorArt.map(({ id }) => id);
     const question = { mode, note, question: draft, pause, prior_art_ids, ...ids, ...choices };
@@ -140,7 +156,7 @@ export const Composer = memo(function Composer(props: Props) {
       )}
       {error && !isShortOfHits(error) && <ErrorCallout error={error} />}
       {/* A run under way holds hits that may yet come back. */}
-      {me && seated && !barred && !activeRunId && !send.isPending && (
+      {me && open && !activeRunId && !send.isPending && (
         <Shortfall
           me={me}
           refusal={send.error}
@@ -160,17 +176,23 @@ export const Composer = memo(function Composer(props: Props) {
       <MeterNotice meter={meter} reading={activeRunId || error ? undefined : reading} />
       <Form
         className="composer"
-        ready={sendable && !activeRunId}
+        ready={ready}
         data-docked={chatId ? "" : undefined}
         onSubmit={submit}
       >
         <TemplateTag seating={seating} onChange={backToField} />
         <TrayView chatId={chatId} tray={tray} sending={send.isPending} onChange={backToField} />
-        <Remarks tray={tray} council={council} webSearch={webSearch} sending={send.isPending} />
+        <Remarks
+          tray={tray}
+          mode={mode}
+          council={council}
+          webSearch={webSearch}
+          sending={send.isPending}
+        />
         <textarea
           ref={field}
           aria-label="Your question"
-          placeholder={props.waiting ? "The council is waiting" : invitation}
+          placeholder={paused ? "Add to the steering note" : invitation}
           dir="auto"
           enterKeyHint="send"
           readOnly={send.isPending}
@@ -188,12 +210,21 @@ export const Composer = memo(function Composer(props: Props) {
             <RoundsControl rounds={rounds} onChange={setRounds} />
             <ToolsControl list={list} council={council} />
             <NoteControl mode={mode} note={note} onChange={setNote} />
-            {seated && (
+            {activeRunId && (
+              <StopButton
+                busy={stop.isPending}
+                onStop={() => {
+                  stop.mutate(activeRunId);
+                  offerField(field.current);
+                }}
+              />
+            )}
+            {seated && !activeRunId && (
               <CostEstimate
                 {...lineup}
                 organizer={organizer}
                 checker={checker}
-                chars={chars + background.length}
+                tokens={Math.max(0, draftTokens + history_tokens + attachment_tokens)}
               />
             )}
           </div>
@@ -202,16 +233,11 @@ export const Composer = memo(function Composer(props: Props) {
           <AttachButton onFiles={attach} disabled={send.isPending} />
           {reading && <Ring reading={reading} meter={meter} busy={Boolean(activeRunId)} />}
         </div>
-        <button
-          type={activeRunId ? "button" : "submit"}
-          className="button primary composer-send"
-          aria-label={activeRunId ? "Stop" : "Send"}
-          aria-disabled={activeRunId ? stop.isPending : !sendable}
-          // The second click of a double click on Send must not land on Stop.
-          onClick={(event) => activeRunId && event.detail < 2 && stop.mutate(activeRunId)}
-        >
-          <SendIcon busy={send.isPending || stop.isPending} running={Boolean(activeRunId)} />
-        </button>
+        <SendButton
+          ready={ready}
+          sending={send.isPending}
+          council={paused ? "paused" : activeRunId ? "working" : "idle"}
+        />
         <DropZone onFiles={attach} />
       </Form>
       {me?.user && (
@@ -237,20 +263,12 @@ export const Composer = memo(function Composer(props: Props) {
   );
 });
 
-/** Takes the focus, unless that would raise a phone's keyboard or interrupt a walk along tabs. */
+/** Takes the focus, unless that would interrupt a walk along tabs. */
 function useFocusedField(given: Props["fieldRef"]) {
   const own = useRef<HTMLTextAreaElement>(null);
   const field = given ?? own;
   useEffect(() => {
-    const onTab = document.activeElement?.getAttribute("role") === "tab";
-    if (onTab || matchMedia("(pointer: coarse)").matches) return;
-    field.current?.focus({ preventScroll: true });
-    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+    if (document.activeElement?.getAttribute("role") !== "tab") offerField(field.current);
   }, [field]);
   return field;
-}
-
-function SendIcon({ busy, running }: { busy: boolean; running: boolean }) {
-  if (busy) return <LoaderCircle className="spin" />;
-  return running ? <Square className="stop-icon" /> : <ArrowUp />;
 }

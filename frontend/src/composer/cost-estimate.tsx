@@ -38,5 +38,5 @@ export function CostEstimate(plan: Plan) {
 function aboutMoney(usd: number | null): string {
   if (usd === null) return "There is no estimate in money, because a model has no listed price.";
   if (usd === 0) return "These models cost nothing to call.";
-  return `About ${formatUsd(usd)} at list prices, if replies run to ${REPLY_TOKENS} tokens. Reasoning and the chat's history cost more.`;
+  return `About ${formatUsd(usd)} at list prices, with the files and the chat so far, if replies run to ${REPLY_TOKENS} tokens. Reasoning and searches cost more.`;
 }

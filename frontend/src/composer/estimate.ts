@@ -2,7 +2,6 @@ import type { Model } from "../api/types";
 import { MIN_ROUNDS, MIN_SEATS } from "./limits";
 import type { Seat } from "./seating";
 
-const CHARS_PER_TOKEN = 4;
 const INSTRUCTION_TOKENS = 400;
 export const REPLY_TOKENS = 500;
 
@@ -13,8 +12,8 @@ export interface Plan {
   checked: boolean;
   checker?: Model;
   rounds: number;
-  /** The length of the question, its context note and its prior art. */
-  chars: number;
+  /** Those of the question and all that goes with it: note, prior art, files and history. */
+  tokens: number;
 }
 
 export type Lineup = Pick<Plan, "council" | "rounds" | "checked">;
@@ -36,20 +35,22 @@ export function trimToFit({ council, rounds, checked }: Lineup, hits: number): L
 
 /** A rough cost, in which each call reads all earlier rounds. Null if any price is unknown. */
 export function estimateUsd(plan: Plan): number | null {
-  const { council, organizer, checked, checker, rounds, chars } = plan;
-  const callers = [...Array.from({ length: rounds + 1 }, () => council), [organizer]];
-  // The checker reads the cited turns, which may be all that the organizer read.
-  if (checked) callers[rounds + 1] = [organizer, checker];
+  const { council, organizer, checked, checker, rounds, tokens } = plan;
+  const transcript = (earlierRounds: number) => earlierRounds * council.length * REPLY_TOKENS;
+  const calls: [Model | undefined, number][] = [[organizer, tokens + transcript(rounds + 1)]];
+  for (let round = 0; round <= rounds; round++) {
+    for (const seat of council) calls.push([seat, tokens + transcript(round)]);
+  }
+  // The checker reads no file or history. It reads the cited turns, which may be all of them.
+  if (checked) calls.push([checker, transcript(rounds + 1)]);
+
   let usd = 0;
-  for (const [earlierRounds, models] of callers.entries()) {
-    const transcript = earlierRounds * council.length * REPLY_TOKENS;
-    const prompt = INSTRUCTION_TOKENS + chars / CHARS_PER_TOKEN + transcript;
-    for (const model of models) {
-      if (!model || model.prompt_usd_per_1m === null || model.completion_usd_per_1m === null) {
-        return null;
-      }
-      usd += (prompt * model.prompt_usd_per_1m + REPLY_TOKENS * model.completion_usd_per_1m) / 1e6;
+  for (const [model, read] of calls) {
+    if (!model || model.prompt_usd_per_1m === null || model.completion_usd_per_1m === null) {
+      return null;
     }
+    const prompt = INSTRUCTION_TOKENS + read;
+    usd += (prompt * model.prompt_usd_per_1m + REPLY_TOKENS * model.completion_usd_per_1m) / 1e6;
   }
   return usd;
 }

@@ -1,19 +1,22 @@
-import type { Model } from "../api/types";
-import { isUnderWay, type Tray } from "../attachments/tray";
+import type { Mode, Model } from "../api/types";
+import { isUnderWay, modeObstacle, type Tray } from "../attachments/tray";
 import { formatList } from "../lib/format";
 import { MAX_ATTACHMENTS_PER_RUN } from "./limits";
 import { cannotSearch, cannotSeeImages } from "./seat-limits";
 
 interface Props {
   tray: Tray;
+  mode: Mode;
   council: Model[];
   webSearch: boolean;
   sending: boolean;
 }
 
 /** What will not go as the reader may expect with these files, tools and seats. */
-export function Remarks({ tray: { uploads, leftOut }, council, webSearch, sending }: Props) {
+export function Remarks({ tray, mode, council, webSearch, sending }: Props) {
+  const { uploads, leftOut } = tray;
   const remarks = [
+    modeObstacle(tray, mode),
     leftOut.length > 0 &&
       `A question takes ${MAX_ATTACHMENTS_PER_RUN} files. Left out: ${formatList(leftOut)}.`,
     uploads.some(({ attachment }) => attachment?.kind === "image") && cannotSeeImages(council),

@@ -4,9 +4,17 @@ import { api, dataOf } from "../api/client";
 import { hasCode } from "../api/errors";
 import { keys, queryClient } from "../api/queries";
 import type { Chat, Mode, Run } from "../api/types";
-import { attachmentIdsOf, emptyTray, updateHoldingChat, whenUploaded } from "../attachments/tray";
+import {
+  attachmentIdsOf,
+  emptyTray,
+  markExpired,
+  updateHoldingChat,
+  whenUploaded,
+} from "../attachments/tray";
+import { whileUserStays } from "../auth/session";
 import { createChat, discardIfUnasked } from "../chats/unasked-chat";
 import { dropPriorArt, dropRefusedPriorArt } from "../decisions/kept";
+import { randomKey } from "../lib/random-key";
 import { parseList, readStored, writeStored } from "../lib/storage";
 import { announceRun, refreshChat } from "../runs/chat-cache";
 import { attemptKey } from "../runs/drafts";
@@ -36,6 +44,8 @@ interface Attempt {
 
 export function useSend(chatId: string | undefined, savedNote: string | undefined) {
   const unanswered = useRef<Attempt>(undefined);
+  // `isPending` is true only from the next render, and a second press can come before that.
+  const sending = useRef(false);
   // It is stored too, because a reload is what people try when the server does not answer.
   const key = attemptKey(chatId);
 
@@ -47,7 +57,10 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
   }
 
   async function send(asked: Question): Promise<Run> {
+    const stay = whileUserStays();
     const tray = await whenUploaded(chatId);
+    // Signing out ends the uploads too, and the question must not then go as a guest's.
+    stay.throwIfAborted();
     const request = { ...asked, attachment_ids: attachmentIdsOf(tray) };
     const fingerprint = JSON.stringify(request);
     if (unanswered.current?.fingerprint !== fingerprint) {
@@ -81,8 +94,21 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
     });
   }
 
-  return useMutation({
-    mutationFn: send,
+  /** Where a refusal is about a file that has expired, it says which. */
+  async function sendOrExplain(asked: Question): Promise<Run> {
+    try {
+      return await send(asked);
+    } catch (error) {
+      if (hasCode(error, "UNKNOWN_ATTACHMENT") || hasCode(error, "NOT_FOUND")) {
+        await markExpired(chatId);
+        await whenUploaded(chatId);
+      }
+      throw error;
+    }
+  }
+
+  const mutation = useMutation({
+    mutationFn: sendOrExplain,
     onSuccess(run, { question, prior_art_ids }) {
       const newChat = settle()?.newChat;
       if (newChat) queryClient.setQueryData(keys.chat(newChat.id), newChat);
@@ -103,7 +129,17 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
       for (const queryKey of [keys.models, keys.roster, keys.me, keys.priorArt])
         void queryClient.invalidateQueries({ queryKey });
     },
+    onSettled() {
+      sending.current = false;
+    },
   });
+
+  const mutate: typeof mutation.mutate = (...given) => {
+    if (sending.current) return;
+    sending.current = true;
+    mutation.mutate(...given);
+  };
+  return { ...mutation, mutate };
 }
 
 async function saveNote(chatId: string, note: string): Promise<Chat> {
@@ -117,9 +153,4 @@ async function saveNote(chatId: string, note: string): Promise<Chat> {
   queryClient.setQueryData<Chat>(keys.chat(chatId), (chat) => chat && { ...chat, context_note });
   forgetUnsentNote(chatId);
   return saved;
-}
-
-/** A page on plain HTTP has no `crypto.randomUUID`. */
-function randomKey(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }

@@ -1,4 +1,4 @@
-import { CircleStop, FoldVertical } from "lucide-react";
+import { FoldVertical } from "lucide-react";
 import { useModels } from "../api/queries";
 import { openSignInBecause, useSignedIn } from "../auth/session";
 import { formatNumber } from "../lib/format";
@@ -82,20 +82,27 @@ function Compact({ reading, meter, busy }: BreakdownProps) {
     );
   }
   const obstacle = obstacleTo(reading, busy);
-  const disabled = !meter.compacting && obstacle !== undefined;
+  const disabled = meter.compacting || obstacle !== undefined;
   return (
     <>
-      <button
-        type="button"
-        className="button"
-        aria-disabled={disabled}
-        onClick={() => disabled || (meter.compacting ? meter.stop() : meter.compact())}
-      >
-        {meter.compacting ? <CircleStop /> : <FoldVertical />}
-        {meter.compacting ? "Stop compacting" : "Compact now"}
-      </button>
+      {/* Two buttons, so that a second press on the first does not stop what it began. */}
+      <div className="context-actions">
+        <button
+          type="button"
+          className="button"
+          aria-disabled={disabled}
+          onClick={() => disabled || meter.compact()}
+        >
+          <FoldVertical /> Compact now
+        </button>
+        {meter.compacting && (
+          <button type="button" className="button" onClick={meter.stop}>
+            Stop compacting
+          </button>
+        )}
+      </div>
       <p className="hint context-footnote">
-        {disabled ? obstacle : "It costs no hits, and every run stays in the chat."}
+        {obstacle ?? "It costs no hits, and every run stays in the chat."}
       </p>
     </>
   );

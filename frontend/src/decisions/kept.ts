@@ -45,11 +45,6 @@ export function forgetPriorArtOf(chatId: string): void {
   store(parse(readStored(KEY)).filter((kept) => kept.draft !== chatId && kept.chat_id !== chatId));
 }
 
-/** Unlike a draft, it must not wait for whoever signs in after a session has expired. */
-export function forgetPriorArt(): void {
-  store([]);
-}
-
 /** About what the models will read of them. */
 export function textOf(decisions: Decision[]): string {
   return decisions

@@ -50,3 +50,8 @@ const MOMENT = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "
 export function formatMoment(timestamp: string): string {
   return MOMENT.format(new Date(timestamp));
 }
+
+/** Joins those of the texts that are not blank. */
+export function asParagraphs(...texts: string[]): string {
+  return texts.filter((text) => text.trim() !== "").join("\n\n");
+}

@@ -2,6 +2,9 @@ import { useSyncExternalStore } from "react";
 
 const PREFIX = "roundtable:";
 
+/** A page that the Back button brings out of the browser's cache has missed its storage events. */
+const CHANGES = ["storage", "pageshow"];
+
 /** Holds what localStorage refused, because it is full or blocked, until the page closes. */
 const unsaved = new Map<string, string | null>();
 const listeners = new Set<() => void>();
@@ -34,20 +37,33 @@ export function forgetStored(keyPrefix: string): void {
 
 function savedKeys(): string[] {
   try {
-    const ours = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    return ours.map((key) => key.slice(PREFIX.length));
+    return ourKeysIn(localStorage);
   } catch {
     return [];
   }
 }
 
+/** Empties this tab's `sessionStorage` of the app's keys. */
+export function forgetTabStorage(): void {
+  try {
+    for (const key of ourKeysIn(sessionStorage)) sessionStorage.removeItem(PREFIX + key);
+  } catch {
+    // Storage that is blocked holds nothing.
+  }
+}
+
+function ourKeysIn(storage: Storage): string[] {
+  const ours = Object.keys(storage).filter((key) => key.startsWith(PREFIX));
+  return ours.map((key) => key.slice(PREFIX.length));
+}
+
 /** Calls back after any write, in this tab or another. */
 export function watchStored(listener: () => void): () => void {
   listeners.add(listener);
-  addEventListener("storage", listener);
+  for (const type of CHANGES) addEventListener(type, listener);
   return () => {
     listeners.delete(listener);
-    removeEventListener("storage", listener);
+    for (const type of CHANGES) removeEventListener(type, listener);
   };
 }
 

@@ -1,8 +1,11 @@
-import { useState } from "react";
-import { isRefusal } from "../api/errors";
+import { useCallback, useRef, useState } from "react";
 import { useModels } from "../api/queries";
+import type { Run } from "../api/types";
 import { useOpenGuestChat } from "../chats/guest-chat";
+import { useGuestChatListing } from "../chats/guest-chat-list";
+import { LostChatNotice } from "../chats/lost-chat";
 import { SaveOffer } from "../chats/save-offer";
+import { draftAgain } from "../composer/ask-again";
 import { Composer } from "../composer/composer";
 import { useChat } from "../runs/use-chat";
 import { Thread } from "../thread/thread";
@@ -11,11 +14,17 @@ import { MissingChatPage, ServerErrorPage } from "./error-pages";
 import "./chat-page.css";
 
 export function ChatPage({ chatId }: { chatId: string }) {
-  const { chat, error, refetch, activeRunId, connected } = useChat(chatId);
+  const { chat, lost, missing, error, refetch, activeRunId, connected } = useChat(chatId);
   const models = useModels().data?.models;
   const [compacting, setCompacting] = useState(false);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const askAgain = useCallback((run: Run) => {
+    draftAgain(run);
+    field.current?.focus();
+  }, []);
   useOpenGuestChat(chat);
-  if (isRefusal(error)) return <MissingChatPage />;
+  useGuestChatListing(chatId, lost || missing ? "gone" : chat);
+  if (missing) return <MissingChatPage chatId={chatId} />;
   if (!chat && error) return <ServerErrorPage error={error} onRetry={refetch} />;
   if (!chat) return <Loading label="Loading the chat" />;
 
@@ -32,16 +41,20 @@ export function ChatPage({ chatId }: { chatId: string }) {
         compacting={compacting}
         owned
         reconnecting={!connected}
+        onAskAgain={lost ? undefined : askAgain}
       />
       <div className="chat-dock">
-        {!chat.saved && <SaveOffer chatId={chat.id} />}
+        {lost && <LostChatNotice chatId={chat.id} />}
+        {!lost && !chat.saved && <SaveOffer chatId={chat.id} />}
         <Composer
           mode={chat.mode}
           chatId={chat.id}
           savedNote={chat.context_note}
           activeRunId={activeRunId}
           starting={chat.runs.some(({ status, turns }) => status === "running" && !turns.length)}
-          waiting={chat.runs.some(({ status }) => status === "waiting")}
+          paused={chat.runs.find(({ status }) => status === "waiting")}
+          lost={lost}
+          fieldRef={field}
           onCompacting={setCompacting}
         />
       </div>

@@ -2,6 +2,8 @@ import { Bug, Compass, SearchX, Unplug } from "lucide-react";
 import { Link } from "wouter";
 import { hasCode } from "../api/errors";
 import { openSignIn, useSignedIn } from "../auth/session";
+import { MoveDraftButton } from "../chats/lost-chat";
+import { useDraft } from "../composer/choices";
 import { MessagePage } from "../ui/message-page";
 
 const NEW_CHAT = (
@@ -18,7 +20,8 @@ export function UnknownPage() {
   );
 }
 
-export function MissingChatPage() {
+export function MissingChatPage({ chatId }: { chatId: string }) {
+  const [draft] = useDraft(chatId);
   const signedIn = useSignedIn();
   return (
     <MessagePage
@@ -26,7 +29,7 @@ export function MissingChatPage() {
       title="This chat is not here"
       actions={
         <>
-          {NEW_CHAT}
+          {draft ? <MoveDraftButton chatId={chatId} /> : NEW_CHAT}
           {!signedIn && (
             <button type="button" className="button" onClick={openSignIn}>
               Sign in

@@ -4,6 +4,7 @@ import { navigate } from "wouter/use-browser-location";
 import { useModels } from "../api/queries";
 import type { Mode } from "../api/types";
 import { openSignIn, useSignedIn } from "../auth/session";
+import { GuestChats } from "../chats/guest-chats";
 import { useDraft, useMode } from "../composer/choices";
 import { Composer } from "../composer/composer";
 import { MODE_NAMES } from "../runs/progress";
@@ -83,6 +84,7 @@ function FirstQuestion({ mode }: { mode: Mode }) {
   return (
     <>
       <Composer mode={mode} fieldRef={field} onSent={(run) => navigate(`/chat/${run.chat_id}`)} />
+      <GuestChats focusAfterDelete={field} />
       <ul className="examples" aria-label="Example questions" inert={written}>
         {PITCHES[mode].examples.map((example) => (
           <li key={example}>

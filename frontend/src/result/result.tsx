@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
-import { CircleDashed, CircleStop, Gauge, RotateCw } from "lucide-react";
-import type { ReactNode } from "react";
+import { CircleDashed, CircleStop, Gauge, PenLine, RotateCw } from "lucide-react";
+import { createContext, type ReactNode, use } from "react";
+import { hasCode } from "../api/errors";
 import type { Run } from "../api/types";
 import { AuditBar } from "../audit/owner-tools";
 import { findSource, useSources } from "../citations/sources";
@@ -18,6 +19,9 @@ import { CheckSummary } from "./check-summary";
 import { briefAsMarkdown } from "./sections";
 import { isUnchecked } from "./standing";
 import "./result.css";
+
+/** Puts a run's question back in the composer. Undefined where that is not on offer. */
+export const AskAgain = createContext<((run: Run) => void) | undefined>(undefined);
 
 /** All that follows the rounds: notices, the conclusion or brief, and why there is none. */
 export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
@@ -109,8 +113,10 @@ function waitingWords(run: Run, nameOf: (modelId: string) => string): string {
 function Unfinished({ run }: { run: Run }) {
   const retry = useMutation({ mutationFn: retryResult });
   const result = RESULT_NAMES[run.mode].toLowerCase();
-  const offer = run.retryable ? ` Retry writes the ${result} from it, for 1 hit.` : "";
-  const action = run.retryable && (
+  const askAgain = use(AskAgain);
+  const retryable = run.retryable && !hasCode(retry.error, "NOT_RETRYABLE");
+  const offer = retryable ? ` Retry writes the ${result} from it, for 1 hit.` : "";
+  const action = retryable ? (
     <button
       type="button"
       className="button"
@@ -119,6 +125,12 @@ function Unfinished({ run }: { run: Run }) {
     >
       <RotateCw /> Retry
     </button>
+  ) : (
+    askAgain && (
+      <button type="button" className="button" onClick={() => askAgain(run)}>
+        <PenLine /> Ask again
+      </button>
+    )
   );
 
   return (

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { api, dataOf } from "../api/client";
-import type { Run } from "../api/types";
+import { hasCode, isRefusal } from "../api/errors";
+import type { Chat, Run } from "../api/types";
 import { chatQuery, putRun, refreshAfterRun, refreshChat, refreshStanding } from "./chat-cache";
 import { followRun } from "./follow-run";
 import { isActive } from "./progress";
@@ -9,12 +10,33 @@ import { isActive } from "./progress";
 /** However fast five seats write, the page is drawn at most this often. */
 const DRAW_INTERVAL_MS = 50;
 
-/** A chat, kept current by the stream of its active run. */
+/**
+ * A chat, kept current by the stream of its active run. A saved chat that is refused was deleted,
+ * and is not shown. A guest's is `lost`, as by a restart, and this page has its only copy.
+ */
 export function useChat(chatId: string) {
   const { data, error, refetch } = useQuery(chatQuery(chatId));
-  const activeRunId = data?.runs.find(isActive)?.id;
+  const lost = data?.saved === false && hasCode(error, "NOT_FOUND");
+  const missing = !lost && isRefusal(error);
+  const chat = useMemo(() => (data && lost ? asEnded(data) : data), [data, lost]);
+  const activeRunId = chat?.runs.find(isActive)?.id;
   const connected = useRunStream(chatId, activeRunId);
-  return { chat: data, error, refetch, activeRunId, connected };
+  return { chat, lost, missing, error, refetch, activeRunId, connected };
+}
+
+/** No run of a lost chat can go on or be retried. */
+function asEnded(chat: Chat): Chat {
+  const runs = chat.runs.map(
+    (run): Run => ({
+      ...run,
+      status: isActive(run) ? "stopped" : run.status,
+      retryable: false,
+      turns: run.turns.map((turn) =>
+        turn.status === "streaming" ? { ...turn, status: "stopped" } : turn,
+      ),
+    }),
+  );
+  return { ...chat, runs };
 }
 
 function useRunStream(chatId: string, runId: string | undefined): boolean {

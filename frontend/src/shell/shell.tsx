@@ -3,6 +3,7 @@ import { Fragment, lazy, type ReactNode, Suspense, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Link, useLocation } from "wouter";
 import { AccountButton } from "../account/account-button";
+import { PerUser } from "../auth/per-user";
 import { useSessionUi, useSignedIn } from "../auth/session";
 import { ChatList } from "../chats/chat-list";
 import { chatIdIn } from "../chats/guest-chat";
@@ -30,39 +31,41 @@ export function Shell({ children }: { children: ReactNode }) {
 
   return (
     <div className="shell">
-      <header className="top-bar">
-        <a href="#main" className="button skip-link">
-          Skip to the content
-        </a>
-        {signedIn && !wide && (
-          <button
-            type="button"
-            className="icon-button"
-            aria-label="Your chats"
-            onClick={() => setDrawerOpen(true)}
-          >
-            <PanelLeft />
-          </button>
-        )}
-        <Link to="/" className="wordmark">
-          AI RoundTable
-        </Link>
-        {pathname !== "/" && !sidebar && (
-          <Link to="/" className="button quiet bar-action" aria-label="New chat">
-            <SquarePen /> <span>New chat</span>
+      <PerUser>
+        <header className="top-bar">
+          <a href="#main" className="button skip-link">
+            Skip to the content
+          </a>
+          {signedIn && !wide && (
+            <button
+              type="button"
+              className="icon-button"
+              aria-label="Your chats"
+              onClick={() => setDrawerOpen(true)}
+            >
+              <PanelLeft />
+            </button>
+          )}
+          <Link to="/" className="wordmark">
+            AI RoundTable
           </Link>
-        )}
-        {chatId && (
-          <Fragment key={chatId}>
-            <ExportButton chatId={chatId} />
-            <ShareButton chatId={chatId} />
-          </Fragment>
-        )}
-        <ThemePicker />
-        {/* The key closes its panel when a link in it is followed. */}
-        <AccountButton key={pathname} />
-      </header>
-      {sidebar && <ChatList />}
+          {pathname !== "/" && !sidebar && (
+            <Link to="/" className="button quiet bar-action" aria-label="New chat">
+              <SquarePen /> <span>New chat</span>
+            </Link>
+          )}
+          {chatId && (
+            <Fragment key={chatId}>
+              <ExportButton chatId={chatId} />
+              <ShareButton chatId={chatId} />
+            </Fragment>
+          )}
+          <ThemePicker />
+          {/* The key closes its panel when a link in it is followed. */}
+          <AccountButton key={pathname} />
+        </header>
+        {sidebar && <ChatList />}
+      </PerUser>
       <main id="main" tabIndex={-1}>
         {expired && <SignedOutNotice />}
         <ErrorBoundary FallbackComponent={CrashPage} resetKeys={[pathname]}>
@@ -71,7 +74,10 @@ export function Shell({ children }: { children: ReactNode }) {
       </main>
       <OnDemand>
         {signInOpen && <SignInDialog />}
-        {drawerOpen && signedIn && !wide && <ChatDrawer onClose={() => setDrawerOpen(false)} />}
+        <PerUser>
+          {" "}
+          {drawerOpen && signedIn && !wide && <ChatDrawer onClose={() => setDrawerOpen(false)} />}
+        </PerUser>{" "}
       </OnDemand>
     </div>
   );
@@ -94,7 +100,8 @@ function SignedOutNotice() {
           </button>
         }
       >
-        Your sign-in has expired or was revoked. Sign in again to reach your saved chats.
+        Your sign-in has expired or was revoked, so your drafts and notes were removed from this
+        browser. Sign in again to reach your saved chats.
       </Callout>
     </div>
   );

@@ -1,18 +1,20 @@
 import { useMutation } from "@tanstack/react-query";
 import { CirclePause, Play, SkipForward } from "lucide-react";
-import { useId, useRef } from "react";
+import { useEffect, useId, useRef } from "react";
 import { api } from "../api/client";
 import { hasCode } from "../api/errors";
 import type { Run } from "../api/types";
+import { readDraft } from "../composer/choices";
 import { MAX_STEERING_CHARS } from "../composer/limits";
 import { countCodePoints } from "../lib/code-points";
+import { offerField } from "../lib/focus";
 import { announceChange } from "../runs/chat-cache";
 import { pauseName, RESULT_NAMES } from "../runs/progress";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";
 import { WordsField } from "../ui/words-field";
-import { useUnsentNote } from "./unsent-note";
+import { noteField, useUnsentNote } from "./unsent-note";
 import "./pause.css";
 
 /** The controls of a run that waits, or else a note that its pause ended without. */
@@ -53,6 +55,15 @@ function Controls({ run, onDone }: Props) {
   });
   const sent = steer.isPending || steer.isSuccess;
   const ready = !sent && countCodePoints(note) <= MAX_STEERING_CHARS;
+
+  // The note takes the next words, unless the person is reading elsewhere or is in mid-sentence.
+  useEffect(() => {
+    const focused = document.activeElement;
+    const idle = focused?.closest(".composer")
+      ? !readDraft(run.chat_id)
+      : focused?.closest(".pause");
+    if (idle) offerField(noteField());
+  }, [run.chat_id]);
 
   function go(toResult: boolean) {
     if (!ready) return;

@@ -1,14 +1,27 @@
 import type { Run } from "../api/types";
-import { parseList, useStored, writeStored } from "../lib/storage";
+import { asParagraphs } from "../lib/format";
+import { parseList, readStored, useStored, writeStored } from "../lib/storage";
 import { runDraftKey } from "../runs/drafts";
 
 /** The steering note being written. It outlasts a reload, and a pause that ends without it. */
 export function useUnsentNote(run: Run): [note: string, set: (note: string) => void] {
-  const key = runDraftKey(run, "steering");
-  return [
-    unsentNote(useStored(key), run),
-    (note) => writeStored(key, note ? JSON.stringify([run.steering.length, note]) : null),
-  ];
+  const stored = useStored(runDraftKey(run, "steering"));
+  return [unsentNote(stored, run), (note) => writeUnsentNote(run, note)];
+}
+
+export function addToUnsentNote(run: Run, text: string): void {
+  const note = unsentNote(readStored(runDraftKey(run, "steering")), run);
+  writeUnsentNote(run, asParagraphs(note, text));
+}
+
+/** It is there while a run waits, once the pause's code has loaded. */
+export function noteField(): HTMLTextAreaElement | null {
+  return document.querySelector(".pause textarea");
+}
+
+function writeUnsentNote(run: Run, note: string): void {
+  const stored = note ? JSON.stringify([run.steering.length, note]) : null;
+  writeStored(runDraftKey(run, "steering"), stored);
 }
 
 /** The run itself says whether a note arrived, since the reply to sending it may not. */

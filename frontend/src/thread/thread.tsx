@@ -1,9 +1,10 @@
 import { ArrowDown, CornerUpLeft, LoaderCircle, X } from "lucide-react";
-import { Fragment, type MouseEvent, useEffect, useRef } from "react";
+import { type MouseEvent, useEffect, useRef } from "react";
 import type { Compaction, Decision, Model, Run } from "../api/types";
 import { CitationPreview } from "../citations/preview";
 import { clearSpotlight, jumpBack, useSpotlight } from "../citations/spotlight";
 import { Boundary } from "../context/boundary";
+import { AskAgain } from "../result/result";
 import { isActive } from "../runs/progress";
 import { RunView } from "./run-view";
 import { useLiveEdge } from "./use-live-edge";
@@ -18,6 +19,8 @@ interface Props {
   /** Whether the reader may steer, decide, see prompts and fetch audit bundles. */
   owned?: boolean;
   reconnecting?: boolean;
+  /** Offered under the last run, if that ended with no result. */
+  onAskAgain?(run: Run): void;
   /** Someone who has not seen the chat before begins at its first run. */
   opensAt?: "first" | "last";
 }
@@ -42,7 +45,7 @@ export function Thread(props: Props) {
       <div className="thread-scroller" ref={scrollRef} onClickCapture={holdStill}>
         <div className="thread-runs" ref={contentRef}>
           {runs.map((run, index) => (
-            <Fragment key={run.id}>
+            <AskAgain key={run.id} value={run === runs.at(-1) ? props.onAskAgain : undefined}>
               <RunView
                 run={run}
                 models={models}
@@ -53,7 +56,7 @@ export function Thread(props: Props) {
               {compaction?.runs === index + 1 && (
                 <Boundary compaction={compaction} models={models} />
               )}
-            </Fragment>
+            </AskAgain>
           ))}
         </div>
       </div>

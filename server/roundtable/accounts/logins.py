@@ -4,8 +4,9 @@ import secrets
 from datetime import timedelta
 
 import jwt
-from sqlalchemy import bindparam
+from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import col, delete, func, select
+from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, sha256
@@ -19,11 +20,13 @@ from roundtable_schemas.accounts import ApiToken, IssuedApiToken, Login
 
 LOGIN_LIFETIME = timedelta(days=30)
 CODE_LIFETIME = timedelta(hours=24)
+NOT_VALID = "The token is not valid, or has been revoked. Sign in again."
 
 # Built once: building a statement costs more than running it, and these run on every request.
 _ACCOUNT_OF = select(AccountRow).join(LoginRow).where(LoginRow.id == bindparam("login"))
 _STILL_THERE = select(LoginRow.id).where(LoginRow.id == bindparam("login"))
 _IS_API_TOKEN = col(LoginRow.expires_at).is_(None)
+_HAS_A_TOKEN = col(LoginRow.id) != col(LoginRow.account_id)
 
 
 class Logins:
@@ -35,9 +38,23 @@ class Logins:
         login = LoginRow(account_id=account.id, expires_at=now() + LOGIN_LIFETIME)
         async with self._database.write() as session:
             await lock_account(session, account.id)
-            expired = col(LoginRow.expires_at) < now()
-            await session.exec(delete(LoginRow).filter_by(account_id=account.id).where(expired))
-            session.add(login)
+            await _add_login(session, login)
+        return Login(token=self._sign(login), user=account.user())
+
+    async def exchange(self, account: AccountRow, token_id: str, *, remembered: bool) -> Login:
+        """A login that ends when the given token expires, or its API token is revoked."""
+        async with self._database.write() as session:
+            await lock_account(session, account.id)
+            given = await session.get(LoginRow, token_id)
+            signed_out = await session.get(LoginRow, account.id) if remembered else None
+            if given is None or (signed_out and signed_out.created_at >= given.created_at):
+                raise InvalidToken(NOT_VALID)
+            login = LoginRow(
+                account_id=account.id,
+                expires_at=given.expires_at or now() + LOGIN_LIFETIME,
+                name=given.name if given.expires_at else given.id,
+            )
+            await _add_login(session, login)
         return Login(token=self._sign(login), user=account.user())
 
     async def check(self, authorization: str) -> tuple[AccountRow, str] | None:
@@ -63,10 +80,13 @@ class Logins:
     async def log_out(self, caller: Caller, *, everywhere: bool = False) -> None:
         """`everywhere` also ends every browser's login. Other API tokens are revoked one by one."""
         user = caller.require_user("sign out")
-        which = col(LoginRow.id) == caller.login_id
+        which = _with_its_logins(caller.login_id)
         async with self._database.write() as session:
+            await lock_account(session, user.id)
             own = delete(LoginRow).filter_by(account_id=user.id)
             await session.exec(own.where(which | ~_IS_API_TOKEN if everywhere else which))
+            if everywhere:
+                session.add(LoginRow(id=user.id, account_id=user.id, expires_at=now()))
 
     async def api_tokens(self, caller: Caller) -> list[ApiToken]:
         own = select(LoginRow).filter_by(account_id=caller.require_user("use API tokens").id)
@@ -87,9 +107,11 @@ class Logins:
         return IssuedApiToken(**login.model_dump(), token=self._sign(login))
 
     async def revoke_api_token(self, caller: Caller, token_id: str) -> None:
-        own = delete(LoginRow).filter_by(account_id=caller.require_user("use API tokens").id)
+        user = caller.require_user("use API tokens")
+        revoke = delete(LoginRow).filter_by(account_id=user.id).where(_with_its_logins(token_id))
         async with self._database.write() as session:
-            if not is_id(token_id) or not (await session.exec(own.filter_by(id=token_id))).rowcount:
+            await lock_account(session, user.id)
+            if not is_id(token_id) or not (await session.exec(revoke)).rowcount:
                 raise NotFound("token")
 
     async def issue_link_code(self, caller: Caller) -> str:
@@ -123,3 +145,15 @@ class Logins:
         expiry = {"exp": login.expires_at} if login.expires_at else {}
         claims = {"sub": login.account_id, "jti": login.id, **expiry}
         return jwt.encode(claims, self._key.material, "HS256", headers={"kid": self._key.id})
+
+
+async def _add_login(session: AsyncSession, login: LoginRow) -> None:
+    own = delete(LoginRow).filter_by(account_id=login.account_id)
+    await session.exec(own.where(_HAS_A_TOKEN, col(LoginRow.expires_at) < now()))
+    session.add(login)
+
+
+def _with_its_logins(token_id: str | None) -> ColumnElement[bool]:
+    """The token's row, and those of the logins that it was exchanged for."""
+    exchanged = ~_IS_API_TOKEN & (col(LoginRow.name) == token_id)
+    return _HAS_A_TOKEN & ((col(LoginRow.id) == token_id) | exchanged)

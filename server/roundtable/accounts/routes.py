@@ -17,6 +17,7 @@ from roundtable_schemas.accounts import (
     SignIn,
     SignInCode,
     SignInReturn,
+    SignInToken,
 )
 
 SIGNS_IN = "signs_in"
@@ -93,6 +94,20 @@ async def sign_in_with_link(
     return await accounts.logins.redeem_link_code(data.code)
 
 
+@post(
+    "/auth/token",
+    operation_id="sign_in_with_token",
+    tags=["sign-in"],
+    status_code=200,
+    opt={SIGNS_IN: True},
+)
+async def sign_in_with_token(
+    data: JSONBody[SignInToken], accounts: NamedDependency[Accounts]
+) -> Login:
+    """Exchange an API token for a login. Signing out ends the login and leaves the token."""
+    return await accounts.sign_in_with_token(data)
+
+
 @post("/auth/logout", operation_id="log_out", tags=["sign-in"], status_code=204)
 async def log_out(caller: NamedDependency[Caller], accounts: NamedDependency[Accounts]) -> None:
     """Revoke the token that this request carries."""
@@ -131,7 +146,7 @@ async def create_api_token(
 async def revoke_api_token(
     token_id: FromPath[str], caller: NamedDependency[Caller], accounts: NamedDependency[Accounts]
 ) -> None:
-    """Revoke an API token at once."""
+    """Revoke an API token at once, with the logins that it was exchanged for."""
     await accounts.logins.revoke_api_token(caller, token_id)
 
 
@@ -141,6 +156,7 @@ routes = [
     begin_sign_in,
     finish_sign_in,
     sign_in_with_link,
+    sign_in_with_token,
     log_out,
     log_out_everywhere,
     list_api_tokens,

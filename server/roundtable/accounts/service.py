@@ -10,12 +10,12 @@ from sqlmodel import delete, select
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, Keyring
 from roundtable.accounts.locking import lock_account
-from roundtable.accounts.logins import Logins
+from roundtable.accounts.logins import NOT_VALID, Logins
 from roundtable.accounts.tables import AccountRow
 from roundtable.errors import InvalidRequest, InvalidToken, SignInRefused
 from roundtable.settings import Settings
 from roundtable.storage.database import Database
-from roundtable_schemas.accounts import Login
+from roundtable_schemas.accounts import Login, SignInToken
 from roundtable_schemas.problems import FieldError
 
 LOCAL_ISSUER = "local"
@@ -68,15 +68,15 @@ class Accounts:
             )
         return await self.logins.log_in(await self._account(identity))
 
+    async def sign_in_with_token(self, given: SignInToken) -> Login:
+        account, token_id = await self._proven_by(f"Bearer {given.token}")
+        return await self.logins.exchange(account, token_id, remembered=given.remembered)
+
     async def identify(self, authorization: str | None, address: str) -> Caller:
         """A bad token is an error, never a guest: the caller would lose their chat unawares."""
         if authorization is None:
             return Caller(self._spenders.mac("address", address).hex())
-        found = await self.logins.check(authorization)
-        # Checked on every request, so that striking someone off the list ends their tokens too.
-        if found is None or not self._is_welcome(found[0]):
-            raise InvalidToken("The token is not valid, or has been revoked. Sign in again.")
-        return self._caller(*found)
+        return self._caller(*await self._proven_by(authorization))
 
     async def details(self, caller: Caller) -> AccountRow:
         async with self._database.read() as session:
@@ -87,6 +87,13 @@ class Accounts:
         user = caller.require_user("delete your account")
         async with self._database.write(bulky=True) as session:
             await session.exec(delete(AccountRow).filter_by(id=user.id))
+
+    async def _proven_by(self, authorization: str) -> tuple[AccountRow, str]:
+        found = await self.logins.check(authorization)
+        # Checked on every request, so that striking someone off the list ends their tokens too.
+        if found is None or not self._is_welcome(found[0]):
+            raise InvalidToken(NOT_VALID)
+        return found
 
     async def _account(self, identity: Identity) -> AccountRow:
         with suppress(IntegrityError):

@@ -22,7 +22,11 @@ class AccountRow(SQLModel, table=True):
 
 
 class LoginRow(SQLModel, table=True):
-    """A token counts only while its row exists, so deleting the row revokes it at once."""
+    """A token counts only while its row exists, so deleting the row revokes it at once.
+
+    A row whose ID is its account's has no token. It records when the account last signed out
+    everywhere.
+    """
 
     __tablename__ = "login"
 
@@ -32,6 +36,7 @@ class LoginRow(SQLModel, table=True):
     expires_at: datetime | None = None
     """None for an API token, which lasts until it is revoked."""
     name: str = ""
+    """An API token's name. For a login that was exchanged for an API token, that token's ID."""
 
 
 class SignInCodeRow(SQLModel, table=True):

@@ -55,6 +55,7 @@ _SENT = (
 )
 _RECEIVED = (
     accounts.SignInCode,
+    accounts.SignInToken,
     accounts.NewSignIn,
     accounts.SignInReturn,
     accounts.NewApiToken,

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import type { Attachment } from "../api/types";
+import { traysAsJson, traysFromJson } from "./stored-trays";
+
+const file = new File(["Some text"], "notes.txt");
+const attachment = { id: "stored", name: file.name } as Attachment;
+const uploading = { key: "one", name: file.name, file, sent: 0.5 };
+const trays = (upload: object) => ({
+  chat: { uploads: [{ ...uploading, ...upload }], leftOut: [] },
+});
+
+test("an upload goes on in its own tab, and holds the question back in any other", () => {
+  const json = traysAsJson(trays({}));
+  expect(traysFromJson(json, trays({})).chat?.uploads).toEqual([uploading]);
+  expect(traysFromJson(json, {}).chat?.uploads).toMatchObject([{ failure: { retryable: false } }]);
+});
+
+test("another tab takes up the file once it is attached", () => {
+  const elsewhere = traysFromJson(traysAsJson(trays({})), {});
+  const { chat } = traysFromJson(traysAsJson(trays({ attachment })), elsewhere);
+  expect(chat?.uploads).toEqual([{ key: "one", name: file.name, attachment }]);
+});
+
+test.each(["{", "[null, 7]", '[{"id":"chat","uploads":[null]}]'])("%s holds no tray", (json) => {
+  expect(traysFromJson(json, {})).toEqual({});
+});
