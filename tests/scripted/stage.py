@@ -10,6 +10,8 @@ list of the cues in force, and is answered with a JSON list of the kinds of call
     hesitant     in round zero, alpha sends nothing and beta only thinks
     ragged       alpha's answer is cut off, and beta refrains from critique
     careless     gamma answers a passage that does not exist, and the checker skips two claims
+    break-off    the conclusion breaks off after its first paragraph
+    mute         the conclusion has no text
     no-check     the checker has no credit
     traps        every answer is Markdown that renderers get wrong
     long         every turn is several thousand characters
@@ -195,7 +197,7 @@ class Stage:
             case "critique":
                 return Say(_critique(asked, name, careless))
             case "conclusion":
-                return Say(CONCLUSION)
+                return self._conclusion()
             case "summary":
                 return Say(SUMMARY)
             case "check":
@@ -211,6 +213,11 @@ class Stage:
         if "ragged" in self._cues and name == "alpha":
             return Say(text[: text.index(" of lost")], reasoning=THINKING, finish="length")
         return Say(text)
+
+    def _conclusion(self):
+        if "break-off" in self._cues:
+            return Say(CONCLUSION.partition("\n")[0], finish=None)
+        return Say("" if "mute" in self._cues else CONCLUSION)
 
 
 def _search_reply(query):

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleDashed, CircleStop, Gauge, PenLine, RotateCw } from "lucide-react";
-import { createContext, type ReactNode, use } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import { hasCode } from "../api/errors";
 import type { Run } from "../api/types";
 import { AuditBar } from "../audit/owner-tools";
@@ -26,13 +26,17 @@ export const AskAgain = createContext<((run: Run) => void) | undefined>(undefine
 /** All that follows the rounds: notices, the conclusion or brief, and why there is none. */
 export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
   const writing = isActive(run) && run.organizer !== null && !hasResult(run);
+  const earlier = useEarlierTry(run);
   return (
     <>
       {run.notices.map(({ message }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: notices are only ever added at the end
         <Callout key={index} tone="warning" title={message} />
       ))}
-      {(writing || hasResult(run) || run.conclusion_draft) && <Sheet run={run} writing={writing} />}
+      {(writing || hasResult(run) || run.conclusion_draft) && (
+        <Sheet run={earlier ?? run} writing={writing && !earlier} />
+      )}
+      {earlier && <Placeholder>Writing the conclusion again…</Placeholder>}
       {run.brief && run.brief.rejected.length > 0 && <RejectedItems items={run.brief.rejected} />}
       {!isActive(run) && !hasResult(run) && <Unfinished run={run} />}
       {decision}
@@ -40,6 +44,15 @@ export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
       {!isActive(run) && <RunUsage run={run} />}
     </>
   );
+}
+
+/** The run as it broke off, for as long as its retry has no words to put in that draft's place. */
+function useEarlierTry(run: Run): Run | undefined {
+  const [ended, setEnded] = useState<Run>();
+  if (!isActive(run) && ended !== run) setEnded(run);
+  if (!isActive(run) || hasResult(run) || !ended?.conclusion_draft) return undefined;
+  // A retry carries the old draft until its organizer starts, and none until that one writes.
+  return ["", ended.conclusion_draft].includes(run.conclusion_draft) ? ended : undefined;
 }
 
 function Sheet({ run, writing }: { run: Run; writing: boolean }) {
@@ -114,6 +127,7 @@ function Unfinished({ run }: { run: Run }) {
   const retry = useMutation({ mutationFn: retryResult });
   const result = RESULT_NAMES[run.mode].toLowerCase();
   const askAgain = use(AskAgain);
+  // A run that an earlier release stored may say `retryable` after its last retry.
   const retryable = run.retryable && !hasCode(retry.error, "NOT_RETRYABLE");
   const offer = retryable ? ` Retry writes the ${result} from it, for 1 hit.` : "";
   const action = retryable ? (

@@ -75,9 +75,8 @@ export function Shell({ children }: { children: ReactNode }) {
       <OnDemand>
         {signInOpen && <SignInDialog />}
         <PerUser>
-          {" "}
           {drawerOpen && signedIn && !wide && <ChatDrawer onClose={() => setDrawerOpen(false)} />}
-        </PerUser>{" "}
+        </PerUser>
       </OnDemand>
     </div>
   );
