@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Run } from "../api/types";
-import { aRun, aSteering, aTurn } from "../testing/builders";
+import { aClaim, aRun, aSteering, aTurn } from "../testing/builders";
 import { stagesOf } from "./progress";
 
 const answer = aTurn({ status: "completed" });
@@ -8,6 +8,14 @@ const critique = aTurn({ id: "T2", round: 1, status: "refrained" });
 const checked = { turns: [answer, critique], organizer: "o", checker: "c" };
 const paused = { turns: [answer], pause: true };
 const brief = { items: [], rejected: [], omitted: [], rules: 1 };
+const failed = aTurn({ id: "T3", round: 1, status: "failed" });
+const ended = { organizer: "o", conclusion: "So.", status: "completed" } as const;
+const noticed = (code: string, items = [aClaim([], { support: "supported" }), aClaim([])]) => ({
+  ...checked,
+  status: "completed" as const,
+  brief: { ...brief, items },
+  notices: [{ code, message: "" }],
+});
 
 test.each<[string, Partial<Run>, string]>([
   ["queued", { status: "queued" }, "pending pending pending pending"],
@@ -53,6 +61,35 @@ test.each<[string, Partial<Run>, string]>([
   [
     "left unchecked by a failure",
     { ...checked, brief, status: "completed", notices: [{ code: "CHECK_FAILED", message: "" }] },
+    "done done skipped done failed",
+  ],
+  ["without any critique", { ...ended, turns: [answer, failed] }, "done failed skipped done"],
+  [
+    "short of a critique",
+    { ...ended, turns: [answer, critique, failed] },
+    "done incomplete skipped done",
+  ],
+  [
+    "short of an answer",
+    { turns: [answer, aTurn({ status: "refrained" }), critique] },
+    "incomplete active pending pending",
+  ],
+  [
+    "left with half an answer",
+    { ...ended, turns: [{ ...answer, cut_off: true }] },
+    "incomplete skipped skipped done",
+  ],
+  ["left with half a result", noticed("RESULT_CUT_OFF"), "done done skipped incomplete done"],
+  [
+    "left with no claim",
+    { ...noticed("NO_CLAIM_ACCEPTED", []), checker: null },
+    "done done skipped failed",
+  ],
+  ["checked in part", noticed("CHECK_INCOMPLETE"), "done done skipped done incomplete"],
+  ["given no verdict", noticed("CHECK_INCOMPLETE", [aClaim([])]), "done done skipped done failed"],
+  [
+    "without its checker",
+    { ...noticed("CHECK_FAILED"), checker: null },
     "done done skipped done failed",
   ],
 ])("the stages of a run that is %s", (_, fields, expected) => {

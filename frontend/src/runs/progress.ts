@@ -1,7 +1,7 @@
-import type { Mode, Run } from "../api/types";
+import type { Mode, Run, Turn } from "../api/types";
 
 export type StageState =
-  "done" | "active" | "waiting" | "pending" | "skipped" | "stopped" | "failed";
+  "done" | "active" | "waiting" | "pending" | "skipped" | "stopped" | "incomplete" | "failed";
 
 export interface Stage {
   name: string;
@@ -49,20 +49,42 @@ export function stagesOf(run: Run): Stage[] {
 
   const roundState = (round: number): StageState => {
     const turns = run.turns.filter((turn) => turn.round === round);
-    if (round === reached) return present;
+    if (round === reached && present !== "done") return present;
     if (turns.length === 0) return round > reached ? ahead : "skipped";
-    return turns.some((turn) => turn.status === "stopped") ? "stopped" : "done";
+    if (turns.some((turn) => turn.status === "stopped")) return "stopped";
+    if (!turns.some(tookPart)) return "failed";
+    return turns.every((turn) => tookPart(turn) && !turn.cut_off) ? "done" : "incomplete";
   };
   const rounds = Array.from({ length: run.rounds + 1 }, (_, round) => ({
     name: round === 0 ? "Answers" : `Critique ${round}`,
     state: roundState(round),
   }));
   const written = hasResult(run) || isChecking(run);
-  const result = written ? "done" : reached > run.rounds ? present : ahead;
+  const result = written ? resultState(run) : reached > run.rounds ? present : ahead;
   const stages: Stage[] = [...rounds, { name: RESULT_NAMES[run.mode], state: result }];
+  // A check can fail before it starts, when its model is not on offer.
+  if (hasNotice(run, "CHECK_FAILED")) return [...stages, { name: "Check", state: "failed" }];
   if (run.checker === null) return stages;
-  const checkFailed = run.notices.some(({ code }) => code === "CHECK_FAILED");
-  return [...stages, { name: "Check", state: checkFailed ? "failed" : present }];
+  return [...stages, { name: "Check", state: present === "done" ? checkState(run) : present }];
+}
+
+/** A seat may have nothing to add to a debate, but it owes an answer of its own. */
+function tookPart({ status, round }: Turn): boolean {
+  return status === "completed" || (status === "refrained" && round > 0);
+}
+
+function resultState(run: Run): StageState {
+  if (hasNotice(run, "NO_CLAIM_ACCEPTED")) return "failed";
+  return hasNotice(run, "RESULT_CUT_OFF") ? "incomplete" : "done";
+}
+
+function checkState(run: Run): StageState {
+  if (!hasNotice(run, "CHECK_INCOMPLETE")) return "done";
+  return run.brief?.items.every(({ support }) => support === "unchecked") ? "failed" : "incomplete";
+}
+
+function hasNotice(run: Run, code: string): boolean {
+  return run.notices.some((notice) => notice.code === code);
 }
 
 /** A round's number, or one more than the last for the result. A pause belongs to what follows. */

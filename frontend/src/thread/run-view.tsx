@@ -6,6 +6,7 @@ import {
   CirclePause,
   CircleStop,
   LoaderCircle,
+  TriangleAlert,
 } from "lucide-react";
 import { Fragment, lazy, memo, useState } from "react";
 import type { Decision, Model, Run } from "../api/types";
@@ -36,6 +37,7 @@ const STAGE_LOOKS: Record<StageState, { Icon: typeof Check; words: string }> = {
   pending: { Icon: Circle, words: "to come" },
   skipped: { Icon: CircleDashed, words: "skipped" },
   stopped: { Icon: CircleStop, words: "stopped" },
+  incomplete: { Icon: TriangleAlert, words: "incomplete" },
   failed: { Icon: CircleAlert, words: "failed" },
 };
 
@@ -64,7 +66,7 @@ export const RunView = memo(function RunView({
   const rounds = [...new Set(run.turns.map((turn) => turn.round))];
 
   return (
-    <article className="run" data-rest={settled || undefined}>
+    <article className="run" data-place={run.id} data-rest={settled || undefined}>
       <SourcesContext value={sources}>
         <header className="column run-header">
           <p className="eyebrow">{kindOf(run)}</p>
@@ -147,6 +149,7 @@ function Stages({ run, wait }: { run: Run; wait: string | undefined }) {
             <li
               key={name}
               data-state={state}
+              title={`${name}: ${words}`}
               aria-current={(state === "active" || state === "waiting") && "step"}
             >
               <Icon className={state === "active" ? "spin" : undefined} />
