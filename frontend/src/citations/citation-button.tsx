@@ -3,7 +3,7 @@ import { roundName } from "../runs/progress";
 import { describeSeat } from "../seats/seat-badge";
 import { hidePreview, showPreview } from "./preview-state";
 import { findSource, useSources } from "./sources";
-import { type Jump, jumpTo } from "./spotlight";
+import { type Departure, depart } from "./spotlight";
 import "./citations.css";
 
 /** False in a copy of the open chat, where a jump would land in the original too. */
@@ -11,7 +11,7 @@ export const CitationsJump = createContext(true);
 
 interface Props {
   passageId: string;
-  from: Jump["from"];
+  from: Departure["from"];
   /** Something the reader should know about this citation. */
   remark?: string;
 }
@@ -34,6 +34,7 @@ export function CitationButton({ passageId, from, remark }: Props) {
       type="button"
       className="citation"
       data-hue={seat.hue}
+      data-place={passageId}
       aria-label={`${seat.label} ${passageId}: ${describeSeat(seat)}, ${roundName(turn.round)}`}
       onPointerEnter={(event) => event.pointerType !== "touch" && show(event.currentTarget)}
       onPointerLeave={() => hidePreview({ linger: true })}
@@ -43,7 +44,7 @@ export function CitationButton({ passageId, from, remark }: Props) {
       onBlur={() => hidePreview()}
       onClick={(event) => {
         hidePreview();
-        jumpTo({ passageId, from, origin: event.currentTarget });
+        depart(event.currentTarget, from, passageId);
       }}
     >
       <b>{seat.label}</b> {passageId}

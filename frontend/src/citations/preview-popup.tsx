@@ -1,5 +1,6 @@
 import { Tooltip } from "@base-ui/react/tooltip";
 import { type RefObject, useEffect, useId } from "react";
+import { excerpt } from "../markdown/excerpt";
 import { Markdown } from "../markdown/markdown";
 import { roundName } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
@@ -44,7 +45,7 @@ export default function PreviewPopup({ preview, container }: Props) {
               <span className="hint">{roundName(source.turn.round)}</span>
             </div>
             <blockquote>
-              <Markdown text={readable(source.quote)} />
+              <Markdown text={excerpt(source.turn.text, source.span, source.turn.cut_off)} />
             </blockquote>
             {remark && <p className="hint">* {remark}</p>}
           </Tooltip.Popup>
@@ -52,11 +53,4 @@ export default function PreviewPopup({ preview, container }: Props) {
       </Tooltip.Portal>
     </Tooltip.Root>
   );
-}
-
-/** A table row without its table is not Markdown, so its cells are set in a line. */
-function readable(quote: string): string {
-  if (!/^\|.*\|$/.test(quote)) return quote;
-  const cells = quote.slice(1, -1).split(/(?<!\\)\|/);
-  return cells.map((cell) => cell.trim()).join(" · ");
 }

@@ -16,7 +16,8 @@ export interface Sources {
 export interface Source {
   seat: SeatLook;
   turn: Turn;
-  quote: string;
+  /** Where the passage is in the turn's text, in UTF-16 units. */
+  span: Span;
 }
 
 export const SourcesContext = createContext<Sources | undefined>(undefined);
@@ -67,5 +68,5 @@ export function findSource(sources: Sources, passageId: string): Source | undefi
   const turn = sources.finishedTurns.find(({ id }) => id === turnId);
   const seat = sources.seats.find(({ label }) => label === turn?.seat);
   const span = turn && spanOf(turn, passageId);
-  return turn && seat && span && { seat, turn, quote: turn.text.slice(span.start, span.end) };
+  return turn && seat && span && { seat, turn, span };
 }

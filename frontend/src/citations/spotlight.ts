@@ -1,14 +1,18 @@
+// Jumps within a thread. Each is an entry in the browser's history, so Back and Forward follow them.
 import { create } from "zustand";
+import { controlAt, nearestTo, type Place, placeOf } from "./places";
 import { turnIdOf } from "./sources";
 
 /** A place that the reader has left, and can go back to. */
 export interface Departure {
-  origin: HTMLElement;
-  from: "claim" | "brief" | "map" | "critique";
+  from: "claim" | "brief" | "map" | "critique" | "text";
+  place: Place;
+  /** The turn that holds the place, if one does. */
+  turnId: string | undefined;
 }
 
-/** One click on a citation. A second click on the same one is a new jump. */
-export interface Jump extends Departure {
+/** One arrival in a turn. A second click on the same citation is a new jump. */
+export interface Jump {
   /** A bare turn ID leads to the whole turn. */
   passageId: string;
   /** Set once the view has gone there, so that reopening the round does not go there again. */
@@ -22,7 +26,21 @@ interface Spotlight {
   trail: Departure[];
 }
 
+/** What a history entry holds. It is plain data, so it outlasts a reload. */
+interface Entry {
+  /** How many jumps lead up to this entry. */
+  depth: number;
+  /** The jump that made this entry. Its own departure ends its trail. */
+  arrival?: { trail: Departure[]; passageId: string | undefined };
+  /** The trail of the jump that left this entry. */
+  leftBy?: Departure[];
+}
+
 export const useSpotlight = create<Spotlight>(() => ({ current: undefined, trail: [] }));
+
+/** The depth of the entry on show. `popstate` does not say which way the reader went. */
+let shownDepth = 0;
+let repeatingClick = false;
 
 /** The current jump if it lands in one of these turns, so that no other turn renders again. */
 export function useJumpInto(turnIds: readonly string[]): Jump | undefined {
@@ -31,24 +49,56 @@ export function useJumpInto(turnIds: readonly string[]): Jump | undefined {
   );
 }
 
-export function jumpTo(jump: Jump): void {
-  depart(jump, jump);
-}
-
-/** Leaves a way back. Every trail starts in the brief, so leaving that starts a new one. */
-export function depart(departure: Departure, current?: Jump): void {
-  const { origin, from } = departure;
+/**
+ * Leaves a way back to `origin`, which needs a `data-place`, and goes to the passage. Without a
+ * passage, the caller moves the view.
+ */
+export function depart(origin: HTMLElement, from: Departure["from"], passageId?: string): void {
+  if (repeatingClick) return;
+  const turnId = origin.closest<HTMLElement>("[data-turn]")?.dataset.turn;
+  const departure = { from, place: placeOf(origin), turnId };
+  const here = presentEntry();
+  const last = here.arrival?.trail.at(-1);
+  if (here.arrival && last && controlAt(last.place) === origin) {
+    // The same jump again needs no second entry.
+    show(here.arrival.trail, passageId);
+    return;
+  }
+  // Every trail starts in the brief, so leaving that starts a new one.
   const earlier = from === "claim" || from === "brief" ? [] : useSpotlight.getState().trail;
-  const trail = [...earlier.filter((each) => each.origin !== origin), departure];
-  useSpotlight.setState({ current, trail });
+  const trail = [...earlier, departure];
+  shownDepth = here.depth + 1;
+  history.replaceState({ ...here, leftBy: trail } satisfies Entry, "");
+  history.pushState({ depth: shownDepth, arrival: { trail, passageId } } satisfies Entry, "");
+  show(trail, passageId);
 }
 
 export function jumpBack(): void {
-  // The reader may have closed the round that a jump started from.
-  const trail = useSpotlight.getState().trail.filter(({ origin }) => origin.isConnected);
-  const origin = trail.pop()?.origin;
-  useSpotlight.setState({ current: undefined, trail });
-  if (origin) bringIntoView(origin);
+  const { trail } = useSpotlight.getState();
+  // At once, so that a second press cannot go back past the start of the trail.
+  show(trail.slice(0, -1));
+  // A link to the page itself may have added an entry since the jump.
+  if (presentEntry().arrival) history.back();
+  else goBack(trail);
+}
+
+/** Follows the browser's Back and Forward within this page, until the result is called. */
+export function followHistory(beforeMove: () => void): () => void {
+  const page = location.pathname;
+  shownDepth = presentEntry().depth;
+
+  function onPopState() {
+    if (location.pathname !== page) return;
+    const { depth, arrival, leftBy } = presentEntry();
+    const backwards = depth < shownDepth;
+    shownDepth = depth;
+    if (arrival || leftBy) beforeMove();
+    if (backwards && leftBy) goBack(leftBy);
+    else if (arrival) goForward(arrival.trail, arrival.passageId);
+    else clearSpotlight();
+  }
+  addEventListener("popstate", onPopState);
+  return () => removeEventListener("popstate", onPopState);
 }
 
 export function clearSpotlight(): void {
@@ -60,4 +110,32 @@ export function bringIntoView(element: HTMLElement): void {
   element.scrollIntoView({ block: tall ? "start" : "center", inline: "nearest" });
   if (element.tabIndex < 0) element.tabIndex = -1;
   element.focus({ preventScroll: true });
+}
+
+function goBack(trail: Departure[]): void {
+  const departure = trail.at(-1);
+  if (!departure) return;
+  // The reader may have closed the round that the jump started from. A jump to the turn opens it.
+  const closedTurnId = controlAt(departure.place) ? undefined : departure.turnId;
+  show(trail.slice(0, -1), closedTurnId);
+  const origin = !closedTurnId && nearestTo(departure.place);
+  if (origin) bringIntoView(origin);
+}
+
+function goForward(trail: Departure[], passageId: string | undefined): void {
+  show(trail, passageId);
+  const departure = trail.at(-1);
+  if (passageId || !departure) return;
+  // Only the control knows where it leads.
+  repeatingClick = true;
+  controlAt(departure.place)?.click();
+  repeatingClick = false;
+}
+
+function show(trail: Departure[], passageId?: string): void {
+  useSpotlight.setState({ trail, current: passageId ? { passageId } : undefined });
+}
+
+function presentEntry(): Entry {
+  return { depth: 0, ...history.state };
 }

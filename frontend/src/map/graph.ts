@@ -57,9 +57,9 @@ export function graphOf(turns: Turn[], seatLabels: string[]): Graph {
   return { nodes, links: [...links.values()], rounds };
 }
 
-function gistOf({ status, critique, text }: Turn): string {
+function gistOf({ status, critique, text, cut_off }: Turn): string {
   if (status !== "completed") return "";
-  return critique ? plainText(critique.position) : openingSentence(text);
+  return critique ? plainText(critique.position) : openingSentence(text, cut_off);
 }
 
 /** What stands out from the rest of the picture. */

@@ -26,7 +26,7 @@ interface Props {
 export function MapSection({ mode, request, onRequest }: Props) {
   const { finishedTurns } = useSources();
   return (
-    <div className="round map-section">
+    <div className="round map-section" data-place="map">
       <h3 className="column round-heading">
         <button
           type="button"

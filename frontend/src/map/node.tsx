@@ -1,5 +1,7 @@
 import { Quote, RefreshCw } from "lucide-react";
-import { findSource, useSources } from "../citations/sources";
+import { useMemo } from "react";
+import { spanOf } from "../citations/sources";
+import { excerpt } from "../markdown/excerpt";
 import { roundName } from "../runs/progress";
 import { describeSeat, type SeatLook } from "../seats/seat-badge";
 import type { MapNode } from "./graph";
@@ -25,11 +27,13 @@ interface Props {
 }
 
 export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...on }: Props) {
-  const sources = useSources();
   const { turn, movedBy } = node;
   const Icon = STATES[turn.status]?.Icon;
-  const quote = citedId && findSource(sources, citedId)?.quote;
-  const words = quote ? plainText(quote).replace(/^\| | \|$/g, "") : wordsFor(node);
+  const quote = useMemo(() => {
+    const span = spanOf(turn, citedId);
+    return span && plainText(excerpt(turn.text, span, turn.cut_off));
+  }, [turn, citedId]);
+  const words = quote || wordsFor(node);
   const moved = movedBy.length > 0 && `Changed its mind after ${movedBy.join(", ")}`;
   const name = [
     `${describeSeat(seat)}, ${roundName(turn.round)}`,

@@ -1,5 +1,7 @@
 import type { Nodes } from "mdast";
-import { parser } from "../markdown/blocks";
+import { isAffordable } from "../markdown/limits";
+import { parser } from "../markdown/syntax";
+import { finish } from "../markdown/unfinished";
 
 /** Enough to get past a heading and a code block, without parsing a whole long turn. */
 const OPENING_CHARS = 2000;
@@ -16,14 +18,19 @@ const INLINE_PARENTS = [
 
 /** Markdown's words on one line, for a place too small for its formatting. */
 export function plainText(markdown: string): string {
-  return wordsOf(parser.parse(markdown));
+  return wordsOf(treeOf(markdown, false));
 }
 
 /** The first sentence of prose, or whatever there is in a turn that has no prose. */
-export function openingSentence(markdown: string): string {
-  const tree = parser.parse(markdown.slice(0, OPENING_CHARS));
+export function openingSentence(markdown: string, cutOff = false): string {
+  const tree = treeOf(markdown.slice(0, OPENING_CHARS), cutOff || markdown.length > OPENING_CHARS);
   const [first] = SENTENCES.segment(wordsOf(firstParagraph(tree) ?? tree));
   return first?.segment.trim() ?? "";
+}
+
+function treeOf(markdown: string, unfinished: boolean): Nodes {
+  if (!isAffordable(markdown)) return { type: "text", value: markdown };
+  return parser.parse(unfinished ? finish(markdown) : markdown);
 }
 
 function firstParagraph(node: Nodes): Nodes | undefined {

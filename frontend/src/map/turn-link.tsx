@@ -1,7 +1,7 @@
 import { ArrowUpRight } from "lucide-react";
 import { use } from "react";
 import { CitationsJump } from "../citations/citation-button";
-import { jumpTo } from "../citations/spotlight";
+import { depart } from "../citations/spotlight";
 
 interface Props {
   /** A turn's ID, or a passage's. */
@@ -16,9 +16,10 @@ export function TurnLink({ id, tabIndex }: Props) {
     <button
       type="button"
       className="map-go"
+      data-place={`go to ${id}`}
       aria-label={`Go to ${id.includes(".") ? "passage" : "turn"} ${id}`}
       tabIndex={tabIndex}
-      onClick={({ currentTarget }) => jumpTo({ passageId: id, from: "map", origin: currentTarget })}
+      onClick={({ currentTarget }) => depart(currentTarget, "map", id)}
     >
       {id} <ArrowUpRight />
     </button>

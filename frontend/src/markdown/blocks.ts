@@ -1,9 +1,5 @@
 import { useState } from "react";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
-import { SYNTAX } from "./syntax";
-
-export const parser = unified().use(remarkParse).use(SYNTAX);
+import { parser } from "./syntax";
 
 const NONE: readonly string[] = [];
 const DEFINITION = /^[ \t>]*\[[^\]\n]+\]:/m;

@@ -1,13 +1,27 @@
 import type { ElementContent } from "hast";
 import { ImageOff, Square, SquareCheck } from "lucide-react";
-import { type ComponentProps, createContext, lazy, type ReactNode, Suspense, use } from "react";
+import {
+  type ComponentProps,
+  createContext,
+  lazy,
+  type MouseEvent,
+  type ReactNode,
+  Suspense,
+  use,
+} from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import type { Components, ExtraProps } from "react-markdown";
+import { CitationsJump } from "../citations/citation-button";
+import { bringIntoView, depart } from "../citations/spotlight";
 import { useUnsourced } from "../search/links";
 import { CopyButton } from "../ui/copy-button";
+import { MAX_FORMULA_CHARS } from "./notation";
 
 const Formula = lazy(() => import("./formula"));
 const HighlightedCode = lazy(() => import("./highlighted-code"));
+
+/** With a macro of its own, a short formula can expand to a huge one. */
+const MACRO = /\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)command)(?![A-Za-z])/;
 
 const InsideLink = createContext(false);
 
@@ -20,7 +34,7 @@ export const ELEMENTS: Components = {
   h5: Heading,
   h6: Heading,
   a: Link,
-  pre: CodeBlock,
+  pre: Preformatted,
   code: ({ node, className, children }) =>
     className?.includes("language-math") ? (
       <Maths source={textOf(node)} display={false} />
@@ -62,12 +76,24 @@ function Heading({ node, children, className }: ComponentProps<"h4"> & ExtraProp
 function Link({ href = "", id, children }: ComponentProps<"a">) {
   const nested = use(InsideLink);
   const unsourced = useUnsourced(href);
+  const jumps = use(CitationsJump);
   const external = /^(https?:\/\/|mailto:)/i.test(href);
   if (nested || !(external || href.startsWith("#"))) return <span>{children}</span>;
   const away = { target: "_blank", rel: "noopener noreferrer nofollow", title: href };
+  const within = { "data-place": "link", onClick: jump };
+
+  // The browser's own Back would not restore the thread's scroll, nor the focus.
+  function jump(event: MouseEvent<HTMLElement>) {
+    event.preventDefault();
+    const target = document.getElementById(href.slice(1));
+    if (!target) return;
+    if (jumps) depart(event.currentTarget, "text");
+    bringIntoView(target);
+  }
+
   return (
     <>
-      <a href={href} id={id} {...(external && away)}>
+      <a href={href} id={id} {...(external ? away : within)}>
         <InsideLink value={true}>{children}</InsideLink>
       </a>
       {external && unsourced && <small className="unsourced"> not from a search</small>}
@@ -75,22 +101,32 @@ function Link({ href = "", id, children }: ComponentProps<"a">) {
   );
 }
 
-function CodeBlock({ node }: ExtraProps) {
+function Preformatted({ node }: ExtraProps) {
   const code = node?.children.find((child) => child.type === "element");
   const language = /language-([^,\s]+)/.exec(String(code?.properties.className))?.[1];
   const source = textOf(code).replace(/\n$/, "");
-  const cited = node?.properties.dataCited;
+  const cited = node?.properties.dataCited !== undefined;
+  return <CodeBlock language={language} source={source} cited={cited} />;
+}
 
+interface CodeProps {
+  language: string | undefined;
+  source: string;
+  cited: boolean;
+}
+
+export function CodeBlock({ language, source, cited }: CodeProps) {
+  const mark = cited ? "" : undefined;
   if (language === "math") {
     return (
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
-      <div className="formula-block" data-cited={cited} tabIndex={0}>
+      <div className="formula-block" data-cited={mark} tabIndex={0}>
         <Maths source={source} display />
       </div>
     );
   }
   return (
-    <div className="code-block" data-cited={cited}>
+    <div className="code-block" data-cited={mark}>
       <div className="code-block-bar">
         <span className="truncate">{language}</span>
         <CopyButton label="Copy code" text={() => source} />
@@ -108,8 +144,10 @@ function CodeBlock({ node }: ExtraProps) {
 }
 
 function Maths({ source, display }: { source: string; display: boolean }) {
+  const plain = <code>{source}</code>;
+  if (source.length > MAX_FORMULA_CHARS || MACRO.test(source)) return plain;
   return (
-    <WhenLoaded plain={<code>{source}</code>}>
+    <WhenLoaded plain={plain}>
       <Formula source={source} display={display} />
     </WhenLoaded>
   );

@@ -49,6 +49,18 @@ test.each(["\\(x^2\\)", "\\[x^2\\]", "$$\nx^2\n$$"])("%j is a formula", async (t
   expect(await new Response(prelude).text()).toContain('class="formula"');
 });
 
+test.each([
+  "\\(\\def\\a{x}\\a\\)",
+  `\\(${"x".repeat(2001)}\\)`,
+  "\\(\\begin{alignedat}{999999999}a\\end{alignedat}\\)",
+])("a formula that could grow without bound is shown as its source (%#)", (text) =>
+  expect(draw(text)).toBe(`<p><code>${text.slice(2, -2)}</code></p>`),
+);
+
+test("the start of a list's next item does not flash as a heading", () => {
+  expect(draw("Steps:\n-", true)).toBe("<p>Steps:</p>");
+});
+
 test("unfinished emphasis is mended only while streaming", () => {
   expect(draw("a **bold", true)).toBe("<p>a <strong>bold</strong></p>");
   expect(draw("a **bold")).toBe("<p>a **bold</p>");
@@ -65,6 +77,7 @@ describe("a cited passage", () => {
     ["after escapes and entities", "\\*a\\* &copy; &amp; R&D; b. «amp © two.» c.", ["amp © two."]],
     ["in a quote of several lines", "> One\n> more. «Two\n> lines.» Three.", ["Two\nlines."]],
     ["in a nested item, with CRLF", "- a\r\n  - b\r\n    c. «d.»\r\n- e", ["d."]],
+    ["after signs that are only signs", "2*3*4, a\\[0\\], $x$ <br>. «So 2*3.» Next.", ["So 2*3."]],
     ["in a heading", "## «Title»\n\nText.", ["Title"]],
     ["after a byte order mark", "\uFEFFOne. «Two.» Three.", ["Two."]],
     [
@@ -76,6 +89,14 @@ describe("a cited passage", () => {
 
   test("is found by position, not by its words", () => {
     expect(cite("Yes. «Yes.» Yes.")).toContain('Yes. <mark data-cited="">Yes.</mark> Yes.');
+  });
+
+  test("keeps its place in a text that broke off", () => {
+    const text = "In [0, 1) for 20~25. Two. **Three";
+    const html = renderToStaticMarkup(
+      <Markdown text={text} unfinished cited={{ start: 21, end: text.length }} />,
+    );
+    expect(marksIn(html)).toEqual(["Two. ", "Three"]);
   });
 
   test("marks one row of a table", () => {

@@ -1,35 +1,42 @@
-import { memo, useId } from "react";
+import { memo, useId, useMemo } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import ReactMarkdown from "react-markdown";
-import remend from "remend";
 import type { Span } from "../lib/code-points";
 import { useBlocks } from "./blocks";
-import { ELEMENTS } from "./elements";
+import { CodeBlock, ELEMENTS } from "./elements";
+import { divide } from "./limits";
 import { markSpan } from "./mark-span";
 import { SYNTAX } from "./syntax";
+import { finish } from "./unfinished";
 import "./markdown.css";
-
-// Left on, `htmlTags` would hide everything after the "<" of "a<b".
-const MENDING = { linkMode: "text-only", htmlTags: false } as const;
 
 interface Props {
   text: string;
   streaming?: boolean;
+  /** Whether the text broke off, or is still to go on, so that its end may leave markup open. */
+  unfinished?: boolean;
   /** A span of `text` to highlight, in UTF-16 units. */
   cited?: Span;
 }
 
-export const Markdown = memo(function Markdown({ text, streaming = false, cited }: Props) {
-  let end = 0;
-  const blocks = useBlocks(text, streaming).map((block) => {
-    const start = end;
-    end += block.length;
-    const touched = cited && cited.start < end && cited.end > start;
+export const Markdown = memo(function Markdown(props: Props) {
+  const { text, streaming = false, unfinished = false, cited } = props;
+  const parts = useMemo(() => divide(text), [text]).map((part, index, { length }) => {
+    const last = index === length - 1;
+    const within = spanWithin(cited, part.start, part.text);
+    if (part.kind === "code") {
+      return (
+        <CodeBlock key={part.start} language={part.language} source={part.code} cited={!!within} />
+      );
+    }
+    if (part.kind === "plain") return <Plain key={part.start} text={part.text} cited={within} />;
     return (
-      <Block
-        key={start}
-        text={streaming && end === text.length ? remend(block, MENDING) : block}
-        cited={touched ? { start: cited.start - start, end: cited.end - start } : undefined}
+      <Blocks
+        key={part.start}
+        text={part.text}
+        streaming={last && streaming}
+        unfinished={last && (streaming || unfinished)}
+        cited={within}
       />
     );
   });
@@ -37,16 +44,31 @@ export const Markdown = memo(function Markdown({ text, streaming = false, cited 
   return (
     <div className="prose" dir="auto" data-streaming={streaming || undefined}>
       <ErrorBoundary fallback={<p className="verbatim">{text}</p>} resetKeys={[streaming]}>
-        {blocks}
+        {parts}
       </ErrorBoundary>
     </div>
   );
 });
 
-const Block = memo(function Block({ text, cited }: Omit<Props, "streaming">) {
+const Blocks = memo(function Blocks({ text, streaming = false, unfinished, cited }: Props) {
+  let end = 0;
+  return useBlocks(text, streaming).map((block) => {
+    const start = end;
+    end += block.length;
+    return (
+      <Block
+        key={start}
+        text={block}
+        unfinished={unfinished && end === text.length}
+        cited={spanWithin(cited, start, block)}
+      />
+    );
+  });
+});
+
+const Block = memo(function Block({ text, unfinished, cited }: Omit<Props, "streaming">) {
   const footnotePrefix = useId();
-  // The parser skips a byte order mark without counting it, which would shift every position.
-  const source = text.replace(/^\uFEFF/, " ");
+  const source = unfinished ? finish(text) : text;
   return (
     <ReactMarkdown
       remarkPlugins={SYNTAX}
@@ -58,3 +80,25 @@ const Block = memo(function Block({ text, cited }: Omit<Props, "streaming">) {
     </ReactMarkdown>
   );
 });
+
+function Plain({ text, cited }: Pick<Props, "text" | "cited">) {
+  const shown = text.trimEnd();
+  if (!shown) return null;
+  const { start, end } = cited ?? { start: 0, end: 0 };
+  return (
+    <>
+      <p className="hint plain-notice">This part is too long or too dense to format.</p>
+      <p className="verbatim">
+        {shown.slice(0, start)}
+        {cited && <mark data-cited="">{shown.slice(start, end)}</mark>}
+        {shown.slice(end)}
+      </p>
+    </>
+  );
+}
+
+/** `span` as offsets into a piece of the text that begins at `start`, if it touches the piece. */
+function spanWithin(span: Span | undefined, start: number, piece: string): Span | undefined {
+  if (!span || span.end <= start || span.start >= start + piece.length) return undefined;
+  return { start: Math.max(0, span.start - start), end: span.end - start };
+}

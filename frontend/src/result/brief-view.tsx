@@ -33,7 +33,12 @@ export const BriefView = memo(function BriefView({ brief }: { brief: Brief }) {
           <h4 className="eyebrow">{title}</h4>
           <ul>
             {items.map((item) => (
-              <Claim key={item.text} item={item} noneChecked={noneChecked} />
+              <Claim
+                key={item.text}
+                item={item}
+                number={brief.items.indexOf(item)}
+                noneChecked={noneChecked}
+              />
             ))}
           </ul>
         </div>

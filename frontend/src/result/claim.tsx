@@ -16,11 +16,13 @@ const HEADLINE_CHARS = 320;
 
 interface Props {
   item: BriefItem;
+  /** Its place among the brief's items. */
+  number: number;
   /** The brief then says so as a whole, and not under every claim. */
   noneChecked: boolean;
 }
 
-export function Claim({ item, noneChecked }: Props) {
+export function Claim({ item, number, noneChecked }: Props) {
   const counts = countsOf(item, useSources().seats.length);
   const showOnMap = use(ShowOnMap);
   const jumps = use(CitationsJump);
@@ -28,7 +30,11 @@ export function Claim({ item, noneChecked }: Props) {
   const unchecked = item.support === "unchecked";
 
   return (
-    <li className="claim" data-long={item.text.length > HEADLINE_CHARS || undefined}>
+    <li
+      className="claim"
+      data-place={`claim ${number}`}
+      data-long={item.text.length > HEADLINE_CHARS || undefined}
+    >
       <Markdown text={item.text} />{" "}
       <span className="claim-citations">
         {item.citations.map(({ passage_id, reanchored, cited_as }) => (
@@ -68,9 +74,10 @@ export function Claim({ item, noneChecked }: Props) {
         {jumps && (
           <button
             type="button"
+            data-place="show on the map"
             aria-label="Show on the map"
             onClick={({ currentTarget }) => {
-              depart({ from: "claim", origin: currentTarget });
+              depart(currentTarget, "claim");
               showOnMap({ claim: item });
             }}
           >

@@ -13,7 +13,7 @@ export function Omitted({ omissions }: { omissions: Omission[] }) {
   const challenges = omissions.filter(({ passage_id }) => passage_id);
   const rest = challenges.slice(SHOWN_AT_ONCE);
   return (
-    <div className="brief-section" data-section="omitted">
+    <div className="brief-section" data-section="omitted" data-place="omitted">
       <h4 className="eyebrow">Left out of the brief</h4>
       <div className="omissions">
         <p className="hint">No claim cites this dissent. The server lists it, not the organizer.</p>

@@ -23,6 +23,16 @@ export function isChecking(run: Run): boolean {
   return isActive(run) && run.checker !== null && !hasResult(run);
 }
 
+/** Whether a turn's text ends before its writer meant it to. */
+export function brokeOff({ status, cut_off }: Turn): boolean {
+  return cut_off || status === "stopped" || status === "failed";
+}
+
+/** The same for the conclusion on show, which is a draft until the run has one. */
+export function conclusionBrokeOff(run: Run): boolean {
+  return run.conclusion === null || hasNotice(run, "RESULT_CUT_OFF");
+}
+
 /** Why nothing is happening in an active run, if that is so. */
 export function waitOf(run: Run, compacting: boolean): string | undefined {
   if (!isActive(run)) return undefined;

@@ -20,8 +20,8 @@ export function TurnLinks({ turn, children }: { turn: Turn; children: ReactNode 
   const ofRun = use(Returned);
   const pages = useMemo(() => {
     if (!ofRun || turn.unsourced_links.length === 0) return ofRun;
-    const unsourced = turn.unsourced_links.map(pageOf);
-    return new Set([...ofRun].filter((page) => !unsourced.includes(page)));
+    const unsourced = new Set(turn.unsourced_links.map(pageOf));
+    return new Set([...ofRun].filter((page) => !unsourced.has(page)));
   }, [ofRun, turn.unsourced_links]);
   return <Returned value={pages}>{children}</Returned>;
 }
@@ -45,7 +45,7 @@ function addressesIn({ turns }: Run): string[] {
 function pageOf(address: string): string | undefined {
   const url = webUrlOf(address.replace(/^www\./i, "http://$&"));
   if (!url) return undefined;
-  const path = (url.pathname + url.search).replace(/\/+$/, "");
+  const path = (url.pathname + url.search).replace(/(?<!\/)\/+$/, "");
   try {
     return url.host + decodeURIComponent(path);
   } catch {

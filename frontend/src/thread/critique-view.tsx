@@ -4,6 +4,7 @@ import type { Turn } from "../api/types";
 import { CitationButton } from "../citations/citation-button";
 import { count } from "../lib/format";
 import { Markdown } from "../markdown/markdown";
+import { brokeOff } from "../runs/progress";
 import { Disclosure } from "../ui/disclosure";
 import { type ShownCritique, STANCE_WORDS } from "./critique-draft";
 import "./critique-view.css";
@@ -18,7 +19,6 @@ interface Props {
 
 export function CritiqueView({ critique, turn, citedId }: Props) {
   const { points, position, moved_by, dropped } = critique;
-  const streaming = turn.status === "streaming";
   const positionCited = citedId !== undefined && citedId === turn.passages.at(-1)?.id;
 
   return (
@@ -36,7 +36,7 @@ export function CritiqueView({ critique, turn, citedId }: Props) {
                 <Passage
                   text={point.text}
                   cited={point.passage_id === citedId}
-                  streaming={streaming && !position && point === points.at(-1)}
+                  ends={!position && point === points.at(-1) ? turn : undefined}
                 />
               </li>
             );
@@ -46,7 +46,7 @@ export function CritiqueView({ critique, turn, citedId }: Props) {
       {position && (
         <div className="critique-position">
           <p className="eyebrow">Position</p>
-          <Passage text={position} cited={positionCited} streaming={streaming} />
+          <Passage text={position} cited={positionCited} ends={turn} />
         </div>
       )}
       {moved_by.length > 0 && (
@@ -62,9 +62,23 @@ export function CritiqueView({ critique, turn, citedId }: Props) {
   );
 }
 
-function Passage({ text, cited, streaming }: { text: string; cited: boolean; streaming: boolean }) {
+interface PassageProps {
+  text: string;
+  cited: boolean;
+  /** The turn, if its text ends with this passage. */
+  ends: Turn | undefined;
+}
+
+function Passage({ text, cited, ends }: PassageProps) {
   const whole = useMemo(() => ({ start: 0, end: text.length }), [text]);
-  return <Markdown text={text} streaming={streaming} cited={cited ? whole : undefined} />;
+  return (
+    <Markdown
+      text={text}
+      streaming={ends?.status === "streaming"}
+      unfinished={ends && brokeOff(ends)}
+      cited={cited ? whole : undefined}
+    />
+  );
 }
 
 function DroppedPoints({ dropped }: Pick<ShownCritique, "dropped">) {

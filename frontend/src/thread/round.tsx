@@ -1,5 +1,5 @@
 import { ChevronRight, CircleAlert } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { Turn } from "../api/types";
 import { turnIdOf, useSources } from "../citations/sources";
 import { type Jump, useJumpInto } from "../citations/spotlight";
@@ -118,6 +118,7 @@ function EmptySeat({ seat }: { seat: SeatLook }) {
 }
 
 function SeatTabs({ seats, turns, chosen, onChoose }: LayoutProps) {
+  const frame = useRef<HTMLDivElement>(null);
   const seated = seats.flatMap((seat) => {
     const turn = turns.find((each) => each.seat === seat.label);
     return turn ? [{ seat, turn }] : [];
@@ -134,15 +135,26 @@ function SeatTabs({ seats, turns, chosen, onChoose }: LayoutProps) {
       </>
     ),
   }));
+
+  // The tabs can be used from deep inside a turn. The next one is read from its start.
+  function choose(seat: string) {
+    const start = frame.current?.getBoundingClientRect().top ?? 0;
+    const tabsTop = frame.current?.firstElementChild?.getBoundingClientRect().top ?? 0;
+    if (start < tabsTop && seat !== shown?.seat.label) frame.current?.scrollIntoView();
+    onChoose(seat);
+  }
+
   return (
-    <Tabs
-      label="Seats"
-      className="seat-tabs"
-      tabs={tabs}
-      value={shown.seat.label}
-      onChange={onChoose}
-    >
-      <TurnCard key={shown.turn.id} {...shown} />
-    </Tabs>
+    <div ref={frame} className="tabbed-seats">
+      <Tabs
+        label="Seats"
+        className="seat-tabs"
+        tabs={tabs}
+        value={shown.seat.label}
+        onChange={choose}
+      >
+        <TurnCard key={shown.turn.id} {...shown} />
+      </Tabs>
+    </div>
   );
 }

@@ -5,6 +5,7 @@ import { TraceButton } from "../audit/owner-tools";
 import { spanOf } from "../citations/sources";
 import { bringIntoView, useJumpInto } from "../citations/spotlight";
 import { Markdown } from "../markdown/markdown";
+import { brokeOff } from "../runs/progress";
 import { TurnLinks } from "../search/links";
 import { Searches, UnsourcedLinks } from "../search/searches";
 import { describeSeat, type SeatLook, SeatName } from "../seats/seat-badge";
@@ -52,6 +53,7 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
       className="turn"
       data-hue={seat.hue}
       data-turn={turn.id}
+      data-place={`turn ${turn.id}`}
       data-status={turn.status}
       data-visited={jump ? "" : undefined}
       aria-label={`${describeSeat(seat)}, turn ${turn.id}`}
@@ -91,7 +93,14 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
           {critique ? (
             <CritiqueView critique={critique} turn={turn} citedId={jump?.passageId} />
           ) : (
-            turn.text && <Markdown text={turn.text} streaming={streaming} cited={cited} />
+            turn.text && (
+              <Markdown
+                text={turn.text}
+                streaming={streaming}
+                unfinished={brokeOff(turn)}
+                cited={cited}
+              />
+            )
           )}
         </TurnLinks>
         <UnsourcedLinks turn={turn} />

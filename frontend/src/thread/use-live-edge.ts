@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Run } from "../api/types";
-import { useSpotlight } from "../citations/spotlight";
+import { followHistory, useSpotlight } from "../citations/spotlight";
 import { isActive } from "../runs/progress";
 import { LiveEdge } from "./live-edge";
 
@@ -25,5 +25,6 @@ export function useLiveEdge(lastRun: Run | undefined, opensAt: "first" | "last")
     () => useSpotlight.subscribe(({ trail }) => trail.length > 0 && edge.current?.letGo()),
     [],
   );
+  useEffect(() => followHistory(() => edge.current?.letGo()), []);
   return { scrollRef, contentRef, atEdge, edge };
 }

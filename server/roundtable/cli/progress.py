@@ -15,7 +15,7 @@ from roundtable_schemas.turns import Turn
 _OUTCOMES = {"completed": "answered", "refrained": "refrained", "stopped": "was stopped"}
 
 _Shortfall = Literal["failed", "is incomplete", "was stopped", "was skipped"] | None
-"""How a stage that is over fell short, if it did. The web app marks its stages by the same rules."""
+"""How a stage that is over fell short, if it did. The web app has the same rules."""
 
 
 class RunProgress:

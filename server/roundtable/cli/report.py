@@ -1,8 +1,8 @@
 """A finished run, set for reading in a terminal, or as plain lines for a pipe."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from rich.console import RenderableType
 from rich.markdown import Markdown
 from rich.table import Table
@@ -10,6 +10,8 @@ from rich.text import Text
 
 from roundtable.cli.terminal import is_piped, out, printable, write
 from roundtable.exports import wording
+from roundtable.exports.syntax import new_parser, read_blocks, read_inlines
+from roundtable.exports.unfinished import broke_off, closed, conclusion_broke_off, open_end
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 from roundtable_schemas.turns import Turn
@@ -17,8 +19,8 @@ from roundtable_schemas.turns import Turn
 MEASURE = 100
 QUOTE_CHARS = 240
 
-# Entities stay as written too: `&#27;` must not become an escape character.
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("entity")
+# Entities stay as written: `&#27;` must not become an escape character.
+_PARSER = new_parser().disable("entity")
 
 
 def print_report(run: Run) -> None:
@@ -30,7 +32,7 @@ def print_report(run: Run) -> None:
         _print_brief(run, run.brief)
     elif run.conclusion:
         _heading("Conclusion")
-        _prose(run.conclusion)
+        _prose(run.conclusion, unfinished=conclusion_broke_off(run))
     else:
         _print_what_is_left(run)
     _print_council(run)
@@ -86,10 +88,10 @@ def _print_what_is_left(run: Run) -> None:
     for turn in run.turns:
         if turn.text:
             _heading(f"{turn.id}: {_source(run, turn)} ({turn.status})")
-            _prose(turn.text)
+            _prose(turn.text, unfinished=broke_off(turn))
     if run.conclusion_draft:
         _heading("The conclusion, unfinished")
-        _prose(run.conclusion_draft)
+        _prose(run.conclusion_draft, unfinished=True)
     _heading("No result")
     if run.error:
         _line(f"{run.error.message} {run.error.remedy}", "red")
@@ -110,13 +112,30 @@ def _usage(run: Run) -> str:
     return " · ".join(parts)
 
 
-def _prose(markdown: str) -> None:
+def _prose(markdown: str, *, unfinished: bool) -> None:
     if is_piped():
         return _line(markdown)
     # Rich drops HTML, and with it the `<T>` of `List<T>`, so it is given a parse that has none.
     prose = Markdown("", hyperlinks=False)
-    prose.parsed = _PARSER.parse(printable(markdown))
+    prose.parsed = _parsed(printable(markdown), unfinished)
     return _render(prose)
+
+
+def _parsed(markdown: str, unfinished: bool) -> list[Token]:
+    """Rich knows no formulas, so each is given to it as code."""
+    tokens = read_blocks(markdown, _PARSER)
+    if unfinished and (end := open_end(markdown, tokens)):
+        end.content = closed(end.content)
+    for opening, token in pairwise(tokens):
+        if token.type == "inline":
+            token.children = read_inlines(opening, token.content, _PARSER)
+    for token in tokens:
+        if token.type == "formula":
+            token.type, token.tag, token.content = "fence", "code", token.content.strip()
+        for child in token.children or []:
+            if child.type == "formula":
+                child.type, child.tag = "code_inline", "code"
+    return tokens
 
 
 def _heading(title: str) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
-from markdown_it.rules_core import StateCore, block, normalize
 from markdown_it.token import Token
 
 from roundtable.exports.document import (
@@ -27,7 +26,8 @@ from roundtable.exports.document import (
     strong,
 )
 from roundtable.exports.formulas import read_formula
-from roundtable.exports.syntax import PARSER
+from roundtable.exports.syntax import PARSER, read_blocks, read_inlines
+from roundtable.exports.unfinished import closed, open_end
 
 MAX_COLUMNS = 8
 """A wider table fits no page, and becomes a list with an item for each row."""
@@ -45,10 +45,17 @@ class Place:
 
 
 def read_prose(
-    markdown: str, places: Sequence[Place] = (), targets: Mapping[str, str] = {}
+    markdown: str,
+    places: Sequence[Place] = (),
+    targets: Mapping[str, str] = {},
+    *,
+    unfinished: bool = False,
 ) -> list[Block]:
-    """`places` are in the order of the text. A passage ID in `targets` becomes a link."""
-    return _Reader(markdown, places, targets).read()
+    """`places` are in the order of the text. A passage ID in `targets` becomes a link.
+
+    If the text is `unfinished`, the markup that it broke off in is closed.
+    """
+    return _Reader(markdown, places, targets).read(unfinished)
 
 
 def linked(text: str, url: str) -> Text:
@@ -63,12 +70,14 @@ class _Reader:
         self._unplaced = {str(number): place.label for number, place in enumerate(places)}
         self._targets = targets
 
-    def read(self) -> list[Block]:
-        state = StateCore(legible(self._markdown), PARSER, {})
-        normalize(state)
-        block(state)
-        self._mark_places(state.tokens)
-        blocks = list(self._blocks(iter(state.tokens)))
+    def read(self, unfinished: bool) -> list[Block]:
+        markdown = legible(self._markdown)
+        tokens = read_blocks(markdown)
+        end = open_end(markdown, tokens) if unfinished else None
+        self._mark_places(tokens)
+        if end:
+            end.content = closed(end.content)
+        blocks = list(self._blocks(iter(tokens)))
         # A link must lead somewhere, even if its passage is in no block.
         return [Paragraph([*self._unplaced.values()]), *blocks] if self._unplaced else blocks
 
@@ -91,9 +100,9 @@ class _Reader:
         for token in tokens:
             match token.type:
                 case "paragraph_open":
-                    yield Paragraph(self._line(tokens))
+                    yield Paragraph(self._line(token, tokens))
                 case "heading_open":
-                    yield Paragraph(self._line(tokens), "subheading")
+                    yield Paragraph(self._line(token, tokens), "subheading")
                 case "blockquote_open":
                     yield Quote(list(self._blocks(tokens)))
                 case "bullet_list_open":
@@ -132,7 +141,7 @@ class _Reader:
                 style = str(token.attrs.get("style", "left"))
                 alignments.append(cast(Alignment, style.removeprefix("text-align:")))
             if token.type in ("th_open", "td_open"):
-                rows[-1].append(Paragraph(self._line(tokens)))
+                rows[-1].append(Paragraph(self._line(token, tokens)))
         # A header is repeated on each page, or in each record, and a place must occur once.
         labels = [each for cell in rows[0] for each in cell.inlines if isinstance(each, Label)]
         if labels:
@@ -141,9 +150,9 @@ class _Reader:
             cell.inlines = [each for each in cell.inlines if not isinstance(each, Label)]
         yield Table(rows, alignments) if len(alignments) <= MAX_COLUMNS else _records(rows)
 
-    def _line(self, tokens: Iterator[Token]) -> list[Inline]:
+    def _line(self, opening: Token, tokens: Iterator[Token]) -> list[Inline]:
         content, _closing = next(tokens).content, next(tokens)
-        return list(self._inlines(PARSER.parseInline(content)[0].children or []))
+        return list(self._inlines(read_inlines(opening, content)))
 
     def _inlines(self, tokens: list[Token]) -> Iterator[Inline]:
         open_marks: Counter[str] = Counter()

@@ -1,4 +1,8 @@
-"""Markdown as models write it, and as the web app reads it: no HTML, and a dollar is a price."""
+"""Markdown as models write it, and as the web app reads it.
+
+`frontend/src/markdown/notation.ts` has the same rules for signs, and `readings.json` beside it
+holds both to them.
+"""
 
 import re
 import unicodedata
@@ -7,7 +11,9 @@ from itertools import groupby
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph, table
 from markdown_it.rules_block.table import escapedSplit, getLine
+from markdown_it.rules_core import StateCore, block, normalize
 from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it.token import Token
 
 from roundtable.exports.formulas import MAX_FORMULA_CHARS
 
@@ -16,8 +22,18 @@ MAX_LEVEL = 12
 MAX_URL_CHARS = 2_000
 MAX_FORMULA_LINES = 40
 
+PRODUCT = re.compile(r"(?<=[0-9A-Za-zα-ω)\]%])(?:\*(?=[0-9A-Za-zα-ω(])|\*\*(?=[0-9]))")
+"""The `*` of `2*3` and `a*b`, and the `**` of `x**2`."""
+
 _BODY = f"(.{{1,{MAX_FORMULA_CHARS}}}?)"
 _FORMULA = re.compile(rf"\$\${_BODY}\$\$|\\\({_BODY}\\\)|\\\[{_BODY}\\\]", re.DOTALL)
+_DOLLARS = re.compile(
+    rf"(?<![0-9A-Za-z])\$([^$`\n]{{1,{MAX_FORMULA_CHARS}}})\$(?!(?!th\b)[\w{{($])", re.ASCII
+)
+_COMMAND = re.compile(r"\\[A-Za-z]")
+_TEX = re.compile(r"\\[A-Za-z]|\^|_\{")
+_OPERATOR = re.compile(r"[=+<>^]|(?<!\\)_")
+_BREAK_TAG = re.compile("<br ?/?>", re.IGNORECASE)
 _CLOSERS = {"$$": "$$", "\\[": "\\]"}
 
 
@@ -44,6 +60,8 @@ def _display_formula(state: StateBlock, first: int, end: int, silent: bool) -> b
         body, closed, rest = source[2:].partition(closer)
         if closed and (rest.strip() or not body.strip()):
             break
+        if closed and line == first and closer == "\\]" and not _is_maths(body):
+            break
         if closed:
             if not silent:
                 token = state.push("formula", "", 0)
@@ -67,11 +85,58 @@ def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def _inline_formula(state: StateInline, silent: bool) -> bool:
-    found = _FORMULA.match(state.src, state.pos, state.posMax)
-    if not found or not found[0][2:-2].strip():
+    if found := _FORMULA.match(state.src, state.pos, state.posMax):
+        body = found[0][2:-2]
+        before = state.src[state.pos - 1 : state.pos]
+        is_formula = not found[0].startswith("\\[") or _is_bracket_formula(body, before)
+    elif found := _DOLLARS.match(state.src, state.pos, state.posMax):
+        body = found[1]
+        is_formula = _is_dollar_formula(body)
+    if not found or not is_formula or not body.strip():
         return False
     if not silent:
-        state.push("formula", "", 0).content = found[0][2:-2]
+        state.push("formula", "", 0).content = body
+    state.pos = found.end()
+    return True
+
+
+def _is_dollar_formula(body: str) -> bool:
+    """`$O(n)$` is a formula. `$5 and $10`, `$HOME/$USER` and `cost ($) or fee ($)` are not."""
+    if body != body.strip():
+        return body[0] == body[-1] == " " and bool(_TEX.search(body))
+    if body[0] in ")],.;:/*\"'" or body[-1] in '([,;:/"\\':
+        return False
+    price_and_words = body[0].isdigit() and re.search("[ /][A-Za-z]{2}", body)
+    return not price_and_words or bool(_TEX.search(body))
+
+
+def _is_bracket_formula(body: str, before: str) -> bool:
+    r"""`\[x^2\]` is a formula. `array\[i+1\]` and `\[1\]` are escaped brackets."""
+    is_index = re.match(r"[0-9A-Za-z)\]]", before)
+    return bool(_COMMAND.search(body)) if is_index else _is_maths(body)
+
+
+def _is_maths(body: str) -> bool:
+    return bool(_COMMAND.search(body) or _OPERATOR.search(body))
+
+
+def _product(state: StateInline, silent: bool) -> bool:
+    found = PRODUCT.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
+
+
+def _break_in_cell(state: StateInline, silent: bool) -> bool:
+    """A cell has no other way to break a line. One that opens with the tag is about the tag."""
+    found = _BREAK_TAG.match(state.src, state.pos, state.posMax)
+    if not (found and state.env.get("in_cell") and state.pos):
+        return False
+    if not silent:
+        state.push("hardbreak", "br", 0)
     state.pos = found.end()
     return True
 
@@ -89,11 +154,32 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
-# A link's definition would vanish from the page, although a passage may quote it.
-PARSER = _Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
-PARSER.disable("reference")
-PARSER.block.ruler.before("blockquote", "too_deep", _too_deep)
-PARSER.block.ruler.at("table", _table, {"alt": ["paragraph"]})
-PARSER.block.ruler.before("table", "formula", _display_formula, {"alt": ["paragraph"]})
-PARSER.inline.ruler.before("escape", "formula", _inline_formula)
-PARSER.inline.ruler.at("emphasis", _emphasis)
+def new_parser() -> MarkdownIt:
+    parser = _Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    # A link's definition would vanish from the page, although a passage may quote it.
+    parser.disable("reference")
+    parser.block.ruler.before("blockquote", "too_deep", _too_deep)
+    parser.block.ruler.at("table", _table, {"alt": ["paragraph"]})
+    parser.block.ruler.before("table", "formula", _display_formula, {"alt": ["paragraph"]})
+    parser.inline.ruler.before("escape", "formula", _inline_formula)
+    parser.inline.ruler.before("emphasis", "product", _product)
+    parser.inline.ruler.at("emphasis", _emphasis)
+    parser.inline.ruler.push("break_in_cell", _break_in_cell)
+    return parser
+
+
+PARSER = new_parser()
+
+
+def read_blocks(markdown: str, parser: MarkdownIt = PARSER) -> list[Token]:
+    """The blocks alone. Their text can be changed before `read_inlines` is given it."""
+    state = StateCore(markdown, parser, {})
+    normalize(state)
+    block(state)
+    return state.tokens
+
+
+def read_inlines(opening: Token, content: str, parser: MarkdownIt = PARSER) -> list[Token]:
+    """The content of the paragraph, heading or cell that `opening` opens."""
+    [inline] = parser.parseInline(content, {"in_cell": opening.tag in ("th", "td")})
+    return inline.children or []

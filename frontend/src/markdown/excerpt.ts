@@ -1,0 +1,43 @@
+import type { Nodes } from "mdast";
+import type { Span } from "../lib/code-points";
+import { isAffordable } from "./limits";
+import { parser } from "./syntax";
+import { finish } from "./unfinished";
+
+const MARKS: Partial<Record<Nodes["type"], string>> = { strong: "**", emphasis: "*", delete: "~~" };
+
+/** A span of `markdown` as Markdown that reads the same on its own. */
+export function excerpt(markdown: string, span: Span, unfinished: boolean): string {
+  const quote = markdown.slice(span.start, span.end);
+  const rest = markdown.slice(span.end);
+  const [after = ""] = rest.split("\n", 1);
+  const inLastLine = unfinished && !rest.slice(after.length).trim();
+  if (/^\|.*$/.test(quote)) return inOneLine(quote, inLastLine && !quote.endsWith("|"));
+
+  const lineStart = markdown.lastIndexOf("\n", span.start) + 1;
+  const before = markdown.slice(lineStart, span.start).trimStart();
+  const written = before + quote + after;
+  if (!isAffordable(written)) return quote;
+  const lines = inLastLine ? finish(written) : written;
+  const end = after.trim() ? before.length + quote.length : lines.length;
+
+  // Emphasis may begin before the span, or end after it.
+  const tree = parser.parse(lines);
+  const [opening, closing] = [marksAround(tree, before.length), marksAround(tree, end).reverse()];
+  return opening.join("") + lines.slice(before.length, end) + closing.join("");
+}
+
+/** A table row without its table is not Markdown, so its cells are set in a line. */
+function inOneLine(row: string, unfinished: boolean): string {
+  const cells = row.replace(/^\||(?<!\\)\|$/g, "").split(/(?<!\\)\|/);
+  const line = cells.map((cell) => cell.trim().replace(/(?!^)<br ?\/?>/gi, " ")).join(" · ");
+  return unfinished && isAffordable(line) ? finish(line) : line;
+}
+
+/** The marks of the emphasis that is open at `offset`, outermost first. */
+function marksAround(node: Nodes, offset: number): string[] {
+  const { start, end } = node.position ?? {};
+  const inside = Number(start?.offset) < offset && offset < Number(end?.offset);
+  if (!inside || !("children" in node)) return [];
+  return [MARKS[node.type] ?? "", ...node.children.flatMap((child) => marksAround(child, offset))];
+}
