@@ -2,23 +2,20 @@
 
 from itertools import groupby
 
-from markdown_it import MarkdownIt
 from rich.console import RenderableType
-from rich.markdown import Markdown
 from rich.table import Table
 from rich.text import Text
 
+from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import is_piped, out, printable, write
 from roundtable.exports import wording
+from roundtable.exports.unfinished import broke_off, conclusion_broke_off
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 from roundtable_schemas.turns import Turn
 
 MEASURE = 100
 QUOTE_CHARS = 240
-
-# Entities stay as written too: `&#27;` must not become an escape character.
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("entity")
 
 
 def print_report(run: Run) -> None:
@@ -30,7 +27,7 @@ def print_report(run: Run) -> None:
         _print_brief(run, run.brief)
     elif run.conclusion:
         _heading("Conclusion")
-        _prose(run.conclusion)
+        _prose(run.conclusion, unfinished=conclusion_broke_off(run))
     else:
         _print_what_is_left(run)
     _print_council(run)
@@ -86,10 +83,10 @@ def _print_what_is_left(run: Run) -> None:
     for turn in run.turns:
         if turn.text:
             _heading(f"{turn.id}: {_source(run, turn)} ({turn.status})")
-            _prose(turn.text)
+            _prose(turn.text, unfinished=broke_off(turn))
     if run.conclusion_draft:
         _heading("The conclusion, unfinished")
-        _prose(run.conclusion_draft)
+        _prose(run.conclusion_draft, unfinished=True)
     _heading("No result")
     if run.error:
         _line(f"{run.error.message} {run.error.remedy}", "red")
@@ -110,13 +107,8 @@ def _usage(run: Run) -> str:
     return " · ".join(parts)
 
 
-def _prose(markdown: str) -> None:
-    if is_piped():
-        return _line(markdown)
-    # Rich drops HTML, and with it the `<T>` of `List<T>`, so it is given a parse that has none.
-    prose = Markdown("", hyperlinks=False)
-    prose.parsed = _PARSER.parse(printable(markdown))
-    return _render(prose)
+def _prose(text: str, *, unfinished: bool) -> None:
+    return _line(text) if is_piped() else _render(markdown(text, unfinished=unfinished))
 
 
 def _heading(title: str) -> None:
