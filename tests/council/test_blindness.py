@@ -61,6 +61,19 @@ async def test_the_model_that_really_answered_is_masked_too(user, gateway):
     assert not [asked for asked in gateway.asked if "zorb" in asked.prompt]
 
 
+async def test_a_name_of_plain_words_is_masked_in_turns_and_notes(gateway, serve):
+    gateway.listing["data"][0]["name"] = "Alpha Large"
+    gateway.on(Say("Alpha Large says no."), kind="answer")
+    user = await (await serve()).sign_in()
+    run = await user.waiting(await user.start(mode="auditable", pause=True))
+
+    await user.steer(run, note="I doubt Alpha Large.")
+    await user.unpaused(run)
+
+    assert "I doubt [identity withheld]." in gateway.calls(kind="critique")[0].prompt
+    assert not [asked for asked in gateway.asked if "Alpha Large" in asked.prompt]
+
+
 async def test_regular_mode_masks_nothing(user, gateway):
     gateway.on(Say("I am Claude, made by Anthropic."), kind="answer")
 

@@ -109,6 +109,23 @@ def test_a_passing_word_does_not_make_the_question_one_about_models(question):
     assert masked("Model: claude-sonnet-5", question) == "Model: ▮"
 
 
+@pytest.mark.parametrize(
+    ("name", "written", "read"),
+    [
+        ("Alpha Large", "Alpha Large is wrong.", "▮ is wrong."),
+        ("Alpha Large", "Trust ALPHA LARGE, or alpha-large.", "Trust ▮, or ▮."),
+        ("Alpha Large", "Keep alpha large.", "Keep alpha large."),
+        ("Acme: Alpha Large (free)", "So says Alpha\nLarge.", "So says ▮."),
+        ("Sonar", "Sonar finds fish, says Sonar.", "Sonar finds fish, says ▮."),
+        ("QwQ Max", "QwQ Max errs.", "▮ errs."),
+    ],
+)
+def test_a_seat_whose_name_is_plain_words_is_hidden_where_they_are_a_name(name, written, read):
+    seat = Model(id="acme/m-1", name=name, vendor="Acme", provider="p")
+
+    assert mask_for([seat], "Which database?")(written).replace(WITHHELD, "▮") == read
+
+
 @pytest.mark.parametrize("unit", ["I am a ", "as an AI, ", "I am ,,, by ", "Claude-1-", "* "])
 def test_a_long_repetitive_turn_is_read_to_its_end(unit):
     assert masked(unit * 2_000 + "\nso. I am Claude.").endswith("so. ▮.")

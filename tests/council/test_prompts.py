@@ -54,6 +54,22 @@ async def test_every_call_has_the_note_and_the_history_and_ends_on_the_question(
         assert asked.prompt.endswith("<question>\nAnd for backups?\n</question>")
 
 
+async def test_every_call_is_told_the_date_of_its_run(user, gateway):
+    gateway.on(Say("prose"), kind="critique", repair=False)
+    for mode in ("regular", "auditable"):
+        chat, known = await user.chat(mode), len(gateway.asked)
+
+        run = await user.ask("What will it cost next year?", chat=chat)
+
+        for asked in gateway.asked[known:]:
+            assert f"Today's date is {run['created_at'][:10]}" in asked.prompt
+    await user.ask(chat=chat)
+    await user.call("POST", f"/chats/{chat['id']}/compact")
+
+    assert len({asked.kind for asked in gateway.asked}) == 7
+    assert all("Today's date is 20" in asked.prompt for asked in gateway.asked)
+
+
 async def test_auditable_history_holds_accepted_claims_without_labels_or_ids(user, gateway):
     items = [
         {"section": "answer", "cites": ["T1.1"], "text": "Seat B backs PostgreSQL (T1.1, T2)."},

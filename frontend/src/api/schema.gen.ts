@@ -106,6 +106,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/auth/token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * SignInWithToken
+         * @description Exchange an API token for a login. Signing out ends the login and leaves the token.
+         */
+        post: operations["sign_in_with_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/auth/logout": {
         parameters: {
             query?: never;
@@ -182,7 +202,7 @@ export interface paths {
         post?: never;
         /**
          * RevokeApiToken
-         * @description Revoke an API token at once.
+         * @description Revoke an API token at once, with the logins that it was exchanged for.
          */
         delete: operations["revoke_api_token"];
         options?: never;
@@ -199,7 +219,7 @@ export interface paths {
         };
         /**
          * ListChats
-         * @description The caller's saved chats. `q` searches titles and questions.
+         * @description The caller's saved chats. `q` keeps those with all its words in title or questions.
          */
         get: operations["list_chats"];
         put?: never;
@@ -698,6 +718,8 @@ export interface paths {
         /**
          * RecordDecision
          * @description Record what the owner decided. It supersedes the run's last decision, which is kept.
+         *
+         *     With `seen_ids`, it is refused as `DECISION_NOT_SEEN` if that decision is not among them.
          */
         post: operations["record_decision"];
         delete?: never;
@@ -1851,6 +1873,12 @@ export interface components {
              * @description The run's, as it was shown.
              */
             result_sha256: string;
+            /**
+             * Seen Ids
+             * @description The run's decisions that were shown, if any. Given this, it supersedes no other.
+             * @default null
+             */
+            seen_ids?: string[] | null;
         };
         /** NewPreset */
         NewPreset: {
@@ -2618,6 +2646,21 @@ export interface components {
              */
             iss?: string | null;
         };
+        /** SignInToken */
+        SignInToken: {
+            /**
+             * Token
+             * @description An API token, or another login.
+             */
+            token: string;
+            /**
+             * Remembered
+             * @description Whether a browser had stored the token, and nobody has just given it. It is then refused if
+             *         the account has signed out everywhere since the token was made.
+             * @default false
+             */
+            remembered?: boolean;
+        };
         /**
          * Source
          * @description A search result. It is text from the web, which nobody has checked.
@@ -3134,6 +3177,39 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["SignInCode"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Login"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_in_with_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignInToken"];
             };
         };
         responses: {
