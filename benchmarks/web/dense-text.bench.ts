@@ -60,7 +60,6 @@ test("a reply of 200,000 characters of markup is shown", async ({ page }) => {
       }
       return Math.max(...tasks);
     });
-    console.log(name, longest[name]); // TEMP
     await expect(page.locator("[data-turn] .prose")).toBeVisible();
   }
   console.table(longest);

@@ -12,6 +12,8 @@ list of the cues in force, and is answered with a JSON list of the kinds of call
     careless     gamma answers a passage that does not exist, and the checker skips two claims
     break-off    the conclusion breaks off after its first paragraph
     mute         the conclusion has no text
+    no-debate    every call of a Regular critique round is refused
+    no-schema    beta refuses a request that has a schema
     no-check     the checker has no credit
     traps        every answer is Markdown that renderers get wrong
     long         every turn is several thousand characters
@@ -171,6 +173,10 @@ class Stage:
         name = asked.model.partition("/")[2]
         if f"fail:{name}" in self._cues or (asked.kind == "check" and "no-check" in self._cues):
             return Fail(402)
+        if asked.kind == "debate" and "no-debate" in self._cues:
+            return Fail(403)
+        if name == "beta" and "response_format" in asked.body and "no-schema" in self._cues:
+            return Fail(400, {"error": {"message": "response_format is not supported."}})
         say = self._script(asked, name)
         say.usage = {"prompt_tokens": len(asked.prompt) // 4, "completion_tokens": 120}
         if "slow" in self._cues:

@@ -22,6 +22,9 @@ const HighlightedCode = lazy(() => import("./highlighted-code"));
 
 /** With a macro of its own, a short formula can expand to a huge one. */
 const MACRO = /\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)command)(?![A-Za-z])/;
+/** KaTeX lays out as many columns as this asks for, whatever the formula has. */
+const MANY_COLUMNS = /\\begin\{align(?:ed)?at\*?\}(?!\{\d{1,2}\})/;
+const SPACES_AND_COMMENTS = /(\\.)|%.*|\s/g;
 
 const InsideLink = createContext(false);
 
@@ -145,11 +148,19 @@ export function CodeBlock({ language, source, cited }: CodeProps) {
 
 function Maths({ source, display }: { source: string; display: boolean }) {
   const plain = <code>{source}</code>;
-  if (source.length > MAX_FORMULA_CHARS || MACRO.test(source)) return plain;
+  if (isUnbounded(source)) return plain;
   return (
     <WhenLoaded plain={plain}>
       <Formula source={source} display={display} />
     </WhenLoaded>
+  );
+}
+
+function isUnbounded(formula: string): boolean {
+  return (
+    formula.length > MAX_FORMULA_CHARS ||
+    MACRO.test(formula) ||
+    MANY_COLUMNS.test(formula.replace(SPACES_AND_COMMENTS, "$1"))
   );
 }
 

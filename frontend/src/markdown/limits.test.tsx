@@ -77,7 +77,7 @@ test("a long reply of the usual kind is formatted whole", () => {
 
 - One *item* with [a link](https://example.invalid)\n- Another\n\n`;
   const table = `| a | b | c | d |\n|-|-|-|-|\n${"| **Name** | some words | $40 | `id` |\n".repeat(150)}`;
-  const text = section.repeat(130) + table;
+  const text = section.repeat(140) + table;
   expect(text.length).toBeGreaterThan(60_000);
   expect(kindsOf(text)).toEqual(["markdown"]);
 });

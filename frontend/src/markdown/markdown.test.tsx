@@ -53,6 +53,7 @@ test.each([
   "\\(\\def\\a{x}\\a\\)",
   `\\(${"x".repeat(2001)}\\)`,
   "\\(\\begin{alignedat}{999999999}a\\end{alignedat}\\)",
+  "\\(\\begin {aligned at} {9e9}a\\end{alignedat}\\)",
 ])("a formula that could grow without bound is shown as its source (%#)", (text) =>
   expect(draw(text)).toBe(`<p><code>${text.slice(2, -2)}</code></p>`),
 );
