@@ -38,7 +38,7 @@ from roundtable.council.transcript import indented
 from roundtable.exports.document import Document, Label, plain
 from roundtable.exports.prose import Place, read_prose
 from roundtable.exports.writers import docx, md, txt
-from roundtable.gateway.completion import MAX_REPLY_CHARS
+from roundtable.gateway.reading import MAX_REPLY_CHARS
 from roundtable.provenance.figures import figures_in
 from roundtable.provenance.json_scan import final_object
 from roundtable.provenance.passages import split_passages

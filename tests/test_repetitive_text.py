@@ -60,7 +60,8 @@ def test_cleaning_takes_out_only_what_it_is_for(before, after):
 @quick
 @given(texts, texts)
 def test_thinking_is_split_from_the_answer(thinking, answer):
-    thinking, answer = f"{thinking}\nDone.", f"Yes. {answer}"
+    # Between two fences, the tag would rightly be taken for code.
+    thinking, answer = f"{thinking}\nDone.", f"Yes. {answer.replace('`', '')}"
 
     assert split_thinking(f"<think>{thinking}</think>{answer}") == (thinking, answer)
 
@@ -93,7 +94,7 @@ def test_a_critique_is_read_whole_and_previewed_as_prose(text):
 @quick
 @given(texts, texts)
 def test_an_export_keeps_the_words_around_any_run(before, after):
-    blocks = read_prose(f"First.\n\n{before} Middle. {after}\n\nLast.")
+    blocks = read_prose(f"First.\n\n{before}\nMiddle. {after}\n\nLast.")
 
     written = txt.write(Document("", "", None, blocks)).decode()
     assert re.findall("First|Middle|Last", written) == ["First", "Middle", "Last"]

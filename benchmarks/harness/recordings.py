@@ -69,7 +69,7 @@ class Recording(BaseModel):
 
     @property
     def tokens(self) -> int | None:
-        usage = [{}, *self.named("usage")][-1]
+        usage: dict[str, Any] = [{}, *self.named("usage")][-1]
         return usage.get("total_tokens") or None
 
     @property

@@ -73,7 +73,10 @@ test("Esc after a jump leaves no step behind for Back", async ({ app, page }) =>
   await expect(app.brief).toHaveCount(0);
 });
 
-test("sums, brackets, cells, formulas and a broken-off end read as meant", async ({ app, page }) => {
+test("sums, brackets, cells, formulas and a broken-off end read as meant", async ({
+  app,
+  page,
+}) => {
   const text = String.raw`So 2*3*4 = 24, array\[0\] costs $5 or $10, and it takes $O(n \log n)$.
 
 | Plan | Notes |

@@ -54,7 +54,7 @@ test("Stop keeps the question and the partial text", async ({ app, page, backend
 test("failed, cut-off and refrained turns say what they are", async ({ app, page, backend }) => {
   await backend.cue("ragged", "fail:gamma");
   await app.debate();
-  await expect(app.turn("Gamma 3")).toContainText(/no credit left.*Add credit/s);
+  await expect(app.turn("Gamma 3")).toContainText(/no credit left.*Tell whoever runs this server/s);
   await expect(app.turn("Alpha Large")).toContainText("Cut off");
   await expect(app.turn("Beta Pro", 1)).toContainText("Refrained");
   await expect(page.locator("main")).not.toContainText("[REFRAIN]");

@@ -5,10 +5,9 @@ docs/storage.md lists under "Search".
 """
 
 import re
-import unicodedata
 
-_CHUNK_CHARS = 500
-"""Normalising takes quadratic time in a run of combining marks, so no run may be longer."""
+from roundtable.normal_forms import normalised
+
 _IGNORED = re.compile(
     "[\u0300-\u0305\u0307-\u036f]|(?<!и)\u0306"  # Accents. Russian й is a letter of its own.
     "|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670]"  # Hebrew and Arabic vowels
@@ -26,6 +25,4 @@ def fold(text: str) -> str:
     """Without case, accents or width. What is left of a composed character stays decomposed."""
     if text.isascii():
         return text.lower()
-    chunks = (text[start : start + _CHUNK_CHARS] for start in range(0, len(text), _CHUNK_CHARS))
-    decomposed = "".join(unicodedata.normalize("NFKD", chunk) for chunk in chunks)
-    return _IGNORED.sub("", decomposed.casefold()).translate(_PLAIN)
+    return _IGNORED.sub("", normalised("NFKD", text).casefold()).translate(_PLAIN)

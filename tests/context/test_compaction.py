@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from roundtable.runs import store
+from roundtable.runs import restoring
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import eventually
 from tests.support.transcripts import item
@@ -183,8 +183,8 @@ async def test_a_hundred_runs_fit_a_small_window_and_each_costs_the_same(
     gateway.on(
         lambda asked: Say(f"{len(gateway.asked)}. {PADDING}", chunk=5_000), kind="conclusion"
     )
-    read, apply = [], store.apply
-    monkeypatch.setattr(store, "apply", lambda *event: read.append(1) or apply(*event))
+    read, apply = [], restoring.apply
+    monkeypatch.setattr(restoring, "apply", lambda *event: read.append(1) or apply(*event))
     chat, events_read = await user.chat(), []
 
     for number in range(100):

@@ -26,7 +26,8 @@ async def test_a_lost_seat_is_announced_and_the_others_go_on(user, gateway, mode
     assert "(gamma) was lost in round zero" in run["notices"][0]["message"]
 
 
-async def test_a_bad_key_no_credit_and_a_retired_model_each_have_their_remedy(user, gateway):
+async def test_a_bad_key_no_credit_and_a_retired_model_each_have_their_remedy(site, gateway):
+    user = await site.operator()
     for model, status in [("alpha", 401), ("beta", 402), ("gamma", 404)]:
         gateway.on(Fail(status), model=model)
 
@@ -52,7 +53,8 @@ async def test_a_seat_that_fails_a_critique_is_asked_again_and_its_text_is_not_r
     assert not [asked for asked in gateway.asked if "Broken off" in asked.prompt]
 
 
-async def test_one_voice_is_not_a_council(user, gateway):
+async def test_one_voice_is_not_a_council(site, gateway):
+    user = await site.operator()
     gateway.on(Fail(402), model="beta")
     gateway.on(Say(""), model="gamma")
 

@@ -13,7 +13,9 @@ FOLLOW_UP = "Where did B's figure come from?"
 async def stopped_in_round_one(user, gateway, chat):
     gateway.on(Say("Half a thought", hold=threading.Event()), kind="debate", times=3)
     run = await user.start(chat=chat)
-    await user.once(run, lambda now: [t["text"] for t in now["turns"][3:]] == ["Half a thought"] * 3)
+    await user.once(
+        run, lambda now: [t["text"] for t in now["turns"][3:]] == ["Half a thought"] * 3
+    )
     return await user.call("POST", f"/runs/{run['id']}/stop")
 
 

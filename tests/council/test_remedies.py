@@ -76,7 +76,7 @@ async def test_a_server_with_no_model_tells_a_guest_whom_to_ask(gateway, serve):
     site = await serve()
 
     said = []
-    for reader in (site.guest, await site.sign_in(OWNER_EMAIL)):
+    for reader in (site.guest, await site.operator()):
         chat, body = await reader.chat(), {"question": "Why?", "models": SEATS}
         said.append((await reader.send("POST", f"/chats/{chat['id']}/runs", body)).json())
 

@@ -151,7 +151,7 @@ async def test_results_are_delimited_and_capped(user, gateway, tavily):
 
 async def test_a_failed_search_gives_a_notice_and_the_turn_goes_on(user, gateway, tavily):
     search_once(gateway, "anything")
-    causes = {401: "TAVILY_API_KEY", 432: "no searches left", 429: "rate", 500: "is down"}
+    causes = {401: "this server's key", 432: "no searches left", 429: "rate", 500: "is down"}
     for status, cause in causes.items():
         tavily.reply = lambda query, status=status: (status, {"detail": {"error": f"Bad {KEY}"}})
 

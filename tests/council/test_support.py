@@ -183,7 +183,7 @@ async def test_where_no_vendor_is_listed_the_checker_is_from_another_family(serv
 
 @pytest.mark.parametrize(("named", "checker"), [("delta", "delta"), ("omega", None)])
 async def test_the_operator_may_name_the_checker(serve, gateway, named, checker):
-    user = await (await serve(ROUNDTABLE_CHECKER=named)).sign_in()
+    user = await (await serve(ROUNDTABLE_CHECKER=named)).operator()
 
     offered, run = await user.get("/models"), await user.ask(mode="auditable")
 

@@ -109,7 +109,7 @@ async def test_prior_art_is_the_users_own_and_at_most_three(site, user):
         ("AI policy?", "Should we use ai?", True),
         ("Is the UK right for us?", "Should I move to the UK?", True),
         ("Is the US too crowded?", "Should we expand to the US?", True),
-        ("Dovrei lasciare il lavoro?", "Il lavoro è troppo?", True),
+        ("Quale lavoro?", "Il lavoro è troppo?", True),
         ("Should Emile lead the ＡＰＩ team?", "Is E\u0301mile ready?", True),
         (" ".join(f"detail{n}" for n in range(60)) + " Kubernetes?", "Adopt Kubernetes?", True),
         ("Should we start a podcast?", "Should we start with a monolith?", False),

@@ -57,7 +57,8 @@ async def test_a_gateway_offers_every_chat_model_that_it_lists(gateway, open_rou
         ("fourth", "gateway", None, None),
     ]
     assert offered.models[1].completion_usd_per_1m is None
-    assert offered.default_seats == ["llama3:8b", "acme/one", "openai/gpt-5.5"]
+    # The first two windows are too small for a default council.
+    assert offered.default_seats == ["openai/gpt-5.5", "fourth", "openai/gpt-5.5"]
 
 
 async def test_one_model_fills_every_default_seat(gateway, open_router):
@@ -164,15 +165,15 @@ async def test_two_servers_with_one_model_name_are_both_offered(gateway, open_ro
 async def test_a_provider_that_is_down_at_first_is_picked_up_later(gateway, serve, monkeypatch):
     monkeypatch.setattr("roundtable.gateway.hosted.RELIST_AFTER_PROBLEM_SECONDS", 0)
     listing, gateway.listing = gateway.listing, Fail(401)
-    guest = (await serve()).guest
+    operator = await (await serve()).operator()
 
-    down = await guest.get("/models")
-    refused = await guest.send(
-        "POST", f"/chats/{(await guest.chat())['id']}/runs", {"question": "?"}
+    down = await operator.get("/models")
+    refused = await operator.send(
+        "POST", f"/chats/{(await operator.chat())['id']}/runs", {"question": "?"}
     )
     gateway.listing = listing
     async with asyncio.timeout(60):
-        while (await guest.get("/models"))["status"] != "ready":
+        while (await operator.get("/models"))["status"] != "ready":
             await asyncio.sleep(0.01)
 
     assert (down["status"], down["problems"][0]["code"]) == ("unavailable", "BAD_KEY")

@@ -55,7 +55,9 @@ async def test_round_zero_is_one_request(mesh, serve, mode):
     ("models", "setting"), [([GPT, GPT, GROK], "on"), (MODELS, "off")], ids=["repeat", "off"]
 )
 async def test_compare_is_not_used_for_a_repeated_model_or_when_off(mesh, serve, models, setting):
-    await (await serve(ROUNDTABLE_MESH_COMPARE=setting)).guest.ask(models=models)
+    user = await (await serve(ROUNDTABLE_MESH_COMPARE=setting)).sign_in()
+
+    await user.ask(models=models)
 
     assert (len(mesh.calls(kind="compare")), len(mesh.calls(kind="answer"))) == (0, 3)
 
@@ -73,10 +75,10 @@ async def test_compare_is_not_used_for_a_repeated_model_or_when_off(mesh, serve,
 )
 async def test_a_seat_that_compare_fails_gets_a_chat_completion(mesh, serve, scripted, asked_alone):
     mesh.on(scripted, kind="compare", times=1)
-    guest = (await serve(ROUNDTABLE_IDLE_TIMEOUT=5)).guest
+    user = await (await serve(ROUNDTABLE_IDLE_TIMEOUT=5)).sign_in()
 
-    run = await guest.ask(models=MODELS)
-    await guest.ask(models=MODELS)
+    run = await user.ask(models=MODELS)
+    await user.ask(models=MODELS)
 
     assert sorted(asked.model for asked in mesh.calls(kind="answer")) == sorted(asked_alone)
     assert all(turn_of(run, model)["text"].startswith("Use PostgreSQL") for model in asked_alone)
@@ -98,9 +100,9 @@ async def test_a_seat_that_compare_fails_gets_a_chat_completion(mesh, serve, scr
 )
 async def test_an_unreadable_stream_switches_compare_off(mesh, serve, caplog, scripted):
     mesh.on(scripted, kind="compare")
-    guest = (await serve()).guest
+    user = await (await serve()).sign_in()
 
-    first, second = await guest.ask(models=MODELS), await guest.ask(models=MODELS)
+    first, second = await user.ask(models=MODELS), await user.ask(models=MODELS)
 
     assert (first["status"], codes(first), codes(second)) == ("completed", ["COMPARE_OFF"], [])
     assert (len(mesh.calls(kind="compare")), len(mesh.calls(kind="answer"))) == (1, 6)
@@ -112,8 +114,9 @@ async def test_an_unreadable_stream_switches_compare_off(mesh, serve, caplog, sc
 async def test_a_failed_compare_attempt_is_still_counted(mesh, serve):
     mesh.on(Say("Alone.", usage={"prompt_tokens": 9_000, "completion_tokens": 20}))
     mesh.on(Raw(BEGUN + done(GPT, "upstream_error") + done(CLAUDE) + done(GROK)), kind="compare")
+    user = await (await serve()).sign_in()
 
-    run = await (await serve()).guest.ask(models=MODELS)
+    run = await user.ask(models=MODELS)
 
     call = next(call for call in run["calls"] if call["model"] == GPT)
     assert (call["prompt_tokens"], call["completion_tokens"]) == (10 + 9_000, 2 + 20)
@@ -121,13 +124,20 @@ async def test_a_failed_compare_attempt_is_still_counted(mesh, serve):
 
 async def test_stop_closes_the_compare_stream(mesh, serve):
     mesh.on(Raw(BEGUN, "hang"), kind="compare")
-    guest = (await serve()).guest
-    run = await guest.once(await guest.start(models=MODELS), all_have_text)
+    user = await (await serve()).sign_in()
+    run = await user.once(await user.start(models=MODELS), all_have_text)
 
-    stopped = await guest.call("POST", f"/runs/{run['id']}/stop")
+    stopped = await user.call("POST", f"/runs/{run['id']}/stop")
 
     assert {(turn["status"], turn["text"]) for turn in stopped["turns"]} == {
         ("stopped", "Compared")
     }
     await eventually(mesh.asked[0].hung_up.is_set)
     assert len(mesh.asked) == 1
+
+
+async def test_a_guests_seats_that_need_a_low_effort_are_asked_alone(mesh, serve):
+    run = await (await serve()).guest.ask(models=MODELS)
+
+    assert (run["status"], run["notices"], mesh.calls(kind="compare")) == ("completed", [], [])
+    assert len(mesh.calls(kind="answer")) == 3

@@ -8,6 +8,7 @@ import pytest
 
 from roundtable.calls import Shape
 from roundtable.gateway import completion
+from roundtable.gateway.reading import MAX_REPLY_CHARS
 from tests.scripted.gateway import Fail, Raw, Say, delta, frame
 from tests.support.site import codes, turn_of
 
@@ -150,7 +151,7 @@ async def test_answer_and_reasoning_are_read_in_every_dialect(ask, scripted, tex
 async def test_an_endless_reply_is_cut_off(ask):
     reply, failure = await ask(Raw(delta(content="x" * 150_000) * 2, "hang"))
 
-    assert (failure, len(reply.text), reply.cut_off) == (None, completion.MAX_REPLY_CHARS, True)
+    assert (failure, len(reply.text), reply.cut_off) == (None, MAX_REPLY_CHARS, True)
 
 
 async def test_a_rejected_schema_is_dropped(ask, gateway):
@@ -217,7 +218,7 @@ async def test_the_key_reaches_the_provider_and_nothing_else(gateway, serve, cap
     gateway.on(Fail(401, error(message=f"Bad key {KEY[:12]}***")), model="alpha")
     gateway.on(Fail(500, f"Traceback: Authorization: {KEY}"), model="beta")
     gateway.on(Raw(frame(error(message="x" * 290 + KEY, code=400))), model="gamma")
-    user = await (await serve(ROUNDTABLE_GATEWAY_KEY=f" {KEY}\n")).sign_in()
+    user = await (await serve(ROUNDTABLE_GATEWAY_KEY=f" {KEY}\n")).operator()
 
     run = await user.ask()
 

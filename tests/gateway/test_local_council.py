@@ -27,7 +27,7 @@ async def test_a_real_council_ends_in_a_checked_brief(serve, monkeypatch):
     )
     # The stream may be quiet for as long as a busy CPU takes to read a prompt.
     site.http.timeout = 5 * PATIENCE_SECONDS
-    user = await site.sign_in()
+    user = await site.operator()
     early = await user.send("POST", f"/chats/{(await user.chat())['id']}/runs", {"question": "?"})
     offered = await settled_models(user)
     if offered["problems"] and "hub" in offered["problems"][0]["message"]:
@@ -38,7 +38,8 @@ async def test_a_real_council_ends_in_a_checked_brief(serve, monkeypatch):
     monkeypatch.setattr("roundtable.runs.drafting.new_id", lambda: "0" * 32)
     offer.entry.extra_body.update(temperature=0, repeat_penalty=1.1)
     # One call at a time, too: how calls fall into batches changes the rounding, and so the words.
-    monkeypatch.setattr("roundtable.gateway.local.source.prompt_size", lambda call: math.inf)
+    admit = offer.admit
+    monkeypatch.setattr(offer, "admit", lambda tokens: admit(math.inf))
 
     run = await user.start("What is the capital of France?", mode="auditable", models=None)
     events = await user.events(run)
@@ -64,7 +65,7 @@ async def test_a_file_that_is_no_model_is_explained(serve, tmp_path):
     (tmp_path / "broken.gguf").write_bytes(b"not a model")
     site = await serve(ROUNDTABLE_LOCAL_MODELS=tmp_path / "broken.gguf")
 
-    offered = await settled_models(site.guest)
+    offered = await settled_models(await site.operator())
 
     assert offered["status"] == "unavailable"
     assert "broken.gguf could not be loaded" in offered["problems"][0]["message"]

@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 import httpx
 
+from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.app import create_app
 from roundtable.runs.reducer import apply
 from roundtable.services import open_services
@@ -76,6 +77,9 @@ class Site:
         accounts = self.services.accounts
         issued = await accounts.logins.issue_api_token(await accounts.local_caller(email), "test")
         return Client(self.http, issued.token)
+
+    async def operator(self):
+        return await self.sign_in(OWNER_EMAIL)
 
 
 @dataclass

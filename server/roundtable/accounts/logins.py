@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import jwt
 from sqlalchemy import ColumnElement, bindparam
-from sqlmodel import col, delete, func, select
+from sqlmodel import col, delete, func, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.accounts.caller import Caller
@@ -26,7 +26,6 @@ NOT_VALID = "The token is not valid, or has been revoked. Sign in again."
 _ACCOUNT_OF = select(AccountRow).join(LoginRow).where(LoginRow.id == bindparam("login"))
 _STILL_THERE = select(LoginRow.id).where(LoginRow.id == bindparam("login"))
 _IS_API_TOKEN = col(LoginRow.expires_at).is_(None)
-_HAS_A_TOKEN = col(LoginRow.id) != col(LoginRow.account_id)
 
 
 class Logins:
@@ -44,15 +43,16 @@ class Logins:
     async def exchange(self, account: AccountRow, token_id: str, *, remembered: bool) -> Login:
         """A login that ends when the given token expires, or its API token is revoked."""
         async with self._database.write() as session:
-            await lock_account(session, account.id)
+            signed_out_at = (await lock_account(session, account.id)).signed_out_at
             given = await session.get(LoginRow, token_id)
-            signed_out = await session.get(LoginRow, account.id) if remembered else None
-            if given is None or (signed_out and signed_out.created_at >= given.created_at):
+            if given is None or (
+                remembered and signed_out_at and signed_out_at >= given.created_at
+            ):
                 raise InvalidToken(NOT_VALID)
             login = LoginRow(
                 account_id=account.id,
                 expires_at=given.expires_at or now() + LOGIN_LIFETIME,
-                name=given.name if given.expires_at else given.id,
+                api_token_id=given.api_token_id if given.expires_at else given.id,
             )
             await _add_login(session, login)
         return Login(token=self._sign(login), user=account.user())
@@ -80,13 +80,14 @@ class Logins:
     async def log_out(self, caller: Caller, *, everywhere: bool = False) -> None:
         """`everywhere` also ends every browser's login. Other API tokens are revoked one by one."""
         user = caller.require_user("sign out")
-        which = _with_its_logins(caller.login_id)
+        which = _with_its_logins(caller.login_id or "")
         async with self._database.write() as session:
             await lock_account(session, user.id)
             own = delete(LoginRow).filter_by(account_id=user.id)
             await session.exec(own.where(which | ~_IS_API_TOKEN if everywhere else which))
             if everywhere:
-                session.add(LoginRow(id=user.id, account_id=user.id, expires_at=now()))
+                account = update(AccountRow).filter_by(id=user.id)
+                await session.exec(account.values(signed_out_at=now()))
 
     async def api_tokens(self, caller: Caller) -> list[ApiToken]:
         own = select(LoginRow).filter_by(account_id=caller.require_user("use API tokens").id)
@@ -149,11 +150,10 @@ class Logins:
 
 async def _add_login(session: AsyncSession, login: LoginRow) -> None:
     own = delete(LoginRow).filter_by(account_id=login.account_id)
-    await session.exec(own.where(_HAS_A_TOKEN, col(LoginRow.expires_at) < now()))
+    await session.exec(own.where(col(LoginRow.expires_at) < now()))
     session.add(login)
 
 
-def _with_its_logins(token_id: str | None) -> ColumnElement[bool]:
+def _with_its_logins(token_id: str) -> ColumnElement[bool]:
     """The token's row, and those of the logins that it was exchanged for."""
-    exchanged = ~_IS_API_TOKEN & (col(LoginRow.name) == token_id)
-    return _HAS_A_TOKEN & ((col(LoginRow.id) == token_id) | exchanged)
+    return (col(LoginRow.id) == token_id) | (col(LoginRow.api_token_id) == token_id)

@@ -16,17 +16,15 @@ class AccountRow(SQLModel, table=True):
     email: str
     email_verified: bool = False
     created_at: datetime = Field(default_factory=now)
+    signed_out_at: datetime | None = None
+    """When it last signed out everywhere."""
 
     def user(self) -> User:
         return User(id=self.id, email=self.email)
 
 
 class LoginRow(SQLModel, table=True):
-    """A token counts only while its row exists, so deleting the row revokes it at once.
-
-    A row whose ID is its account's has no token. It records when the account last signed out
-    everywhere.
-    """
+    """A token counts only while its row exists, so deleting the row revokes it at once."""
 
     __tablename__ = "login"
 
@@ -36,7 +34,8 @@ class LoginRow(SQLModel, table=True):
     expires_at: datetime | None = None
     """None for an API token, which lasts until it is revoked."""
     name: str = ""
-    """An API token's name. For a login that was exchanged for an API token, that token's ID."""
+    api_token_id: str | None = None
+    """For a login that was exchanged for an API token, and ends with it."""
 
 
 class SignInCodeRow(SQLModel, table=True):

@@ -19,13 +19,13 @@ from roundtable.chats import routes as chat_routes
 from roundtable.context import routes as context_routes
 from roundtable.decisions import routes as decision_routes
 from roundtable.exports import routes as export_routes
-from roundtable.gateway import routes as gateway_routes
 from roundtable.presets import routes as preset_routes
 from roundtable.quota.rates import SIGN_INS
 from roundtable.runs import routes as run_routes
 from roundtable.services import Services
 from roundtable.shares import routes as share_routes
 from roundtable.web.export import export_account
+from roundtable.web.models import list_models
 from roundtable.web.problems import AnyRequest
 
 _SERVICES = (
@@ -52,7 +52,7 @@ def api() -> Router:
     return Router(
         "/api/v1",
         route_handlers=[
-            *gateway_routes.routes,
+            list_models,
             *account_routes.routes,
             *chat_routes.routes,
             *run_routes.routes,

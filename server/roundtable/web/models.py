@@ -12,6 +12,3 @@ async def list_models(
 ) -> ModelList:
     """The models on offer, the default council, and the progress of any download."""
     return await gateway.models_for(operator=caller.is_operator)
-
-
-routes = [list_models]
