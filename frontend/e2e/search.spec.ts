@@ -19,16 +19,18 @@ test("searches show as they happen, and again in the trace and the share", async
   await backend.cue();
   await app.finished();
 
-  async function expectEvidence() {
+  async function expectEvidence(whyItFailed: string) {
     const source = alpha.getByRole("link", { name: "docs.example" }).first();
     await expect(source).toHaveAttribute(
       "href",
       "https://docs.example/postgresql-skip-locked-queue",
     );
     await expect(alpha).toContainText("See a second view and a benchmark not from a search.");
-    await expect(app.turn("Gamma 3")).toContainText(/Could not search for vacuum.*service is down/);
+    await expect(app.turn("Gamma 3")).toContainText(
+      new RegExp(`Could not search for vacuum.*${whyItFailed}`),
+    );
   }
-  await expectEvidence();
+  await expectEvidence("service is down");
 
   await alpha.getByRole("button", { name: "What did it see?" }).click();
   await expect(app.dialog.getByRole("region", { name: "assistant: tool_calls" })).toContainText(
@@ -41,7 +43,7 @@ test("searches show as they happen, and again in the trace and the share", async
 
   await page.goto(await app.share());
   await app.button(/^Independent answers/).click();
-  await expectEvidence();
+  await expectEvidence("The search failed");
 });
 
 test("a guest gets the meter, and is told what the rest needs", async ({ app, page }) => {

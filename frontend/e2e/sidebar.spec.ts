@@ -35,8 +35,8 @@ test("the history is grouped by date, paged, and searched by title and question"
   await expect(app.button("Show older chats")).toBeHidden();
 
   const search = page.getByLabel("Search your chats");
-  await search.fill("topic 5");
-  await expect(links).toHaveText(["Topic 51", "Topic 50", "Topic 5"]);
+  await search.fill("51 topic");
+  await expect(links).toHaveText(["Topic 51"]);
   await search.fill("100% of the ZEBRAS");
   await expect(links).toHaveText(["The oldest chat"]);
   await search.fill("giraffes");
