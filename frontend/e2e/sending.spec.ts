@@ -75,6 +75,30 @@ test("what is typed in a pause goes to the steering note", async ({ app, page, b
   ]);
 });
 
+test("Continue takes the words that were typed into the composer in the pause, and no older ones", async ({
+  app,
+  backend,
+}) => {
+  await app.open({ pause: "on" });
+  await app.ask();
+  await expect(app.pause).toBeVisible();
+  await app.field.fill("Mind the cost.");
+  await backend.cue("hold:debate");
+  await app.button("Continue").click();
+  await expect(app.field).toBeEmpty();
+
+  await app.field.fill("A follow-up");
+  await backend.cue();
+  await expect(app.pause).toContainText("To add what is in the composer");
+  await app.button("Write the conclusion").click();
+  await app.finished();
+  await expect(app.field).toHaveValue("A follow-up");
+  expect((await app.saved()).runs[0]?.steering).toMatchObject([
+    { note: "Mind the cost." },
+    { note: "" },
+  ]);
+});
+
 test("a draft keeps its files across a reload and in a second tab", async ({
   app,
   page,

@@ -84,6 +84,31 @@ test("a page that nobody touches finds out that its login has ended", async ({
   await expect(app.field).toBeEmpty();
 });
 
+for (const [next, draft] of [
+  ["away@example.com", "A long draft"],
+  ["another@example.com", ""],
+] as const) {
+  test(`after a login has run out, ${next} finds ${JSON.stringify(draft)}`, async ({
+    app,
+    page,
+    backend,
+  }) => {
+    await app.open();
+    await app.pasteToken(await backend.issueToken("away@example.com"));
+    await app.type("A long draft");
+    // The server refuses an expired login just as it does a revoked one.
+    await page.request.post("/api/v1/auth/logout", { headers: bearer(await app.storedToken()) });
+    await page.clock.setFixedTime(Date.now() + 31 * 24 * 3_600_000);
+    await page.reload();
+    await expect(page.getByText(SIGNED_OUT)).toBeVisible();
+    await expect(app.field).toBeEmpty();
+
+    await app.pasteToken(await backend.issueToken(next));
+    await expect(app.field).toHaveValue(draft);
+    expect(await storedKeys(page)).not.toContain("roundtable:set-aside");
+  });
+}
+
 test("a question that waits for its file is not sent as a guest's when the login ends", async ({
   app,
   page,

@@ -162,17 +162,15 @@ class Reply:
 
     @property
     def text(self) -> str:
-        return _storable(split_thinking(self.content)[1]).lstrip()
+        return _storable(self._split()[1]).lstrip()
 
     @property
     def reasoning(self) -> str:
-        return _storable(self.reasoning_field + split_thinking(self.content)[0]).lstrip()
+        return _storable(self.reasoning_field + self._split()[0]).lstrip()
 
     @property
     def has_output(self) -> bool:
-        return bool(
-            self.content or self.reasoning_field or self.tool_calls or self.reasoning_details
-        )
+        return bool(self.content or self.reasoning_field or self.tool_calls)
 
     @property
     def has_reasoned(self) -> bool:
@@ -181,6 +179,9 @@ class Reply:
     @property
     def cut_off(self) -> bool:
         return self.finish_reason == "length"
+
+    def _split(self) -> tuple[str, str]:
+        return split_thinking(self.content, whole=bool(self.finish_reason) and not self.cut_off)
 
     def echo(self) -> dict[str, Any]:
         """The fields that give this reply's tool calls back to its provider."""

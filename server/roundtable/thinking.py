@@ -33,8 +33,13 @@ _SENTENCE_GOES_ON = re.compile(r"[,;:)]|[.?!](?!\S)| [a-z]")
 _ENDS_A_SENTENCE = re.compile(r"[.!?…。！？][\"”’)*]* +\Z")
 
 
-def split_thinking(content: str) -> tuple[str, str]:
-    """Separate (thinking, answer). An answer that merely mentions the tags keeps them."""
+def split_thinking(content: str, *, whole: bool = False) -> tuple[str, str]:
+    """Separate (thinking, answer). An answer that merely mentions the tags keeps them.
+
+    `whole` says that the model ended the reply itself, so that no closing tag is still to come.
+    """
+    if whole and _opens_with_a_mention(content.lstrip()):
+        return "", content
     thoughts: list[str] = []
     answer = content
     while len(thoughts) < _MOST_BLOCKS and (block := _opening_block(answer)):
@@ -43,6 +48,15 @@ def split_thinking(content: str) -> tuple[str, str]:
     if thoughts:
         return "\n\n".join(filter(None, thoughts)), answer
     return _without_opening_tag(content)
+
+
+def _opens_with_a_mention(text: str) -> bool:
+    """As in "<thinking> tags help", whose tag is never closed."""
+    return any(
+        text.startswith(opening) and _SENTENCE_GOES_ON.match(text, len(opening))
+        for opening, closing in _TAGS.items()
+        if closing not in text
+    )
 
 
 def _opening_block(text: str) -> tuple[str, str] | None:
@@ -68,7 +82,8 @@ def _end_of_block(closing: str, text: str) -> int | None:
         if _is_clear(before, after):
             return at
         # A model that pads the first tag with a space pads the second too.
-        if in_doubt is None and (text.startswith(" ") or not _SENTENCE_GOES_ON.match(after)):
+        is_a_word = _stands_apart(before) and _SENTENCE_GOES_ON.match(after)
+        if in_doubt is None and (text.startswith(" ") or not is_a_word):
             in_doubt = at
     return in_doubt
 
@@ -100,8 +115,12 @@ def _unquoted(tag: str, text: str) -> Iterator[tuple[int, str, str]]:
 
 def _is_clear(before: str, after: str) -> bool:
     """Whether a tag opens its line, or follows a word or a sentence without being part of one."""
-    stands_apart = before[-1:].isspace() and not _ENDS_A_SENTENCE.search(before)
-    return not (stands_apart or before.endswith((":", "：")) or _SENTENCE_GOES_ON.match(after))
+    is_introduced = _stands_apart(before) or before.endswith((":", "："))
+    return not (is_introduced or _SENTENCE_GOES_ON.match(after))
+
+
+def _stands_apart(before: str) -> bool:
+    return before[-1:].isspace() and not _ENDS_A_SENTENCE.search(before)
 
 
 def _is_quoted(before: str, after: str) -> bool:

@@ -52,6 +52,21 @@ def test_no_part_of_a_streaming_thought_is_taken_for_the_answer(form):
     assert all("Use SQL.".startswith(split_thinking(reply[:end])[1]) for end in range(len(reply)))
 
 
+@pytest.mark.parametrize("thinking", ["\nCompare them.\n", "Compare them.", "Compare them. "])
+def test_an_answer_may_begin_with_a_space_and_a_small_letter(thinking):
+    assert split_thinking(f"<think>{thinking}</think> pgvector fits.")[1] == " pgvector fits."
+
+
+async def test_an_answer_may_open_with_the_name_of_a_tag(user, gateway):
+    answer = "<thinking> tags tell a model where to reason."
+    gateway.on(Say(answer), kind="answer")
+
+    turn = turn_of(await user.ask(), "alpha")
+
+    assert (turn["text"], turn["reasoning"]) == (answer, "")
+    assert split_thinking(answer)[1] == split_thinking("<think>Hm", whole=True)[1] == ""
+
+
 async def test_thinking_reaches_no_other_seat_and_no_brief(user, gateway):
     reply = "<thought>PRIVATE: is `</thought>` a tag? PRIVATE.</thought>Use PostgreSQL."
     gateway.on(Say(reply, chunk=5), kind="answer")

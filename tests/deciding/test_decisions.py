@@ -113,6 +113,8 @@ async def test_prior_art_is_the_users_own_and_at_most_three(site, user):
         ("Should Emile lead the ＡＰＩ team?", "Is E\u0301mile ready?", True),
         (" ".join(f"detail{n}" for n in range(60)) + " Kubernetes?", "Adopt Kubernetes?", True),
         ("Should we start a podcast?", "Should we start with a monolith?", False),
+        ("Should I start a family?", "Should we start a new project?", False),
+        ("Should I buy a company?", "Should I buy a tool?", False),
         ("Should I buy a car?", "Should I buy a home?", False),
         ("Should we hire a lawyer?", "Should we hire a designer?", False),
         ("Should we expand to the US?", "Is Rust right for us?", False),

@@ -8,6 +8,7 @@ import pytest
 
 from roundtable.exports import document as doc
 from roundtable.exports.prose import Place, read_prose
+from tests.scripted.gateway import Say
 
 CASES = Path(__file__).parents[2] / "frontend/src/markdown/readings.json"
 READINGS = json.loads(CASES.read_text(encoding="utf-8"))
@@ -24,7 +25,7 @@ def shown(part):
                 text = f"<{TAGS[mark]}>{text}</{TAGS[mark]}>" if mark in marks else text
             return text
         case doc.Formula(source):
-            return f"<math>{source}</math>"
+            return f"<math>{' '.join(source.split())}</math>"
         case doc.Code(text):
             return f"<code>{text}</code>"
         case doc.Label():
@@ -55,3 +56,14 @@ def test_a_passage_keeps_its_label_in_a_text_that_broke_off():
     assert read("2*3*4. **Two", Place(7, label), unfinished=True) == (
         "2*3*4. [T1.2]<strong>Two</strong>"
     )
+
+
+@pytest.mark.parametrize("finish", ["length", None])
+async def test_an_export_closes_what_a_turn_or_a_conclusion_broke_off_in(user, gateway, finish):
+    gateway.on(Say("A turn in **bold", finish=finish), model="gamma")
+    gateway.on(Say("An end in **bold", finish=finish), kind="conclusion")
+    run = await user.ask()
+
+    file = await user.send("GET", f"/chats/{run['chat_id']}/export?format=txt")
+
+    assert "A turn in bold" in file.text and "An end in bold" in file.text

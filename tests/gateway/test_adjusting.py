@@ -117,6 +117,33 @@ async def test_a_request_that_fails_in_every_form_ends_and_teaches_nothing(route
     assert features(await answer(router)) == []
 
 
+@pytest.mark.parametrize(
+    ("words", "feature"),
+    [
+        ("Failed to call a function. Please adjust your prompt.", "tools"),
+        ("Failed to generate a tool call. See failed_generation.", "tools"),
+        ("`inputs` tokens + `max_new_tokens` must be <= 32769. Given: 31500 and 8000", "cap"),
+    ],
+)
+async def test_what_one_prompt_caused_is_not_remembered_for_others(router, gateway, words, feature):
+    gateway.on(refusal(words), times=1)
+
+    assert [features(await answer(router)) for _ in range(2)] == [[feature], []]
+
+
+async def test_a_failure_after_only_encrypted_reasoning_is_tried_again(router, gateway):
+    fragment = delta(reasoning_details=[{"type": "reasoning.encrypted", "data": "x"}])
+    gateway.on(Raw(fragment + in_band(502).content), times=1)
+
+    assert "PostgreSQL" in (await answer(router)).text
+
+
+async def test_a_quoted_refusal_does_not_name_the_operators_account(ask):
+    _, failure = await ask(refusal("No plan for organization `org_01abc` here.", 403))
+
+    assert failure.message.endswith("“No plan for organization `[account]` here.”")
+
+
 async def test_a_refusal_is_forgotten_in_time(router, gateway, monkeypatch):
     monkeypatch.setattr(lessons, "REMEMBER_SECONDS", -1)
     gateway.on(refusal("No schema."), times=1)
@@ -236,9 +263,12 @@ async def test_a_model_of_unknown_window_has_room_to_reason(gateway, serve):
     assert (run["status"], run["usage"]["hits"]) == ("completed", 7)
 
 
-async def test_an_answer_cannot_take_the_room_that_is_meant_for_reasoning(router, gateway):
+@pytest.mark.parametrize("model", ["alpha", "beta"], ids=["declared", "seen to reason"])
+async def test_an_answer_cannot_take_the_room_that_is_meant_for_reasoning(router, gateway, model):
     gateway.on(Say("word " * 8_000, chunk=1_000))
+    gateway.on(Say("<think>Hm.</think>Yes."), times=1)
+    await answer(router, replace(CALL, model=model))
 
-    reply = await answer(router)
+    reply = await answer(router, replace(CALL, model=model))
 
     assert (len(reply.text), reply.cut_off) == (12_000, True)

@@ -1,5 +1,6 @@
 """Providers that are called directly, and models that no listing names."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -85,6 +86,40 @@ async def test_azure_offers_the_declared_deployments_and_not_its_catalog(provide
     [asked] = provider.asked
     assert (await offered(router), provider.listing_headers) == ([("our-gpt", None)], [])
     assert (asked.headers["api-key"], asked.body["max_completion_tokens"]) == ("secret", 100)
+
+
+async def test_a_provider_that_lists_a_model_has_it_before_one_with_no_listing(
+    provider, open_router
+):
+    other = f'[[providers]]\nname = "other"\nbase_url = "{provider.url}"\n'
+    configure("azure", provider, other + '[[models]]\nid = "beta"\n[[models]]\nid = "own"')
+
+    models = (await (await open_router(AZURE_OPENAI_API_KEY="key")).models()).models
+
+    assert [model.provider for model in models if "beta" in model.id] == ["other"]
+    assert [model.provider for model in models if model.id == "own"] == ["mine"]
+
+
+async def test_a_declared_model_that_is_not_listed_is_the_last_choice(provider, open_router):
+    configure("compatible", provider, '[[models]]\nid = "gone"\nprovider = "mine"')
+
+    listed = await (await open_router()).models()
+
+    assert listed.models[-1].id == "gone"
+    assert "gone" not in [*listed.default_seats, listed.organizers[0]]
+
+
+async def test_a_listing_that_goes_missing_takes_no_model_away(provider, open_router, monkeypatch):
+    monkeypatch.setattr("roundtable.gateway.hosted.RELIST_SECONDS", 0)
+    configure("compatible", provider)
+    router = await open_router()
+    before, provider.listing = await offered(router), Fail(404)
+
+    async with asyncio.timeout(60):
+        while not (await router.models()).problems:
+            await asyncio.sleep(0.01)
+
+    assert await offered(router) == before
 
 
 async def test_a_provider_can_be_given_headers(provider, open_router):

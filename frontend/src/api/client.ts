@@ -1,4 +1,5 @@
 import createClient from "openapi-fetch";
+import { claimsOf } from "../auth/claims";
 import { expireSession, readToken, replaceToken, whileUserStays } from "../auth/session";
 import { hasCode, readError, unreachable } from "./errors";
 import type { components, paths } from "./schema.gen";
@@ -58,12 +59,8 @@ export async function asCaller<T>(request: (token: string | null) => Promise<T>)
 
 /** Earlier versions of the app stored a pasted API token as it was. Such a JWT has no expiry. */
 function isApiToken(token: string): boolean {
-  try {
-    const claims = token.split(".")[1] ?? "";
-    return !("exp" in JSON.parse(atob(claims.replaceAll("-", "+").replaceAll("_", "/"))));
-  } catch {
-    return false;
-  }
+  const claims = claimsOf(token);
+  return claims !== undefined && claims?.exp === undefined;
 }
 
 let exchanging: Promise<void> | undefined;

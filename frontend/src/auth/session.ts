@@ -10,8 +10,13 @@ import {
   watchStored,
   writeStored,
 } from "../lib/storage";
+import { claimsOf } from "./claims";
+import { dropIfOverdue, setAside, takeBack } from "./set-aside";
 
 const TOKEN = "token";
+
+/** How far this machine's clock may be behind the server's. */
+const CLOCK_SLACK_MS = 300_000;
 
 /** Stored keys with this prefix are the user's own, and go when their login ends, however it does. */
 export const PRIVATE = "private:";
@@ -54,6 +59,7 @@ export function openSignInBecause(signInReason: string): void {
 /** What a guest wrote stays, and becomes the account's. What another account wrote goes first. */
 export function beginSession({ token, user }: Login): void {
   if (readToken() && readStored(OWNER) !== user.id) forgetUser();
+  takeBack(user.id);
   writeStored(OWNER, user.id);
   replaceToken(token);
   useSessionUi.setState({ signInOpen: false, expired: false });
@@ -71,6 +77,8 @@ export function endSession(): void {
 
 /** For a login that the server refuses: it expired or was revoked, or its account was deleted. */
 export function expireSession(): void {
+  const [expiry, owner] = [claimsOf(readToken() ?? "")?.exp, readStored(OWNER)];
+  if (owner && expiry && expiry * 1000 < Date.now() + CLOCK_SLACK_MS) setAside(owner, PRIVATE);
   forgetUser();
   useSessionUi.setState({ expired: true });
 }
@@ -90,6 +98,7 @@ interface Watcher {
 
 /** Follows who is signed in, whichever tab changes that. Call it once, as the page loads. */
 export function watchSession({ onArrival, onDeparture }: Watcher): () => void {
+  dropIfOverdue();
   // Earlier versions of the app kept a user's words after their login had expired.
   if (!readToken() && readStored(OWNER)) forgetUser();
 

@@ -29,10 +29,12 @@ export function writeStored(key: string, value: string | null): void {
   for (const listener of listeners) listener();
 }
 
+export function storedKeys(keyPrefix: string): string[] {
+  return [...unsaved.keys(), ...savedKeys()].filter((key) => key.startsWith(keyPrefix));
+}
+
 export function forgetStored(keyPrefix: string): void {
-  for (const key of [...unsaved.keys(), ...savedKeys()]) {
-    if (key.startsWith(keyPrefix)) writeStored(key, null);
-  }
+  for (const key of storedKeys(keyPrefix)) writeStored(key, null);
 }
 
 function savedKeys(): string[] {

@@ -5,6 +5,9 @@
 export const MAX_FORMULA_CHARS = 2000;
 
 const PRODUCT = /(?<=[0-9A-Za-zα-ω)\]%])\*(?:[0-9A-Za-zα-ω(]|\*\d)/y;
+const OPEN_EMPHASIS = /(?<![0-9A-Za-z*)\]%])(\*\*?)[0-9A-Za-z][^*\n]*$/;
+const LOOK_BACK_CHARS = 100;
+const MAX_FORMULA_LINES = 40;
 /** A cell that opens with the tag is more likely to be about it. */
 const BREAK_TAG = /(?<!\| ?)<br ?\/?>/iy;
 const BODY = `{1,${MAX_FORMULA_CHARS}}`;
@@ -18,7 +21,11 @@ const OPERATOR = /[=+<>^]|(?<!\\)_/;
 
 /** The `*` of `2*3` and `a*b`, and the `**` of `x**2`. Gives how many signs there are, or 0. */
 export function productLength(source: string, at: number): number {
-  return Math.max(0, (matchAt(PRODUCT, source, at)?.[0].length ?? 0) - 1);
+  const signs = matchAt(PRODUCT, source, at)?.[0].slice(0, -1);
+  if (!signs) return 0;
+  const betweenDigits = /^\d\*+\d$/.test(source.slice(at - 1, at + signs.length + 1));
+  const opened = OPEN_EMPHASIS.exec(source.slice(Math.max(0, at - LOOK_BACK_CHARS), at));
+  return opened?.[1] === signs && !betweenDigits ? 0 : signs.length;
 }
 
 export function breakTagLength(source: string, at: number): number {
@@ -55,8 +62,21 @@ export function opensDollarBlock(source: string, at: number): boolean {
   return matchAt(DOLLAR_LINE, source, at) !== null;
 }
 
+/** Where a `$$` formula of several lines is closed, if no line of it leaves its quote or item. */
+export function closerOfDollarLines(source: string, at: number): number | undefined {
+  const indent = source.slice(source.lastIndexOf("\n", at) + 1, at);
+  if (!source.startsWith("$$", at) || !/^[ >]*$/.test(indent)) return undefined;
+  const closer = source.slice(0, at + MAX_FORMULA_CHARS).indexOf("$$", at + 2);
+  if (closer < 0 || !matchAt(DOLLAR_LINE, source, closer)) return undefined;
+  const [, ...lines] = source.slice(at, closer + 2).split("\n");
+  const staysInside = (line: string) => line.startsWith(indent) && line.slice(indent.length).trim();
+  const fits = lines.length > 0 && lines.length < MAX_FORMULA_LINES;
+  return fits && lines.every(staysInside) ? closer : undefined;
+}
+
 function isMaths(body: string): boolean {
-  return COMMAND.test(body) || OPERATOR.test(body);
+  const isPadded = body.trim() !== "" && body.startsWith(" ") && body.endsWith(" ");
+  return isPadded || COMMAND.test(body) || OPERATOR.test(body);
 }
 
 function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {

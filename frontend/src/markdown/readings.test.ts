@@ -11,14 +11,13 @@ const TAGS: Partial<Record<Nodes["type"], string>> = {
   delete: "del",
   code: "code",
   inlineCode: "code",
-  math: "math",
-  inlineMath: "math",
 };
 
 function shown(node: Nodes): string {
   if (node.type === "break") return "<break>";
   const own = "value" in node ? node.value.replaceAll("\n", " ") : "";
   const inner = "children" in node ? node.children.map(shown).join("") : own;
+  if (node.type === "math" || node.type === "inlineMath") return `<math>${inner.trim()}</math>`;
   const tag = TAGS[node.type];
   return tag ? `<${tag}>${inner}</${tag}>` : inner;
 }

@@ -6,6 +6,7 @@ import remarkCjkFriendly from "remark-cjk-friendly/parseOnly";
 import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { type PluggableList, type Processor, unified } from "unified";
+import { dollarLines } from "./dollar-lines";
 import * as notation from "./notation";
 
 declare module "micromark-util-types" {
@@ -88,7 +89,10 @@ function modelsNotation(this: Processor) {
   data.micromarkExtensions ??= [];
   data.micromarkExtensions.push({
     flow: {
-      [DOLLAR]: only(flow?.[DOLLAR], notation.opensDollarBlock),
+      [DOLLAR]: [
+        dollarLines((at) => notation.closerOfDollarLines(source, at)),
+        ...only(flow?.[DOLLAR], notation.opensDollarBlock),
+      ],
       [BACKSLASH]: only(flow?.[BACKSLASH], notation.opensBracketBlock),
     },
     text: {

@@ -7,7 +7,14 @@ import { AuditBar } from "../audit/owner-tools";
 import { findSource, useSources } from "../citations/sources";
 import { Markdown } from "../markdown/markdown";
 import { retryResult } from "../runs/actions";
-import { hasResult, isActive, isChecking, RESULT_NAMES, roundName } from "../runs/progress";
+import {
+  conclusionBrokeOff,
+  hasResult,
+  isActive,
+  isChecking,
+  RESULT_NAMES,
+  roundName,
+} from "../runs/progress";
 import { describeSeat, SeatName } from "../seats/seat-badge";
 import { hasUsage, RunUsage, useShowUsage } from "../thread/usage";
 import { Callout } from "../ui/callout";
@@ -103,7 +110,9 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
       </header>
       {run.brief && <BriefView brief={run.brief} />}
       {run.brief && <CheckSummary run={run} items={run.brief.items} />}
-      {conclusion && <Markdown text={conclusion} streaming={writing} />}
+      {conclusion && (
+        <Markdown text={conclusion} streaming={writing} unfinished={conclusionBrokeOff(run)} />
+      )}
       {writing && !conclusion && <Placeholder>{waitingWords(run, sources.nameOf)}</Placeholder>}
       <ul className="result-seats" aria-label="Seats that answered">
         {answered.map((seat) => (

@@ -1,13 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { CirclePause, Play, SkipForward } from "lucide-react";
-import { useEffect, useId, useRef } from "react";
+import { useEffect, useId, useRef, useState } from "react";
 import { api } from "../api/client";
 import { hasCode } from "../api/errors";
 import type { Run } from "../api/types";
-import { readDraft } from "../composer/choices";
+import { readDraft, useDraft } from "../composer/choices";
 import { MAX_STEERING_CHARS } from "../composer/limits";
 import { countCodePoints } from "../lib/code-points";
 import { offerField } from "../lib/focus";
+import { asParagraphs } from "../lib/format";
 import { announceChange } from "../runs/chat-cache";
 import { pauseName, RESULT_NAMES } from "../runs/progress";
 import { Callout } from "../ui/callout";
@@ -40,15 +41,18 @@ interface Props {
 
 function Controls({ run, onDone }: Props) {
   const [note, setNote] = useUnsentNote(run);
+  const [draft, setDraft] = useDraft(run.chat_id);
+  // What the composer held before the pause may be a follow-up. Words begun since are for the note.
+  const [draftIsOlder] = useState(draft !== "");
   const heading = useId();
   const after_round = run.steering.length;
   const last = after_round === run.rounds;
   const result = RESULT_NAMES[run.mode].toLowerCase();
   const steer = useMutation({
-    mutationFn: (to_result: boolean) =>
+    mutationFn: (choice: { note: string; to_result: boolean }) =>
       api.POST("/api/v1/runs/{run_id}/continue", {
         params: { path: { run_id: run.id } },
-        body: { note, to_result, after_round },
+        body: { ...choice, after_round },
       }),
     onSuccess: () => setNote(""),
     onSettled: () => announceChange(run.chat_id),
@@ -67,8 +71,12 @@ function Controls({ run, onDone }: Props) {
 
   function go(toResult: boolean) {
     if (!ready) return;
+    const whole = draftIsOlder ? note : asParagraphs(note, draft);
+    setNote(whole);
+    if (!draftIsOlder) setDraft("");
+    if (countCodePoints(whole) > MAX_STEERING_CHARS) return noteField()?.focus();
     onDone();
-    steer.mutate(toResult);
+    steer.mutate({ note: whole, to_result: toResult });
   }
 
   return (
@@ -96,6 +104,7 @@ function Controls({ run, onDone }: Props) {
         <p className="hint">
           {last ? "The organizer reads" : "Later rounds and the organizer read"} your note. Waiting
           costs no hits.
+          {draftIsOlder && draft.trim() && " To add what is in the composer, press Enter there."}
         </p>
         {!last && (
           <button type="button" className="button" aria-disabled={!ready} onClick={() => go(true)}>

@@ -53,6 +53,10 @@ def resemblance(asked: Topics, earlier_question: str, shared: Collection[str]) -
     if not shared:
         return 0
     earlier = {**topics(earlier_question), **{term: asked[term] for term in shared}}
+    # "Start a family" and "start a project" share a verb, and each has a subject of its own.
+    shares_one_general_word = [asked[term] for term in shared] == [GENERAL_WEIGHT]
+    if shares_one_general_word and min(len(asked), len(earlier)) > 1:
+        return 0
     smaller, larger = sorted([hypot(*asked.values()), hypot(*earlier.values())])
     common = sum(asked[term] ** 2 for term in shared)
     return common / (smaller * min(larger, MAX_SIZE_RATIO * smaller))

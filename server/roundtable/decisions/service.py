@@ -36,7 +36,7 @@ class Decisions:
         if run.status in ACTIVE_STATUSES or run.result_sha256 is None:
             raise Conflict("A decision needs a run that has ended with a result.", code="NO_RESULT")
         if new.result_sha256 != run.result_sha256:
-            message = "result_sha256 is not that of this run's result. Read the run again."
+            message = "The result is not the one that you decided on. Load it again, and read it."
             raise Conflict(message, code="RESULT_MISMATCH")
         decision = Decision(
             **new.model_dump(exclude={"seen_ids"}),

@@ -17,6 +17,7 @@ from roundtable.exports.document import (
     plain,
 )
 from roundtable.exports.prose import linked, read_prose
+from roundtable.exports.unfinished import broke_off, conclusion_broke_off
 from roundtable.exports.wording import seated
 from roundtable_schemas.decisions import Decision, Outcome
 from roundtable_schemas.exports import ChatExport
@@ -100,13 +101,13 @@ def _result(run: Run, notes: Notes) -> Iterator[Block]:
         yield from brief_blocks(run, run.brief, notes)
     elif run.conclusion:
         yield Heading(2, "Conclusion")
-        yield Speech(read_prose(run.conclusion))
+        yield Speech(read_prose(run.conclusion, unfinished=conclusion_broke_off(run)))
     else:
         yield Heading(2, "No result")
         yield from plain(_NO_RESULT[run.status])
         if run.conclusion_draft:
             yield from plain("The organizer had written this much of a conclusion:", "caution")
-            yield Speech(read_prose(run.conclusion_draft))
+            yield Speech(read_prose(run.conclusion_draft, unfinished=True))
 
 
 def _decisions(decisions: Sequence[Decision]) -> Iterator[Block]:
@@ -145,7 +146,7 @@ def _turn(run: Run, turn: Turn, notes: Notes) -> Iterator[Block]:
         yield from plain(f"Answered by {turn.answered_by}.", "aside")
     if turn.text:
         targets = notes.targets if turn.critique else {}
-        yield Speech(read_prose(turn.text, notes.places(turn), targets))
+        yield Speech(read_prose(turn.text, notes.places(turn), targets, unfinished=broke_off(turn)))
     if turn.critique and turn.critique.moved_by:
         moved = [Text("Changed its mind because of "), *notes.links(turn.critique.moved_by)]
         yield Paragraph([*moved, Text(".")], "aside")

@@ -21,8 +21,9 @@ from roundtable.exports.formulas import MAX_FORMULA_CHARS
 MAX_URL_CHARS = 2_000
 MAX_FORMULA_LINES = 40
 
-PRODUCT = re.compile(r"(?<=[0-9A-Za-zα-ω)\]%])(?:\*(?=[0-9A-Za-zα-ω(])|\*\*(?=[0-9]))")
-"""The `*` of `2*3` and `a*b`, and the `**` of `x**2`."""
+_PRODUCT = re.compile(r"(?<=[0-9A-Za-zα-ω)\]%])(?:\*(?=[0-9A-Za-zα-ω(])|\*\*(?=[0-9]))")
+_OPEN_EMPHASIS = re.compile(r"(?<![0-9A-Za-z*)\]%])(\*\*?)[0-9A-Za-z][^*\n]*\Z")
+_LOOK_BACK_CHARS = 100
 
 _BODY = f"(.{{1,{MAX_FORMULA_CHARS}}}?)"
 _FORMULA = re.compile(rf"\$\${_BODY}\$\$|\\\({_BODY}\\\)|\\\[{_BODY}\\\]", re.DOTALL)
@@ -112,16 +113,26 @@ def _is_bracket_formula(body: str, before: str) -> bool:
 
 
 def _is_maths(body: str) -> bool:
-    return bool(_COMMAND.search(body) or _OPERATOR.search(body))
+    is_padded = body.strip() and body[0] == body[-1] == " "
+    return bool(is_padded or _COMMAND.search(body) or _OPERATOR.search(body))
+
+
+def product_length(text: str, at: int) -> int:
+    """How many signs there are in the `*` of `2*3` and `a*b`, or the `**` of `x**2`. Else 0."""
+    if not (found := _PRODUCT.match(text, at)):
+        return 0
+    between_digits = (text[at - 1] + text[found.end()]).isdigit()
+    opened = _OPEN_EMPHASIS.search(text, max(0, at - _LOOK_BACK_CHARS), at)
+    closes_emphasis = opened and opened[1] == found[0] and not between_digits
+    return 0 if closes_emphasis else len(found[0])
 
 
 def _product(state: StateInline, silent: bool) -> bool:
-    found = PRODUCT.match(state.src, state.pos, state.posMax)
-    if not found:
+    if not (length := product_length(state.src, state.pos)):
         return False
     if not silent:
-        state.pending += found[0]
-    state.pos = found.end()
+        state.pending += "*" * length
+    state.pos += length
     return True
 
 

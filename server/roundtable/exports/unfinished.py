@@ -4,7 +4,7 @@ import re
 
 from markdown_it.token import Token
 
-from roundtable.exports.syntax import MAX_URL_CHARS, PRODUCT
+from roundtable.exports.syntax import MAX_URL_CHARS, product_length
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
 
@@ -55,7 +55,7 @@ def closed(text: str) -> str:
         if piece["address"]:
             # Half an address would lead to the wrong page.
             return ended(text[:start], "]()")
-        if not (marks := piece["marks"]) or PRODUCT.match(text, start):
+        if not (marks := piece["marks"]) or product_length(text, start):
             continue
 
         before, after = text[start - 1 : start], text[end : end + 1]

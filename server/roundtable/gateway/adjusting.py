@@ -49,11 +49,14 @@ _FEATURES: dict[Feature, _Droppable] = {
         "Asked with the instructions in the question: the provider refused a system message.",
     ),
     "tools": _Droppable(
-        r"\btool|function.?call", "Asked without web search: the provider refused tools."
+        r"\btool|function.?call|call a function",
+        "Asked without web search: the provider refused tools.",
     ),
 }
 _LIKELY: tuple[Feature, ...] = ("schema", "reasoning_effort", "tools")
 """What is dropped, one after the other, when a refusal names nothing."""
+_FAILED_GENERATION = re.compile(r"(?i)failed to (?:call|generate|validate)|failed_generation")
+"""The model got the feature wrong for this prompt. Other prompts may still use it."""
 
 _NUMBER = r"(\d{1,3}(?:,\d{3}){1,2}|\d{1,9})"
 _AFFORDABLE = re.compile(rf"can only afford {_NUMBER}")
@@ -61,6 +64,7 @@ _OVER_THE_WINDOW = re.compile(
     rf"(?:context length is|\bLimit) {_NUMBER}(?:\D{{1,40}}?[Rr]equested (?:about )?{_NUMBER})?"
 )
 _ABOUT_THE_CAP = re.compile(r"(?i)max(?:imum)?.?(?:(?:completion|output|new).?)?tokens")
+_ABOUT_THE_PROMPT = re.compile(r"(?i)input|prompt")
 # Not a part of a model's name or of a request's ID.
 _LONE_NUMBER = re.compile(rf"(?<![\w.,-]){_NUMBER}(?![\w-])")
 _LOWEST_MODEL_CAP = 1_000
@@ -94,12 +98,15 @@ class Adjuster:
         ]
         # A guess that is followed by another refusal has shown nothing.
         self._guess = None
+        is_general = not _FAILED_GENERATION.search(refusal.said)
         if named:
-            self._stated.append(lesson := Lesson(named[0], only_with_tools="tools" in named[1:]))
+            lesson = Lesson(named[0], only_with_tools="tools" in named[1:])
+            self._stated.append(lesson if is_general else None)
         elif limit := _limit_on_the_cap(refusal, self.request):
             return self._lower_the_cap(*limit)
         elif likely := [feature for feature in _LIKELY if feature in features]:
-            self._guess = lesson = Lesson(likely[0])
+            lesson = Lesson(likely[0])
+            self._guess = lesson if is_general else None
         else:
             return False
         self.request = _heeding(lesson, self.request)
@@ -119,8 +126,7 @@ class Adjuster:
     def remember(self) -> None:
         """Call it once the provider has taken the request.
 
-        A request that fails in every form teaches nothing, so one user's bad input cannot take a
-        feature from the others.
+        A request that fails in every form teaches nothing, since its input may be at fault.
         """
         for lesson in filter(None, [*self._stated, self._guess]):
             self.request.offer.lessons.learn(lesson)
@@ -178,6 +184,9 @@ def _limit_on_the_cap(
         numbers = map(_whole, _LONE_NUMBER.findall(said))
         lower = (number for number in numbers if _LOWEST_MODEL_CAP <= number < request.cap)
         cap = max(lower, default=min(request.cap // 2, request.call.max_tokens))
+        if _ABOUT_THE_PROMPT.search(said):
+            # A limit on the prompt and the cap together says nothing of a shorter prompt's cap.
+            return cap, None
     else:
         return None
     return cap, Lesson(cap=cap)

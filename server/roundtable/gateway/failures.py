@@ -138,6 +138,7 @@ _PASSING = {"RATE_LIMITED", "PROVIDER_ERROR", "PROVIDER_UNREACHABLE"}
 _WORDY_FIELDS = ("message", "msg", "detail", "details", "error", "metadata.raw")
 """Not `input`, in which a validator repeats the request."""
 _KEY_LIKE = re.compile(r"\b(?:r?sk[-_]|gsk_|xai-|AIza|Bearer )[\w*.-]{4,}")
+_ACCOUNT_ID = re.compile(r"\b(?:org|proj)[-_]\w{4,}")
 
 
 class ProviderFailed(CallFailed):
@@ -223,4 +224,4 @@ def _words(error: Any, depth: int = 0) -> Iterator[str]:
 def _without_keys(said: str, provider: Provider) -> str:
     if provider.key:
         said = said.replace(provider.key.get_secret_value(), "[key]")
-    return " ".join(_KEY_LIKE.sub("[key]", said).split())
+    return " ".join(_ACCOUNT_ID.sub("[account]", _KEY_LIKE.sub("[key]", said)).split())

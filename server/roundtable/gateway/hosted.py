@@ -35,6 +35,7 @@ class HostedSource:
         self._limits = limits
         self._listing: asyncio.Task[None] | None = None
         self._listed_once = False
+        self._has_listing = False
         self._due = 0.0
 
     async def refresh(self) -> None:
@@ -58,8 +59,13 @@ class HostedSource:
             # The last good listing stays: the models may well work while their list does not.
             self.problems = [error.for_operator()]
         else:
-            self.offers = [*map(self._offer, on_offer(provider, listed, self._added))]
-            self.problems = [] if self.offers else [_nothing_to_offer(provider, listed)]
+            # A proxy may answer 404 for a moment, while what is behind it restarts.
+            is_lost = listed is None and self._has_listing
+            if not is_lost:
+                self._has_listing = listed is not None
+                self.offers = [*map(self._offer, on_offer(provider, listed, self._added))]
+            is_well = self.offers and not is_lost
+            self.problems = [] if is_well else [_nothing_to_offer(provider, listed)]
         # Whoever waits for the first listing reports it; later ones have nobody waiting.
         if self._listed_once and self.problems and self.problems != before:
             logger.warning("%s %s", self.problems[0].message, self.problems[0].remedy)
@@ -69,7 +75,10 @@ class HostedSource:
 
     def _offer(self, entry: Entry) -> Offer:
         lessons = self._lessons.setdefault(entry.id, Lessons())
-        return Offer(entry, self._connection, self._limits, lambda tokens: self._places, lessons)
+        assumed = not (self._has_listing or entry.provider)
+        return Offer(
+            entry, self._connection, self._limits, lambda tokens: self._places, lessons, assumed
+        )
 
 
 def _nothing_to_offer(provider: Provider, listed: list[Entry] | None) -> Failure:

@@ -70,7 +70,7 @@ def on_offer(
     ]
     wanted = curated | (operators if dialect.curated else by_id)
     offers = []
-    for id_ in [*declared, *filter(by_id.__contains__, wanted)]:
+    for id_ in [*filter(by_id.__contains__, wanted), *declared]:
         known = Entry(id=id_, **dialect.model_defaults) if id_ not in curated else curated[id_]
         # Providers decorate names ("OpenAI: GPT-5.5"), so a curated one stays.
         name = Entry(id=id_, name=known.name) if known.name else None

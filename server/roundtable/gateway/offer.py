@@ -28,6 +28,8 @@ class Offer:
     admit: Callable[[int], AbstractAsyncContextManager[None]] = lambda tokens: nullcontext()
     """Waits until the model has room for so many tokens. The time limits start after it."""
     lessons: Lessons = field(default_factory=Lessons)
+    assumed: bool = False
+    """Whether it is offered here only because this provider has no listing to check."""
 
     @property
     def provider(self) -> Provider:

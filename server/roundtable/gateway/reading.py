@@ -42,7 +42,7 @@ class Reading:
         self._details_chars = 0
         # The provider's cap includes room for reasoning, which an answer must not take instead.
         longest = request.call.max_tokens * MOST_CHARS_PER_TOKEN
-        shares_the_cap = request.offer.entry.reasoning and request.cap > request.call.max_tokens
+        shares_the_cap = request.reasons and request.cap > request.call.max_tokens
         self._answer_chars = longest if shares_the_cap else MAX_REPLY_CHARS
         self._content_chars = min(self._answer_chars, MAX_REPLY_CHARS)
 

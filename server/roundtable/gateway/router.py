@@ -160,8 +160,12 @@ class Router:
 
     def _offers(self) -> dict[str, Offer]:
         offers: dict[str, Offer] = {}
-        for offer in (offer for source in self.sources for offer in source.offers):
+        offered = [offer for source in self.sources for offer in source.offers]
+        known = {offer.entry.id for offer in offered if not offer.assumed}
+        for offer in offered:
             id_ = offer.entry.id
+            if offer.assumed and id_ in known:
+                continue
             # A catalog ID is the same model wherever it is served; "llama3" on two servers is not.
             if id_ in offers and not offer.provider.dialect.has_catalog_ids:
                 id_ = f"{offer.provider.name}:{id_}"

@@ -38,6 +38,7 @@ _WORDING = {
     ),
     "HISTORY_TRIMMED": (
         "This chat is longer than the models can read. They saw only its latest part.",
+        r"The models read only part of the turns of earlier runs that have no result\.",
     ),
     "IMAGES_NOT_SEEN": (
         "Not every seat saw every image.",
