@@ -7,6 +7,7 @@ import asyncio
 
 from roundtable.calls import Gateway
 from roundtable.council.agenda import Agenda, Record, reading_order
+from roundtable.council.lane import Lane
 from roundtable.council.metering import announce
 from roundtable.council.organizer import Organizer
 from roundtable.council.prompting import MAX_IMAGES, Prompts
@@ -116,7 +117,7 @@ def _prepare_round(
     prompts = prompts.renewed()
     first_number = agenda.first_turn + sum(turn.round < round_ for turn in run.turns)
 
-    speakers = []
+    speakers, lane = [], Lane()
     for number, seat in enumerate(_seated(run, round_), first_number):
         model = agenda.models[seat.model]
         turn = Turn(
@@ -128,7 +129,7 @@ def _prepare_round(
             peer_order=_peer_order(run, seat, round_),
         )
         if turn.id not in finished:
-            speakers.append(Speaker(record, prompts, research, model, turn))
+            speakers.append(Speaker(record, prompts, research, lane, model, turn))
     return prompts, speakers
 
 

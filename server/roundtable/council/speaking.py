@@ -8,6 +8,7 @@ from roundtable.calls import Call, CallFailed, Complete, Reply, ToolCall
 from roundtable.council.agenda import Record
 from roundtable.council.critique import CritiqueReader, Rendered
 from roundtable.council.feed import Feed
+from roundtable.council.lane import Lane
 from roundtable.council.metering import announce, metered_call
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution, safe_to_show
@@ -66,11 +67,18 @@ def _without_its_tool(reply: Reply) -> bool:
 
 class Speaker:
     def __init__(
-        self, record: Record, prompts: Prompts, research: Research, model: Model, turn: Turn
+        self,
+        record: Record,
+        prompts: Prompts,
+        research: Research,
+        lane: Lane,
+        model: Model,
+        turn: Turn,
     ) -> None:
         self._record = record
         self._prompts = prompts
         self._research = research
+        self._lane = lane
         self._model = model
         self._turn = turn
         self.turn_id = turn.id
@@ -104,7 +112,7 @@ class Speaker:
         }
         turn = streamed.model_copy(update=reported | outcome)
         if self._record.run.web_search:
-            turn.unsourced_links = await asyncio.to_thread(
+            turn.unsourced_links = await self._lane.run(
                 unsourced_links, turn.text, self._record.run
             )
         self._record.emit(TurnFinished(turn_id=turn.id, turn=turn))
@@ -123,7 +131,7 @@ class Speaker:
         if not (text := contribution(self._reply.text, may_refrain=may_refrain)):
             return {"status": "refrained", "text": ""}
         blind = self._record.run.mode == "auditable"
-        passages = await asyncio.to_thread(split_passages, self._turn.id, text) if blind else []
+        passages = await self._lane.run(split_passages, self._turn.id, text) if blind else []
         return {"status": "completed", "text": text, "passages": passages}
 
     async def _critique(self, complete: Complete) -> dict[str, Any]:
@@ -138,9 +146,9 @@ class Speaker:
 
         with self._feed(reader.preview) as feed:
             await self._answer(complete, feed)
-            if (rendered := await asyncio.to_thread(read)) is None:
-                await self._ask(complete, await asyncio.to_thread(repair), feed, "repair")
-                rendered = await asyncio.to_thread(read)
+            if (rendered := await self._lane.run(read)) is None:
+                await self._ask(complete, await self._lane.run(repair), feed, "repair")
+                rendered = await self._lane.run(read)
         if rendered is None:
             raise unreadable_reply(self._model, "critique")
         return {
@@ -169,7 +177,7 @@ class Speaker:
             left = self._research.per_turn - len(self._searches)
             if len(found := await self._search(reply.tool_calls[:left])) == left:
                 break
-            call = await asyncio.to_thread(
+            call = await self._lane.run(
                 self._prompts.after_searches, self._model, call, reply, found
             )
         return await self._answer_without_tools(complete, feed)
