@@ -61,7 +61,10 @@ test.each(RUNS)("a run of %j is shown as written, between blocks that are format
   const run = `${unit.repeat(MAX_REPLY_CHARS / unit.length)}end`;
   const text = `**One.**\n\n${run}\n\n**Two`;
   const cited = { start: text.indexOf("end"), end: text.indexOf("end") + 3 };
-  const html = renderToStaticMarkup(<Markdown text={text} cited={cited} unfinished />);
+  const html = renderToStaticMarkup(<Markdown text={text} cited={cited} unfinished />).replaceAll(
+    "<wbr/>",
+    "",
+  );
 
   expect(html.match(/<strong>.*?</g)).toEqual(["<strong>One.<", "<strong>Two<"]);
   expect(html.includes(`${renderToStaticMarkup(run.slice(0, -3))}<mark data-cited="">end<`)).toBe(

@@ -20,8 +20,9 @@ export const TEXT_LIMITS = {
 
 type Cost = typeof TEXT_LIMITS;
 
-/** What can open or close markup, a list item or a link. Other punctuation counts only in runs. */
-const SIGN = /[*_~`$\\[\]<>&@]|[-+.)](?=[ \t]+[-+*>\d])|[!"'),.:;?](?=[!"'),.:;?])|www\.|:\/\//gi;
+/** What can open or close markup, a list item or a link, or join a formula's terms. */
+const SIGN =
+  /[*_~`$\\[\]<>&@]|[+=^](?=\w)|[-+.)](?=[ \t]+[-+*>\d])|[!"'),.:;?](?=[!"'),.:;?])|www\.|:\/\//gi;
 const TOO_DEEP = /^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t]){100}|[*_~]{100}/m;
 const LINE = /[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g;
 const FENCE = /^([ \t]*)(`{3,}(?!`)(?=[^`]*$)|~{3,})[ \t]*([^\s,]*)/;

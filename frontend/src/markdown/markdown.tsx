@@ -1,4 +1,4 @@
-import { memo, useId, useMemo } from "react";
+import { memo, type ReactNode, useId, useMemo } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import ReactMarkdown from "react-markdown";
 import type { Span } from "../lib/code-points";
@@ -9,6 +9,8 @@ import { markSpan } from "./mark-span";
 import { SYNTAX } from "./syntax";
 import { finish } from "./unfinished";
 import "./markdown.css";
+
+const UNBROKEN = /.{1,1000}/gsu;
 
 interface Props {
   text: string;
@@ -89,12 +91,18 @@ function Plain({ text, cited }: Pick<Props, "text" | "cited">) {
     <>
       <p className="hint plain-notice">This part is too long or too dense to format.</p>
       <p className="verbatim">
-        {shown.slice(0, start)}
-        {cited && <mark data-cited="">{shown.slice(start, end)}</mark>}
-        {shown.slice(end)}
+        {breakable(shown.slice(0, start))}
+        {cited && <mark data-cited="">{breakable(shown.slice(start, end))}</mark>}
+        {breakable(shown.slice(end))}
       </p>
     </>
   );
+}
+
+/** A browser takes quadratic time to wrap text that has no place to break, such as a run of `[`. */
+function breakable(text: string): ReactNode[] {
+  const pieces = [...text.matchAll(UNBROKEN)];
+  return pieces.flatMap(({ 0: piece, index }) => (index ? [<wbr key={index} />, piece] : [piece]));
 }
 
 /** `span` as offsets into a piece of the text that begins at `start`, if it touches the piece. */
