@@ -7,6 +7,7 @@ import httpx
 import pytest
 from platformdirs import user_cache_path
 
+from roundtable.gateway.local.turnstile import Turnstile
 from tests.support.site import PATIENCE_SECONDS
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -38,8 +39,8 @@ async def test_a_real_council_ends_in_a_checked_brief(serve, monkeypatch):
     monkeypatch.setattr("roundtable.runs.drafting.new_id", lambda: "0" * 32)
     offer.entry.extra_body.update(temperature=0, repeat_penalty=1.1)
     # One call at a time, too: how calls fall into batches changes the rounding, and so the words.
-    admit = offer.admit
-    monkeypatch.setattr(offer, "admit", lambda tokens: admit(math.inf))
+    admit = Turnstile.admit
+    monkeypatch.setattr(Turnstile, "admit", lambda self, model, _: admit(self, model, math.inf))
 
     run = await user.start("What is the capital of France?", mode="auditable", models=None)
     events = await user.events(run)
