@@ -1,9 +1,11 @@
+import asyncio
 import re
 from pathlib import Path
 
 import pytest
 
 from tests.scripted.gateway import Fail, Say
+from tests.scripted.identity_provider import CLIENT_ID, CLIENT_SECRET, identity_provider
 from tests.support.site import SECRET
 
 
@@ -115,3 +117,18 @@ def test_doctor_names_the_fault_and_the_remedy(
     assert result.exit_code == 1
     assert re.search(message, result.output)
     assert "hunter2" not in result.output
+
+
+async def test_doctor_says_that_an_issuer_must_name_a_tenant(roundtable, gateway, env):
+    async with identity_provider() as provider:
+        provider.advertised = {"issuer": f"{provider.issuer}/{{tenantid}}/v2.0"}
+        env(
+            ROUNDTABLE_OIDC_ISSUER=provider.issuer,
+            ROUNDTABLE_OIDC_CLIENT_ID=CLIENT_ID,
+            ROUNDTABLE_OIDC_CLIENT_SECRET=CLIENT_SECRET,
+        )
+
+        result = await asyncio.to_thread(roundtable, "doctor", "--no-call")
+
+    assert result.exit_code == 1
+    assert "must name a tenant" in " ".join(result.stdout.split())

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 
 from roundtable.accounts.keys import Key, Keyring
-from roundtable.accounts.oidc import CALLBACK_PATH, SingleSignOn
+from roundtable.accounts.oidc import CALLBACK_PATH, SingleSignOn, WrongIssuer
 from roundtable.calls import Call, CallFailed, Message, Reply
 from roundtable.cli.findings import Finding
 from roundtable.cli.terminal import print_finding
@@ -77,6 +77,8 @@ async def _sign_in(settings: Settings) -> AsyncIterator[Finding]:
     for provider in sign_on.providers():
         try:
             await sign_on.begin(provider.id, site_url)
+        except WrongIssuer:
+            yield Finding("Sign-in", WrongIssuer.advice, "wrong")
         except Refusal:
             text = f"the discovery document of {provider.name} cannot be used. Check its issuer."
             yield Finding("Sign-in", text, "wrong")
