@@ -151,9 +151,7 @@ async def test_the_default_falls_back_to_smollm2_and_then_says_what_to_do(hub, o
 async def test_without_runtime_or_key_the_product_says_what_to_install_or_set(serve, monkeypatch):
     monkeypatch.setattr(choice, "find_spec", lambda name: None)
 
-    operator = await (await serve()).operator()
-
-    [problem] = (await operator.get("/models"))["problems"]
+    [problem] = (await (await serve()).guest.get("/models"))["problems"]
 
     assert "OPENROUTER_API_KEY" in problem["remedy"]
     assert '".[local]"' in problem["remedy"]

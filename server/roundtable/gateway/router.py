@@ -91,7 +91,9 @@ class Router:
     async def models_for(self, *, operator: bool) -> ModelList:
         """Problems name settings, addresses and folders, which only an operator is shown."""
         offered = await self.models()
-        if offered.problems and not operator:
+        # With nothing set up there is nothing to hide, and the reader is probably the installer.
+        is_private = any(problem.code != "NO_PROVIDER" for problem in offered.problems)
+        if is_private and not operator:
             message = (
                 "Some models are not on offer." if offered.organizers else "No model is on offer."
             )
