@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from roundtable.web.openapi import document
 from roundtable_schemas import limits
 from tests.scripted.gateway import Say
 from tests.support.site import SEATS
@@ -57,6 +58,13 @@ async def test_a_bad_run_is_refused(user, gateway, change, code, field, limit):
     assert body["detail"].startswith(("The ", "“"))
     assert limit is None or f"{limit:,}" in body["detail"]
     assert (gateway.asked, (await user.get(f"/chats/{chat['id']}"))["runs"]) == ([], [])
+
+
+async def test_bodies_are_still_read_strictly_once_the_api_has_been_described(site, user):
+    document.cache_clear()
+    assert (await site.http.get(f"{site.url}/schema/openapi.json")).is_success
+
+    problem(await post_run(user, GOOD | {"rounds": "2"}), 422, "INVALID_REQUEST")
 
 
 @pytest.mark.parametrize(("who", "limit"), [("guest", 8_000), ("user", 100_000)])

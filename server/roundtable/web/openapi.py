@@ -7,6 +7,7 @@ from typing import Any
 
 from litestar import Litestar, get
 from litestar.openapi import OpenAPIConfig
+from litestar.plugins.pydantic import PydanticPlugin
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
@@ -86,7 +87,9 @@ def document() -> dict[str, Any]:
         description="Put one question to a council of models. Without a token you are a guest.",
         use_handler_docstrings=True,
     )
-    described = Litestar([api()], openapi_config=config, logging_config=None)
+    # Litestar keeps a body's decoder on its class, so a lax one here would become the server's too.
+    strict = PydanticPlugin(validate_strict=True)
+    described = Litestar([api()], openapi_config=config, logging_config=None, plugins=[strict])
     result: dict[str, Any] = described.openapi_schema.to_schema()
     result["security"] = [{}, {"bearer": []}]
     result["components"] = {
