@@ -1,6 +1,7 @@
 """`roundtable serve` as a real process, which a test can kill, freeze or ask to stop."""
 
 import asyncio
+import faulthandler
 import multiprocessing
 import os
 import re
@@ -32,6 +33,7 @@ def _serve(environment, folder, log, port):
     os.environ.update(environment)
     os.chdir(folder)
     os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), sys.stderr.fileno())
+    faulthandler.enable()
     main(["serve", "--port", str(port), "--no-browser"])
 
 
@@ -47,7 +49,7 @@ class Replica:
     async def ready(self):
         async with asyncio.timeout(PATIENCE_SECONDS):
             while not (found := re.search(r"is at (http://[\d.:]+)", self.log.read_text())):
-                assert self._process.is_alive(), self.log.read_text()
+                self._check_alive()
                 await asyncio.sleep(0.02)
             self.url = found[1]
             self.http = httpx.AsyncClient(
@@ -65,6 +67,7 @@ class Replica:
         return Client(self.http, token)
 
     def send(self, number):
+        self._check_alive()
         os.kill(self._process.pid, number)
 
     async def end(self, number=signal.SIGKILL):
@@ -73,6 +76,10 @@ class Replica:
             self.send(number)
         await asyncio.to_thread(self._process.join, PATIENCE_SECONDS)
         return self._process.exitcode
+
+    def _check_alive(self):
+        code = self._process.exitcode
+        assert code is None, f"The replica ended with code {code}:\n{self.log.read_text()}"
 
 
 @asynccontextmanager
