@@ -3,12 +3,11 @@
 from litestar import Litestar
 from litestar.config.compression import CompressionConfig
 from litestar.datastructures import State
-from litestar.plugins.pydantic import PydanticPlugin
 
 from roundtable.audits.routes import audit_key
 from roundtable.services import Services
 from roundtable.web import operations
-from roundtable.web.api import api
+from roundtable.web.api import STRICT_BODIES, api
 from roundtable.web.bodies import MAX_FORM_PARTS, LimitedRequest
 from roundtable.web.guards import add_headers, cors, only_own_hosts
 from roundtable.web.openapi import openapi_json
@@ -28,7 +27,7 @@ def create_app(services: Services) -> Litestar:
         request_class=LimitedRequest,
         request_max_body_size=limits.MAX_BODY_BYTES,
         multipart_form_part_limit=MAX_FORM_PARTS,
-        plugins=[PydanticPlugin(validate_strict=True)],
+        plugins=[STRICT_BODIES],
         compression_config=CompressionConfig("gzip", gzip_compress_level=6, exclude="^/api/"),
         # Litestar's own docs pages load from a CDN; `web.openapi` and the web app replace them.
         openapi_config=None,

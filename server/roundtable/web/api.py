@@ -10,6 +10,7 @@ from litestar.di import NamedDependency, Provide
 from litestar.handlers import BaseRouteHandler
 from litestar.middleware import DefineMiddleware
 from litestar.middleware.compression import CompressionMiddleware
+from litestar.plugins.pydantic import PydanticPlugin
 
 from roundtable.accounts import routes as account_routes
 from roundtable.accounts.caller import Caller
@@ -46,6 +47,9 @@ _SERVICES = (
 )
 _QUICK_GZIP = CompressionConfig("gzip", gzip_compress_level=1, exclude="/events$")
 """A long chat has megabytes, and every run waits while they are compressed."""
+STRICT_BODIES = PydanticPlugin(validate_strict=True)
+"""For every app that mounts `api`. Litestar keeps a body's decoder on the body's class, so one
+lax app would make the others in its process lax too."""
 
 
 def api() -> Router:

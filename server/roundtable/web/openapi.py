@@ -7,12 +7,11 @@ from typing import Any
 
 from litestar import Litestar, get
 from litestar.openapi import OpenAPIConfig
-from litestar.plugins.pydantic import PydanticPlugin
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from roundtable.exports.service import MEDIA_TYPES
-from roundtable.web.api import api
+from roundtable.web.api import STRICT_BODIES, api
 from roundtable.web.descriptions import describe_fields
 from roundtable.web.problems import MEDIA_TYPE
 from roundtable_schemas import (
@@ -87,9 +86,9 @@ def document() -> dict[str, Any]:
         description="Put one question to a council of models. Without a token you are a guest.",
         use_handler_docstrings=True,
     )
-    # Litestar keeps a body's decoder on its class, so a lax one here would become the server's too.
-    strict = PydanticPlugin(validate_strict=True)
-    described = Litestar([api()], openapi_config=config, logging_config=None, plugins=[strict])
+    described = Litestar(
+        [api()], openapi_config=config, logging_config=None, plugins=[STRICT_BODIES]
+    )
     result: dict[str, Any] = described.openapi_schema.to_schema()
     result["security"] = [{}, {"bearer": []}]
     result["components"] = {
