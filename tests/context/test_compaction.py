@@ -194,8 +194,9 @@ async def test_a_hundred_runs_fit_a_small_window_and_each_costs_the_same(
         events_read.append(len(read))
 
     assert max(len(a.prompt) * 10 // 36 + a.body["max_tokens"] for a in gateway.asked) <= narrow
-    # Sums, since a compaction's reads may fall in either run. Reading all would give nearly 6.
-    assert 0 < sum(events_read[-30:]) <= 2 * sum(events_read[:30])
+    # Sums, since a compaction's reads may fall in either run. That can give a ratio of 1.4.
+    # Reading the whole chat each time would give nearly 6.
+    assert 0 < sum(events_read[-30:]) <= 1.5 * sum(events_read[:30])
     assert 5 < len(gateway.calls(kind="summary")) < 20
     chat = await user.get(f"/chats/{chat['id']}")
     assert [turn["id"] for run in chat["runs"] for turn in run["turns"]] == [
