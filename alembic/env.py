@@ -7,15 +7,7 @@ from alembic import context
 from sqlalchemy import Connection
 from sqlmodel import SQLModel
 
-import roundtable.accounts.tables
-import roundtable.attachments.tables
-import roundtable.chats.tables
-import roundtable.context.tables
-import roundtable.decisions.tables
-import roundtable.presets.tables
-import roundtable.quota.tables
-import roundtable.runs.tables
-import roundtable.shares.tables  # noqa: F401
+import roundtable.storage.tables  # noqa: F401
 from roundtable.settings import load_settings
 from roundtable.storage.database import Database, database_url
 from roundtable.storage.migrations import is_ours

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from roundtable.decisions.resemblance import THRESHOLD, resemblance, topics
-from roundtable.decisions.terms import terms
+from roundtable.storage.terms import terms
 
 
 class Score(NamedTuple):

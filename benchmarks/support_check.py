@@ -23,11 +23,11 @@ from roundtable.cli.downloads import wait_for_models
 from roundtable.council.agenda import Agenda
 from roundtable.council.checker import check_support
 from roundtable.council.prompting import Prompts
+from roundtable.council.unsaved import UnsavedRecord
 from roundtable.errors import SetupError
 from roundtable.gateway.router import Router
 from roundtable.provenance.passages import quote, split_passages
 from roundtable.provenance.support import has_low_overlap
-from roundtable.runs.unsaved import UnsavedRecord
 from roundtable.settings import load_settings
 from roundtable.storage.columns import new_id, now
 from roundtable_schemas.base import NOT_BLANK

@@ -22,7 +22,6 @@ from rich.console import Console
 
 from benchmarks.harness.prose import prose
 from benchmarks.harness.report import Report
-from roundtable.chats.titles import title_for
 from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import printable
 from roundtable.council.agenda import Agenda
@@ -43,9 +42,10 @@ from roundtable.provenance.figures import figures_in
 from roundtable.provenance.json_scan import final_object
 from roundtable.provenance.passages import split_passages
 from roundtable.provenance.validator import validate
-from roundtable.runs.job import DELTA_SECONDS
+from roundtable.storage.titles import title_for
 from roundtable.thinking import split_thinking
 from roundtable.tokens import Tokenizer
+from roundtable.worker.job import DELTA_SECONDS
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run, Seat

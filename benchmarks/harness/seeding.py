@@ -9,8 +9,8 @@ from sqlalchemy.ext.asyncio import create_async_engine
 from benchmarks.harness.client import QUESTION_WORDS, Json
 from benchmarks.harness.prose import prose
 from benchmarks.harness.site import Site
-from roundtable.chats.titles import title_for
 from roundtable.storage.database import SQLITE_FILE
+from roundtable.storage.titles import title_for
 
 RARE_WORD = "quokka"
 """At the end of the oldest chat's questions, and nowhere else."""

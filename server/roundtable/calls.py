@@ -37,6 +37,16 @@ class Image:
         return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
 
+@dataclass(frozen=True)
+class File:
+    """An attachment, as models get it."""
+
+    id: str
+    name: str
+    text: str
+    image: Image | None = None
+
+
 @dataclass(init=False)
 class Message:
     """Built from parts, such as turns, so that a part which many prompts hold is stored once."""

@@ -11,7 +11,7 @@ from roundtable.accounts.oidc import SingleSignOn
 from roundtable.accounts.service import Accounts
 from roundtable.attachments.service import Attachments
 from roundtable.audits.service import Audits
-from roundtable.chats.service import Chats, Stores
+from roundtable.chats.service import Chats
 from roundtable.context.agendas import Agendas
 from roundtable.context.compactor import Compactor
 from roundtable.context.service import Contexts
@@ -25,20 +25,21 @@ from roundtable.presets.roster import Roster
 from roundtable.presets.service import Presets
 from roundtable.provenance.signing import Signer
 from roundtable.quota.addresses import Addresses
-from roundtable.quota.ledger import Ledger
 from roundtable.quota.rates import Rates
 from roundtable.quota.service import Quotas
-from roundtable.runs.admission import Admission
 from roundtable.runs.dispatch import Dispatcher
-from roundtable.runs.holders import this_process
-from roundtable.runs.runner import Runner
 from roundtable.runs.service import Runs
 from roundtable.runs.work import Councils
 from roundtable.settings import Settings
 from roundtable.shares.service import Shares
 from roundtable.storage.database import Database, memory_database
+from roundtable.storage.ledger import Ledger
 from roundtable.storage.migrations import open_database
+from roundtable.storage.stores import Stores
 from roundtable.tokens import Tokenizer
+from roundtable.worker.admission import Admission
+from roundtable.worker.holders import this_process
+from roundtable.worker.runner import Runner
 
 logger = logging.getLogger(__name__)
 

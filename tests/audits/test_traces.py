@@ -5,9 +5,9 @@ from pathlib import Path
 import rfc8785
 from sqlmodel import delete, func, select
 
-from roundtable.runs.tables import PartRow, TraceRow
 from roundtable.settings import load_settings
 from roundtable.storage.migrations import open_database
+from roundtable.storage.tables import PartRow, TraceRow
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import eventually
 

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from roundtable.runs import restoring
+from roundtable.storage import restoring
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import eventually
 from tests.support.transcripts import item

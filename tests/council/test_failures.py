@@ -2,7 +2,7 @@ import pytest
 
 from roundtable.council.agenda import Agenda
 from roundtable.council.deliberation import deliberate
-from roundtable.runs.unsaved import UnsavedRecord
+from roundtable.council.unsaved import UnsavedRecord
 from roundtable_schemas.runs import Run
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import codes, turn_of

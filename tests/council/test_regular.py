@@ -55,7 +55,7 @@ async def test_seats_answer_at_once_and_alone_then_see_only_earlier_rounds(user,
     ["[REFRAIN]", " **[Refrain]**\n", "[REFRAIN] Nothing to add.", "<think>no</think>[REFRAIN]"],
 )
 async def test_refraining_is_a_state_and_never_text(user, gateway, monkeypatch, reply):
-    monkeypatch.setattr("roundtable.runs.job.DELTA_SECONDS", (0, 0))
+    monkeypatch.setattr("roundtable.worker.job.DELTA_SECONDS", (0, 0))
     release = threading.Event()
     gateway.on(Say("Wait.", hold=release), kind="answer")
     gateway.on(Say(reply, chunk=1, delay=0.002), kind="debate", model="beta")

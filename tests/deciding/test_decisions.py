@@ -10,9 +10,9 @@ from sqlmodel import select
 
 from roundtable.decisions import service
 from roundtable.decisions.resemblance import THRESHOLD, resemblance, topics
-from roundtable.decisions.tables import TermRow
-from roundtable.decisions.terms import terms
 from roundtable.storage.columns import now
+from roundtable.storage.tables import TermRow
+from roundtable.storage.terms import terms
 from roundtable_schemas import limits
 from tests.scripted.gateway import Fail
 from tests.support.site import SEATS

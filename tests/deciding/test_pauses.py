@@ -9,8 +9,8 @@ import pytest
 from roundtable.chats import service as chats
 from roundtable.context.service import Contexts
 from roundtable.provenance.verification import verify
-from roundtable.quota.ledger import Reservation
-from roundtable.runs.writer import Writer
+from roundtable.storage.ledger import Reservation
+from roundtable.storage.writer import Writer
 from tests.scripted.gateway import Fail, Say, ScriptedGateway
 from tests.support.site import SEATS, Client, codes, eventually, folded, running_site
 

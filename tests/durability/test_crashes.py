@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 
 from roundtable.provenance.verification import verify
-from roundtable.runs.runner import MAX_CLAIMS_WITHOUT_PROGRESS
 from roundtable.services import open_services
 from roundtable.settings import load_settings
+from roundtable.worker.runner import MAX_CLAIMS_WITHOUT_PROGRESS
 from tests.scripted.gateway import Say, ScriptedGateway
 from tests.support.site import SEATS, eventually
 

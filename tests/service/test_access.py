@@ -111,7 +111,7 @@ async def test_guest_memory_is_bounded_in_bytes(site, monkeypatch):
 
 async def test_empty_guest_chats_go_before_ones_with_a_run(site, monkeypatch):
     monkeypatch.setattr("roundtable.chats.service.MAX_GUEST_CHATS", 3)
-    monkeypatch.setattr("roundtable.chats.store.TIME_TO_ASK", timedelta(0))
+    monkeypatch.setattr("roundtable.storage.chats.TIME_TO_ASK", timedelta(0))
     run = await site.guest.ask()
 
     for _ in range(5):

@@ -4,7 +4,7 @@ import json
 from datetime import timedelta
 from pathlib import Path
 
-from roundtable.attachments import store
+from roundtable.storage import attachments as store
 from tests.support import files
 from tests.support.site import codes
 

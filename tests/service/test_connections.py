@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from roundtable.attachments.service import MAX_UPLOADS_AT_ONCE
 from roundtable.extraction.limits import MAX_FILE_BYTES
 from roundtable.extraction.reading import Reader
+from roundtable.server import KEEP_ALIVE_SECONDS
 from roundtable.web import connections
 from roundtable.web.bodies import MAX_FORM_PARTS, has_more_values
-from roundtable.web.server import KEEP_ALIVE_SECONDS
 from roundtable_schemas import limits
 from tests.scripted.gateway import Say
 from tests.support import files

@@ -46,7 +46,7 @@ async def test_an_absent_or_unknown_id_opens_with_a_snapshot(user):
 
 
 async def test_a_quiet_stream_has_heartbeats_and_is_not_buffered(user, gateway, monkeypatch):
-    monkeypatch.setattr("roundtable.runs.following.HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr("roundtable.worker.following.HEARTBEAT_SECONDS", 0.05)
     gateway.on(Say("", hold=threading.Event()))
     run = await user.start()
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from sqlalchemy import text
 
 from benchmarks import prior_art
-from roundtable.chats import search
 from roundtable.folding import fold
+from roundtable.storage import chat_search as search
 from tests.support.site import Client
 from tests.support.stored import restore
 

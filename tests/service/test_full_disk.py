@@ -12,9 +12,9 @@ from sqlalchemy import Pool, event
 
 from roundtable.cli.checkup import check_up
 from roundtable.errors import DiskFull
-from roundtable.runs.writer import Writer
 from roundtable.settings import load_settings
 from roundtable.storage.outages import ROOM_BYTES
+from roundtable.storage.writer import Writer
 from tests.scripted.gateway import Say
 from tests.support.site import all_have_text, eventually
 

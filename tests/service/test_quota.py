@@ -61,13 +61,13 @@ async def test_calls_under_way_stay_spent_if_the_server_dies(site, gateway, monk
     run = await site.guest.once(await site.guest.start(), all_have_text)
     await site.services.runner.job(run["id"]).save()
 
-    monkeypatch.setattr("roundtable.quota.ledger.now", lambda: now() + timedelta(minutes=2))
+    monkeypatch.setattr("roundtable.storage.ledger.now", lambda: now() + timedelta(minutes=2))
 
     assert await used(site.guest) == 3
 
 
 async def test_a_run_whose_reservation_has_lapsed_spends_no_more(site, gateway, monkeypatch):
-    monkeypatch.setattr("roundtable.quota.ledger.HELD_FOR", timedelta(0))
+    monkeypatch.setattr("roundtable.storage.ledger.HELD_FOR", timedelta(0))
 
     run = await site.guest.ask()
 
@@ -162,12 +162,12 @@ async def test_a_retry_costs_one_hit_and_a_refused_or_repeated_run_none(site, ga
 async def test_hits_held_by_a_dead_server_come_back_and_a_live_one_renews_them(
     site, gateway, monkeypatch
 ):
-    monkeypatch.setattr("roundtable.quota.ledger.RENEW_EVERY_SECONDS", 0)
+    monkeypatch.setattr("roundtable.storage.ledger.RENEW_EVERY_SECONDS", 0)
     caller = await site.services.accounts.identify(None, "127.0.0.1")
     dead, live = [await site.services.quotas.reserve(caller, 10) for _ in range(2)]
     await dead.settle(2, release=False)
 
-    monkeypatch.setattr("roundtable.quota.ledger.now", lambda: now() + timedelta(minutes=2))
+    monkeypatch.setattr("roundtable.storage.ledger.now", lambda: now() + timedelta(minutes=2))
     await live.settle(0, release=False)
 
     assert await used(site.guest) == 2 + 10

@@ -10,11 +10,11 @@ from sqlalchemy import text
 from sqlmodel import SQLModel
 
 from roundtable.errors import DatabaseAway, SetupError
-from roundtable.runs.store import RunStore
-from roundtable.runs.writer import Writer
 from roundtable.services import open_services
 from roundtable.settings import load_settings
 from roundtable.storage.migrations import is_ours, open_database, revisions
+from roundtable.storage.runs import RunStore
+from roundtable.storage.writer import Writer
 from roundtable_schemas.chats import NewChat
 from roundtable_schemas.runs import NewRun
 from tests.scripted.gateway import Fail, Say
@@ -139,7 +139,7 @@ async def test_a_claimed_guests_run_is_as_durable_as_any(gateway):
 
 async def test_a_command_and_a_server_leave_each_others_runs_alone(gateway, serve, monkeypatch):
     release, sweeps, active = threading.Event(), [], RunStore.at_work
-    monkeypatch.setattr("roundtable.runs.queue.SWEEP_EVERY_SECONDS", 0.02)
+    monkeypatch.setattr("roundtable.worker.queue.SWEEP_EVERY_SECONDS", 0.02)
     monkeypatch.setattr(RunStore, "at_work", lambda store: sweeps.append(1) or active(store))
     gateway.on(Say("So far", hold=release), kind="answer")
     user = await (await serve()).sign_in()

@@ -11,10 +11,10 @@ import httpx
 
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.app import create_app
-from roundtable.runs.reducer import apply
+from roundtable.reducer import apply
+from roundtable.server import Server, listen
 from roundtable.services import open_services
 from roundtable.settings import load_settings
-from roundtable.web.server import Server, listen
 from roundtable_schemas.events import EVENT
 from roundtable_schemas.runs import Run
 
@@ -44,7 +44,7 @@ async def running_site():
         listener = stack.enter_context(listen("127.0.0.1", 0))
         services = await stack.enter_async_context(open_services(load_settings()))
         app = stack.enter_context(_app_for(services))
-        with patch("roundtable.web.server.create_app", return_value=app):
+        with patch("roundtable.server.create_app", return_value=app):
             server = Server(services, listener)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         # Signals stay with pytest.

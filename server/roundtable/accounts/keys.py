@@ -19,10 +19,10 @@ from filelock import FileLock
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import select
 
-from roundtable.accounts.tables import KeyRow
 from roundtable.errors import SetupError
 from roundtable.settings import MIN_SECRET_CHARS, Settings
 from roundtable.storage.database import Database
+from roundtable.storage.tables import KeyRow
 
 SECRET_FILE = "secret.key"
 

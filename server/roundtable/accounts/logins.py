@@ -10,11 +10,11 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, sha256
-from roundtable.accounts.locking import lock_account
-from roundtable.accounts.tables import AccountRow, LoginRow, SignInCodeRow
 from roundtable.errors import Conflict, InvalidToken, NotFound
 from roundtable.storage.columns import is_id, now
 from roundtable.storage.database import Database
+from roundtable.storage.locking import lock_account
+from roundtable.storage.tables import AccountRow, LoginRow, SignInCodeRow
 from roundtable_schemas import limits
 from roundtable_schemas.accounts import ApiToken, IssuedApiToken, Login
 

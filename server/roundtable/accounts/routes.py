@@ -5,13 +5,10 @@ from litestar.params import FromPath, JSONBody
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.oidc import SingleSignOn
 from roundtable.accounts.service import Accounts
-from roundtable.chats.service import max_question_chars
-from roundtable.quota.service import Quotas
 from roundtable_schemas.accounts import (
     ApiTokenList,
     IssuedApiToken,
     Login,
-    Me,
     NewApiToken,
     NewSignIn,
     SignIn,
@@ -22,22 +19,6 @@ from roundtable_schemas.accounts import (
 
 SIGNS_IN = "signs_in"
 """Marks a route that is rate-limited by address, and that a stale token must not bar."""
-
-
-@get("/me", operation_id="get_me", tags=["accounts"])
-async def get_me(
-    caller: NamedDependency[Caller],
-    quotas: NamedDependency[Quotas],
-    sign_on: NamedDependency[SingleSignOn],
-) -> Me:
-    """Who is calling, what they may spend, and how they can sign in."""
-    return Me(
-        user=caller.user,
-        quota=await quotas.of(caller),
-        max_question_chars=max_question_chars(saved=caller.user is not None),
-        guests_allowed=quotas.guests_allowed,
-        identity_providers=sign_on.providers(),
-    )
 
 
 @delete("/me", operation_id="delete_account", tags=["accounts"])
@@ -151,7 +132,6 @@ async def revoke_api_token(
 
 
 routes = [
-    get_me,
     delete_account,
     begin_sign_in,
     finish_sign_in,

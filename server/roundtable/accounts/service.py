@@ -9,12 +9,12 @@ from sqlmodel import delete, select
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, Keyring
-from roundtable.accounts.locking import lock_account
 from roundtable.accounts.logins import NOT_VALID, Logins
-from roundtable.accounts.tables import AccountRow
 from roundtable.errors import InvalidRequest, InvalidToken, SignInRefused
 from roundtable.settings import Settings
 from roundtable.storage.database import Database
+from roundtable.storage.locking import lock_account
+from roundtable.storage.tables import AccountRow
 from roundtable_schemas.accounts import Login, SignInToken
 from roundtable_schemas.problems import FieldError
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Awaitable, Callable
 
 from roundtable.accounts.caller import Caller
-from roundtable.attachments.tables import AttachmentRow
 from roundtable.calls import Image
 from roundtable.chats.service import Chats
 from roundtable.council.transcript import defuse
@@ -15,6 +14,7 @@ from roundtable.extraction.reading import Reader, Unreadable
 from roundtable.quota.pools import Pool
 from roundtable.quota.rates import UPLOADS, Rates
 from roundtable.storage.columns import new_id
+from roundtable.storage.tables import AttachmentRow
 from roundtable.tokens import Tokenizer, image_tokens
 from roundtable_schemas import limits
 from roundtable_schemas.attachments import Attachment, AttachmentText
@@ -49,7 +49,7 @@ class Attachments:
 
     async def add(self, caller: Caller, chat_id: str, receive: Receive) -> AttachmentText:
         user = caller.require_user("attach files")
-        async with self._chats.changing(caller, chat_id, claim=True) as found:
+        async with self._chats.changing(caller, chat_id, save=True) as owned:
             self._rates.count(UPLOADS, caller.spender)
         with self._pool.place(caller.spender):
             name, content = await receive()
@@ -83,7 +83,7 @@ class Attachments:
             image=read.image,
             text=read.text,
         )
-        await found.stores.attachments.add(user.id, row)
+        await owned.stores.attachments.add(user.id, row)
         return AttachmentText(**dict(attachment), text=read.text)
 
     async def of_chat(self, caller: Caller, chat_id: str) -> list[AttachmentText]:

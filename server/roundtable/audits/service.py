@@ -9,8 +9,8 @@ from roundtable.chats.service import Chats
 from roundtable.errors import Conflict, NotFound, TraceNotKept
 from roundtable.provenance.signing import Signer
 from roundtable.quota.rates import BUNDLES, Rates
-from roundtable.runs.runner import Runner
 from roundtable.runs.service import Runs
+from roundtable.worker.runner import Runner
 from roundtable_schemas.audits import Trace
 from roundtable_schemas.runs import ACTIVE_STATUSES
 
@@ -31,8 +31,8 @@ class Audits:
         if not 0 <= number < len(run.calls):
             raise NotFound("call")
         await self._runner.flush(run_id)
-        found = await self._chats.find_by_run(caller, run_id)
-        exchange = (await found.stores.traces.read(run.chat_id, run_id, number)).get(number)
+        owned = await self._chats.find_by_run(caller, run_id)
+        exchange = (await owned.stores.traces.read(run.chat_id, run_id, number)).get(number)
         if exchange is None:
             raise TraceNotKept("This run is from before prompts were kept.")
         messages = sent_messages(exchange)
@@ -53,8 +53,8 @@ class Audits:
             message = "A run has a bundle once it has ended. Wait for it, or stop it."
             raise Conflict(message, code="RUN_NOT_FINISHED")
         self._rates.count(BUNDLES, caller.spender)
-        found = await self._chats.find_by_run(caller, run_id)
-        exchanges = await found.stores.traces.read(run.chat_id, run_id)
+        owned = await self._chats.find_by_run(caller, run_id)
+        exchanges = await owned.stores.traces.read(run.chat_id, run_id)
 
         def write() -> str:
             document = signed_bundle(run, exchanges, self._signer, prompts=prompts)

@@ -65,7 +65,7 @@ async def claim_chat(
     chat_id: FromPath[str], caller: NamedDependency[Caller], chats: NamedDependency[Chats]
 ) -> Chat:
     """Save a guest chat to the caller's account, under the same ID. A run under way goes on."""
-    return await chats.claim(caller, chat_id)
+    return await chats.save(caller, chat_id)
 
 
 routes = [create_chat, list_chats, get_chat, change_chat, delete_chat, claim_chat]

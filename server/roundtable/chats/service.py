@@ -8,20 +8,15 @@ from datetime import timedelta
 from weakref import WeakValueDictionary
 
 from roundtable.accounts.caller import Caller
-from roundtable.attachments.store import AttachmentStore
-from roundtable.chats.claiming import move_chat
-from roundtable.chats.store import ChatStore
-from roundtable.context.store import CompactionStore
-from roundtable.decisions.store import DecisionStore
 from roundtable.errors import InvalidRequest, NotFound, Unavailable
 from roundtable.logs import note_run
 from roundtable.quota.rates import NEW_CHATS, Rates
 from roundtable.quota.service import Quotas
-from roundtable.runs.runner import Runner
-from roundtable.runs.store import RunStore
-from roundtable.runs.traces import TraceStore
+from roundtable.storage.chats import ChatStore
 from roundtable.storage.columns import is_id
-from roundtable.storage.database import Database
+from roundtable.storage.saving import move_chat
+from roundtable.storage.stores import Stores
+from roundtable.worker.runner import Runner
 from roundtable_schemas import limits
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, NewChat
@@ -32,21 +27,8 @@ MAX_GUEST_CHATS = 5_000
 MAX_GUEST_BYTES = 200_000_000
 
 
-class Stores:
-    """The chats and runs of one database."""
-
-    def __init__(self, database: Database, holder: str, *, is_saved: bool) -> None:
-        self.database = database
-        self.chats = ChatStore(database)
-        self.runs = RunStore(database, holder, is_saved=is_saved)
-        self.attachments = AttachmentStore(database)
-        self.compactions = CompactionStore(database)
-        self.decisions = DecisionStore(database)
-        self.traces = TraceStore(database)
-
-
 @dataclass(frozen=True)
-class Found:
+class OwnedChat:
     """A chat that the caller may use, without its runs."""
 
     chat: Chat
@@ -76,24 +58,24 @@ class Chats:
         await self.make_room_for_guest(new_chats=1)
         return await self._guests.chats.add(None, new.mode, note)
 
-    async def claim(self, caller: Caller, chat_id: str) -> Chat:
+    async def save(self, caller: Caller, chat_id: str) -> Chat:
         """Save a guest chat to the caller's account. A run under way goes on."""
         caller.require_user("save a chat")
-        async with self.changing(caller, chat_id, claim=True):
+        async with self.changing(caller, chat_id, save=True):
             return await self.get(caller, chat_id)
 
     @asynccontextmanager
     async def changing(
-        self, caller: Caller, chat_id: str, *, claim: bool = False
-    ) -> AsyncIterator[Found]:
-        """Find a chat and keep it in its store. With `claim`, a user saves a guest chat first."""
+        self, caller: Caller, chat_id: str, *, save: bool = False
+    ) -> AsyncIterator[OwnedChat]:
+        """Find a chat and keep it in its store. With `save`, a user saves a guest chat first."""
         async with self._locks.setdefault(chat_id, asyncio.Lock()):
-            found = await self.find(caller, chat_id)
-            if claim and caller.user and not found.chat.saved:
+            owned = await self.find(caller, chat_id)
+            if save and caller.user and not owned.chat.saved:
                 databases = self._guests.database, self._saved.database
                 await move_chat(chat_id, caller.user.id, *databases, self._redirect_jobs)
-                found = await self.find(caller, chat_id)
-            yield found
+                owned = await self.find(caller, chat_id)
+            yield owned
 
     async def ids(self, caller: Caller) -> Sequence[str]:
         return await self._saved.chats.ids(caller.require_user("keep a list of chats").id)
@@ -103,31 +85,31 @@ class Chats:
         return await self._saved.chats.page(user.id, clean_text(search).strip(), cursor, size)
 
     async def get(self, caller: Caller, chat_id: str) -> Chat:
-        found = await self.find(caller, chat_id)
-        runs = [*map(self._runner.freshest, await found.stores.runs.of_chat(chat_id))]
-        compaction = await found.stores.compactions.latest(chat_id)
-        decisions = await found.stores.decisions.of_chat(chat_id)
+        owned = await self.find(caller, chat_id)
+        runs = [*map(self._runner.freshest, await owned.stores.runs.of_chat(chat_id))]
+        compaction = await owned.stores.compactions.latest(chat_id)
+        decisions = await owned.stores.decisions.of_chat(chat_id)
         parts = {"runs": runs, "compaction": compaction, "decisions": decisions}
-        return found.chat.model_copy(update=parts)
+        return owned.chat.model_copy(update=parts)
 
     async def change(self, caller: Caller, chat_id: str, changes: ChatChanges) -> Chat:
-        async with self.changing(caller, chat_id) as found:
-            require_length("context_note", len(changes.context_note or ""), saved=found.chat.saved)
-            await found.stores.chats.change(chat_id, changes)
+        async with self.changing(caller, chat_id) as owned:
+            require_length("context_note", len(changes.context_note or ""), saved=owned.chat.saved)
+            await owned.stores.chats.change(chat_id, changes)
             return await self.get(caller, chat_id)
 
     async def delete(self, caller: Caller, chat_id: str) -> None:
         """A run under way finds its row gone at its next save, and closes its calls."""
-        async with self.changing(caller, chat_id) as found:
-            await found.stores.chats.delete(chat_id)
+        async with self.changing(caller, chat_id) as owned:
+            await owned.stores.chats.delete(chat_id)
 
-    async def find(self, caller: Caller, chat_id: str) -> Found:
+    async def find(self, caller: Caller, chat_id: str) -> OwnedChat:
         return await self._find(caller, ChatStore.get, chat_id, "chat")
 
-    async def find_by_run(self, caller: Caller, run_id: str) -> Found:
-        found = await self._find(caller, ChatStore.get_by_run, run_id, "run")
-        note_run(run_id, saved=found.chat.saved)
-        return found
+    async def find_by_run(self, caller: Caller, run_id: str) -> OwnedChat:
+        owned = await self._find(caller, ChatStore.get_by_run, run_id, "run")
+        note_run(run_id, saved=owned.chat.saved)
+        return owned
 
     async def make_room_for_guest(self, *, new_chats: int = 0) -> None:
         if not await self.trim_guests(new_chats):
@@ -151,15 +133,15 @@ class Chats:
         look_up: Callable[[ChatStore, str | None, str], Awaitable[Chat | None]],
         id_: str,
         what: str,
-    ) -> Found:
+    ) -> OwnedChat:
         guests = self._guests, None
-        homes: list[tuple[Stores, str | None]] = [guests]
+        places: list[tuple[Stores, str | None]] = [guests]
         if caller.user:
-            # The saved store again at the end: a chat may be claimed between the first two looks.
-            homes = [(self._saved, caller.user.id), guests, (self._saved, caller.user.id)]
-        for stores, owner_id in homes if is_id(id_) else []:
+            # The saved store again at the end: a chat may be saved between the first two looks.
+            places = [(self._saved, caller.user.id), guests, (self._saved, caller.user.id)]
+        for stores, owner_id in places if is_id(id_) else []:
             if chat := await look_up(stores.chats, owner_id, id_):
-                return Found(chat, stores)
+                return OwnedChat(chat, stores)
         raise NotFound(what)
 
 

@@ -15,9 +15,9 @@ from roundtable.cli.terminal import err, say
 from roundtable.client.starting import SMALL_MODELS
 from roundtable.gateway.router import Router
 from roundtable.logs import JsonFormatter
+from roundtable.server import Server, listen
 from roundtable.services import open_services
 from roundtable.settings import Settings
-from roundtable.web.server import Server, listen
 
 FIRST_REPLY_SECONDS = 0.05
 
@@ -57,7 +57,7 @@ def _set_up_logs(settings: Settings) -> None:
             logging.getLogger(name).setLevel(logging.WARNING)
 
 
-def _spare_the_collector() -> None:
+def _freeze_startup_objects() -> None:
     """All that start-up made lives for good, and each full collection would read it again."""
     gc.freeze()
     gc.set_threshold(20_000)
@@ -79,7 +79,7 @@ async def _report_models(server: Server, gateway: Router, tell: Callable[[str, s
     await server.listening.wait()
     await asyncio.sleep(FIRST_REPLY_SECONDS)
     offered = await wait_for_models(gateway, tell)
-    _spare_the_collector()
+    _freeze_startup_objects()
     for problem in offered.problems:
         tell(f"{problem.message} {problem.remedy}", "yellow")
     if offered.status == "ready":

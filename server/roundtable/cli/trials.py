@@ -8,9 +8,9 @@ from roundtable.cli.findings import Finding
 from roundtable.context.agendas import Agendas
 from roundtable.council.agenda import seat_models
 from roundtable.council.deliberation import Halt, deliberate
+from roundtable.council.unsaved import UnsavedRecord
 from roundtable.gateway.router import Router
 from roundtable.gateway.search import WebSearch
-from roundtable.runs.unsaved import UnsavedRecord
 from roundtable.settings import Settings
 from roundtable.storage.columns import new_id, now
 from roundtable.tokens import Tokenizer
@@ -37,7 +37,7 @@ async def trials(settings: Settings, gateway: Router, offered: ModelList) -> Asy
             if (guest := mode == "regular") and not settings.guests:
                 continue
             run = _trial_run(mode, offered)
-            agenda = (await agendas.outlook(None, run, offered, number=1, guest=guest)).agenda
+            agenda = (await agendas.prepare(None, run, offered, number=1, guest=guest)).agenda
             agenda = replace(agenda, search=search or _find_nothing, max_searches=2)
             halt = await deliberate(UnsavedRecord(run), agenda, gateway)
             for finding in dict.fromkeys(_findings(subject, run, halt)):

@@ -8,10 +8,10 @@ from contextlib import aclosing, asynccontextmanager
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.client.protocol import Client, File
-from roundtable.runs.following import POLL_SECONDS, Snapshot
-from roundtable.runs.reducer import apply
+from roundtable.reducer import apply
 from roundtable.services import Services, open_services
 from roundtable.settings import load_settings
+from roundtable.worker.following import POLL_SECONDS, Snapshot
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.chats import Chat, NewChat
 from roundtable_schemas.decisions import Decision

@@ -15,7 +15,7 @@ import httpx2
 from roundtable.client.protocol import File, ServerAway
 from roundtable.client.replies import read, read_event, refusal_in
 from roundtable.errors import NotFound, SetupError
-from roundtable.runs.reducer import apply
+from roundtable.reducer import apply
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.chats import Chat

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from roundtable.chats.service import Found
+from roundtable.chats.service import OwnedChat
 from roundtable.council.agenda import Agenda
 from roundtable.errors import InvalidRequest, Unavailable
 from roundtable.gateway.router import Router
@@ -18,13 +18,13 @@ from roundtable_schemas.runs import Run
 
 
 @dataclass(frozen=True)
-class Outlook:
-    """A run, which may be only imagined, in its chat."""
+class PreparedRun:
+    """A run with its agenda. The context meter makes one for a question not yet asked."""
 
     run: Run
     agenda: Agenda
     compaction: Compaction | None
-    """The one whose summary the agenda holds."""
+    """The compaction whose summary the agenda holds."""
 
     @property
     def folded(self) -> int:
@@ -35,7 +35,7 @@ class Outlook:
         """The run's place in its chat, from 1."""
         return self.folded + len(self.agenda.earlier) + 1
 
-    def followed_by_its_like(self) -> "Outlook":
+    def for_a_follow_up(self) -> "PreparedRun":
         """The chat after this run, with the same council about to be asked again."""
         run = self.run
         emptied = "attachments", "prior_art", "steering", "turns", "calls"
@@ -43,8 +43,8 @@ class Outlook:
         agenda = replace(self.agenda, earlier=[*self.agenda.earlier, run], earlier_calls=run.calls)
         return replace(self, run=run.model_copy(update=blank), agenda=agenda)
 
-    def keeping(self, runs: int, summary: str) -> "Outlook":
-        """As it would be with only its latest `runs` left whole."""
+    def keeping(self, runs: int, summary: str) -> "PreparedRun":
+        """The same after a compaction that keeps only the latest `runs` whole."""
         earlier = self.agenda.earlier[len(self.agenda.earlier) - runs :]
         kept = {each.id for run in (*earlier, self.run) for each in run.attachments}
         files = [file for file in self.agenda.files if file.id in kept]
@@ -71,9 +71,15 @@ class Agendas:
             raise Unavailable(message, code="MODELS_UNAVAILABLE")
         return offered
 
-    async def outlook(
-        self, found: Found | None, run: Run, offered: ModelList, *, number: int | None, guest: bool
-    ) -> Outlook:
+    async def prepare(
+        self,
+        owned: OwnedChat | None,
+        run: Run,
+        offered: ModelList,
+        *,
+        number: int | None,
+        guest: bool,
+    ) -> PreparedRun:
         """For the chat's run `number`, or else for a next one. With no chat, for a first one."""
         # A seat's model may have gone since the run was asked for. Its calls then fail as any do.
         models = {
@@ -95,10 +101,10 @@ class Agendas:
             search=self._search,
             max_searches=self._settings.max_searches,
         )
-        if found is None:
-            return Outlook(run, agenda, None)
+        if owned is None:
+            return PreparedRun(run, agenda, None)
 
-        chat, stores = found.chat, found.stores
+        chat, stores = owned.chat, owned.stores
         # A chat gets its title with its first run, at the latest.
         is_first = number == 1 or not chat.title
         compaction = (
@@ -106,7 +112,7 @@ class Agendas:
         )
         after = compaction.runs if compaction else 0
         earlier = [] if is_first else await stores.runs.of_chat(chat.id, after, number)
-        last = await self._last_with_turns(found, earlier, after)
+        last = await self._last_with_turns(owned, earlier, after)
         attachments = [each for one in (*earlier, run) for each in one.attachments]
         agenda = replace(
             agenda,
@@ -118,11 +124,13 @@ class Agendas:
             first_turn=int(last.turns[-1].id.removeprefix("T")) + 1 if last else 1,
             files=await stores.attachments.files(chat.id, attachments),
         )
-        return Outlook(run, agenda, compaction)
+        return PreparedRun(run, agenda, compaction)
 
-    async def _last_with_turns(self, found: Found, earlier: list[Run], folded: int) -> Run | None:
+    async def _last_with_turns(
+        self, owned: OwnedChat, earlier: list[Run], folded: int
+    ) -> Run | None:
         while not any(run.turns for run in earlier) and folded:
-            earlier = await found.stores.runs.of_chat(found.chat.id, folded - 1, folded + 1)
+            earlier = await owned.stores.runs.of_chat(owned.chat.id, folded - 1, folded + 1)
             folded -= 1
         return next((run for run in reversed(earlier) if run.turns), None)
 

@@ -4,12 +4,12 @@ import asyncio
 import logging
 
 from roundtable.calls import CallFailed, Gateway
-from roundtable.context.agendas import Outlook
-from roundtable.context.store import CompactionStore
+from roundtable.context.agendas import PreparedRun
 from roundtable.council.budget import Budget
 from roundtable.council.summarising import summarise
 from roundtable.errors import Conflict, Refusal, UpstreamFailed
 from roundtable.storage.columns import now
+from roundtable.storage.compactions import CompactionStore
 from roundtable_schemas.context import Compaction
 
 logger = logging.getLogger(__name__)
@@ -26,11 +26,13 @@ class Compactor:
         self._tasks: set[Outcome] = set()
         self._closing = asyncio.Event()
 
-    async def begin(self, store: CompactionStore, outlook: Outlook, runs: int) -> Outcome | None:
+    async def begin(
+        self, store: CompactionStore, prepared: PreparedRun, runs: int
+    ) -> Outcome | None:
         """Fold the oldest `runs` whole runs. None if the chat is being compacted already."""
-        if (id_ := await store.begin(outlook.run.chat_id, outlook.folded + runs)) is None:
+        if (id_ := await store.begin(prepared.run.chat_id, prepared.folded + runs)) is None:
             return None
-        task = asyncio.create_task(self._carry_out(store, id_, outlook, runs))
+        task = asyncio.create_task(self._carry_out(store, id_, prepared, runs))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
@@ -45,10 +47,10 @@ class Compactor:
         await asyncio.gather(*self._tasks)
 
     async def _carry_out(
-        self, store: CompactionStore, id_: str, outlook: Outlook, runs: int
+        self, store: CompactionStore, id_: str, prepared: PreparedRun, runs: int
     ) -> Refusal | None:
         try:
-            finished = await self._supervise(store, id_, outlook, runs)
+            finished = await self._supervise(store, id_, prepared, runs)
             if finished and await store.renew(id_, finished):
                 return None
             message = "The compaction was stopped, and nothing has changed."
@@ -64,11 +66,11 @@ class Compactor:
         return refusal
 
     async def _supervise(
-        self, store: CompactionStore, id_: str, outlook: Outlook, runs: int
+        self, store: CompactionStore, id_: str, prepared: PreparedRun, runs: int
     ) -> Compaction | None:
-        folded = outlook.agenda.earlier[:runs]
-        budget = Budget(outlook.run, outlook.agenda)
-        writing = asyncio.create_task(summarise(outlook.agenda, folded, budget, self._gateway))
+        folded = prepared.agenda.earlier[:runs]
+        budget = Budget(prepared.run, prepared.agenda)
+        writing = asyncio.create_task(summarise(prepared.agenda, folded, budget, self._gateway))
         try:
             while not (await asyncio.wait([writing], timeout=HEARTBEAT_SECONDS))[0]:
                 if self._closing.is_set() or not await store.renew(id_):
@@ -78,9 +80,9 @@ class Compactor:
             await asyncio.wait([writing])
         summary = writing.result()
         names = [each.name for run in folded for each in run.attachments]
-        names = [*outlook.compaction.files, *names] if outlook.compaction else names
+        names = [*prepared.compaction.files, *names] if prepared.compaction else names
         return Compaction(
-            runs=outlook.folded + runs,
+            runs=prepared.folded + runs,
             summary=summary.text,
             files=list(dict.fromkeys(names)),
             model=summary.model,

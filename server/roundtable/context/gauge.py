@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from roundtable.context.agendas import Outlook
+from roundtable.context.agendas import PreparedRun
 from roundtable.council.budget import COMPACT_AT, REJECT_AT, window
 from roundtable.council.prompting import Prompts
 from roundtable.council.summarising import longest_summary
@@ -22,10 +22,10 @@ SHARE_BESIDE_ALLOWANCES = 0.55
 class Gauge:
     """Counting a large file takes a while, so use it off the event loop."""
 
-    def __init__(self, outlook: Outlook, *, may_compact: bool) -> None:
-        self._outlook = outlook
-        self._raw_runs = len(outlook.agenda.earlier) if may_compact else 0
-        prompts = Prompts(outlook.run, outlook.agenda)
+    def __init__(self, prepared: PreparedRun, *, may_compact: bool) -> None:
+        self._outlook = prepared
+        self._raw_runs = len(prepared.agenda.earlier) if may_compact else 0
+        prompts = Prompts(prepared.run, prepared.agenda)
         self.budget = prompts.budget
         self._needs = prompts.needs()
         self._compact_at = int(self.budget.window * COMPACT_AT)
@@ -105,26 +105,26 @@ class Gauge:
         refusal.detail = message
         return refusal
 
-    def _excess_in_mid_run(self, outlook: Outlook) -> int:
-        return _total(outlook) - self.budget.planned() + self.budget.least() - self._reject_at
+    def _excess_in_mid_run(self, prepared: PreparedRun) -> int:
+        return _total(prepared) - self.budget.planned() + self.budget.least() - self._reject_at
 
-    def _after(self, outlook: Outlook, kept: int) -> int:
-        return _total(outlook.keeping(kept, "")) + longest_summary(self.budget)
+    def _after(self, prepared: PreparedRun, kept: int) -> int:
+        return _total(prepared.keeping(kept, "")) + longest_summary(self.budget)
 
-    def _least(self, outlook: Outlook) -> int:
-        total = self._needs.total if outlook is self._outlook else _total(outlook)
-        return min(total, self._after(outlook, 0)) if self._raw_runs else total
+    def _least(self, prepared: PreparedRun) -> int:
+        total = self._needs.total if prepared is self._outlook else _total(prepared)
+        return min(total, self._after(prepared, 0)) if self._raw_runs else total
 
     def _remedies(self, needed: int) -> Iterator[str]:
-        outlook, needs = self._outlook, self._needs
+        prepared, needs = self._outlook, self._needs
         over = needed - self._reject_at
-        for rounds in range(outlook.run.rounds - 1, limits.MIN_ROUNDS - 1, -1):
-            fewer = replace(outlook, run=outlook.run.model_copy(update={"rounds": rounds}))
+        for rounds in range(prepared.run.rounds - 1, limits.MIN_ROUNDS - 1, -1):
+            fewer = replace(prepared, run=prepared.run.model_copy(update={"rounds": rounds}))
             if self._least(fewer) <= self._reject_at:
                 yield f"with {rounds} critique round{'s' * (rounds > 1)}"
                 break
-        unaided = replace(outlook, run=outlook.run.model_copy(update={"prior_art": []}))
-        if outlook.run.prior_art and self._least(unaided) <= self._reject_at:
+        unaided = replace(prepared, run=prepared.run.model_copy(update={"prior_art": []}))
+        if prepared.run.prior_art and self._least(unaided) <= self._reject_at:
             yield "without the earlier decisions"
         elif over < needs.question + needs.attachments:
             what = "the question and its files" if needs.attachments else "the question"
@@ -132,13 +132,13 @@ class Gauge:
         if needs.total - needs.history <= self._reject_at:
             yield (
                 "in a new chat with no context note"
-                if outlook.agenda.context_note
+                if prepared.agenda.context_note
                 else "in a new chat"
             )
         roomy = round((needed - needs.reserved) / SHARE_BESIDE_ALLOWANCES + needs.reserved, -3)
-        who = "an organizer and seats" if window(outlook.agenda.organizers[0]) < roomy else "seats"
+        who = "an organizer and seats" if window(prepared.agenda.organizers[0]) < roomy else "seats"
         yield f"with {who} that read about {roomy:,.0f} tokens"
 
 
-def _total(outlook: Outlook) -> int:
-    return Prompts(outlook.run, outlook.agenda).needs().total
+def _total(prepared: PreparedRun) -> int:
+    return Prompts(prepared.run, prepared.agenda).needs().total

@@ -5,7 +5,7 @@ from litestar.di import NamedDependency, Provide
 from litestar.params import FromPath, FromQuery, QueryParameter
 
 from roundtable.accounts.caller import Caller
-from roundtable.context.service import Contexts, Council
+from roundtable.context.service import Contexts, NextRun
 from roundtable_schemas import limits
 from roundtable_schemas.context import Context
 from roundtable_schemas.runs import Mode
@@ -20,15 +20,15 @@ async def _council(
     attachment_id: Annotated[
         list[str] | None, QueryParameter(max_items=limits.MAX_ATTACHMENTS_PER_RUN)
     ] = None,
-) -> Council:
-    return Council(model or (), rounds, web_search, attachment_id or ())
+) -> NextRun:
+    return NextRun(model or (), rounds, web_search, attachment_id or ())
 
 
 @get("/context", operation_id="get_new_context")
 async def get_new_context(
     caller: NamedDependency[Caller],
     contexts: NamedDependency[Contexts],
-    council: NamedDependency[Council],
+    council: NamedDependency[NextRun],
     mode: FromQuery[Mode] = "regular",
 ) -> Context:
     """The meter for the first run of a chat that does not exist yet."""
@@ -40,7 +40,7 @@ async def get_context(
     chat_id: FromPath[str],
     caller: NamedDependency[Caller],
     contexts: NamedDependency[Contexts],
-    council: NamedDependency[Council],
+    council: NamedDependency[NextRun],
 ) -> Context:
     """The meter for the chat's next run. Repeat `model` for each seat; left out, they stay."""
     return await contexts.of_chat(caller, chat_id, council)
@@ -51,7 +51,7 @@ async def compact_chat(
     chat_id: FromPath[str],
     caller: NamedDependency[Caller],
     contexts: NamedDependency[Contexts],
-    council: NamedDependency[Council],
+    council: NamedDependency[NextRun],
 ) -> Context:
     """Fold the older runs into the chat's summary, and reply once that is done."""
     return await contexts.compact(caller, chat_id, council)

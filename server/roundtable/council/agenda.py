@@ -7,23 +7,13 @@ from itertools import zip_longest
 from string import ascii_uppercase
 from typing import Protocol
 
-from roundtable.calls import Exchange, Image, SearchEngine
+from roundtable.calls import Exchange, File, SearchEngine
 from roundtable.council.attempt import Attempt
 from roundtable.tokens import estimate_tokens
 from roundtable_schemas.events import Event
 from roundtable_schemas.models import Model
 from roundtable_schemas.presets import Role
 from roundtable_schemas.runs import CallRecord, Mode, Run, Seat
-
-
-@dataclass(frozen=True)
-class File:
-    """An attachment, as models get it."""
-
-    id: str
-    name: str
-    text: str
-    image: Image | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,8 +2,7 @@
 
 import html
 
-from roundtable.calls import Tool
-from roundtable.council.agenda import File
+from roundtable.calls import File, Tool
 from roundtable.council.transcript import defuse, indented
 from roundtable_schemas.turns import Search
 

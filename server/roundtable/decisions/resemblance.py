@@ -11,8 +11,8 @@ from operator import itemgetter
 
 import stop_words
 
-from roundtable.decisions.terms import stem, terms, words
 from roundtable.folding import fold
+from roundtable.storage.terms import stem, terms, words
 from roundtable_schemas.decisions import Decision
 
 GENERAL_WEIGHT = 0.3

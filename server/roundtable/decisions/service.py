@@ -6,12 +6,12 @@ from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
 from roundtable.council.history import shortened
 from roundtable.decisions.resemblance import Topics, most_alike, topics
-from roundtable.decisions.store import DecisionStore
-from roundtable.decisions.terms import terms
 from roundtable.errors import Conflict
 from roundtable.quota.rates import DECISION_SEARCHES, Rates
 from roundtable.runs.service import Runs
 from roundtable.storage.columns import new_id, now
+from roundtable.storage.decisions import DecisionStore
+from roundtable.storage.terms import terms
 from roundtable_schemas import limits
 from roundtable_schemas.decisions import Decision, NewDecision
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
@@ -48,7 +48,7 @@ class Decisions:
             supersedes=None,
             created_at=now(),
         )
-        async with self._chats.changing(caller, run.chat_id, claim=True):
+        async with self._chats.changing(caller, run.chat_id, save=True):
             return await self._store.add(owner.id, decision, new.seen_ids)
 
     async def of_run(self, caller: Caller, run_id: str) -> list[Decision]:

@@ -3,13 +3,13 @@
 from sqlmodel import delete, func, select
 
 from roundtable.accounts.caller import Caller
-from roundtable.accounts.locking import lock_account
 from roundtable.context.agendas import Agendas, require_offered
 from roundtable.errors import Conflict, NotFound
 from roundtable.presets.roster import Roster
-from roundtable.presets.tables import PresetRow
 from roundtable.storage.columns import is_id, new_id, now
 from roundtable.storage.database import Database
+from roundtable.storage.locking import lock_account
+from roundtable.storage.tables import PresetRow
 from roundtable_schemas import limits
 from roundtable_schemas.presets import Preset
 from roundtable_schemas.runs import NewPreset

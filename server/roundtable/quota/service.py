@@ -6,9 +6,9 @@ from functools import partial
 from roundtable.accounts.caller import Caller
 from roundtable.council.deliberation import cost_in_hits
 from roundtable.errors import Refusal, TooMany
-from roundtable.quota.ledger import Allowance, Ledger, Reservation
 from roundtable.settings import Settings
 from roundtable.storage.columns import now
+from roundtable.storage.ledger import Allowance, Ledger, Reservation
 from roundtable_schemas import limits
 from roundtable_schemas.accounts import Quota
 

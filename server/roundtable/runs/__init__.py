@@ -1,1 +1,1 @@
-"""The run job, its event log and its live streams."""
+"""Starting, steering, stopping and following runs."""

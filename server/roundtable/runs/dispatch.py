@@ -4,13 +4,13 @@ import asyncio
 import logging
 from functools import partial
 
-from roundtable.chats.service import Stores
-from roundtable.quota.ledger import Ledger
-from roundtable.runs.holders import Holder
-from roundtable.runs.queue import Queue
-from roundtable.runs.runner import Runner
-from roundtable.runs.store import RunStore
 from roundtable.runs.work import Councils
+from roundtable.storage.ledger import Ledger
+from roundtable.storage.runs import RunStore
+from roundtable.storage.stores import Stores
+from roundtable.worker.holders import Holder
+from roundtable.worker.queue import Queue
+from roundtable.worker.runner import Runner
 
 logger = logging.getLogger(__name__)
 

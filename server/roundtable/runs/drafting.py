@@ -1,7 +1,7 @@
 """Makes a run of a request, freezing into it all that the request only names."""
 
 from roundtable.accounts.caller import Caller
-from roundtable.chats.service import Found, require_length
+from roundtable.chats.service import OwnedChat, require_length
 from roundtable.context.agendas import require_offered
 from roundtable.context.service import attached
 from roundtable.council.agenda import seat_models
@@ -14,28 +14,28 @@ from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import NewRun, Run
 
 
-def require_allowed(caller: Caller, found: Found, new: NewRun) -> None:
+def require_allowed(caller: Caller, owned: OwnedChat, new: NewRun) -> None:
     if new.web_search or new.attachment_ids or new.prior_art_ids:
         caller.require_user("use search, attachments or earlier decisions")
-    chars = len(new.question) + len(found.chat.context_note)
-    require_length("question", chars, saved=found.chat.saved)
+    chars = len(new.question) + len(owned.chat.context_note)
+    require_length("question", chars, saved=owned.chat.saved)
 
 
 async def drafted(
-    caller: Caller, found: Found, new: NewRun, roster: Roster, offered: ModelList
+    caller: Caller, owned: OwnedChat, new: NewRun, roster: Roster, offered: ModelList
 ) -> Run:
     lineup = roster.lineup(new, offered.default_seats)
     require_offered(lineup.models, offered)
     return Run(
         **new.model_dump(include={"question", "web_search", "pause", "origin"}),
         id=new_id(),
-        chat_id=found.chat.id,
-        mode=found.chat.mode,
+        chat_id=owned.chat.id,
+        mode=owned.chat.mode,
         rounds=lineup.rounds,
         template=lineup.template,
-        attachments=await attached(found, new.attachment_ids),
-        prior_art=await _prior_art(caller, found, new.prior_art_ids),
-        seats=seat_models(lineup.models, found.chat.mode, lineup.roles),
+        attachments=await attached(owned, new.attachment_ids),
+        prior_art=await _prior_art(caller, owned, new.prior_art_ids),
+        seats=seat_models(lineup.models, owned.chat.mode, lineup.roles),
         created_at=now(),
     )
 
@@ -58,10 +58,10 @@ def asks_for(new: NewRun, run: Run, roster: Roster) -> bool:
     )
 
 
-async def _prior_art(caller: Caller, found: Found, ids: list[str]) -> list[Decision]:
+async def _prior_art(caller: Caller, owned: OwnedChat, ids: list[str]) -> list[Decision]:
     if not (ids and caller.user):
         return []
-    known = {each.id: each for each in await found.stores.decisions.among(caller.user.id, ids)}
+    known = {each.id: each for each in await owned.stores.decisions.among(caller.user.id, ids)}
     if missing := [id_ for id_ in ids if id_ not in known]:
         message = f"“{missing[0]}” is not a decision of yours, or has been superseded or deleted."
         error = FieldError(field="prior_art_ids", message=message)

@@ -13,8 +13,8 @@ from litestar.response import Stream
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.service import Accounts
 from roundtable.errors import DatabaseAway
-from roundtable.runs.following import Snapshot, Update
 from roundtable.runs.service import Runs
+from roundtable.worker.following import Snapshot, Update
 from roundtable_schemas import limits
 from roundtable_schemas.runs import NewRun, NewSteering, Run
 

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack, aclosing, suppress
 from functools import partial
 
 from roundtable.accounts.caller import Caller
-from roundtable.chats.service import Chats, Found
-from roundtable.context.agendas import Agendas, Outlook
+from roundtable.chats.service import Chats, OwnedChat
+from roundtable.context.agendas import Agendas, PreparedRun
 from roundtable.context.service import Contexts
 from roundtable.council.deliberation import hits_to_come
 from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, NotWaiting
@@ -16,13 +16,13 @@ from roundtable.presets.roster import Roster
 from roundtable.quota.service import Quotas
 from roundtable.runs.dispatch import Dispatcher
 from roundtable.runs.drafting import asks_for, drafted, require_allowed
-from roundtable.runs.ending import DAMAGED
-from roundtable.runs.following import Update, follow
-from roundtable.runs.log import RunLog
-from roundtable.runs.runner import Runner
-from roundtable.runs.store import Terms
 from roundtable.settings import Settings
 from roundtable.storage.columns import now
+from roundtable.storage.log import RunLog
+from roundtable.storage.restoring import DAMAGED
+from roundtable.storage.runs import Terms
+from roundtable.worker.following import Update, follow
+from roundtable.worker.runner import Runner
 from roundtable_schemas import limits
 from roundtable_schemas.events import RunContinued, RunResumed
 from roundtable_schemas.problems import FieldError
@@ -57,13 +57,13 @@ class Runs:
         self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None
     ) -> Run:
         # A user's run is always in a saved chat, where their limits and deletions reach it.
-        async with self._chats.changing(caller, chat_id, claim=True) as found:
+        async with self._chats.changing(caller, chat_id, save=True) as owned:
             try:
-                repeated = await self._repeated(found, new, idempotency_key)
-                return repeated or await self._start(caller, found, new, idempotency_key)
+                repeated = await self._repeated(owned, new, idempotency_key)
+                return repeated or await self._start(caller, owned, new, idempotency_key)
             except ChatBusy:
                 # The other copy went to another process, and won.
-                if repeated := await self._repeated(found, new, idempotency_key):
+                if repeated := await self._repeated(owned, new, idempotency_key):
                     return repeated
                 raise
 
@@ -74,13 +74,13 @@ class Runs:
         self, caller: Caller, run_id: str, last_event_id: str | None = None
     ) -> AsyncGenerator[Sequence[Update]]:
         """Checks access at once, so that a refusal comes before the stream's headers."""
-        found = await self._chats.find_by_run(caller, run_id)
-        log = await self._log(found, run_id)
-        return follow(self._runner, found.stores.runs, log, last_event_id)
+        owned = await self._chats.find_by_run(caller, run_id)
+        log = await self._log(owned, run_id)
+        return follow(self._runner, owned.stores.runs, log, last_event_id)
 
     async def stop(self, caller: Caller, run_id: str) -> Run:
-        found = await self._chats.find_by_run(caller, run_id)
-        await self._dispatcher.stop(found.stores.runs, run_id)
+        owned = await self._chats.find_by_run(caller, run_id)
+        await self._dispatcher.stop(owned.stores.runs, run_id)
         with suppress(TimeoutError):
             async with (
                 aclosing(await self.follow(caller, run_id)) as updates,
@@ -88,22 +88,22 @@ class Runs:
             ):
                 async for _ in updates:
                     pass
-        return (await self._log(found, run_id)).run
+        return (await self._log(owned, run_id)).run
 
     async def retry(self, caller: Caller, run_id: str) -> Run:
         chat = (await self._chats.find_by_run(caller, run_id)).chat
-        async with self._chats.changing(caller, chat.id, claim=True) as found:
-            return await self._retry(caller, found, run_id)
+        async with self._chats.changing(caller, chat.id, save=True) as owned:
+            return await self._retry(caller, owned, run_id)
 
     async def steer(self, caller: Caller, run_id: str, new: NewSteering) -> Run:
         """End a pause."""
         chat = (await self._chats.find_by_run(caller, run_id)).chat
-        async with self._chats.changing(caller, chat.id, claim=True) as found:
-            return await self._steer(caller, found, run_id, new)
+        async with self._chats.changing(caller, chat.id, save=True) as owned:
+            return await self._steer(caller, owned, run_id, new)
 
-    async def _steer(self, caller: Caller, found: Found, run_id: str, new: NewSteering) -> Run:
+    async def _steer(self, caller: Caller, owned: OwnedChat, run_id: str, new: NewSteering) -> Run:
         # A copy, because a job that is stopping the run would change its own under our hands.
-        log = (await self._log(found, run_id)).copy()
+        log = (await self._log(owned, run_id)).copy()
         if log.damaged and log.active:
             # It cannot go on, and only a job can end it.
             return await self.stop(caller, run_id)
@@ -118,14 +118,14 @@ class Runs:
             created_at=now(),
         )
         steered = log.run.model_copy(update={"steering": [*log.run.steering, steering]})
-        outlook = await self._contexts.admit_steering(caller, found, steered)
+        prepared = await self._contexts.admit_steering(caller, owned, steered)
         await self._runner.done_with(run_id)
-        reopen = partial(found.stores.runs.reopen, log, RunContinued(steering=steering))
-        await self._activate(caller, found, run_id, _hits(outlook), reopen)
-        return (await self._log(found, run_id)).run
+        reopen = partial(owned.stores.runs.reopen, log, RunContinued(steering=steering))
+        await self._activate(caller, owned, run_id, _hits(prepared), reopen)
+        return (await self._log(owned, run_id)).run
 
-    async def _retry(self, caller: Caller, found: Found, run_id: str) -> Run:
-        log = await self._log(found, run_id)
+    async def _retry(self, caller: Caller, owned: OwnedChat, run_id: str) -> Run:
+        log = await self._log(owned, run_id)
         # A retry that fails with no output is free, so the hits alone do not bound them.
         if log.retries > limits.MAX_RETRIES:
             message = f"A result can be retried {limits.MAX_RETRIES} times. Ask the question again."
@@ -139,31 +139,31 @@ class Runs:
             )
         await self._agendas.offered(to_operator=caller.is_operator)
         await self._runner.done_with(run_id)
-        reopen = partial(found.stores.runs.reopen, log, RunResumed())
-        await self._activate(caller, found, run_id, 1, reopen)
-        return (await self._log(found, run_id)).run
+        reopen = partial(owned.stores.runs.reopen, log, RunResumed())
+        await self._activate(caller, owned, run_id, 1, reopen)
+        return (await self._log(owned, run_id)).run
 
-    async def _start(self, caller: Caller, found: Found, new: NewRun, key: str | None) -> Run:
-        chat = found.chat
-        require_allowed(caller, found, new)
+    async def _start(self, caller: Caller, owned: OwnedChat, new: NewRun, key: str | None) -> Run:
+        chat = owned.chat
+        require_allowed(caller, owned, new)
         offered = await self._agendas.offered(to_operator=caller.is_operator)
-        run = await drafted(caller, found, new, self._roster, offered)
+        run = await drafted(caller, owned, new, self._roster, offered)
         if chat.running:
             raise ChatBusy
-        outlook = await self._contexts.admit(found, run, offered)
-        if outlook.number > limits.MAX_RUNS_PER_CHAT:
+        prepared = await self._contexts.admit(owned, run, offered)
+        if prepared.number > limits.MAX_RUNS_PER_CHAT:
             message = f"A chat holds at most {limits.MAX_RUNS_PER_CHAT} runs. Start a new one."
             raise Conflict(message, code="CHAT_FULL")
         if not chat.saved:
             await self._chats.make_room_for_guest()
 
-        add = partial(found.stores.runs.add, run, outlook.number, key)
-        await self._activate(caller, found, run.id, _hits(outlook), add, is_new=True)
+        add = partial(owned.stores.runs.add, run, prepared.number, key)
+        await self._activate(caller, owned, run.id, _hits(prepared), add, is_new=True)
         job = self._runner.job(run.id)
         return job.run if job else run
 
-    async def _repeated(self, found: Found, new: NewRun, key: str | None) -> Run | None:
-        if not key or (log := await found.stores.runs.with_key(found.chat.id, key)) is None:
+    async def _repeated(self, owned: OwnedChat, new: NewRun, key: str | None) -> Run | None:
+        if not key or (log := await owned.stores.runs.with_key(owned.chat.id, key)) is None:
             return None
         run = self._runner.freshest(log.run)
         if not asks_for(new, run, self._roster):
@@ -174,7 +174,7 @@ class Runs:
     async def _activate(
         self,
         caller: Caller,
-        found: Found,
+        owned: OwnedChat,
         run_id: str,
         hits: int,
         write: Callable[[Terms], Awaitable[int]],
@@ -182,7 +182,7 @@ class Runs:
         is_new: bool = False,
     ) -> None:
         """Once `write` has made the run active, the hits are its job's to settle."""
-        store, admission = found.stores.runs, self._runner.admission
+        store, admission = owned.stores.runs, self._runner.admission
         async with AsyncExitStack() as on_failure:
             admission.expect(run_id)
             on_failure.callback(admission.forget, run_id)
@@ -195,14 +195,14 @@ class Runs:
         # The reply can then say where the run stands, and its reader finds it in memory.
         await self._runner.arrival(run_id, JOB_WAIT_SECONDS)
 
-    async def _log(self, found: Found, run_id: str) -> RunLog:
+    async def _log(self, owned: OwnedChat, run_id: str) -> RunLog:
         if job := self._runner.job(run_id):
             return job.log
-        if log := await found.stores.runs.get(run_id):
+        if log := await owned.stores.runs.get(run_id):
             return log
         raise NotFound("run")
 
 
-def _hits(outlook: Outlook) -> int:
-    checked = outlook.run.mode == "auditable" and any(outlook.agenda.checkers.values())
-    return hits_to_come(outlook.run, checked=checked)
+def _hits(prepared: PreparedRun) -> int:
+    checked = prepared.run.mode == "auditable" and any(prepared.agenda.checkers.values())
+    return hits_to_come(prepared.run, checked=checked)

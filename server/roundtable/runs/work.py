@@ -4,15 +4,16 @@ import asyncio
 from dataclasses import replace
 
 from roundtable.accounts.service import Accounts
-from roundtable.chats.service import Found, Stores
-from roundtable.context.agendas import Agendas, Outlook
+from roundtable.chats.service import OwnedChat
+from roundtable.context.agendas import Agendas, PreparedRun
 from roundtable.context.service import Contexts
 from roundtable.council.deliberation import Halt, conclude, deliberate, only_result_is_left
 from roundtable.council.metering import announce
 from roundtable.errors import DatabaseAway, NotFound, Refusal
 from roundtable.gateway.router import Router
-from roundtable.runs.job import Job
-from roundtable.runs.writer import RunLost
+from roundtable.storage.stores import Stores
+from roundtable.storage.writer import RunLost
+from roundtable.worker.job import Job
 from roundtable_schemas.events import RunWaiting
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.turns import Failure
@@ -35,18 +36,18 @@ class Councils:
         if job.run.conclusion is not None or job.run.brief is not None:
             return None
         try:
-            found, outlook = await self._prepared(job, homes, await self._offered(job))
+            owned, prepared = await self._prepared(job, homes, await self._offered(job))
         except NotFound:
             raise RunLost from None
         except Refusal as refusal:
             remedy = "Ask again, or start a new chat."
             return Failure(code=refusal.code, message=refusal.detail, remedy=remedy)
         if job.log.retries:
-            return await conclude(job, outlook.agenda, self._gateway)
-        halt = await deliberate(job, outlook.agenda, self._gateway)
+            return await conclude(job, prepared.agenda, self._gateway)
+        halt = await deliberate(job, prepared.agenda, self._gateway)
         if not isinstance(halt, RunWaiting):
             # Begun before the run ends, so that the next question finds it and waits.
-            await self._contexts.tidy_after(found, replace(outlook, run=job.run))
+            await self._contexts.tidy_after(owned, replace(prepared, run=job.run))
         return halt
 
     async def _offered(self, job: Job) -> ModelList:
@@ -68,35 +69,35 @@ class Councils:
 
     async def _prepared(
         self, job: Job, homes: list[Stores], offered: ModelList
-    ) -> tuple[Found, Outlook]:
+    ) -> tuple[OwnedChat, PreparedRun]:
         while True:
             try:
                 # Stop must not cut a query short.
-                found, outlook = await asyncio.shield(self._gathered(job, homes, offered))
+                owned, prepared = await asyncio.shield(self._gathered(job, homes, offered))
                 if not job.run.turns:
-                    before = outlook.agenda.files
-                    outlook = await self._contexts.make_room(found, outlook, offered)
-                    kept = {file.id for file in outlook.agenda.files}
+                    before = prepared.agenda.files
+                    prepared = await self._contexts.make_room(owned, prepared, offered)
+                    kept = {file.id for file in prepared.agenda.files}
                     if gone := ", ".join(file.name for file in before if file.id not in kept):
                         message = f"To make room, the seats were not shown {gone}."
                         announce(job, "FILES_FOLDED", f"{message} Attach what they need again.")
-                return found, outlook
+                return owned, prepared
             except DatabaseAway:
                 await asyncio.sleep(TRY_AGAIN_SECONDS)
 
     async def _gathered(
         self, job: Job, homes: list[Stores], offered: ModelList
-    ) -> tuple[Found, Outlook]:
+    ) -> tuple[OwnedChat, PreparedRun]:
         run = job.run
         for stores in homes:
-            if chat := await stores.chats.of_a_job(run.chat_id):
-                found = Found(chat, stores)
+            if chat := await stores.chats.get_any(run.chat_id):
+                owned = OwnedChat(chat, stores)
                 if chat.saved and (owner := await stores.chats.owner(chat.id)):
                     job.for_operator = self._accounts.is_operator(owner)
-                outlook = await self._agendas.outlook(
-                    found, run, offered, number=job.number, guest=not chat.saved
+                prepared = await self._agendas.prepare(
+                    owned, run, offered, number=job.number, guest=not chat.saved
                 )
                 if len(run.calls) > job.attempt.first_call:
                     job.attempt.remember(run, await stores.traces.read(run.chat_id, run.id))
-                return found, outlook
+                return owned, prepared
         raise NotFound("chat")

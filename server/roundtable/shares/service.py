@@ -10,9 +10,9 @@ from roundtable.accounts.keys import Key, Keyring, sha256
 from roundtable.chats.service import Chats
 from roundtable.errors import Conflict, NotFound
 from roundtable.shares.snapshot import remove_operators_details, snapshot
-from roundtable.shares.tables import ShareRow
 from roundtable.storage.columns import new_id
 from roundtable.storage.database import Database
+from roundtable.storage.tables import ShareRow
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.shares import Share, SharedChat, Sharing
 

@@ -1,1 +1,1 @@
-"""The database connection and its migrations. Tables live with their domains."""
+"""Connections, migrations, all tables and stores, and the event log of a run."""

@@ -26,7 +26,7 @@ from roundtable.runs import routes as run_routes
 from roundtable.services import Services
 from roundtable.shares import routes as share_routes
 from roundtable.web.export import export_account
-from roundtable.web.models import list_models
+from roundtable.web.offers import get_me, list_models
 from roundtable.web.problems import AnyRequest
 
 _SERVICES = (
@@ -57,6 +57,7 @@ def api() -> Router:
         "/api/v1",
         route_handlers=[
             list_models,
+            get_me,
             *account_routes.routes,
             *chat_routes.routes,
             *run_routes.routes,

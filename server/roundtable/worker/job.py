@@ -11,13 +11,13 @@ from roundtable.calls import Exchange
 from roundtable.council.attempt import Attempt
 from roundtable.council.deliberation import Halt
 from roundtable.errors import DatabaseAway
-from roundtable.quota.ledger import Reservation
-from roundtable.runs.admission import Admission
-from roundtable.runs.ending import last_events
-from roundtable.runs.log import Entry
-from roundtable.runs.store import Claim, RunStore
-from roundtable.runs.traces import TraceBatch
-from roundtable.runs.writer import RunLost, Save
+from roundtable.storage.ledger import Reservation
+from roundtable.storage.log import Entry
+from roundtable.storage.runs import Claim, RunStore
+from roundtable.storage.traces import TraceBatch
+from roundtable.storage.writer import RunLost, Save
+from roundtable.worker.admission import Admission
+from roundtable.worker.ending import last_events
 from roundtable_schemas.events import CallFinished, Event, RunFinished, RunWaiting, TurnFinished
 from roundtable_schemas.runs import Run, RunStatus
 from roundtable_schemas.turns import Failure

@@ -5,14 +5,12 @@ from datetime import timedelta
 
 from sqlmodel import col, delete, func, select
 
-from roundtable.accounts.locking import lock_account
-from roundtable.attachments.tables import AttachmentRow
-from roundtable.calls import Image
-from roundtable.chats.tables import ChatRow
-from roundtable.council.agenda import File
+from roundtable.calls import File, Image
 from roundtable.errors import Conflict, NotFound
 from roundtable.storage.columns import is_id, now
 from roundtable.storage.database import Database
+from roundtable.storage.locking import lock_account
+from roundtable.storage.tables import AttachmentRow, ChatRow
 from roundtable_schemas import limits
 from roundtable_schemas.attachments import Attachment, AttachmentText
 

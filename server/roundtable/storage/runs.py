@@ -12,17 +12,22 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import case, col, func, or_, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from roundtable.accounts.locking import lock_account
-from roundtable.attachments.tables import AttachmentRow
-from roundtable.chats.tables import ChatRow
-from roundtable.chats.titles import title_for
 from roundtable.errors import ChatBusy, NotFound, NotWaiting, TooManyActiveRuns
-from roundtable.runs.log import RunLog
-from roundtable.runs.restoring import ASKED, SEATS, SUPERSEDED, Stored, intact_run, restored_log
-from roundtable.runs.tables import IS_ACTIVE, IS_AT_WORK, EventRow, RunRow
-from roundtable.runs.writer import RunLost, Writer
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
+from roundtable.storage.locking import lock_account
+from roundtable.storage.log import RunLog
+from roundtable.storage.restoring import ASKED, SEATS, SUPERSEDED, Stored, intact_run, restored_log
+from roundtable.storage.tables import (
+    IS_ACTIVE,
+    IS_AT_WORK,
+    AttachmentRow,
+    ChatRow,
+    EventRow,
+    RunRow,
+)
+from roundtable.storage.titles import title_for
+from roundtable.storage.writer import RunLost, Writer
 from roundtable_schemas import events
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 

@@ -2,7 +2,7 @@
 
 from roundtable.calls import Exchange
 from roundtable.council.attempt import Attempt
-from roundtable.runs.reducer import apply
+from roundtable.reducer import apply
 from roundtable_schemas.events import Event
 from roundtable_schemas.runs import Run
 

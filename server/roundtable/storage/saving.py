@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 
 from sqlmodel import SQLModel, delete, insert, select
 
-from roundtable.accounts.locking import lock_account
-from roundtable.chats.tables import ChatRow
-from roundtable.runs.tables import EventRow, PartRow, RunRow, TraceRow
 from roundtable.storage.database import Database
+from roundtable.storage.locking import lock_account
+from roundtable.storage.tables import ChatRow, EventRow, PartRow, RunRow, TraceRow
 
 
 async def move_chat(

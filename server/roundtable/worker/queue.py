@@ -15,11 +15,11 @@ from datetime import datetime, timedelta
 
 from pgqueuer import InMemoryQueries, Job, PgQueuer, Queries
 
-from roundtable.runs.holders import Holder
-from roundtable.runs.runner import Runner
-from roundtable.runs.store import Active, RunStore
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
+from roundtable.storage.runs import Active, RunStore
+from roundtable.worker.holders import Holder
+from roundtable.worker.runner import Runner
 
 logger = logging.getLogger(__name__)
 

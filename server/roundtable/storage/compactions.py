@@ -5,9 +5,9 @@ from datetime import timedelta
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, select, update
 
-from roundtable.context.tables import CompactionRow
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
+from roundtable.storage.tables import CompactionRow
 from roundtable_schemas.context import Compaction
 
 ABANDONED_AFTER = timedelta(seconds=15)

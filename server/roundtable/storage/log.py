@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from roundtable.runs.reducer import apply
+from roundtable.reducer import apply
 from roundtable_schemas.events import (
     CallFinished,
     Event,

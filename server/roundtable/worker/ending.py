@@ -3,16 +3,12 @@
 from typing import Literal, NamedTuple
 
 from roundtable.council.deliberation import has_quorum
-from roundtable.runs.log import RunLog
 from roundtable.storage.columns import now
+from roundtable.storage.log import RunLog
+from roundtable.storage.restoring import DAMAGED, stopped
 from roundtable_schemas import events, limits
-from roundtable_schemas.turns import Failure, Turn
+from roundtable_schemas.turns import Failure
 
-DAMAGED = Failure(
-    code="RUN_DAMAGED",
-    message="This run failed because its record is damaged.",
-    remedy="Ask the question again. The rest of the chat is not affected.",
-)
 _NO_RETRY_LEFT = "The turns are kept, but no more tries are left. Ask the question again."
 
 
@@ -61,12 +57,6 @@ def last_events(
         retryable=retryable,
         conclusion_draft=draft.text if draft else "",
     )
-
-
-def stopped(turn: Turn) -> Turn:
-    cut = {"status": "failed", "error": "The run ended first."}
-    searches = [s.model_copy(update=cut) if s.status == "searching" else s for s in turn.searches]
-    return turn.model_copy(update={"status": "stopped", "searches": searches})
 
 
 def _longest_draft(log: RunLog) -> Draft | None:

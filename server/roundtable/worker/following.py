@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from roundtable.errors import DatabaseAway
-from roundtable.runs.log import Entry, RunLog
-from roundtable.runs.restoring import catch_up
-from roundtable.runs.runner import Runner
-from roundtable.runs.store import RunStore
+from roundtable.storage.log import Entry, RunLog
+from roundtable.storage.restoring import catch_up
+from roundtable.storage.runs import RunStore
+from roundtable.worker.runner import Runner
 
 HEARTBEAT_SECONDS = 15.0
 POLL_SECONDS = 0.25

@@ -13,11 +13,10 @@ from weakref import WeakValueDictionary
 from sqlalchemy import ColumnElement, exists
 from sqlmodel import SQLModel, col, delete, or_, select
 
-from roundtable.accounts.locking import lock_account
-from roundtable.chats.tables import ChatRow, ChatWordsRow, QuestionWordsRow
 from roundtable.folding import fold
-from roundtable.runs.tables import RunRow
 from roundtable.storage.database import Database, insert_missing
+from roundtable.storage.locking import lock_account
+from roundtable.storage.tables import ChatRow, ChatWordsRow, QuestionWordsRow, RunRow
 
 MAX_SEARCHED_WORDS = 12
 """Each word may cost a pass over the owner's questions, so only the longest are looked for."""

@@ -10,11 +10,11 @@ from sqlalchemy.orm import Session
 from sqlmodel import col, delete, update
 
 from roundtable.errors import DatabaseAway
-from roundtable.runs.log import Entry
-from roundtable.runs.tables import EventRow, PartRow, RunRow, TraceRow
-from roundtable.runs.traces import TraceBatch
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database, insert_missing
+from roundtable.storage.log import Entry
+from roundtable.storage.tables import EventRow, PartRow, RunRow, TraceRow
+from roundtable.storage.traces import TraceBatch
 from roundtable_schemas import events
 from roundtable_schemas.runs import RunStatus
 

@@ -15,8 +15,8 @@ from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.calls import Exchange, Message
-from roundtable.runs.tables import PartRow, TraceRow
 from roundtable.storage.database import Database
+from roundtable.storage.tables import PartRow, TraceRow
 
 FOLD = 8
 _FOLDED = "+"

@@ -10,11 +10,11 @@ from sqlalchemy.orm import aliased
 from sqlmodel import case, col, delete, func, insert, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from roundtable.accounts.locking import lock_account
-from roundtable.decisions.tables import DecisionRow, TermRow
-from roundtable.decisions.terms import terms
 from roundtable.errors import Conflict, NotFound
 from roundtable.storage.database import Database
+from roundtable.storage.locking import lock_account
+from roundtable.storage.tables import DecisionRow, TermRow
+from roundtable.storage.terms import terms
 from roundtable_schemas import limits
 from roundtable_schemas.decisions import Decision
 

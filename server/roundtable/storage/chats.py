@@ -9,15 +9,20 @@ from sqlalchemy import bindparam, exists, text, tuple_
 from sqlmodel import col, delete, func, select, update
 from sqlmodel.sql.expression import Select
 
-from roundtable.accounts.locking import lock_account
-from roundtable.accounts.tables import AccountRow
-from roundtable.chats.search import SearchIndex, has_words
-from roundtable.chats.tables import ChatRow, ChatWordsRow
 from roundtable.errors import InvalidRequest
-from roundtable.runs.tables import IS_ACTIVE, IS_AT_WORK, RunRow
-from roundtable.shares.tables import ShareRow
+from roundtable.storage.chat_search import SearchIndex, has_words
 from roundtable.storage.columns import is_id, now
 from roundtable.storage.database import Database
+from roundtable.storage.locking import lock_account
+from roundtable.storage.tables import (
+    IS_ACTIVE,
+    IS_AT_WORK,
+    AccountRow,
+    ChatRow,
+    ChatWordsRow,
+    RunRow,
+    ShareRow,
+)
 from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatSummary
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import Mode
@@ -58,8 +63,8 @@ class ChatStore:
         """The chat without its runs."""
         return await self._owned(_BY_ID, owner_id, chat_id)
 
-    async def of_a_job(self, chat_id: str) -> Chat | None:
-        """Whoever owns it. Only for a job, whose run its owner has asked for."""
+    async def get_any(self, chat_id: str) -> Chat | None:
+        """Skips the check of the owner. Only for jobs: the request for the run was checked."""
         async with self._database.read() as session:
             row = await session.get(ChatRow, chat_id)
         return _chat(row, status="running", shared=False) if row else None

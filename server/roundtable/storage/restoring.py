@@ -11,12 +11,12 @@ from functools import lru_cache
 
 from pydantic import TypeAdapter
 
-from roundtable.runs.ending import DAMAGED, stopped
-from roundtable.runs.log import Entry, RunLog
-from roundtable.runs.reducer import apply
-from roundtable.runs.tables import RunRow
+from roundtable.reducer import apply
+from roundtable.storage.log import Entry, RunLog
+from roundtable.storage.tables import RunRow
 from roundtable_schemas import events
 from roundtable_schemas.runs import ACTIVE_STATUSES, Notice, Run, Seat
+from roundtable_schemas.turns import Failure, Turn
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +28,11 @@ ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
 SUPERSEDED = ('{"type":"turn.started"', '{"type":"turn.search"')
 """How the events begin that a run which has ended can do without: `turn.finished` repeats them."""
 
+DAMAGED = Failure(
+    code="RUN_DAMAGED",
+    message="This run failed because its record is damaged.",
+    remedy="Ask the question again. The rest of the chat is not affected.",
+)
 _EVENTS = TypeAdapter(list[events.Event], config={"defer_build": True})
 _UNREADABLE = (ValueError, TypeError, IndexError)
 """From parsing, or from an event about a turn whose start is lost."""
@@ -78,6 +83,12 @@ def catch_up(log: RunLog, stored: Iterable[Stored]) -> bool:
     except _UNREADABLE:
         return False
     return True
+
+
+def stopped(turn: Turn) -> Turn:
+    cut = {"status": "failed", "error": "The run ended first."}
+    searches = [s.model_copy(update=cut) if s.status == "searching" else s for s in turn.searches]
+    return turn.model_copy(update={"status": "stopped", "searches": searches})
 
 
 def _salvage(log: RunLog, row: RunRow) -> None:

@@ -10,9 +10,9 @@ from sqlmodel import col, delete, func, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.errors import Refusal
-from roundtable.quota.tables import AllowanceRow, ReservationRow
 from roundtable.storage.columns import new_id, now
 from roundtable.storage.database import Database
+from roundtable.storage.tables import AllowanceRow, ReservationRow
 from roundtable_schemas.accounts import Quota
 
 HELD_FOR = timedelta(seconds=60)

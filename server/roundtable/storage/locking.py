@@ -2,8 +2,8 @@ from sqlalchemy import bindparam
 from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from roundtable.accounts.tables import AccountRow
 from roundtable.errors import InvalidToken
+from roundtable.storage.tables import AccountRow
 
 _LOCKED = select(AccountRow).filter_by(id=bindparam("id")).with_for_update(key_share=True)
 

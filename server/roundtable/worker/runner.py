@@ -10,11 +10,11 @@ from roundtable.council.deliberation import Halt
 from roundtable.errors import DatabaseAway
 from roundtable.logs import note_run
 from roundtable.metrics import Metrics
-from roundtable.quota.ledger import Ledger
-from roundtable.runs.admission import Admission, Place
-from roundtable.runs.job import Job, Work
-from roundtable.runs.store import Claim, RunStore
-from roundtable.runs.writer import RunLost
+from roundtable.storage.ledger import Ledger
+from roundtable.storage.runs import Claim, RunStore
+from roundtable.storage.writer import RunLost
+from roundtable.worker.admission import Admission, Place
+from roundtable.worker.job import Job, Work
 from roundtable_schemas.events import RunQueued, RunResumed, RunStarted
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Failure

@@ -1,0 +1,299 @@
+"""Every table. A chat is one aggregate: deleting it deletes all that refers to it."""
+
+from datetime import datetime
+
+from sqlmodel import Field, Index, SQLModel, UniqueConstraint, text
+
+from roundtable.storage.columns import new_id, now
+from roundtable_schemas.accounts import User
+
+IS_ACTIVE = text("status IN ('queued', 'running', 'waiting')")
+"""Spelt out, because SQLite uses the index below only for a query that repeats its very words."""
+IS_AT_WORK = text(f"{IS_ACTIVE} AND status != 'waiting'")
+"""Whether it has a job, or needs one."""
+_UNDER_WAY = text("data IS NULL")
+
+
+class AccountRow(SQLModel, table=True):
+    __tablename__ = "account"
+    __table_args__ = (UniqueConstraint("issuer", "subject"),)
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    issuer: str
+    subject: str
+    email: str
+    email_verified: bool = False
+    created_at: datetime = Field(default_factory=now)
+    signed_out_at: datetime | None = None
+    """When it last signed out everywhere."""
+
+    def user(self) -> User:
+        return User(id=self.id, email=self.email)
+
+
+class LoginRow(SQLModel, table=True):
+    """A token counts only while its row exists, so deleting the row revokes it at once."""
+
+    __tablename__ = "login"
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    account_id: str = Field(foreign_key="account.id", ondelete="CASCADE", index=True)
+    created_at: datetime = Field(default_factory=now)
+    expires_at: datetime | None = None
+    """None for an API token, which lasts until it is revoked."""
+    name: str = ""
+    api_token_id: str | None = None
+    """For a login that was exchanged for an API token, and ends with it."""
+
+
+class SignInCodeRow(SQLModel, table=True):
+    __tablename__ = "sign_in_code"
+
+    sha256: str = Field(primary_key=True)
+    account_id: str = Field(foreign_key="account.id", ondelete="CASCADE")
+    expires_at: datetime
+
+
+class KeyRow(SQLModel, table=True):
+    __tablename__ = "server_key"
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    purpose: str = Field(unique=True)
+    wrapped: bytes
+    created_at: datetime = Field(default_factory=now)
+
+
+class ChatRow(SQLModel, table=True):
+    __tablename__ = "chat"
+    __table_args__ = (Index(None, "owner_id", "updated_at", "id"),)
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    owner_id: str | None = Field(foreign_key="account.id", ondelete="CASCADE")
+    """None only in the guests' store."""
+    mode: str
+    title: str = ""
+    context_note: str = ""
+    created_at: datetime = Field(default_factory=now)
+    updated_at: datetime = Field(default_factory=now)
+
+
+class ChatWordsRow(SQLModel, table=True):
+    """The folded words of a title. It also shows how far the chat's index is up to date."""
+
+    __tablename__ = "chat_words"
+
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    title: str
+    updated_at: datetime
+    """With `title`, as the chat had them when it was indexed."""
+    words: str
+
+
+class QuestionWordsRow(SQLModel, table=True):
+    """The folded words of a run's question."""
+
+    __tablename__ = "question_words"
+
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    number: int = Field(primary_key=True)
+    """The run's number in the chat."""
+    words: str
+
+
+class RunRow(SQLModel, table=True):
+    """What was asked, and who may write. All that happened since is in the run's events."""
+
+    __tablename__ = "run"
+    __table_args__ = (
+        UniqueConstraint("chat_id", "number"),
+        UniqueConstraint("chat_id", "idempotency_key"),
+        # The database, not a check before the insert, keeps a chat to one active run.
+        Index(
+            "ix_run_active",
+            "chat_id",
+            unique=True,
+            sqlite_where=IS_ACTIVE,
+            postgresql_where=IS_ACTIVE,
+        ),
+    )
+
+    id: str = Field(primary_key=True)
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE")
+    number: int
+    """Its place in the chat, from 1."""
+    idempotency_key: str | None = None
+    mode: str
+    question: str
+    rounds: int
+    seats: str
+    """JSON."""
+    options: str = Field(default="{}", sa_column_kwargs={"server_default": "{}"})
+    """The rest of what was asked, as JSON."""
+    created_at: datetime
+
+    status: str = "queued"
+    stop: bool = False
+    epoch: int = 0
+    """Goes up each time a job takes the run. A job with an older one can no longer write."""
+    seq: int = 0
+    heartbeat_at: datetime = Field(default_factory=now)
+    holder: str | None = None
+    """The process whose job has it, or is about to. None once it is handed over."""
+    claims: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """How many jobs in a row have taken it without finishing a call."""
+    reservation_id: str | None = None
+
+
+class EventRow(SQLModel, table=True):
+    __tablename__ = "event"
+
+    run_id: str = Field(foreign_key="run.id", ondelete="CASCADE", primary_key=True)
+    seq: int = Field(primary_key=True)
+    epoch: int
+    delta_of: str | None = None
+    """For a delta, the turn or draft that it extends. It is deleted when that is replaced."""
+    data: str
+    """JSON, exactly as it is streamed."""
+
+
+class TraceRow(SQLModel, table=True):
+    """One call's messages and reply."""
+
+    __tablename__ = "trace"
+
+    run_id: str = Field(foreign_key="run.id", ondelete="CASCADE", primary_key=True)
+    number: int = Field(primary_key=True)
+    """Its place in the run's `calls`, from 0."""
+    data: str
+    """JSON, with the key of a part in place of each text."""
+
+
+class PartRow(SQLModel, table=True):
+    """A text that any number of a chat's traces hold."""
+
+    __tablename__ = "part"
+
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    key: str = Field(primary_key=True)
+    """A hash of the text."""
+    text: str
+
+
+class AttachmentRow(SQLModel, table=True):
+    """What was read out of a file. The file itself is not kept."""
+
+    __tablename__ = "attachment"
+
+    id: str = Field(primary_key=True)
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
+    details: str
+    """An `Attachment`, as JSON."""
+    stored_bytes: int
+    used: bool = Field(default=False, index=True)
+    """Whether a run has it. Until then it can be removed, and it expires."""
+    created_at: datetime = Field(default_factory=now)
+    image_type: str | None = None
+    # Last, so that SQLite reads the columns above without paging through these.
+    image: bytes | None = None
+    text: str
+
+
+class CompactionRow(SQLModel, table=True):
+    __tablename__ = "compaction"
+    __table_args__ = (
+        Index(None, "chat_id", "runs"),
+        # The database keeps a chat to one compaction at a time, across all processes.
+        Index(
+            "ix_compaction_under_way",
+            "chat_id",
+            unique=True,
+            sqlite_where=_UNDER_WAY,
+            postgresql_where=_UNDER_WAY,
+        ),
+    )
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE")
+    runs: int
+    """It stands for the chat's runs up to this number."""
+    heartbeat_at: datetime = Field(default_factory=now)
+    data: str | None = None
+    """A `Compaction`, as JSON. None while it is under way; one that fails leaves no row."""
+
+
+class DecisionRow(SQLModel, table=True):
+    """Never updated. It goes only with its chat."""
+
+    __tablename__ = "decision"
+    __table_args__ = (Index(None, "owner_id", "created_at"),)
+
+    id: str = Field(primary_key=True)
+    owner_id: str
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
+    run_id: str
+    question: str
+    answer: str
+    outcome: str
+    text: str
+    result_sha256: str
+    supersedes: str | None = Field(index=True, unique=True)
+    created_at: datetime
+
+
+class TermRow(SQLModel, table=True):
+    """The full-text index of the decisions that stand. A search first adds those that are new."""
+
+    __tablename__ = "decision_term"
+
+    owner_id: str = Field(primary_key=True)
+    term: str = Field(primary_key=True)
+    decision_id: str = Field(
+        foreign_key="decision.id", ondelete="CASCADE", primary_key=True, index=True
+    )
+
+
+class PresetRow(SQLModel, table=True):
+    __tablename__ = "preset"
+    __table_args__ = (UniqueConstraint("owner_id", "name"),)
+
+    id: str = Field(primary_key=True)
+    owner_id: str = Field(foreign_key="account.id", ondelete="CASCADE")
+    name: str
+    data: str
+    """The whole preset, as JSON."""
+
+
+class ShareRow(SQLModel, table=True):
+    """Revoking deletes it. A later share has a new ID, and so a new token."""
+
+    __tablename__ = "share"
+
+    id: str = Field(default_factory=new_id, primary_key=True)
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", unique=True)
+    token_sha256: str = Field(unique=True)
+    key_id: str
+    """The key that sealed the snapshot."""
+    sealed_snapshot: bytes
+
+
+class AllowanceRow(SQLModel, table=True):
+    __tablename__ = "allowance"
+
+    key: str = Field(primary_key=True)
+    """Whose it is, as an HMAC, and for which day."""
+    spent: int = 0
+    expires_at: datetime | None = Field(default=None, index=True)
+    """None for a guest's, which is for life."""
+
+
+class ReservationRow(SQLModel, table=True):
+    """Hits held for a run. Its job keeps renewing it, so after a crash they come back."""
+
+    __tablename__ = "reservation"
+
+    id: str = Field(primary_key=True)
+    key: str = Field(foreign_key="allowance.key", ondelete="CASCADE", primary_key=True, index=True)
+    hits: int
+    settled: int = 0
+    """How many of them have been moved to the allowance's `spent`."""
+    expires_at: datetime

@@ -1,0 +1,36 @@
+"""What the server offers a caller, gathered from several domains."""
+
+from litestar import get
+from litestar.di import NamedDependency
+
+from roundtable.accounts.caller import Caller
+from roundtable.accounts.oidc import SingleSignOn
+from roundtable.chats.service import max_question_chars
+from roundtable.gateway.router import Router
+from roundtable.quota.service import Quotas
+from roundtable_schemas.accounts import Me
+from roundtable_schemas.models import ModelList
+
+
+@get("/models", operation_id="list_models", tags=["models"])
+async def list_models(
+    caller: NamedDependency[Caller], gateway: NamedDependency[Router]
+) -> ModelList:
+    """The models on offer, the default council, and the progress of any download."""
+    return await gateway.models_for(operator=caller.is_operator)
+
+
+@get("/me", operation_id="get_me", tags=["accounts"])
+async def get_me(
+    caller: NamedDependency[Caller],
+    quotas: NamedDependency[Quotas],
+    sign_on: NamedDependency[SingleSignOn],
+) -> Me:
+    """Who is calling, what they may spend, and how they can sign in."""
+    return Me(
+        user=caller.user,
+        quota=await quotas.of(caller),
+        max_question_chars=max_question_chars(saved=caller.user is not None),
+        guests_allowed=quotas.guests_allowed,
+        identity_providers=sign_on.providers(),
+    )

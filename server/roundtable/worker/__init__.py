@@ -1,0 +1,1 @@
+"""Carries out runs: the queue, leases, jobs and their live readers."""
