@@ -19,12 +19,12 @@ from pydantic import ValidationError
 from benchmarks.harness.recordings import Recording
 from roundtable.calls import Call, CallFailed, Message, Reply
 from roundtable.config import Entry
-from roundtable.council.evidence import SEARCH_TOOL
 from roundtable.gateway.catalog import catalog
-from roundtable.gateway.completion import complete
+from roundtable.gateway.completion import ChatCompletions
 from roundtable.gateway.connection import Connection
-from roundtable.gateway.offer import Offer, TimeLimits
+from roundtable.gateway.endpoint import Endpoint, TimeLimits
 from roundtable.gateway.providers import Provider
+from roundtable.tools.search import WebSearch
 
 QUOTED_CHARS = 60
 """How much of an error's own words must reach the reader."""
@@ -63,9 +63,9 @@ async def misreadings(recording: Recording) -> list[Difference]:
             if recording.is_listing:
                 listed = await connection.list_models()
             else:
-                offer = Offer(Entry(id="model"), connection, TimeLimits(30, 30, 60))
-                call = Call("model", (Message("user", "Hello"),), 100_000, tools=(SEARCH_TOOL,))
-                await complete(offer, call, reply)
+                endpoint = Endpoint(Entry(id="model"), connection, TimeLimits(30, 30, 60))
+                call = Call("model", (Message("user", "Hello"),), 100_000, tools=(WebSearch.spec,))
+                await ChatCompletions(endpoint).complete(call, reply)
         except CallFailed as error:
             failure = error.failure
     pairs: list[Difference] = [("outcome", recording.failure, failure and failure.code)]

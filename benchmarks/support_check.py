@@ -22,6 +22,7 @@ from pydantic import BaseModel, StrictBool, ValidationError
 from roundtable.cli.downloads import wait_for_models
 from roundtable.council.agenda import Agenda
 from roundtable.council.checker import check_support
+from roundtable.council.metering import Meter
 from roundtable.council.prompting import Prompts
 from roundtable.council.unsaved import UnsavedRecord
 from roundtable.errors import SetupError
@@ -105,7 +106,8 @@ async def judge(rows: Sequence[Row], per_call: int) -> tuple[str, list[str]]:
         for start in range(0, len(rows), per_call):
             batch = Batch(rows[start : start + per_call])
             prompts = Prompts(batch.run, agenda)
-            verdicts = await check_support(batch, prompts, gateway, model, batch.brief, hit=True)
+            meter = Meter(batch, gateway.backend, "check")
+            verdicts = await check_support(batch, prompts, meter, model, batch.brief)
             by_item = {verdict.item: verdict.verdict for verdict in verdicts}
             said += [by_item.get(n, "unchecked") for n in range(1, len(batch.brief.items) + 1)]
             notices = " ".join(notice.message for notice in batch.run.notices)

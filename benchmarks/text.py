@@ -32,12 +32,13 @@ from roundtable.council.history import unlabelled
 from roundtable.council.masking import mask_for
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import MARKER, safe_to_show
-from roundtable.council.research import unsourced_links
+from roundtable.council.tool_use import unsourced_links
 from roundtable.council.transcript import indented
 from roundtable.exports.document import Document, Label, plain
 from roundtable.exports.prose import Place, read_prose
 from roundtable.exports.writers import docx, md, txt
 from roundtable.gateway.reading import MAX_REPLY_CHARS
+from roundtable.protocols.steps import Step
 from roundtable.provenance.figures import figures_in
 from roundtable.provenance.json_scan import final_object
 from roundtable.provenance.passages import split_passages
@@ -97,7 +98,8 @@ def _prompt(text: str) -> Work:
     def build() -> object:
         count = Tokenizer().count
         agenda = Agenda(models=models, organizers=[_MODEL], max_output_tokens=8_192, count=count)
-        return Prompts(run, agenda).critique(_MODEL, "B", 1)
+        step = Step(key="B", actor="B", task="critique", sees=run.turns, output="critique", round=1)
+        return Prompts(run, agenda).turn(step, _MODEL)
 
     return build
 

@@ -1,10 +1,10 @@
-"""The small protocol between the council, which asks, and the gateway, which fetches."""
+"""A call to a model and its reply: all that the council and the backends know of each other."""
 
 import base64
 import hashlib
 import json
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +15,7 @@ import rfc8785
 from roundtable.thinking import split_thinking
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Notice
-from roundtable_schemas.turns import Adjustment, Failure, Source
+from roundtable_schemas.turns import Adjustment, Failure
 
 Role = Literal["system", "user", "assistant", "tool"]
 
@@ -91,7 +91,9 @@ class Message:
 
 
 @dataclass(frozen=True)
-class Tool:
+class ToolSpec:
+    """What a model is told of a tool."""
+
     name: str
     description: str
     parameters: dict[str, Any]
@@ -132,7 +134,7 @@ class Call:
     max_tokens: int
     """For the answer."""
     shape: Shape | None = None
-    tools: tuple[Tool, ...] = ()
+    tools: tuple[ToolSpec, ...] = ()
     counted_tokens: int | None = None
     """Of the messages, where the caller has counted them."""
     reasoning_tokens: int = 0
@@ -257,22 +259,22 @@ class CallFailed(Exception):
         return self.failure.model_copy(update={"remedy": self.fix or self.failure.remedy})
 
 
-Complete = Callable[[Call, Reply], Awaitable[None]]
+class Backend(Protocol):
+    """What answers for one model."""
+
+    async def complete(self, call: Call, reply: Reply) -> None:
+        """Fill `reply` and call its `on_change` as text arrives. Raises `CallFailed`."""
+
+
+Backends = Callable[[str], Backend]
+"""Gives a model's backend. Raises `CallFailed` for a model that is not on offer."""
 
 
 class Gateway(Protocol):
-    async def complete(self, call: Call, reply: Reply) -> None:
-        """Fill `reply` as it streams. Raise `CallFailed` unless it ends as a real answer."""
+    def backend(self, model: str) -> Backend: ...
 
-    def together(self, calls: Sequence[Call]) -> AbstractAsyncContextManager[Complete]:
-        """Like `complete`, for calls made all at once, which may then share one request."""
-
-
-class SearchFailed(Exception):
-    """The message is ours alone, and fit for people and models to read."""
-
-
-SearchEngine = Callable[[str], Awaitable[list[Source]]]
+    def together(self, calls: Sequence[Call]) -> AbstractAsyncContextManager[Backends]:
+        """For calls that are made all at once, which may then share one request."""
 
 
 _HALF_A_PAIR = re.compile("[\ud800-\udbff]")

@@ -124,6 +124,12 @@ class TooMany(Refusal):
     code = "RATE_LIMITED"
 
 
+class ServerBusy(TooMany):
+    def __init__(self) -> None:
+        message = "The server is busy, and its queue is full. Try again shortly."
+        super().__init__(message, code="SERVER_BUSY", retry_after=10)
+
+
 class TooManyActiveRuns(TooMany):
     code = "TOO_MANY_ACTIVE_RUNS"
 

@@ -1,4 +1,4 @@
-"""Folds an event into a run. The browser's reducer is this one's twin."""
+"""Folds an event into a run. The browser has the same reducer, in TypeScript."""
 
 from typing import assert_never
 
@@ -13,13 +13,15 @@ def apply(run: Run, event: events.Event) -> None:
         case events.RunQueued():
             run.status, run.queue_position = "queued", event.position
         case events.RunStarted() | events.RunResumed():
-            run.queue_position = None
+            run.queue_position, run.retries = None, run.retries + run.retryable
             run.status, run.error, run.finished_at, run.retryable = "running", None, None, False
         case events.RunWaiting():
-            run.status = "waiting"
+            run.status, run.gate = "waiting", event.gate
         case events.RunContinued():
-            run.status = "running"
+            run.status, run.gate = "running", None
             run.steering.append(event.steering)
+        case events.StagesChanged():
+            run.stages = event.stages
         case events.TurnStarted() | events.TurnFinished():
             index = _index(run, event.turn_id)
             run.turns[index : index + 1] = [event.turn]
@@ -52,10 +54,17 @@ def apply(run: Run, event: events.Event) -> None:
             run.result_sha256 = event.result_sha256 or result_hash(event.brief or event.conclusion)
         case events.RunFinished():
             run.status, run.finished_at, run.error = event.status, event.finished_at, event.error
-            run.queue_position = None
+            run.queue_position = run.gate = None
             run.retryable, run.conclusion_draft = event.retryable, event.conclusion_draft
         case _:
             assert_never(event)
+
+
+def applied(run: Run, event: events.Event) -> Run:
+    """Like `apply`, on a copy."""
+    copied = run.model_copy(update={name: [*each] for name, each in run if isinstance(each, list)})
+    apply(copied, event)
+    return copied
 
 
 def _index(run: Run, turn_id: str) -> int:

@@ -81,7 +81,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Runs go first. That saves what they have, and closes the streams that uvicorn waits for.
-        await self._services.dispatcher.aclose()
+        await self._services.worker.aclose()
         await super().shutdown(sockets)
 
     @contextmanager

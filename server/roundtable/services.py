@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from roundtable.accounts.keys import Keyring
 from roundtable.accounts.oidc import SingleSignOn
@@ -19,7 +20,6 @@ from roundtable.decisions.service import Decisions
 from roundtable.errors import DatabaseAway
 from roundtable.exports.service import Exports
 from roundtable.gateway.router import Router
-from roundtable.gateway.search import WebSearch
 from roundtable.metrics import Metrics
 from roundtable.presets.roster import Roster
 from roundtable.presets.service import Presets
@@ -27,7 +27,6 @@ from roundtable.provenance.signing import Signer
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.rates import Rates
 from roundtable.quota.service import Quotas
-from roundtable.runs.dispatch import Dispatcher
 from roundtable.runs.service import Runs
 from roundtable.runs.work import Councils
 from roundtable.settings import Settings
@@ -37,13 +36,17 @@ from roundtable.storage.ledger import Ledger
 from roundtable.storage.migrations import open_database
 from roundtable.storage.stores import Stores
 from roundtable.tokens import Tokenizer
+from roundtable.tools.registry import open_tools
 from roundtable.worker.admission import Admission
 from roundtable.worker.holders import this_process
-from roundtable.worker.runner import Runner
+from roundtable.worker.live import LiveRuns, wait_at_most
+from roundtable.worker.queue import Queue
+from roundtable.worker.worker import Worker
 
 logger = logging.getLogger(__name__)
 
 TIDY_EVERY_SECONDS = 10
+SWEEP_EVERY_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Services:
     accounts: Accounts
     chats: Chats
     runs: Runs
-    runner: Runner
+    worker: Worker
     sign_on: SingleSignOn
     quotas: Quotas
     rates: Rates
@@ -67,42 +70,49 @@ class Services:
     decisions: Decisions
     exports: Exports
     database: Database
-    dispatcher: Dispatcher
+    queue: Queue | None
     metrics: Metrics
 
 
 @asynccontextmanager
-async def open_services(settings: Settings, *, takes_jobs: bool = True) -> AsyncIterator[Services]:
-    """Without `takes_jobs`, the process holds only the runs that it starts itself."""
+async def open_services(
+    settings: Settings, *, takes_jobs: bool = True, api_only: bool = False
+) -> AsyncIterator[Services]:
+    """Without `takes_jobs`, the process carries out the runs that it starts, and no others.
+
+    With `api_only`, it carries out guests' runs, and leaves saved ones to the queue's workers.
+    """
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         roster = Roster(settings)
         gateway = await enter(aclosing(Router(settings)))
         database = await enter(open_database(settings))
         holder = stack.enter_context(this_process(settings))
-        saved = Stores(database, holder.id, is_saved=True)
+        is_queued = takes_jobs and not database.is_sqlite
+        saved = Stores(database, holder.id, is_saved=True, is_queued=is_queued)
         guests = Stores(await enter(memory_database()), holder.id, is_saved=False)
         keyring = Keyring(database, settings)
         quotas, rates = Quotas(Ledger(database), settings), Rates()
-        search = WebSearch.configured(settings)
-        if search:
-            await enter(aclosing(search))
+        tools = await enter(open_tools(settings))
         tokenizer = Tokenizer()
         tokenizer.load(settings.data_dir, may_download=gateway.has_hosted_provider)
         compactor = await enter(aclosing(Compactor(gateway)))
         admission = Admission(settings.max_runs, settings.max_queued_runs)
-        metrics = Metrics(lambda: admission.running, lambda: admission.queued)
-        runner = Runner(admission, metrics)
-        chats = Chats(saved, guests, runner, quotas, rates)
-        agendas = Agendas(settings, gateway, search, tokenizer)
+        metrics = Metrics(
+            lambda: admission.running, lambda: len(admission.line) + (queue.length if queue else 0)
+        )
+        live = LiveRuns()
+        chats = Chats(saved, guests, live, quotas, rates)
+        agendas = Agendas(settings, gateway, tools, tokenizer)
         contexts = Contexts(chats, agendas, compactor, rates)
         accounts = await Accounts.open(database, keyring, settings)
-        councils = Councils(gateway, agendas, contexts, accounts)
-        dispatcher = Dispatcher(
-            saved, guests, holder, runner, councils, quotas.ledger, takes_jobs=takes_jobs
-        )
-        await enter(aclosing(dispatcher))
-        runs = Runs(settings, chats, dispatcher, runner, quotas, agendas, contexts, roster)
+        work = Councils(gateway, agendas, contexts, accounts).hold
+        worker = Worker(work, holder, live, admission, quotas.ledger, metrics, takes_jobs)
+        queue = Queue(saved, worker, takes_runs=not api_only) if is_queued else None
+        if queue:
+            await enter(aclosing(queue))
+        await enter(aclosing(worker))
+        runs = Runs(settings, chats, worker, quotas, agendas, contexts, roster)
         signer = Signer((await keyring.key("bundle signing")).material)
         services = Services(
             settings=settings,
@@ -110,13 +120,13 @@ async def open_services(settings: Settings, *, takes_jobs: bool = True) -> Async
             accounts=accounts,
             chats=chats,
             runs=runs,
-            runner=runner,
+            worker=worker,
             sign_on=SingleSignOn(settings, await keyring.key("sign-in")),
             quotas=quotas,
             rates=rates,
             addresses=Addresses(settings.trusted_proxies),
             shares=await Shares.open(database, keyring, chats),
-            audits=Audits(chats, runs, runner, rates, signer),
+            audits=Audits(chats, runs, live, rates, signer),
             attachments=Attachments(chats, rates, tokenizer),
             contexts=contexts,
             roster=roster,
@@ -124,32 +134,40 @@ async def open_services(settings: Settings, *, takes_jobs: bool = True) -> Async
             decisions=Decisions(saved.decisions, chats, runs, rates),
             exports=Exports(chats, rates),
             database=database,
-            dispatcher=dispatcher,
+            queue=queue,
             metrics=metrics,
         )
 
-        closing = asyncio.Event()
-        tidying = asyncio.create_task(_keep_tidy(services, saved, closing))
-        try:
-            yield services
-        finally:
-            closing.set()
-            # It may be waiting for a database that has fallen silent.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(tidying, 1)
+        await enter(_repeating(partial(_tidy, services, saved), TIDY_EVERY_SECONDS))
+        for stores in (guests, saved) if takes_jobs and not is_queued else (guests,):
+            await enter(_repeating(partial(worker.sweep, stores), SWEEP_EVERY_SECONDS))
+        yield services
 
 
-async def _keep_tidy(services: Services, saved: Stores, closing: asyncio.Event) -> None:
-    while not closing.is_set():
-        try:
-            await services.chats.trim_guests()
-            await services.dispatcher.take_up_stranded_guests()
-            await saved.database.require_room()
-            await saved.attachments.forget_unused()
-            await services.quotas.ledger.forget_the_past()
-        except DatabaseAway:
-            pass
-        except Exception:
-            logger.exception("Tidying up failed, and will be tried again.")
+async def _tidy(services: Services, saved: Stores) -> None:
+    await services.chats.trim_guests()
+    await saved.database.require_room()
+    await saved.attachments.forget_unused()
+    await services.quotas.ledger.forget_the_past()
+
+
+@asynccontextmanager
+async def _repeating(chore: Callable[[], Awaitable[None]], seconds: float) -> AsyncIterator[None]:
+    async def repeat() -> None:
+        while not closing.is_set():
+            try:
+                await chore()
+            except DatabaseAway:
+                pass
+            except Exception:
+                logger.exception("Tidying up failed, and will be tried again.")
+            await wait_at_most(seconds, closing)
+
+    closing, repeating = asyncio.Event(), asyncio.create_task(repeat())
+    try:
+        yield
+    finally:
+        closing.set()
+        # It may be waiting for a database that has fallen silent.
         with suppress(TimeoutError):
-            await asyncio.wait_for(closing.wait(), TIDY_EVERY_SECONDS)
+            await asyncio.wait_for(repeating, 1)

@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief
-from roundtable_schemas.runs import CallRecord, Notice, Steering, Usage
+from roundtable_schemas.runs import CallRecord, Gate, Notice, Stage, Steering, Usage
 from roundtable_schemas.turns import Failure, Search, Turn
 
 
@@ -25,23 +25,34 @@ class RunStarted(Contract):
 
 
 class RunResumed(Contract):
-    """Sets the status to `running`, and clears `error`, `finished_at` and `retryable`."""
+    """Sets the status to `running`, and clears `error`, `finished_at` and `retryable`.
+
+    If the run was `retryable`, this is a retry, and `retries` goes up by one.
+    """
 
     type: Literal["run.resumed"] = "run.resumed"
 
 
 class RunWaiting(Contract):
-    """Sets the status to `waiting`. Nothing follows until the run is continued or stopped."""
+    """Sets `gate`, and the status to `waiting`. Nothing follows until a Continue or a Stop."""
 
     type: Literal["run.waiting"] = "run.waiting"
     after_round: int
+    gate: Gate | None = None
 
 
 class RunContinued(Contract):
-    """Sets the status to `running`, and appends to `steering`."""
+    """Sets the status to `running`, appends to `steering`, and clears `gate`."""
 
     type: Literal["run.continued"] = "run.continued"
     steering: Steering
+
+
+class StagesChanged(Contract):
+    """Replaces `stages`."""
+
+    type: Literal["stages.changed"] = "stages.changed"
+    stages: list[Stage]
 
 
 class TurnStarted(Contract):
@@ -131,7 +142,7 @@ class ResultFinished(Contract):
 
 
 class RunFinished(Contract):
-    """Sets the run's fields of the same names. Nothing follows unless the run is retried."""
+    """Sets the run's fields of the same names, and clears `gate`. Only a retry can follow."""
 
     type: Literal["run.finished"] = "run.finished"
     status: Literal["completed", "stopped", "failed"]
@@ -148,6 +159,7 @@ Event = Annotated[
     | RunResumed
     | RunWaiting
     | RunContinued
+    | StagesChanged
     | TurnStarted
     | TurnDelta
     | TurnReasoning

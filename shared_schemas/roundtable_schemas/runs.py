@@ -26,9 +26,43 @@ class Seat(Contract):
     """As it was when the run began."""
 
 
-class Steering(Contract):
-    """How the person had the run go on after a pause."""
+StageState = Literal[
+    "pending", "active", "waiting", "done", "incomplete", "failed", "stopped", "skipped"
+]
 
+
+class Stage(Contract):
+    """A part of the run's course: a round, the result or its check."""
+
+    key: str
+    name: str
+    """For a row of stages, such as "Critique 1"."""
+    title: str
+    """For a heading, such as "Critique round 1"."""
+    caption: str
+    """For a line of progress, such as "Critique round 1 of 2"."""
+    round: int | None = None
+    """The turns of this round belong to it. Null for the result and its check."""
+    state: StageState
+
+
+class Gate(Contract):
+    """A wait for the person."""
+
+    key: str
+    kind: Literal["steer", "question", "plan", "patch"] = "steer"
+    sha256: str | None = None
+    """Of the plan or the patch that is to be approved."""
+    title: str
+    after_round: int
+    """The last round that has been held."""
+
+
+class Steering(Contract):
+    """How the person had the run go on at a gate."""
+
+    gate: str = ""
+    """The gate's key. Empty in what is made public."""
     after_round: int
     to_result: bool
     """Whether they skipped the remaining rounds."""
@@ -52,6 +86,8 @@ Purpose = Literal["turn", "result", "repair", "check"]
 class CallRecord(Contract):
     """One request to a model. Figures are null where the provider gave none."""
 
+    step: str = ""
+    """The key under which it is billed."""
     purpose: Purpose
     turn_id: str | None = None
     """Null for the organizer's and the checker's calls."""
@@ -83,6 +119,8 @@ class Run(Contract):
     id: str
     chat_id: str
     mode: Mode
+    protocol: str = "debate"
+    """Who speaks when. More may be added."""
     question: str
     rounds: int
     """The critique rounds asked for. Round zero comes before them."""
@@ -99,6 +137,12 @@ class Run(Contract):
     status: RunStatus = "queued"
     queue_position: int | None = None
     """From 1, while the run waits for a free place on a busy server."""
+    stages: list[Stage] = []
+    """In order, with those still to come."""
+    gate: Gate | None = None
+    """While the run is `waiting`."""
+    retries: int = 0
+    """How often it has been retried."""
     created_at: datetime
     finished_at: datetime | None = None
     seats: list[Seat]
@@ -106,7 +150,7 @@ class Run(Contract):
     turns: list[Turn] = []
     """In ID order."""
     steering: list[Steering] = []
-    """One for each pause that is over. A run that is `waiting` has held one round more."""
+    """One for each gate that has been passed."""
     organizer: str | None = None
     """The model that wrote, or is writing, the result. Null until the rounds are over."""
     checker: str | None = None
@@ -161,6 +205,7 @@ class NewRun(NewCouncil):
     prior_art_ids: Annotated[list[Id], Field(max_length=limits.MAX_PRIOR_ART)] = []
     """Decisions of the caller's own, to show to the council."""
     origin: Origin = "api"
+    protocol: Id = "debate"
 
 
 class NewSteering(Body):

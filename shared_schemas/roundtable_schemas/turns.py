@@ -69,6 +69,9 @@ class Source(Contract):
 
 
 class Search(Contract):
+    """One use of a tool."""
+
+    tool: str = "internet_search"
     query: str
     status: Literal["searching", "completed", "failed"] = "searching"
     sources: list[Source] = []
@@ -77,6 +80,8 @@ class Search(Contract):
 
 class Turn(Contract):
     id: str
+    step: str = ""
+    """The key of the step that it carries out. Empty in what is made public."""
     round: int
     seat: str
     model: str

@@ -1,7 +1,7 @@
 import pytest
 
 from roundtable.council.agenda import Agenda
-from roundtable.council.deliberation import deliberate
+from roundtable.council.engine import advance
 from roundtable.council.unsaved import UnsavedRecord
 from roundtable_schemas.runs import Run
 from tests.scripted.gateway import Fail, Say
@@ -128,7 +128,7 @@ async def test_a_council_goes_on_from_its_finished_turns(site, user, gateway):
     models = {model.id: model for model in (await site.services.gateway.models()).models}
     gateway.asked.clear()
 
-    await deliberate(
+    await advance(
         record,
         Agenda(models=models, organizers=[models["alpha"]], max_output_tokens=8_192),
         site.services.gateway,

@@ -135,7 +135,7 @@ async def test_it_holds_no_worker_and_survives_a_restart(gateway, env):
     async with running_site() as site:
         user = await site.sign_in()
         runs = [await user.waiting(await user.start(f"Q{n}?", pause=True)) for n in range(2)]
-        assert (site.services.runner.admission.running, len(gateway.asked)) == (0, 6)
+        assert (site.services.worker.admission.running, len(gateway.asked)) == (0, 6)
 
     async with running_site() as site:
         user = Client(site.http, user.token)
@@ -154,7 +154,7 @@ async def test_a_stop_that_arrives_as_the_pause_is_saved_is_not_lost(user, site,
 
     async def stop_first(self, save):
         if save.status == "waiting":
-            await site.services.dispatcher._saved.runs.request_stop(save.run_id)
+            await site.services.chats._saved.leases.request_stop(save.run_id)
         return await write(self, save)
 
     monkeypatch.setattr(Writer, "write", stop_first)

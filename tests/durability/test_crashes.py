@@ -15,7 +15,7 @@ import pytest
 from roundtable.provenance.verification import verify
 from roundtable.services import open_services
 from roundtable.settings import load_settings
-from roundtable.worker.runner import MAX_CLAIMS_WITHOUT_PROGRESS
+from roundtable.worker.job import MAX_LEASES_WITHOUT_PROGRESS
 from tests.scripted.gateway import Say, ScriptedGateway
 from tests.support.site import SEATS, eventually
 
@@ -150,13 +150,13 @@ async def test_a_resumed_run_waits_for_its_seats_provider(start, gateway, new_to
 
 async def test_a_run_that_keeps_crashing_is_failed(start, gateway, new_token):
     gateway.on(
-        Say("", hold=threading.Event()), kind="conclusion", times=MAX_CLAIMS_WITHOUT_PROGRESS + 1
+        Say("", hold=threading.Event()), kind="conclusion", times=MAX_LEASES_WITHOUT_PROGRESS + 1
     )
     token, server = await new_token(), await start()
     run = await server.client(token).start()
 
     # The first process got somewhere, so it does not count.
-    for crashes in range(1, MAX_CLAIMS_WITHOUT_PROGRESS + 2):
+    for crashes in range(1, MAX_LEASES_WITHOUT_PROGRESS + 2):
         await eventually(lambda n=crashes: len(gateway.calls(kind="conclusion")) == n)
         await server.end()
         server = await start()

@@ -28,7 +28,9 @@ def ask(gateway, open_router):
         gateway.on(scripted, times=times)
         router, reply = await open_router(**variables), Reply()
         try:
-            await router.complete(Call("alpha", (Message("user", "Hi"),), 100, shape), reply)
+            await router.backend("alpha").complete(
+                Call("alpha", (Message("user", "Hi"),), 100, shape), reply
+            )
         except CallFailed as error:
             return reply, error.for_operator()
         return reply, None

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from roundtable.calls import Call, CallFailed, Message, Reply, Shape
-from roundtable.council.evidence import SEARCH_TOOL
 from roundtable.gateway import lessons
+from roundtable.tools.search import WebSearch
 from tests.scripted.gateway import Fail, Raw, Say, delta, frame
 from tests.support.site import turn_of
 
@@ -16,7 +16,7 @@ CALL = Call(
     (Message("system", "Be brief."), Message("user", "Hi")),
     2_000,
     Shape("brief", {}),
-    (SEARCH_TOOL,),
+    (WebSearch.spec,),
     reasoning_tokens=6_000,
 )
 
@@ -40,7 +40,7 @@ async def router(gateway, open_router):
 
 
 async def answer(router, call=CALL):
-    await router.complete(call, reply := Reply())
+    await router.backend(call.model).complete(call, reply := Reply())
     return reply
 
 
@@ -155,7 +155,7 @@ async def test_nothing_is_asked_again_once_text_has_been_shown(router, gateway):
     gateway.on(Raw(delta(content="Use Postg") + in_band("unprocessable_entity").content))
 
     with pytest.raises(CallFailed, match="rejected the request"):
-        await router.complete(CALL, reply := Reply())
+        await router.backend(CALL.model).complete(CALL, reply := Reply())
 
     assert (reply.text, len(gateway.asked)) == ("Use Postg", 1)
 

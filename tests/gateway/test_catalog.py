@@ -19,7 +19,7 @@ def configure(*providers, more=""):
 
 
 async def call(router, model, max_tokens=100):
-    await router.complete(Call(model, CALL, max_tokens, Shape("brief", {})), Reply())
+    await router.backend(model).complete(Call(model, CALL, max_tokens, Shape("brief", {})), Reply())
 
 
 def test_the_catalog_spans_the_vendors_and_names_only_its_own_models():
@@ -75,7 +75,7 @@ async def test_a_gateway_is_the_only_provider_and_gets_no_other_ones_secrets(gat
     )
     await call(router, "alpha")
 
-    assert len(router.sources) == 1
+    assert len(router.suppliers) == 1
     sent = str([gateway.listing_headers, gateway.asked[0].headers])
     assert "sk-for-openai" not in sent
     assert "org-private" not in sent

@@ -39,7 +39,7 @@ async def offered(router):
 
 
 async def say_hi(router, model):
-    await router.complete(Call(model, (Message("user", "Hi"),), 100), Reply())
+    await router.backend(model).complete(Call(model, (Message("user", "Hi"),), 100), Reply())
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ async def read_every_way(user, run):
 async def test_whichever_event_is_lost_the_rest_is_read(site, user):
     database = site.services.database
     whole = await user.unpaused(await user.start(mode="auditable", pause=True))
-    await site.services.runner.done_with(whole["id"])
+    await site.services.worker.done_with(whole["id"])
 
     for seq, data in (await stored(database, whole)).items():
         await overwrite(database, whole, seq, data[:-5])
@@ -97,7 +97,7 @@ async def test_the_chat_goes_on_whatever_the_damage(serve, caplog):
     user, database = await site.sign_in(), site.services.database
     chat = await user.chat("auditable")
     first, run = [await user.ask(question, chat=chat) for question in ("First?", "Second?")]
-    await site.services.runner.done_with(run["id"])
+    await site.services.worker.done_with(run["id"])
     events = await stored(database, run)
     seq = min(seq for seq, data in events.items() if "turn.finished" in data)
     not_text = [b"\xff"] if database.is_sqlite else []
@@ -119,7 +119,7 @@ async def test_the_chat_goes_on_whatever_the_damage(serve, caplog):
 @pytest.mark.parametrize("column", ["seats", "options"])
 async def test_the_runs_own_row_may_be_the_damaged_one(site, user, column):
     whole = await user.ask()
-    await site.services.runner.done_with(whole["id"])
+    await site.services.worker.done_with(whole["id"])
     await sql(site.services.database, f"UPDATE run SET {column} = '[{{'")
 
     run = await read_every_way(user, whole)
@@ -143,7 +143,7 @@ async def test_the_sweep_ends_a_damaged_run_and_settles_its_hits(gateway, env, k
     async with running_site() as site:
         user, database = Client(site.http, user.token), site.services.database
         followed = folded(await user.events(run))
-        await site.services.runner.done_with(run["id"])
+        await site.services.worker.done_with(run["id"])
 
         assert is_failed_as_damaged(followed)
         assert followed == await read_every_way(user, run)
@@ -159,7 +159,7 @@ async def test_a_damaged_run_that_waits_ends_when_it_is_woken(serve, gateway, ac
     site = await serve(ROUNDTABLE_USER_HITS_PER_DAY=100)
     user = await site.sign_in()
     run = await user.waiting(await user.start(pause=True))
-    await site.services.runner.done_with(run["id"])
+    await site.services.worker.done_with(run["id"])
     await cut_short(site.services.database, run, kind)
 
     waiting = await user.now(run)

@@ -77,7 +77,7 @@ async def test_the_defaults_admit_200_runs_and_500_calls_at_once(serve, gateway)
     for _ in range(200):
         await user.start()
 
-    await eventually(lambda: site.services.runner.admission.running == 200)
+    await eventually(lambda: site.services.worker.admission.running == 200)
     assert (await placed(user, await user.start()))["queue_position"] == 1
     await eventually(lambda: len(gateway.asked) == 500)
 

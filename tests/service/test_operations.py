@@ -21,7 +21,7 @@ async def test_metrics_are_not_public(gateway, serve):
         )
 
     assert [(await scrape(site, "guess")).status_code for site in (closed, guarded)] == [404, 401]
-    await guarded.services.runner.done_with(run["id"])
+    await guarded.services.worker.done_with(run["id"])
     text = (await scrape(guarded, TOKEN)).text
     samples = {
         (each.name, *each.labels.values()): each.value

@@ -59,7 +59,7 @@ async def test_fifty_reservations_race_for_the_last_hits(gateway, serve):
 async def test_calls_under_way_stay_spent_if_the_server_dies(site, gateway, monkeypatch):
     gateway.on(Say("So far", hold=threading.Event()))
     run = await site.guest.once(await site.guest.start(), all_have_text)
-    await site.services.runner.job(run["id"]).save()
+    await site.services.worker.live.jobs.get(run["id"]).save()
 
     monkeypatch.setattr("roundtable.storage.ledger.now", lambda: now() + timedelta(minutes=2))
 
@@ -135,7 +135,7 @@ async def test_calls_that_are_stopped_or_deleted_are_spent_and_the_rest_come_bac
     assert await used(guest) == 7
 
     await guest.call(*ending.format(**run).split())
-    await site.services.runner.aclose()
+    await site.services.worker.aclose()
 
     assert await used(guest) == 3
 

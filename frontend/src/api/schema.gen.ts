@@ -1165,6 +1165,12 @@ export interface components {
          */
         CallRecord: {
             /**
+             * Step
+             * @description The key under which it is billed.
+             * @default
+             */
+            step: string;
+            /**
              * Purpose
              * @enum {string}
              */
@@ -1709,6 +1715,33 @@ export interface components {
              */
             limit: number | null;
         };
+        /**
+         * Gate
+         * @description A wait for the person.
+         */
+        Gate: {
+            /** Key */
+            key: string;
+            /**
+             * Kind
+             * @default steer
+             * @enum {string}
+             */
+            kind: "steer" | "question" | "plan" | "patch";
+            /**
+             * Sha256
+             * @description Of the plan or the patch that is to be approved.
+             * @default null
+             */
+            sha256: string | null;
+            /** Title */
+            title: string;
+            /**
+             * After Round
+             * @description The last round that has been held.
+             */
+            after_round: number;
+        };
         /** IdentityProvider */
         IdentityProvider: {
             /** Id */
@@ -1980,6 +2013,11 @@ export interface components {
              * @enum {string}
              */
             origin?: "web" | "cli" | "mcp" | "api";
+            /**
+             * Protocol
+             * @default debate
+             */
+            protocol?: string;
         };
         /** NewSignIn */
         NewSignIn: {
@@ -2285,6 +2323,12 @@ export interface components {
              * @enum {string}
              */
             mode: "regular" | "auditable";
+            /**
+             * Protocol
+             * @description Who speaks when. More may be added.
+             * @default debate
+             */
+            protocol: string;
             /** Question */
             question: string;
             /**
@@ -2338,6 +2382,23 @@ export interface components {
              */
             queue_position: number | null;
             /**
+             * Stages
+             * @description In order, with those still to come.
+             * @default []
+             */
+            stages: components["schemas"]["Stage"][];
+            /**
+             * @description While the run is `waiting`.
+             * @default null
+             */
+            gate: components["schemas"]["Gate"] | null;
+            /**
+             * Retries
+             * @description How often it has been retried.
+             * @default 0
+             */
+            retries: number;
+            /**
              * Created At
              * Format: date-time
              */
@@ -2360,7 +2421,7 @@ export interface components {
             turns: components["schemas"]["Turn"][];
             /**
              * Steering
-             * @description One for each pause that is over. A run that is `waiting` has held one round more.
+             * @description One for each gate that has been passed.
              * @default []
              */
             steering: components["schemas"]["Steering"][];
@@ -2426,7 +2487,7 @@ export interface components {
         };
         /**
          * RunContinued
-         * @description Sets the status to `running`, and appends to `steering`.
+         * @description Sets the status to `running`, appends to `steering`, and clears `gate`.
          */
         RunContinued: {
             /**
@@ -2438,7 +2499,7 @@ export interface components {
         };
         /**
          * RunFinished
-         * @description Sets the run's fields of the same names. Nothing follows unless the run is retried.
+         * @description Sets the run's fields of the same names, and clears `gate`. Only a retry can follow.
          */
         RunFinished: {
             /**
@@ -2485,6 +2546,8 @@ export interface components {
         /**
          * RunResumed
          * @description Sets the status to `running`, and clears `error`, `finished_at` and `retryable`.
+         *
+         *     If the run was `retryable`, this is a retry, and `retries` goes up by one.
          */
         RunResumed: {
             /**
@@ -2506,7 +2569,7 @@ export interface components {
         };
         /**
          * RunWaiting
-         * @description Sets the status to `waiting`. Nothing follows until the run is continued or stopped.
+         * @description Sets `gate`, and the status to `waiting`. Nothing follows until a Continue or a Stop.
          */
         RunWaiting: {
             /**
@@ -2516,9 +2579,19 @@ export interface components {
             type: "run.waiting";
             /** After Round */
             after_round: number;
+            /** @default null */
+            gate: components["schemas"]["Gate"] | null;
         };
-        /** Search */
+        /**
+         * Search
+         * @description One use of a tool.
+         */
         Search: {
+            /**
+             * Tool
+             * @default internet_search
+             */
+            tool: string;
             /** Query */
             query: string;
             /**
@@ -2677,10 +2750,63 @@ export interface components {
             content: string;
         };
         /**
+         * Stage
+         * @description A part of the run's course: a round, the result or its check.
+         */
+        Stage: {
+            /** Key */
+            key: string;
+            /**
+             * Name
+             * @description For a row of stages, such as "Critique 1".
+             */
+            name: string;
+            /**
+             * Title
+             * @description For a heading, such as "Critique round 1".
+             */
+            title: string;
+            /**
+             * Caption
+             * @description For a line of progress, such as "Critique round 1 of 2".
+             */
+            caption: string;
+            /**
+             * Round
+             * @description The turns of this round belong to it. Null for the result and its check.
+             * @default null
+             */
+            round: number | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "pending" | "active" | "waiting" | "done" | "incomplete" | "failed" | "stopped" | "skipped";
+        };
+        /**
+         * StagesChanged
+         * @description Replaces `stages`.
+         */
+        StagesChanged: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "stages.changed";
+            /** Stages */
+            stages: components["schemas"]["Stage"][];
+        };
+        /**
          * Steering
-         * @description How the person had the run go on after a pause.
+         * @description How the person had the run go on at a gate.
          */
         Steering: {
+            /**
+             * Gate
+             * @description The gate's key. Empty in what is made public.
+             * @default
+             */
+            gate: string;
             /** After Round */
             after_round: number;
             /**
@@ -2766,6 +2892,12 @@ export interface components {
         Turn: {
             /** Id */
             id: string;
+            /**
+             * Step
+             * @description The key of the step that it carries out. Empty in what is made public.
+             * @default
+             */
+            step: string;
             /** Round */
             round: number;
             /** Seat */
@@ -3001,7 +3133,7 @@ export interface components {
              */
             changed_mind: components["schemas"]["Voice"][];
         };
-        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["RunWaiting"] | components["schemas"]["RunContinued"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
+        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["RunWaiting"] | components["schemas"]["RunContinued"] | components["schemas"]["StagesChanged"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
         ServerSentEvent: {
             id: string;
             event: string;

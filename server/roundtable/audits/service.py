@@ -10,19 +10,19 @@ from roundtable.errors import Conflict, NotFound, TraceNotKept
 from roundtable.provenance.signing import Signer
 from roundtable.quota.rates import BUNDLES, Rates
 from roundtable.runs.service import Runs
-from roundtable.worker.runner import Runner
+from roundtable.worker.live import LiveRuns
 from roundtable_schemas.audits import Trace
 from roundtable_schemas.runs import ACTIVE_STATUSES
 
 
 class Audits:
     def __init__(
-        self, chats: Chats, runs: Runs, runner: Runner, rates: Rates, signer: Signer
+        self, chats: Chats, runs: Runs, live: LiveRuns, rates: Rates, signer: Signer
     ) -> None:
         self.key = signer.key
         self._chats = chats
         self._runs = runs
-        self._runner = runner
+        self._live = live
         self._rates = rates
         self._signer = signer
 
@@ -30,7 +30,7 @@ class Audits:
         run = await self._runs.get(caller, run_id)
         if not 0 <= number < len(run.calls):
             raise NotFound("call")
-        await self._runner.flush(run_id)
+        await self._live.flush(run_id)
         owned = await self._chats.find_by_run(caller, run_id)
         exchange = (await owned.stores.traces.read(run.chat_id, run_id, number)).get(number)
         if exchange is None:

@@ -16,7 +16,7 @@ from roundtable.storage.chats import ChatStore
 from roundtable.storage.columns import is_id
 from roundtable.storage.saving import move_chat
 from roundtable.storage.stores import Stores
-from roundtable.worker.runner import Runner
+from roundtable.worker.live import LiveRuns
 from roundtable_schemas import limits
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, NewChat
@@ -37,11 +37,11 @@ class OwnedChat:
 
 class Chats:
     def __init__(
-        self, saved: Stores, guests: Stores, runner: Runner, quotas: Quotas, rates: Rates
+        self, saved: Stores, guests: Stores, live: LiveRuns, quotas: Quotas, rates: Rates
     ) -> None:
         self._saved = saved
         self._guests = guests
-        self._runner = runner
+        self._live = live
         self._quotas = quotas
         self._rates = rates
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -86,7 +86,7 @@ class Chats:
 
     async def get(self, caller: Caller, chat_id: str) -> Chat:
         owned = await self.find(caller, chat_id)
-        runs = [*map(self._runner.freshest, await owned.stores.runs.of_chat(chat_id))]
+        runs = [*map(self._live.freshest, await owned.stores.runs.of_chat(chat_id))]
         compaction = await owned.stores.compactions.latest(chat_id)
         decisions = await owned.stores.decisions.of_chat(chat_id)
         parts = {"runs": runs, "compaction": compaction, "decisions": decisions}
@@ -124,8 +124,8 @@ class Chats:
         )
 
     def _redirect_jobs(self, run_ids: Sequence[str]) -> None:
-        for job in filter(None, map(self._runner.job, run_ids)):
-            job.move_to(self._saved.runs)
+        for job in filter(None, map(self._live.jobs.get, run_ids)):
+            job.move_to(self._saved)
 
     async def _find(
         self,

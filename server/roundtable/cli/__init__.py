@@ -53,7 +53,8 @@ def main() -> None:
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65_535))
 @click.option("--browser/--no-browser", default=True, help="Open the page, if there is a desktop.")
-def serve(host: str, port: int, browser: bool) -> None:
+@click.option("--worker/--no-worker", default=True, help="Carry out saved runs in this process.")
+def serve(host: str, port: int, browser: bool, worker: bool) -> None:
     """Migrate the database, then serve the API and the web app."""
     # Imports make no garbage, and looking for some would take a fifth of the start.
     gc.disable()
@@ -63,7 +64,15 @@ def serve(host: str, port: int, browser: bool) -> None:
         gc.freeze()
         gc.enable()
 
-    _run(serve(load_settings(), host, port, browser=browser), _fastest_loop)
+    _run(serve(load_settings(), host, port, browser=browser, worker=worker), _fastest_loop)
+
+
+@main.command()
+def worker() -> None:
+    """Carry out saved runs from the queue in PostgreSQL, with no API."""
+    from roundtable.cli.serving import work
+
+    _run(work(load_settings()), _fastest_loop)
 
 
 @main.command()

@@ -12,8 +12,7 @@ from roundtable.cli.terminal import print_finding
 from roundtable.cli.trials import trials
 from roundtable.config import CONFIG_FILE, load_config
 from roundtable.errors import Refusal, SetupError
-from roundtable.gateway import completion
-from roundtable.gateway.hosted import HostedSource
+from roundtable.gateway.hosted import HostedSupplier
 from roundtable.gateway.local import choice
 from roundtable.gateway.router import Router
 from roundtable.presets.roster import Roster
@@ -88,11 +87,13 @@ async def _sign_in(settings: Settings) -> AsyncIterator[Finding]:
 
 async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
     async with aclosing(Router(settings)) as gateway:
-        hosted = [source for source in gateway.sources if isinstance(source, HostedSource)]
-        providers = [await _provider(source, settings, call=call) for source in hosted]
+        hosted = [
+            supplier for supplier in gateway.suppliers if isinstance(supplier, HostedSupplier)
+        ]
+        providers = [await _provider(supplier, settings, call=call) for supplier in hosted]
         for finding in providers:
             yield finding
-        listed = {offer.entry.id for source in hosted for offer in source.offers}
+        listed = {offer.entry.id for supplier in hosted for offer in supplier.offers}
         for entry in load_config(settings).models if listed else []:
             if entry.id not in listed:
                 text = (
@@ -101,7 +102,7 @@ async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
                 )
                 yield Finding(CONFIG_FILE, text, "wrong")
 
-        if len(hosted) < len(gateway.sources):
+        if len(hosted) < len(gateway.suppliers):
             yield await _local_models(settings)
         elif listed:
             offered = await gateway.models()
@@ -120,20 +121,22 @@ async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
                     yield finding
 
 
-async def _provider(source: HostedSource, settings: Settings, *, call: bool) -> Finding:
-    subject = f"Provider {source.provider.name} ({source.provider.base_url})"
-    await source.refresh()
-    if source.problems:
-        return Finding.of(subject, source.problems[0])
-    text = f"{len(source.offers)} models on offer"
+async def _provider(supplier: HostedSupplier, settings: Settings, *, call: bool) -> Finding:
+    subject = f"Provider {supplier.provider.name} ({supplier.provider.base_url})"
+    await supplier.refresh()
+    if supplier.problems:
+        return Finding.of(subject, supplier.problems[0])
+    text = f"{len(supplier.offers)} models on offer"
     if not call:
         return Finding(subject, f"{text}.")
     # Some providers list their models to anyone, so only a call tests the key.
-    offer = min(source.offers, key=lambda offer: offer.entry.completion_usd_per_1m or float("inf"))
+    offer = min(
+        supplier.offers, key=lambda offer: offer.entry.completion_usd_per_1m or float("inf")
+    )
     answer, reasoning = settings.token_caps(guest=settings.guests)
     test = Call(offer.entry.id, (Message("user", "Say OK."),), answer, reasoning_tokens=reasoning)
     try:
-        await completion.complete(offer, test, Reply())
+        await offer.backend.complete(test, Reply())
     except CallFailed as error:
         return Finding.of(subject, error.for_operator())
     return Finding(subject, f"{text}, and {offer.entry.id} answers.")

@@ -1,18 +1,21 @@
-"""`roundtable serve`."""
+"""`roundtable serve` and `roundtable worker`."""
 
 import asyncio
 import gc
 import logging
 import os
+import signal
 import sys
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.cli.downloads import wait_for_models
 from roundtable.cli.terminal import err, say
 from roundtable.client.starting import SMALL_MODELS
+from roundtable.errors import SetupError
 from roundtable.gateway.router import Router
 from roundtable.logs import JsonFormatter
 from roundtable.server import Server, listen
@@ -22,10 +25,12 @@ from roundtable.settings import Settings
 FIRST_REPLY_SECONDS = 0.05
 
 
-async def serve(settings: Settings, host: str, port: int, *, browser: bool) -> bool:
+async def serve(settings: Settings, host: str, port: int, *, browser: bool, worker: bool) -> bool:
+    if not worker:
+        _require_postgres(settings, "--no-worker")
     _set_up_logs(settings)
     with listen(host, port) as listener:
-        async with open_services(settings) as services:
+        async with open_services(settings, api_only=not worker) as services:
             server = Server(services, listener)
             tell = _log if settings.log_format == "json" else say
             tell(f"AI RoundTable is at {server.url}", "bold")
@@ -37,13 +42,31 @@ async def serve(settings: Settings, host: str, port: int, *, browser: bool) -> b
                 if browser and err.is_terminal and _has_desktop():
                     # Not the sign-in link: other users of this machine can read a command line.
                     threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-            report = asyncio.create_task(_report_models(server, services.gateway, tell))
-            try:
+            async with _reporting_models(services.gateway, tell, after=server.listening):
                 await server.serve([listener])
-            finally:
-                report.cancel()
-                await asyncio.wait([report])
     return True
+
+
+async def work(settings: Settings) -> bool:
+    _require_postgres(settings, "A worker")
+    _set_up_logs(settings)
+    stopping, loop = asyncio.Event(), asyncio.get_running_loop()
+    async with open_services(settings) as services:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+        tell = _log if settings.log_format == "json" else say
+        tell(f"This worker carries out up to {settings.max_runs} saved runs at once.", "bold")
+        async with _reporting_models(services.gateway, tell):
+            await stopping.wait()
+    return True
+
+
+def _require_postgres(settings: Settings, what: str) -> None:
+    if settings.database_url is None:
+        raise SetupError(
+            f"{what} needs PostgreSQL, because SQLite has no queue that processes can share. "
+            "Set DATABASE_URL, or use plain `roundtable serve`, which carries out its own runs."
+        )
 
 
 def _set_up_logs(settings: Settings) -> None:
@@ -53,7 +76,7 @@ def _set_up_logs(settings: Settings) -> None:
         logging.basicConfig(handlers=[handler], force=True)
     else:
         # Someone who is watching a terminal wants to see what is wrong, not every request.
-        for name in ("roundtable.requests", "roundtable.runs"):
+        for name in ("roundtable.requests", "roundtable.worker"):
             logging.getLogger(name).setLevel(logging.WARNING)
 
 
@@ -74,10 +97,25 @@ def _log(message: str, style: str) -> None:
     logging.getLogger(__name__).log(logging.WARNING if style == "yellow" else logging.INFO, message)
 
 
-async def _report_models(server: Server, gateway: Router, tell: Callable[[str, str], None]) -> None:
-    # Listing them imports the SDK, which would hold up the first reply.
-    await server.listening.wait()
-    await asyncio.sleep(FIRST_REPLY_SECONDS)
+@asynccontextmanager
+async def _reporting_models(
+    gateway: Router, tell: Callable[[str, str], None], after: asyncio.Event | None = None
+) -> AsyncIterator[None]:
+    report = asyncio.create_task(_report_models(gateway, tell, after))
+    try:
+        yield
+    finally:
+        report.cancel()
+        await asyncio.wait([report])
+
+
+async def _report_models(
+    gateway: Router, tell: Callable[[str, str], None], after: asyncio.Event | None
+) -> None:
+    if after:
+        # Listing them imports the SDK, which would hold up the server's first reply.
+        await after.wait()
+        await asyncio.sleep(FIRST_REPLY_SECONDS)
     offered = await wait_for_models(gateway, tell)
     _freeze_startup_objects()
     for problem in offered.problems:

@@ -1,22 +1,24 @@
 """`doctor` holds the default council on a short question, so that it fails where a user would."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, aclosing
+from contextlib import aclosing
 from dataclasses import replace
+from typing import Any
 
 from roundtable.cli.findings import Finding
 from roundtable.context.agendas import Agendas
 from roundtable.council.agenda import seat_models
-from roundtable.council.deliberation import Halt, deliberate
+from roundtable.council.engine import advance
 from roundtable.council.unsaved import UnsavedRecord
 from roundtable.gateway.router import Router
-from roundtable.gateway.search import WebSearch
+from roundtable.protocols.steps import Done
 from roundtable.settings import Settings
 from roundtable.storage.columns import new_id, now
 from roundtable.tokens import Tokenizer
+from roundtable.tools.search import WebSearch
 from roundtable_schemas.models import ModelList
-from roundtable_schemas.runs import Mode, Run
-from roundtable_schemas.turns import Failure, Source
+from roundtable_schemas.runs import Gate, Mode, Run
+from roundtable_schemas.turns import Source
 
 QUESTION = (
     "Is SQLite or PostgreSQL the better default for a small web service? Answer in two "
@@ -29,17 +31,16 @@ _SUBJECTS: dict[Mode, str] = {
 
 
 async def trials(settings: Settings, gateway: Router, offered: ModelList) -> AsyncIterator[Finding]:
-    async with AsyncExitStack() as stack:
-        if search := WebSearch.configured(settings):
-            await stack.enter_async_context(aclosing(search))
-        agendas = Agendas(settings, gateway, search, Tokenizer())
+    # Without a key, the tool loop is still tried, so that a key can be added later.
+    async with aclosing((WebSearch if settings.tavily_api_key else _NoResults)(settings)) as search:
+        agendas = Agendas(settings, gateway, [search], Tokenizer())
         for mode, subject in _SUBJECTS.items():
             if (guest := mode == "regular") and not settings.guests:
                 continue
             run = _trial_run(mode, offered)
             agenda = (await agendas.prepare(None, run, offered, number=1, guest=guest)).agenda
-            agenda = replace(agenda, search=search or _find_nothing, max_searches=2)
-            halt = await deliberate(UnsavedRecord(run), agenda, gateway)
+            agenda = replace(agenda, tools=[search] * run.web_search, max_tool_uses=2)
+            halt = await advance(UnsavedRecord(run), replace(agenda, missing_tools=()), gateway)
             for finding in dict.fromkeys(_findings(subject, run, halt)):
                 yield finding
 
@@ -57,17 +58,17 @@ def _trial_run(mode: Mode, offered: ModelList) -> Run:
     )
 
 
-async def _find_nothing(query: str) -> list[Source]:
-    """Without a search key, the tool loop is still tried, so that a key can be added later."""
-    return []
+class _NoResults(WebSearch):
+    async def run(self, arguments: dict[str, Any]) -> list[Source]:
+        return []
 
 
-def _findings(subject: str, run: Run, halt: Halt) -> Iterator[Finding]:
+def _findings(subject: str, run: Run, halt: Gate | Done) -> Iterator[Finding]:
     # A seat's failed call may have been made good by another, so its turn is what counts.
     failures = [turn.error for turn in run.turns if turn.error]
     failures += [call.error for call in run.calls if call.error and not call.turn_id]
-    if isinstance(halt, Failure) and not failures:
-        failures.append(halt)
+    if isinstance(halt, Done) and halt.failure and not failures:
+        failures.append(halt.failure)
     wrong = [Finding.of(subject, failure) for failure in failures]
     for notice in run.notices:
         is_told = any(failure.message in notice.message for failure in failures)

@@ -23,7 +23,7 @@ from roundtable_schemas.runs import ACTIVE_STATUSES, Mode, NewRun, Run
 @asynccontextmanager
 async def open_local() -> AsyncIterator[Client]:
     """At its close, the runs that it holds are stopped and kept."""
-    logging.getLogger("roundtable.runs").setLevel(logging.WARNING)
+    logging.getLogger("roundtable.worker").setLevel(logging.WARNING)
     async with open_services(load_settings(), takes_jobs=False) as services:
         owner = await services.accounts.local_caller(OWNER_EMAIL)
         async with aclosing(LocalClient(services, owner)) as client:
@@ -37,7 +37,7 @@ class LocalClient:
         self._started: list[str] = []
 
     async def aclose(self) -> None:
-        held = filter(self._services.runner.is_on, self._started)
+        held = self._services.worker.tasks.keys() & self._started
         await asyncio.gather(*map(self.stop, held), return_exceptions=True)
 
     async def models(self) -> ModelList:

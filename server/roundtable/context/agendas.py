@@ -8,9 +8,9 @@ from roundtable.chats.service import OwnedChat
 from roundtable.council.agenda import Agenda
 from roundtable.errors import InvalidRequest, Unavailable
 from roundtable.gateway.router import Router
-from roundtable.gateway.search import WebSearch
 from roundtable.settings import Settings
 from roundtable.tokens import Tokenizer
+from roundtable.tools.tool import Tool
 from roundtable_schemas.context import Compaction
 from roundtable_schemas.models import Model, ModelList
 from roundtable_schemas.problems import FieldError
@@ -39,7 +39,7 @@ class PreparedRun:
         """The chat after this run, with the same council about to be asked again."""
         run = self.run
         emptied = "attachments", "prior_art", "steering", "turns", "calls"
-        blank = {"question": "", **{name: [] for name in emptied}}
+        blank = {"question": "", "retries": 0, **{name: [] for name in emptied}}
         agenda = replace(self.agenda, earlier=[*self.agenda.earlier, run], earlier_calls=run.calls)
         return replace(self, run=run.model_copy(update=blank), agenda=agenda)
 
@@ -54,11 +54,11 @@ class PreparedRun:
 
 class Agendas:
     def __init__(
-        self, settings: Settings, gateway: Router, search: WebSearch | None, tokenizer: Tokenizer
+        self, settings: Settings, gateway: Router, tools: Sequence[Tool], tokenizer: Tokenizer
     ) -> None:
         self._settings = settings
         self._gateway = gateway
-        self._search = search
+        self._tools = tools
         self._tokenizer = tokenizer
 
     async def offered(self, *, to_operator: bool) -> ModelList:
@@ -87,6 +87,7 @@ class Agendas:
         }
         models |= {model.id: model for model in offered.models}
         answer, reasoning = self._settings.token_caps(guest=guest)
+        wanted = [tool for tool in self._tools if tool.is_wanted_by(run)]
         agenda = Agenda(
             models=models,
             organizers=[models[id_] for id_ in offered.organizers],
@@ -98,8 +99,9 @@ class Agendas:
             max_output_tokens=answer,
             max_reasoning_tokens=reasoning,
             count=self._tokenizer.count,
-            search=self._search,
-            max_searches=self._settings.max_searches,
+            tools=[tool for tool in wanted if not tool.unavailable],
+            missing_tools=[tool.unavailable for tool in wanted if tool.unavailable],
+            max_tool_uses=self._settings.max_searches,
         )
         if owned is None:
             return PreparedRun(run, agenda, None)

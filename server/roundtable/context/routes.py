@@ -11,7 +11,7 @@ from roundtable_schemas.context import Context
 from roundtable_schemas.runs import Mode
 
 
-async def _council(
+async def _next_run(
     model: Annotated[list[str] | None, QueryParameter(max_items=limits.MAX_SEATS)] = None,
     rounds: Annotated[
         int | None, QueryParameter(ge=limits.MIN_ROUNDS, le=limits.MAX_ROUNDS)
@@ -28,11 +28,11 @@ async def _council(
 async def get_new_context(
     caller: NamedDependency[Caller],
     contexts: NamedDependency[Contexts],
-    council: NamedDependency[NextRun],
+    next_run: NamedDependency[NextRun],
     mode: FromQuery[Mode] = "regular",
 ) -> Context:
     """The meter for the first run of a chat that does not exist yet."""
-    return await contexts.of_new_chat(caller, mode, council)
+    return await contexts.of_new_chat(caller, mode, next_run)
 
 
 @get("/chats/{chat_id:str}/context", operation_id="get_context")
@@ -40,10 +40,10 @@ async def get_context(
     chat_id: FromPath[str],
     caller: NamedDependency[Caller],
     contexts: NamedDependency[Contexts],
-    council: NamedDependency[NextRun],
+    next_run: NamedDependency[NextRun],
 ) -> Context:
     """The meter for the chat's next run. Repeat `model` for each seat; left out, they stay."""
-    return await contexts.of_chat(caller, chat_id, council)
+    return await contexts.of_chat(caller, chat_id, next_run)
 
 
 @post("/chats/{chat_id:str}/compact", operation_id="compact_chat", status_code=200)
@@ -51,10 +51,10 @@ async def compact_chat(
     chat_id: FromPath[str],
     caller: NamedDependency[Caller],
     contexts: NamedDependency[Contexts],
-    council: NamedDependency[NextRun],
+    next_run: NamedDependency[NextRun],
 ) -> Context:
     """Fold the older runs into the chat's summary, and reply once that is done."""
-    return await contexts.compact(caller, chat_id, council)
+    return await contexts.compact(caller, chat_id, next_run)
 
 
 @delete("/chats/{chat_id:str}/compact", operation_id="stop_compaction")
@@ -69,7 +69,7 @@ routes = [
     Router(
         "/",
         route_handlers=[get_new_context, get_context, compact_chat, stop_compaction],
-        dependencies={"council": Provide(_council)},
+        dependencies={"next_run": Provide(_next_run)},
         tags=["context"],
     )
 ]

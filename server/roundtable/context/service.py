@@ -9,8 +9,8 @@ from roundtable.chats.service import Chats, OwnedChat
 from roundtable.context.agendas import Agendas, PreparedRun, require_offered
 from roundtable.context.compactor import Compactor
 from roundtable.context.gauge import Gauge
+from roundtable.council.agenda import seat_models
 from roundtable.errors import ChatBusy, InvalidRequest, Refusal
-from roundtable.next_run.agenda import seat_models
 from roundtable.quota.rates import COMPACTIONS, Rates
 from roundtable.storage.columns import now
 from roundtable_schemas import limits

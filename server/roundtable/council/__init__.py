@@ -1,1 +1,1 @@
-"""Rounds, prompts, labels and the transcript. No HTTP and no SQL."""
+"""The engine, and what its steps need: prompts, masking and the budget. No HTTP and no SQL."""

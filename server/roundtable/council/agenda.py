@@ -7,19 +7,20 @@ from itertools import zip_longest
 from string import ascii_uppercase
 from typing import Protocol
 
-from roundtable.calls import Exchange, File, SearchEngine
+from roundtable.calls import Exchange, File
 from roundtable.council.attempt import Attempt
 from roundtable.tokens import estimate_tokens
+from roundtable.tools.tool import Tool, Wording
 from roundtable_schemas.events import Event
 from roundtable_schemas.models import Model
 from roundtable_schemas.presets import Role
-from roundtable_schemas.runs import CallRecord, Mode, Run, Seat
+from roundtable_schemas.runs import CallRecord, Mode, Notice, Run, Seat
 
 
 @dataclass(frozen=True, kw_only=True)
 class Agenda:
     models: Mapping[str, Model]
-    """By ID: at least the seats' models, while there are rounds to run."""
+    """By ID. It has every seat's model."""
     organizers: Sequence[Model]
     """The organizer, then its fallbacks."""
     checkers: Mapping[str, Model | None] = field(default_factory=dict)
@@ -28,8 +29,11 @@ class Agenda:
     max_reasoning_tokens: int = 0
     """What a model may spend on reasoning in one call, beside its answer."""
     count: Callable[[str], int] = estimate_tokens
-    search: SearchEngine | None = None
-    max_searches: int = 0
+    tools: Sequence[Tool] = ()
+    """Those that the run wants, and this server can run."""
+    missing_tools: Sequence[Notice] = ()
+    """Why it does not get the others that it wants."""
+    max_tool_uses: int = 0
     """In one turn."""
 
     context_note: str = ""
@@ -40,10 +44,14 @@ class Agenda:
     earlier: Sequence[Run] = ()
     """The chat's runs between the summary and this one, oldest first."""
     earlier_calls: Sequence[CallRecord] = ()
-    """The last run's, which tell how providers count this chat's tokens."""
+    """The last run's calls, which tell how providers count this chat's tokens."""
     files: Sequence[File] = ()
-    """Those of `earlier`, then this run's."""
+    """The files of `earlier`, then this run's."""
     first_turn: int = 1
+
+    @property
+    def tool_wording(self) -> Wording:
+        return self.tools[0].wording if len(self.tools) == 1 else Wording()
 
     def reasoning_tokens(self, model: Model) -> int:
         # A small model runs on the user's CPU, and is told not to reason.
@@ -85,16 +93,3 @@ def seat_models(models: Sequence[str], mode: Mode, roles: Sequence[Role | None] 
         Seat(label=label, model=model, role=role)
         for label, (model, role) in zip(ascii_uppercase, places, strict=False)
     ]
-
-
-def reading_order(run: Run, reader: str, round_: int) -> list[str]:
-    """The order in which `reader` is shown the turns of a round, its own first.
-
-    Order sways judges, so in Auditable each reader gets its own. It is drawn from the run's ID,
-    which keeps it the same in every later prompt, and after a restart.
-    """
-    labels = [seat.label for seat in run.seats]
-    if run.mode == "auditable":
-        random.Random(f"{run.id}:{reader}:{round_}").shuffle(labels)
-        labels.sort(key=lambda label: label != reader)
-    return labels

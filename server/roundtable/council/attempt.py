@@ -1,4 +1,7 @@
-"""One go at a run's result, which a crash or a handover may spread over several processes."""
+"""A run's work from its start, a gate or a retry to its next halt. Hits are billed by attempt.
+
+A crash or a handover may spread one attempt over several processes.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Mapping
@@ -15,10 +18,12 @@ Finished = tuple[CallRecord, Exchange]
 @dataclass
 class Attempt:
     first_call: int = 0
-    """Its first among the run's calls. Those before it are from before a retry or a pause."""
+    """The index of its first call in the run's `calls`."""
     goes_on_elsewhere: bool = False
     """Whether the work is being cancelled only for another process to take it up."""
-    _finished: dict[str | None, deque[Finished]] = field(default_factory=lambda: defaultdict(deque))
+    under_way: set[str] = field(default_factory=set)
+    """The keys of the steps that have a call open."""
+    _finished: dict[str, deque[Finished]] = field(default_factory=lambda: defaultdict(deque))
 
     def remember(self, run: Run, exchanges: Mapping[int, Exchange]) -> None:
         """Keep the calls that an earlier process finished, so that none is paid for twice."""
@@ -26,14 +31,22 @@ class Attempt:
         for number, call in enumerate(run.calls[self.first_call :], self.first_call):
             was_cut = call.error is not None and call.error.code == STOPPED
             if number in exchanges and not was_cut:
-                self._finished[call.turn_id].append((call, exchanges[number]))
+                self._finished[call.step].append((call, exchanges[number]))
 
-    def has_called(self, turn_id: str) -> bool:
-        return bool(self._finished.get(turn_id))
+    def is_paid(self, run: Run, key: str) -> bool:
+        return any(call.hit and call.step == key for call in run.calls[self.first_call :])
 
-    def recall(self, turn_id: str | None, purpose: str, model: str) -> Finished | None:
-        """The turn's or the result's next call, if it has been made already."""
-        if finished := self._finished.get(turn_id):
+    def hits(self, run: Run) -> int:
+        """An open first call counts until it proves free, in case this process dies first."""
+        calls = run.calls[self.first_call :]
+        return sum(call.hit for call in calls) + len(self.under_way - {c.step for c in calls})
+
+    def has_called(self, key: str) -> bool:
+        return bool(self._finished.get(key))
+
+    def recall(self, key: str, purpose: str, model: str) -> Finished | None:
+        """The step's next call, if it has been made already."""
+        if finished := self._finished.get(key):
             call, exchange = finished.popleft()
             # A provider would not know the IDs of another connection's tool calls.
             if (call.purpose, call.model) == (purpose, model) and not exchange.tool_calls:

@@ -11,6 +11,8 @@ from collections.abc import Iterable, Sequence
 from roundtable.calls import Message
 from roundtable.council.agenda import Agenda
 from roundtable.council.history import shortened
+from roundtable.protocols.registry import PROTOCOLS
+from roundtable.protocols.steps import Step
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
 
@@ -24,8 +26,8 @@ ALL_TURNS = 0.2
 TURN_TOKENS = (150, 1_500)
 RESULT = 0.06
 RESULT_TOKENS = (400, 4_000)
-SEARCH = 0.03
-SEARCH_TOKENS = (250, 1_200)
+TOOL_USE = 0.03
+TOOL_USE_TOKENS = (250, 1_200)
 
 LAYOUT = 1.2
 """A turn grows by its tags and passage IDs on its way into a prompt."""
@@ -46,8 +48,8 @@ EARLIER_TURNS = 0.2
 SMALL_HISTORY_TOKENS = 600
 SMALL_EARLIER_TURNS_TOKENS = 400
 SMALL_OUTPUT_TOKENS = {
-    "answer": 200,
-    "debate": 200,
+    "text": 200,
+    "passages": 200,
     "critique": 360,
     "conclusion": 260,
     "brief": 360,
@@ -63,14 +65,15 @@ class Budget:
     def __init__(self, run: Run, agenda: Agenda) -> None:
         self.run = run
         self._agenda = agenda
-        self._seated = [agenda.models[s.model] for s in run.seats if s.model in agenda.models]
-        readers = [*self._seated, *agenda.organizers[:1]]
+        self.bounds = PROTOCOLS[run.protocol].bounds(run)
+        self._seated = {seat.label: agenda.models[seat.model] for seat in run.seats}
+        readers = [*self._seated.values(), *agenda.organizers[:1]]
         self._readers = {model.id: model for model in readers}
         self.narrowest = min(readers, key=window)
         self.window = window(self.narrowest)
         self.has_small_reader = any(model.small for model in readers)
-        self.search_tokens = _clamped(self.window * SEARCH, SEARCH_TOKENS)
-        self._turns = len(run.seats) * (run.rounds + 1)
+        self.tool_tokens = _clamped(self.window * TOOL_USE, TOOL_USE_TOKENS)
+        self._turns = sum(len(each.seats) for each in self.bounds.rounds)
         self.turn_tokens = self._capped(
             _clamped(self.window * ALL_TURNS / self._turns, TURN_TOKENS)
         )
@@ -86,11 +89,10 @@ class Budget:
 
     def planned(self) -> int:
         """What the rounds and the result add to the first prompt, at their allowances."""
-        kinds = ["answer", *["critique" if self._blind else "debate"] * self.run.rounds]
         turns = sum(
-            SMALL_OUTPUT_TOKENS[kind] if model.small else self.turn_tokens
-            for model in self._seated
-            for kind in kinds
+            SMALL_OUTPUT_TOKENS[each.output] if self._seated[seat].small else self.turn_tokens
+            for each in self.bounds.rounds
+            for seat in each.seats
         )
         return round(turns * LAYOUT) + self._closing()
 
@@ -98,10 +100,10 @@ class Budget:
         """The same, if every turn were shortened as far as it can be."""
         return self._turns * SHORTEST_PART_TOKENS + self.turn_tokens + self._closing()
 
-    def turn_cap(self, model: Model, kind: str, round_: int, prompt_tokens: int) -> int:
+    def turn_cap(self, model: Model, step: Step, prompt_tokens: int) -> int:
         if model.small:
-            return self._capped(SMALL_OUTPUT_TOKENS[kind])
-        to_come = self._turns - len(self.run.seats) * round_
+            return self._capped(SMALL_OUTPUT_TOKENS[step.output])
+        to_come = sum(len(each.seats) for each in self.bounds.rounds[step.round :])
         free = self.window * REJECT_AT - prompt_tokens - self._closing()
         return self._within(model, max(self.turn_tokens, free / to_come / LAYOUT))
 
@@ -116,7 +118,7 @@ class Budget:
         if organizer:
             result = self._result_tokens(organizer) * self._result_copies()
             return round(window(organizer) * REJECT_AT - other_tokens - result - self._follow_up())
-        own = self.turn_tokens + self._searches() + self._follow_up()
+        own = self.turn_tokens + self._tool_uses() + self._follow_up()
         return round(self.window * REJECT_AT - other_tokens - own)
 
     def room_for_earlier_turns(self) -> int:
@@ -144,29 +146,28 @@ class Budget:
         return cut
 
     @property
-    def _blind(self) -> bool:
-        return self.run.mode == "auditable"
+    def _has_repairs(self) -> bool:
+        return self.bounds.result == "brief"
 
     def _closing(self) -> int:
-        """Searches are over before the result begins, so the two share their room."""
+        """Tools are used before the result begins, so the two share their room."""
         result = self._result_tokens(self._agenda.organizers[0]) * self._result_copies()
-        return round(max(result, self._searches())) + self._follow_up()
+        return round(max(result, self._tool_uses())) + self._follow_up()
 
     def _follow_up(self) -> int:
-        return FOLLOW_UP_TOKENS if self._blind or self._searches() else 0
+        return FOLLOW_UP_TOKENS if self._has_repairs or self._tool_uses() else 0
 
-    def _searches(self) -> int:
-        searches = self._agenda.max_searches if self.run.web_search and self._agenda.search else 0
-        # One more stands for the tool's description and the calls themselves.
-        return self.search_tokens * (searches + 1) if searches else 0
+    def _tool_uses(self) -> int:
+        # One more stands for the tools' descriptions and the calls themselves.
+        return self.tool_tokens * (self._agenda.max_tool_uses + 1) if self._agenda.tools else 0
 
     def _result_tokens(self, model: Model) -> int:
         if model.small:
-            return SMALL_OUTPUT_TOKENS["brief" if self._blind else "conclusion"]
+            return SMALL_OUTPUT_TOKENS[self.bounds.result]
         return self._capped(_clamped(self.window * RESULT, RESULT_TOKENS))
 
     def _result_copies(self) -> float:
-        return WITH_REPAIR if self._blind else 1
+        return WITH_REPAIR if self._has_repairs else 1
 
     def _within(self, model: Model, tokens: float) -> int:
         return self._capped(int(min(tokens, window(model) * OUTPUT_SHARE)))

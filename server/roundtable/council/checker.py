@@ -2,9 +2,9 @@
 
 import asyncio
 
-from roundtable.calls import Call, CallFailed, Gateway, Reply
+from roundtable.calls import Call, CallFailed, Reply
 from roundtable.council.agenda import Record
-from roundtable.council.metering import announce, metered_call
+from roundtable.council.metering import Meter, announce
 from roundtable.council.prompting import Prompts
 from roundtable.council.speaking import unreadable_reply
 from roundtable.provenance.support import read_verdicts
@@ -15,13 +15,12 @@ from roundtable_schemas.turns import Failure
 
 
 async def check_support(
-    record: Record, prompts: Prompts, gateway: Gateway, model: Model, brief: Brief, *, hit: bool
+    record: Record, prompts: Prompts, meter: Meter, model: Model, brief: Brief
 ) -> list[Verdict]:
-    """The verdicts that could be had. A failure costs the brief nothing but them."""
+    """If the check fails, the brief stays unchecked and the run goes on."""
 
-    async def ask(call: Call, *, hit: bool) -> tuple[Reply, list[Verdict] | None]:
-        reply = Reply()
-        await metered_call(record, gateway.complete, model, call, reply, purpose="check", hit=hit)
+    async def ask(call: Call) -> tuple[Reply, list[Verdict] | None]:
+        reply = await meter.ask(model, call, Reply(), "check")
         return reply, await asyncio.to_thread(
             read_verdicts, reply.text, cut_off=reply.cut_off, claims=len(brief.items)
         )
@@ -31,10 +30,10 @@ async def check_support(
         if (call := await asyncio.to_thread(prompts.support, model, brief.items)) is None:
             message = f"The claims and their quotes are too long for {model.id}."
             raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=""))
-        reply, verdicts = await ask(call, hit=hit)
+        reply, verdicts = await ask(call)
         if verdicts is None:
             again = await asyncio.to_thread(prompts.format_repair, model, call, reply.text)
-            _, verdicts = await ask(again, hit=False)
+            _, verdicts = await ask(again)
         if verdicts is None:
             raise unreadable_reply(model, "verdicts")
     except CallFailed as error:

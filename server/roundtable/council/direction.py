@@ -8,7 +8,8 @@ import re
 from roundtable.council.history import unlabelled
 from roundtable.council.masking import Mask
 from roundtable.council.templates import prompt
-from roundtable.council.transcript import ORGANIZER, block, indented
+from roundtable.council.transcript import block, indented
+from roundtable.protocols.steps import ORGANIZER
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
@@ -16,7 +17,7 @@ from roundtable_schemas.runs import Run
 _OUTCOMES = {"accept": "accepted", "reject": "rejected", "modify": "modified"}
 
 
-def charge(run: Run, reader: str, model: Model) -> list[str]:
+def role_or_focus(run: Run, reader: str, model: Model) -> list[str]:
     """A seat's role card, or the organizer's focus."""
     roles = {seat.label: seat.role for seat in run.seats if seat.role}
     if role := roles.get(reader):
@@ -32,8 +33,8 @@ def prior_art(run: Run, model: Model, mask: Mask) -> list[str]:
     return [prompt("prior_art", model), *told] if told else []
 
 
-def steering_notes(run: Run, model: Model, mask: Mask, before_round: int) -> list[str]:
-    notes = {each.after_round: mask(each.note) for each in run.steering[:before_round] if each.note}
+def steering_notes(run: Run, model: Model, mask: Mask) -> list[str]:
+    notes = {each.after_round: mask(each.note) for each in run.steering if each.note}
     return [
         prompt("steering", model, round=round_, note=_set_apart("steering_note", note, model))
         for round_, note in notes.items()

@@ -1,4 +1,4 @@
-"""Takes a round's work on text off the event loop, one piece at a time.
+"""Takes the steps' work on text off the event loop, one piece at a time.
 
 Threads share the interpreter equally, so five at once would leave the loop a sixth of its speed.
 """

@@ -1,73 +1,93 @@
-"""Makes one call and records it, however it ends."""
+"""Makes a step's calls, and records and bills each, however it ends."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from roundtable.calls import Call, CallFailed, Complete, Exchange, Reply
+from roundtable.calls import Backends, Call, CallFailed, Exchange, Reply
 from roundtable.council.agenda import Record
 from roundtable.council.attempt import STOPPED
 from roundtable.council.remedies import Part, addressed
 from roundtable_schemas.events import CallFinished, NoticeAdded
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import CallRecord, Notice, Purpose, Usage
-from roundtable_schemas.turns import Failure
+from roundtable_schemas.turns import Adjustment, Failure
 
 logger = logging.getLogger(__name__)
 
 _STOPPED = Failure(code=STOPPED, message="The call was stopped.", remedy="")
 
 
-async def metered_call(
-    record: Record,
-    complete: Complete,
-    model: Model,
-    call: Call,
-    reply: Reply,
-    *,
-    purpose: Purpose,
-    turn_id: str | None = None,
-    hit: bool,
-) -> None:
-    if finished := record.attempt.recall(turn_id, purpose, model.id):
-        return _replay(*finished, reply)
-    started, failure = time.monotonic(), None
-    try:
-        await complete(call, reply)
-    except CallFailed as error:
-        part: Part = "seat" if turn_id else "checker" if purpose == "check" else "organizer"
-        failure = addressed(error, part, to_operator=record.for_operator)
-        if error.fix and not record.for_operator:
-            logger.warning("A call to %s failed with %s. %s", model.id, failure.code, error.fix)
-        raise
-    except asyncio.CancelledError:
-        failure = _STOPPED
-        raise
-    finally:
-        # Reasoning that the provider keeps to itself is output too, and is billed.
-        produced = reply.has_output or bool(reply.completion_tokens) or reply.cut_off
-        first_token = reply.first_token_at
-        entry = CallRecord(
-            purpose=purpose,
-            turn_id=turn_id,
-            model=model.id,
-            provider=model.provider,
-            answered_by=reply.answered_by,
-            prompt_tokens=reply.prompt_tokens,
-            counted_tokens=call.counted_tokens if _is_comparable(call, reply) else None,
-            completion_tokens=reply.completion_tokens,
-            cost_usd=reply.cost_usd,
-            first_token_ms=None if first_token is None else round((first_token - started) * 1000),
-            duration_ms=round((time.monotonic() - started) * 1000),
-            hit=hit and (produced or (reply.sent and failure in (None, _STOPPED))),
-            adjustments=reply.adjustments,
-            error=failure,
-        )
-        record.keep(Exchange.of(call, reply))
-        record.emit(CallFinished(call=entry, usage=_total([*record.run.calls, entry])))
-        for notice in reply.notices:
-            announce(record, notice.code, notice.message)
+class Meter:
+    """A step is one hit, however many repairs, fallbacks and tool uses it takes."""
+
+    def __init__(
+        self, record: Record, backends: Backends, key: str, turn_id: str | None = None
+    ) -> None:
+        self.reply = Reply()
+        """That of the latest call."""
+        self.adjustments: dict[str, Adjustment] = {}
+        """By feature, of the calls that succeeded."""
+        self._record = record
+        self._backends = backends
+        self._key = key
+        self._turn_id = turn_id
+
+    async def ask(self, model: Model, call: Call, reply: Reply, purpose: Purpose) -> Reply:
+        record, self.reply = self._record, reply
+        if finished := record.attempt.recall(self._key, purpose, model.id):
+            _replay(*finished, reply)
+        else:
+            with self._recorded(model, call, reply, purpose):
+                await self._backends(model.id).complete(call, reply)
+        self.adjustments |= {each.feature: each for each in reply.adjustments}
+        return reply
+
+    @contextmanager
+    def _recorded(self, model: Model, call: Call, reply: Reply, purpose: Purpose) -> Iterator[None]:
+        record, started, failure = self._record, time.monotonic(), None
+        record.attempt.under_way.add(self._key)
+        try:
+            yield
+        except CallFailed as error:
+            part: Part = "checker" if purpose == "check" else "organizer"
+            part = "seat" if self._turn_id else part
+            failure = addressed(error, part, to_operator=record.for_operator)
+            if error.fix and not record.for_operator:
+                logger.warning("A call to %s failed with %s. %s", model.id, failure.code, error.fix)
+            raise
+        except asyncio.CancelledError:
+            failure = _STOPPED
+            raise
+        finally:
+            record.attempt.under_way.discard(self._key)
+            # Reasoning that the provider keeps to itself is output too, and is billed.
+            produced = reply.has_output or bool(reply.completion_tokens) or reply.cut_off
+            billable = produced or (reply.sent and failure in (None, _STOPPED))
+            first = reply.first_token_at
+            entry = CallRecord(
+                step=self._key,
+                purpose=purpose,
+                turn_id=self._turn_id,
+                model=model.id,
+                provider=model.provider,
+                answered_by=reply.answered_by,
+                prompt_tokens=reply.prompt_tokens,
+                counted_tokens=call.counted_tokens if _is_comparable(call, reply) else None,
+                completion_tokens=reply.completion_tokens,
+                cost_usd=reply.cost_usd,
+                first_token_ms=None if first is None else round((first - started) * 1000),
+                duration_ms=round((time.monotonic() - started) * 1000),
+                hit=billable and not record.attempt.is_paid(record.run, self._key),
+                adjustments=reply.adjustments,
+                error=failure,
+            )
+            record.keep(Exchange.of(call, reply))
+            record.emit(CallFinished(call=entry, usage=_total([*record.run.calls, entry])))
+            for notice in reply.notices:
+                announce(record, notice.code, notice.message)
 
 
 def _replay(call: CallRecord, exchange: Exchange, reply: Reply) -> None:

@@ -1,20 +1,19 @@
 """Writes the result: a conclusion in Regular, a validated brief in Auditable."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Literal
 
 from roundtable.calls import Call, CallFailed, Gateway, Reply
 from roundtable.council.agenda import Agenda, Record
 from roundtable.council.budget import window
 from roundtable.council.checker import announce_failed_check, check_support
 from roundtable.council.feed import Feed
-from roundtable.council.metering import announce, metered_call
+from roundtable.council.metering import Meter, announce
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution
 from roundtable.council.remedies import addressed
 from roundtable.council.speaking import announce_shortening, unreadable_reply
+from roundtable.protocols.steps import Step
 from roundtable.provenance.assembly import (
     MAX_BRIEF_ITEMS,
     Output,
@@ -26,30 +25,24 @@ from roundtable.provenance.signing import result_hash
 from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.events import ResultDelta, ResultFinished, ResultStarted
 from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Purpose
 from roundtable_schemas.turns import Failure, Turn
 
 
 class Organizer:
     def __init__(
-        self,
-        record: Record,
-        agenda: Agenda,
-        prompts: Prompts,
-        gateway: Gateway,
-        *,
-        retry: bool = False,
+        self, record: Record, agenda: Agenda, prompts: Prompts, gateway: Gateway, step: Step
     ) -> None:
         self._record = record
         self._agenda = agenda
-        self._gateway = gateway
         self._prompts = prompts
-        self._retry = retry
+        self._step = step
+        self._meter = Meter(record, gateway.backend, step.key)
+        self._check_meter = Meter(record, gateway.backend, step.check_key)
 
     async def write(self) -> Failure | None:
         """Try the organizer, then each fallback. Returns why there is no result, if so."""
-        write: Callable[[Model], Awaitable[Brief | str]] = (
-            self._brief if self._record.run.mode == "auditable" else self._conclusion
-        )
+        write = self._brief if self._step.output == "brief" else self._conclusion
         failures: list[Failure] = []
         for model in self._agenda.organizers:
             self._record.emit(ResultStarted(organizer=model.id))
@@ -81,7 +74,7 @@ class Organizer:
 
     async def _conclusion(self, model: Model) -> str:
         emit = self._record.emit
-        call = await asyncio.to_thread(self._prompts.conclusion, model)
+        call = await asyncio.to_thread(self._prompts.result, self._step, model)
         with Feed(
             [(lambda reply: reply.text, lambda text: emit(ResultDelta(text=text)))],
             restart=lambda: emit(ResultStarted(organizer=model.id)),
@@ -96,7 +89,7 @@ class Organizer:
         return conclusion
 
     async def _brief(self, model: Model) -> Brief:
-        call = await asyncio.to_thread(self._prompts.brief, model)
+        call = await asyncio.to_thread(self._prompts.result, self._step, model)
         reply = await self._ask(model, call, Reply())
         written = await _count_items(reply)
         repairable = bool(written)
@@ -136,15 +129,8 @@ class Organizer:
         result = await asyncio.to_thread(_finished, brief, record.run.turns, [])
         try:
             if checker and brief.items:
-                # A retry is one hit, with its check.
-                verdicts = await check_support(
-                    record,
-                    self._prompts,
-                    self._gateway,
-                    checker,
-                    brief,
-                    hit=not (self._retry or self._is_paid("check")),
-                )
+                meter = self._check_meter
+                verdicts = await check_support(record, self._prompts, meter, checker, brief)
                 result = await asyncio.to_thread(_finished, brief, record.run.turns, verdicts)
         except asyncio.CancelledError:
             if record.attempt.goes_on_elsewhere:
@@ -163,26 +149,13 @@ class Organizer:
         self._record.emit(result)
 
     async def _ask(
-        self,
-        model: Model,
-        call: Call,
-        reply: Reply,
-        purpose: Literal["result", "repair"] = "result",
+        self, model: Model, call: Call, reply: Reply, purpose: Purpose = "result"
     ) -> Reply:
         # A fallback may read less than the run was admitted for, and some servers would trim it.
         if (call.counted_tokens or 0) > window(model):
             message = f"The run is too long for {model.id}."
             raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=""))
-        # The result is one hit, however many organizers and repairs it takes.
-        hit = not self._is_paid("result", "repair")
-        await metered_call(
-            self._record, self._gateway.complete, model, call, reply, purpose=purpose, hit=hit
-        )
-        return reply
-
-    def _is_paid(self, *purposes: str) -> bool:
-        calls = self._record.run.calls[self._record.attempt.first_call :]
-        return any(call.hit and not call.turn_id and call.purpose in purposes for call in calls)
+        return await self._meter.ask(model, call, reply, purpose)
 
     def _announce_cut_off(self) -> None:
         message = "The organizer ran into its length limit, so the result may be incomplete."

@@ -13,14 +13,15 @@ from roundtable.calls import Call, Message, Reply, Shape
 from roundtable.council.agenda import Agenda
 from roundtable.council.budget import REJECT_AT, SMALL_HISTORY_TOKENS, Budget, window
 from roundtable.council.claims import cited_turns, claims, inert
-from roundtable.council.direction import charge, prior_art, steering_notes
-from roundtable.council.evidence import SEARCH_TOOL, file_block, search_block
+from roundtable.council.direction import prior_art, role_or_focus, steering_notes
+from roundtable.council.evidence import file_block, results_block
 from roundtable.council.history import exchange, history, shortened
 from roundtable.council.masking import chat_mask
 from roundtable.council.shapes import brief_shape, critique_shape, support_shape
 from roundtable.council.templates import prompt, system_prompt
-from roundtable.council.transcript import ORGANIZER, Transcript, block, defuse, readable_turns
+from roundtable.council.transcript import Transcript, block, defuse
 from roundtable.council.unconcluded import unconcluded_turns
+from roundtable.protocols.steps import ORGANIZER, Step
 from roundtable_schemas.briefs import BriefItem, RejectedItem
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
@@ -79,7 +80,7 @@ class Prompts:
         self.left_out_images = len(self._files) < len(agenda.files)
 
     def renewed(self) -> "Prompts":
-        """For the next round. What is laid out already stays, unless there is a name to mask."""
+        """For the next steps. The laid-out text is reused, unless there is a new name to mask."""
         if _answerers(self._run) == self._masked_answerers:
             return self
         return Prompts(self._run, self._agenda)
@@ -91,37 +92,29 @@ class Prompts:
             tokens = count([laid_out]) + (file.image.tokens if file.image else 0)
             own += tokens * (file.id in self._own_files)
             earlier += tokens * (file.id not in self._own_files)
-        task = "brief" if self._run.mode == "auditable" else "conclusion"
         instructions = count(system_prompt("organizer", model, self._run))
-        instructions += count(prompt(name, model) for name in ("history", task))
+        instructions += count(
+            prompt(name, model) for name in ("history", self.budget.bounds.result)
+        )
         readers = [ORGANIZER, *(seat.label for seat in self._run.seats)]
-        instructions += max(count(charge(self._run, reader, model)) for reader in readers)
-        notes = steering_notes(self._run, model, self._mask, self._run.rounds + 1)
+        instructions += max(count(role_or_focus(self._run, reader, model)) for reader in readers)
+        notes = steering_notes(self._run, model, self._mask)
         question = count([*self._question(model), *notes, self._question_again(model)])
         return Needs(earlier, own, question, instructions + self.budget.planned())
 
-    def answer(self, model: Model, seat: str) -> Call:
-        """Round zero. It names no seat, so that seats with no role get the very same messages."""
-        return self._seat_call(model, "answer", 0, self._messages(seat, model, []))
+    def turn(self, step: Step, model: Model) -> Call:
+        messages = self._of_step(step, model)
+        cap = self.budget.turn_cap(model, step, self.budget.size(messages))
+        peers = [turn for turn in step.sees if turn.seat != step.actor]
+        shape = critique_shape(peers, small=model.small) if step.output == "critique" else None
+        tools = tuple(tool.spec for tool in self._agenda.tools if step.tools and model.tools)
+        reasoning = self._agenda.reasoning_tokens(model)
+        call = Call(model.id, messages, cap, shape, tools, reasoning_tokens=reasoning)
+        return self._resized(model, call, messages)
 
-    def debate(self, model: Model, seat: str, round_: int) -> Call:
-        messages = self._with_transcript("debate", model, seat, round_)
-        return self._seat_call(model, "debate", round_, messages)
-
-    def critique(self, model: Model, seat: str, round_: int) -> Call:
-        peers = [turn for turn in readable_turns(self._run, seat, round_) if turn.seat != seat]
-        messages = self._with_transcript("critique", model, seat, round_)
-        call = self._seat_call(model, "critique", round_, messages)
-        return replace(call, shape=critique_shape(peers, small=model.small))
-
-    def conclusion(self, model: Model) -> Call:
-        messages = self._with_transcript("conclusion", model, ORGANIZER, self._run.rounds + 1)
-        return self._result_call(model, "conclusion", messages)
-
-    def brief(self, model: Model) -> Call:
-        turns = readable_turns(self._run, ORGANIZER, self._run.rounds + 1)
-        messages = self._with_transcript("brief", model, ORGANIZER, self._run.rounds + 1)
-        return self._result_call(model, "brief", messages, brief_shape(turns, small=model.small))
+    def result(self, step: Step, model: Model) -> Call:
+        shape = brief_shape(step.sees, small=model.small) if step.output == "brief" else None
+        return self._result_call(model, step.output, self._of_step(step, model), shape)
 
     def support(self, model: Model, items: Sequence[BriefItem]) -> Call | None:
         """The checker gets no history, note or file: a claim has to stand on its quotes.
@@ -153,14 +146,16 @@ class Prompts:
         )
         return self._follow_up(model, call, reply, "brief_repair", listed)
 
-    def after_searches(self, model: Model, call: Call, reply: Reply, found: list[Search]) -> Call:
+    def after_tools(self, model: Model, call: Call, reply: Reply, found: list[Search]) -> Call:
         """`call` goes on with the reply's tool calls, and a result for each."""
-        [said] = self.budget.fitted(
-            [defuse(self._mask(reply.text))], self.budget.search_tokens // 3
-        )
+        [said] = self.budget.fitted([defuse(self._mask(reply.text))], self.budget.tool_tokens // 3)
         asked = Message("assistant", said, fields=reply.echo())
         results = (
-            Message("tool", search_block(search), fields={"tool_call_id": each.id})
+            Message(
+                "tool",
+                results_block(search, self._agenda.tool_wording),
+                fields={"tool_call_id": each.id},
+            )
             for each, search in zip(reply.tool_calls, found, strict=True)
         )
         return self._resized(model, call, (*call.messages, asked, *results))
@@ -171,29 +166,29 @@ class Prompts:
         Some servers ignore `tool_choice`, and others refuse tool messages when no tool is offered.
         """
         system, user = call.messages
-        evidence = [search_block(search) for search in found]
+        evidence = [results_block(search, self._agenda.tool_wording) for search in found]
         more = [*evidence, prompt("no_more_searches", model), self._reminder(model)]
         user = Message("user", *user.parts, *more, images=user.images) if found else user
         return self._resized(model, replace(call, tools=()), (system, user))
 
-    def _with_transcript(
-        self, task: str, model: Model, reader: str, round_: int
-    ) -> tuple[Message, ...]:
-        organizer = model if reader == ORGANIZER else None
-        instructions = [
-            *steering_notes(self._run, model, self._mask, round_),
-            prompt(task, model, seat=reader, round=round_, rounds=self._run.rounds),
-        ]
-        others = self.budget.size(self._messages(reader, model, instructions))
-        whole = self._transcript.read_by(reader, round_, small=model.small)
-        turns = self.budget.fitted(whole, self.budget.room_for_turns(organizer, others))
-        self.shortened_turns |= turns != whole
-        return self._messages(reader, model, [*turns, *instructions])
+    def _of_step(self, step: Step, model: Model) -> tuple[Message, ...]:
+        """With no task it names no seat, so that seats with no role get the very same messages."""
+        reader, task = step.actor, steering_notes(self._run, model, self._mask)
+        if step.task:
+            values = {"seat": reader, "round": step.round, "rounds": self._run.rounds}
+            task.append(prompt(step.task, model, **values))
+        if whole := self._transcript.read_by(reader, step.sees, small=model.small):
+            others = self.budget.size(self._messages(reader, model, task))
+            room = self.budget.room_for_turns(model if reader == ORGANIZER else None, others)
+            turns = self.budget.fitted(whole, room)
+            self.shortened_turns |= turns != whole
+            task = [*turns, *task]
+        return self._messages(reader, model, task)
 
     def _messages(self, reader: str, model: Model, task: list[str]) -> tuple[Message, ...]:
         is_seat = reader != ORGANIZER
         system = system_prompt("seat" if is_seat else "organizer", model, self._run)
-        system += charge(self._run, reader, model)
+        system += role_or_focus(self._run, reader, model)
         if is_seat and not model.small and self.budget.turn_tokens < TERSE_BELOW_TOKENS:
             words = round(self.budget.turn_tokens * WORDS_PER_TOKEN, -1)
             system.append(prompt("terse", model, words=f"{words:.0f}"))
@@ -208,15 +203,6 @@ class Prompts:
         sees = is_seat and model.images
         images = tuple(file.image for file in self._files if file.image and sees)
         return Message("system", *system), Message("user", *user, images=images)
-
-    def _seat_call(
-        self, model: Model, kind: str, round_: int, messages: tuple[Message, ...]
-    ) -> Call:
-        cap = self.budget.turn_cap(model, kind, round_, self.budget.size(messages))
-        searches = self._run.web_search and self._agenda.search and model.tools
-        tools, reasoning = (SEARCH_TOOL,) if searches else (), self._agenda.reasoning_tokens(model)
-        call = Call(model.id, messages, cap, tools=tools, reasoning_tokens=reasoning)
-        return self._resized(model, call, messages)
 
     def _result_call(
         self,

@@ -2,20 +2,23 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, Literal
+from functools import partial
+from typing import Any
 
-from roundtable.calls import Call, CallFailed, Complete, Reply, ToolCall
-from roundtable.council.agenda import Record
+from roundtable.calls import Backends, Call, CallFailed, Reply, ToolCall
+from roundtable.council.agenda import Agenda, Record
 from roundtable.council.critique import CritiqueReader, Rendered
 from roundtable.council.feed import Feed
 from roundtable.council.lane import Lane
-from roundtable.council.metering import announce, metered_call
-from roundtable.council.prompting import Prompts
+from roundtable.council.metering import Meter, announce
+from roundtable.council.prompting import MAX_IMAGES, Prompts
 from roundtable.council.refrain import contribution, safe_to_show
 from roundtable.council.remedies import addressed
-from roundtable.council.research import Research, requested_search, unsourced_links
-from roundtable.council.transcript import readable_turns
+from roundtable.council.tool_use import Toolbox, unsourced_links
+from roundtable.protocols.debate import lost_seat
+from roundtable.protocols.steps import Step
 from roundtable.provenance.passages import split_passages
+from roundtable.tools.tool import Wording
 from roundtable_schemas.events import (
     TurnDelta,
     TurnFinished,
@@ -31,9 +34,6 @@ PREAMBLE_CHARS = 200
 
 _MAY_BE_THE_TOOL = ("REQUEST_REJECTED", "MODEL_NOT_FOUND", "EMPTY_REPLY")
 """How providers fail a call for its tools. A router says that it has no such model."""
-_TOOL_TAKEN = Adjustment(
-    feature="tools", message="Asked again without web search: with it, the call failed."
-)
 
 
 def unreadable_reply(model: Model, wanted: str) -> CallFailed:
@@ -46,23 +46,48 @@ def unreadable_reply(model: Model, wanted: str) -> CallFailed:
     )
 
 
-def lost_seat(turn: Turn) -> str:
-    when = "round zero" if turn.round == 0 else f"critique round {turn.round}"
-    return f"Seat {turn.seat} ({turn.model}) was lost in {when}."
-
-
 def announce_shortening(record: Record, prompts: Prompts) -> None:
     if prompts.shortened_turns:
         message = "The turns outgrew the window. Models read the longest with their middle cut."
         announce(record, "TURNS_SHORTENED", message)
 
 
-def announce_no_tools(record: Record, model: Model) -> None:
-    announce(record, "MODEL_CANNOT_SEARCH", f"{model.id} cannot search, and answered without.")
+def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -> None:
+    seated = [agenda.models[id_] for id_ in sorted({seat.model for seat in record.run.seats})]
+    if not prompts.history_is_whole:
+        message = "This chat is longer than the models can read. They saw only its latest part."
+        announce(record, "HISTORY_TRIMMED", message)
+    elif not prompts.earlier_turns_are_whole:
+        message = "The models read only part of the turns of earlier runs that have no result."
+        announce(record, "HISTORY_TRIMMED", message)
+    if prompts.has_images and (blind := [model.id for model in seated if not model.images]):
+        message = f"{', '.join(blind)} cannot see images, and answered without them."
+        announce(record, "IMAGES_NOT_SEEN", message)
+    if prompts.left_out_images:
+        message = f"The seats were shown only the chat's latest {MAX_IMAGES} images."
+        announce(record, "IMAGES_NOT_SEEN", message)
+    for notice in agenda.missing_tools:
+        announce(record, notice.code, notice.message)
+    for model in (model for model in seated if agenda.tools and not model.tools):
+        _announce_no_tools(record, model, agenda.tool_wording)
+
+
+def _announce_no_tools(record: Record, model: Model, wording: Wording) -> None:
+    message = f"{model.id} cannot {wording.verb}, and answered without."
+    announce(record, "MODEL_CANNOT_SEARCH", message)
 
 
 def _without_its_tool(reply: Reply) -> bool:
     return any(each.feature == "tools" for each in reply.adjustments)
+
+
+def _may_be_the_tool(error: CallFailed, reply: Reply) -> bool:
+    """The gateway drops a tool that is refused outright. This is for the failures it cannot.
+
+    Those are a refusal of the tool's results, and a model that the tool leaves silent.
+    """
+    has_other_cause = reply.text or reply.cut_off or _without_its_tool(reply)
+    return error.failure.code in _MAY_BE_THE_TOOL and not has_other_cause
 
 
 class Speaker:
@@ -70,178 +95,144 @@ class Speaker:
         self,
         record: Record,
         prompts: Prompts,
-        research: Research,
+        toolbox: Toolbox,
         lane: Lane,
+        step: Step,
         model: Model,
-        turn: Turn,
+        turn_id: str,
     ) -> None:
+        self.key = step.key
+        self.call = prompts.turn(step, model)
         self._record = record
         self._prompts = prompts
-        self._research = research
+        self._toolbox = toolbox
         self._lane = lane
+        self._step = step
         self._model = model
-        self._turn = turn
-        self.turn_id = turn.id
-        self._structured = record.run.mode == "auditable" and turn.round > 0
-        self._reply = Reply()
-        self._searches: list[Search] = []
-        self._adjustments: dict[str, Adjustment] = {}
-        if turn.round == 0:
-            self.call = prompts.answer(model, turn.seat)
-        elif self._structured:
-            self.call = prompts.critique(model, turn.seat, turn.round)
-        else:
-            self.call = prompts.debate(model, turn.seat, turn.round)
+        self._uses: list[Search] = []
+        self._turn = Turn(
+            id=turn_id,
+            step=step.key,
+            round=step.round,
+            seat=step.actor,
+            model=model.id,
+            provider=model.provider,
+            peer_order=[*step.peer_order],
+        )
 
     def start(self) -> None:
-        turn = self._turn.model_copy(update={"searches": list(self._searches)})
+        turn = self._turn.model_copy(update={"searches": [*self._uses]})
         self._record.emit(TurnStarted(turn_id=turn.id, turn=turn))
 
-    async def speak(self, complete: Complete) -> None:
+    async def speak(self, backends: Backends) -> None:
         """Finish the turn. A failure stays inside it, so that the other seats go on."""
+        step, meter = self._step, Meter(self._record, backends, self.key, self._turn.id)
+        reader = CritiqueReader(self._turn.id, step.sees) if step.output == "critique" else None
+        visible = reader.preview if reader else partial(safe_to_show, may_refrain=step.may_refrain)
         try:
-            outcome = await (self._critique if self._structured else self._prose)(complete)
+            with self._feed(visible) as feed:
+                await self._answer(meter, feed)
+                outcome = await self._critique(reader, meter, feed) if reader else None
+            outcome = outcome or await self._prose(meter.reply)
         except CallFailed as error:
             failure = addressed(error, "seat", to_operator=self._record.for_operator)
             outcome = {"status": "failed", "error": failure}
-        streamed = next(turn for turn in self._record.run.turns if turn.id == self._turn.id)
-        reported = {
-            "answered_by": self._reply.answered_by,
-            "cut_off": self._reply.cut_off,
-            "adjustments": list(self._adjustments.values()),
-        }
-        turn = streamed.model_copy(update=reported | outcome)
-        if self._record.run.web_search:
-            turn.unsourced_links = await self._lane.run(
-                unsourced_links, turn.text, self._record.run
-            )
-        self._record.emit(TurnFinished(turn_id=turn.id, turn=turn))
-        if turn.error:
-            announce(self._record, "SEAT_FAILED", f"{lost_seat(turn)} {turn.error.message}")
-        elif turn.round == 0 and turn.status == "refrained":
-            message = f"Seat {turn.seat} ({turn.model}) gave no answer of its own."
-            announce(self._record, "SEAT_DID_NOT_ANSWER", message)
-        if "tools" in self._adjustments and not (turn.error or self._searches):
-            announce_no_tools(self._record, self._model)
+        await self._finish(meter, outcome)
 
-    async def _prose(self, complete: Complete) -> dict[str, Any]:
-        may_refrain = self._turn.round > 0
-        with self._feed(lambda text: safe_to_show(text, may_refrain=may_refrain)) as feed:
-            await self._answer(complete, feed)
-        if not (text := contribution(self._reply.text, may_refrain=may_refrain)):
+    async def _finish(self, meter: Meter, outcome: dict[str, Any]) -> None:
+        record = self._record
+        streamed = next(turn for turn in record.run.turns if turn.id == self._turn.id)
+        turn = streamed.model_copy(update=outcome)
+        turn.answered_by, turn.cut_off = meter.reply.answered_by, meter.reply.cut_off
+        turn.adjustments = [*meter.adjustments.values()]
+        if record.run.web_search:
+            turn.unsourced_links = await self._lane.run(unsourced_links, turn.text, record.run)
+        record.emit(TurnFinished(turn_id=turn.id, turn=turn))
+        if turn.error:
+            announce(record, "SEAT_FAILED", f"{lost_seat(turn)} {turn.error.message}")
+        elif turn.status == "refrained" and not self._step.may_refrain:
+            message = f"Seat {turn.seat} ({turn.model}) gave no answer of its own."
+            announce(record, "SEAT_DID_NOT_ANSWER", message)
+        if "tools" in meter.adjustments and not (turn.error or self._uses):
+            _announce_no_tools(record, self._model, self._toolbox.wording)
+
+    async def _prose(self, reply: Reply) -> dict[str, Any]:
+        if not (text := contribution(reply.text, may_refrain=self._step.may_refrain)):
             return {"status": "refrained", "text": ""}
-        blind = self._record.run.mode == "auditable"
-        passages = await self._lane.run(split_passages, self._turn.id, text) if blind else []
+        citable = self._step.output == "passages"
+        passages = await self._lane.run(split_passages, self._turn.id, text) if citable else []
         return {"status": "completed", "text": text, "passages": passages}
 
-    async def _critique(self, complete: Complete) -> dict[str, Any]:
-        readable = readable_turns(self._record.run, self._turn.seat, self._turn.round)
-        reader = CritiqueReader(self._turn.id, readable)
-
+    async def _critique(self, reader: CritiqueReader, meter: Meter, feed: Feed) -> dict[str, Any]:
         def read() -> Rendered | None:
-            return reader.read(self._reply.text, cut_off=self._reply.cut_off)
+            return reader.read(meter.reply.text, cut_off=meter.reply.cut_off)
 
         def repair() -> Call:
-            return self._prompts.format_repair(self._model, self._without_tools(), self._reply.text)
+            return self._prompts.format_repair(self._model, self._without_tools(), meter.reply.text)
 
-        with self._feed(reader.preview) as feed:
-            await self._answer(complete, feed)
-            if (rendered := await self._lane.run(read)) is None:
-                await self._ask(complete, await self._lane.run(repair), feed, "repair")
-                rendered = await self._lane.run(read)
+        if (rendered := await self._lane.run(read)) is None:
+            await meter.ask(self._model, await self._lane.run(repair), feed.new_reply(), "repair")
+            rendered = await self._lane.run(read)
         if rendered is None:
             raise unreadable_reply(self._model, "critique")
-        return {
-            "status": "refrained" if rendered.critique.refrain else "completed",
-            "text": rendered.text,
-            "critique": rendered.critique,
-            "passages": rendered.passages,
-        }
+        status = "refrained" if rendered.critique.refrain else "completed"
+        return {"status": status, **vars(rendered)}
 
-    async def _answer(self, complete: Complete, feed: Feed) -> None:
-        """Ask until the reply is an answer. Once its searches are used up, a seat has no tool."""
-        call = self.call
-        if not call.tools:
-            return await self._ask(complete, call, feed, "turn")
+    async def _answer(self, meter: Meter, feed: Feed) -> None:
+        """The tool loop. Once a seat has used up its share, it is asked without tools."""
+        call, model, wording = self.call, self._model, self._toolbox.wording
         while True:
             try:
-                await self._ask(complete, call, feed, "turn")
+                reply = await meter.ask(model, call, feed.new_reply(), "turn")
             except CallFailed as error:
-                if not self._may_be_the_tool(error):
+                if not (call.tools and _may_be_the_tool(error, meter.reply)):
                     raise
-                self._adjustments["tools"] = _TOOL_TAKEN
+                message = f"Asked again without {wording.feature}: with it, the call failed."
+                meter.adjustments["tools"] = Adjustment(feature="tools", message=message)
                 break
-            if not (reply := self._reply).tool_calls or _without_its_tool(reply):
-                return None
+            if not (call.tools and reply.tool_calls) or _without_its_tool(reply):
+                return
             feed.clear()
-            left = self._research.per_turn - len(self._searches)
-            if len(found := await self._search(reply.tool_calls[:left])) == left:
+            left = self._toolbox.per_turn - len(self._uses)
+            if len(found := await self._use_tools(reply.tool_calls[:left])) == left:
                 break
-            call = await self._lane.run(
-                self._prompts.after_searches, self._model, call, reply, found
-            )
-        return await self._answer_without_tools(complete, feed)
+            call = await self._lane.run(self._prompts.after_tools, model, call, reply, found)
+        await self._answer_without_tools(meter, feed)
 
-    def _may_be_the_tool(self, error: CallFailed) -> bool:
-        """The gateway drops a tool that is refused outright. This is for the failures it cannot.
-
-        Those are a refusal of the searches' results, and a model that the tool leaves silent.
-        """
-        reply = self._reply
-        has_other_cause = reply.text or reply.cut_off or _without_its_tool(reply)
-        return error.failure.code in _MAY_BE_THE_TOOL and not has_other_cause
-
-    async def _answer_without_tools(self, complete: Complete, feed: Feed) -> None:
+    async def _answer_without_tools(self, meter: Meter, feed: Feed) -> None:
+        model = self._model
         try:
-            await self._ask(complete, self._without_tools(), feed, "turn")
+            await meter.ask(model, self._without_tools(), feed.new_reply(), "turn")
         except CallFailed:
-            if not (self._searches and self._reply.tool_calls):
+            if not (self._uses and meter.reply.tool_calls):
                 raise
-        if self._searches and self._reply.tool_calls and len(self._reply.text) < PREAMBLE_CHARS:
-            # Any mention of search sets it off again, so it is asked as if there were none.
-            plain = self._prompts.without_tools(self._model, self.call, [])
-            await self._ask(complete, plain, feed, "turn")
-            message = (
-                f"{self._model.id} would not stop searching, and answered without its results."
-            )
+        if self._uses and meter.reply.tool_calls and len(meter.reply.text) < PREAMBLE_CHARS:
+            # Any mention of a tool makes it call one again, so it is asked as if there were none.
+            plain = self._prompts.without_tools(model, self.call, [])
+            await meter.ask(model, plain, feed.new_reply(), "turn")
+            doing = self._toolbox.wording.doing
+            message = f"{model.id} would not stop {doing}, and answered without its results."
             announce(self._record, "MODEL_CANNOT_SEARCH", message)
 
     def _without_tools(self) -> Call:
-        return self._prompts.without_tools(self._model, self.call, self._searches)
+        return self._prompts.without_tools(self._model, self.call, self._uses)
 
-    async def _search(self, calls: list[ToolCall]) -> list[Search]:
-        first = len(self._searches)
+    async def _use_tools(self, calls: list[ToolCall]) -> list[Search]:
+        first = len(self._uses)
 
-        def show(index: int, search: Search) -> None:
-            self._searches[index : index + 1] = [search]
-            self._record.emit(TurnSearch(turn_id=self._turn.id, index=index, search=search))
+        def show(index: int, use: Search) -> None:
+            self._uses[index : index + 1] = [use]
+            self._record.emit(TurnSearch(turn_id=self._turn.id, index=index, search=use))
 
-        async def carry_out(index: int) -> None:
-            show(index, await self._research.carry_out(self._searches[index]))
+        async def carry_out(index: int, arguments: dict[str, Any]) -> None:
+            show(index, await self._toolbox.carry_out(self._uses[index], arguments))
 
         async with asyncio.TaskGroup() as tasks:
-            for index, search in enumerate(map(requested_search, calls), first):
-                show(index, search)
-                if search.status == "searching":
-                    tasks.create_task(carry_out(index))
-        return self._searches[first:]
-
-    async def _ask(
-        self, complete: Complete, call: Call, feed: Feed, purpose: Literal["turn", "repair"]
-    ) -> None:
-        self._reply = feed.new_reply()
-        paid = any(each.hit and each.turn_id == self._turn.id for each in self._record.run.calls)
-        await metered_call(
-            self._record,
-            complete,
-            self._model,
-            call,
-            self._reply,
-            purpose=purpose,
-            turn_id=self._turn.id,
-            hit=purpose == "turn" and not paid,
-        )
-        self._adjustments |= {each.feature: each for each in self._reply.adjustments}
+            for index, (use, arguments) in enumerate(map(self._toolbox.requested, calls), first):
+                show(index, use)
+                if use.status == "searching":
+                    tasks.create_task(carry_out(index, arguments))
+        return self._uses[first:]
 
     def _feed(self, visible: Callable[[str], str]) -> Feed:
         emit, turn_id = self._record.emit, self._turn.id

@@ -129,7 +129,7 @@ class _Summariser:
         call = Call(
             self._model.id, messages, self._cap, counted_tokens=counted, reasoning_tokens=reasoning
         )
-        await self._gateway.complete(call, reply)
+        await self._gateway.backend(call.model).complete(call, reply)
         return await asyncio.to_thread(self._read, reply)
 
     def _read(self, reply: Reply) -> str:

@@ -2,21 +2,17 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from roundtable.council.agenda import reading_order
 from roundtable.council.masking import Mask
 from roundtable.provenance.passages import quote
 from roundtable.scanning import replaced
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
 
-ORGANIZER = "organizer"
-"""The reader who has no seat."""
-
 _OUR_TAGS = (
     "turn|question|context_note|earlier_question|earlier_result|earlier_summary|rejected|claim"
-    "|attachment|search_results|steering_note|earlier_decision|earlier_turn"
+    "|attachment|search_results|tool_results|steering_note|earlier_decision|earlier_turn"
 )
 # Both are narrow, because `i < question.length` and `x[t0]` must reach a model as written.
 _FORGED_TAG = re.compile(
@@ -41,32 +37,20 @@ def block(tag: str, text: str) -> str:
     return f"<{tag}>\n{defuse(text)}\n</{tag}>"
 
 
-def readable_turns(run: Run, reader: str, before_round: int) -> list[Turn]:
-    """The turns that `reader` may see, in the order in which it sees them."""
-    completed = {(turn.round, turn.seat): turn for turn in run.turns if turn.status == "completed"}
-    return [
-        completed[round_, label]
-        for round_ in range(before_round)
-        for label in reading_order(run, reader, round_)
-        if (round_, label) in completed
-    ]
-
-
 class Transcript:
     """A run's turns as models read them. Each turn is masked and numbered once for all readers."""
 
     def __init__(self, run: Run, mask: Mask) -> None:
-        self._run = run
         self._mask = mask
         self._blind = run.mode == "auditable"
         self._roles = {seat.label: seat.role.name for seat in run.seats if seat.role}
         self._bodies: dict[str, str] = {}
 
-    def read_by(self, reader: str, before_round: int, *, small: bool) -> list[str]:
+    def read_by(self, reader: str, turns: Sequence[Turn], *, small: bool) -> list[str]:
         lay_out = self._untagged if small else self.tagged
         return [
             lay_out(turn, own=turn.seat == reader, role=self._roles.get(turn.seat))
-            for turn in readable_turns(self._run, reader, before_round)
+            for turn in turns
         ]
 
     def tagged(self, turn: Turn, *, own: bool = False, role: str | None = None) -> str:
@@ -106,7 +90,7 @@ def _attribute(value: str) -> str:
 
 
 def indented(text: str) -> str:
-    """Only the server can start a line."""
+    """Indents every later line, so that the text cannot start a line that looks like ours."""
     return "\n  ".join(defuse(text).splitlines())
 
 

@@ -2,6 +2,7 @@
 
 from roundtable.calls import Exchange
 from roundtable.council.attempt import Attempt
+from roundtable.protocols.stages import stages_of
 from roundtable.reducer import apply
 from roundtable_schemas.events import Event
 from roundtable_schemas.runs import Run
@@ -17,6 +18,7 @@ class UnsavedRecord:
 
     def emit(self, event: Event) -> None:
         apply(self.run, event)
+        self.run.stages = stages_of(self.run)
 
     def keep(self, exchange: Exchange) -> None:
         """There is no store for traces."""

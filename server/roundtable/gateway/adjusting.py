@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from roundtable.calls import Call
+from roundtable.gateway.endpoint import Endpoint
 from roundtable.gateway.failures import ProviderFailed
 from roundtable.gateway.lessons import Feature, Lesson
-from roundtable.gateway.offer import Offer
 from roundtable.gateway.request import MIN_OUTPUT_TOKENS, Request
 from roundtable_schemas.turns import Adjustment
 
@@ -71,10 +71,10 @@ _LOWEST_MODEL_CAP = 1_000
 """A lower number in a refusal is a status, or the start of a range."""
 
 
-def first_request(offer: Offer, call: Call) -> Request:
+def first_request(endpoint: Endpoint, call: Call) -> Request:
     """The call, less what this model is known to refuse."""
-    request = Request(offer, call, reasons=offer.entry.reasoning or offer.lessons.reasons)
-    for lesson in offer.lessons.current():
+    request = Request(endpoint, call, reasons=endpoint.entry.reasoning or endpoint.lessons.reasons)
+    for lesson in endpoint.lessons.current():
         request = _heeding(lesson, request)
     return request
 
@@ -82,8 +82,8 @@ def first_request(offer: Offer, call: Call) -> Request:
 class Adjuster:
     """Holds the request of one call. Each feature is dropped once at most, so the attempts end."""
 
-    def __init__(self, offer: Offer, call: Call) -> None:
-        self.request = first_request(offer, call)
+    def __init__(self, endpoint: Endpoint, call: Call) -> None:
+        self.request = first_request(endpoint, call)
         self._stated: list[Lesson | None] = []
         self._guess: Lesson | None = None
         self._cap_changes = 0
@@ -129,7 +129,7 @@ class Adjuster:
         A request that fails in every form teaches nothing, since its input may be at fault.
         """
         for lesson in filter(None, [*self._stated, self._guess]):
-            self.request.offer.lessons.learn(lesson)
+            self.request.endpoint.lessons.learn(lesson)
 
     def _lower_the_cap(self, cap: int, lesson: Lesson | None) -> bool:
         if self._cap_changes == MAX_CAP_CHANGES or not MIN_OUTPUT_TOKENS <= cap < self.request.cap:

@@ -10,14 +10,14 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
 
-from roundtable.calls import Reply
+from roundtable.calls import Call, Reply
 from roundtable.gateway import completion
 from roundtable.gateway.failures import ProviderFailed
-from roundtable.gateway.loose_json import label, parse_json
 from roundtable.gateway.reading import Reading
 from roundtable.gateway.request import Request
 from roundtable.gateway.sse import Frame
 from roundtable.gateway.usage import another_attempt, read_usage
+from roundtable.loose_json import label, parse_json
 from roundtable_schemas.runs import Notice
 
 logger = logging.getLogger(__name__)
@@ -38,25 +38,28 @@ class _Seat:
 
 def can_be_compared(request: Request) -> bool:
     """Compare takes messages and a cap for each model, and nothing else."""
-    offer, call = request.offer, request.call
+    endpoint, call = request.endpoint, request.call
     return (
-        offer.provider.dialect.compare
+        endpoint.provider.dialect.compare
         and not (call.shape or call.tools or any(each.images for each in call.messages))
-        and not (offer.entry.extra_body or request.without or request.allowed_tokens)
-        and offer.entry.system_prompt
+        and not (endpoint.entry.extra_body or request.without or request.allowed_tokens)
+        and endpoint.entry.system_prompt
         and "reasoning_effort" not in request.features
     )
 
 
 class Comparison:
+    """The backend of all the calls that share the request."""
+
     def __init__(self, requests: Sequence[Request], switch_off: Callable[[], None]) -> None:
-        self._seats = {request.offer.wire_id: _Seat(request) for request in requests}
+        self._seats = {request.endpoint.wire_id: _Seat(request) for request in requests}
         self._switch_off = switch_off
         self._strange_frames = False
         self._request: asyncio.Task[None] | None = None
 
-    async def complete(self, request: Request, reply: Reply) -> None:
-        seat = self._seats[request.offer.wire_id]
+    async def complete(self, call: Call, reply: Reply) -> None:
+        seat = next(each for each in self._seats.values() if each.request.call.model == call.model)
+        request = seat.request
         seat.reply, seat.reading, reply.sent = reply, Reading(request, reply), True
         if all(each.reply for each in self._seats.values()):
             self._request = asyncio.create_task(self._run())
@@ -65,7 +68,7 @@ class Comparison:
         completion.settle(request, reply)
         if not seat.served:
             with another_attempt(reply):
-                await completion.complete(request.offer, request.call, reply)
+                await completion.ChatCompletions(request.endpoint).complete(call, reply)
 
     async def aclose(self) -> None:
         if self._request:
@@ -75,7 +78,10 @@ class Comparison:
     async def _run(self) -> None:
         first, unreadable = next(iter(self._seats.values())).request, False
         try:
-            async with first.offer.admit(first.cap), asyncio.timeout(first.offer.limits.total):
+            async with (
+                first.endpoint.admit(first.cap),
+                asyncio.timeout(first.endpoint.limits.total),
+            ):
                 await self._read(first)
         except (_Unreadable, ProviderFailed, TimeoutError) as error:
             logger.info("Compare failed (%s), so each model is asked alone.", type(error).__name__)
@@ -93,7 +99,7 @@ class Comparison:
             seat.over.set()
 
     async def _read(self, first: Request) -> None:
-        offer, now = first.offer, asyncio.get_running_loop().time
+        endpoint, now = first.endpoint, asyncio.get_running_loop().time
         body = {
             "models": list(self._seats),
             "messages": first.messages(),
@@ -106,10 +112,10 @@ class Comparison:
                 for model, seat in self._seats.items()
             ],
         }
-        begin_by = now() + offer.limits.first_byte
+        begin_by = now() + endpoint.limits.first_byte
         async with (
             asyncio.timeout_at(begin_by) as deadline,
-            aclosing(await offer.connection.frames("/chat/compare", body, "Compare")) as frames,
+            aclosing(await endpoint.connection.frames("/chat/compare", body, "Compare")) as frames,
         ):
             async for frame in (frame async for batch in frames for frame in batch):
                 if frame.data.strip() in ("", "[DONE]"):
@@ -124,7 +130,7 @@ class Comparison:
                         return
                     all_begun = all(reply and reply.has_output for reply in open_)
                     deadline.reschedule(
-                        max(now() + offer.limits.idle, 0 if all_begun else begin_by)
+                        max(now() + endpoint.limits.idle, 0 if all_begun else begin_by)
                     )
                 elif data.get("error"):
                     return
@@ -137,7 +143,7 @@ class Comparison:
             raise _Unreadable
         if seat.over.is_set():
             return
-        reply.answered_by = seat.request.offer.wire_id
+        reply.answered_by = seat.request.endpoint.wire_id
         reading.end_with(data.get("finish_reason"))
         if frame.event == "model_chunk":
             delta = data.get("delta")
@@ -152,8 +158,8 @@ class Comparison:
 
     def _give_up(self, first: Request) -> None:
         message = (
-            f"The Compare stream of {first.offer.provider.name} could not be read. Compare is off "
-            "until the server restarts, and each model is asked on its own."
+            f"The Compare stream of {first.endpoint.provider.name} could not be read. Compare is "
+            "off until the server restarts, and each model is asked on its own."
         )
         logger.warning(message)
         self._switch_off()

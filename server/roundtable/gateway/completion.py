@@ -3,10 +3,13 @@
 import asyncio
 import logging
 import random
-from contextlib import ExitStack, aclosing
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, aclosing, asynccontextmanager
+from dataclasses import dataclass
 
 from roundtable.calls import Call, Reply
 from roundtable.gateway.adjusting import Adjuster, adjustments
+from roundtable.gateway.endpoint import Endpoint
 from roundtable.gateway.failures import ProviderFailed
 from roundtable.gateway.offer import Offer
 from roundtable.gateway.reading import Reading
@@ -27,45 +30,56 @@ CLOSE_GRACE_SECONDS = 0.1
 """How long to wait after `[DONE]` for the end that lets the connection be used again."""
 
 
-async def complete(offer: Offer, call: Call, reply: Reply) -> None:
-    adjuster = Adjuster(offer, call)
-    reply.prompt = adjuster.request.prompt
-    async with offer.admit(adjuster.request.prompt_tokens + adjuster.request.cap):
+@dataclass(frozen=True)
+class ChatCompletions:
+    """The backend of a model that is served through OpenAI's chat completions."""
+
+    endpoint: Endpoint
+
+    def offer(self, *, assumed: bool = False) -> Offer:
+        entry, provider = self.endpoint.entry, self.endpoint.provider
+        return Offer(entry, provider.name, self, provider.dialect.has_catalog_ids, assumed)
+
+    async def complete(self, call: Call, reply: Reply) -> None:
+        adjuster, retries = Adjuster(self.endpoint, call), 0
+        reply.prompt = adjuster.request.prompt
+        async with _admitted(adjuster.request):
+            with ExitStack() as attempts:
+                while True:
+                    request, wait = adjuster.request, 0.0
+                    reading = Reading(request, reply)
+                    try:
+                        return await _stream(request, reading, reply)
+                    except ProviderFailed as error:
+                        if not _is_adjusted(adjuster, error, reading, reply):
+                            wait = _wait_before_retry(error, reply, retries)
+                            retries += 1
+                    finally:
+                        if reply.has_output or reply.cut_off:
+                            adjuster.remember()
+                        settle(request, reply)
+                    attempts.enter_context(another_attempt(reply))
+                    if wait:
+                        await asyncio.sleep(wait)
+
+
+@asynccontextmanager
+async def _admitted(request: Request) -> AsyncIterator[None]:
+    """Waits until the model has room, and only then starts the total time limit."""
+    async with request.endpoint.admit(request.prompt_tokens + request.cap):
         try:
-            async with asyncio.timeout(offer.limits.total):
-                await _until_answered(adjuster, reply)
+            async with asyncio.timeout(request.endpoint.limits.total):
+                yield
         except TimeoutError:
-            raise ProviderFailed("TOTAL_TIMEOUT", offer.provider, call.model) from None
+            provider, model = request.endpoint.provider, request.call.model
+            raise ProviderFailed("TOTAL_TIMEOUT", provider, model) from None
 
 
-async def _until_answered(adjuster: Adjuster, reply: Reply) -> None:
-    retries = 0
-    with ExitStack() as attempts:
-        while True:
-            request, wait = adjuster.request, None
-            reading = Reading(request, reply)
-            try:
-                return await _stream(request, reading, reply)
-            except ProviderFailed as error:
-                if error.failure.code == "EMPTY_REPLY":
-                    if reading.is_full or not (
-                        _only_reasoned(reply) and adjuster.after_only_reasoning()
-                    ):
-                        raise
-                # Once a token has come, the call is paid for and its text has been read.
-                elif reply.has_output:
-                    raise
-                elif not adjuster.after_refusal(error):
-                    if (wait := _wait_before_retry(error, retries)) is None:
-                        raise
-                    retries += 1
-            finally:
-                if reply.has_output or reply.cut_off:
-                    adjuster.remember()
-                settle(request, reply)
-            attempts.enter_context(another_attempt(reply))
-            if wait is not None:
-                await asyncio.sleep(wait)
+def _is_adjusted(adjuster: Adjuster, error: ProviderFailed, reading: Reading, reply: Reply) -> bool:
+    """Whether the adjuster has made a changed request that may succeed."""
+    if error.failure.code == "EMPTY_REPLY":
+        return not reading.is_full and _only_reasoned(reply) and adjuster.after_only_reasoning()
+    return not reply.has_output and adjuster.after_refusal(error)
 
 
 def _only_reasoned(reply: Reply) -> bool:
@@ -73,18 +87,21 @@ def _only_reasoned(reply: Reply) -> bool:
     return not reply.tool_calls and (reply.has_reasoned or reply.cut_off)
 
 
-def _wait_before_retry(error: ProviderFailed, retries: int) -> float | None:
-    """None if the same request is not to be sent again."""
+def _wait_before_retry(error: ProviderFailed, reply: Reply, retries: int) -> float:
+    """Raises `error` if the same request is not to be sent again."""
     wait = error.retry_after
     if wait is None:
         wait = FIRST_BACKOFF_SECONDS * 2**retries * random.uniform(0.75, 1.25)
-    worth_it = error.may_pass and retries < RETRIES and wait <= LONGEST_RETRY_AFTER_SECONDS
-    return wait if worth_it else None
+    # Once a token has come, the call is paid for and its text has been read.
+    is_paid = reply.has_output or error.failure.code == "EMPTY_REPLY"
+    if is_paid or not error.may_pass or retries >= RETRIES or wait > LONGEST_RETRY_AFTER_SECONDS:
+        raise error
+    return wait
 
 
 async def _stream(request: Request, reading: Reading, reply: Reply) -> None:
     now = asyncio.get_running_loop().time
-    limits, connection = request.offer.limits, request.offer.connection
+    limits, connection = request.endpoint.limits, request.endpoint.connection
     reply.sent, reply.prompt, reply.adjustments = True, request.prompt, adjustments(request)
     renew_at = 0.0
     try:
@@ -120,10 +137,12 @@ async def _stream(request: Request, reading: Reading, reply: Reply) -> None:
 
 def settle(request: Request, reply: Reply) -> None:
     """Price an attempt, note whether the model reasons, and check that it read the whole prompt."""
-    offer, call = request.offer, request.call
-    price(offer.entry, reply)
-    if not offer.lessons.reasons:
-        offer.lessons.reasons = reply.has_reasoned or (_only_reasoned(reply) and not reply.content)
+    endpoint, call = request.endpoint, request.call
+    price(endpoint.entry, reply)
+    if not endpoint.lessons.reasons:
+        endpoint.lessons.reasons = reply.has_reasoned or (
+            _only_reasoned(reply) and not reply.content
+        )
     if not reply.prompt_tokens:
         return
     # No tokenizer in use gets much past five visible characters a token, on any real text.
@@ -132,7 +151,7 @@ def settle(request: Request, reply: Reply) -> None:
     fewest_likely = visible // 7
     if fewest_likely >= 1_000 and reply.prompt_tokens < fewest_likely:
         message = (
-            f"{offer.provider.name} counted far fewer tokens than {call.model} was sent, so it "
+            f"{endpoint.provider.name} counted far fewer tokens than {call.model} was sent, so it "
             "has probably dropped part of the prompt."
         )
         logger.warning("%s Raise its context size (for Ollama, OLLAMA_CONTEXT_LENGTH).", message)

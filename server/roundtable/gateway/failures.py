@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from roundtable.calls import CallFailed
-from roundtable.gateway.loose_json import amount, count, dig, label, parse_json
 from roundtable.gateway.providers import Provider
+from roundtable.loose_json import amount, count, dig, label, parse_json
 from roundtable_schemas.turns import Failure
 
 MAX_QUOTED_CHARS = 300

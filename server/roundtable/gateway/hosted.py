@@ -1,4 +1,4 @@
-"""A provider as a source of offers: what it lists, kept fresh."""
+"""A provider as a supplier: what it lists, kept fresh."""
 
 import asyncio
 import logging
@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from roundtable.calls import CallFailed
 from roundtable.config import CONFIG_FILE, Entry
+from roundtable.gateway.completion import ChatCompletions
 from roundtable.gateway.connection import Connection
+from roundtable.gateway.endpoint import Endpoint, TimeLimits
 from roundtable.gateway.lessons import Lessons
 from roundtable.gateway.listing import on_offer
-from roundtable.gateway.offer import Offer, TimeLimits
+from roundtable.gateway.offer import Offer, Supplier
 from roundtable.gateway.providers import Provider
-from roundtable_schemas.models import Download
 from roundtable_schemas.turns import Failure
 
 logger = logging.getLogger(__name__)
@@ -21,12 +22,9 @@ RELIST_SECONDS = 600
 RELIST_AFTER_PROBLEM_SECONDS = 5
 
 
-class HostedSource:
+class HostedSupplier(Supplier):
     def __init__(self, provider: Provider, added: Sequence[Entry], limits: TimeLimits) -> None:
-        self.offers: list[Offer] = []
-        self.problems: list[Failure] = []
-        self.downloads: list[Download] = []
-        self.preparing = False
+        super().__init__()
         self.provider = provider
         self._connection = Connection(provider)
         self._places = asyncio.Semaphore(provider.concurrency)
@@ -75,10 +73,8 @@ class HostedSource:
 
     def _offer(self, entry: Entry) -> Offer:
         lessons = self._lessons.setdefault(entry.id, Lessons())
-        assumed = not (self._has_listing or entry.provider)
-        return Offer(
-            entry, self._connection, self._limits, lambda tokens: self._places, lessons, assumed
-        )
+        endpoint = Endpoint(entry, self._connection, self._limits, lambda _: self._places, lessons)
+        return ChatCompletions(endpoint).offer(assumed=not (self._has_listing or entry.provider))
 
 
 def _nothing_to_offer(provider: Provider, listed: list[Entry] | None) -> Failure:

@@ -5,8 +5,8 @@ from typing import Any
 
 from roundtable.config import Entry
 from roundtable.gateway.catalog import catalog
-from roundtable.gateway.loose_json import amount, count, dig, label
 from roundtable.gateway.providers import Provider
+from roundtable.loose_json import amount, count, dig, label
 from roundtable_schemas import limits
 
 MAX_LISTED_MODELS = 5_000

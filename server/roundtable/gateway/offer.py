@@ -1,48 +1,28 @@
 """A model that can be called, and where offers come from."""
 
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import dataclass, field
-from typing import Protocol
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+from roundtable.calls import Backend
 from roundtable.config import Entry
-from roundtable.gateway.connection import Connection
-from roundtable.gateway.lessons import Lessons
-from roundtable.gateway.providers import Provider
 from roundtable_schemas.models import Download, Model
 from roundtable_schemas.turns import Failure
 
 
 @dataclass(frozen=True)
-class TimeLimits:
-    first_byte: float
-    idle: float
-    total: float
-
-
-@dataclass(frozen=True)
 class Offer:
     entry: Entry
-    connection: Connection
-    limits: TimeLimits
-    admit: Callable[[int], AbstractAsyncContextManager[None]] = lambda tokens: nullcontext()
-    """Waits until the model has room for so many tokens. The time limits start after it."""
-    lessons: Lessons = field(default_factory=Lessons)
+    provider: str
+    backend: Backend
+    has_catalog_ids: bool = False
+    """Whether its ID names the same model wherever it is served."""
     assumed: bool = False
     """Whether it is offered here only because this provider has no listing to check."""
 
     @property
-    def provider(self) -> Provider:
-        return self.connection.provider
-
-    @property
-    def wire_id(self) -> str:
-        return self.entry.id.removeprefix(self.provider.dialect.id_prefix)
-
-    @property
     def vendor(self) -> str:
         owner, slash, _ = self.entry.id.partition("/")
-        return self.entry.vendor or (owner if owner and slash else self.provider.name)
+        return self.entry.vendor or (owner if owner and slash else self.provider)
 
     def model(self, id_: str) -> Model:
         entry = self.entry
@@ -50,7 +30,7 @@ class Offer:
             id=id_,
             name=entry.name or entry.id,
             vendor=self.vendor,
-            provider=self.provider.name,
+            provider=self.provider,
             context_length=entry.context_length,
             prompt_usd_per_1m=entry.prompt_usd_per_1m,
             completion_usd_per_1m=entry.completion_usd_per_1m,
@@ -61,15 +41,17 @@ class Offer:
         )
 
 
-class Source(Protocol):
-    """A provider, or the local runtime, and what it has to offer right now."""
+class Supplier:
+    """What a provider or a runtime has on offer. Subclass it if that changes over time."""
 
-    offers: list[Offer]
-    problems: list[Failure]
-    downloads: list[Download]
-    preparing: bool
+    def __init__(self, offers: Sequence[Offer] = ()) -> None:
+        self.offers = [*offers]
+        self.problems: list[Failure] = []
+        self.downloads: list[Download] = []
+        self.preparing = False
 
     async def refresh(self) -> None:
         """Bring the fields up to date, or start to. Cheap enough for every request."""
 
-    async def aclose(self) -> None: ...
+    async def aclose(self) -> None:
+        """For a supplier that holds connections or processes."""

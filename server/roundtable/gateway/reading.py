@@ -7,12 +7,12 @@ from typing import Any
 
 from roundtable.calls import Reply
 from roundtable.gateway.failures import ProviderFailed, reported_failure
-from roundtable.gateway.loose_json import dig, label, parse_json
 from roundtable.gateway.reasoning_details import merge_details
 from roundtable.gateway.request import Request
 from roundtable.gateway.sse import WHOLE_BODY, Frame
 from roundtable.gateway.tool_calls import read_tool_calls
 from roundtable.gateway.usage import read_usage
+from roundtable.loose_json import dig, label, parse_json
 from roundtable_schemas import limits
 
 MAX_REPLY_CHARS = 200_000
@@ -93,7 +93,7 @@ class Reading:
         return None if calls_a_tool or reply.text.strip() else "EMPTY_REPLY"
 
     def failure(self, code: str) -> ProviderFailed:
-        return ProviderFailed(code, self._request.offer.provider, self._request.call.model)
+        return ProviderFailed(code, self._request.endpoint.provider, self._request.call.model)
 
     def _cut_off(self) -> None:
         reply = self._reply
@@ -119,7 +119,7 @@ class Reading:
         read_usage(chunk, self._reply)
         if frame.event == "error" or chunk.get("error") or choice.get("error"):
             body, request = choice if choice.get("error") else chunk, self._request
-            raise reported_failure(body, request.offer.provider, request.call.model)
+            raise reported_failure(body, request.endpoint.provider, request.call.model)
         if (model := chunk.get("model")) and model != self._reply.answered_by:
             self._reply.answered_by = label(model, limits.MAX_MODEL_ID_CHARS)
         self.end_with(choice.get("finish_reason"))

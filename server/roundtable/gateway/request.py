@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from roundtable.calls import Call, Message
+from roundtable.gateway.endpoint import Endpoint
 from roundtable.gateway.lessons import Feature
-from roundtable.gateway.offer import Offer
 from roundtable.tokens import estimate_tokens
 
 MIN_OUTPUT_TOKENS = 256
@@ -17,7 +17,7 @@ PROMPT_MARGIN = 1.2
 
 @dataclass(frozen=True)
 class Request:
-    offer: Offer
+    endpoint: Endpoint
     call: Call
     reasons: bool = False
     """Whether the model is expected to reason before it answers."""
@@ -38,7 +38,7 @@ class Request:
 
     @cached_property
     def wanted_cap(self) -> int:
-        entry, answer = self.offer.entry, self.call.max_tokens
+        entry, answer = self.endpoint.entry, self.call.max_tokens
         reasoning = self.call.reasoning_tokens if self.reasons else 0
         if self.after_only_reasoning:
             reasoning *= 2
@@ -53,13 +53,13 @@ class Request:
 
     @cached_property
     def wanted_features(self) -> frozenset[Feature]:
-        entry, call = self.offer.entry, self.call
+        entry, call = self.endpoint.entry, self.call
         sets_effort = not entry.extra_body.keys().isdisjoint({"reasoning", "reasoning_effort"})
         short_of_room = self.cap < LOW_EFFORT_BELOW_TOKENS or self.after_only_reasoning
         wanted: dict[Feature, object] = {
             "reasoning_with_tools": call.tools,
             "max_tokens": self._cap_field == "max_tokens",
-            "stream_options": "stream_options" in self.offer.provider.dialect.extra_body,
+            "stream_options": "stream_options" in self.endpoint.provider.dialect.extra_body,
             "reasoning_effort": self.reasons and short_of_room and not sets_effort,
             "schema": call.shape and entry.structured_output,
             "system_message": entry.system_prompt and call.messages[0].role == "system",
@@ -94,13 +94,13 @@ class Request:
         ]
 
     def body(self) -> dict[str, Any]:
-        call, dialect, features = self.call, self.offer.provider.dialect, self.features
+        call, dialect, features = self.call, self.endpoint.provider.dialect, self.features
         cap_field = "max_completion_tokens" if "max_tokens" in self.dropped else self._cap_field
         body = {
             **dialect.extra_body,
             **(dialect.structured_extra_body if "schema" in features else {}),
-            **self.offer.entry.extra_body,
-            "model": self.offer.wire_id,
+            **self.endpoint.entry.extra_body,
+            "model": self.endpoint.wire_id,
             "messages": self.messages(),
             "stream": True,
             cap_field: self.cap,
@@ -120,7 +120,9 @@ class Request:
 
     @property
     def _cap_field(self) -> str:
-        return self.offer.entry.max_tokens_field or self.offer.provider.dialect.max_tokens_field
+        return (
+            self.endpoint.entry.max_tokens_field or self.endpoint.provider.dialect.max_tokens_field
+        )
 
 
 def _content(message: Message) -> str | list[dict[str, Any]] | None:

@@ -1,19 +1,20 @@
-"""The one gateway: every source's models under one list, and each call sent to its provider."""
+"""The one gateway: every supplier's models under one list, and the backend of each."""
 
 import asyncio
 import re
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from itertools import cycle, islice
 
-from roundtable.calls import Call, CallFailed, Complete, Reply
+from roundtable.calls import Backend, Backends, Call, CallFailed
 from roundtable.config import load_config
-from roundtable.gateway import completion
 from roundtable.gateway.adjusting import first_request
 from roundtable.gateway.catalog import catalog
 from roundtable.gateway.compare import Comparison, can_be_compared
-from roundtable.gateway.hosted import HostedSource
-from roundtable.gateway.offer import Offer, Source, TimeLimits
+from roundtable.gateway.completion import ChatCompletions
+from roundtable.gateway.endpoint import TimeLimits
+from roundtable.gateway.hosted import HostedSupplier
+from roundtable.gateway.offer import Offer, Supplier
 from roundtable.gateway.providers import configured_providers
 from roundtable.gateway.request import Request
 from roundtable.settings import Settings
@@ -31,13 +32,13 @@ class Router:
         time_limits = TimeLimits(
             settings.first_byte_timeout, settings.idle_timeout, settings.total_timeout
         )
-        self.sources: list[Source] = [
-            HostedSource(provider, config.models, time_limits) for provider in providers
+        self.suppliers: list[Supplier] = [
+            HostedSupplier(provider, config.models, time_limits) for provider in providers
         ]
         if settings.local_models or not providers:
-            from roundtable.gateway.local.source import LocalSource
+            from roundtable.gateway.local.supplier import LocalSupplier
 
-            self.sources.append(LocalSource(settings, time_limits))
+            self.suppliers.append(LocalSupplier(settings, time_limits))
         self._named_seats = config.default_seats or []
         self._named_organizers = settings.organizer
         self._checker_is_off = settings.checker.lower() == "off"
@@ -50,19 +51,19 @@ class Router:
         self.has_hosted_provider = any(provider.is_hosted for provider in providers)
 
     async def aclose(self) -> None:
-        await asyncio.gather(*(source.aclose() for source in self.sources))
+        await asyncio.gather(*(supplier.aclose() for supplier in self.suppliers))
 
     async def models(self) -> ModelList:
         if self._listed:
             # None of them waits any more, and tasks would cost every request two turns of the loop.
-            for source in self.sources:
-                await source.refresh()
+            for supplier in self.suppliers:
+                await supplier.refresh()
         else:
-            await asyncio.gather(*(source.refresh() for source in self.sources))
+            await asyncio.gather(*(supplier.refresh() for supplier in self.suppliers))
             self._listed = True
         offers = self._offers()
-        problems = [problem for source in self.sources for problem in source.problems]
-        preparing = any(source.preparing for source in self.sources)
+        problems = [problem for supplier in self.suppliers for problem in supplier.problems]
+        preparing = any(supplier.preparing for supplier in self.suppliers)
         if self._named_organizers:
             organizers = [id_ for id_ in self._named_organizers if id_ in offers]
         else:
@@ -84,7 +85,9 @@ class Router:
             organizers=organizers,
             checker=checker if checker in offers else None,
             search=self._can_search,
-            downloads=[each.model_copy() for source in self.sources for each in source.downloads],
+            downloads=[
+                each.model_copy() for supplier in self.suppliers for each in supplier.downloads
+            ],
             problems=problems,
         )
 
@@ -121,40 +124,32 @@ class Router:
 
         return min(able, key=kinship, default=None)
 
-    async def complete(self, call: Call, reply: Reply) -> None:
-        offer = self._offers().get(call.model)
-        if offer is None:
-            message = f"{call.model} is no longer on offer."
-            raise CallFailed(
-                Failure(code="MODEL_NOT_FOUND", message=message, remedy="Choose another model.")
-            )
-        await completion.complete(offer, call, reply)
+    def backend(self, model: str) -> Backend:
+        if (offer := self._offers().get(model)) is None:
+            message, remedy = f"{model} is no longer on offer.", "Choose another model."
+            raise CallFailed(Failure(code="MODEL_NOT_FOUND", message=message, remedy=remedy))
+        return offer.backend
 
     @asynccontextmanager
-    async def together(self, calls: Sequence[Call]) -> AsyncIterator[Complete]:
+    async def together(self, calls: Sequence[Call]) -> AsyncIterator[Backends]:
         shared = self._comparable(calls)
-        comparison = Comparison(list(shared.values()), self._switch_compare_off)
-
-        async def complete(call: Call, reply: Reply) -> None:
-            if call.model in shared:
-                await comparison.complete(shared.pop(call.model), reply)
-            else:
-                await self.complete(call, reply)
-
-        try:
-            yield complete
-        finally:
-            await comparison.aclose()
+        async with aclosing(Comparison([*shared.values()], self._switch_compare_off)) as comparison:
+            # Only a model's first call is shared. A repair goes to its own backend.
+            yield lambda model: comparison if shared.pop(model, None) else self.backend(model)
 
     def _comparable(self, calls: Sequence[Call]) -> dict[str, Request]:
         """Compare takes one set of messages, and merges a repeated model."""
         alike = all(call.messages == calls[0].messages for call in calls)
-        if not (self._compare and alike and len({call.model for call in calls}) == len(calls)):
+        if not (self._compare and alike and len({call.model for call in calls}) == len(calls) > 1):
             return {}
-        offers = self._offers()
-        requests = (first_request(offers[c.model], c) for c in calls if c.model in offers)
+        backends = {id_: offer.backend for id_, offer in self._offers().items()}
+        requests = (
+            first_request(backend.endpoint, call)
+            for call in calls
+            if isinstance(backend := backends.get(call.model), ChatCompletions)
+        )
         able = list(filter(can_be_compared, requests))
-        able = [each for each in able if each.offer.connection is able[0].offer.connection]
+        able = [each for each in able if each.endpoint.connection is able[0].endpoint.connection]
         return {each.call.model: each for each in able} if len(able) > 1 else {}
 
     def _switch_compare_off(self) -> None:
@@ -162,22 +157,22 @@ class Router:
 
     def _offers(self) -> dict[str, Offer]:
         offers: dict[str, Offer] = {}
-        offered = [offer for source in self.sources for offer in source.offers]
+        offered = [offer for supplier in self.suppliers for offer in supplier.offers]
         known = {offer.entry.id for offer in offered if not offer.assumed}
         for offer in offered:
             id_ = offer.entry.id
             if offer.assumed and id_ in known:
                 continue
             # A catalog ID is the same model wherever it is served; "llama3" on two servers is not.
-            if id_ in offers and not offer.provider.dialect.has_catalog_ids:
-                id_ = f"{offer.provider.name}:{id_}"
+            if id_ in offers and not offer.has_catalog_ids:
+                id_ = f"{offer.provider}:{id_}"
             offers.setdefault(id_, offer)
         return offers
 
 
 def _preferred(favourites: Sequence[str], offers: dict[str, Offer]) -> list[str]:
     """The IDs fit to be defaults: the catalog's favourites first, unless a plain server leads."""
-    catalogued = bool(offers) and next(iter(offers.values())).provider.dialect.has_catalog_ids
+    catalogued = bool(offers) and next(iter(offers.values())).has_catalog_ids
     first = [id_ for id_ in favourites if id_ in offers] if catalogued else []
     ids = list(dict.fromkeys([*first, *offers]))
     # The narrowest window in a council limits every seat's answer.

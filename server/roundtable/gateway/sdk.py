@@ -14,9 +14,9 @@ import openai
 from roundtable.config import Entry
 from roundtable.gateway.failures import ProviderFailed, reported_failure
 from roundtable.gateway.listing import read_listing
-from roundtable.gateway.loose_json import amount, parse_json
 from roundtable.gateway.providers import Provider
 from roundtable.gateway.sse import MAX_FRAME_BYTES, WHOLE_BODY, Frame, FrameParser, FrameTooLarge
+from roundtable.loose_json import amount, parse_json
 
 CONNECT_SECONDS = 10
 LISTING_SECONDS = 15

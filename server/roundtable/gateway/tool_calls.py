@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from roundtable.calls import Reply, ToolCall, can_be_echoed
-from roundtable.gateway.loose_json import count, dig, label, parse_json
+from roundtable.loose_json import count, dig, label, parse_json
 
 MAX_TOOL_CALLS = 20
 MAX_ARGUMENT_CHARS = 4_000

@@ -6,7 +6,7 @@ from typing import Any
 
 from roundtable.calls import Reply
 from roundtable.config import Entry
-from roundtable.gateway.loose_json import amount, count, dig
+from roundtable.loose_json import amount, count, dig
 
 USD_PER_TICK = 1e-10
 """xAI's unit."""

@@ -4,7 +4,6 @@ from datetime import datetime, time, timedelta
 from functools import partial
 
 from roundtable.accounts.caller import Caller
-from roundtable.council.deliberation import cost_in_hits
 from roundtable.errors import Refusal, TooMany
 from roundtable.settings import Settings
 from roundtable.storage.columns import now
@@ -51,11 +50,10 @@ class Quotas:
 
 
 def _guest_refusal(is_new: bool, quota: Quota, needed: int) -> Refusal:
+    smallest, cheaper = 1, "go to the conclusion now"
     if is_new:
-        smallest = cost_in_hits(limits.MIN_SEATS, limits.MIN_ROUNDS)
+        smallest += limits.MIN_SEATS * (1 + limits.MIN_ROUNDS)
         cheaper = "choose fewer seats or rounds"
-    else:
-        smallest, cheaper = cost_in_hits(seats=0, rounds=0), "go to the conclusion now"
     or_less = f", or {cheaper}" if (quota.remaining or 0) >= smallest else ""
     return TooMany(
         f"This run needs {needed} hits, and you have {quota.remaining} left of a guest's "

@@ -1,4 +1,4 @@
-"""Makes a run of a request, freezing into it all that the request only names."""
+"""Makes a run of a request. Roles, files and decisions are copied in, as they stand now."""
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import OwnedChat, require_length
@@ -7,6 +7,7 @@ from roundtable.context.service import attached
 from roundtable.council.agenda import seat_models
 from roundtable.errors import InvalidRequest
 from roundtable.presets.roster import Roster
+from roundtable.protocols.registry import PROTOCOLS
 from roundtable.storage.columns import new_id, now
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.models import ModelList
@@ -24,10 +25,13 @@ def require_allowed(caller: Caller, owned: OwnedChat, new: NewRun) -> None:
 async def drafted(
     caller: Caller, owned: OwnedChat, new: NewRun, roster: Roster, offered: ModelList
 ) -> Run:
+    if new.protocol not in PROTOCOLS:
+        message = f"must be one of: {', '.join(PROTOCOLS)}."
+        raise InvalidRequest(FieldError(field="protocol", message=message))
     lineup = roster.lineup(new, offered.default_seats)
     require_offered(lineup.models, offered)
     return Run(
-        **new.model_dump(include={"question", "web_search", "pause", "origin"}),
+        **new.model_dump(include={"question", "web_search", "pause", "origin", "protocol"}),
         id=new_id(),
         chat_id=owned.chat.id,
         mode=owned.chat.mode,
@@ -50,7 +54,7 @@ def asks_for(new: NewRun, run: Run, roster: Roster) -> bool:
         for each in (asked, seats)
     )
     return (
-        wanted == had
+        (wanted, new.protocol) == (had, run.protocol)
         and (new.question, new.web_search, new.pause) == (run.question, run.web_search, run.pause)
         and (lineup.rounds, new.template) == (run.rounds, run.template and run.template.id)
         and {*new.attachment_ids} == {attachment.id for attachment in run.attachments}

@@ -1,28 +1,29 @@
 """Starting, reading, steering, stopping and retrying runs, for the routes and the commands."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, aclosing, suppress
-from functools import partial
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats, OwnedChat
 from roundtable.context.agendas import Agendas, PreparedRun
 from roundtable.context.service import Contexts
-from roundtable.council.deliberation import hits_to_come
 from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, NotWaiting
 from roundtable.logs import note_run
 from roundtable.presets.roster import Roster
+from roundtable.protocols.registry import PROTOCOLS
+from roundtable.protocols.stages import stages_of
 from roundtable.quota.service import Quotas
-from roundtable.runs.dispatch import Dispatcher
+from roundtable.reducer import applied
 from roundtable.runs.drafting import asks_for, drafted, require_allowed
 from roundtable.settings import Settings
 from roundtable.storage.columns import now
 from roundtable.storage.log import RunLog
 from roundtable.storage.restoring import DAMAGED
-from roundtable.storage.runs import Terms
+from roundtable.storage.runs import Activation
 from roundtable.worker.following import Update, follow
-from roundtable.worker.runner import Runner
+from roundtable.worker.live import wait_at_most
+from roundtable.worker.worker import Worker
 from roundtable_schemas import limits
 from roundtable_schemas.events import RunContinued, RunResumed
 from roundtable_schemas.problems import FieldError
@@ -37,18 +38,17 @@ class Runs:
         self,
         settings: Settings,
         chats: Chats,
-        dispatcher: Dispatcher,
-        runner: Runner,
+        worker: Worker,
         quotas: Quotas,
         agendas: Agendas,
         contexts: Contexts,
         roster: Roster,
     ) -> None:
-        self._most_active = settings.max_active_runs_per_user
+        self._settings = settings
         self._quotas = quotas
         self._chats = chats
-        self._dispatcher = dispatcher
-        self._runner = runner
+        self._worker = worker
+        self._live = worker.live
         self._agendas = agendas
         self._contexts = contexts
         self._roster = roster
@@ -58,14 +58,23 @@ class Runs:
     ) -> Run:
         # A user's run is always in a saved chat, where their limits and deletions reach it.
         async with self._chats.changing(caller, chat_id, save=True) as owned:
+            if repeated := await self._repeated(owned, new, idempotency_key):
+                return repeated
             try:
-                repeated = await self._repeated(owned, new, idempotency_key)
-                return repeated or await self._start(caller, owned, new, idempotency_key)
+                prepared = await self._admit(caller, owned, new)
+                run, hits = prepared.run, _hits(prepared)
+                async with self._activating(caller, owned, run.id, hits, is_new=True) as activation:
+                    await owned.stores.runs.add(run, prepared.number, idempotency_key, activation)
             except ChatBusy:
-                # The other copy went to another process, and won.
+                # A repeat of this request may have reached another process first.
                 if repeated := await self._repeated(owned, new, idempotency_key):
                     return repeated
                 raise
+            if not owned.stores.is_queued:
+                self._worker.take_up(owned.stores, run.id)
+            await self._await_job(run.id)
+            run.stages = stages_of(run)
+            return self._live.freshest(run)
 
     async def get(self, caller: Caller, run_id: str) -> Run:
         return (await self._log(await self._chats.find_by_run(caller, run_id), run_id)).run
@@ -76,11 +85,11 @@ class Runs:
         """Checks access at once, so that a refusal comes before the stream's headers."""
         owned = await self._chats.find_by_run(caller, run_id)
         log = await self._log(owned, run_id)
-        return follow(self._runner, owned.stores.runs, log, last_event_id)
+        return follow(self._live, owned.stores.runs, log, last_event_id)
 
     async def stop(self, caller: Caller, run_id: str) -> Run:
         owned = await self._chats.find_by_run(caller, run_id)
-        await self._dispatcher.stop(owned.stores.runs, run_id)
+        await self._worker.stop(owned.stores, run_id)
         with suppress(TimeoutError):
             async with (
                 aclosing(await self.follow(caller, run_id)) as updates,
@@ -96,38 +105,36 @@ class Runs:
             return await self._retry(caller, owned, run_id)
 
     async def steer(self, caller: Caller, run_id: str, new: NewSteering) -> Run:
-        """End a pause."""
+        """Answer the gate at which the run waits."""
         chat = (await self._chats.find_by_run(caller, run_id)).chat
         async with self._chats.changing(caller, chat.id, save=True) as owned:
             return await self._steer(caller, owned, run_id, new)
 
     async def _steer(self, caller: Caller, owned: OwnedChat, run_id: str, new: NewSteering) -> Run:
-        # A copy, because a job that is stopping the run would change its own under our hands.
+        # A copy, because a job that is stopping the run could change the original meanwhile.
         log = (await self._log(owned, run_id)).copy()
         if log.damaged and log.active:
             # It cannot go on, and only a job can end it.
             return await self.stop(caller, run_id)
-        after_round = len(log.run.steering)
-        if log.run.status != "waiting" or new.after_round not in (None, after_round):
+        gate = log.run.gate
+        if gate is None or new.after_round not in (None, gate.after_round):
             raise NotWaiting
         steering = Steering(
-            after_round=after_round,
+            gate=gate.key,
+            after_round=gate.after_round,
             to_result=new.to_result,
             note=new.note.strip(),
             author=(caller.user.email or "the owner") if caller.user else "a guest",
             created_at=now(),
         )
-        steered = log.run.model_copy(update={"steering": [*log.run.steering, steering]})
-        prepared = await self._contexts.admit_steering(caller, owned, steered)
-        await self._runner.done_with(run_id)
-        reopen = partial(owned.stores.runs.reopen, log, RunContinued(steering=steering))
-        await self._activate(caller, owned, run_id, _hits(prepared), reopen)
-        return (await self._log(owned, run_id)).run
+        event = RunContinued(steering=steering)
+        prepared = await self._contexts.admit_steering(caller, owned, applied(log.run, event))
+        return await self._reopen(caller, owned, log, event, _hits(prepared))
 
     async def _retry(self, caller: Caller, owned: OwnedChat, run_id: str) -> Run:
         log = await self._log(owned, run_id)
         # A retry that fails with no output is free, so the hits alone do not bound them.
-        if log.retries > limits.MAX_RETRIES:
+        if log.run.retries >= limits.MAX_RETRIES and not log.active:
             message = f"A result can be retried {limits.MAX_RETRIES} times. Ask the question again."
             raise Conflict(message, code="NOT_RETRYABLE")
         if log.damaged:
@@ -138,12 +145,26 @@ class Runs:
                 code="NOT_RETRYABLE",
             )
         await self._agendas.offered(to_operator=caller.is_operator)
-        await self._runner.done_with(run_id)
-        reopen = partial(owned.stores.runs.reopen, log, RunResumed())
-        await self._activate(caller, owned, run_id, 1, reopen)
+        hits = PROTOCOLS[log.run.protocol].bounds(applied(log.run, RunResumed())).hits
+        return await self._reopen(caller, owned, log, RunResumed(), hits)
+
+    async def _reopen(
+        self,
+        caller: Caller,
+        owned: OwnedChat,
+        log: RunLog,
+        event: RunContinued | RunResumed,
+        hits: int,
+    ) -> Run:
+        await self._worker.done_with(run_id := log.run.id)
+        async with self._activating(caller, owned, run_id, hits, is_new=False) as activation:
+            await owned.stores.runs.reopen(log, event, activation)
+        if not owned.stores.is_queued:
+            self._worker.take_up(owned.stores, run_id)
+        await self._await_job(run_id)
         return (await self._log(owned, run_id)).run
 
-    async def _start(self, caller: Caller, owned: OwnedChat, new: NewRun, key: str | None) -> Run:
+    async def _admit(self, caller: Caller, owned: OwnedChat, new: NewRun) -> PreparedRun:
         chat = owned.chat
         require_allowed(caller, owned, new)
         offered = await self._agendas.offered(to_operator=caller.is_operator)
@@ -156,47 +177,42 @@ class Runs:
             raise Conflict(message, code="CHAT_FULL")
         if not chat.saved:
             await self._chats.make_room_for_guest()
-
-        add = partial(owned.stores.runs.add, run, prepared.number, key)
-        await self._activate(caller, owned, run.id, _hits(prepared), add, is_new=True)
-        job = self._runner.job(run.id)
-        return job.run if job else run
+        return prepared
 
     async def _repeated(self, owned: OwnedChat, new: NewRun, key: str | None) -> Run | None:
         if not key or (log := await owned.stores.runs.with_key(owned.chat.id, key)) is None:
             return None
-        run = self._runner.freshest(log.run)
+        run = self._live.freshest(log.run)
         if not asks_for(new, run, self._roster):
             error = FieldError(field="Idempotency-Key", message="was used for a different request.")
             raise InvalidRequest(error, code="IDEMPOTENCY_KEY_REUSED")
         return run
 
-    async def _activate(
-        self,
-        caller: Caller,
-        owned: OwnedChat,
-        run_id: str,
-        hits: int,
-        write: Callable[[Terms], Awaitable[int]],
-        *,
-        is_new: bool = False,
-    ) -> None:
-        """Once `write` has made the run active, the hits are its job's to settle."""
-        store, admission = owned.stores.runs, self._runner.admission
+    @asynccontextmanager
+    async def _activating(
+        self, caller: Caller, owned: OwnedChat, run_id: str, hits: int, *, is_new: bool
+    ) -> AsyncIterator[Activation]:
+        """Reserves hits and a place. Once the block has made the run active, its job has them."""
+        settings = self._settings
         async with AsyncExitStack() as on_failure:
-            admission.expect(run_id)
-            on_failure.callback(admission.forget, run_id)
+            if not owned.stores.is_queued:
+                self._worker.admission.expect(run_id)
+                on_failure.callback(self._worker.admission.forget, run_id)
             reservation = await self._quotas.reserve(caller, hits, is_new=is_new)
             on_failure.push_async_callback(reservation.settle, 0, release=True)
-            epoch = await write(Terms(self._most_active, reservation.id))
+            yield Activation(
+                reservation.id, settings.max_active_runs_per_user, settings.max_queued_runs
+            )
             on_failure.pop_all()
-        note_run(run_id, saved=store.is_saved)
-        await self._dispatcher.dispatch(store, run_id, epoch)
-        # The reply can then say where the run stands, and its reader finds it in memory.
-        await self._runner.arrival(run_id, JOB_WAIT_SECONDS)
+        note_run(run_id, saved=owned.chat.saved)
+
+    async def _await_job(self, run_id: str) -> None:
+        """The reply can then say where the run stands, and its reader finds it in memory."""
+        if run_id not in self._live.jobs:
+            await wait_at_most(JOB_WAIT_SECONDS, self._live.signal(run_id))
 
     async def _log(self, owned: OwnedChat, run_id: str) -> RunLog:
-        if job := self._runner.job(run_id):
+        if job := self._live.jobs.get(run_id):
             return job.log
         if log := await owned.stores.runs.get(run_id):
             return log
@@ -204,5 +220,5 @@ class Runs:
 
 
 def _hits(prepared: PreparedRun) -> int:
-    checked = prepared.run.mode == "auditable" and any(prepared.agenda.checkers.values())
-    return hits_to_come(prepared.run, checked=checked)
+    bounds = PROTOCOLS[prepared.run.protocol].bounds(prepared.run)
+    return bounds.hits + bounds.check_hits * any(prepared.agenda.checkers.values())

@@ -7,7 +7,7 @@ decides whether the public is told at all, and in what words.
 import re
 from collections.abc import Iterator
 
-from roundtable.council.speaking import lost_seat
+from roundtable.protocols.debate import lost_seat
 from roundtable_schemas.runs import Notice, Run
 
 _SEAT = r"Seat \w \(\S+\)"

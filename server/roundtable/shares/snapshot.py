@@ -4,6 +4,7 @@ import re
 from pathlib import PureWindowsPath
 from typing import Any
 
+from roundtable.protocols.stages import stages_of
 from roundtable.shares.notices import public_notices
 from roundtable.storage.columns import now
 from roundtable_schemas.chats import Chat
@@ -23,7 +24,7 @@ def _each(names: str, **nested: Any) -> dict[str, Any]:
 # Reasoning is left out because models think aloud about the context note, and prior art because
 # it comes from other chats.
 _PUBLIC = _fields(
-    "mode question rounds status created_at finished_at organizer checker"
+    "mode protocol question rounds status created_at finished_at organizer checker"
     " conclusion conclusion_draft web_search pause",
     template=_fields("id name description roles rounds focus"),
     steering=_each("after_round to_result note author created_at"),
@@ -31,7 +32,7 @@ _PUBLIC = _fields(
     seats=_each("label model", role=_fields("id name card")),
     turns=_each(
         "id round seat model provider answered_by status text cut_off peer_order unsourced_links",
-        searches=_each("query status", sources=_each("title url content")),
+        searches=_each("tool query status", sources=_each("title url content")),
         passages=_each("id start end"),
         critique=_fields(
             "refrain position moved_by",
@@ -97,6 +98,7 @@ def remove_operators_details(run: Run) -> None:
     """Say that something failed, and never why. Doing it twice changes nothing more."""
     run.error = _FAILED_RUN if run.error else None
     run.notices = public_notices(run)
+    run.stages = stages_of(run)
     for turn in run.turns:
         turn.error = _FAILED_TURN if turn.status == "failed" else None
         turn.answered_by = _public_model(turn.answered_by, turn.model)

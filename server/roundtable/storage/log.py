@@ -9,8 +9,10 @@ from roundtable_schemas.events import (
     Event,
     RunContinued,
     RunFinished,
+    RunQueued,
     RunResumed,
     RunWaiting,
+    StagesChanged,
 )
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 
@@ -42,11 +44,6 @@ class RunLog:
         return self.run.status in ACTIVE_STATUSES
 
     @property
-    def retries(self) -> int:
-        """How often it has ended, so for an active run how often it has been retried."""
-        return sum(isinstance(entry.event, RunFinished) for entry in self.entries)
-
-    @property
     def calls_settled(self) -> int:
         """How many calls were made before it last ended or waited."""
         ends: tuple[type[Event], ...] = (RunFinished, RunWaiting)
@@ -61,7 +58,10 @@ class RunLog:
 
     @property
     def just_reopened(self) -> bool:
-        return any(isinstance(last.event, RunResumed | RunContinued) for last in self.entries[-1:])
+        """Whether it has been continued or retried, and no job has worked on it since."""
+        events = (entry.event for entry in reversed(self.entries))
+        last = next((e for e in events if not isinstance(e, StagesChanged | RunQueued)), None)
+        return isinstance(last, RunResumed | RunContinued)
 
     @property
     def seq(self) -> int:

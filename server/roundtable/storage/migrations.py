@@ -62,6 +62,8 @@ async def _install_queue(connection: AsyncConnection) -> None:
     queries = Queries(AsyncpgDriver(driver))
     if await queries.has_table(queries.qbe.settings.queue_table):
         await queries.upgrade()
+        # Earlier releases had an entrypoint for each process. The sweep enqueues their runs again.
+        await connection.execute(text("DELETE FROM pgqueuer WHERE entrypoint LIKE 'run:%'"))
     else:
         await queries.install(create_schema=False)
 

@@ -11,6 +11,8 @@ from functools import lru_cache
 
 from pydantic import TypeAdapter
 
+from roundtable.protocols.debate import add_missing_keys
+from roundtable.protocols.stages import stages_of
 from roundtable.reducer import apply
 from roundtable.storage.log import Entry, RunLog
 from roundtable.storage.tables import RunRow
@@ -25,8 +27,8 @@ Stored = tuple[int, int, str]
 
 SEATS = TypeAdapter(list[Seat])
 ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
-SUPERSEDED = ('{"type":"turn.started"', '{"type":"turn.search"')
-"""How the events begin that a run which has ended can do without: `turn.finished` repeats them."""
+SUPERSEDED = ('{"type":"turn.started"', '{"type":"turn.search"', '{"type":"stages.changed"')
+"""The beginnings of events that a run which has ended does not need. Later events imply them."""
 
 DAMAGED = Failure(
     code="RUN_DAMAGED",
@@ -50,7 +52,7 @@ def intact_run(row: RunRow, data: Iterable[str]) -> Run | None:
             apply(run, event)
     except _UNREADABLE:
         return None
-    _sort_turns(run)
+    _complete(run)
     return None if run.error and run.error.code == DAMAGED.code else run
 
 
@@ -66,12 +68,12 @@ def restored_log(row: RunRow, stored: Sequence[Stored]) -> RunLog:
         if not (catch_up(log, [(epoch, seq, data)]) or (ended and data.startswith(SUPERSEDED))):
             _complain(row.id, f"event {seq}")
             log.damaged = True
-    _sort_turns(log.run)
     if log.damaged or (log.run.error and log.run.error.code == DAMAGED.code):
         if stored and stored[-1][1] > row.seq:
             # Events that were saved after the row was read would contradict its status.
             return restored_log(row, [each for each in stored if each[1] <= row.seq])
         _salvage(log, row)
+    _complete(log.run)
     return log
 
 
@@ -97,6 +99,7 @@ def _salvage(log: RunLog, row: RunRow) -> None:
     seated = {turn.seat: Seat(label=turn.seat, model=turn.model) for turn in run.turns}
     run.seats = run.seats or [*seated.values()]
     run.notices.append(_INCOMPLETE)
+    run.stages = []
 
     # The lost event may be the one that set the status, so the row's is taken.
     last: events.Event
@@ -119,9 +122,11 @@ def _opening(row: RunRow) -> Run:
     return Run(**asked, **json.loads(row.options), seats=SEATS.validate_json(row.seats))
 
 
-def _sort_turns(run: Run) -> None:
-    """Without `turn.started`, they are in the order in which they finished."""
+def _complete(run: Run) -> None:
+    """Make up for events that were skipped, or that an earlier release did not have."""
     run.turns.sort(key=lambda turn: (len(turn.id), turn.id))
+    add_missing_keys(run)
+    run.stages = run.stages or stages_of(run)
 
 
 @lru_cache(1024)

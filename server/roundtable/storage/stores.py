@@ -3,17 +3,26 @@ from roundtable.storage.chats import ChatStore
 from roundtable.storage.compactions import CompactionStore
 from roundtable.storage.database import Database
 from roundtable.storage.decisions import DecisionStore
+from roundtable.storage.leases import LeaseStore
 from roundtable.storage.runs import RunStore
 from roundtable.storage.traces import TraceStore
+from roundtable.storage.writer import Writer
 
 
 class Stores:
     """The chats and runs of one database."""
 
-    def __init__(self, database: Database, holder: str, *, is_saved: bool) -> None:
+    def __init__(
+        self, database: Database, holder: str, *, is_saved: bool, is_queued: bool = False
+    ) -> None:
+        self.is_saved = is_saved
+        self.is_queued = is_queued
+        """Whether its runs go to the shared queue, and not straight to this process's worker."""
         self.database = database
         self.chats = ChatStore(database)
-        self.runs = RunStore(database, holder, is_saved=is_saved)
+        self.runs = RunStore(database, None if is_queued else holder)
+        self.leases = LeaseStore(database, self.runs, holder)
+        self.writer = Writer(database)
         self.attachments = AttachmentStore(database)
         self.compactions = CompactionStore(database)
         self.decisions = DecisionStore(database)

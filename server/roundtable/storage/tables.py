@@ -137,9 +137,10 @@ class RunRow(SQLModel, table=True):
     """Goes up each time a job takes the run. A job with an older one can no longer write."""
     seq: int = 0
     heartbeat_at: datetime = Field(default_factory=now)
+    """When it was last saved, or else when it joined the queue."""
     holder: str | None = None
-    """The process whose job has it, or is about to. None once it is handed over."""
-    claims: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """The process that has its lease, or is about to take it. None while it is free to take."""
+    leases: int = Field(default=0, sa_column_kwargs={"name": "claims", "server_default": "0"})
     """How many jobs in a row have taken it without finishing a call."""
     reservation_id: str | None = None
 

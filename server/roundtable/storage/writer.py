@@ -13,6 +13,7 @@ from roundtable.errors import DatabaseAway
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database, insert_missing
 from roundtable.storage.log import Entry
+from roundtable.storage.queue import notify
 from roundtable.storage.tables import EventRow, PartRow, RunRow, TraceRow
 from roundtable.storage.traces import TraceBatch
 from roundtable_schemas import events
@@ -30,7 +31,7 @@ _FENCE = (
         col(RunRow.id).in_(bindparam("ids", expanding=True)),
         tuple_(col(RunRow.id), col(RunRow.epoch)).in_(bindparam("held", expanding=True)),
     )
-    .values(heartbeat_at=bindparam("now"), holder=bindparam("me"))
+    .values(heartbeat_at=bindparam("now"))
     .returning(col(RunRow.id), col(RunRow.epoch), col(RunRow.stop))
 )
 _ADVANCE = (
@@ -39,7 +40,7 @@ _ADVANCE = (
     .values(
         seq=bindparam("last"),
         status=bindparam("state"),
-        claims=case((bindparam("advanced"), 0), else_=col(RunRow.claims)),
+        leases=case((bindparam("advanced"), 0), else_=col(RunRow.leases)),
     )
 )
 _DROP_DELTAS = delete(EventRow).where(
@@ -71,12 +72,11 @@ class _Waiting:
 
 
 class Writer:
-    def __init__(self, database: Database, holder: str) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._holder = holder
         self._waiting: list[_Waiting] = []
         self._writing: asyncio.Task[None] | None = None
-        self._crowd = 0.0
+        self._usual_batch = 0.0
 
     async def write(self, save: Save) -> bool:
         """Returns whether Stop was asked for. Raises `RunLost` unless the epoch still holds."""
@@ -90,9 +90,11 @@ class Writer:
             batch, self._waiting = self._waiting[:MOST_AT_ONCE], self._waiting[MOST_AT_ONCE:]
             await self._settle(batch)
             # With many jobs about, a short rest gathers their saves. One job alone never waits.
-            self._crowd = max(len(batch), self._crowd * 0.9)
-            if self._crowd > 2:
-                await asyncio.sleep(min(self._crowd * REST_PER_JOB_SECONDS, LONGEST_REST_SECONDS))
+            self._usual_batch = max(len(batch), self._usual_batch * 0.9)
+            if self._usual_batch > 2:
+                await asyncio.sleep(
+                    min(self._usual_batch * REST_PER_JOB_SECONDS, LONGEST_REST_SECONDS)
+                )
 
     async def _settle(self, batch: list[_Waiting]) -> None:
         try:
@@ -101,7 +103,7 @@ class Writer:
         except Exception as error:
             for waiting in batch:
                 if len(batch) > 1 and not isinstance(error, DatabaseAway):
-                    # One run's bad row must not sink the others.
+                    # One run's bad row must not fail the saves of the others.
                     await self._settle([waiting])
                 elif not waiting.outcome.done():
                     waiting.outcome.set_exception(error)
@@ -114,9 +116,9 @@ class Writer:
 
     def _commit(self, session: Session, saves: list[Save]) -> dict[tuple[str, int], bool]:
         connection = session.connection()
-        claims = [(save.run_id, save.epoch) for save in saves]
-        ids = [run_id for run_id, _ in claims]
-        fence = {"ids": ids, "held": claims, "now": now(), "me": self._holder}
+        epochs = [(save.run_id, save.epoch) for save in saves]
+        ids = [run_id for run_id, _ in epochs]
+        fence = {"ids": ids, "held": epochs, "now": now()}
         stops = {(id_, epoch): stop for id_, epoch, stop in connection.execute(_FENCE, fence)}
 
         held = [save for save in saves if (save.run_id, save.epoch) in stops and save.entries]
@@ -128,6 +130,7 @@ class Writer:
             needless += ({"run": save.run_id, "of": each} for each in replaced if not save.damaged)
         if held:
             connection.execute(_ADVANCE, [*map(_advance, held)])
+            notify(connection, [save.run_id for save in held])
         if needless:
             connection.execute(_DROP_DELTAS, needless)
         insert_missing(connection, EventRow, rows)

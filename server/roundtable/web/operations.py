@@ -31,8 +31,8 @@ async def readyz(state: State) -> dict[str, str]:
             await asyncio.wait_for(asyncio.shield(check()), READY_SECONDS)
     except TimeoutError:
         raise DatabaseAway from None
-    queue = services.dispatcher.queue
-    if services.runner.closing or not (queue and queue.connected):
+    live = services.worker.live
+    if live.closing or (services.queue and not live.is_notified):
         raise Unavailable("The server is starting or stopping.", code="NOT_READY", retry_after=1)
     return {"status": "ready"}
 

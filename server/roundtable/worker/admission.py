@@ -1,67 +1,50 @@
 """How many runs this process holds at once. The rest wait in order, and then are refused."""
 
 import asyncio
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from roundtable.errors import TooMany
-
-RETRY_AFTER_SECONDS = 10
-EXPECTED_FOR_SECONDS = 60
+from roundtable.errors import ServerBusy
 
 
 class Place:
-    def __init__(self, line: list["Place"]) -> None:
+    def __init__(self, admission: "Admission") -> None:
+        self.admission = admission
         self.admitted = asyncio.Event()
-        self._line = line
-
-    @property
-    def position(self) -> int:
-        return self._line.index(self) + 1
 
 
 class Admission:
     def __init__(self, most_running: int, most_queued: int) -> None:
         self.running = 0
+        self.line: list[Place] = []
+        self.most_running = most_running
         self.capacity = most_running + most_queued
-        self._most_running = most_running
-        self._line: list[Place] = []
-        self._expected: dict[str, float] = {}
-
-    @property
-    def queued(self) -> int:
-        return len(self._line)
-
-    def has_room(self) -> bool:
-        if self.running + self.queued + len(self._expected) >= self.capacity:
-            # One that was deleted on its way here never comes.
-            since = time.monotonic() - EXPECTED_FOR_SECONDS
-            self._expected = {id_: at for id_, at in self._expected.items() if at > since}
-        return self.running + self.queued + len(self._expected) < self.capacity
+        self._expected: set[str] = set()
 
     def expect(self, run_id: str) -> None:
         """Count a run from now until its job enters, so that a burst cannot pass the limit."""
-        if not self.has_room():
-            message = "The server is busy, and its queue is full. Try again shortly."
-            raise TooMany(message, code="SERVER_BUSY", retry_after=RETRY_AFTER_SECONDS)
-        self._expected[run_id] = time.monotonic()
+        if self.running + len(self.line) + len(self._expected) >= self.capacity:
+            raise ServerBusy
+        self._expected.add(run_id)
 
     def forget(self, run_id: str) -> None:
-        self._expected.pop(run_id, None)
+        self._expected.discard(run_id)
 
-    def enter(self, run_id: str) -> Place:
+    @contextmanager
+    def enter(self, run_id: str) -> Iterator[Place]:
         self.forget(run_id)
-        self._line.append(place := Place(self._line))
+        self.line.append(place := Place(self))
         self._admit()
-        return place
-
-    def leave(self, place: Place) -> None:
-        if place.admitted.is_set():
-            self.running -= 1
-        else:
-            self._line.remove(place)
-        self._admit()
+        try:
+            yield place
+        finally:
+            if place.admitted.is_set():
+                self.running -= 1
+            else:
+                self.line.remove(place)
+            self._admit()
 
     def _admit(self) -> None:
-        while self._line and self.running < self._most_running:
+        while self.line and self.running < self.most_running:
             self.running += 1
-            self._line.pop(0).admitted.set()
+            self.line.pop(0).admitted.set()

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from roundtable.council.deliberation import has_quorum
+from roundtable.protocols.registry import PROTOCOLS
+from roundtable.protocols.steps import Done, has_result
 from roundtable.storage.columns import now
 from roundtable.storage.log import RunLog
 from roundtable.storage.restoring import DAMAGED, stopped
@@ -34,19 +35,19 @@ def last_events(
         for turn in run.turns
         if turn.status == "streaming"
     ]
-    has_result = run.conclusion is not None or run.brief is not None
     # A brief outlives a Stop during its support check.
-    was_stopped = stop_asked and (cut_short or not has_result)
+    was_stopped = stop_asked and (cut_short or not has_result(run))
     status: Literal["completed", "stopped", "failed"] = (
-        "stopped" if was_stopped else "completed" if has_result else "failed"
+        "stopped" if was_stopped else "completed" if has_result(run) else "failed"
     )
 
-    retryable = not has_result and has_quorum(run)
-    if retryable and log.retries >= limits.MAX_RETRIES:
+    retried = run.model_copy(update={"retries": run.retries + 1})
+    retryable = not isinstance(PROTOCOLS[run.protocol].next(retried), Done)
+    if retryable and run.retries >= limits.MAX_RETRIES:
         retryable = False
         failure = failure and failure.model_copy(update={"remedy": _NO_RETRY_LEFT})
 
-    draft = None if has_result else _longest_draft(log)
+    draft = None if has_result(run) else _longest_draft(log)
     if draft and draft.organizer != run.organizer:
         # Readers show the draft under the run's `organizer`, which only this event sets.
         closing.append(events.ResultStarted(organizer=draft.organizer))
@@ -60,7 +61,7 @@ def last_events(
 
 
 def _longest_draft(log: RunLog) -> Draft | None:
-    """Of all organizers and retries, so that a try which gets less far costs the reader nothing."""
+    """The longest of all organizers and retries. A shorter, later try must not replace it."""
     drafts: list[tuple[list[str], str]] = []
     writing = None
     for event in (entry.event for entry in log.entries):

@@ -9,12 +9,14 @@ from roundtable.errors import DatabaseAway
 from roundtable.storage.log import Entry, RunLog
 from roundtable.storage.restoring import catch_up
 from roundtable.storage.runs import RunStore
-from roundtable.worker.runner import Runner
+from roundtable.worker.live import LiveRuns, wait_at_most
 
 HEARTBEAT_SECONDS = 15.0
 POLL_SECONDS = 0.25
 WAITING_POLL_SECONDS = 1.0
 """A run may wait for hours, with a tab open on it."""
+NOTIFIED_POLL_SECONDS = 2.0
+"""Only in case a notification is lost, or the run is deleted."""
 MOST_AT_ONCE = 50
 
 
@@ -29,7 +31,7 @@ Update = Snapshot | Entry
 
 
 async def follow(
-    runner: Runner, store: RunStore, log: RunLog, last_event_id: str | None
+    live: LiveRuns, store: RunStore, log: RunLog, last_event_id: str | None
 ) -> AsyncGenerator[Sequence[Update]]:
     """Yield what comes after `last_event_id`, or a snapshot and the rest, to the run's end.
 
@@ -37,12 +39,14 @@ async def follow(
     """
     clock = asyncio.get_running_loop().time
     run_id, job, index = log.run.id, None, None
-    if log.active and not runner.job(run_id):
-        # It may be that of a job which has just left, and then other readers have it too.
+    if log.active and not live.jobs.get(run_id):
+        # It may belong to a job that has just ended, in which case other readers share it.
         log = log.copy()
     heartbeat_at = clock() + HEARTBEAT_SECONDS
+    # Set, because events may have been saved since `log` was read.
+    (signal := asyncio.Event()).set()
     while True:
-        if job is None and (job := runner.job(run_id)):
+        if job is None and (job := live.jobs.get(run_id)):
             # From here on the events come from memory. The reader's place is found again.
             last_event_id = last_event_id if index is None else log.id_before(index)
             log, index = job.log, None
@@ -54,17 +58,19 @@ async def follow(
             batch = log.entries[index : index + MOST_AT_ONCE]
             index += len(batch)
             yield batch
-        elif not log.active or (runner.closing and (job is None or job.over)):
+        elif not log.active or (live.closing and (job is None or job.over)):
             return
         elif clock() >= heartbeat_at:
             heartbeat_at = clock() + HEARTBEAT_SECONDS
             yield []
         elif job is None:
             rest = WAITING_POLL_SECONDS if log.run.status == "waiting" else POLL_SECONDS
-            if not await runner.arrival(run_id, rest) and not await _poll(store, log):
+            await wait_at_most(NOTIFIED_POLL_SECONDS if live.is_notified else rest, signal)
+            signal = live.signal(run_id)
+            if run_id not in live.jobs and not await _poll(store, log):
                 return
         elif job.over and log.run.status == "waiting":
-            # Each reader now catches up for itself, and the job's log is theirs in common.
+            # From now on each reader appends to its log, so each needs its own copy.
             job, log = None, log.copy()
         elif job.over:
             # It has lost the run. What it had not saved is void, so the reader must start afresh.

@@ -10,9 +10,10 @@ from filelock import FileLock, Timeout
 
 from roundtable.settings import Settings
 from roundtable.storage.columns import is_id, new_id, now
+from roundtable.storage.leases import AtWork
 
 
-@dataclass(frozen=True)
+@dataclass
 class Holder:
     """This process."""
 
@@ -20,15 +21,18 @@ class Holder:
     locks: Path | None
     """Over SQLite, each process locks a file here for as long as it lives."""
     patience: timedelta
+    watching_since: datetime | None = None
+    """When it last connected to the queue. After an outage every heartbeat is old, so each holder
+    gets its full time from then on."""
 
-    def is_gone(self, other: str | None, heartbeat_at: datetime, watching_since: datetime) -> bool:
-        if not other:
+    def may_take(self, run: AtWork) -> bool:
+        if run.holder is None or run.holder == self.id:
             return True
         if self.locks is None:
-            # After an outage every heartbeat is old, and each holder gets its time to come back.
-            return max(heartbeat_at, watching_since) < now() - self.patience
+            last_sign = max(run.heartbeat_at, self.watching_since or run.heartbeat_at)
+            return last_sign < now() - self.patience
         # The system frees a lock at once when its process dies, and never while it merely sleeps.
-        return not is_id(other) or _remove_if_free(self.locks / other)
+        return not is_id(run.holder) or _remove_if_free(self.locks / run.holder)
 
 
 @contextmanager
@@ -39,7 +43,7 @@ def this_process(settings: Settings) -> Iterator[Holder]:
         return
     locks = settings.data_dir / "holders"
     locks.mkdir(exist_ok=True)
-    # In turns, so that nobody's file is cleared away between its making and its locking.
+    # One process at a time, or a new file could be removed before its maker has locked it.
     with FileLock(locks.with_suffix(".lock")):
         for left_behind in locks.iterdir():
             _remove_if_free(left_behind)

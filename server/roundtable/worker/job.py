@@ -1,25 +1,27 @@
-"""One job holds one run: it does the work, numbers the events and saves them."""
+"""One job holds one run: it numbers the events of the work, saves them and settles the hits."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from typing import Any
 
 from roundtable.calls import Exchange
 from roundtable.council.attempt import Attempt
-from roundtable.council.deliberation import Halt
 from roundtable.errors import DatabaseAway
+from roundtable.protocols.stages import stage_changes
+from roundtable.protocols.steps import Done
+from roundtable.reducer import applied
+from roundtable.storage.leases import Lease
 from roundtable.storage.ledger import Reservation
 from roundtable.storage.log import Entry
-from roundtable.storage.runs import Claim, RunStore
+from roundtable.storage.stores import Stores
 from roundtable.storage.traces import TraceBatch
 from roundtable.storage.writer import RunLost, Save
-from roundtable.worker.admission import Admission
+from roundtable.worker.admission import Place
 from roundtable.worker.ending import last_events
-from roundtable_schemas.events import CallFinished, Event, RunFinished, RunWaiting, TurnFinished
-from roundtable_schemas.runs import Run, RunStatus
+from roundtable_schemas import events
+from roundtable_schemas.runs import Gate, Run
 from roundtable_schemas.turns import Failure
 
 logger = logging.getLogger(__name__)
@@ -32,8 +34,8 @@ PARTING_PATIENCE_SECONDS = 3
 _PAST_THE_BEAT = 0.002
 DELTA_SECONDS = (0.04, 0.3)
 DELTA_SECONDS_PER_RUN = 0.004
-
-Work = Callable[["Job"], Coroutine[Any, Any, Halt]]
+MAX_LEASES_WITHOUT_PROGRESS = 8
+SHOW_POSITION_EVERY_SECONDS = 1
 
 _ASK_AGAIN = "Finished turns are kept. Retry the result if that is offered, or ask again."
 INTERRUPTED = Failure(
@@ -42,37 +44,43 @@ INTERRUPTED = Failure(
 _CRASHED = Failure(
     code="INTERNAL_ERROR", message="The run hit an error in the server.", remedy=_ASK_AGAIN
 )
+_KEEPS_CRASHING = Failure(
+    code="INTERRUPTED",
+    message=f"The server died under this run {MAX_LEASES_WITHOUT_PROGRESS} times in a row.",
+    remedy=_ASK_AGAIN,
+)
 
 
 class Job:
     def __init__(
-        self,
-        store: RunStore,
-        claim: Claim,
-        reservation: Reservation,
-        admission: Admission,
-        *,
-        durable: bool,
+        self, stores: Stores, lease: Lease, reservation: Reservation, place: Place, *, durable: bool
     ) -> None:
-        self.log = claim.log
+        self.stores = stores
+        self.log = log = lease.log
+        self.number = lease.row.number
+        self.attempt = Attempt(log.calls_settled)
         self.over = False
         self.for_operator = False
-        self.number = claim.number
-        self.attempt = Attempt(claim.log.calls_settled)
-        self._store = store
+        keeps_crashing = lease.row.leases > MAX_LEASES_WITHOUT_PROGRESS
+        self.goes_on = not (lease.row.stop or log.damaged or keeps_crashing)
+        """If not, the job only ends the run."""
+        reopened = lease.row.leases == 1 and log.just_reopened
+        self.is_resumed = self.goes_on and bool(log.run.turns) and not reopened
         self._durable = durable
-        self._admission = admission
+        self._place = place
         self._reservation = reservation
-        self._epoch = claim.epoch
-        self._stop_asked = claim.stop
+        self._epoch = lease.row.epoch
+        self._stop_asked = lease.row.stop
         self._interrupted = False
         self._saved = len(self.log.entries)
         self._traces = TraceBatch(self.run.chat_id, self.run.id)
         self._cut_short = False
-        self._work: asyncio.Task[Halt] | None = None
+        self._work: asyncio.Task[Gate | Done] | None = None
         self._saving = asyncio.Lock()
         self._wake = asyncio.Event()
         self._news = asyncio.Event()
+        if self.goes_on:
+            self._show_place()
 
     @property
     def run(self) -> Run:
@@ -82,15 +90,33 @@ class Job:
     def delta_seconds(self) -> float:
         """A busy server sends text in larger pieces, since each costs the same."""
         shortest, longest = DELTA_SECONDS
-        return min(max(self._admission.running * DELTA_SECONDS_PER_RUN, shortest), longest)
+        return min(max(self._place.admission.running * DELTA_SECONDS_PER_RUN, shortest), longest)
 
-    def move_to(self, saved: RunStore) -> None:
-        """For a guest's chat that is claimed in mid-run."""
-        self._store, self._durable = saved, True
+    def move_to(self, saved: Stores) -> None:
+        """For a guest's chat that is saved in mid-run."""
+        self.stores, self._durable = saved, True
 
-    def emit(self, event: Event) -> None:
-        self._publish(self._entry(event))
-        if isinstance(event, TurnFinished | CallFinished):
+    async def wait_for_room(self) -> None:
+        while self.run.queue_position:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._place.admitted.wait(), SHOW_POSITION_EVERY_SECONDS)
+            self._show_place()
+
+    def _show_place(self) -> None:
+        if not self._place.admitted.is_set():
+            position = self._place.admission.line.index(self._place) + 1
+            if position != self.run.queue_position:
+                self.emit(events.RunQueued(position=position))
+        elif not any(isinstance(entry.event, events.RunStarted) for entry in self.log.entries):
+            self.emit(events.RunStarted())
+        elif self.run.status == "queued" or not self.log.just_reopened:
+            self.emit(events.RunResumed())
+
+    def emit(self, event: events.Event) -> None:
+        self._publish(self._entries([event]))
+        if not isinstance(event, events.Delta):
+            self._publish(self._entries(stage_changes(self.run)))
+        if isinstance(event, events.TurnFinished | events.CallFinished):
             self._wake.set()
 
     def keep(self, exchange: Exchange) -> None:
@@ -123,20 +149,23 @@ class Job:
             self.attempt.goes_on_elsewhere = self._durable and not self._stop_asked
             self._work.cancel()
 
-    async def carry_out(self, work: Work) -> None:
-        """Do `work`, and end the run, leave it waiting or hand it over."""
+    async def supervise(self, work: asyncio.Task[Gate | Done] | None, *, interrupted: bool) -> None:
+        """Keep saving while `work` runs. Then end the run, leave it waiting or hand it over."""
+        self._work = work
+        if interrupted:
+            self.interrupt()
         try:
-            halt = await self._supervise(work)
+            halt = await self._save_during(work) if work else Done(_KEEPS_CRASHING)
             if self.attempt.goes_on_elsewhere:
                 await self._save()
-                await self._store.hand_over(self.run.id, self._epoch)
-            elif isinstance(halt, RunWaiting):
-                await self._save(halt)
+                await self.stores.leases.release(self.run.id, self._epoch)
+            elif isinstance(halt, Gate):
+                await self._save(events.RunWaiting(after_round=halt.after_round, gate=halt))
                 # A Stop that came just before found the run at work, and left it to this job.
                 if self._stop_asked:
                     await self._finish(None)
             else:
-                await self._finish(halt)
+                await self._finish(halt.failure)
         except RunLost:
             logger.info("A run was deleted or taken over, so its job has ended.")
             await self._pay_if_deleted()
@@ -149,21 +178,16 @@ class Job:
     async def _pay_if_deleted(self) -> None:
         """Deleting a chat must not make its calls free. A successor settles for itself."""
         with suppress(DatabaseAway):
-            if await self._store.number(self.run.id) is None:
+            if await self.stores.runs.number(self.run.id) is None:
                 async with self._saving:
                     await self._settle(release=True)
 
-    async def _supervise(self, work: Work) -> Halt:
-        if self._stop_asked or self.log.damaged:
-            return None
+    async def _save_during(self, task: asyncio.Task[Gate | Done]) -> Gate | Done:
         loop = asyncio.get_running_loop()
-        task = self._work = asyncio.create_task(work(self))
-        if self._interrupted:
-            self._cancel_work()
         task.add_done_callback(lambda _: self._wake.set())
         try:
             while True:
-                # On the clock's own beat, so that all jobs' saves share a commit.
+                # All jobs wake at the same multiples of the period, so they share a commit.
                 beat = SAVE_EVERY_SECONDS - loop.time() % SAVE_EVERY_SECONDS
                 timer = loop.call_later(beat + _PAST_THE_BEAT, self._wake.set)
                 await self._wake.wait()
@@ -178,12 +202,12 @@ class Job:
             await asyncio.wait([task])
         if task.cancelled():
             self._cut_short = True
-            return INTERRUPTED
+            return Done(INTERRUPTED)
         if isinstance(error := task.exception(), RunLost):
             raise error
         if error:
             logger.error("A run crashed.", exc_info=error)
-            return _CRASHED
+            return Done(_CRASHED)
         return task.result()
 
     async def _finish(self, failure: Failure | None) -> None:
@@ -195,23 +219,24 @@ class Job:
         # Saved before it is shown: whoever sees the end may ask the next question at once.
         await self._save(finished)
 
-    async def _save(self, ending: RunFinished | RunWaiting | None = None) -> None:
+    async def _save(self, ending: events.RunFinished | events.RunWaiting | None = None) -> None:
         async with self._saving:
-            last = [self._entry(ending)] if ending else []
-            entries = self.log.entries[self._saved :] + last
-            status = _status_after(ending) if ending else self.run.status
+            after = applied(self.run, ending) if ending else self.run
+            # A stream closes on the ending, so the stages that it leads to go before it.
+            last = self._entries([*stage_changes(after), ending]) if ending else []
+            entries, status = self.log.entries[self._saved :] + last, after.status
             traces = self._traces.unsaved()
             save = Save(self.run.id, self._epoch, entries, traces, status, self.log.damaged)
             began = time.monotonic()
             while True:
-                store = self._store
+                stores = self.stores
                 try:
-                    stop = await store.writer.write(save)
+                    stop = await stores.writer.write(save)
                     # After the fence, so that a job which has lost its run settles nothing.
                     await self._settle(release=ending is not None)
                     break
                 except RunLost:
-                    if store is self._store:
+                    if stores is self.stores:
                         raise
                 except DatabaseAway:
                     patience = (
@@ -222,8 +247,7 @@ class Job:
                     await asyncio.sleep(SAVE_EVERY_SECONDS)
             self._saved += len(entries)
             self._traces.forget(save.traces)
-            for entry in last:
-                self._publish(entry)
+            self._publish(last)
             if stop:
                 self.stop()
 
@@ -233,32 +257,19 @@ class Job:
         if self._reservation.lapsed and not self._durable:
             # Its hits may have gone to another run meanwhile.
             self.interrupt()
-        calls = self.run.calls[self.attempt.first_call :]
-        # Calls under way count as spent until they prove free, in case this process dies first.
-        finished = {call.turn_id or call.purpose for call in calls}
-        under_way = set() if release else self._being_called() - finished
-        spent = sum(call.hit for call in calls) + len(under_way)
         # The ledger's outage must not keep a guest's turns from their own store.
-        with nullcontext() if self._store.is_saved else suppress(DatabaseAway):
-            await self._reservation.settle(spent, release=release)
+        with nullcontext() if self.stores.is_saved else suppress(DatabaseAway):
+            await self._reservation.settle(self.attempt.hits(self.run), release=release)
 
-    def _being_called(self) -> set[str]:
-        """Turn IDs, or else the purpose of the call."""
-        if self.run.organizer:
-            return {"check" if self.run.checker else "result"}
-        return {turn.id for turn in self.run.turns if turn.status == "streaming"}
+    def _entries(self, new: Sequence[events.Event]) -> list[Entry]:
+        numbered = enumerate(new, self.log.seq + 1)
+        return [Entry(self._epoch, seq, each, each.model_dump_json()) for seq, each in numbered]
 
-    def _entry(self, event: Event) -> Entry:
-        return Entry(self._epoch, self.log.seq + 1, event, event.model_dump_json())
-
-    def _publish(self, entry: Entry) -> None:
-        self.log.append(entry)
-        self._tell_readers()
+    def _publish(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            self.log.append(entry)
+            self._tell_readers()
 
     def _tell_readers(self) -> None:
         self._news.set()
         self._news.clear()
-
-
-def _status_after(ending: RunFinished | RunWaiting) -> RunStatus:
-    return ending.status if isinstance(ending, RunFinished) else "waiting"

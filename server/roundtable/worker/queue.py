@@ -1,168 +1,141 @@
-"""The jobs of saved runs: PgQueuer, in PostgreSQL or in memory.
+"""The queue of saved runs on PostgreSQL: one PgQueuer entrypoint that all workers share.
 
-Each process has an entrypoint of its own. The one that accepts or adopts a run has counted it in,
-and has its reader, so that is where its job should go.
-
-The run's row is the truth, and a job is only a summons. One that is lost is made again by the
-sweep, and one too many does nothing.
+A job lives for as long as its run is queued or running. PgQueuer hands the job of a silent worker
+to another, but does not check who owns a job. So the run's lease decides who works, and a job that
+cannot get the lease goes back into the queue.
 """
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from datetime import datetime, timedelta
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
 
-from pgqueuer import InMemoryQueries, Job, PgQueuer, Queries
+from pgqueuer import AsyncpgDriver, Job, Queries, QueueManager, RetryRequested
 
+from roundtable.errors import DatabaseAway
 from roundtable.storage.columns import now
-from roundtable.storage.database import Database
-from roundtable.storage.runs import Active, RunStore
-from roundtable.worker.holders import Holder
-from roundtable.worker.runner import Runner
+from roundtable.storage.queue import CHANNEL, ENTRYPOINT, WORKER_NAME
+from roundtable.storage.stores import Stores
+from roundtable.worker.live import wait_at_most
+from roundtable.worker.worker import Worker
 
 logger = logging.getLogger(__name__)
 
-SWEEP_EVERY_SECONDS = 1.0
-PRUNE_EVERY_SWEEPS = 60
+TICK = timedelta(seconds=1)
+SHOW_POSITION_AFTER = timedelta(seconds=0.5)
 QUERY_SECONDS = 10
-BATCH = 50
+BATCH = 10
+FULL_WORKER_YIELDS_SECONDS = 0.1
+
+
+class _Rationed(Queries):
+    """PgQueuer's own cap counts neither guests' runs nor ours from before a reconnection."""
+
+    room: Callable[[], int]
+    load: Callable[[], float]
+
+    async def dequeue(self, batch_size: int, *arguments: Any, **options: Any) -> list[Job]:
+        # All workers hear of a job at once. The busier ones ask later, which spreads the runs.
+        await asyncio.sleep(self.load() * FULL_WORKER_YIELDS_SECONDS)
+        room = min(batch_size, self.room())
+        return await super().dequeue(room, *arguments, **options) if room > 0 else []
 
 
 class Queue:
-    def __init__(
-        self,
-        database: Database,
-        store: RunStore,
-        holder: Holder,
-        runner: Runner,
-        take_up: Callable[[str], asyncio.Task[None]],
-    ) -> None:
-        self._database = database
-        self._store = store
-        self._holder = holder
-        self._runner = runner
-        self._take_up = take_up
-        self._queuer: PgQueuer | None = None
+    """Without `takes_runs`, it only wakes this process's readers and keeps the queue in order."""
+
+    def __init__(self, stores: Stores, worker: Worker, *, takes_runs: bool) -> None:
+        self.length = 0
+        self.takes_runs = takes_runs
+        self._stores = stores
+        self._worker = worker
         self._closing = asyncio.Event()
-        self._serving: asyncio.Task[None] | None = None
-
-    @property
-    def connected(self) -> bool:
-        return self._queuer is not None
-
-    def open(self) -> None:
         self._serving = asyncio.create_task(self._keep_serving())
 
     async def aclose(self) -> None:
+        """After the worker's, so that the jobs which it handed over go back into the queue."""
         self._closing.set()
-        if self._serving:
-            await self._serving
-
-    async def summon(self, run_id: str, epoch: int) -> None:
-        """If this fails, the next sweep makes up for it."""
-        with suppress(Exception):
-            if self._queuer:
-                await self._enqueue(self._queuer, run_id, epoch)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._serving, TICK.total_seconds() * 2)
 
     async def _keep_serving(self) -> None:
-        complained = False
+        live, is_first = self._worker.live, True
         while not self._closing.is_set():
+            self._worker.holder.watching_since = now()
             try:
-                async with self._connected() as queuer:
-                    complained = False
-                    await self._serve(queuer)
+                # A connection of its own: PgQueuer listens on it, and loses notices with a pool.
+                async with self._stores.database.own_connection() as connection:
+                    await self._serve(AsyncpgDriver(connection))
             except Exception as error:
-                if not complained:
+                if live.is_notified or is_first:
                     logger.warning("The queue is reconnecting after %s.", type(error).__name__)
-                complained = True
-                await self._rest()
+                live.is_notified = is_first = False
+                await wait_at_most(TICK.total_seconds(), self._closing)
 
-    @asynccontextmanager
-    async def _connected(self) -> AsyncIterator[PgQueuer]:
-        if self._database.is_sqlite:
-            yield PgQueuer.in_memory()
-            return
-        # A connection of its own: PgQueuer listens on it, and loses notices with a pool.
-        async with self._database.own_connection() as connection:
-            yield PgQueuer.from_asyncpg_connection(connection)
-
-    async def _serve(self, queuer: PgQueuer) -> None:
+    async def _serve(self, driver: AsyncpgDriver) -> None:
         """Until closing or an error. The runs that it has taken up go on either way."""
-        leaving = asyncio.create_task(queuer.shutdown.wait())
+        worker, queries = self._worker, _Rationed(driver)
+        await driver.add_listener(CHANNEL, lambda run_id: worker.live.wake(str(run_id)))
+        most = worker.admission.most_running
+        queries.room, queries.load = self._room, lambda: min(len(worker.tasks) / most, 1)
+        manager = QueueManager(queries)
+        leaving: asyncio.Task[object] = asyncio.create_task(manager.shutdown.wait())
+        dequeuing = leaving
 
-        @queuer.entrypoint(_entrypoint(self._holder.id))
+        @manager.entrypoint(ENTRYPOINT)
         async def hold(job: Job) -> None:
-            if job.payload and not self._closing.is_set():
-                holding = self._take_up(job.payload.decode())
-                await asyncio.wait([holding, leaving], return_when=asyncio.FIRST_COMPLETED)
+            await self._hold((job.payload or b"").decode(), leaving)
 
-        dispatching = asyncio.create_task(
-            queuer.qm.run(
-                dequeue_timeout=timedelta(seconds=5),
-                batch_size=BATCH,
-                heartbeat_timeout=self._holder.patience,
-            )
-        )
-        self._queuer = queuer
+        if self.takes_runs:
+            await driver.execute(f"SET application_name = '{WORKER_NAME}{most}'")
+            patience = worker.holder.patience
+            dequeuing = asyncio.create_task(manager.run(TICK, BATCH, heartbeat_timeout=patience))
+        worker.live.is_notified = True
         try:
-            await self._keep_sweeping(queuer, dispatching)
+            await self._keep_order(queries, dequeuing)
         finally:
-            self._queuer = None
-            queuer.shutdown.set()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(dispatching, QUERY_SECONDS)
-        await _prune(queuer, self._holder.id)
+            manager.shutdown.set()
+            await asyncio.wait_for(dequeuing, QUERY_SECONDS)
 
-    async def _keep_sweeping(self, queuer: PgQueuer, dispatching: asyncio.Task[None]) -> None:
-        since, sweeps = now(), 0
-        while not (self._closing.is_set() or dispatching.done()):
-            for run in await self._store.at_work():
-                ours = run.holder == self._holder.id or await self._adopt(queuer, run, since)
-                if ours and not self._runner.is_on(run.id):
-                    await self._enqueue(queuer, run.id, run.epoch)
+    def _room(self) -> int:
+        worker = self._worker
+        if worker.live.closing:
+            return 0
+        # Guests wait in this process's own line, and would take every place that comes free. So
+        # one saved run at a time joins them there.
+        jobs = [worker.live.jobs.get(run_id) for run_id in worker.tasks]
+        waiting = [job for job in jobs if job is None or job.run.queue_position]
+        only_guests_wait = bool(waiting) and all(job and not job.stores.is_saved for job in waiting)
+        return max(worker.admission.most_running - len(jobs), only_guests_wait)
+
+    async def _hold(self, run_id: str, leaving: asyncio.Task[Any]) -> None:
+        if not self._worker.live.closing:
+            holding = self._worker.take_up(self._stores, run_id)
+            await asyncio.wait([holding, leaving], return_when=asyncio.FIRST_COMPLETED)
+        try:
+            at_work = await self._stores.leases.at_work(id=run_id)
+        except DatabaseAway:
+            raise RetryRequested(TICK) from None
+        if at_work:
+            raise RetryRequested(TICK if at_work[0].holder else timedelta())
+
+    async def _keep_order(self, queries: Queries, dequeuing: asyncio.Task[Any]) -> None:
+        worker, leases, sweep_at = self._worker, self._stores.leases, 0.0
+        while not (self._closing.is_set() or dequeuing.done()):
             async with asyncio.timeout(QUERY_SECONDS):
-                # Also how a dead connection is noticed while nothing else is going on.
-                await queuer.qm.queries.queued_work([*queuer.qm.entrypoint_registry])
-                if (sweeps := sweeps + 1) % PRUNE_EVERY_SWEEPS == 0:
-                    await _prune(queuer, self._holder.id)
-            await self._rest()
-
-    async def _adopt(self, queuer: PgQueuer, run: Active, watching_since: datetime) -> bool:
-        admission = self._runner.admission
-        if not self._holder.is_gone(run.holder, run.heartbeat_at, watching_since):
-            return False
-        if self._closing.is_set() or not admission.has_room():
-            return False
-        admission.expect(run.id)
-        if not await self._store.adopt(run):
-            admission.forget(run.id)
-            return False
-        if run.holder:
-            await queuer.qm.queries.clear_queue(_entrypoint(run.holder))
-            await _prune(queuer, run.holder)
-        return True
-
-    async def _enqueue(self, queuer: PgQueuer, run_id: str, epoch: int) -> None:
-        # With the epoch and the holder in the key, no job that is over stands in this one's way.
-        entrypoint = _entrypoint(self._holder.id)
-        key = f"{entrypoint}:{run_id}:{epoch}"
-        async with asyncio.timeout(QUERY_SECONDS):
-            await queuer.qm.queries.enqueue(
-                entrypoint, run_id.encode(), dedupe_key=key, on_conflict="skip"
-            )
-
-    async def _rest(self) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._closing.wait(), SWEEP_EVERY_SECONDS)
-
-
-def _entrypoint(holder: str) -> str:
-    return f"run:{holder}"
-
-
-async def _prune(queuer: PgQueuer, holder: str) -> None:
-    """PgQueuer keeps a line for every job, for ever."""
-    if isinstance(queries := queuer.qm.queries, Queries | InMemoryQueries):
-        await queries.clear_queue_log(_entrypoint(holder))
-        await queries.clear_statistics_log(_entrypoint(holder))
+                # This is how a dead connection is noticed while nothing else is going on.
+                await queries.driver.execute("SELECT 1")
+            if time.monotonic() >= sweep_at:
+                sweep_at = time.monotonic() + worker.holder.patience.total_seconds()
+                # Some runs have no job: an earlier release's, a command's, a guest's once saved.
+                for run in await leases.at_work():
+                    if run.id not in worker.tasks and worker.holder.may_take(run):
+                        await leases.enqueue(run)
+                # PgQueuer would keep a line for every job for ever.
+                await queries.clear_queue_log(ENTRYPOINT)
+                await queries.clear_statistics_log(ENTRYPOINT)
+            self.length = await leases.show_positions(now() - SHOW_POSITION_AFTER)
+            await wait_at_most(TICK.total_seconds(), self._closing)

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import httpx
 
 from roundtable.errors import SetupError
-from roundtable.gateway.loose_json import dig
+from roundtable.loose_json import dig
 from roundtable.settings import Settings
 
 ATTEMPTS_WITHOUT_PROGRESS = 3

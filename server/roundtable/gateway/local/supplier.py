@@ -1,4 +1,4 @@
-"""The local runtime as a source of offers: fetch the models, serve them, keep them up."""
+"""The local runtime as a supplier: fetch the models, serve them, keep them up."""
 
 import asyncio
 import logging
@@ -9,13 +9,15 @@ from pathlib import Path
 from roundtable.calls import CallFailed
 from roundtable.config import Entry
 from roundtable.errors import SetupError
+from roundtable.gateway.completion import ChatCompletions
 from roundtable.gateway.connection import Connection
+from roundtable.gateway.endpoint import Endpoint, TimeLimits
 from roundtable.gateway.local import choice, library
 from roundtable.gateway.local.hub import Hub
 from roundtable.gateway.local.library import LocalModel
 from roundtable.gateway.local.process import Worker
 from roundtable.gateway.local.turnstile import Turnstile
-from roundtable.gateway.offer import Offer, TimeLimits
+from roundtable.gateway.offer import Offer, Supplier
 from roundtable.settings import Settings
 from roundtable_schemas import limits
 from roundtable_schemas.models import Download
@@ -29,12 +31,9 @@ CPU_PATIENCE = 3
 """A CPU takes minutes to read a long prompt, and the batch's other calls stall meanwhile."""
 
 
-class LocalSource:
+class LocalSupplier(Supplier):
     def __init__(self, settings: Settings, time_limits: TimeLimits) -> None:
-        self.offers: list[Offer] = []
-        self.problems: list[Failure] = []
-        self.downloads: list[Download] = []
-        self.preparing = False
+        super().__init__()
         self._settings = settings
         silence = time_limits.first_byte * CPU_PATIENCE
         self._limits = TimeLimits(silence, silence, time_limits.total * CPU_PATIENCE)
@@ -146,7 +145,7 @@ class LocalSource:
             completion_usd_per_1m=0,
             small=library.weights_size(gguf) < SMALL_BELOW_BYTES,
         )
-        return Offer(
+        endpoint = Endpoint(
             entry,
             connection,
             self._limits,
@@ -154,3 +153,4 @@ class LocalSource:
                 name, max(1 / limits.MAX_SEATS, tokens / window)
             ),
         )
+        return ChatCompletions(endpoint).offer()

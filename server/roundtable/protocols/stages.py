@@ -1,0 +1,85 @@
+"""How far a run has come, for any protocol. Clients show this, and derive none of it."""
+
+from roundtable.protocols.registry import PROTOCOLS
+from roundtable.protocols.steps import has_result
+from roundtable_schemas.events import StagesChanged
+from roundtable_schemas.runs import ACTIVE_STATUSES, Run, RunStatus, Stage, StageState
+from roundtable_schemas.turns import Turn
+
+_PRESENT: dict[RunStatus, StageState] = {
+    "queued": "pending",
+    "running": "active",
+    "waiting": "waiting",
+    "completed": "done",
+    "stopped": "stopped",
+    "failed": "failed",
+}
+
+
+def stage_changes(run: Run) -> list[StagesChanged]:
+    """The event that brings `run.stages` up to date, if one is needed."""
+    stages = stages_of(run)
+    return [] if stages == run.stages else [StagesChanged(stages=stages)]
+
+
+def stages_of(run: Run) -> list[Stage]:
+    bounds = PROTOCOLS[run.protocol].bounds(run)
+    reached, present = _reached(run, len(bounds.rounds)), _PRESENT[run.status]
+    ahead: StageState = "pending" if run.status in ACTIVE_STATUSES else "skipped"
+    notices = {notice.code for notice in run.notices}
+
+    stages = []
+    for number, each in enumerate(bounds.rounds):
+        state = _outcome([turn for turn in run.turns if turn.round == number])
+        if number > reached or (number == reached and present != "done"):
+            state = ahead if number > reached else present
+        names = {"name": each.name, "title": each.title, "caption": each.caption}
+        stages.append(Stage(key=f"round-{number}", round=number, state=state, **names))
+
+    state = present if reached == len(bounds.rounds) else ahead
+    if has_result(run) or (run.checker and run.status in ACTIVE_STATUSES):
+        state = "incomplete" if "RESULT_CUT_OFF" in notices else "done"
+        state = "failed" if "NO_CLAIM_ACCEPTED" in notices else state
+    stages.append(_named("result", bounds.result, state))
+
+    # A check can fail before it starts, when its model is not on offer.
+    if "CHECK_FAILED" in notices:
+        stages.append(_named("check", "check", "failed"))
+    elif run.checker and run.brief and present == "done" and "CHECK_INCOMPLETE" in notices:
+        any_verdict = any(item.support != "unchecked" for item in run.brief.items)
+        stages.append(_named("check", "check", "incomplete" if any_verdict else "failed"))
+    elif run.checker:
+        stages.append(_named("check", "check", present))
+    return stages
+
+
+def _named(key: str, noun: str, state: StageState) -> Stage:
+    return Stage(key=key, name=noun.title(), title=noun.title(), caption=f"The {noun}", state=state)
+
+
+def _reached(run: Run, rounds: int) -> int:
+    """A round's number, or `rounds` for the result. A wait belongs to the stage that follows it."""
+    if run.organizer or any(each.to_result for each in run.steering):
+        return rounds
+    if not run.turns:
+        return 0
+    last = max(turn.round for turn in run.turns)
+    none_cut = all(turn.status != "stopped" for turn in run.turns)
+    stopped_in_pause = run.status == "stopped" and run.pause and none_cut
+    continued = any(each.after_round == last for each in run.steering)
+    return last + (run.status == "waiting" or continued or stopped_in_pause)
+
+
+def _outcome(turns: list[Turn]) -> StageState:
+    if not turns:
+        return "skipped"
+    if any(turn.status == "stopped" for turn in turns):
+        return "stopped"
+    if not any(map(_took_part, turns)):
+        return "failed"
+    return "done" if all(_took_part(turn) and not turn.cut_off for turn in turns) else "incomplete"
+
+
+def _took_part(turn: Turn) -> bool:
+    """A seat may have nothing to add to a debate, but it owes an answer of its own."""
+    return turn.status == "completed" or (turn.status == "refrained" and turn.round > 0)

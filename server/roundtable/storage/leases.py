@@ -1,0 +1,108 @@
+"""Which process may write a run. Taking a lease raises the epoch, which fences the last holder."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import bindparam
+from sqlmodel import col, select, update
+
+from roundtable.storage.columns import now
+from roundtable.storage.database import Database
+from roundtable.storage.log import RunLog
+from roundtable.storage.queue import enqueue, notify
+from roundtable.storage.runs import RunStore
+from roundtable.storage.tables import IS_ACTIVE, IS_AT_WORK, EventRow, RunRow
+from roundtable_schemas.events import RunQueued
+
+_HOLDER, _BEAT = col(RunRow.holder), col(RunRow.heartbeat_at)
+# Built once: building a statement costs more than running it, and every run begins with this one.
+_TAKE = (
+    update(RunRow)
+    .filter_by(id=bindparam("run"))
+    .where(
+        IS_AT_WORK, _HOLDER.is_(None) | (bindparam("me") == _HOLDER) | (bindparam("last") == _BEAT)
+    )
+    .values(holder=bindparam("me"), heartbeat_at=bindparam("now"))
+    .values(epoch=RunRow.epoch + 1, leases=RunRow.leases + 1)
+    .returning(RunRow)
+    .execution_options(synchronize_session=False)
+)
+
+
+@dataclass(frozen=True)
+class Lease:
+    row: RunRow
+    log: RunLog
+
+
+class AtWork(NamedTuple):
+    """A run that is queued or running."""
+
+    id: str
+    epoch: int
+    holder: str | None
+    heartbeat_at: datetime
+
+
+class LeaseStore:
+    def __init__(self, database: Database, runs: RunStore, holder: str) -> None:
+        self._database = database
+        self._runs = runs
+        self._holder = holder
+
+    async def take(self, run_id: str, last_heartbeat: datetime | None = None) -> Lease | None:
+        """Succeeds if the run is free or ours, or has saved nothing since `last_heartbeat`."""
+        values = {"run": run_id, "me": self._holder, "now": now(), "last": last_heartbeat}
+        async with self._database.write() as session:
+            row: RunRow | None = (await session.exec(_TAKE, params=values)).scalar()
+        return Lease(row, log) if row and (log := await self._runs.restored(row)) else None
+
+    async def release(self, run_id: str, epoch: int) -> None:
+        ours = update(RunRow).filter_by(id=run_id, epoch=epoch)
+        async with self._database.write() as session:
+            await session.exec(ours.values(holder=None, leases=0))
+
+    async def at_work(self, **which: str) -> list[AtWork]:
+        query = select(RunRow.id, RunRow.epoch, RunRow.holder, RunRow.heartbeat_at)
+        async with self._database.read() as session:
+            return [
+                AtWork(*row)
+                for row in await session.exec(query.where(IS_AT_WORK).filter_by(**which))
+            ]
+
+    async def request_stop(self, run_id: str) -> None:
+        """Only a job can end a run, so one that waits is made free to take."""
+        run = update(RunRow).filter_by(id=run_id)
+        free = {"status": "queued", "leases": 0, "holder": None, "reservation_id": None}
+        async with self._database.write() as session:
+            await session.exec(run.where(IS_ACTIVE).values(stop=True))
+            await session.exec(run.filter_by(status="waiting").values(free))
+
+    async def enqueue(self, run: AtWork) -> None:
+        async with self._database.write() as session:
+            await session.exec(select(1))
+            await enqueue(session, run.id, run.epoch)
+
+    async def show_positions(self, asked_before: datetime) -> int:
+        """Tell the runs that no worker has taken where they stand. Returns how many there are."""
+        last_event = (col(EventRow.run_id) == RunRow.id) & (col(EventRow.seq) == RunRow.seq)
+        line = (
+            select(RunRow.id, RunRow.epoch, RunRow.seq, EventRow.data)
+            .outerjoin(EventRow, last_event)
+            .where(IS_AT_WORK, _HOLDER.is_(None), asked_before > _BEAT)
+            .order_by(_BEAT, col(RunRow.id))
+        )
+        async with self._database.write() as session:
+            rows, moved = (await session.exec(line)).all(), []
+            for position, (id_, epoch, seq, said) in enumerate(rows, 1):
+                if (data := RunQueued(position=position).model_dump_json()) == said:
+                    continue
+                # A worker may have taken it meanwhile, or another process may have told it.
+                unchanged = update(RunRow).filter_by(id=id_, seq=seq, epoch=epoch)
+                if (await session.exec(unchanged.values(seq=seq + 1, status="queued"))).rowcount:
+                    session.add(EventRow(run_id=id_, seq=seq + 1, epoch=epoch, data=data))
+                    moved.append(id_)
+            if moved:
+                await session.run_sync(lambda sync: notify(sync.connection(), moved))
+        return len(rows)

@@ -1,0 +1,40 @@
+"""What a transaction tells other processes on PostgreSQL. They hear it when it commits."""
+
+from collections.abc import Sequence
+
+from pgqueuer import AsyncpgDriver, Queries
+from sqlalchemy import Connection, text
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+ENTRYPOINT = "run"
+CHANNEL = "roundtable_run"
+WORKER_NAME = "roundtable worker with room for "
+"""A worker's connection has this `application_name`, followed by its `ROUNDTABLE_MAX_RUNS`."""
+
+_NOTIFY = text(f"SELECT pg_notify('{CHANNEL}', id) FROM unnest(CAST(:ids AS text[])) AS id")
+_ROOM = text(
+    f"SELECT sum(CAST(substring(application_name FROM '^{WORKER_NAME}([0-9]+)$') AS bigint))"
+    " FROM pg_stat_activity WHERE datname = current_database()"
+)
+
+
+async def enqueue(session: AsyncSession, run_id: str, epoch: int) -> None:
+    """Call it after a first statement, which is what begins the driver's transaction.
+
+    A job holds only the run's ID. The epoch is in its key so that the job of a run's last attempt,
+    which PgQueuer deletes a moment after it ends, is not taken for this one.
+    """
+    raw = await (await session.connection()).get_raw_connection()
+    await Queries(AsyncpgDriver(raw.driver_connection)).enqueue(
+        ENTRYPOINT, run_id.encode(), dedupe_key=f"{run_id}:{epoch}", on_conflict="skip"
+    )
+
+
+def notify(connection: Connection, run_ids: Sequence[str]) -> None:
+    """Wake the readers of runs that have new events."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(_NOTIFY, {"ids": run_ids})
+
+
+async def room_of_all_workers(session: AsyncSession) -> int:
+    return int(await session.scalar(_ROOM) or 0)

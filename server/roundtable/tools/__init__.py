@@ -1,0 +1,1 @@
+"""What a seat can use in the middle of its turn."""

@@ -1,0 +1,53 @@
+"""The interface of a tool."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from roundtable.calls import ToolSpec
+from roundtable_schemas.runs import Notice, Run
+from roundtable_schemas.turns import Source
+
+
+class ToolFailed(Exception):
+    """People and models read the message, so it must not quote a service or a key."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How prompts and notices speak of a tool."""
+
+    noun: str = "tool call"
+    verb: str = "use tools"
+    doing: str = "using tools"
+    feature: str = "tools"
+    tag: str = "tool_results"
+    code: str = "TOOL"
+
+
+class Tool(ABC):
+    spec: ToolSpec
+    wording = Wording()
+    usage = "Call a tool that you were offered, with the arguments that it describes."
+    """What a model is told after a malformed call."""
+    max_query_chars = 2_000
+    ignores_case = False
+    """Whether two queries that differ only in case have the same results."""
+    unavailable: Notice | None = None
+    """Why this server cannot run it, if so."""
+
+    @abstractmethod
+    def is_wanted_by(self, run: Run) -> bool: ...
+
+    @abstractmethod
+    async def run(self, arguments: dict[str, Any]) -> Sequence[Source]:
+        """Raises `ToolFailed`."""
+
+    def query(self, arguments: dict[str, Any]) -> str:
+        """The arguments as the thread shows them, or empty if they are malformed."""
+        return json.dumps(arguments, ensure_ascii=False, sort_keys=True)
+
+    async def aclose(self) -> None:  # noqa: B027
+        """For a tool that holds connections."""
