@@ -25,8 +25,8 @@ from roundtable.council.checker import check_support
 from roundtable.council.prompting import Prompts
 from roundtable.errors import SetupError
 from roundtable.gateway.router import Router
+from roundtable.provenance.assembly import completed
 from roundtable.provenance.passages import quote, split_passages
-from roundtable.provenance.support import has_low_overlap
 from roundtable.runs.unsaved import UnsavedRecord
 from roundtable.settings import load_settings
 from roundtable.storage.columns import new_id, now
@@ -125,7 +125,8 @@ def balanced_accuracy(rows: Sequence[Row], right: Sequence[bool]) -> str:
 
 
 def report_overlap(rows: Sequence[Row]) -> None:
-    warned = [has_low_overlap(item) for item in Batch(rows).brief.items]
+    batch = Batch(rows)
+    warned = [item.low_overlap for item in completed(batch.brief, batch.run.turns, []).items]
     pairs = list(zip(rows, warned, strict=True))
     wrongly = [warning for row, warning in pairs if row.supported]
     right = [row.supported != warning for row, warning in pairs]

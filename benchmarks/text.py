@@ -39,10 +39,10 @@ from roundtable.exports.document import Document, Label, plain
 from roundtable.exports.prose import Place, read_prose
 from roundtable.exports.writers import docx, md, txt
 from roundtable.gateway.reading import MAX_REPLY_CHARS
-from roundtable.provenance.figures import figures_in
-from roundtable.provenance.json_scan import final_object
+from roundtable.provenance.assembly import Output, validated
 from roundtable.provenance.passages import split_passages
-from roundtable.provenance.validator import validate
+from roundtable.provenance.rules_1.figures import figures_in
+from roundtable.provenance.rules_1.json_scan import final_object
 from roundtable.runs.job import DELTA_SECONDS
 from roundtable.thinking import split_thinking
 from roundtable.tokens import Tokenizer
@@ -118,7 +118,8 @@ def _preview(text: str) -> Work:
 def _brief(text: str) -> Work:
     turns, cites = [_turn(text)], ["T1", "T1.1"]
     items = [{"section": "risk", "cites": cites, "text": f"It costs {n}."} for n in range(15)]
-    return lambda: validate("Which?", turns, items)
+    outputs = [Output(json.dumps({"items": items}), cut_off=False)]
+    return lambda: validated("Which?", turns, outputs)
 
 
 def _export(text: str) -> Work:

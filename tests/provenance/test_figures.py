@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from roundtable.provenance.figures import figures_in, first_missing_figure
+from roundtable.provenance.rules_1.figures import figures_in, first_missing_figure
 
 
 @pytest.mark.parametrize(

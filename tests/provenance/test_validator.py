@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roundtable.provenance.merging import merge
-from roundtable.provenance.validator import validate
+from roundtable.provenance.rules_1.merging import merge
+from roundtable.provenance.rules_1.validator import validate
 from tests.support.transcripts import critique, item, turn
 
 QUESTION = "Which database, for 40 shops?"

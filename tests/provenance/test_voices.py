@@ -1,8 +1,8 @@
 import pytest
 
-from roundtable.provenance.assembly import completed
-from roundtable.provenance.validator import validate
-from roundtable_schemas.briefs import Verdict
+from roundtable.provenance.rules_1.assembly import completed
+from roundtable.provenance.rules_1.briefs import Verdict
+from roundtable.provenance.rules_1.validator import validate
 from tests.support.transcripts import critique, item, turn
 
 ALONE = [

@@ -1,60 +1,32 @@
-"""From what the organizer and the checker wrote to the brief.
-
-A run takes these steps between its calls, and `roundtable verify` takes them again from a bundle.
-"""
+"""Makes a brief with the current rules, and converts between their models and today's schemas."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from roundtable.provenance.json_scan import final_object
-from roundtable.provenance.merging import merge
-from roundtable.provenance.support import apply_verdicts, read_verdicts
-from roundtable.provenance.validator import validate
-from roundtable.provenance.voices import omissions, voices
+from roundtable.provenance.rules_1 import assembly, briefs, replay
+from roundtable.provenance.rules_1.assembly import MAX_BRIEF_ITEMS as MAX_BRIEF_ITEMS
+from roundtable.provenance.rules_1.assembly import Output as Output
+from roundtable.provenance.rules_1.assembly import written_items as written_items
+from roundtable.provenance.support import as_verdicts
+from roundtable_schemas.audits import AuditedCall
 from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.turns import Turn
 
-RULES = 1
-"""Stands for all that this module calls. See "Changing the rules" in docs/audit.md."""
-
-MAX_BRIEF_ITEMS = 100
-
-
-@dataclass(frozen=True)
-class Output:
-    """A reply's text, without its reasoning."""
-
-    text: str
-    cut_off: bool
-
-
-def written_items(output: Output) -> list[object]:
-    """Empty when the output holds no brief."""
-    written = final_object(output.text, ["items"], cut_off=output.cut_off)
-    items = written.get("items") if written else None
-    return items if isinstance(items, list) else []
-
 
 def validated(question: str, turns: Sequence[Turn], outputs: Sequence[Output]) -> Brief:
-    """The organizer's first readable brief, merged with its repair if there is one."""
-    drafts = [items[:MAX_BRIEF_ITEMS] for items in map(written_items, outputs) if items]
-    first, repair = (validate(question, turns, items) for items in [*drafts, [], []][:2])
-    return merge(first, repair)
-
-
-def verdicts_on(brief: Brief, outputs: Sequence[Output]) -> list[Verdict]:
-    """The checker is asked twice only when its first reply is unreadable, so the last counts."""
-    if not outputs:
-        return []
-    last = outputs[-1]
-    return read_verdicts(last.text, cut_off=last.cut_off, claims=len(brief.items)) or []
+    return _as_brief(assembly.validated(question, turns, outputs))
 
 
 def completed(brief: Brief, turns: Sequence[Turn], verdicts: Sequence[Verdict]) -> Brief:
-    checked = apply_verdicts(brief, verdicts)
-    return Brief(
-        items=[item.model_copy(update={"voices": voices(item, turns)}) for item in checked.items],
-        rejected=checked.rejected,
-        omitted=omissions(checked.items, turns),
-        rules=RULES,
-    )
+    given = [briefs.Verdict.model_validate(each) for each in verdicts]
+    return _as_brief(assembly.completed(briefs.Brief.model_validate(brief), turns, given))
+
+
+def replay_1(
+    question: str, turns: Sequence[Turn], calls: Sequence[AuditedCall]
+) -> tuple[Brief, list[Verdict]]:
+    brief, verdicts = replay.replay(question, turns, calls)
+    return _as_brief(brief), as_verdicts(verdicts)
+
+
+def _as_brief(brief: briefs.Brief) -> Brief:
+    return Brief.model_validate(brief.model_dump())

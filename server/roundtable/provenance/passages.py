@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from markdown_it import MarkdownIt
 
+from roundtable.provenance.rules_1.inputs import quote as quote
 from roundtable.provenance.sentences import Span, split_sentences
 from roundtable.provenance.table_rows import table_rows
 from roundtable.scanning import replaced
-from roundtable_schemas.turns import Passage, Turn
+from roundtable_schemas.turns import Passage
 
 LONGEST_WHOLE_LIST_ITEM = 300
 """A longer item is prose behind a bullet, and is cited by the sentence."""
@@ -42,10 +43,6 @@ def number_passages(turn_id: str, spans: Iterable[Span]) -> list[Passage]:
         Passage(id=f"{turn_id}.{number}", start=start, end=end)
         for number, (start, end) in enumerate(spans, 1)
     ]
-
-
-def quote(turn: Turn, passage: Passage) -> str:
-    return turn.text[passage.start : passage.end]
 
 
 def _spans(text: str) -> Iterator[Span]:

@@ -7,6 +7,7 @@ from typing import Any
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from roundtable.provenance.rules_1 import briefs
 from roundtable_schemas.audits import AuditKey, Bundle
 from roundtable_schemas.briefs import Brief
 
@@ -24,6 +25,7 @@ class Signer:
 
     def sign(self, bundle: Bundle) -> Json:
         document = bundle.model_dump(mode="json")
+        document["brief"] = bundle.brief and serialised(bundle.brief)
         document["digests"] = digests(document)
         document["signature"] = self._private.sign(signed_bytes(document)).hex()
         return document
@@ -37,9 +39,15 @@ def digest(value: Any) -> str:
     return hashlib.sha256(rfc8785.dumps(value)).hexdigest()
 
 
+def serialised(brief: Brief) -> Json:
+    """With only the fields that its rules had, so that a newer field changes no old digest."""
+    as_made = briefs.Brief.model_validate(brief) if brief.rules <= 1 else brief
+    return as_made.model_dump(mode="json")
+
+
 def result_hash(result: Brief | str | None) -> str:
     """The same as a bundle's digest of its `brief` or `conclusion`."""
-    return digest(result.model_dump(mode="json") if isinstance(result, Brief) else result)
+    return digest(serialised(result) if isinstance(result, Brief) else result)
 
 
 def digests(document: Json) -> dict[str, str]:

@@ -10,14 +10,21 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from pydantic import ValidationError
 
+from roundtable.provenance.assembly import replay_1
 from roundtable.provenance.passages import quote
-from roundtable.provenance.replay import replay
-from roundtable.provenance.signing import Json, digest, digests, fingerprint, signed_bytes
+from roundtable.provenance.signing import (
+    Json,
+    digest,
+    digests,
+    fingerprint,
+    serialised,
+    signed_bytes,
+)
 from roundtable_schemas.audits import Bundle
 from roundtable_schemas.turns import Turn
 
 FORMAT_VERSIONS = (1,)
-REPLAYS = {1: replay}
+REPLAYS = {1: replay_1}
 """Every version of the rules that was ever released."""
 
 MAX_NAMED_DIFFERENCES = 10
@@ -77,7 +84,7 @@ def verify(document: Json, trusted_fingerprint: str | None = None) -> Iterator[C
         yield Check("Quotes", _quote_faults(bundle), f"all {quotes} are cut from their turns.")
     if bundle.rules:
         passed = f"rules {bundle.rules} give the same claims, rejections, counts and omissions."
-        yield Check("Brief", _brief_faults(bundle), passed)
+        yield Check("Brief", _brief_faults(bundle, document), passed)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
@@ -133,12 +140,13 @@ def _quote_faults(bundle: Bundle) -> list[str]:
     ]
 
 
-def _brief_faults(bundle: Bundle) -> list[str]:
+def _brief_faults(bundle: Bundle, document: Json) -> list[str]:
     if broken := [turn.id for turn in bundle.turns if not _holds_together(turn)]:
         return [f"turn {id_} has a critique that does not fit its passages." for id_ in broken]
     brief, verdicts = REPLAYS[bundle.rules](bundle.question, bundle.turns, bundle.calls)
-    recorded = bundle.model_dump(include={"brief", "verdicts"})
-    again = {"brief": brief.model_dump(), "verdicts": [each.model_dump() for each in verdicts]}
+    # The brief is taken as it stands in the file, so a field that its rules never wrote is a fault.
+    recorded = {"brief": document["brief"], **bundle.model_dump(include={"verdicts"})}
+    again = {"brief": serialised(brief), "verdicts": [each.model_dump() for each in verdicts]}
     paths = [path for name in again for path in _differences(name, recorded[name], again[name])]
     return [
         f"{path} is not what the turns and the raw output give."
@@ -156,8 +164,8 @@ def _holds_together(turn: Turn) -> bool:
 
 def _differences(path: str, recorded: Any, again: Any) -> Iterator[str]:
     if isinstance(recorded, dict) and isinstance(again, dict):
-        for name, value in recorded.items():
-            yield from _differences(f"{path}.{name}", value, again.get(name))
+        for name in recorded | again:
+            yield from _differences(f"{path}.{name}", recorded.get(name), again.get(name))
     elif isinstance(recorded, list) and isinstance(again, list) and len(recorded) == len(again):
         for index, pair in enumerate(zip(recorded, again, strict=True)):
             yield from _differences(f"{path}[{index}]", *pair)

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from operator import itemgetter
 
-from roundtable.normal_forms import normalised
-from roundtable.provenance.passages import quote
-from roundtable_schemas.turns import Passage, Turn
+from roundtable.provenance.rules_1.inputs import Passage, Turn, quote
+from roundtable.provenance.rules_1.text import nfkc
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORDS = re.compile(rf"(?P<unspaced>[{_UNSPACED}]+)|\d+|[^\W\d_{_UNSPACED}]{{2,}}")
@@ -46,7 +45,7 @@ class PassageFinder:
     def best(self, claim: str, *, challenging: bool | None = None) -> Passage:
         """The passage sharing the most words with `claim`; the first of equals.
 
-        `challenging` keeps the choice to the challenges, or to the other passages.
+        With `challenging` true, only challenges are considered. With it false, only the others.
         """
         if (claim, challenging) not in self._found:
             words = _words(claim)
@@ -59,10 +58,11 @@ class PassageFinder:
         return self._found[claim, challenging]
 
     def better(self, claim: str, cited: Passage) -> Passage | None:
-        """Another passage, if `cited` plainly does not match and that one does."""
+        """A passage that clearly matches `claim`, if `cited` clearly does not."""
         if overlap(claim, quote(self._turn, cited)) >= _PLAINLY_NOT:
             return None
-        # Words cannot tell a claim from its denial, so a citation never changes sides.
+        # Overlap cannot tell a claim from its denial, so a citation of a challenge moves only to
+        # another challenge, and any other citation never moves to one.
         best = self.best(claim, challenging=cited.id in self._challenges)
         return best if overlap(claim, quote(self._turn, best)) >= _PLAINLY_SO else None
 
@@ -74,7 +74,7 @@ class PassageFinder:
 @lru_cache(maxsize=1024)
 def _words(text: str) -> frozenset[str]:
     words: set[str] = set()
-    for match in _WORDS.finditer(normalised("NFKC", text).casefold()):
+    for match in _WORDS.finditer(nfkc(text).casefold()):
         word = match[0]
         if match["unspaced"]:
             words.update(word[index : index + 2] for index in range(max(1, len(word) - 1)))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TypeVar, get_args
 
-from roundtable.provenance.matching import overlap
-from roundtable_schemas.briefs import Brief, BriefItem, RejectedItem, Section
+from roundtable.provenance.rules_1.briefs import Brief, BriefItem, RejectedItem, Section
+from roundtable.provenance.rules_1.matching import overlap
 
 _SAME_CLAIM = 0.75
 """The word overlap at which a repaired item counts as the rewrite of a rejected one."""
@@ -13,7 +13,10 @@ _Item = TypeVar("_Item", BriefItem, RejectedItem)
 
 
 def merge(first: Brief, repair: Brief) -> Brief:
-    """Each text once, in section order. A rejection goes only when an accepted item replaces it."""
+    """The items of both, without repeats, in section order.
+
+    A rejection is dropped only when an accepted item has its text or is a rewrite of it.
+    """
     accepted = _by_text([*first.items, *repair.items])
     # Where the repair failed again, its reason is the one that still stands.
     rejected = _by_text(first.rejected) | _by_text(repair.rejected)

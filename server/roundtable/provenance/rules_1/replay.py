@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from roundtable.provenance.assembly import Output, completed, validated, verdicts_on
-from roundtable_schemas.audits import AuditedCall
-from roundtable_schemas.briefs import Brief, Verdict
-from roundtable_schemas.turns import Turn
+from roundtable.provenance.rules_1.assembly import Output, completed, validated, verdicts_on
+from roundtable.provenance.rules_1.briefs import Brief, Verdict
+from roundtable.provenance.rules_1.inputs import Call, Turn
 
 
 def replay(
-    question: str, turns: Sequence[Turn], calls: Sequence[AuditedCall]
+    question: str, turns: Sequence[Turn], calls: Sequence[Call]
 ) -> tuple[Brief, list[Verdict]]:
-    # Earlier organizers failed, or the result was retried: the last attempt wrote the brief.
+    # A fallback organizer or a retry makes another "result" call. The last one wrote the brief.
     starts = [index for index, call in enumerate(calls) if call.purpose == "result"]
     attempt = calls[starts[-1] :] if starts else []
     brief = validated(question, turns, _outputs(attempt, "result", "repair"))
@@ -19,7 +18,7 @@ def replay(
     return completed(brief, turns, verdicts), verdicts
 
 
-def _outputs(calls: Sequence[AuditedCall], *purposes: str) -> list[Output]:
+def _outputs(calls: Sequence[Call], *purposes: str) -> list[Output]:
     return [
         Output(call.output, call.cut_off)
         for call in calls

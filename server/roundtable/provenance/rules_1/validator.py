@@ -8,14 +8,9 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Annotated, get_args
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
-from roundtable.provenance.figures import Reading, figures_in, first_missing_figure
-from roundtable.provenance.matching import PassageFinder
-from roundtable.provenance.passages import quote
-from roundtable.provenance.references import Reference, read_reference
-from roundtable_schemas.base import CLEANED, NOT_BLANK, clean_text
-from roundtable_schemas.briefs import (
+from roundtable.provenance.rules_1.briefs import (
     Brief,
     BriefItem,
     Citation,
@@ -23,28 +18,33 @@ from roundtable_schemas.briefs import (
     RejectionReason,
     Section,
 )
-from roundtable_schemas.turns import Turn
+from roundtable.provenance.rules_1.figures import Reading, figures_in, first_missing_figure
+from roundtable.provenance.rules_1.inputs import Turn, quote
+from roundtable.provenance.rules_1.matching import PassageFinder
+from roundtable.provenance.rules_1.references import Reference, read_reference
+from roundtable.provenance.rules_1.text import clean_text, not_blank
 
 MAX_ITEM_CHARS = 2_000
 MAX_CITATIONS = 40
 MAX_CITATION_CHARS = 100
 
-# Our own words, since they are signed into bundles and a library may change its own.
+# These messages are signed into bundles, so they are ours: pydantic's may change with its version.
 _MALFORMED: dict[str | int | None, str] = {
     None: "It is not an object with a section, citations and a text.",
     "section": f"Its section is not one of {', '.join(get_args(Section))}.",
     "cites": f"Its cites are not a list of at most {MAX_CITATIONS} IDs.",
     "text": f"Its text is missing, blank or longer than {MAX_ITEM_CHARS:,} characters.",
 }
+_CLEANED = BeforeValidator(lambda value: clean_text(value) if isinstance(value, str) else value)
 
 
 class _Claim(BaseModel):
     section: Section
     cites: Annotated[
-        list[Annotated[str, Field(max_length=MAX_CITATION_CHARS), CLEANED]],
+        list[Annotated[str, Field(max_length=MAX_CITATION_CHARS), _CLEANED]],
         Field(max_length=MAX_CITATIONS),
     ]
-    text: Annotated[str, Field(max_length=MAX_ITEM_CHARS), CLEANED, NOT_BLANK]
+    text: Annotated[str, Field(max_length=MAX_ITEM_CHARS), _CLEANED, AfterValidator(not_blank)]
 
 
 class _Rejected(Exception):
@@ -103,7 +103,7 @@ class _Record:
             self._require_two_voices(cited)
         self._require_figures(claim.text, {each.turn_id for each in references.values()})
 
-        # A passage that the organizer named outranks a second citation that landed on it.
+        # A passage is cited once. A citation that names it wins over one that was reanchored to it.
         once: dict[str, Citation] = {}
         for citation in cited:
             if citation.passage_id not in once or once[citation.passage_id].reanchored:
@@ -120,7 +120,7 @@ class _Record:
                 raise _Rejected("UNKNOWN_TURN", f"“{written}” is not a turn of this run.")
             references[written] = reference
         for reference in references.values():
-            # A turn that cannot be cited has no passages. Saying so helps more than "unknown".
+            # A turn that cannot be cited has no passages. It gets the clearer reason below.
             turn, passage_id = self._turns[reference.turn_id], reference.passage_id
             if _citable(turn) and passage_id and passage_id not in self._passages:
                 raise _Rejected("UNKNOWN_PASSAGE", f"{turn.id} has no passage {passage_id}.")
@@ -187,6 +187,6 @@ def _malformed(item: object, error: ValidationError) -> RejectedItem:
 
 
 def as_written(value: object, limit: int) -> str:
-    """Show a JSON value that was not what we asked for."""
+    """Any JSON value as storable text of at most `limit` characters, to show what was wrong."""
     text = clean_text(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
     return text if len(text) <= limit else text[: limit - 1] + "…"

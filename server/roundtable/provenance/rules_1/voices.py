@@ -1,10 +1,9 @@
-"""Who stands where on a claim, and what the brief leaves out: from the turns, not the organizer."""
+"""Derives from the turns which seats back or challenge a claim, and what the brief leaves out."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from roundtable.provenance.passages import quote
-from roundtable_schemas.briefs import BriefItem, Omission, Voice, Voices
-from roundtable_schemas.turns import Point, Turn
+from roundtable.provenance.rules_1.briefs import BriefItem, Omission, Voice, Voices
+from roundtable.provenance.rules_1.inputs import Point, Turn, quote
 
 _Said = tuple[str, str]
 """A seat, and one of its passages."""
@@ -19,7 +18,7 @@ def voices(item: BriefItem, turns: Sequence[Turn]) -> Voices:
     if item.section == "agreement":
         no_voice = {point.passage_id for _, point in challenges}
     elif item.section != "disagreement":
-        # Citing a passage and its challenge, a claim may side with either. The record cannot say.
+        # A claim that cites a passage and its challenge may side with either, so neither counts.
         no_voice |= {point.target for _, point in challenges if point.passage_id in cited}
     sources = {id_: turn for id_, turn in cited.items() if id_ not in no_voice}
 
@@ -72,7 +71,7 @@ def _endorsements(turns: Sequence[Turn]) -> Iterator[tuple[Turn, str, str]]:
             yield turn, point.passage_id, point.target
     for turn in turns:
         if turn.status == "completed" and (critique := turn.critique) and critique.position:
-            # A seat can be moved by a passage to reject it.
+            # A seat that was moved by a passage and also challenges it does not endorse it.
             disputed = {point.target for point in critique.points if point.stance == "challenge"}
             for target in critique.moved_by:
                 if target not in disputed:
@@ -80,7 +79,7 @@ def _endorsements(turns: Sequence[Turn]) -> Iterator[tuple[Turn, str, str]]:
 
 
 def _changes_of_mind(sources: dict[str, Turn], turns: Sequence[Turn]) -> Iterator[_Said]:
-    """The positions that seats were moved to, after the last that the claim cites of them."""
+    """New positions that an uncited passage moved a cited seat to, after its last cited round."""
     for turn in turns:
         cited_in = [source.round for source in sources.values() if source.seat == turn.seat]
         critique = turn.critique if turn.status == "completed" else None

@@ -9,9 +9,8 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator
 from decimal import Decimal
 
-from roundtable.normal_forms import normalised
-from roundtable.provenance.number_words import spelt_out
-from roundtable.scanning import replaced
+from roundtable.provenance.rules_1.number_words import spelt_out
+from roundtable.provenance.rules_1.text import nfkc, replaced
 
 Reading = Decimal | str
 """A value, or the spelling of a version number or of a dotted date."""
@@ -42,7 +41,7 @@ _CURRENCIES = ("USD", "EUR", "GBP", "CHF", "JPY", "CNY", "RMB", "INR", "AUD", "C
 _PART_OF_A_NAME = re.compile(
     "".join(rf"(?<!\b{prefix})" for prefix in ("v", "rs", *_CURRENCIES)) + "(?<=[a-z])", re.I
 )
-# "5m" may be metres, "300 K" kelvin and "5千瓦" kilowatts. "$5m", "5k" and "7B" are never plain.
+# "5m" may be metres, "300 K" kelvin and "5千瓦" kilowatts. "$5m", "5k" and "7B" always scale.
 _MAY_BE_A_UNIT = re.compile(r" ?m| [KBT]|兆|[千百][米瓦克卡赫帕伏字]")
 _AFTER_A_CURRENCY = re.compile(r"(?<=[$€£¥₹])")
 _OF_THE_RECORD = re.compile(r"\bT\d+(?:\.\d+)?\b|\b[Rr]ounds? [0-5]\b(?![.,]\d)")
@@ -60,7 +59,7 @@ _MAX_DIGITS = 28
 
 
 def figures_in(source: str) -> set[Reading]:
-    """Every reading of every figure that `source` gives a claim the right to state."""
+    """Every reading of every figure in `source`. A claim that cites it may state any of them."""
     text = _plain(_without_list_numbers(source))
     found: set[Reading] = set(map(Decimal, spelt_out(text)))
     for number in _NUMBER.finditer(text):
@@ -91,7 +90,7 @@ def first_missing_figure(claim: str, known: set[Reading]) -> str | None:
 
 
 def _without_list_numbers(source: str) -> str:
-    """A number is a list's only if it counts on from 1. A line that opens "42." is an answer."""
+    """Removes list numbers, which count up from 1. A line that opens with a lone "42." keeps it."""
     reached = 0
 
     def without(number: re.Match[str]) -> str:
@@ -107,10 +106,10 @@ def _without_list_numbers(source: str) -> str:
 def _plain(text: str) -> str:
     # NFKC would turn m² into m2 and ½ into 1⁄2, which are not figures anyone stated.
     text = "".join(" " if unicodedata.category(each) == "No" else each for each in text)
-    text = normalised("NFKC", text.replace("，", ", ")).replace("٫", ".")
+    text = nfkc(text.replace("，", ", ")).replace("٫", ".")
     for pattern, rewrite in _REWRITES:
         text = replaced(pattern, rewrite, text)
-    # Turn and passage IDs, and rounds, are the record's own numbers, not the subject's.
+    # Turn IDs, passage IDs and round numbers refer to the run, so they do not count as figures.
     return _OF_THE_RECORD.sub(" § ", text)
 
 

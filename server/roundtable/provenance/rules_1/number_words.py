@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from roundtable.scanning import matches
+from roundtable.provenance.rules_1.text import matches
 
 _DIGITS = {
     word: value

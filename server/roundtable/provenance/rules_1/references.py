@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from roundtable.normal_forms import normalised
+from roundtable.provenance.rules_1.text import nfkc
 
 _SPELLING = re.compile(
     r"[\s\[(`*#]{0,8}T ?0*([0-9]{1,9})(?:\.0*([0-9]{1,9}))?[\s\])`*.,;]{0,8}", re.IGNORECASE
@@ -19,7 +19,7 @@ class Reference:
 
 def read_reference(written: str) -> Reference | None:
     """Normalise harmless spellings such as `t3.2` and `[T3.2]`. None if it is no ID at all."""
-    match = _SPELLING.fullmatch(normalised("NFKC", written))
+    match = _SPELLING.fullmatch(nfkc(written))
     if match is None:
         return None
     turn_id = f"T{match[1]}"
