@@ -1,0 +1,120 @@
+"""Rules 1 cannot change by accident, whether in their own code or through what they use."""
+
+import ast
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PACKAGE = "roundtable.provenance.rules_1"
+SOURCES = {
+    path.name: path.read_text("utf-8")
+    for path in (ROOT / "server/roundtable/provenance/rules_1").rglob("*.py")
+}
+DIGEST = "5e6735bcdfb06179b7456b39480fce172a4fa177e8598f930f9aafd12926d42b"
+
+
+def syntax(node):
+    """A tree as JSON, without docstrings. Unlike `ast.dump`, it is the same in every Python."""
+    if isinstance(node, list):
+        return [syntax(each) for each in node if not is_docstring(each)]
+    if isinstance(node, ast.Constant):
+        return ascii(node.value)
+    if isinstance(node, ast.JoinedStr):
+        # Some versions pad an f-string with empty pieces.
+        return {"f-string": [each for each in syntax(node.values) if each != "''"]}
+    if isinstance(node, ast.AST):
+        # A field that a later version adds is empty in code that does not use it.
+        fields = {name: syntax(value) for name, value in ast.iter_fields(node) if value}
+        return {type(node).__name__: fields}
+    return node
+
+
+def is_docstring(node):
+    is_bare_value = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_bare_value and isinstance(node.value.value, str)
+
+
+def digest(sources):
+    trees = {name: syntax(ast.parse(source)) for name, source in sources.items()}
+    return hashlib.sha256(json.dumps(trees, sort_keys=True).encode()).hexdigest()
+
+
+def test_the_code_of_rules_1_is_as_released():
+    assert digest(SOURCES) == DIGEST, (
+        "The code in provenance/rules_1/ has changed, and signed bundles are verified with it. "
+        "Undo the change, and make it in the next rules beside it. "
+        'See "Changing the rules" in docs/audit.md.'
+    )
+
+
+def test_the_digest_covers_code_and_leaves_comments_and_layout_free():
+    def of(source):
+        return digest({"a.py": source})
+
+    plain = of("LIMIT = f(0, 'a')")
+
+    assert of('"""Why."""\nLIMIT = f(\n    0,  # Why.\n    "a",\n)\n"""Why."""') == plain
+    for changed in ("f(1, 'a')", "f(False, 'a')", "f('0', 'a')", "f(0, '')", "g(0, 'a')"):
+        assert of(f"LIMIT = {changed}") != plain
+
+
+def test_rules_1_import_nothing_else_of_ours():
+    imported = set()
+    for node in (each for source in SOURCES.values() for each in ast.walk(ast.parse(source))):
+        if isinstance(node, ast.Import):
+            imported |= {each.name for each in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            imported.add("." * node.level + (node.module or ""))
+
+    outside = {name.partition(".")[0] for name in imported if not name.startswith(PACKAGE)}
+
+    assert outside - sys.stdlib_module_names == {"pydantic", "pydantic_core"}
+
+
+WITH_LATER_SCHEMAS = """
+import json, sys
+from roundtable.provenance.signing import Signer, result_hash
+from roundtable.provenance.verification import verify
+from roundtable_schemas.audits import Bundle
+
+def faults(document):
+    return [fault for check in verify(document) for fault in check.faults]
+
+signer = Signer(bytes(32))
+for path in sys.argv[1:]:
+    old = json.load(open(path, "rb"))
+    bundle = Bundle.model_validate(old | {"signer": signer.key})
+    assert bundle.brief.items[0].added_later == bundle.turns[0].added_later == ["new"]
+    new = signer.sign(bundle)
+
+    assert faults(old) == faults(new) == [], (path, faults(old), faults(new))
+    assert result_hash(bundle.brief) == new["digests"]["brief"] == old["digests"]["brief"], path
+
+    # The new field cannot carry text into an old brief unnoticed.
+    new["brief"]["added_later"] = ["forged"]
+    assert any(fault.startswith("brief.added_later is not") for fault in faults(new)), path
+"""
+
+
+def test_a_field_added_to_the_schemas_changes_no_old_digest_or_bundle(tmp_path):
+    schemas = tmp_path / "roundtable_schemas"
+    shutil.copytree(ROOT / "shared_schemas/roundtable_schemas", schemas)
+    for path in (schemas / "briefs.py", schemas / "turns.py"):
+        added = r'\g<0>    added_later: list[str] = ["new"]\n'
+        path.write_text(re.sub(r"(?m)^class .*:\n", added, path.read_text("utf-8")), "utf-8")
+    bundles = [ROOT / f"tests/fixtures/audit-{name}.json" for name in ("a4d37ea", "rules-1")]
+
+    ran = subprocess.run(
+        [sys.executable, "-c", WITH_LATER_SCHEMAS, *bundles],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT / "server")])},
+        capture_output=True,
+        text=True,
+    )
+
+    assert ran.returncode == 0, ran.stderr
