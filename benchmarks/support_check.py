@@ -18,6 +18,7 @@ from typing import Annotated
 
 import click
 from pydantic import BaseModel, StrictBool, ValidationError
+from roundtable.runs.unsaved import UnsavedRecord
 
 from roundtable.cli.downloads import wait_for_models
 from roundtable.council.agenda import Agenda
@@ -27,8 +28,8 @@ from roundtable.council.prompting import Prompts
 from roundtable.council.unsaved import UnsavedRecord
 from roundtable.errors import SetupError
 from roundtable.gateway.router import Router
+from roundtable.provenance.assembly import completed
 from roundtable.provenance.passages import quote, split_passages
-from roundtable.provenance.support import has_low_overlap
 from roundtable.settings import load_settings
 from roundtable.storage.columns import new_id, now
 from roundtable_schemas.base import NOT_BLANK
@@ -127,7 +128,8 @@ def balanced_accuracy(rows: Sequence[Row], right: Sequence[bool]) -> str:
 
 
 def report_overlap(rows: Sequence[Row]) -> None:
-    warned = [has_low_overlap(item) for item in Batch(rows).brief.items]
+    batch = Batch(rows)
+    warned = [item.low_overlap for item in completed(batch.brief, batch.run.turns, []).items]
     pairs = list(zip(rows, warned, strict=True))
     wrongly = [warning for row, warning in pairs if row.supported]
     right = [row.supported != warning for row, warning in pairs]
