@@ -34,6 +34,8 @@ class HubFile:
 
 
 class Hub:
+    """Used in place of huggingface_hub, which neither resumes after a restart nor checks hashes."""
+
     def __init__(self, settings: Settings) -> None:
         token = settings.hf_token
         self._client = httpx.AsyncClient(
@@ -68,7 +70,7 @@ class Hub:
     async def download(self, file: HubFile, folder: Path, report: Callable[[int], None]) -> None:
         """Leave the whole, checked file in `folder`. `report` gets the bytes so far."""
         target = folder / file.name
-        # Named by content, so that the halves of two versions of a file are never joined.
+        # The name holds the checksum, so that a file that changed on the hub starts from zero.
         partial = folder / f"{file.name}.{(file.sha256 or str(file.size))[:16]}.part"
         failures = 0
         while not target.exists():
