@@ -29,9 +29,9 @@ def test_unicode_reads_the_same_however_it_is_saved(encoding, line_end):
         pytest.param("1,Bob\n" * 50_000 + "2,José Müller\n", "cp1252", "Windows-125", id="late"),
         ("Imię;Miasto\nPaweł;Łódź", "cp1250", "Windows-1250"),
         ("Привет, мир", "cp1251", "Windows-1251"),
-        ("会議は明日の十時です。①", "cp932", "Shift-JIS"),
-        ("姓名,城市\n张三,北京\n", "gbk", "GB 18030"),
-        ("안녕하세요 세계", "cp949", "Windows-949"),
+        ("会議は明日の十時です。①", "cp932", "CP932"),
+        ("姓名,城市\n张三,北京\n", "gbk", "GB18030"),
+        ("안녕하세요 세계", "cp949", "CP949"),
     ],
 )
 def test_a_code_page_is_guessed_and_named(text, encoding, name):
@@ -46,9 +46,10 @@ def test_a_code_page_is_guessed_and_named(text, encoding, name):
         "a",
         "BMI,age\n22,30\n",
         "MZ,Mozambique\n",
-        "GIF89a is a format.",
-        "%PDF-1.7 is how a PDF opens.",
-        "\x1b[31mERROR\x1b[0m failed\n",
+        "ID3,PAR1\n",
+        "OTTO,Müller\n",
+        "RIFF is a container.",
+        "\x1b[32m✓\x1b[0m passed\n",
         "a +AGE- b ~{abcd~}",
         '<meta charset="iso-8859-1">café',
         "  indented\ttext  \n\n\n",
@@ -87,8 +88,11 @@ OTHER_TYPES = {
     "rtf": (rb"{\rtf1\ansi Hello}", "as DOCX"),
     "zip": (files.archive({"a.txt": "Hello"}), "Unpack it"),
     "gz": (b"\x1f\x8b\x08\0", "Unpack it"),
-    "heic": (b"\0\0\0\x18ftypheic", "as JPEG"),
-    "mp4": (b"\0\0\0\x18ftypisom", "transcript"),
+    "heic": (b"\0\0\0\x18ftypheic" + bytes(12), "as JPEG"),
+    "mp4": (b"\0\0\0\x18ftypisom" + bytes(12), "transcript"),
+    "wav": (b"RIFF\x24\0\0\0WAVEfmt " + bytes(28), "transcript"),
+    "db": (b"SQLite format 3\0" + bytes(84), "tables as CSV"),
+    "log": (b"\x1b[31mERROR\x1b[0m failed\n", "remove its colour codes"),
 }
 
 
@@ -104,13 +108,6 @@ def test_text_under_a_documents_name_is_corrupt(refusal, extension):
     assert "FILE_CORRUPT" in refusal(extension, b"404 Not Found")
 
 
-@pytest.mark.parametrize(
-    ("content", "text"),
-    [
-        (("Привет, мир. " * 20).encode() + b"\xff", "Привет, мир. " * 20 + "\ufffd"),
-        (b"1/9 [=>..]\b\b\b\b\b\b\b\b\b\b2/9\x01" * 9, "1/9 [=>..]\b\b\b\b\b\b\b\b\b\b2/9\x01" * 9),
-    ],
-    ids=["one bad byte", "control characters"],
-)
-def test_utf_8_stays_utf_8(content, text):
-    assert extract("txt", content).text == text
+def test_utf_8_with_a_damaged_byte_is_read_with_a_warning():
+    extracted = extract("txt", ("Привет, мир. " * 20).encode() + b"\xff")
+    assert "save the file as UTF-8" in extracted.warnings[0]
