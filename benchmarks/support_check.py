@@ -18,7 +18,6 @@ from typing import Annotated
 
 import click
 from pydantic import BaseModel, StrictBool, ValidationError
-from roundtable.runs.unsaved import UnsavedRecord
 
 from roundtable.cli.downloads import wait_for_models
 from roundtable.council.agenda import Agenda

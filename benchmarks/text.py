@@ -19,7 +19,6 @@ from datetime import UTC, datetime
 
 import click
 from rich.console import Console
-from roundtable.runs.job import DELTA_SECONDS
 
 from benchmarks.harness.prose import prose
 from benchmarks.harness.report import Report

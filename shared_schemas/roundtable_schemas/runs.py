@@ -62,7 +62,7 @@ class Steering(Contract):
     """How the person had the run go on at a gate."""
 
     gate: str = ""
-    """The gate's key. Empty in what is made public."""
+    """The gate's key."""
     after_round: int
     to_result: bool
     """Whether they skipped the remaining rounds."""

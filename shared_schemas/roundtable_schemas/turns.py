@@ -81,7 +81,7 @@ class Search(Contract):
 class Turn(Contract):
     id: str
     step: str = ""
-    """The key of the step that it carries out. Empty in what is made public."""
+    """The key of the step that it carries out."""
     round: int
     seat: str
     model: str

@@ -47,6 +47,10 @@ def test_a_code_page_is_guessed_and_named(text, encoding, name):
         "BMI,age\n22,30\n",
         "MZ,Mozambique\n",
         "ID3,PAR1\n",
+        "\x1b[31mERROR\x1b[0m failed\n",
+        "1/9 [=>..]\b\b\b\b\b\b\b\b\b\b2/9\x01",
+        "%PDF-1.7 is how a PDF opens.",
+        "GIF89a is a format.",
         "OTTO,Müller\n",
         "RIFF is a container.",
         "\x1b[32m✓\x1b[0m passed\n",
@@ -92,7 +96,6 @@ OTHER_TYPES = {
     "mp4": (b"\0\0\0\x18ftypisom" + bytes(12), "transcript"),
     "wav": (b"RIFF\x24\0\0\0WAVEfmt " + bytes(28), "transcript"),
     "db": (b"SQLite format 3\0" + bytes(84), "tables as CSV"),
-    "log": (b"\x1b[31mERROR\x1b[0m failed\n", "remove its colour codes"),
 }
 
 

@@ -16,10 +16,7 @@ SPREADSHEET = "a spreadsheet", "Save each sheet as CSV"
 PRESENTATION = "a presentation", "Save it as PDF"
 OTHER_DOCUMENT = "a document in a format that cannot be read", "Save it as DOCX or PDF"
 ARCHIVE = "an archive", "Unpack it and attach the files in it"
-_BINARY = (
-    "not plain text, a PDF, a DOCX or an image",
-    "Save it as one of those, or if it is a log, remove its colour codes",
-)
+_BINARY = "not text, a PDF, a DOCX or an image", "Save it as one of those"
 
 # The keys are searched for in the media type that chardet reports.
 _ADVICE = {
@@ -69,7 +66,8 @@ def sniff(extension: str, data: bytes) -> Kind:
         return "pdf"
     if extension in _KIND_OF_EXTENSION:
         raise corrupt(DESCRIPTIONS[_KIND_OF_EXTENSION[extension]])
-    if detected["encoding"] is None:
+    # chardet also finds no encoding in a log that is full of colour codes, but that has no NUL.
+    if detected["encoding"] is None and b"\0" in data:
         raise unsupported(*_BINARY)
     return "text"
 

@@ -20,8 +20,7 @@ def detect(data: bytes) -> chardet.DetectionDict:
 
 
 def read(data: bytes) -> Extracted:
-    encoding = detect(data)["encoding"]
-    assert encoding, "`sniff` refuses a file that has no encoding."
+    encoding = detect(data)["encoding"] or "utf-8"
     text = data.decode(encoding, "replace")
 
     warnings = []

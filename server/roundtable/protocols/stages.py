@@ -1,5 +1,6 @@
 """How far a run has come, for any protocol. Clients show this, and derive none of it."""
 
+from roundtable.protocols.debate import add_missing_keys
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.steps import has_result
 from roundtable_schemas.events import StagesChanged
@@ -14,6 +15,12 @@ _PRESENT: dict[RunStatus, StageState] = {
     "stopped": "stopped",
     "failed": "failed",
 }
+
+
+def fill_in(run: Run) -> None:
+    """Add the keys, the gate and the stages that were not stored, or not read."""
+    add_missing_keys(run)
+    run.stages = run.stages or stages_of(run)
 
 
 def stage_changes(run: Run) -> list[StagesChanged]:

@@ -9,6 +9,7 @@ from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, Keyring, sha256
 from roundtable.chats.service import Chats
 from roundtable.errors import Conflict, NotFound
+from roundtable.protocols.stages import fill_in
 from roundtable.shares.snapshot import remove_operators_details, snapshot
 from roundtable.storage.columns import new_id
 from roundtable.storage.database import Database
@@ -123,6 +124,7 @@ class Shares:
         # An earlier release sealed some snapshots with these details in them.
         for run in chat.runs:
             remove_operators_details(run)
+            fill_in(run)
         return chat
 
 

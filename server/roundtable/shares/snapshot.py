@@ -4,7 +4,7 @@ import re
 from pathlib import PureWindowsPath
 from typing import Any
 
-from roundtable.protocols.stages import stages_of
+from roundtable.protocols.stages import fill_in
 from roundtable.shares.notices import public_notices
 from roundtable.storage.columns import now
 from roundtable_schemas.chats import Chat
@@ -27,11 +27,12 @@ _PUBLIC = _fields(
     "mode protocol question rounds status created_at finished_at organizer checker"
     " conclusion conclusion_draft web_search pause",
     template=_fields("id name description roles rounds focus"),
-    steering=_each("after_round to_result note author created_at"),
+    steering=_each("gate after_round to_result note author created_at"),
     attachments=_each("id name kind size_bytes sha256 tokens pages warnings"),
     seats=_each("label model", role=_fields("id name card")),
     turns=_each(
-        "id round seat model provider answered_by status text cut_off peer_order unsourced_links",
+        "id step round seat model provider answered_by status text cut_off peer_order"
+        " unsourced_links",
         searches=_each("tool query status", sources=_each("title url content")),
         passages=_each("id start end"),
         critique=_fields(
@@ -91,6 +92,7 @@ def public_run(run: Run, number: int = 1) -> Run:
     for place, attachment in enumerate(public.attachments, 1):
         attachment.id = f"file-{place}"
     remove_operators_details(public)
+    fill_in(public)
     return public
 
 
@@ -98,7 +100,6 @@ def remove_operators_details(run: Run) -> None:
     """Say that something failed, and never why. Doing it twice changes nothing more."""
     run.error = _FAILED_RUN if run.error else None
     run.notices = public_notices(run)
-    run.stages = stages_of(run)
     for turn in run.turns:
         turn.error = _FAILED_TURN if turn.status == "failed" else None
         turn.answered_by = _public_model(turn.answered_by, turn.model)

@@ -11,8 +11,7 @@ from functools import lru_cache
 
 from pydantic import TypeAdapter
 
-from roundtable.protocols.debate import add_missing_keys
-from roundtable.protocols.stages import stages_of
+from roundtable.protocols.stages import fill_in
 from roundtable.reducer import apply
 from roundtable.storage.log import Entry, RunLog
 from roundtable.storage.tables import RunRow
@@ -123,10 +122,9 @@ def _opening(row: RunRow) -> Run:
 
 
 def _complete(run: Run) -> None:
-    """Make up for events that were skipped, or that an earlier release did not have."""
+    # Without their `turn.started` events, turns are in the order in which they finished.
     run.turns.sort(key=lambda turn: (len(turn.id), turn.id))
-    add_missing_keys(run)
-    run.stages = run.stages or stages_of(run)
+    fill_in(run)
 
 
 @lru_cache(1024)
