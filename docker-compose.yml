@@ -1,4 +1,5 @@
 # One server on PostgreSQL. `--profile replicas` adds a second, and nginx in front of both.
+# `--profile workers` adds workers, as many as `--scale worker=N` says.
 # Copy deploy/example.env to .env first; setup.md has the rest.
 name: roundtable
 
@@ -57,6 +58,13 @@ services:
     profiles: [replicas]
     networks:
       default: { ipv4_address: 172.29.87.12 }
+
+  worker:
+    <<: *server
+    profiles: [workers]
+    command: [worker]
+    # The image's check asks for /readyz, and a worker has no port.
+    healthcheck: { disable: true }
 
   proxy:
     <<: *hardened

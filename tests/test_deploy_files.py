@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 
 from roundtable.attachments.routes import upload_attachment
+from roundtable.cli import main
 from roundtable.settings import Settings
 from roundtable_schemas import limits
 
@@ -64,3 +65,10 @@ def test_the_build_context_holds_what_the_wheel_is_made_of():
     assert {Path(each).parts[0] for each in [*packaged, project["project"]["readme"]]} <= {
         *admitted
     }
+
+
+def test_the_worker_runs_a_real_command_and_nothing_keeps_it_from_being_scaled():
+    worker = re.search(r"^  worker:\n((?:    .*\n)+)", COMPOSE, re.M)[1]
+
+    assert re.search(r"command: \[(\w+)\]", worker)[1] in main.commands
+    assert not re.search("ports|ipv4_address|container_name", worker)

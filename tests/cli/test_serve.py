@@ -3,6 +3,7 @@ import re
 import signal
 import socket
 import threading
+from pathlib import Path
 
 import httpx
 import pytest
@@ -68,3 +69,12 @@ def test_a_busy_port_is_explained(roundtable):
         result = roundtable("serve", "--port", str(taken.getsockname()[1]))
 
     assert (result.exit_code, "--port" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("command", [["worker"], ["serve", "--no-worker", "--port", "0"]])
+def test_sqlite_has_no_workers_and_the_refusal_says_why(roundtable, command):
+    refused = roundtable(*command)
+
+    assert refused.exit_code == 1
+    assert "SQLite has no queue" in " ".join(refused.stderr.split())
+    assert not Path("data").exists()

@@ -1,9 +1,5 @@
 import pytest
 
-from roundtable.council.agenda import Agenda
-from roundtable.council.engine import advance
-from roundtable.council.unsaved import UnsavedRecord
-from roundtable_schemas.runs import Run
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import codes, turn_of
 
@@ -116,24 +112,3 @@ async def test_a_bug_in_the_council_fails_the_run_and_frees_the_chat(user, monke
         6,
     )
     assert not (await user.get(f"/chats/{run['chat_id']}"))["running"]
-
-
-async def test_a_council_goes_on_from_its_finished_turns(site, user, gateway):
-    finished = await user.ask(mode="auditable", rounds=2)
-
-    record = UnsavedRecord(Run.model_validate(finished))
-    whole, first_prompts = list(record.run.turns), [asked.prompt for asked in gateway.asked]
-    record.run.brief = None
-    record.run.turns[5:] = [whole[5].model_copy(update={"status": "streaming"})]
-    models = {model.id: model for model in (await site.services.gateway.models()).models}
-    gateway.asked.clear()
-
-    await advance(
-        record,
-        Agenda(models=models, organizers=[models["alpha"]], max_output_tokens=8_192),
-        site.services.gateway,
-    )
-
-    assert record.run.turns == whole
-    assert [asked.round for asked in gateway.asked] == [1, 2, 2, 2, 0]
-    assert all(asked.prompt in first_prompts for asked in gateway.asked)

@@ -133,7 +133,7 @@ async def test_a_reader_that_changes_replica_at_every_event_ends_with_the_saved_
     assert folded(events) == await elsewhere.now(run)
 
 
-async def test_each_replica_keeps_to_its_own_limit(start, gateway, new_token, env):
+async def test_the_replicas_room_adds_up_and_then_runs_are_refused(start, gateway, new_token, env):
     env(ROUNDTABLE_MAX_RUNS=1, ROUNDTABLE_MAX_QUEUED_RUNS=0)
     gateway.on(Say("So far", hold=threading.Event()))
     token = await new_token()

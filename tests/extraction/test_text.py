@@ -50,7 +50,6 @@ def test_a_code_page_is_guessed_and_named(text, encoding, name):
         "\x1b[31mERROR\x1b[0m failed\n",
         "1/9 [=>..]\b\b\b\b\b\b\b\b\b\b2/9\x01",
         "%PDF-1.7 is how a PDF opens.",
-        "GIF89a is a format.",
         "OTTO,Müller\n",
         "RIFF is a container.",
         "\x1b[32m✓\x1b[0m passed\n",

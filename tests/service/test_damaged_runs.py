@@ -84,8 +84,9 @@ async def test_whichever_event_is_lost_the_rest_is_read(site, user):
         await overwrite(database, whole, seq, data)
 
         kind = json.loads(data)["type"]
-        # A turn's start is repeated by its end, so nothing is lost with it.
-        assert run == whole if kind == "turn.started" else is_failed_as_damaged(run), kind
+        # Later events imply these two, so nothing is lost with them.
+        is_implied = kind in ("turn.started", "stages.changed")
+        assert run == whole if is_implied else is_failed_as_damaged(run), kind
         assert sum(turn not in run["turns"] for turn in whole["turns"]) == (kind == "turn.finished")
         assert run["brief"] == (None if kind == "result.finished" else whole["brief"])
     assert await user.now(whole) == whole

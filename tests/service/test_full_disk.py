@@ -119,7 +119,6 @@ async def test_it_is_named_four_ways_and_passes(gateway, serve, caplog, capsys, 
 
 async def test_sqlites_disk_is_found_full_before_a_write_fails(site, capsys, monkeypatch):
     usage = shutil.disk_usage(".")
-    await eventually(lambda: site.services.dispatcher.queue.connected)
 
     for free, status in [(ROOM_BYTES - 1, 503), (ROOM_BYTES, 200)]:
         monkeypatch.setattr(shutil, "disk_usage", lambda _, free=free: usage._replace(free=free))

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from datetime import timedelta
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -12,8 +13,8 @@ from sqlmodel import SQLModel
 from roundtable.errors import DatabaseAway, SetupError
 from roundtable.services import open_services
 from roundtable.settings import load_settings
+from roundtable.storage.leases import LeaseStore
 from roundtable.storage.migrations import is_ours, open_database, revisions
-from roundtable.storage.runs import RunStore
 from roundtable.storage.writer import Writer
 from roundtable_schemas.chats import NewChat
 from roundtable_schemas.runs import NewRun
@@ -138,9 +139,17 @@ async def test_a_claimed_guests_run_is_as_durable_as_any(gateway):
 
 
 async def test_a_command_and_a_server_leave_each_others_runs_alone(gateway, serve, monkeypatch):
-    release, sweeps, active = threading.Event(), [], RunStore.at_work
-    monkeypatch.setattr("roundtable.worker.queue.SWEEP_EVERY_SECONDS", 0.02)
-    monkeypatch.setattr(RunStore, "at_work", lambda store: sweeps.append(1) or active(store))
+    release, sweeps, active = threading.Event(), [], LeaseStore.at_work
+    monkeypatch.setattr("roundtable.services.SWEEP_EVERY_SECONDS", 0.02)
+    monkeypatch.setattr("roundtable.worker.queue.SWEEP_EVERY_SECONDS", 0)
+    monkeypatch.setattr("roundtable.worker.queue.TICK", timedelta(seconds=0.02))
+
+    async def counted(store, **which):
+        runs = await active(store, **which)
+        sweeps.extend([runs] * (len(runs) == 2))
+        return runs
+
+    monkeypatch.setattr(LeaseStore, "at_work", counted)
     gateway.on(Say("So far", hold=release), kind="answer")
     user = await (await serve()).sign_in()
     servers = await user.once(await user.start(), all_have_text)

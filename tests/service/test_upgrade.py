@@ -1,6 +1,7 @@
 """What the release a4d37ea left in either database opens, and its unfinished runs go on."""
 
 import json
+import os
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -111,3 +112,12 @@ async def test_every_unfinished_run_goes_on_and_repeats_nothing(recorded, user, 
         if then["steering"]:
             assert all(NOTE in each.prompt for each in asked if each.kind != "check"), question
         assert faults(await user.get(f"/runs/{run['id']}/audit")) == [], question
+
+
+@pytest.mark.parametrize("recorded", ["postgresql"], indirect=True)
+async def test_the_jobs_of_its_own_entrypoints_are_cleared(user):
+    connection = await asyncpg.connect(os.environ["DATABASE_URL"])
+    entrypoints = await connection.fetch("SELECT DISTINCT entrypoint FROM pgqueuer")
+    await connection.close()
+
+    assert {row[0] for row in entrypoints} <= {"run"}

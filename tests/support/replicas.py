@@ -1,4 +1,4 @@
-"""`roundtable serve` as a real process, which a test can kill, freeze or ask to stop."""
+"""`roundtable serve` or `worker` as a real process, which a test can kill, freeze or stop."""
 
 import asyncio
 import faulthandler
@@ -26,7 +26,7 @@ TAKEOVER_SECONDS = 5
 """Longer than a busy machine stalls a replica, or a run would move before the test moves it."""
 
 
-def _serve(environment, folder, log, port):
+def _serve(environment, folder, log, command):
     from roundtable.cli import main
 
     os.environ.clear()
@@ -34,14 +34,14 @@ def _serve(environment, folder, log, port):
     os.chdir(folder)
     os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), sys.stderr.fileno())
     faulthandler.enable()
-    main(["serve", "--port", str(port), "--no-browser"])
+    main(command)
 
 
 class Replica:
-    def __init__(self, port=0):
+    def __init__(self, command):
         self.log = Path(f"replica-{next(_NUMBERS)}.log").resolve()
         self.log.touch()
-        arguments = dict(os.environ), Path.cwd(), self.log, port
+        arguments = dict(os.environ), Path.cwd(), self.log, command
         self._process = _PROCESSES.Process(target=_serve, args=arguments)
         self._process.start()
         self.http = None
@@ -60,6 +60,13 @@ class Replica:
                 limits=httpx.Limits(max_keepalive_connections=0),
             )
             while (await self.http.get(f"{self.url}/readyz")).status_code != 200:
+                await asyncio.sleep(0.02)
+        return self
+
+    async def working(self):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while "Ready." not in self.log.read_text():
+                self._check_alive()
                 await asyncio.sleep(0.02)
         return self
 
@@ -87,9 +94,11 @@ async def replicas():
     """Gives a function that starts one. All are killed at the end."""
     started = []
 
-    async def start(port=0):
-        started.append(replica := Replica(port))
-        return await replica.ready()
+    async def start(port=0, *, role=None):
+        """`role` is "worker", "api" for a server that has none, or None for both in one."""
+        serve = ["serve", "--port", str(port), "--no-browser", *["--no-worker"] * (role == "api")]
+        started.append(replica := Replica(["worker"] if role == "worker" else serve))
+        return await (replica.working() if role == "worker" else replica.ready())
 
     try:
         yield start

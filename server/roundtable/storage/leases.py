@@ -15,14 +15,14 @@ from roundtable.storage.runs import RunStore
 from roundtable.storage.tables import IS_ACTIVE, IS_AT_WORK, EventRow, RunRow
 from roundtable_schemas.events import RunQueued
 
-_HOLDER, _BEAT = col(RunRow.holder), col(RunRow.heartbeat_at)
+_IS_FREE = col(RunRow.holder).is_(None)
+_IS_OURS = col(RunRow.holder) == bindparam("me")
+_IS_SILENT = col(RunRow.heartbeat_at) == bindparam("last")
 # Built once: building a statement costs more than running it, and every run begins with this one.
 _TAKE = (
     update(RunRow)
     .filter_by(id=bindparam("run"))
-    .where(
-        IS_AT_WORK, _HOLDER.is_(None) | (bindparam("me") == _HOLDER) | (bindparam("last") == _BEAT)
-    )
+    .where(IS_AT_WORK, _IS_FREE | _IS_OURS | _IS_SILENT)
     .values(holder=bindparam("me"), heartbeat_at=bindparam("now"))
     .values(epoch=RunRow.epoch + 1, leases=RunRow.leases + 1)
     .returning(RunRow)
@@ -90,8 +90,8 @@ class LeaseStore:
         line = (
             select(RunRow.id, RunRow.epoch, RunRow.seq, EventRow.data)
             .outerjoin(EventRow, last_event)
-            .where(IS_AT_WORK, _HOLDER.is_(None), asked_before > _BEAT)
-            .order_by(_BEAT, col(RunRow.id))
+            .where(IS_AT_WORK, _IS_FREE, col(RunRow.heartbeat_at) < asked_before)
+            .order_by(col(RunRow.heartbeat_at), col(RunRow.id))
         )
         async with self._database.write() as session:
             rows, moved = (await session.exec(line)).all(), []

@@ -72,6 +72,9 @@ def restored_log(row: RunRow, stored: Sequence[Stored]) -> RunLog:
             # Events that were saved after the row was read would contradict its status.
             return restored_log(row, [each for each in stored if each[1] <= row.seq])
         _salvage(log, row)
+    if ended:
+        # Its last stages may be the event that was skipped.
+        log.run.stages = []
     _complete(log.run)
     return log
 

@@ -26,7 +26,9 @@ logger = logging.getLogger(__name__)
 
 TICK = timedelta(seconds=1)
 SHOW_POSITION_AFTER = timedelta(seconds=0.5)
+SWEEP_EVERY_SECONDS = 10
 QUERY_SECONDS = 10
+CLOSE_SECONDS = 2
 BATCH = 10
 FULL_WORKER_YIELDS_SECONDS = 0.1
 
@@ -59,7 +61,7 @@ class Queue:
         """After the worker's, so that the jobs which it handed over go back into the queue."""
         self._closing.set()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._serving, TICK.total_seconds() * 2)
+            await asyncio.wait_for(self._serving, CLOSE_SECONDS)
 
     async def _keep_serving(self) -> None:
         live, is_first = self._worker.live, True
@@ -129,7 +131,7 @@ class Queue:
                 # This is how a dead connection is noticed while nothing else is going on.
                 await queries.driver.execute("SELECT 1")
             if time.monotonic() >= sweep_at:
-                sweep_at = time.monotonic() + worker.holder.patience.total_seconds()
+                sweep_at = time.monotonic() + SWEEP_EVERY_SECONDS
                 # Some runs have no job: an earlier release's, a command's, a guest's once saved.
                 for run in await leases.at_work():
                     if run.id not in worker.tasks and worker.holder.may_take(run):
