@@ -10,7 +10,7 @@ import pytest
 
 from tests.scripted.gateway import Fail, Say
 from tests.support.replicas import TAKEOVER_SECONDS
-from tests.support.site import all_have_text, eventually, folded
+from tests.support.site import PATIENCE_SECONDS, all_have_text, eventually, folded
 
 pytestmark = pytest.mark.usefixtures("on_postgres")
 
@@ -148,7 +148,7 @@ async def test_the_queue_itself_hands_over_a_dead_workers_job(held, user, gatewa
     await first.end()
 
     await eventually(lambda: gateway.calls(kind="conclusion"))
-    async with asyncio.timeout(TAKEOVER_SECONDS * 10):
+    async with asyncio.timeout(PATIENCE_SECONDS):
         while await query(owner) in (None, dead):
             await asyncio.sleep(0.05)
     assert dead is not None
@@ -200,7 +200,7 @@ async def test_steering_stop_and_retry_reach_a_worker(start, gateway, user):
 
     assert (statuses, ended["retries"]) == (["stopped", "failed", "completed"], 2)
     assert "Mind the cost." in gateway.asked[-1].prompt
-    async with asyncio.timeout(TAKEOVER_SECONDS * 10):
+    async with asyncio.timeout(PATIENCE_SECONDS):
         while await query("SELECT count(*) FROM pgqueuer"):
             await asyncio.sleep(0.05)
 
@@ -220,3 +220,14 @@ async def test_waiting_guests_do_not_keep_a_saved_run_from_its_turn(gateway, ser
     await site.guest.finished(last)
     order = [asked.question for asked in gateway.calls(kind="conclusion")]
     assert order == ["First?", "Second?", "Saved?", "Last?"]
+
+
+async def test_a_run_in_the_queue_keeps_its_hits_reserved(user):
+    await user.start()
+    await query("UPDATE reservation SET expires_at = now() - interval '1 second'")
+
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while (await user.get("/me"))["quota"]["used"] != 7:
+            await asyncio.sleep(0.05)
+
+    assert await query("SELECT min(expires_at) > now() FROM reservation")

@@ -35,7 +35,7 @@ async def get_bundle(
 @get("/.well-known/roundtable-audit-key", include_in_schema=False)
 async def audit_key(state: State) -> AuditKey:
     audits: Audits = state.services.audits
-    return audits.key
+    return audits.signer.key
 
 
 routes = [get_trace, get_bundle]

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from dataclasses import dataclass
 
 from roundtable.accounts.caller import Caller
 from roundtable.audits.bundling import prompt_hash, sent_messages, signed_bundle
@@ -15,16 +16,13 @@ from roundtable_schemas.audits import Trace
 from roundtable_schemas.runs import ACTIVE_STATUSES
 
 
+@dataclass
 class Audits:
-    def __init__(
-        self, chats: Chats, runs: Runs, live: LiveRuns, rates: Rates, signer: Signer
-    ) -> None:
-        self.key = signer.key
-        self._chats = chats
-        self._runs = runs
-        self._live = live
-        self._rates = rates
-        self._signer = signer
+    _chats: Chats
+    _runs: Runs
+    _live: LiveRuns
+    _rates: Rates
+    signer: Signer
 
     async def trace(self, caller: Caller, run_id: str, number: int) -> Trace:
         run = await self._runs.get(caller, run_id)
@@ -57,7 +55,7 @@ class Audits:
         exchanges = await owned.stores.traces.read(run.chat_id, run_id)
 
         def write() -> str:
-            document = signed_bundle(run, exchanges, self._signer, prompts=prompts)
+            document = signed_bundle(run, exchanges, self.signer, prompts=prompts)
             return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
         return await asyncio.to_thread(write)

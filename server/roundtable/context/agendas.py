@@ -52,14 +52,12 @@ class PreparedRun:
         return replace(self, agenda=agenda)
 
 
+@dataclass
 class Agendas:
-    def __init__(
-        self, settings: Settings, gateway: Router, tools: Sequence[Tool], tokenizer: Tokenizer
-    ) -> None:
-        self._settings = settings
-        self._gateway = gateway
-        self._tools = tools
-        self._tokenizer = tokenizer
+    _settings: Settings
+    _gateway: Router
+    _tools: Sequence[Tool]
+    _tokenizer: Tokenizer
 
     async def offered(self, *, to_operator: bool) -> ModelList:
         offered = await self._gateway.models_for(operator=to_operator)

@@ -31,12 +31,12 @@ class NextRun:
     attachment_ids: Sequence[str] = ()
 
 
+@dataclass
 class Contexts:
-    def __init__(self, chats: Chats, agendas: Agendas, compactor: Compactor, rates: Rates) -> None:
-        self._chats = chats
-        self._agendas = agendas
-        self._compactor = compactor
-        self._rates = rates
+    _chats: Chats
+    _agendas: Agendas
+    _compactor: Compactor
+    _rates: Rates
 
     async def of_new_chat(self, caller: Caller, mode: Mode, next_run: NextRun) -> Context:
         prepared = await self._prepare_next(caller, None, mode, next_run)

@@ -80,7 +80,7 @@ class Organizer:
             restart=lambda: emit(ResultStarted(organizer=model.id)),
             pause=lambda: self._record.delta_seconds,
         ) as feed:
-            reply = await self._ask(model, call, feed.new_reply())
+            reply = await self._ask(model, call, feed.new_reply(), "result")
         if not (conclusion := contribution(reply.text, may_refrain=False)):
             message = f"{model.id} refrained from writing a conclusion."
             raise CallFailed(Failure(code="EMPTY_REPLY", message=message, remedy="Try again."))
@@ -90,7 +90,7 @@ class Organizer:
 
     async def _brief(self, model: Model) -> Brief:
         call = await asyncio.to_thread(self._prompts.result, self._step, model)
-        reply = await self._ask(model, call, Reply())
+        reply = await self._ask(model, call, Reply(), "result")
         written = await _count_items(reply)
         repairable = bool(written)
         if not repairable:
@@ -148,9 +148,7 @@ class Organizer:
             announce(self._record, "NO_CLAIM_ACCEPTED", message)
         self._record.emit(result)
 
-    async def _ask(
-        self, model: Model, call: Call, reply: Reply, purpose: Purpose = "result"
-    ) -> Reply:
+    async def _ask(self, model: Model, call: Call, reply: Reply, purpose: Purpose) -> Reply:
         # A fallback may read less than the run was admitted for, and some servers would trim it.
         if (call.counted_tokens or 0) > window(model):
             message = f"The run is too long for {model.id}."

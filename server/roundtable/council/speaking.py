@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -90,44 +91,38 @@ def _may_be_the_tool(error: CallFailed, reply: Reply) -> bool:
     return error.failure.code in _MAY_BE_THE_TOOL and not has_other_cause
 
 
+@dataclass
 class Speaker:
-    def __init__(
-        self,
-        record: Record,
-        prompts: Prompts,
-        toolbox: Toolbox,
-        lane: Lane,
-        step: Step,
-        model: Model,
-        turn_id: str,
-    ) -> None:
-        self.key = step.key
-        self.call = prompts.turn(step, model)
-        self._record = record
-        self._prompts = prompts
-        self._toolbox = toolbox
-        self._lane = lane
-        self._step = step
-        self._model = model
+    _record: Record
+    _prompts: Prompts
+    _toolbox: Toolbox
+    _lane: Lane
+    _step: Step
+    _model: Model
+    _turn_id: str
+
+    def __post_init__(self) -> None:
+        self.key = self._step.key
+        self.call = self._prompts.turn(self._step, self._model)
         self._uses: list[Search] = []
-        self._turn = Turn(
-            id=turn_id,
-            step=step.key,
-            round=step.round,
-            seat=step.actor,
-            model=model.id,
-            provider=model.provider,
-            peer_order=[*step.peer_order],
-        )
 
     def start(self) -> None:
-        turn = self._turn.model_copy(update={"searches": [*self._uses]})
+        turn = Turn(
+            id=self._turn_id,
+            step=self.key,
+            round=self._step.round,
+            seat=self._step.actor,
+            model=self._model.id,
+            provider=self._model.provider,
+            peer_order=[*self._step.peer_order],
+            searches=[*self._uses],
+        )
         self._record.emit(TurnStarted(turn_id=turn.id, turn=turn))
 
     async def speak(self, backends: Backends) -> None:
         """Finish the turn. A failure stays inside it, so that the other seats go on."""
-        step, meter = self._step, Meter(self._record, backends, self.key, self._turn.id)
-        reader = CritiqueReader(self._turn.id, step.sees) if step.output == "critique" else None
+        step, meter = self._step, Meter(self._record, backends, self.key, self._turn_id)
+        reader = CritiqueReader(self._turn_id, step.sees) if step.output == "critique" else None
         visible = reader.preview if reader else partial(safe_to_show, may_refrain=step.may_refrain)
         try:
             with self._feed(visible) as feed:
@@ -141,7 +136,7 @@ class Speaker:
 
     async def _finish(self, meter: Meter, outcome: dict[str, Any]) -> None:
         record = self._record
-        streamed = next(turn for turn in record.run.turns if turn.id == self._turn.id)
+        streamed = next(turn for turn in record.run.turns if turn.id == self._turn_id)
         turn = streamed.model_copy(update=outcome)
         turn.answered_by, turn.cut_off = meter.reply.answered_by, meter.reply.cut_off
         turn.adjustments = [*meter.adjustments.values()]
@@ -160,7 +155,7 @@ class Speaker:
         if not (text := contribution(reply.text, may_refrain=self._step.may_refrain)):
             return {"status": "refrained", "text": ""}
         citable = self._step.output == "passages"
-        passages = await self._lane.run(split_passages, self._turn.id, text) if citable else []
+        passages = await self._lane.run(split_passages, self._turn_id, text) if citable else []
         return {"status": "completed", "text": text, "passages": passages}
 
     async def _critique(self, reader: CritiqueReader, meter: Meter, feed: Feed) -> dict[str, Any]:
@@ -222,7 +217,7 @@ class Speaker:
 
         def show(index: int, use: Search) -> None:
             self._uses[index : index + 1] = [use]
-            self._record.emit(TurnSearch(turn_id=self._turn.id, index=index, search=use))
+            self._record.emit(TurnSearch(turn_id=self._turn_id, index=index, search=use))
 
         async def carry_out(index: int, arguments: dict[str, Any]) -> None:
             show(index, await self._toolbox.carry_out(self._uses[index], arguments))
@@ -235,18 +230,13 @@ class Speaker:
         return self._uses[first:]
 
     def _feed(self, visible: Callable[[str], str]) -> Feed:
-        emit, turn_id = self._record.emit, self._turn.id
-
-        def send_reasoning(text: str) -> None:
-            emit(TurnReasoning(turn_id=turn_id, text=text))
-
-        def send_text(text: str) -> None:
-            emit(TurnDelta(turn_id=turn_id, text=text))
+        def send(event: type[TurnDelta | TurnReasoning], text: str) -> None:
+            self._record.emit(event(turn_id=self._turn_id, text=text))
 
         return Feed(
             [
-                (lambda reply: reply.reasoning, send_reasoning),
-                (lambda reply: visible(reply.text), send_text),
+                (lambda reply: reply.reasoning, partial(send, TurnReasoning)),
+                (lambda reply: visible(reply.text), partial(send, TurnDelta)),
             ],
             restart=self.start,
             pause=lambda: self._record.delta_seconds,

@@ -63,26 +63,20 @@ def _halves(exchange: str) -> list[str]:
     return [block("earlier_question", half) for half in (exchange[:middle], exchange[middle:])]
 
 
+@dataclass
 class _Summariser:
-    def __init__(
-        self,
-        agenda: Agenda,
-        runs: Sequence[Run],
-        budget: Budget,
-        gateway: Gateway,
-        model: Model,
-        mask: Mask,
-    ) -> None:
-        self._agenda = agenda
-        self._runs = runs
-        self._budget = budget
-        self._gateway = gateway
-        self._model = model
-        self._mask = mask
-        self._longest = longest_summary(budget)
+    _agenda: Agenda
+    _runs: Sequence[Run]
+    _budget: Budget
+    _gateway: Gateway
+    _model: Model
+    _mask: Mask
+
+    def __post_init__(self) -> None:
+        self._longest = longest_summary(self._budget)
         # A model that reasons first needs far more room than its summary takes.
-        cap = SMALL_SUMMARY_TOKENS if model.small else int(window(model) * OUTPUT_SHARE)
-        self._cap = min(cap, agenda.max_output_tokens)
+        cap = SMALL_SUMMARY_TOKENS if self._model.small else window(self._model) * OUTPUT_SHARE
+        self._cap = min(int(cap), self._agenda.max_output_tokens)
         self._replies: list[Reply] = []
 
     async def write(self) -> Summary:

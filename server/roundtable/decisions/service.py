@@ -1,6 +1,7 @@
 """Recording decisions, and finding them again."""
 
 import asyncio
+from dataclasses import dataclass
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
@@ -23,12 +24,12 @@ CANDIDATES = 50
 """So many of the decisions that share the most with a question are compared with it."""
 
 
+@dataclass
 class Decisions:
-    def __init__(self, store: DecisionStore, chats: Chats, runs: Runs, rates: Rates) -> None:
-        self._store = store
-        self._chats = chats
-        self._runs = runs
-        self._rates = rates
+    _store: DecisionStore
+    _chats: Chats
+    _runs: Runs
+    _rates: Rates
 
     async def record(self, caller: Caller, run_id: str, new: NewDecision) -> Decision:
         owner = caller.require_user("record a decision")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
+from dataclasses import dataclass
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats, OwnedChat
@@ -33,25 +34,15 @@ STOP_WAIT_SECONDS = 5
 JOB_WAIT_SECONDS = 0.25
 
 
+@dataclass
 class Runs:
-    def __init__(
-        self,
-        settings: Settings,
-        chats: Chats,
-        worker: Worker,
-        quotas: Quotas,
-        agendas: Agendas,
-        contexts: Contexts,
-        roster: Roster,
-    ) -> None:
-        self._settings = settings
-        self._quotas = quotas
-        self._chats = chats
-        self._worker = worker
-        self._live = worker.live
-        self._agendas = agendas
-        self._contexts = contexts
-        self._roster = roster
+    _settings: Settings
+    _chats: Chats
+    _worker: Worker
+    _quotas: Quotas
+    _agendas: Agendas
+    _contexts: Contexts
+    _roster: Roster
 
     async def start(
         self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None
@@ -74,7 +65,7 @@ class Runs:
                 self._worker.take_up(owned.stores, run.id)
             await self._await_job(run.id)
             run.stages = stages_of(run)
-            return self._live.freshest(run)
+            return self._worker.live.freshest(run)
 
     async def get(self, caller: Caller, run_id: str) -> Run:
         return (await self._log(await self._chats.find_by_run(caller, run_id), run_id)).run
@@ -85,7 +76,7 @@ class Runs:
         """Checks access at once, so that a refusal comes before the stream's headers."""
         owned = await self._chats.find_by_run(caller, run_id)
         log = await self._log(owned, run_id)
-        return follow(self._live, owned.stores.runs, log, last_event_id)
+        return follow(self._worker.live, owned.stores.runs, log, last_event_id)
 
     async def stop(self, caller: Caller, run_id: str) -> Run:
         owned = await self._chats.find_by_run(caller, run_id)
@@ -182,7 +173,7 @@ class Runs:
     async def _repeated(self, owned: OwnedChat, new: NewRun, key: str | None) -> Run | None:
         if not key or (log := await owned.stores.runs.with_key(owned.chat.id, key)) is None:
             return None
-        run = self._live.freshest(log.run)
+        run = self._worker.live.freshest(log.run)
         if not asks_for(new, run, self._roster):
             error = FieldError(field="Idempotency-Key", message="was used for a different request.")
             raise InvalidRequest(error, code="IDEMPOTENCY_KEY_REUSED")
@@ -208,11 +199,11 @@ class Runs:
 
     async def _await_job(self, run_id: str) -> None:
         """The reply can then say where the run stands, and its reader finds it in memory."""
-        if run_id not in self._live.jobs:
-            await wait_at_most(JOB_WAIT_SECONDS, self._live.signal(run_id))
+        if run_id not in self._worker.live.jobs:
+            await wait_at_most(JOB_WAIT_SECONDS, self._worker.live.signal(run_id))
 
     async def _log(self, owned: OwnedChat, run_id: str) -> RunLog:
-        if job := self._live.jobs.get(run_id):
+        if job := self._worker.live.jobs.get(run_id):
             return job.log
         if log := await owned.stores.runs.get(run_id):
             return log

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from roundtable.accounts.service import Accounts
 from roundtable.chats.service import OwnedChat
@@ -24,14 +24,12 @@ WAIT_FOR_A_PROVIDER_SECONDS = 30.0
 TRY_AGAIN_SECONDS = 0.5
 
 
+@dataclass
 class Councils:
-    def __init__(
-        self, gateway: Router, agendas: Agendas, contexts: Contexts, accounts: Accounts
-    ) -> None:
-        self._accounts = accounts
-        self._gateway = gateway
-        self._agendas = agendas
-        self._contexts = contexts
+    _gateway: Router
+    _agendas: Agendas
+    _contexts: Contexts
+    _accounts: Accounts
 
     async def hold(self, job: Job) -> Gate | Done:
         await job.wait_for_room()

@@ -1,6 +1,7 @@
 """Creates, updates, revokes and opens share links."""
 
 import base64
+from dataclasses import dataclass
 
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import delete, select, update
@@ -20,12 +21,12 @@ from roundtable_schemas.shares import Share, SharedChat, Sharing
 MAX_SNAPSHOT_BYTES = 20_000_000
 
 
+@dataclass
 class Shares:
-    def __init__(self, database: Database, chats: Chats, token_key: Key, sealing_key: Key) -> None:
-        self._database = database
-        self._chats = chats
-        self._token_key = token_key
-        self._sealing_key = sealing_key
+    _database: Database
+    _chats: Chats
+    _token_key: Key
+    _sealing_key: Key
 
     @classmethod
     async def open(cls, database: Database, keyring: Keyring, chats: Chats) -> "Shares":

@@ -9,6 +9,7 @@ from sqlmodel import col, select, update
 
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
+from roundtable.storage.ledger import renew
 from roundtable.storage.log import RunLog
 from roundtable.storage.queue import enqueue, notify
 from roundtable.storage.runs import RunStore
@@ -85,7 +86,10 @@ class LeaseStore:
             await enqueue(session, run.id, run.epoch)
 
     async def show_positions(self, asked_before: datetime) -> int:
-        """Tell the runs that no worker has taken where they stand. Returns how many there are."""
+        """Tell the runs that no worker has taken where they stand, and keep their hits reserved.
+
+        Returns how many there are.
+        """
         last_event = (col(EventRow.run_id) == RunRow.id) & (col(EventRow.seq) == RunRow.seq)
         line = (
             select(RunRow.id, RunRow.epoch, RunRow.seq, EventRow.data)
@@ -103,6 +107,8 @@ class LeaseStore:
                 if (await session.exec(unchanged.values(seq=seq + 1, status="queued"))).rowcount:
                     session.add(EventRow(run_id=id_, seq=seq + 1, epoch=epoch, data=data))
                     moved.append(id_)
+            if rows:
+                await renew(session, select(RunRow.reservation_id).where(IS_AT_WORK, _IS_FREE))
             if moved:
                 await session.run_sync(lambda sync: notify(sync.connection(), moved))
         return len(rows)

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import col, delete, func, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
+from sqlmodel.sql.expression import SelectOfScalar
 
 from roundtable.errors import Refusal
 from roundtable.storage.columns import new_id, now
@@ -117,6 +118,13 @@ class Ledger:
         async with self._database.write() as session:
             for table in (ReservationRow, AllowanceRow):
                 await session.exec(delete(table).where(col(table.expires_at) < long_ago))
+
+
+async def renew(session: AsyncSession, ids: SelectOfScalar[str | None]) -> None:
+    """For runs that have no job yet to renew their reservations."""
+    due = col(ReservationRow.expires_at) < now() + HELD_FOR / 2
+    held = update(ReservationRow).where(col(ReservationRow.id).in_(ids), due)
+    await session.exec(held.values(expires_at=now() + HELD_FOR))
 
 
 async def _state(session: AsyncSession, allowance: Allowance) -> Quota:
