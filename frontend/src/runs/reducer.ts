@@ -1,6 +1,9 @@
 import type { Run, RunEvent, Turn } from "../api/types";
 
-/** Folds one event into a run. What the event does not touch keeps its identity. */
+/**
+ * Folds one event into a run, as `server/roundtable/reducer.py` does. Objects that the event does
+ * not change are reused, so React does not render them again.
+ */
 export function applyEvent(run: Run, event: RunEvent): Run {
   switch (event.type) {
     case "run.queued":
@@ -14,11 +17,15 @@ export function applyEvent(run: Run, event: RunEvent): Run {
         error: null,
         finished_at: null,
         retryable: false,
+        retries: run.retries + (run.retryable ? 1 : 0),
       };
     case "run.waiting":
-      return { ...run, status: "waiting" };
+      // Events that an earlier release stored have no `gate`.
+      return { ...run, status: "waiting", gate: event.gate ?? null };
     case "run.continued":
-      return { ...run, status: "running", steering: [...run.steering, event.steering] };
+      return { ...run, status: "running", gate: null, steering: [...run.steering, event.steering] };
+    case "stages.changed":
+      return { ...run, stages: event.stages };
     case "turn.started":
     case "turn.finished":
       return putTurn(run, event.turn);
@@ -54,6 +61,7 @@ export function applyEvent(run: Run, event: RunEvent): Run {
         retryable,
         conclusion_draft,
         queue_position: null,
+        gate: null,
       };
     }
     default:
@@ -63,9 +71,10 @@ export function applyEvent(run: Run, event: RunEvent): Run {
   }
 }
 
+/** Replaces the turn, or appends it if it is new. The server starts turns in ID order. */
 function putTurn(run: Run, turn: Turn): Run {
-  const turns = [...run.turns.filter(({ id }) => id !== turn.id), turn];
-  return { ...run, turns: turns.sort((a, b) => Number(a.id.slice(1)) - Number(b.id.slice(1))) };
+  const index = run.turns.findIndex(({ id }) => id === turn.id);
+  return { ...run, turns: index < 0 ? [...run.turns, turn] : run.turns.with(index, turn) };
 }
 
 function append(run: Run, turnId: string, field: "text" | "reasoning", text: string): Run {

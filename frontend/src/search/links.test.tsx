@@ -8,7 +8,9 @@ import { Searches } from "./searches";
 
 function searchedFor(...urls: string[]): Turn {
   const sources = urls.map((url) => ({ url, title: "<b>Title</b>", content: "" }));
-  return aTurn({ searches: [{ query: "q", status: "completed", error: null, sources }] });
+  return aTurn({
+    searches: [{ tool: "internet_search", query: "q", status: "completed", error: null, sources }],
+  });
 }
 
 function isMarked(text: string, { web_search = true, unsourced_links = [] as string[] } = {}) {

@@ -1,8 +1,9 @@
-import type { BriefItem, Model, Run, Steering, Turn } from "../api/types";
+import type { BriefItem, Model, Run, Stage, Steering, Turn } from "../api/types";
 
 export function aTurn(fields: Partial<Turn> = {}): Turn {
   return {
     id: "T1",
+    step: "round-0-A",
     round: 0,
     seat: "A",
     model: "one",
@@ -28,6 +29,7 @@ export function aRun(fields: Partial<Run> = {}): Run {
     id: "run",
     chat_id: "chat",
     mode: "regular",
+    protocol: "debate",
     question: "Why?",
     rounds: 1,
     web_search: false,
@@ -38,6 +40,9 @@ export function aRun(fields: Partial<Run> = {}): Run {
     origin: "web",
     status: "running",
     queue_position: null,
+    stages: [],
+    gate: null,
+    retries: 0,
     created_at: "2026-01-01T00:00:00Z",
     finished_at: null,
     seats: [
@@ -61,8 +66,14 @@ export function aRun(fields: Partial<Run> = {}): Run {
   };
 }
 
+export function aStage(round: number | null, fields: Partial<Stage> = {}): Stage {
+  const name = `Stage ${round}`;
+  return { key: name, name, title: name, caption: name, round, state: "done", ...fields };
+}
+
 export function aSteering(fields: Partial<Steering> = {}): Steering {
   return {
+    gate: "after-round-0",
     after_round: 0,
     to_result: false,
     note: "",
