@@ -6,7 +6,7 @@ import type { CallRecord, Run, Trace, Turn } from "../api/types";
 import { useSources } from "../citations/sources";
 import { countCodePoints } from "../lib/code-points";
 import { count } from "../lib/format";
-import { roundName } from "../runs/progress";
+import { stageOf } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
 import { Adjustments } from "../thread/adjustments";
 import { describeCalls } from "../thread/usage";
@@ -28,7 +28,7 @@ interface Props {
 }
 
 export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
-  const { seats, nameOf } = useSources();
+  const { seats, stages, nameOf } = useSources();
   const { data: trace, error } = useQuery({
     queryKey: keys.trace(run.id, index),
     queryFn: () =>
@@ -51,7 +51,7 @@ export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
         <p className="trace-subject">
           {seat ? <SeatName seat={seat} /> : <strong>{nameOf(call.model)}</strong>}{" "}
           <span className="hint">
-            {turn && `${turn.id} · ${roundName(turn.round)}`}
+            {turn && [turn.id, stageOf(stages, turn)?.title].filter(Boolean).join(" · ")}
             {!turn && (call.purpose === "check" ? "The checker" : "The organizer")}
           </span>
         </p>

@@ -1,5 +1,4 @@
 import { createContext, use } from "react";
-import { roundName } from "../runs/progress";
 import { describeSeat } from "../seats/seat-badge";
 import { hidePreview, showPreview } from "./preview-state";
 import { findSource, useSources } from "./sources";
@@ -20,7 +19,7 @@ export function CitationButton({ passageId, from, remark }: Props) {
   const source = findSource(useSources(), passageId);
   if (!source) return <span className="citation">{passageId}</span>;
 
-  const { seat, turn } = source;
+  const { seat, stage } = source;
   if (!use(CitationsJump)) {
     return (
       <span className="citation" data-hue={seat.hue}>
@@ -35,7 +34,7 @@ export function CitationButton({ passageId, from, remark }: Props) {
       className="citation"
       data-hue={seat.hue}
       data-place={passageId}
-      aria-label={`${seat.label} ${passageId}: ${describeSeat(seat)}, ${roundName(turn.round)}`}
+      aria-label={`${seat.label} ${passageId}: ${describeSeat(seat)}, ${stage.title}`}
       onPointerEnter={(event) => event.pointerType !== "touch" && show(event.currentTarget)}
       onPointerLeave={() => hidePreview({ linger: true })}
       onFocus={({ currentTarget }) =>

@@ -2,7 +2,6 @@ import { Tooltip } from "@base-ui/react/tooltip";
 import { type RefObject, useEffect, useId } from "react";
 import { excerpt } from "../markdown/excerpt";
 import { Markdown } from "../markdown/markdown";
-import { roundName } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
 import { hidePreview, type Preview, showPreview } from "./preview-state";
 
@@ -41,8 +40,7 @@ export default function PreviewPopup({ preview, container }: Props) {
             onPointerLeave={() => hidePreview({ linger: true })}
           >
             <div className="citation-preview-source">
-              <SeatName seat={source.seat} />{" "}
-              <span className="hint">{roundName(source.turn.round)}</span>
+              <SeatName seat={source.seat} /> <span className="hint">{source.stage.title}</span>
             </div>
             <blockquote>
               <Markdown text={excerpt(source.turn.text, source.span, source.turn.cut_off)} />

@@ -1,13 +1,16 @@
 import { createContext, use, useMemo } from "react";
 import { useShallow } from "zustand/shallow";
-import type { CallRecord, Model, Run, Turn } from "../api/types";
+import type { CallRecord, Model, Run, Stage, Turn } from "../api/types";
 import { type Span, toUtf16 } from "../lib/code-points";
+import { stageOf } from "../runs/progress";
 import { huesOf } from "../seats/hues";
 import type { SeatLook } from "../seats/seat-badge";
 
-/** The parts of a run that hold still while text streams, for anything that refers to them. */
+/** The parts of a run that streamed text does not change, so their readers do not render again. */
 export interface Sources {
+  protocol: string;
   seats: SeatLook[];
+  stages: Stage[];
   finishedTurns: Turn[];
   calls: CallRecord[];
   nameOf(modelId: string): string;
@@ -15,6 +18,7 @@ export interface Sources {
 
 export interface Source {
   seat: SeatLook;
+  stage: Stage;
   turn: Turn;
   /** Where the passage is in the turn's text, in UTF-16 units. */
   span: Span;
@@ -44,8 +48,15 @@ export function useSourcesOf(run: Run, models: Model[] | undefined): Sources {
     }));
   }, [run.seats, nameOf]);
   return useMemo(
-    () => ({ seats, finishedTurns, calls: run.calls, nameOf }),
-    [seats, finishedTurns, run.calls, nameOf],
+    () => ({
+      protocol: run.protocol,
+      seats,
+      stages: run.stages,
+      finishedTurns,
+      calls: run.calls,
+      nameOf,
+    }),
+    [run.protocol, seats, run.stages, finishedTurns, run.calls, nameOf],
   );
 }
 
@@ -67,6 +78,7 @@ export function findSource(sources: Sources, passageId: string): Source | undefi
   const turnId = turnIdOf(passageId);
   const turn = sources.finishedTurns.find(({ id }) => id === turnId);
   const seat = sources.seats.find(({ label }) => label === turn?.seat);
+  const stage = turn && stageOf(sources.stages, turn);
   const span = turn && spanOf(turn, passageId);
-  return turn && seat && span && { seat, turn, span };
+  return turn && seat && stage && span && { seat, stage, turn, span };
 }

@@ -34,14 +34,15 @@ interface Props {
 }
 
 export default function DebateMap({ mode, request, onClear }: Props) {
-  const { seats, finishedTurns } = useSources();
+  const { seats, stages, finishedTurns } = useSources();
   const graph = useMemo(
     () =>
       graphOf(
         finishedTurns,
         seats.map(({ label }) => label),
+        stages,
       ),
-    [finishedTurns, seats],
+    [finishedTurns, seats, stages],
   );
   const frame = useRef<HTMLElement>(null);
   const [view, setView] = useState<View>("picture");

@@ -1,5 +1,5 @@
 // The debate as nodes and links. It reads only what a critique states: nothing is guessed.
-import type { BriefItem, Point, Turn } from "../api/types";
+import type { BriefItem, Point, Stage, Turn } from "../api/types";
 import { turnIdOf } from "../citations/sources";
 import { openingSentence, plainText } from "./plain-text";
 
@@ -7,6 +7,8 @@ export type LinkKind = Point["stance"] | "moved";
 
 export interface MapNode {
   turn: Turn;
+  stage: Stage;
+  row: number;
   column: number;
   /** The position that it states, or else its opening sentence. Empty unless it was completed. */
   gist: string;
@@ -26,21 +28,28 @@ export interface MapLink {
 export interface Graph {
   nodes: MapNode[];
   links: MapLink[];
-  rounds: number[];
+  /** The stages that have turns, from top to bottom. */
+  rows: Stage[];
 }
 
-export function graphOf(turns: Turn[], seatLabels: string[]): Graph {
-  const nodes = turns.map((turn) => ({
-    turn,
-    column: seatLabels.indexOf(turn.seat),
-    gist: gistOf(turn),
-    movedBy: (turn.status === "completed" && turn.critique?.moved_by) || [],
-  }));
+export function graphOf(turns: Turn[], seatLabels: string[], stages: Stage[]): Graph {
+  const turnsIn = (stage: Stage) => turns.filter(({ round }) => round === stage.round);
+  const rows = stages.filter((stage) => turnsIn(stage).length > 0);
+  const nodes = rows.flatMap((stage, row) =>
+    turnsIn(stage).map((turn) => ({
+      turn,
+      stage,
+      row,
+      column: seatLabels.indexOf(turn.seat),
+      gist: gistOf(turn),
+      movedBy: (turn.status === "completed" && turn.critique?.moved_by) || [],
+    })),
+  );
   const links = new Map<string, MapLink>();
 
   function link(from: MapNode, kind: LinkKind, target: string, ...own: string[]) {
     const to = nodes.find(({ turn }) => turn.id === turnIdOf(target));
-    if (!to || to.turn.round >= from.turn.round) return;
+    if (!to || to.row >= from.row) return;
     const id = `${from.turn.id} ${kind} ${to.turn.id}`;
     const passageIds = [...(links.get(id)?.passageIds ?? []), target, ...own];
     links.set(id, { id, kind, from, to, passageIds });
@@ -53,8 +62,7 @@ export function graphOf(turns: Turn[], seatLabels: string[]): Graph {
     const position = critique.position ? passages.slice(-1).map(({ id }) => id) : [];
     for (const target of node.movedBy) link(node, "moved", target, ...position);
   }
-  const rounds = [...new Set(turns.map(({ round }) => round))];
-  return { nodes, links: [...links.values()], rounds };
+  return { nodes, links: [...links.values()], rows };
 }
 
 function gistOf({ status, critique, text, cut_off }: Turn): string {

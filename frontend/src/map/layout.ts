@@ -3,7 +3,7 @@ import type { Graph, LinkKind, MapLink, MapNode } from "./graph";
 
 /** From left to right on an edge, and from back to front. */
 const KINDS: LinkKind[] = ["extend", "challenge", "agree", "moved"];
-/** A narrower node sets its words small. */
+/** Nodes narrower than this use smaller text. */
 const COMPACT_WIDTH = 104;
 const PORT_SPACING = 36;
 /** Room for the mark at a link's end, between the node and the curve. */
@@ -32,11 +32,11 @@ export interface Route {
 
 export interface Layout {
   compact: boolean;
-  /** The strip at the left that names the rounds. */
+  /** The strip at the left that names the rows. */
   margin: number;
   gap: number;
   height: number;
-  boxAt(column: number, round: number): Box;
+  boxAt(column: number, row: number): Box;
   routes: Route[];
 }
 
@@ -47,13 +47,13 @@ export function layOut(graph: Graph, seats: number, width: number): Layout {
   const nodeHeight = compact ? 78 : nodeWidth < 180 ? 124 : 104;
   const band = graph.links.length === 0 ? gap : compact ? 64 : 96;
 
-  const boxAt = (column: number, round: number): Box => ({
+  const boxAt = (column: number, row: number): Box => ({
     left: margin + column * (nodeWidth + gap),
-    top: graph.rounds.indexOf(round) * (nodeHeight + band),
+    top: row * (nodeHeight + band),
     width: nodeWidth,
     height: nodeHeight,
   });
-  const boxOf = (node: MapNode) => boxAt(node.column, node.turn.round);
+  const boxOf = (node: MapNode) => boxAt(node.column, node.row);
 
   function port(node: MapNode, place: number, places: number): number {
     const spacing = Math.min(PORT_SPACING, (nodeWidth - 8) / places);
@@ -68,7 +68,7 @@ export function layOut(graph: Graph, seats: number, width: number): Layout {
     return { x: port(link.from, sharing.indexOf(link), sharing.length), y: boxOf(link.from).top };
   }
 
-  /** Links of one kind join as they reach a turn, which may get more than its edge has room for. */
+  /** Links of one kind share an end point, since a turn's edge may not have room for them all. */
   function endOf({ to, kind }: MapLink): Spot {
     const kinds = KINDS.filter((each) =>
       graph.links.some((link) => link.to === to && link.kind === each),
@@ -81,8 +81,8 @@ export function layOut(graph: Graph, seats: number, width: number): Layout {
     const below = { x: end.x, y: end.y + STUB };
     const above = { x: start.x, y: start.y - STUB / 2 };
     let middle = curve(below, above);
-    if (link.from.turn.round - link.to.turn.round > 1) {
-      // Behind the rounds between, it would seem to end at a turn that it only passes.
+    if (link.from.row - link.to.row > 1) {
+      // A link that skips a row runs between the columns. Behind a node, it would seem to end there.
       const toTheRight = link.from.column > link.to.column || link.to.column === 0;
       const gutter = margin + (link.to.column + (toTheRight ? 1 : 0)) * (nodeWidth + gap) - gap;
       const x = gutter + (gap * (KINDS.indexOf(link.kind) + 1)) / (KINDS.length + 1);
@@ -94,11 +94,11 @@ export function layOut(graph: Graph, seats: number, width: number): Layout {
   });
   routes.sort((a, b) => KINDS.indexOf(a.link.kind) - KINDS.indexOf(b.link.kind));
 
-  const height = graph.rounds.length * (nodeHeight + band) - band;
+  const height = graph.rows.length * (nodeHeight + band) - band;
   return { compact, margin, gap, height, boxAt, routes };
 }
 
-/** Leaves and arrives upright. */
+/** A curve that is vertical at both ends. */
 function curve(from: Spot, to: Spot): string {
   const y = (from.y + to.y) / 2;
   return `C${from.x} ${y} ${to.x} ${y} ${to.x} ${to.y}`;

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import type { Point, Turn } from "../api/types";
-import { aClaim, aTurn } from "../testing/builders";
+import { aClaim, aStage, aTurn } from "../testing/builders";
 import { aroundClaim, aroundTurn, graphOf } from "./graph";
 import { layOut } from "./layout";
 import { openingSentence } from "./plain-text";
 
 const SEATS = ["A", "B", "C", "D", "E"];
+const STAGES = [0, 1, 2, 3, 4, 5, null].map((round) => aStage(round));
 
 function answer(id: string, seat: string, text = "I agree with T1.1. Really."): Turn {
   return aTurn({ id, seat, text, status: "completed" });
@@ -48,6 +49,7 @@ const graph = graphOf(
     { ...critique(["T5", "A", 2], [["agree", "T4.1"]], ["T4.1"]), status: "stopped" },
   ],
   SEATS,
+  STAGES,
 );
 const ids = (links: { id: string }[]) => links.map(({ id }) => id);
 
@@ -98,12 +100,12 @@ describe.each([325, 726])("five seats and five rounds in %i px", (width) => {
     const said = [1, 2, 3, 4, 5].map((n): [Point["stance"], string] => ["agree", `T${n}.1`]);
     return round ? critique([id, seat, round], said) : answer(id, seat);
   });
-  const { routes, boxAt } = layOut(graphOf(turns, SEATS), 5, width);
+  const { routes, boxAt } = layOut(graphOf(turns, SEATS, STAGES), 5, width);
 
   test("links join at the earlier turn, and stay on the edges of both", () => {
     expect(new Set(routes.map(({ end }) => end.x)).size).toBe(5);
     for (const { link, start, end } of routes) {
-      const [from, to] = [boxAt(link.from.column, link.from.turn.round), boxAt(link.to.column, 0)];
+      const [from, to] = [boxAt(link.from.column, link.from.row), boxAt(link.to.column, 0)];
       expect([start.y, end.y]).toEqual([from.top, to.top + to.height]);
       expect(Math.abs(start.x - from.left - from.width / 2)).toBeLessThan(from.width / 2);
       expect(Math.abs(end.x - to.left - to.width / 2)).toBeLessThan(to.width / 2);
@@ -111,7 +113,7 @@ describe.each([325, 726])("five seats and five rounds in %i px", (width) => {
   });
 
   test("a link that skips a round passes between the columns", () => {
-    const skipping = routes.filter(({ link }) => link.from.turn.round > 1);
+    const skipping = routes.filter(({ link }) => link.from.row > 1);
     expect(skipping).toHaveLength(100);
     for (const { path } of skipping) {
       // Where its first curve ends, it runs straight down.

@@ -2,7 +2,6 @@ import { Quote, RefreshCw } from "lucide-react";
 import { useMemo } from "react";
 import { spanOf } from "../citations/sources";
 import { excerpt } from "../markdown/excerpt";
-import { roundName } from "../runs/progress";
 import { describeSeat, type SeatLook } from "../seats/seat-badge";
 import type { MapNode } from "./graph";
 import type { Box } from "./layout";
@@ -15,7 +14,7 @@ interface Props {
   node: MapNode;
   seat: SeatLook;
   box: Box;
-  /** The passage of this turn that the claim on show cites, which then takes its position's place. */
+  /** The passage of this turn that the chosen claim cites. It is shown instead of the gist. */
   citedId: string | undefined;
   faded: boolean;
   selected: boolean;
@@ -27,7 +26,7 @@ interface Props {
 }
 
 export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...on }: Props) {
-  const { turn, movedBy } = node;
+  const { turn, stage, movedBy } = node;
   const Icon = STATES[turn.status]?.Icon;
   const quote = useMemo(() => {
     const span = spanOf(turn, citedId);
@@ -35,12 +34,7 @@ export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...o
   }, [turn, citedId]);
   const words = quote || wordsFor(node);
   const moved = movedBy.length > 0 && `Changed its mind after ${movedBy.join(", ")}`;
-  const name = [
-    `${describeSeat(seat)}, ${roundName(turn.round)}`,
-    citedId && "Cited",
-    moved,
-    words,
-  ];
+  const name = [`${describeSeat(seat)}, ${stage.title}`, citedId && "Cited", moved, words];
   const tabIndex = tabbable ? 0 : -1;
 
   return (

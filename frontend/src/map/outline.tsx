@@ -1,7 +1,6 @@
 import { CitationButton } from "../citations/citation-button";
 import { useSources } from "../citations/sources";
 import { count } from "../lib/format";
-import { roundName } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
 import { STANCE_WORDS } from "../thread/critique-draft";
 import type { Graph, MapNode } from "./graph";
@@ -12,12 +11,12 @@ import { TurnLink } from "./turn-link";
 export function Outline({ graph, cited }: { graph: Graph; cited: string[] }) {
   return (
     <div className="map-outline">
-      {graph.rounds.map((round) => (
-        <div key={round}>
-          <h4 className="eyebrow">{roundName(round)}</h4>
+      {graph.rows.map((stage) => (
+        <div key={stage.key}>
+          <h4 className="eyebrow">{stage.title}</h4>
           <ul>
             {graph.nodes
-              .filter(({ turn }) => turn.round === round)
+              .filter((node) => node.stage === stage)
               .map((node) => (
                 <li key={node.turn.id}>
                   <TurnInWords graph={graph} node={node} cited={cited} />

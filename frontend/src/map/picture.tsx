@@ -6,7 +6,7 @@ import {
   useRef,
   useState,
 } from "react";
-import type { BriefItem } from "../api/types";
+import type { BriefItem, Stage } from "../api/types";
 import { useSources } from "../citations/sources";
 import { SeatName } from "../seats/seat-badge";
 import { aroundClaim, aroundTurn, type Graph, type MapNode } from "./graph";
@@ -26,13 +26,13 @@ interface Props {
 }
 
 export function Picture({ graph, claim, selected, onSelect }: Props) {
-  const { seats } = useSources();
+  const { protocol, seats } = useSources();
   const [frame, width] = useWidth();
   const layout = useMemo(() => layOut(graph, seats.length, width), [graph, seats, width]);
   const [hovered, setHovered] = useState<string>();
   const [focused, setFocused] = useState<string>();
 
-  // A claim is not given up for a pointer that only passes over the picture.
+  // While a claim is shown, hovering does not change what stands out.
   const inspected = selected?.turn.id ?? (claim || graph.links.length === 0 ? undefined : hovered);
   const emphasis = inspected ? aroundTurn(graph, inspected) : claim && aroundClaim(graph, claim);
   const tabStop = focused ?? claim?.citations[0]?.turn_id ?? graph.nodes[0]?.turn.id;
@@ -66,17 +66,17 @@ export function Picture({ graph, claim, selected, onSelect }: Props) {
         ))}
       </div>
       <div className="map-canvas" style={{ height: layout.height }}>
-        {graph.rounds.map((round) => {
-          const { top, height } = layout.boxAt(0, round);
+        {graph.rows.map((stage, row) => {
+          const { top, height } = layout.boxAt(0, row);
           return (
-            <span key={round} className="map-round" style={{ top, height }} aria-hidden="true">
-              {round === 0 ? "Alone" : `Round ${round}`}
+            <span key={stage.key} className="map-round" style={{ top, height }} aria-hidden="true">
+              {rowLabel(stage, protocol)}
             </span>
           );
         })}
         <Links routes={layout.routes} emphasis={emphasis} />
         {graph.nodes.map((node) => {
-          const { id, round } = node.turn;
+          const { id } = node.turn;
           const seat = seats[node.column];
           return (
             seat && (
@@ -84,7 +84,7 @@ export function Picture({ graph, claim, selected, onSelect }: Props) {
                 key={id}
                 node={node}
                 seat={seat}
-                box={layout.boxAt(node.column, round)}
+                box={layout.boxAt(node.column, node.row)}
                 citedId={claim?.citations.find(({ turn_id }) => turn_id === id)?.passage_id}
                 faded={emphasis !== undefined && !emphasis.turnIds.has(id)}
                 selected={node === selected}
@@ -99,6 +99,12 @@ export function Picture({ graph, claim, selected, onSelect }: Props) {
       </div>
     </div>
   );
+}
+
+/** The map has its own words for a debate's rounds, which no field of `Stage` holds. */
+function rowLabel({ name, round }: Stage, protocol: string): string {
+  if (protocol !== "debate") return name;
+  return round === 0 ? "Alone" : `Round ${round}`;
 }
 
 /** Left and right go in reading order, so that every turn is reached where seats were lost. */

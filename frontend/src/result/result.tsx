@@ -13,7 +13,6 @@ import {
   isActive,
   isChecking,
   RESULT_NAMES,
-  roundName,
 } from "../runs/progress";
 import { describeSeat, SeatName } from "../seats/seat-badge";
 import { hasUsage, RunUsage, useShowUsage } from "../thread/usage";
@@ -53,12 +52,12 @@ export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
   );
 }
 
-/** The run as it broke off, for as long as its retry has no words to put in that draft's place. */
+/** During a retry, the run as it was when it broke off. Its draft is shown until new text arrives. */
 function useEarlierTry(run: Run): Run | undefined {
   const [ended, setEnded] = useState<Run>();
   if (!isActive(run) && ended !== run) setEnded(run);
   if (!isActive(run) || hasResult(run) || !ended?.conclusion_draft) return undefined;
-  // A retry carries the old draft until its organizer starts, and none until that one writes.
+  // A retried run keeps the old draft until its organizer starts, and then has an empty one.
   return ["", ended.conclusion_draft].includes(run.conclusion_draft) ? ended : undefined;
 }
 
@@ -74,9 +73,7 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
 
   function describe(passageId: string): string {
     const source = findSource(sources, passageId);
-    return source
-      ? `${describeSeat(source.seat)}, ${roundName(source.turn.round)}`
-      : "not in this run";
+    return source ? `${describeSeat(source.seat)}, ${source.stage.title}` : "not in this run";
   }
 
   return (

@@ -5,14 +5,15 @@ import { hasCode, isRefusal } from "../api/errors";
 import type { Chat, Run } from "../api/types";
 import { chatQuery, putRun, refreshAfterRun, refreshChat, refreshStanding } from "./chat-cache";
 import { followRun } from "./follow-run";
-import { isActive } from "./progress";
+import { asStopped, isActive } from "./progress";
 
 /** However fast five seats write, the page is drawn at most this often. */
 const DRAW_INTERVAL_MS = 50;
 
 /**
- * A chat, kept current by the stream of its active run. A saved chat that is refused was deleted,
- * and is not shown. A guest's is `lost`, as by a restart, and this page has its only copy.
+ * A chat, kept current by the stream of its active run. If the server refuses a saved chat, it is
+ * `missing` and is not shown. If the server no longer has a guest's chat, for example after a
+ * restart, it is `lost` and stays on the page, which has the only copy.
  */
 export function useChat(chatId: string) {
   const { data, error, refetch } = useQuery(chatQuery(chatId));
@@ -24,19 +25,9 @@ export function useChat(chatId: string) {
   return { chat, lost, missing, error, refetch, activeRunId, connected };
 }
 
-/** No run of a lost chat can go on or be retried. */
+/** The runs of a lost chat cannot go on or be retried, so they are shown as ended. */
 function asEnded(chat: Chat): Chat {
-  const runs = chat.runs.map(
-    (run): Run => ({
-      ...run,
-      status: isActive(run) ? "stopped" : run.status,
-      retryable: false,
-      turns: run.turns.map((turn) =>
-        turn.status === "streaming" ? { ...turn, status: "stopped" } : turn,
-      ),
-    }),
-  );
-  return { ...chat, runs };
+  return { ...chat, runs: chat.runs.map(asStopped) };
 }
 
 function useRunStream(chatId: string, runId: string | undefined): boolean {
@@ -47,17 +38,17 @@ function useRunStream(chatId: string, runId: string | undefined): boolean {
     const leaving = new AbortController();
     let latest: Run;
     let timer: number | undefined;
-    /** The round after which the run waits, as last drawn. */
-    let pause: number | undefined;
+    /** The key of the gate at which the run was waiting when it was last drawn. */
+    let gateKey: string | undefined;
 
     function draw() {
       clearTimeout(timer);
       timer = undefined;
       putRun(latest);
-      const before = pause;
-      pause = latest.status === "waiting" ? latest.steering.length : undefined;
+      const before = gateKey;
+      gateKey = latest.gate?.key;
       if (!isActive(latest)) void refreshAfterRun(chatId);
-      else if (pause !== before) refreshStanding();
+      else if (gateKey !== before) refreshStanding();
     }
 
     followRun({

@@ -3,14 +3,14 @@ import { CirclePause, Play, SkipForward } from "lucide-react";
 import { useEffect, useId, useRef, useState } from "react";
 import { api } from "../api/client";
 import { hasCode } from "../api/errors";
-import type { Run } from "../api/types";
+import type { Gate, Run } from "../api/types";
 import { readDraft, useDraft } from "../composer/choices";
 import { MAX_STEERING_CHARS } from "../composer/limits";
 import { countCodePoints } from "../lib/code-points";
 import { offerField } from "../lib/focus";
 import { asParagraphs } from "../lib/format";
 import { announceChange } from "../runs/chat-cache";
-import { pauseName, RESULT_NAMES } from "../runs/progress";
+import { RESULT_NAMES } from "../runs/progress";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";
@@ -18,15 +18,15 @@ import { WordsField } from "../ui/words-field";
 import { noteField, useUnsentNote } from "./unsent-note";
 import "./pause.css";
 
-/** The controls of a run that waits, or else a note that its pause ended without. */
+/** The controls of a run that waits at a gate. Otherwise, any note that was left unsent. */
 export default function Pause({ run }: { run: Run }) {
   const place = useRef<HTMLDivElement>(null);
-  // The button that has the focus is about to go.
+  // The focused button is about to be removed, so its container takes the focus.
   const keepPlace = () => place.current?.focus({ preventScroll: true });
   return (
     <div ref={place} className="column pause" tabIndex={-1}>
-      {run.status === "waiting" ? (
-        <Controls key={run.steering.length} run={run} onDone={keepPlace} />
+      {run.gate ? (
+        <Controls key={run.gate.key} run={run} gate={run.gate} onDone={keepPlace} />
       ) : (
         <Unsent run={run} onDone={keepPlace} />
       )}
@@ -39,14 +39,15 @@ interface Props {
   onDone(): void;
 }
 
-function Controls({ run, onDone }: Props) {
+function Controls({ run, gate, onDone }: Props & { gate: Gate }) {
   const [note, setNote] = useUnsentNote(run);
   const [draft, setDraft] = useDraft(run.chat_id);
-  // What the composer held before the pause may be a follow-up. Words begun since are for the note.
+  // Text that was in the composer before the pause may be a follow-up question, so it stays there.
+  // Text that is typed there during the pause is added to the note.
   const [draftIsOlder] = useState(draft !== "");
   const heading = useId();
-  const after_round = run.steering.length;
-  const last = after_round === run.rounds;
+  const { after_round } = gate;
+  const last = !run.stages.some(({ round }) => round !== null && round > after_round);
   const result = RESULT_NAMES[run.mode].toLowerCase();
   const steer = useMutation({
     mutationFn: (choice: { note: string; to_result: boolean }) =>
@@ -60,7 +61,7 @@ function Controls({ run, onDone }: Props) {
   const sent = steer.isPending || steer.isSuccess;
   const ready = !sent && countCodePoints(note) <= MAX_STEERING_CHARS;
 
-  // The note takes the next words, unless the person is reading elsewhere or is in mid-sentence.
+  // Focus the note, but only if the focus is in an empty composer or already in the pause.
   useEffect(() => {
     const focused = document.activeElement;
     const idle = focused?.closest(".composer")
@@ -82,7 +83,7 @@ function Controls({ run, onDone }: Props) {
   return (
     <section className="words-form" aria-labelledby={heading}>
       <h3 id={heading}>
-        <CirclePause /> {pauseName(run)}
+        <CirclePause /> {gate.title}
       </h3>
       <WordsField
         label="Steering note"

@@ -2,8 +2,8 @@ import { Compass } from "lucide-react";
 import type { Steering } from "../api/types";
 import "./steering-note.css";
 
-export function SteeringNote({ steering }: { steering: Steering | undefined }) {
-  if (!steering?.note) return null;
+export function SteeringNote({ steering }: { steering: Steering }) {
+  if (!steering.note) return null;
   return (
     <figure className="column steering-note">
       <figcaption className="hint">

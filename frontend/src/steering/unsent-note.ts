@@ -3,7 +3,7 @@ import { asParagraphs } from "../lib/format";
 import { parseList, readStored, useStored, writeStored } from "../lib/storage";
 import { runDraftKey } from "../runs/drafts";
 
-/** The steering note being written. It outlasts a reload, and a pause that ends without it. */
+/** The steering note being written. It is kept across a reload, and if the pause ends first. */
 export function useUnsentNote(run: Run): [note: string, set: (note: string) => void] {
   const stored = useStored(runDraftKey(run, "steering"));
   return [unsentNote(stored, run), (note) => writeUnsentNote(run, note)];
@@ -14,7 +14,7 @@ export function addToUnsentNote(run: Run, text: string): void {
   writeUnsentNote(run, asParagraphs(note, text));
 }
 
-/** It is there while a run waits, once the pause's code has loaded. */
+/** The note's field. It exists while a run waits, once the pause's code has loaded. */
 export function noteField(): HTMLTextAreaElement | null {
   return document.querySelector(".pause textarea");
 }
@@ -24,9 +24,12 @@ function writeUnsentNote(run: Run, note: string): void {
   writeStored(runDraftKey(run, "steering"), stored);
 }
 
-/** The run itself says whether a note arrived, since the reply to sending it may not. */
+/**
+ * The stored note, unless the run shows that it arrived: the reply to sending it may have been lost.
+ * It is stored with the number of gates passed so far, so an equal earlier note does not count.
+ */
 export function unsentNote(stored: string | null, { steering }: Run): string {
-  const [round, note] = parseList(stored) ?? [];
-  if (typeof round !== "number" || typeof note !== "string") return "";
-  return steering.slice(round).some((each) => each.note === note.trim()) ? "" : note;
+  const [gatesPassed, note] = parseList(stored) ?? [];
+  if (typeof gatesPassed !== "number" || typeof note !== "string") return "";
+  return steering.slice(gatesPassed).some((each) => each.note === note.trim()) ? "" : note;
 }

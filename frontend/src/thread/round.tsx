@@ -1,10 +1,9 @@
 import { ChevronRight, CircleAlert } from "lucide-react";
 import { useRef, useState } from "react";
-import type { Turn } from "../api/types";
+import type { Stage, Turn } from "../api/types";
 import { turnIdOf, useSources } from "../citations/sources";
 import { type Jump, useJumpInto } from "../citations/spotlight";
 import { PHONE, useMedia } from "../lib/use-media";
-import { roundName } from "../runs/progress";
 import { describeSeat, SeatBadge, type SeatLook, SeatName } from "../seats/seat-badge";
 import { Tabs } from "../ui/tabs";
 import { TurnCard } from "./turn-card";
@@ -19,12 +18,13 @@ const STATUS_WORDS: Record<Turn["status"], string> = {
 };
 
 interface Props {
-  round: number;
+  stage: Stage;
   turns: Turn[];
   startsOpen: boolean;
 }
 
-export function Round({ round, turns, startsOpen }: Props) {
+/** A stage's turns, under its title. */
+export function Round({ stage, turns, startsOpen }: Props) {
   const { seats } = useSources();
   const phone = useMedia(PHONE);
   const [open, setOpen] = useState(startsOpen);
@@ -42,11 +42,11 @@ export function Round({ round, turns, startsOpen }: Props) {
 
   const Layout = phone ? SeatTabs : SeatColumns;
   return (
-    <div className="round" data-round={round}>
+    <div className="round" data-round={stage.round}>
       <h3 className="column round-heading">
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           <ChevronRight className="chevron" />
-          {roundName(round)} <span className="hint truncate">{tally(turns)}</span>
+          {stage.title} <span className="hint truncate">{tally(turns)}</span>
         </button>
       </h3>
       {open && <Layout seats={seats} turns={turns} chosen={chosen} onChoose={setChosen} />}
@@ -136,7 +136,7 @@ function SeatTabs({ seats, turns, chosen, onChoose }: LayoutProps) {
     ),
   }));
 
-  // The tabs can be used from deep inside a turn. The next one is read from its start.
+  // The tabs stay in view far down a long turn, so choosing another seat scrolls back to the top.
   function choose(seat: string) {
     const start = frame.current?.getBoundingClientRect().top ?? 0;
     const tabsTop = frame.current?.firstElementChild?.getBoundingClientRect().top ?? 0;

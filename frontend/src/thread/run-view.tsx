@@ -8,17 +8,18 @@ import {
   LoaderCircle,
   TriangleAlert,
 } from "lucide-react";
-import { Fragment, lazy, memo, useState } from "react";
-import type { Decision, Model, Run } from "../api/types";
+import { lazy, memo, useState } from "react";
+import type { Decision, Model, Run, Stage } from "../api/types";
 import { RunFiles } from "../attachments/run-files";
 import { OwnerTools } from "../audit/owner-tools";
 import { SourcesContext, useSourcesOf } from "../citations/sources";
 import { DecisionSection } from "../decisions/decision-section";
 import { type MapRequest, MapSection, ShowOnMap } from "../map/map-section";
 import { Result } from "../result/result";
-import { hasResult, isActive, type StageState, stagesOf, waitOf } from "../runs/progress";
+import { hasResult, isActive, waitOf } from "../runs/progress";
 import { RunLinks } from "../search/links";
 import { SteeringNote } from "../steering/steering-note";
+import { useUnsentNote } from "../steering/unsent-note";
 import { OnDemand } from "../ui/on-demand";
 import { Direction, kindOf } from "./direction";
 import { Round } from "./round";
@@ -26,11 +27,11 @@ import "./run-view.css";
 
 const Pause = lazy(() => import("../steering/pause"));
 
-/** Above this, a question is set as a text and not as a title. */
+/** A longer question is styled as body text, not as a title. */
 const TITLE_CHARS = 160;
 const PREVIEW_CHARS = 600;
 
-const STAGE_LOOKS: Record<StageState, { Icon: typeof Check; words: string }> = {
+const STAGE_LOOKS: Record<Stage["state"], { Icon: typeof Check; words: string }> = {
   done: { Icon: Check, words: "done" },
   active: { Icon: LoaderCircle, words: "in progress" },
   waiting: { Icon: CirclePause, words: "waits for you" },
@@ -44,7 +45,7 @@ const STAGE_LOOKS: Record<StageState, { Icon: typeof Check; words: string }> = {
 interface Props {
   run: Run;
   models: Model[] | undefined;
-  /** Those of the whole chat. */
+  /** The decisions of the whole chat, not only of this run. */
   decisions?: Decision[];
   owned?: boolean;
   compacting?: boolean;
@@ -58,12 +59,11 @@ export const RunView = memo(function RunView({
   compacting = false,
 }: Props) {
   const sources = useSourcesOf(run, models);
-  // A run that had its result when it was opened leads with it. One that is watched to its end
-  // keeps its rounds open, so that nothing moves under the reader.
+  // A run that already has its result opens with its rounds closed. One that is watched to its
+  // end keeps them open, so that nothing moves under the reader.
   const [settled] = useState(hasResult(run));
   const [mapRequest, setMapRequest] = useState<MapRequest>();
-  const debateOver = run.organizer !== null || !isActive(run);
-  const rounds = [...new Set(run.turns.map((turn) => turn.round))];
+  const turnsOver = run.organizer !== null || !isActive(run);
 
   return (
     <article className="run" data-place={run.id} data-rest={settled || undefined}>
@@ -77,22 +77,11 @@ export const RunView = memo(function RunView({
         </header>
         <RunLinks run={run}>
           <OwnerTools run={run} owned={owned}>
-            {rounds.map((round) => (
-              <Fragment key={round}>
-                <Round
-                  round={round}
-                  turns={run.turns.filter((turn) => turn.round === round)}
-                  startsOpen={!settled}
-                />
-                <SteeringNote steering={run.steering[round]} />
-              </Fragment>
+            {run.stages.map((stage) => (
+              <StageContent key={stage.key} run={run} stage={stage} startsOpen={!settled} />
             ))}
-            {owned && run.pause && (
-              <OnDemand>
-                <Pause run={run} />
-              </OnDemand>
-            )}
-            {debateOver && rounds.length > 0 && (
+            {owned && <PauseOnDemand run={run} />}
+            {turnsOver && run.turns.length > 0 && (
               <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
             )}
             <div className="column run-result" data-rest={hasResult(run) || undefined}>
@@ -109,6 +98,37 @@ export const RunView = memo(function RunView({
     </article>
   );
 });
+
+/** A stage's turns, if it has any, and the notes that the person wrote after it. */
+function StageContent({ run, stage, startsOpen }: { run: Run; stage: Stage; startsOpen: boolean }) {
+  const turns = run.turns.filter(({ round }) => round === stage.round);
+  const notes = run.steering.filter(({ after_round }) => after_round === stage.round);
+  return (
+    <>
+      {turns.length > 0 && <Round stage={stage} turns={turns} startsOpen={startsOpen} />}
+      {notes.map((steering) => (
+        <SteeringNote key={steering.created_at} steering={steering} />
+      ))}
+    </>
+  );
+}
+
+/**
+ * A protocol may open a gate though the person asked for no pauses. Once shown, the pause stays
+ * mounted, because it holds the focus after its buttons are gone.
+ */
+function PauseOnDemand({ run }: { run: Run }) {
+  const [note] = useUnsentNote(run);
+  const [needed, setNeeded] = useState(run.pause);
+  if (!needed && (run.gate || note)) setNeeded(true);
+  return (
+    needed && (
+      <OnDemand>
+        <Pause run={run} />
+      </OnDemand>
+    )
+  );
+}
 
 function Question({ text }: { text: string }) {
   const [whole, setWhole] = useState(false);
@@ -138,16 +158,16 @@ function Question({ text }: { text: string }) {
 }
 
 function Stages({ run, wait }: { run: Run; wait: string | undefined }) {
-  const stages = stagesOf(run);
+  const { stages } = run;
   const present = stages.findLast(({ state }) => state !== "pending" && state !== "skipped");
   return (
     <>
       <ol className="stages" aria-label="Stages">
-        {stages.map(({ name, state }) => {
+        {stages.map(({ key, name, state }) => {
           const { Icon, words } = STAGE_LOOKS[state];
           return (
             <li
-              key={name}
+              key={key}
               data-state={state}
               title={`${name}: ${words}`}
               aria-current={(state === "active" || state === "waiting") && "step"}
