@@ -7,7 +7,7 @@ const NAMES: Record<string, string> = { "round-0": "Proposal", "round-1": "Objec
 function asProposal(run: Run): Run {
   const stages = run.stages.map((stage): Stage => {
     const name = NAMES[stage.key];
-    return name ? { ...stage, key: name, name, title: `The ${name}`, caption: name } : stage;
+    return name ? { ...stage, key: name, name, title: `The ${name}`, label: name } : stage;
   });
   const gate = run.gate && { ...run.gate, title: `Review step ${run.gate.after_round + 1}` };
   return { ...run, protocol: "propose", rounds: 0, pause: false, stages, gate };

@@ -1,7 +1,7 @@
 """Runs a regular expression over a long text in short steps.
 
 One search holds the interpreter until it returns, so a slow search of a long text stops the event
-loop even from a worker thread. Between steps, other threads get their turn.
+loop even from another thread. Between steps, other threads get their turn.
 """
 
 import re

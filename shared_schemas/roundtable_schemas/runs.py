@@ -41,6 +41,8 @@ class Stage(Contract):
     """For a heading, such as "Critique round 1"."""
     caption: str
     """For a line of progress, such as "Critique round 1 of 2"."""
+    label: str
+    """For the margin of a map, such as "Round 1"."""
     round: int | None = None
     """The turns of this round belong to it. Null for the result and its check."""
     state: StageState

@@ -138,7 +138,7 @@ async def test_the_other_worker_takes_over(held, user, gateway, how):
 
 async def test_the_queue_itself_hands_over_a_dead_workers_job(held, user, gateway):
     """The job that goes on is the very one that was enqueued with the run."""
-    run, first, _ = held
+    _, first, _ = held
     gateway.on(Say("So far", hold=threading.Event()), kind="conclusion")
     owner = (
         "SELECT queue_manager_id FROM pgqueuer WHERE dedupe_key LIKE '%:0' AND status = 'picked'"

@@ -55,8 +55,8 @@ class SecondOpinion:
 
     def bounds(self, run):
         rounds = [
-            Round("Proposal", "The proposal", "The proposal", ["A"], "text"),
-            Round("Objection", "The objection", "The objection", ["B"], "text"),
+            Round(*["Proposal"] * 4, ["A"], "text"),
+            Round(*["Objection"] * 4, ["B"], "text"),
         ]
         return Bounds(rounds, "conclusion", hits=3 - len(run.steering))
 
@@ -104,6 +104,15 @@ async def test_a_toy_protocol_waits_at_its_gate_and_goes_on_in_another_server(
     assert (await user.get("/me"))["quota"]["used"] == 3
     shared = (await user.get(f"/chats/{run['chat_id']}/share"))["preview"]["runs"][0]
     assert shared["stages"] == ended["stages"]
+
+
+async def test_a_stop_at_its_gate_is_shown_on_the_stage_that_was_to_come(toy, user):
+    run = await user.waiting(await user.start(**toy))
+
+    await user.call("POST", f"/runs/{run['id']}/stop")
+
+    stopped = await user.finished(run)
+    assert states(stopped) == {"Proposal": "done", "Objection": "stopped", "Conclusion": "skipped"}
 
 
 async def test_an_unknown_protocol_is_refused_with_those_that_exist(user):

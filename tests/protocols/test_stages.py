@@ -38,7 +38,8 @@ def noticed(code, supports=("supported", "unchecked")):
 ANSWER, CRITIQUE, FAILED = turn(0, "completed"), turn(1, "refrained"), turn(1, "failed")
 DEBATED = {"turns": [ANSWER, CRITIQUE]}
 CHECKED = DEBATED | {"organizer": "o", "checker": "c"}
-PAUSED = {"turns": [ANSWER], "pause": True}
+BOTH = [ANSWER.model_copy(update={"seat": seat, "step": f"round-0-{seat}"}) for seat in "AB"]
+PAUSED = {"turns": BOTH, "pause": True}
 ENDED = {"organizer": "o", "conclusion": "So.", "status": "completed"}
 
 CASES = {

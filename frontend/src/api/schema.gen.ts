@@ -2772,6 +2772,11 @@ export interface components {
              */
             caption: string;
             /**
+             * Label
+             * @description For the margin of a map, such as "Round 1".
+             */
+            label: string;
+            /**
              * Round
              * @description The turns of this round belong to it. Null for the result and its check.
              * @default null
@@ -2803,7 +2808,7 @@ export interface components {
         Steering: {
             /**
              * Gate
-             * @description The gate's key. Empty in what is made public.
+             * @description The gate's key.
              * @default
              */
             gate: string;
@@ -2894,7 +2899,7 @@ export interface components {
             id: string;
             /**
              * Step
-             * @description The key of the step that it carries out. Empty in what is made public.
+             * @description The key of the step that it carries out.
              * @default
              */
             step: string;

@@ -8,7 +8,6 @@ import type { SeatLook } from "../seats/seat-badge";
 
 /** The parts of a run that streamed text does not change, so their readers do not render again. */
 export interface Sources {
-  protocol: string;
   seats: SeatLook[];
   stages: Stage[];
   finishedTurns: Turn[];
@@ -49,14 +48,13 @@ export function useSourcesOf(run: Run, models: Model[] | undefined): Sources {
   }, [run.seats, nameOf]);
   return useMemo(
     () => ({
-      protocol: run.protocol,
       seats,
       stages: run.stages,
       finishedTurns,
       calls: run.calls,
       nameOf,
     }),
-    [run.protocol, seats, run.stages, finishedTurns, run.calls, nameOf],
+    [seats, run.stages, finishedTurns, run.calls, nameOf],
   );
 }
 

@@ -6,7 +6,7 @@ import {
   useRef,
   useState,
 } from "react";
-import type { BriefItem, Stage } from "../api/types";
+import type { BriefItem } from "../api/types";
 import { useSources } from "../citations/sources";
 import { SeatName } from "../seats/seat-badge";
 import { aroundClaim, aroundTurn, type Graph, type MapNode } from "./graph";
@@ -26,7 +26,7 @@ interface Props {
 }
 
 export function Picture({ graph, claim, selected, onSelect }: Props) {
-  const { protocol, seats } = useSources();
+  const { seats } = useSources();
   const [frame, width] = useWidth();
   const layout = useMemo(() => layOut(graph, seats.length, width), [graph, seats, width]);
   const [hovered, setHovered] = useState<string>();
@@ -70,7 +70,7 @@ export function Picture({ graph, claim, selected, onSelect }: Props) {
           const { top, height } = layout.boxAt(0, row);
           return (
             <span key={stage.key} className="map-round" style={{ top, height }} aria-hidden="true">
-              {rowLabel(stage, protocol)}
+              {stage.label}
             </span>
           );
         })}
@@ -99,12 +99,6 @@ export function Picture({ graph, claim, selected, onSelect }: Props) {
       </div>
     </div>
   );
-}
-
-/** The map has its own words for a debate's rounds, which no field of `Stage` holds. */
-function rowLabel({ name, round }: Stage, protocol: string): string {
-  if (protocol !== "debate") return name;
-  return round === 0 ? "Alone" : `Round ${round}`;
 }
 
 /** Left and right go in reading order, so that every turn is reached where seats were lost. */

@@ -68,7 +68,16 @@ export function aRun(fields: Partial<Run> = {}): Run {
 
 export function aStage(round: number | null, fields: Partial<Stage> = {}): Stage {
   const name = `Stage ${round}`;
-  return { key: name, name, title: name, caption: name, round, state: "done", ...fields };
+  return {
+    key: name,
+    name,
+    title: name,
+    caption: name,
+    label: name,
+    round,
+    state: "done",
+    ...fields,
+  };
 }
 
 export function aSteering(fields: Partial<Steering> = {}): Steering {

@@ -40,11 +40,12 @@ class Debate:
         return _result(run)
 
     def bounds(self, run: Run) -> Bounds:
-        labels = [seat.label for seat in run.seats]
-        rounds = [Round("Answers", "Independent answers", "Round zero", labels, _output(run, 0))]
-        for n in range(1, run.rounds + 1):
-            names = f"Critique {n}", f"Critique round {n}", f"Critique round {n} of {run.rounds}"
-            rounds.append(Round(*names, labels, _output(run, n)))
+        seats, of = [seat.label for seat in run.seats], f"of {run.rounds}"
+        names = [("Answers", "Independent answers", "Round zero", "Alone")] + [
+            (f"Critique {n}", f"Critique round {n}", f"Critique round {n} {of}", f"Round {n}")
+            for n in range(1, run.rounds + 1)
+        ]
+        rounds = [Round(*each, seats, _output(run, n)) for n, each in enumerate(names)]
         result = _output(run, None)
         if run.retries:
             return Bounds(rounds, result, hits=1)

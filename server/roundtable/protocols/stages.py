@@ -4,7 +4,7 @@ from roundtable.protocols.debate import add_missing_keys
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.steps import has_result
 from roundtable_schemas.events import StagesChanged
-from roundtable_schemas.runs import ACTIVE_STATUSES, Run, RunStatus, Stage, StageState
+from roundtable_schemas.runs import ACTIVE_STATUSES, Gate, Run, RunStatus, Stage, StageState
 from roundtable_schemas.turns import Turn
 
 _PRESENT: dict[RunStatus, StageState] = {
@@ -40,8 +40,8 @@ def stages_of(run: Run) -> list[Stage]:
         state = _outcome([turn for turn in run.turns if turn.round == number])
         if number > reached or (number == reached and present != "done"):
             state = ahead if number > reached else present
-        names = {"name": each.name, "title": each.title, "caption": each.caption}
-        stages.append(Stage(key=f"round-{number}", round=number, state=state, **names))
+        # Pydantic ignores the fields of a round that a stage does not have.
+        stages.append(Stage(key=f"round-{number}", round=number, state=state, **vars(each)))
 
     state = present if reached == len(bounds.rounds) else ahead
     if has_result(run) or (run.checker and run.status in ACTIVE_STATUSES):
@@ -61,7 +61,8 @@ def stages_of(run: Run) -> list[Stage]:
 
 
 def _named(key: str, noun: str, state: StageState) -> Stage:
-    return Stage(key=key, name=noun.title(), title=noun.title(), caption=f"The {noun}", state=state)
+    name = noun.title()
+    return Stage(key=key, name=name, title=name, caption=f"The {noun}", label=name, state=state)
 
 
 def _reached(run: Run, rounds: int) -> int:
@@ -71,10 +72,11 @@ def _reached(run: Run, rounds: int) -> int:
     if not run.turns:
         return 0
     last = max(turn.round for turn in run.turns)
-    none_cut = all(turn.status != "stopped" for turn in run.turns)
-    stopped_in_pause = run.status == "stopped" and run.pause and none_cut
-    continued = any(each.after_round == last for each in run.steering)
-    return last + (run.status == "waiting" or continued or stopped_in_pause)
+    if run.status == "stopped" and all(turn.status != "stopped" for turn in run.turns):
+        at_gate = isinstance(PROTOCOLS[run.protocol].next(run), Gate)
+    else:
+        at_gate = run.status == "waiting"
+    return last + (at_gate or any(each.after_round == last for each in run.steering))
 
 
 def _outcome(turns: list[Turn]) -> StageState:

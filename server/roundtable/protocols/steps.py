@@ -49,11 +49,12 @@ class Done:
 
 @dataclass(frozen=True)
 class Round:
-    """Turns that are shown together. `Stage` explains the three names."""
+    """Turns that are shown together. `Stage` explains its names."""
 
     name: str
     title: str
     caption: str
+    label: str
     seats: Sequence[str]
     output: Output
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import col, delete, func, select, update
@@ -120,7 +121,7 @@ class Ledger:
                 await session.exec(delete(table).where(col(table.expires_at) < long_ago))
 
 
-async def renew(session: AsyncSession, ids: SelectOfScalar[str | None]) -> None:
+async def renew(session: AsyncSession, ids: SelectOfScalar[Any]) -> None:
     """For runs that have no job yet to renew their reservations."""
     due = col(ReservationRow.expires_at) < now() + HELD_FOR / 2
     held = update(ReservationRow).where(col(ReservationRow.id).in_(ids), due)

@@ -111,6 +111,8 @@ class Job:
             self.emit(events.RunStarted())
         elif self.run.status == "queued" or not self.log.just_reopened:
             self.emit(events.RunResumed())
+        else:
+            self._publish(self._entries(stage_changes(self.run)))
 
     def emit(self, event: events.Event) -> None:
         self._publish(self._entries([event]))
