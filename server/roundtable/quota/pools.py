@@ -12,7 +12,7 @@ RETRY_AFTER_SECONDS = 5
 
 
 class Pool:
-    """`size` places, of which one caller may hold `share`, so that nobody can shut the rest out."""
+    """Allows `size` jobs at once, and `share` per caller, so that nobody can shut others out."""
 
     def __init__(self, what: str, *, size: int, share: int, code_when_full: str) -> None:
         self._what = what
@@ -37,5 +37,5 @@ class Pool:
             self._held -= Counter([spender])
 
     def turn(self, spender: str) -> asyncio.Lock:
-        """Take it before a worker, so that one caller's backlog occupies only one of them."""
+        """Hold this lock while using a slot, so that one caller's backlog takes only one slot."""
         return self._turns.setdefault(spender, asyncio.Lock())

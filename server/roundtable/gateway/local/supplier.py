@@ -15,7 +15,7 @@ from roundtable.gateway.endpoint import Endpoint, TimeLimits
 from roundtable.gateway.local import choice, library
 from roundtable.gateway.local.hub import Hub
 from roundtable.gateway.local.library import LocalModel
-from roundtable.gateway.local.process import Worker
+from roundtable.gateway.local.process import ModelServer, serve_model
 from roundtable.gateway.local.turnstile import Turnstile
 from roundtable.gateway.offer import Offer, Supplier
 from roundtable.settings import Settings
@@ -80,24 +80,29 @@ class LocalSupplier(Supplier):
         self._due = time.monotonic() + TRY_AGAIN_SECONDS
 
     async def _serve(self, models: list[LocalModel]) -> None:
-        """Returns when a worker has died; the next `refresh` starts them all again."""
+        """Returns when a model server has died; the next `refresh` starts them all again."""
         ggufs = await self._fetch(models)
+        folder = choice.models_dir(self._settings)
+        folder.mkdir(parents=True, exist_ok=True)
+        context, threads = self._settings.local_context, choice.threads(self._settings)
         async with AsyncExitStack() as stack:
             offers: list[Offer] = []
-            workers = []
+            servers: list[ModelServer] = []
             for model, gguf, progress in zip(models, ggufs, self.downloads, strict=True):
                 progress.stage = "loading"
                 taken = any(offer.entry.id == f"local/{model.name}" for offer in offers)
                 name = f"{model.name}-{model.variant or len(offers) + 1}" if taken else model.name
-                worker = await self._start(gguf, name)
-                stack.push_async_callback(worker.stop)
-                connection = await stack.enter_async_context(aclosing(Connection(worker.provider)))
+                log = folder / f"{name}.log"
+                server = await stack.enter_async_context(
+                    serve_model(gguf, f"local/{name}", context=context, threads=threads, log=log)
+                )
+                connection = await stack.enter_async_context(aclosing(Connection(server.provider)))
                 offers.append(await self._offer(model, name, gguf, connection))
-                workers.append(worker)
+                servers.append(server)
                 progress.stage = "ready"
             self.offers, self.preparing = offers, False
 
-            exits = [asyncio.create_task(worker.process.wait()) for worker in workers]
+            exits = [asyncio.create_task(server.process.wait()) for server in servers]
             await asyncio.wait(exits, return_when=asyncio.FIRST_COMPLETED)
             logger.warning(
                 "A local model's process has ended. It starts again on the next request."
@@ -119,17 +124,6 @@ class LocalSupplier(Supplier):
                 await library.fetch(hub, model, files, progress)
                 for model, files, progress in zip(models, wanted, self.downloads, strict=True)
             ]
-
-    async def _start(self, gguf: Path, name: str) -> Worker:
-        folder = choice.models_dir(self._settings)
-        folder.mkdir(parents=True, exist_ok=True)
-        return await Worker.start(
-            gguf,
-            f"local/{name}",
-            context=self._settings.local_context,
-            threads=choice.threads(self._settings),
-            log=folder / f"{name}.log",
-        )
 
     async def _offer(
         self, model: LocalModel, name: str, gguf: Path, connection: Connection

@@ -1,7 +1,7 @@
 """Serves one GGUF file on a loopback port until standard input closes.
 
-Run as a module. A process of its own keeps a crash in native code from taking the server down,
-and the pipe ends it even when the server is killed.
+Run as a module. A process of its own keeps a crash in native code from taking RoundTable down,
+and the pipe ends it even when its parent is killed.
 """
 
 import json
@@ -15,7 +15,7 @@ _ERRORS_ONLY = 1
 
 
 def main() -> None:
-    # Ctrl-C reaches the whole process group, and the server has runs to stop in order first.
+    # Ctrl-C reaches the whole process group, and the parent has to stop its runs first.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Options come through the pipe because every user of the machine can read a command line.
     options = json.loads(sys.stdin.readline())
