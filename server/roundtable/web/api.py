@@ -1,5 +1,6 @@
 """Every API route under one prefix, and the services that they are handed."""
 
+from dataclasses import fields
 from typing import Any
 
 from litestar import Router
@@ -29,24 +30,8 @@ from roundtable.web.export import export_account
 from roundtable.web.offers import get_me, list_models
 from roundtable.web.problems import AnyRequest
 
-_SERVICES = (
-    "gateway",
-    "accounts",
-    "sign_on",
-    "quotas",
-    "chats",
-    "runs",
-    "shares",
-    "audits",
-    "attachments",
-    "contexts",
-    "roster",
-    "presets",
-    "decisions",
-    "exports",
-)
 _QUICK_GZIP = CompressionConfig("gzip", gzip_compress_level=1, exclude="/events$")
-"""A long chat has megabytes, and every run waits while they are compressed."""
+"""The lowest level, because a long chat is megabytes, and compressing it blocks every run."""
 STRICT_BODIES = PydanticPlugin(validate_strict=True)
 """For every app that mounts `api`. Litestar keeps a body's decoder on the body's class, so one
 lax app would make the others in its process lax too."""
@@ -75,7 +60,7 @@ def api() -> Router:
         dependencies={
             "caller": Provide(_caller),
             "site_url": Provide(_site_url),
-            **{name: _service(name) for name in _SERVICES},
+            **{each.name: _service(each.name) for each in fields(Services)},
         },
     )
 
@@ -106,7 +91,8 @@ async def _caller(request: AnyRequest) -> Caller:
 
 
 def _service(name: str) -> Provide:
-    # After `caller`, since Litestar starts a task for each dependency that it can resolve at once.
+    # It asks for `caller` only to be resolved after it: Litestar starts a task for each of the
+    # dependencies that it can resolve at the same time.
     async def provide(state: State, caller: NamedDependency[Caller]) -> Any:
         return getattr(state.services, name)
 

@@ -1,72 +1,29 @@
 """The OpenAPI document. Run as a module, it prints it for the TypeScript generator."""
 
 import json
+from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 from litestar import Litestar, get
 from litestar.openapi import OpenAPIConfig
-from pydantic import TypeAdapter
+from litestar.routes import HTTPRoute
+from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from roundtable.exports.service import MEDIA_TYPES
 from roundtable.web.api import STRICT_BODIES, api
 from roundtable.web.descriptions import describe_fields
 from roundtable.web.problems import MEDIA_TYPE
-from roundtable_schemas import (
-    accounts,
-    attachments,
-    audits,
-    chats,
-    context,
-    decisions,
-    events,
-    exports,
-    models,
-    presets,
-    problems,
-    runs,
-    shares,
-)
+from roundtable_schemas.audits import Bundle
+from roundtable_schemas.events import EVENT
+from roundtable_schemas.exports import AccountExport, ChatExport
+from roundtable_schemas.problems import Problem
 
 _REFERENCE = "#/components/schemas/{model}"
-_SENT = (
-    accounts.Me,
-    accounts.Login,
-    accounts.SignIn,
-    accounts.ApiTokenList,
-    accounts.IssuedApiToken,
-    attachments.AttachmentText,
-    audits.Bundle,
-    audits.Trace,
-    chats.Chat,
-    chats.ChatPage,
-    context.Context,
-    decisions.DecisionList,
-    exports.AccountExport,
-    exports.ChatExport,
-    models.ModelList,
-    presets.PresetList,
-    presets.RoleList,
-    presets.TemplateList,
-    problems.Problem,
-    shares.Sharing,
-)
-_RECEIVED = (
-    accounts.SignInCode,
-    accounts.SignInToken,
-    accounts.NewSignIn,
-    accounts.SignInReturn,
-    accounts.NewApiToken,
-    chats.NewChat,
-    chats.ChatChanges,
-    decisions.NewDecision,
-    decisions.PriorArtQuery,
-    runs.NewPreset,
-    runs.NewRun,
-    runs.NewSteering,
-)
+_SENT_AS_BYTES = (Bundle, AccountExport, ChatExport, Problem)
+"""The replies that no route's signature names."""
 _STREAMED = {
     "follow_run": ("One event after another.", "text/event-stream", "ServerSentEvent"),
     "get_bundle": ("The signed bundle.", "application/json", "Bundle"),
@@ -92,7 +49,7 @@ def document() -> dict[str, Any]:
     result: dict[str, Any] = described.openapi_schema.to_schema()
     result["security"] = [{}, {"bearer": []}]
     result["components"] = {
-        "schemas": _schemas(),
+        "schemas": _schemas(described),
         "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
     }
     for operation in (each for path in result["paths"].values() for each in path.values()):
@@ -110,12 +67,12 @@ def document() -> dict[str, Any]:
     return result
 
 
-def _schemas() -> dict[str, Any]:
+def _schemas(app: Litestar) -> dict[str, Any]:
     """Pydantic's own schemas: unlike Litestar's, they say that a reply has every field."""
     inputs: list[tuple[Any, JsonSchemaMode, TypeAdapter[Any]]] = [
-        *((model, "serialization", TypeAdapter(model)) for model in _SENT),
-        *((model, "validation", TypeAdapter(model)) for model in _RECEIVED),
-        ("Event", "serialization", events.EVENT),
+        *((model, "serialization", TypeAdapter(model)) for model in _SENT_AS_BYTES),
+        *((model, mode, TypeAdapter(model)) for model, mode in _bodies_and_replies(app)),
+        ("Event", "serialization", EVENT),
     ]
     roots, shared = TypeAdapter.json_schemas(inputs, ref_template=_REFERENCE)
     describe_fields(shared["$defs"])
@@ -127,6 +84,16 @@ def _schemas() -> dict[str, Any]:
         "Event": roots["Event", "serialization"],
         "ServerSentEvent": {"type": "object", "properties": frame, "required": list(frame)},
     }
+
+
+def _bodies_and_replies(app: Litestar) -> Iterator[tuple[type[BaseModel], JsonSchemaMode]]:
+    routes = (route for route in app.routes if isinstance(route, HTTPRoute))
+    for handler in (handler for route in routes for handler in route.route_handlers):
+        signature = handler.parsed_fn_signature
+        if body := signature.parameters.get("data"):
+            yield body.annotation, "validation"
+        if signature.return_type.is_subclass_of(BaseModel):
+            yield signature.return_type.annotation, "serialization"
 
 
 def _reference(model: str) -> dict[str, str]:
