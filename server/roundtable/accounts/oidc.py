@@ -18,7 +18,7 @@ from authlib.common.errors import AuthlibBaseError
 from pydantic import BaseModel, SecretStr
 
 from roundtable.accounts.keys import Key
-from roundtable.accounts.oidc_emails import EmailTrust
+from roundtable.accounts.oidc_emails import is_verified
 from roundtable.accounts.service import MAX_EMAIL_CHARS, Identity
 from roundtable.errors import NotFound, SetupError, SignInRefused, Unavailable
 from roundtable.settings import Settings
@@ -92,7 +92,7 @@ class _Provider:
 class SingleSignOn:
     def __init__(self, settings: Settings, key: Key) -> None:
         self._key = key
-        self._trust = EmailTrust(settings)
+        self._settings = settings
         self._providers = dict(configured_identity_providers(settings))
 
     def providers(self) -> list[IdentityProvider]:
@@ -139,14 +139,13 @@ class SingleSignOn:
                 # Authlib compares the reply's subject with the one under "userinfo".
                 claims = await client.userinfo(token={**token, "userinfo": claims})
 
-        if not (isinstance(subject, str) and subject.isprintable()):
-            raise _refused()
-        if not 0 < len(subject) <= MAX_SUBJECT_CHARS:
+        is_printable = isinstance(subject, str) and subject.isprintable()
+        if not (is_printable and 0 < len(subject) <= MAX_SUBJECT_CHARS):
             raise _refused()
         email = claims.get("email")
         if not isinstance(email, str) or len(email) > MAX_EMAIL_CHARS or email != clean_text(email):
             return Identity(issuer, subject, email="", email_verified=False)
-        verified = self._trust.is_verified(email, claims, by_google=issuer == GOOGLE_ISSUER)
+        verified = is_verified(email, claims, self._settings, by_google=issuer == GOOGLE_ISSUER)
         return Identity(issuer, subject, email, verified)
 
     def _attempt(self, returned: SignInReturn) -> _Attempt:

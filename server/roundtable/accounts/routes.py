@@ -1,3 +1,5 @@
+from functools import partial
+
 from litestar import delete, get, post
 from litestar.di import NamedDependency
 from litestar.params import FromPath, JSONBody
@@ -18,7 +20,9 @@ from roundtable_schemas.accounts import (
 )
 
 SIGNS_IN = "signs_in"
-"""Marks a route that is rate-limited by address, and that a stale token must not bar."""
+"""Marks a route that is rate-limited by address, and that ignores the caller's token."""
+
+_sign_in_route = partial(post, tags=["sign-in"], status_code=200, opt={SIGNS_IN: True})
 
 
 @delete("/me", operation_id="delete_account", tags=["accounts"])
@@ -29,13 +33,7 @@ async def delete_account(
     await accounts.delete(caller)
 
 
-@post(
-    "/auth/begin",
-    operation_id="begin_sign_in",
-    tags=["sign-in"],
-    status_code=200,
-    opt={SIGNS_IN: True},
-)
+@_sign_in_route("/auth/begin", operation_id="begin_sign_in")
 async def begin_sign_in(
     data: JSONBody[NewSignIn],
     sign_on: NamedDependency[SingleSignOn],
@@ -45,13 +43,7 @@ async def begin_sign_in(
     return await sign_on.begin(data.provider, site_url)
 
 
-@post(
-    "/auth/finish",
-    operation_id="finish_sign_in",
-    tags=["sign-in"],
-    status_code=200,
-    opt={SIGNS_IN: True},
-)
+@_sign_in_route("/auth/finish", operation_id="finish_sign_in")
 async def finish_sign_in(
     data: JSONBody[SignInReturn],
     sign_on: NamedDependency[SingleSignOn],
@@ -61,13 +53,7 @@ async def finish_sign_in(
     return await accounts.sign_in(await sign_on.finish(data))
 
 
-@post(
-    "/auth/link",
-    operation_id="sign_in_with_link",
-    tags=["sign-in"],
-    status_code=200,
-    opt={SIGNS_IN: True},
-)
+@_sign_in_route("/auth/link", operation_id="sign_in_with_link")
 async def sign_in_with_link(
     data: JSONBody[SignInCode], accounts: NamedDependency[Accounts]
 ) -> Login:
@@ -75,13 +61,7 @@ async def sign_in_with_link(
     return await accounts.logins.redeem_link_code(data.code)
 
 
-@post(
-    "/auth/token",
-    operation_id="sign_in_with_token",
-    tags=["sign-in"],
-    status_code=200,
-    opt={SIGNS_IN: True},
-)
+@_sign_in_route("/auth/token", operation_id="sign_in_with_token")
 async def sign_in_with_token(
     data: JSONBody[SignInToken], accounts: NamedDependency[Accounts]
 ) -> Login:
