@@ -15,21 +15,24 @@ class Refusal(Exception):
 
     status = 400
     code = "BAD_REQUEST"
+    detail = ""
+    retry_after: int | None = None
 
     def __init__(
-        self, detail: str, *, code: str | None = None, retry_after: int | None = None
+        self, detail: str = "", *, code: str | None = None, retry_after: int | None = None
     ) -> None:
-        super().__init__(detail)
-        self.detail = detail
+        """What is left out is taken from the class."""
+        self.detail = detail or self.detail
         self.code = code or self.code
-        self.retry_after = retry_after
+        self.retry_after = retry_after or self.retry_after
+        super().__init__(self.detail)
         self.errors: list[FieldError] = []
         self.quota: Quota | None = None
         self.needed_hits: int | None = None
 
 
 class InvalidRequest(Refusal):
-    """`detail` is for a person at a form. `str()` names each field, for one who typed its name."""
+    """`detail` is worded for a form. `str()` names each field, for the command line and MCP."""
 
     status = 422
     code = "INVALID_REQUEST"
@@ -60,13 +63,10 @@ class HeadersTooLarge(Refusal):
 class TooSlow(Refusal):
     status = 408
     code = "REQUEST_TIMEOUT"
-
-    def __init__(self) -> None:
-        super().__init__(
-            "The request stopped arriving, or came at under "
-            f"{limits.MIN_BODY_BYTES_PER_SECOND:,} bytes a second. "
-            "Check your connection, and try again."
-        )
+    detail = (
+        f"The request stopped arriving, or came at under {limits.MIN_BODY_BYTES_PER_SECOND:,} "
+        "bytes a second. Check your connection, and try again."
+    )
 
 
 class LoginRequired(Refusal):
@@ -114,9 +114,7 @@ class ChatBusy(Conflict):
 
 class NotWaiting(Conflict):
     code = "NOT_WAITING"
-
-    def __init__(self) -> None:
-        super().__init__("The run is not waiting at that pause. It may have gone on, or ended.")
+    detail = "The run is not waiting at that pause. It may have gone on, or ended."
 
 
 class TooMany(Refusal):
@@ -125,9 +123,9 @@ class TooMany(Refusal):
 
 
 class ServerBusy(TooMany):
-    def __init__(self) -> None:
-        message = "The server is busy, and its queue is full. Try again shortly."
-        super().__init__(message, code="SERVER_BUSY", retry_after=10)
+    code = "SERVER_BUSY"
+    detail = "The server is busy, and its queue is full. Try again shortly."
+    retry_after = 10
 
 
 class TooManyActiveRuns(TooMany):
@@ -150,17 +148,15 @@ class Unavailable(Refusal):
 
 class DatabaseAway(Unavailable):
     code = "DATABASE_UNAVAILABLE"
-
-    def __init__(self, detail: str = "The database is not answering. Try again shortly.") -> None:
-        super().__init__(detail, retry_after=2)
+    detail = "The database is not answering. Try again shortly."
+    retry_after = 2
 
 
 class DiskFull(DatabaseAway):
-    """It keeps the code, because programs wait it out as they do any other outage."""
+    """It has its parent's code, so that programs wait it out as they do any other outage."""
 
-    def __init__(self) -> None:
-        super().__init__(
-            "The server's disk is full, so nothing new can be saved. "
-            "Try again once whoever runs it has made room."
-        )
-        self.retry_after = 30
+    detail = (
+        "The server's disk is full, so nothing new can be saved. "
+        "Try again once whoever runs it has made room."
+    )
+    retry_after = 30
