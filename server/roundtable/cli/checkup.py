@@ -110,10 +110,8 @@ async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
                 if problem.code == "UNKNOWN_MODEL":
                     yield Finding.of("Council", problem)
             if offered.organizers:
-                seats, organizers = (
-                    ", ".join(offered.default_seats),
-                    ", then ".join(offered.organizers),
-                )
+                seats = ", ".join(offered.default_seats)
+                organizers = ", then ".join(offered.organizers)
                 checked = f"checked by {offered.checker}" if offered.checker else "with no checker"
                 yield Finding("Council", f"{seats}; organized by {organizers}; {checked}.")
             if call and offered.organizers and any(each.outcome == "ok" for each in providers):

@@ -40,14 +40,9 @@ class Router:
 
             self.suppliers.append(LocalSupplier(settings, time_limits))
         self._named_seats = config.default_seats or []
-        self._named_organizers = settings.organizer
-        self._checker_is_off = settings.checker.lower() == "off"
-        self._named_checker = (
-            [] if self._checker_is_off or not settings.checker else [settings.checker]
-        )
+        self._settings = settings
         self._compare = settings.mesh_compare
         self._listed = False
-        self._can_search = settings.tavily_api_key is not None
         self.has_hosted_provider = any(provider.is_hosted for provider in providers)
 
     async def aclose(self) -> None:
@@ -55,7 +50,7 @@ class Router:
 
     async def models(self) -> ModelList:
         if self._listed:
-            # None of them waits any more, and tasks would cost every request two turns of the loop.
+            # Only a first refresh waits. `gather` would cost every request two turns of the loop.
             for supplier in self.suppliers:
                 await supplier.refresh()
         else:
@@ -64,13 +59,15 @@ class Router:
         offers = self._offers()
         problems = [problem for supplier in self.suppliers for problem in supplier.problems]
         preparing = any(supplier.preparing for supplier in self.suppliers)
-        if self._named_organizers:
-            organizers = [id_ for id_ in self._named_organizers if id_ in offers]
+        named_organizers, named_checker = self._settings.organizer, self._settings.checker
+        if named_organizers:
+            organizers = [id_ for id_ in named_organizers if id_ in offers]
         else:
             organizers = _preferred(catalog().organizers, offers)[:2]
         if offers and not preparing:
-            problems += _not_on_offer("ROUNDTABLE_ORGANIZER", self._named_organizers, offers)
-            problems += _not_on_offer("ROUNDTABLE_CHECKER", self._named_checker, offers)
+            problems += _not_on_offer("ROUNDTABLE_ORGANIZER", named_organizers, offers)
+            if named_checker.lower() not in ("", "off"):
+                problems += _not_on_offer("ROUNDTABLE_CHECKER", [named_checker], offers)
             problems += _not_on_offer("default_seats", self._named_seats, offers)
 
         seats = [id_ for id_ in self._named_seats if id_ in offers]
@@ -84,7 +81,7 @@ class Router:
             default_seats=seats,
             organizers=organizers,
             checker=checker if checker in offers else None,
-            search=self._can_search,
+            search=self._settings.tavily_api_key is not None,
             downloads=[
                 each.model_copy() for supplier in self.suppliers for each in supplier.downloads
             ],
@@ -107,10 +104,10 @@ class Router:
         return offered
 
     def checker_for(self, organizer: str) -> str | None:
-        """Models favour their own family's text, so the default is as far from it as can be."""
+        """Models favour their own family's text, so the default is least like the organizer."""
+        if named := self._settings.checker:
+            return None if named.lower() == "off" else named
         offers = self._offers()
-        if self._checker_is_off or self._named_checker:
-            return next(iter(self._named_checker), None)
         vendor = offers[organizer].vendor.casefold() if organizer in offers else None
         # A tiny model would reject good claims at random.
         able = [
@@ -138,7 +135,7 @@ class Router:
             yield lambda model: comparison if shared.pop(model, None) else self.backend(model)
 
     def _comparable(self, calls: Sequence[Call]) -> dict[str, Request]:
-        """Compare takes one set of messages, and merges a repeated model."""
+        """The calls that can share a Compare request: the same messages, and no model twice."""
         alike = all(call.messages == calls[0].messages for call in calls)
         if not (self._compare and alike and len({call.model for call in calls}) == len(calls) > 1):
             return {}
@@ -171,7 +168,7 @@ class Router:
 
 
 def _preferred(favourites: Sequence[str], offers: dict[str, Offer]) -> list[str]:
-    """The IDs fit to be defaults: the catalog's favourites first, unless a plain server leads."""
+    """Candidates for a default, with `favourites` first if the first provider has catalog IDs."""
     catalogued = bool(offers) and next(iter(offers.values())).has_catalog_ids
     first = [id_ for id_ in favourites if id_ in offers] if catalogued else []
     ids = list(dict.fromkeys([*first, *offers]))
@@ -181,7 +178,7 @@ def _preferred(favourites: Sequence[str], offers: dict[str, Offer]) -> list[str]
 
 
 def _family(id_: str) -> str:
-    """`gpt` in `gpt-4o-mini`: all that tells vendors apart on a server that names none."""
+    """`gpt` for `gpt-4o-mini`. It tells models apart on a server that names no vendors."""
     return re.split(r"[^a-z]", id_.rpartition("/")[2].casefold())[0]
 
 
