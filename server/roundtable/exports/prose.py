@@ -1,4 +1,4 @@
-"""A model's Markdown as blocks, with a label where each passage that is referred to begins."""
+"""A model's Markdown as blocks, with a label at the start of each cited passage."""
 
 import re
 from collections import Counter
@@ -57,7 +57,16 @@ def read_prose(
 
     If the text is `unfinished`, the markup that it broke off in is closed.
     """
-    return _Reader(markdown, places, targets).read(unfinished)
+    text = legible(markdown)
+    tokens = read_blocks(text)
+    end = open_end(text, tokens) if unfinished else None
+    mark_places(markdown, [place.start for place in places], tokens)
+    if end:
+        end.content = closed(end.content)
+    unplaced = {str(number): place.label for number, place in enumerate(places)}
+    blocks = list(_Reader(unplaced, targets).blocks(iter(tokens)))
+    # A link must lead somewhere, even if its passage is in no block.
+    return [Paragraph([*unplaced.values()]), *blocks] if unplaced else blocks
 
 
 def linked(text: str, url: str) -> Text:
@@ -65,26 +74,14 @@ def linked(text: str, url: str) -> Text:
     return Text(text, url=url if PARSER.validateLink(url) else "")
 
 
+@dataclass
 class _Reader:
-    def __init__(self, markdown: str, places: Sequence[Place], targets: Mapping[str, str]) -> None:
-        self._markdown = markdown
-        self._places = places
-        self._unplaced = {str(number): place.label for number, place in enumerate(places)}
-        self._targets = targets
+    _unplaced: dict[str, Label]
+    """By the number of their place. A label is removed when it is put into a block."""
+    _targets: Mapping[str, str]
 
-    def read(self, unfinished: bool) -> list[Block]:
-        markdown = legible(self._markdown)
-        tokens = read_blocks(markdown)
-        end = open_end(markdown, tokens) if unfinished else None
-        mark_places(self._markdown, [place.start for place in self._places], tokens)
-        if end:
-            end.content = closed(end.content)
-        blocks = list(self._blocks(iter(tokens)))
-        # A link must lead somewhere, even if its passage is in no block.
-        return [Paragraph([*self._unplaced.values()]), *blocks] if self._unplaced else blocks
-
-    def _blocks(self, tokens: Iterator[Token]) -> Iterator[Block]:
-        """Up to the end of the container that `tokens` is in."""
+    def blocks(self, tokens: Iterator[Token]) -> Iterator[Block]:
+        """Reads `tokens` up to the end of the quote or list item that they are in."""
         for token in tokens:
             match token.type:
                 case "paragraph_open":
@@ -92,7 +89,7 @@ class _Reader:
                 case "heading_open":
                     yield Paragraph(self._line(token, tokens), "subheading")
                 case "blockquote_open":
-                    yield Quote(list(self._blocks(tokens)))
+                    yield Quote(list(self.blocks(tokens)))
                 case "bullet_list_open":
                     yield Items(self._items(tokens))
                 case "ordered_list_open":
@@ -116,7 +113,7 @@ class _Reader:
     def _items(self, tokens: Iterator[Token]) -> list[list[Block]]:
         items = []
         while next(tokens).type == "list_item_open":
-            items.append(list(self._blocks(tokens)))
+            items.append(list(self.blocks(tokens)))
         return items
 
     def _table(self, tokens: Iterator[Token]) -> Iterator[Block]:

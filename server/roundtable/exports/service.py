@@ -22,9 +22,9 @@ from roundtable_schemas.runs import Run
 MAX_AT_ONCE = 2
 MAX_WAITING = 8
 MAX_PER_CALLER = 4
-"""Being written or waiting: one of each readable format."""
+"""Exports that one caller may have running or waiting: one for each readable format."""
 MAX_SECONDS = 50
-"""With the wait for a slot, because proxies commonly give up after 60."""
+"""It includes the wait for a slot, because proxies commonly give up after 60."""
 MAX_MEMORY_BYTES = 3 * 2**30
 MAX_CHARACTERS: dict[ExportFormat, int] = {
     "md": 20_000_000,
@@ -32,7 +32,7 @@ MAX_CHARACTERS: dict[ExportFormat, int] = {
     "docx": 10_000_000,
     "pdf": 2_000_000,
 }
-"""Of questions, turns and conclusions."""
+"""The most text that a chat's questions, turns and conclusions may add up to."""
 
 MEDIA_TYPES: dict[ExportFormat, str] = {
     "md": "text/markdown",
@@ -75,7 +75,11 @@ class Exports:
                     sendable = await asyncio.to_thread(lambda: _as_json(_sendable(chat)))
                     return File(chat.title, await _write(file_format, sendable))
         except TimeoutError:
-            raise _failed(file_format, f"took more than {MAX_SECONDS:g} seconds") from None
+            how = f"took more than {MAX_SECONDS:g} seconds"
+        except ChildFailed as failure:
+            how = str(failure)
+        message = f"Writing this chat as {file_format} {how}. Try again, or choose another format."
+        raise Unavailable(message, code="EXPORT_FAILED")
 
 
 def _as_json(chat: Chat) -> bytes:
@@ -83,7 +87,7 @@ def _as_json(chat: Chat) -> bytes:
 
 
 def _sendable(chat: Chat) -> Chat:
-    """What a share link shows, and the owner's decisions and steering under their own name."""
+    """The chat as a share link shows it, plus the owner's decisions and named steering notes."""
 
     def of(run: Run) -> Run:
         kept = {"id": run.id, "prior_art": run.prior_art, "steering": run.steering}
@@ -107,19 +111,11 @@ def _require_size(chat: Chat, file_format: ExportFormat) -> None:
 
 
 async def _write(file_format: ExportFormat, chat: bytes) -> bytes:
-    try:
-        return await call_capped(
-            "roundtable.exports.child:write",
-            file_format,
-            chat,
-            seconds=MAX_SECONDS,
-            memory_bytes=MAX_MEMORY_BYTES,
-            environment=_ONE_THREAD,
-        )
-    except ChildFailed as failure:
-        raise _failed(file_format, str(failure)) from None
-
-
-def _failed(file_format: ExportFormat, how: str) -> Unavailable:
-    message = f"Writing this chat as {file_format} {how}. Try again, or choose another format."
-    return Unavailable(message, code="EXPORT_FAILED")
+    return await call_capped(
+        "roundtable.exports.child:write",
+        file_format,
+        chat,
+        seconds=MAX_SECONDS,
+        memory_bytes=MAX_MEMORY_BYTES,
+        environment=_ONE_THREAD,
+    )

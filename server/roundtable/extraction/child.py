@@ -1,6 +1,7 @@
 """What the child process does to read one file."""
 
 from dataclasses import replace
+from importlib import import_module
 
 from roundtable.extraction.results import (
     Extracted,
@@ -12,21 +13,15 @@ from roundtable.extraction.results import (
 )
 from roundtable.extraction.sniffing import DESCRIPTIONS, sniff
 
+_PARSERS = {"image": "images", "pdf": "pdf", "docx": "docx.document", "text": "text"}
+
 
 def extract(extension: str, data: bytes) -> Extracted:
     kind = sniff(extension, data)
     # Each file pays for the import of its own parser only.
-    match kind:
-        case "image":
-            from roundtable.extraction.images import read
-        case "pdf":
-            from roundtable.extraction.pdf import read
-        case "docx":
-            from roundtable.extraction.docx.document import read
-        case "text":
-            from roundtable.extraction.text import read
+    parser = import_module(f"roundtable.extraction.{_PARSERS[kind]}")
     try:
-        extracted = read(data)
+        extracted: Extracted = parser.read(data)
     except (Unreadable, MemoryError):
         raise
     except RecursionError:

@@ -61,9 +61,6 @@ class Package:
             raise sniffing.unsupported("an Apple iWork file", "Export it as DOCX, PDF or CSV")
         raise sniffing.unsupported(*sniffing.ARCHIVE)
 
-    def has(self, path: str) -> bool:
-        return path in self._entries
-
     def xml(self, path: str) -> Element:
         """A part, with namespaces dropped: Word's "strict" format differs only in those."""
         entry = self._entries[path]
@@ -89,7 +86,7 @@ class Package:
         folder, name = posixpath.split(path)
         listing = posixpath.join(folder, "_rels", f"{name}.rels")
         links = {}
-        for each in self.xml(listing) if self.has(listing) else ():
+        for each in self.xml(listing) if listing in self._entries else ():
             target = each.get("Target", "")
             if each.get("TargetMode") != "External":
                 target = posixpath.normpath(posixpath.join("/", folder, unquote(target)))
@@ -100,7 +97,7 @@ class Package:
     def targets(self, path: str, role: str) -> list[str]:
         """The parts in this role that `path` links to, and that exist."""
         links = self.links(path).values()
-        return [link.target for link in links if link.role == role and self.has(link.target)]
+        return [link.target for link in links if link.role == role and link.target in self._entries]
 
 
 def setting(element: Element | None, path: str) -> str | None:
