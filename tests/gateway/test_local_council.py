@@ -58,7 +58,9 @@ async def test_a_real_council_ends_in_a_checked_brief(serve, monkeypatch):
     assert citations
     assert all(each["quote"] in turns[each["turn_id"]]["text"] for each in citations)
     async with httpx.AsyncClient() as keyless:
-        refused = await keyless.post(f"{offer.provider.base_url}/chat/completions", json={})
+        refused = await keyless.post(
+            f"{offer.backend.endpoint.provider.base_url}/chat/completions", json={}
+        )
     assert refused.status_code == 401
 
 
