@@ -2,7 +2,7 @@
 
 import os
 from functools import partial
-from ipaddress import IPv4Network, IPv6Network, ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -167,3 +167,10 @@ def load_settings() -> Settings:
         raise SetupError("\n".join(faults)) from None
     except UnicodeDecodeError:
         raise SetupError(f"{ENV_FILE} is not UTF-8 text. Save it again as UTF-8.") from None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -113,7 +113,7 @@ async def test_a_reader_on_the_server_sees_the_text_stream(start, gateway, user)
 
 async def test_a_reader_is_woken_by_notify_and_not_by_its_poll(start, gateway, serve, monkeypatch):
     monkeypatch.setattr("roundtable.worker.following.NOTIFIED_POLL_SECONDS", 3_600)
-    monkeypatch.setattr("roundtable.worker.queue.Queue._room", lambda _: 0)
+    monkeypatch.setattr("roundtable.worker.worker.Worker.room", lambda _: 0)
     site = await serve()
     await eventually(lambda: site.services.worker.live.is_notified)
     user = await site.sign_in()
@@ -231,3 +231,38 @@ async def test_a_run_in_the_queue_keeps_its_hits_reserved(user):
             await asyncio.sleep(0.05)
 
     assert await query("SELECT min(expires_at) > now() FROM reservation")
+
+
+async def test_deleting_a_queued_run_gives_its_hits_back_at_once(user):
+    deleted, _ = await user.start(), await user.start()
+
+    await user.call("DELETE", f"/chats/{deleted['chat_id']}")
+
+    assert (await user.get("/me"))["quota"]["used"] == 7
+
+
+async def test_a_dead_workers_run_can_be_stopped_with_no_worker_left(start, gateway, user):
+    gateway.on(Say("So far", hold=threading.Event()), kind="answer")
+    worker = await start(role="worker")
+    run = await user.once(await user.start(), all_have_text)
+    await worker.end()
+
+    await user.call("POST", f"/runs/{run['id']}/stop")
+
+    assert (await user.finished(run))["status"] == "stopped"
+
+
+async def test_a_job_whose_run_is_held_does_not_come_back_before_a_takeover_is_due(
+    start, gateway, user, env
+):
+    """After a database restart every held run has such a job, and they are older than new runs."""
+    env(ROUNDTABLE_MAX_RUNS=1, ROUNDTABLE_TAKEOVER_SECONDS=3_600)
+    gateway.on(Say("So far", hold=threading.Event()), kind="answer", times=3)
+    await start(role="worker")
+    await user.once(await user.start(), all_have_text)
+    await start(role="worker")
+
+    await query("UPDATE pgqueuer SET status = 'queued', queue_manager_id = NULL")
+
+    assert (await user.ask())["status"] == "completed"
+    assert await query("SELECT max(execute_after) > now() + interval '30 minutes' FROM pgqueuer")

@@ -7,7 +7,6 @@ import secrets
 import time
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from ipaddress import ip_address
 from typing import Any
 
 import httpx2
@@ -16,6 +15,7 @@ from roundtable.client.protocol import File, ServerAway
 from roundtable.client.replies import read, read_event, refusal_in
 from roundtable.errors import NotFound, SetupError
 from roundtable.reducer import apply
+from roundtable.settings import is_loopback
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.chats import Chat
@@ -171,11 +171,7 @@ class RemoteClient:
 
 def is_in_the_clear(url: str) -> bool:
     address = httpx2.URL(url)
-    try:
-        is_loopback = ip_address(address.host).is_loopback
-    except ValueError:
-        is_loopback = address.host == "localhost"
-    return address.scheme == "http" and not is_loopback
+    return address.scheme == "http" and not is_loopback(address.host)
 
 
 def _path(kind: str, id_: str) -> str:

@@ -37,7 +37,10 @@ class Attempt:
         return any(call.hit and call.step == key for call in run.calls[self.first_call :])
 
     def hits(self, run: Run) -> int:
-        """An open first call counts until it proves free, in case this process dies first."""
+        """A step's first call counts while it is open, since this process may die before it ends.
+
+        If the call then fails without output, the hit is given back.
+        """
         calls = run.calls[self.first_call :]
         return sum(call.hit for call in calls) + len(self.under_way - {c.step for c in calls})
 

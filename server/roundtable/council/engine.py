@@ -40,7 +40,7 @@ async def advance(record: Record, agenda: Agenda, gateway: Gateway) -> Gate | Do
             announce_shortening(record, prompts)
         for speaker in speakers:
             speaker.start()
-        # A shared request waits for all its calls, and one that is recalled would never come.
+        # A shared request waits until all its calls are made, so recalled ones are left out.
         calls = [each.call for each in speakers if not record.attempt.has_called(each.key)]
         async with gateway.together(calls) as backends, asyncio.TaskGroup() as tasks:
             for speaker in speakers:

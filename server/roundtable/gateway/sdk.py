@@ -17,6 +17,7 @@ from roundtable.gateway.listing import read_listing
 from roundtable.gateway.providers import Provider
 from roundtable.gateway.sse import MAX_FRAME_BYTES, WHOLE_BODY, Frame, FrameParser, FrameTooLarge
 from roundtable.loose_json import amount, parse_json
+from roundtable.settings import is_loopback
 
 CONNECT_SECONDS = 10
 LISTING_SECONDS = 15
@@ -46,7 +47,7 @@ class Client:
                 # The provider's own limit is kept before the time limits start, and not here.
                 limits=httpx2.Limits(max_connections=provider.concurrency + 1),
                 # A company's proxy cannot reach this machine's own ports.
-                trust_env=not _is_loopback(provider.base_url),
+                trust_env=not is_loopback(httpx2.URL(provider.base_url).host),
             ),
         )
         if provider.dialect.id_prefix != "openai/":
@@ -118,11 +119,6 @@ class Client:
             ) from None
         except (openai.APIConnectionError, *_BROKEN):
             raise ProviderFailed("PROVIDER_UNREACHABLE", self.provider, model) from None
-
-
-def _is_loopback(url: str) -> bool:
-    host = httpx2.URL(url).host
-    return host in ("localhost", "::1") or host.startswith("127.")
 
 
 async def _whole_body(response: httpx2.Response) -> str:

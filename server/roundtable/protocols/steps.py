@@ -67,9 +67,9 @@ class Bounds:
     """All of them, also those that are over."""
     result: Output
     hits: int
-    """From its start, its last gate or its retry to its end. They are reserved at that point."""
+    """For the steps that remain. They are reserved when the run starts, goes on or is retried."""
     check_hits: int = 0
-    """More of them, on a server that checks briefs."""
+    """The further hits that it needs on a server that checks briefs."""
 
 
 class Protocol(typing.Protocol):

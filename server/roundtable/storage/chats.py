@@ -20,6 +20,7 @@ from roundtable.storage.tables import (
     AccountRow,
     ChatRow,
     ChatWordsRow,
+    ReservationRow,
     RunRow,
     ShareRow,
 )
@@ -102,7 +103,11 @@ class ChatStore:
                 await session.exec(update(ChatRow).filter_by(id=chat_id).values(values))
 
     async def delete(self, chat_id: str) -> None:
+        # A run that a worker holds has a job to release its hits. One in the queue has none.
+        queued = delete(RunRow).filter_by(chat_id=chat_id, holder=None).where(IS_AT_WORK)
         async with self._database.write(bulky=True) as session:
+            if held := await session.scalar(queued.returning(col(RunRow.reservation_id))):
+                await session.exec(delete(ReservationRow).filter_by(id=held))
             await session.exec(delete(ChatRow).filter_by(id=chat_id))
 
     async def trim(self, *, max_age: timedelta, max_chats: int, max_bytes: int) -> bool:

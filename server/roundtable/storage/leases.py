@@ -2,19 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, tuple_
 from sqlmodel import col, select, update
+from sqlmodel.sql.expression import Select
 
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
 from roundtable.storage.ledger import renew
 from roundtable.storage.log import RunLog
-from roundtable.storage.queue import enqueue, notify
+from roundtable.storage.queue import notify
 from roundtable.storage.runs import RunStore
 from roundtable.storage.tables import IS_ACTIVE, IS_AT_WORK, EventRow, RunRow
 from roundtable_schemas.events import RunQueued
+
+MOST_TOLD_AT_ONCE = 1_000
 
 _IS_FREE = col(RunRow.holder).is_(None)
 _IS_OURS = col(RunRow.holder) == bindparam("me")
@@ -44,6 +47,7 @@ class AtWork(NamedTuple):
     epoch: int
     holder: str | None
     heartbeat_at: datetime
+    stop: bool
 
 
 class LeaseStore:
@@ -65,12 +69,10 @@ class LeaseStore:
             await session.exec(ours.values(holder=None, leases=0))
 
     async def at_work(self, **which: str) -> list[AtWork]:
-        query = select(RunRow.id, RunRow.epoch, RunRow.holder, RunRow.heartbeat_at)
+        query = Select[Any](*(getattr(RunRow, name) for name in AtWork._fields))
         async with self._database.read() as session:
-            return [
-                AtWork(*row)
-                for row in await session.exec(query.where(IS_AT_WORK).filter_by(**which))
-            ]
+            rows = await session.exec(query.where(IS_AT_WORK).filter_by(**which))
+            return [*map(AtWork._make, rows)]
 
     async def request_stop(self, run_id: str) -> None:
         """Only a job can end a run, so one that waits is made free to take."""
@@ -80,35 +82,40 @@ class LeaseStore:
             await session.exec(run.where(IS_ACTIVE).values(stop=True))
             await session.exec(run.filter_by(status="waiting").values(free))
 
-    async def enqueue(self, run: AtWork) -> None:
+    async def keep_hits_reserved(self) -> None:
+        """A run in the queue, or one whose worker has died, has no job to renew its reservation."""
         async with self._database.write() as session:
-            await session.exec(select(1))
-            await enqueue(session, run.id, run.epoch)
+            await renew(session, select(RunRow.reservation_id).where(IS_AT_WORK))
 
     async def show_positions(self, asked_before: datetime) -> int:
-        """Tell the runs that no worker has taken where they stand, and keep their hits reserved.
-
-        Returns how many there are.
-        """
+        """Tell the runs that no worker has taken where they stand. Returns how many there are."""
         last_event = (col(EventRow.run_id) == RunRow.id) & (col(EventRow.seq) == RunRow.seq)
         line = (
-            select(RunRow.id, RunRow.epoch, RunRow.seq, EventRow.data)
+            select(RunRow.id, RunRow.seq, EventRow.data)
             .outerjoin(EventRow, last_event)
             .where(IS_AT_WORK, _IS_FREE, col(RunRow.heartbeat_at) < asked_before)
             .order_by(col(RunRow.heartbeat_at), col(RunRow.id))
         )
         async with self._database.write() as session:
-            rows, moved = (await session.exec(line)).all(), []
-            for position, (id_, epoch, seq, said) in enumerate(rows, 1):
-                if (data := RunQueued(position=position).model_dump_json()) == said:
-                    continue
-                # A worker may have taken it meanwhile, or another process may have told it.
-                unchanged = update(RunRow).filter_by(id=id_, seq=seq, epoch=epoch)
-                if (await session.exec(unchanged.values(seq=seq + 1, status="queued"))).rowcount:
-                    session.add(EventRow(run_id=id_, seq=seq + 1, epoch=epoch, data=data))
-                    moved.append(id_)
-            if rows:
-                await renew(session, select(RunRow.reservation_id).where(IS_AT_WORK, _IS_FREE))
-            if moved:
-                await session.run_sync(lambda sync: notify(sync.connection(), moved))
+            rows = (await session.exec(line)).all()
+            moved = {
+                (id_, seq): data
+                for position, (id_, seq, said) in enumerate(rows, 1)
+                if (data := RunQueued(position=position).model_dump_json()) != said
+            }
+            if not moved:
+                return len(rows)
+            # A worker may have taken a run meanwhile, or another process may be telling it.
+            unchanged = tuple_(col(RunRow.id), col(RunRow.seq)).in_([*moved][:MOST_TOLD_AT_ONCE])
+            ours = select(RunRow.id).where(unchanged, _IS_FREE).with_for_update(skip_locked=True)
+            advance = (
+                update(RunRow)
+                .where(col(RunRow.id).in_(ours))
+                .values(seq=RunRow.seq + 1, status="queued")
+                .returning(col(RunRow.id), col(RunRow.seq), col(RunRow.epoch))
+            )
+            told = (await session.exec(advance)).all()
+            for id_, seq, epoch in told:
+                session.add(EventRow(run_id=id_, seq=seq, epoch=epoch, data=moved[id_, seq - 1]))
+            await session.run_sync(lambda sync: notify(sync.connection(), [r.id for r in told]))
         return len(rows)

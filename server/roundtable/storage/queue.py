@@ -1,6 +1,6 @@
 """What a transaction tells other processes on PostgreSQL. They hear it when it commits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pgqueuer import AsyncpgDriver, Queries
 from sqlalchemy import Connection, text
@@ -19,14 +19,23 @@ _ROOM = text(
 
 
 async def enqueue(session: AsyncSession, run_id: str, epoch: int) -> None:
-    """Call it after a first statement, which is what begins the driver's transaction.
+    """Call it after a first statement, which is what begins the driver's transaction."""
+    raw = await (await session.connection()).get_raw_connection()
+    await enqueue_all(Queries(AsyncpgDriver(raw.driver_connection)), {run_id: epoch})
+
+
+async def enqueue_all(queries: Queries, epochs: Mapping[str, int]) -> None:
+    """Add a job for each run that has none.
 
     A job holds only the run's ID. The epoch is in its key so that the job of a run's last attempt,
     which PgQueuer deletes a moment after it ends, is not taken for this one.
     """
-    raw = await (await session.connection()).get_raw_connection()
-    await Queries(AsyncpgDriver(raw.driver_connection)).enqueue(
-        ENTRYPOINT, run_id.encode(), dedupe_key=f"{run_id}:{epoch}", on_conflict="skip"
+    await queries.enqueue(
+        [ENTRYPOINT] * len(epochs),
+        [run_id.encode() for run_id in epochs],
+        [0] * len(epochs),
+        dedupe_key=[f"{run_id}:{epoch}" for run_id, epoch in epochs.items()],
+        on_conflict="skip",
     )
 
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from pydantic import TypeAdapter
 
+from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.stages import fill_in
 from roundtable.reducer import apply
 from roundtable.storage.log import Entry, RunLog
@@ -121,7 +122,10 @@ def _salvage(log: RunLog, row: RunRow) -> None:
 
 def _opening(row: RunRow) -> Run:
     asked = row.model_dump(include=ASKED)
-    return Run(**asked, **json.loads(row.options), seats=SEATS.validate_json(row.seats))
+    run = Run(**asked, **json.loads(row.options), seats=SEATS.validate_json(row.seats))
+    if run.protocol not in PROTOCOLS:
+        raise ValueError(f"There is no protocol {run.protocol!r}.")
+    return run
 
 
 def _complete(run: Run) -> None:

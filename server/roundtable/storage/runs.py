@@ -185,8 +185,9 @@ class RunStore:
                 own, everyones = (await session.exec(_COUNTS, params={"owner": owner_id})).one()
                 if owner_id and own > activation.most_active:
                     raise TooManyActiveRuns(activation.most_active)
-                excess = 0 if self._holder else everyones - activation.most_queued
-                if excess > 0 and excess > await room_of_all_workers(session):
+                # What does not fit in the queue must fit in the workers.
+                overflow = 0 if self._holder else everyones - activation.most_queued
+                if overflow > 0 and overflow > await room_of_all_workers(session):
                     raise ServerBusy
         except IntegrityError:
             raise ChatBusy from None

@@ -197,7 +197,7 @@ class Job:
                 self._wake.clear()
                 if task.done():
                     break
-                # With nothing new this is the heartbeat, and how a Stop from elsewhere arrives.
+                # Even an empty save is needed: it renews the heartbeat and reads the stop flag.
                 await self._save()
         finally:
             task.cancel()

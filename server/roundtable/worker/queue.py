@@ -8,7 +8,6 @@ cannot get the lease goes back into the queue.
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -17,7 +16,7 @@ from pgqueuer import AsyncpgDriver, Job, Queries, QueueManager, RetryRequested
 
 from roundtable.errors import DatabaseAway
 from roundtable.storage.columns import now
-from roundtable.storage.queue import CHANNEL, ENTRYPOINT, WORKER_NAME
+from roundtable.storage.queue import CHANNEL, ENTRYPOINT, WORKER_NAME, enqueue_all
 from roundtable.storage.stores import Stores
 from roundtable.worker.live import wait_at_most
 from roundtable.worker.worker import Worker
@@ -33,16 +32,20 @@ BATCH = 10
 FULL_WORKER_YIELDS_SECONDS = 0.1
 
 
-class _Rationed(Queries):
-    """PgQueuer's own cap counts neither guests' runs nor ours from before a reconnection."""
+class _WithinRoom(Queries):
+    """Dequeues only as many jobs as the worker has room for.
 
-    room: Callable[[], int]
-    load: Callable[[], float]
+    PgQueuer has a limit of its own, but that counts only the jobs of one connection. It misses
+    guests' runs, and the runs that the worker kept through a reconnection.
+    """
+
+    worker: Worker
 
     async def dequeue(self, batch_size: int, *arguments: Any, **options: Any) -> list[Job]:
         # All workers hear of a job at once. The busier ones ask later, which spreads the runs.
-        await asyncio.sleep(self.load() * FULL_WORKER_YIELDS_SECONDS)
-        room = min(batch_size, self.room())
+        load = min(len(self.worker.tasks) / self.worker.admission.most_running, 1)
+        await asyncio.sleep(load * FULL_WORKER_YIELDS_SECONDS)
+        room = min(batch_size, self.worker.room())
         return await super().dequeue(room, *arguments, **options) if room > 0 else []
 
 
@@ -51,7 +54,7 @@ class Queue:
 
     def __init__(self, stores: Stores, worker: Worker, *, takes_runs: bool) -> None:
         self.length = 0
-        self.takes_runs = takes_runs
+        self._takes_runs = takes_runs
         self._stores = stores
         self._worker = worker
         self._closing = asyncio.Event()
@@ -79,10 +82,9 @@ class Queue:
 
     async def _serve(self, driver: AsyncpgDriver) -> None:
         """Until closing or an error. The runs that it has taken up go on either way."""
-        worker, queries = self._worker, _Rationed(driver)
+        worker, queries = self._worker, _WithinRoom(driver)
+        queries.worker = worker
         await driver.add_listener(CHANNEL, lambda run_id: worker.live.wake(str(run_id)))
-        most = worker.admission.most_running
-        queries.room, queries.load = self._room, lambda: min(len(worker.tasks) / most, 1)
         manager = QueueManager(queries)
         leaving: asyncio.Task[object] = asyncio.create_task(manager.shutdown.wait())
         dequeuing = leaving
@@ -91,27 +93,17 @@ class Queue:
         async def hold(job: Job) -> None:
             await self._hold((job.payload or b"").decode(), leaving)
 
-        if self.takes_runs:
+        if self._takes_runs:
+            most = worker.admission.most_running
             await driver.execute(f"SET application_name = '{WORKER_NAME}{most}'")
             patience = worker.holder.patience
             dequeuing = asyncio.create_task(manager.run(TICK, BATCH, heartbeat_timeout=patience))
         worker.live.is_notified = True
         try:
-            await self._keep_order(queries, dequeuing)
+            await self._maintain(queries, dequeuing)
         finally:
             manager.shutdown.set()
             await asyncio.wait_for(dequeuing, QUERY_SECONDS)
-
-    def _room(self) -> int:
-        worker = self._worker
-        if worker.live.closing:
-            return 0
-        # Guests wait in this process's own line, and would take every place that comes free. So
-        # one saved run at a time joins them there.
-        jobs = [worker.live.jobs.get(run_id) for run_id in worker.tasks]
-        waiting = [job for job in jobs if job is None or job.run.queue_position]
-        only_guests_wait = bool(waiting) and all(job and not job.stores.is_saved for job in waiting)
-        return max(worker.admission.most_running - len(jobs), only_guests_wait)
 
     async def _hold(self, run_id: str, leaving: asyncio.Task[Any]) -> None:
         if not self._worker.live.closing:
@@ -121,23 +113,40 @@ class Queue:
             at_work = await self._stores.leases.at_work(id=run_id)
         except DatabaseAway:
             raise RetryRequested(TICK) from None
-        if at_work:
-            raise RetryRequested(TICK if at_work[0].holder else timedelta())
+        if not at_work:
+            return
+        # The next try is when the holder could first count as silent. Any sooner, such jobs would
+        # keep coming back ahead of new runs.
+        silent_in = at_work[0].heartbeat_at + self._worker.holder.patience - now()
+        raise RetryRequested(max(TICK, silent_in) if at_work[0].holder else timedelta())
 
-    async def _keep_order(self, queries: Queries, dequeuing: asyncio.Task[Any]) -> None:
-        worker, leases, sweep_at = self._worker, self._stores.leases, 0.0
+    async def _maintain(self, queries: Queries, dequeuing: asyncio.Task[Any]) -> None:
+        sweep_at = 0.0
         while not (self._closing.is_set() or dequeuing.done()):
             async with asyncio.timeout(QUERY_SECONDS):
                 # This is how a dead connection is noticed while nothing else is going on.
                 await queries.driver.execute("SELECT 1")
             if time.monotonic() >= sweep_at:
                 sweep_at = time.monotonic() + SWEEP_EVERY_SECONDS
-                # Some runs have no job: an earlier release's, a command's, a guest's once saved.
-                for run in await leases.at_work():
-                    if run.id not in worker.tasks and worker.holder.may_take(run):
-                        await leases.enqueue(run)
-                # PgQueuer would keep a line for every job for ever.
-                await queries.clear_queue_log(ENTRYPOINT)
-                await queries.clear_statistics_log(ENTRYPOINT)
-            self.length = await leases.show_positions(now() - SHOW_POSITION_AFTER)
+                await self._sweep(queries)
+            self.length = await self._stores.leases.show_positions(now() - SHOW_POSITION_AFTER)
             await wait_at_most(TICK.total_seconds(), self._closing)
+
+    async def _sweep(self, queries: Queries) -> None:
+        """Enqueue the runs that nobody holds. One has no job if an earlier release or a killed
+        `ask` left it, or if it began as a guest's."""
+        worker, epochs = self._worker, {}
+        for run in await self._stores.leases.at_work():
+            if run.id in worker.tasks or not worker.holder.may_take(run):
+                continue
+            if run.stop:
+                # Ending a run makes no call, so it need not wait for a worker with room.
+                worker.take_up(self._stores, run.id)
+            else:
+                epochs[run.id] = run.epoch
+        if epochs:
+            await enqueue_all(queries, epochs)
+        await self._stores.leases.keep_hits_reserved()
+        # PgQueuer would keep a line for every job for ever.
+        await queries.clear_queue_log(ENTRYPOINT)
+        await queries.clear_statistics_log(ENTRYPOINT)

@@ -46,6 +46,17 @@ class Worker:
             )
         return self.tasks[run_id]
 
+    def room(self) -> int:
+        """How many runs it may take from the shared queue."""
+        if self.live.closing:
+            return 0
+        # Guests wait in this process's own line, and would take every place that comes free. So
+        # one saved run at a time joins them there.
+        jobs = [self.live.jobs.get(run_id) for run_id in self.tasks]
+        waiting = [job for job in jobs if job is None or job.run.queue_position]
+        only_guests_wait = bool(waiting) and all(job and not job.stores.is_saved for job in waiting)
+        return max(self.admission.most_running - len(jobs), only_guests_wait)
+
     async def stop(self, stores: Stores, run_id: str) -> None:
         """A job elsewhere learns of it at its next save. A run with no job gets one here."""
         if job := self.live.jobs.get(run_id):
@@ -107,6 +118,7 @@ class Worker:
     async def _lease(self, stores: Stores, run_id: str) -> Lease | None:
         if lease := await stores.leases.take(run_id):
             return lease
-        for run in filter(self.holder.may_take, await stores.leases.at_work(id=run_id)):
-            return await stores.leases.take(run_id, run.heartbeat_at)
+        held = await stores.leases.at_work(id=run_id)
+        if held and self.holder.may_take(held[0]):
+            return await stores.leases.take(run_id, held[0].heartbeat_at)
         return None
