@@ -6,6 +6,7 @@ import pytest
 from roundtable.calls import Call, Message, Reply, Shape
 from roundtable.errors import SetupError
 from roundtable.gateway.catalog import catalog
+from roundtable.settings import is_loopback
 from tests.scripted.gateway import Fail, ScriptedGateway
 
 CALL = (Message("system", "Be brief."), Message("user", "Hi"))
@@ -86,6 +87,12 @@ async def test_a_proxy_is_not_used_for_this_machine(gateway, open_router, closed
     router = await open_router(HTTP_PROXY=proxy, NO_PROXY=None, no_proxy=None)
 
     assert (await router.models()).status == "ready"
+
+
+def test_a_name_that_begins_like_a_loopback_address_is_not_this_machine():
+    hosts = ["127.0.0.2", "::1", "localhost", "127.example.com", "10.0.0.1"]
+
+    assert [is_loopback(host) for host in hosts] == [True, True, True, False, False]
 
 
 async def test_an_ollama_with_no_model_is_told_apart_from_a_wrong_address(gateway, open_router):

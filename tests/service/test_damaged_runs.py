@@ -117,11 +117,13 @@ async def test_the_chat_goes_on_whatever_the_damage(serve, caplog):
     assert caplog.text.count(f"Run {run['id']} is damaged: its stored event {seq} ") == 1
 
 
-@pytest.mark.parametrize("column", ["seats", "options"])
-async def test_the_runs_own_row_may_be_the_damaged_one(site, user, column):
+@pytest.mark.parametrize(
+    ("column", "value"), [("seats", "[{"), ("options", "[{"), ("options", '{"protocol":"lost"}')]
+)
+async def test_the_runs_own_row_may_be_the_damaged_one(site, user, column, value):
     whole = await user.ask()
     await site.services.worker.done_with(whole["id"])
-    await sql(site.services.database, f"UPDATE run SET {column} = '[{{'")
+    await sql(site.services.database, f"UPDATE run SET {column} = :value", value=value)
 
     run = await read_every_way(user, whole)
 

@@ -9,6 +9,7 @@ from contextlib import (
     aclosing,
     asynccontextmanager,
     nullcontext,
+    suppress,
 )
 from functools import cache
 from pathlib import Path
@@ -29,6 +30,7 @@ from roundtable.storage.sqlite import BUSY_SECONDS, InlineSqlite, prepare
 
 SQLITE_FILE = "roundtable.db"
 CONNECT_SECONDS = 10
+CLOSE_SECONDS = 2
 STATEMENT_SECONDS = 30
 POOL_SIZE = 15
 IDLE_TRANSACTION_SECONDS = 10
@@ -142,7 +144,10 @@ class Database:
         if self._inline:
             await self._inline.aclose()
         if self._engine:
-            await self._engine.dispose()
+            # asyncpg waits for the server to close each connection, which a silent one never does.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None if self.is_sqlite else CLOSE_SECONDS):
+                    await self._engine.dispose()
 
 
 @asynccontextmanager

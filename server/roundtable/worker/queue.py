@@ -103,7 +103,9 @@ class Queue:
             await self._maintain(queries, dequeuing)
         finally:
             manager.shutdown.set()
-            await asyncio.wait_for(dequeuing, QUERY_SECONDS)
+            # Even when cancelled, PgQueuer waits for its last writes. On a silent connection
+            # those end only once it is closed, which happens after this.
+            await asyncio.wait_for(asyncio.shield(dequeuing), CLOSE_SECONDS)
 
     async def _hold(self, run_id: str, leaving: asyncio.Task[Any]) -> None:
         if not self._worker.live.closing:
