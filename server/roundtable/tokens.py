@@ -23,6 +23,8 @@ _SURCHARGES = [
     (re.compile(r"[0-9]+"), 0.1),
     (re.compile(r" ?[0-9](?![0-9])| (?=[0-9])"), 0.75),
     (re.compile(r"[A-Za-z0-9+/]{24,}"), 0.3),
+]
+_BEYOND_ASCII = [
     (re.compile(r"[\u0080-\u036f]+"), 1.0),
     (re.compile(r"[\u0370-\u0e7f]+"), 0.25),
     (re.compile(r"[\u1e00-\u206f\u3000-\ud7af\uff00-\uffef]+"), 0.95),
@@ -32,7 +34,8 @@ _SURCHARGES = [
 
 def estimate_tokens(text: str) -> int:
     """On the high side. Signs, figures, codes and other scripts cost more than English does."""
-    more = sum(cost * sum(map(len, kind.findall(text))) for kind, cost in _SURCHARGES)
+    kinds = _SURCHARGES if text.isascii() else _SURCHARGES + _BEYOND_ASCII
+    more = sum(cost * sum(map(len, kind.findall(text))) for kind, cost in kinds)
     return round(len(text) * _TOKENS_PER_CHARACTER + more)
 
 

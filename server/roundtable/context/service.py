@@ -10,6 +10,7 @@ from roundtable.context.agendas import Agendas, PreparedRun, require_offered
 from roundtable.context.compactor import Compactor
 from roundtable.context.gauge import Gauge
 from roundtable.council.agenda import seat_models
+from roundtable.council.lane import lay_out
 from roundtable.errors import ChatBusy, InvalidRequest, Refusal
 from roundtable.quota.rates import COMPACTIONS, Rates
 from roundtable.storage.columns import now
@@ -78,10 +79,7 @@ class Contexts:
         def gauge() -> None:
             Gauge(prepared, may_compact=saved).require_room()
 
-        if prepared.agenda.earlier or prepared.agenda.files:
-            await asyncio.to_thread(gauge)
-        else:
-            gauge()
+        await lay_out(run, prepared.agenda, gauge)
         return prepared
 
     async def admit_steering(self, caller: Caller, owned: OwnedChat, steered: Run) -> PreparedRun:

@@ -128,7 +128,8 @@ class Budget:
 
     def fitted(self, parts: Sequence[str], room: int) -> list[str]:
         """The parts, with the longest shortened until all fit."""
-        sizes = [self.count([part]) for part in parts]
+        calibration = self._calibration()
+        sizes = [round(self._raw([part]) * calibration) for part in parts]
         if sum(sizes) <= room:
             return list(parts)
         share = 0

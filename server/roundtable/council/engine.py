@@ -9,7 +9,7 @@ from itertools import count
 
 from roundtable.calls import Gateway
 from roundtable.council.agenda import Agenda, Record
-from roundtable.council.lane import Lane
+from roundtable.council.lane import Lane, lay_out
 from roundtable.council.metering import announce
 from roundtable.council.organizer import Organizer
 from roundtable.council.prompting import Prompts
@@ -24,14 +24,14 @@ async def advance(record: Record, agenda: Agenda, gateway: Gateway) -> Gate | Do
     """Run steps until the run waits or ends. A failed turn stays in the record for the protocol
     to weigh, and a failed result ends the run."""
     run, protocol = record.run, PROTOCOLS[record.run.protocol]
-    prompts = await asyncio.to_thread(Prompts, run, agenda)
+    prompts = await lay_out(run, agenda, Prompts, run, agenda)
     toolbox = Toolbox(record, agenda, prompts.budget)
     steps = protocol.next(run)
     while not isinstance(steps, Gate | Done):
         if not steps or finished_steps(run) & {step.key for step in steps}:
             raise ValueError(f"{run.protocol} asked for no step, or a finished one.")
-        prompts, speakers = await asyncio.to_thread(
-            _prepare, record, agenda, prompts, toolbox, steps
+        prompts, speakers = await lay_out(
+            run, agenda, _prepare, record, agenda, prompts, toolbox, steps
         )
         for notice in (notice for step in steps for notice in step.notices):
             announce(record, notice.code, notice.message)

@@ -62,8 +62,9 @@ class Feed:
         if self._changed:
             self._send()
             chars = len(self._reply.content) + len(self._reply.reasoning_field)
-            pause = pause_for(chars, self._pause())
-            self._timer = asyncio.get_running_loop().call_later(pause, self._tick)
+            pause, loop = pause_for(chars, self._pause()), asyncio.get_running_loop()
+            # All feeds tick at multiples of the pause, so a reader gets their text in one write.
+            self._timer = loop.call_at((round(loop.time() / pause) + 1) * pause, self._tick)
 
     def _send(self) -> None:
         self._changed = False

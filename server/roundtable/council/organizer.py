@@ -8,6 +8,7 @@ from roundtable.council.agenda import Agenda, Record
 from roundtable.council.budget import window
 from roundtable.council.checker import announce_failed_check, check_support
 from roundtable.council.feed import Feed
+from roundtable.council.lane import lay_out
 from roundtable.council.metering import Meter, announce
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution
@@ -72,9 +73,13 @@ class Organizer:
             remedy=f"The turns are kept, and the result alone can be retried. {remedy}",
         )
 
+    async def _call(self, model: Model) -> Call:
+        run, agenda = self._record.run, self._agenda
+        return await lay_out(run, agenda, self._prompts.result, self._step, model)
+
     async def _conclusion(self, model: Model) -> str:
         emit = self._record.emit
-        call = await asyncio.to_thread(self._prompts.result, self._step, model)
+        call = await self._call(model)
         with Feed(
             [(lambda reply: reply.text, lambda text: emit(ResultDelta(text=text)))],
             restart=lambda: emit(ResultStarted(organizer=model.id)),
@@ -89,7 +94,7 @@ class Organizer:
         return conclusion
 
     async def _brief(self, model: Model) -> Brief:
-        call = await asyncio.to_thread(self._prompts.result, self._step, model)
+        call = await self._call(model)
         reply = await self._ask(model, call, Reply(), "result")
         written = await _count_items(reply)
         repairable = bool(written)

@@ -80,14 +80,14 @@ class Councils:
 
     async def _gathered(self, job: Job, offered: ModelList) -> tuple[OwnedChat, PreparedRun]:
         run, stores = job.run, job.stores
-        if (chat := await stores.chats.get_any(run.chat_id)) is None:
+        if (found := await stores.chats.with_owner(run.chat_id)) is None:
             if stores is job.stores:
                 raise NotFound("chat")
             # It was a guest's chat, and has just been saved.
             return await self._gathered(job, offered)
+        chat, owner = found
         owned = OwnedChat(chat, stores)
-        if chat.saved and (owner := await stores.chats.owner(chat.id)):
-            job.for_operator = self._accounts.is_operator(owner)
+        job.for_operator = owner is not None and self._accounts.is_operator(owner)
         prepared = await self._agendas.prepare(
             owned, run, offered, number=job.number, guest=not chat.saved
         )

@@ -42,6 +42,7 @@ _OWNED = select(ChatRow, _ACTIVE_STATUS, _SHARED).where(
     col(ChatRow.owner_id).is_not_distinct_from(bindparam("owner"))
 )
 _BY_ID = _OWNED.where(ChatRow.id == bindparam("id"))
+_WITH_OWNER = select(ChatRow, AccountRow).outerjoin(AccountRow).where(ChatRow.id == bindparam("id"))
 _BY_RUN = _OWNED.where(
     ChatRow.id == select(RunRow.chat_id).where(RunRow.id == bindparam("id")).scalar_subquery()
 )
@@ -64,16 +65,11 @@ class ChatStore:
         """The chat without its runs."""
         return await self._owned(_BY_ID, owner_id, chat_id)
 
-    async def get_any(self, chat_id: str) -> Chat | None:
+    async def with_owner(self, chat_id: str) -> tuple[Chat, AccountRow | None] | None:
         """Skips the check of the owner. Only for jobs: the request for the run was checked."""
         async with self._database.read() as session:
-            row = await session.get(ChatRow, chat_id)
-        return _chat(row, status="running", shared=False) if row else None
-
-    async def owner(self, chat_id: str) -> AccountRow | None:
-        query = select(AccountRow).join(ChatRow).where(ChatRow.id == chat_id)
-        async with self._database.read() as session:
-            return (await session.exec(query)).first()
+            found = (await session.exec(_WITH_OWNER, params={"id": chat_id})).first()
+        return (_chat(found[0], status="running", shared=False), found[1]) if found else None
 
     async def get_by_run(self, owner_id: str | None, run_id: str) -> Chat | None:
         return await self._owned(_BY_RUN, owner_id, run_id)

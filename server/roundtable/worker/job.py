@@ -116,7 +116,7 @@ class Job:
 
     def emit(self, event: events.Event) -> None:
         self._publish(self._entries([event]))
-        if not isinstance(event, events.Delta):
+        if not isinstance(event, events.Delta | events.CallFinished):
             self._publish(self._entries(stage_changes(self.run)))
         if isinstance(event, events.TurnFinished | events.CallFinished):
             self._wake.set()
