@@ -45,7 +45,9 @@ class Database:
         file = engine.url.database if engine and inline else None
         self.outages = Outages(Path(file).parent if file else None)
         self._tried_for_room_at = -math.inf
-        self._engine = engine
+        self._engine = self._for_reads = engine
+        if engine and not inline:
+            self._engine = engine.execution_options(isolation_level="READ COMMITTED")
         self._inline = inline
         # SQLite has one writer, and the guests' store one connection.
         self._writes: Guard = asyncio.Lock() if inline else nullcontext()
@@ -59,6 +61,8 @@ class Database:
             engine = create_async_engine(
                 url,
                 hide_parameters=True,
+                # A read sees the same without a transaction, and needs a third of the round trips.
+                isolation_level="AUTOCOMMIT",
                 pool_pre_ping=True,
                 pool_size=POOL_SIZE,
                 max_overflow=0,
@@ -99,7 +103,7 @@ class Database:
     def _session(self, *, bulky: bool, writing: bool) -> AbstractAsyncContextManager[AsyncSession]:
         if self._inline and not (bulky and self._engine):
             return self._inline.session(writing=writing)
-        return AsyncSession(self._engine, expire_on_commit=False)
+        return AsyncSession(self._engine if writing else self._for_reads, expire_on_commit=False)
 
     @asynccontextmanager
     async def own_connection(self) -> AsyncIterator[Any]:
