@@ -74,6 +74,17 @@ async def test_chats_shares_and_decisions_read_as_they_did(recorded, user):
         assert within(await reader.get(path), then) == then, path
 
 
+async def test_an_old_share_gets_a_stage_for_every_round(recorded, user):
+    """The page shows a turn only under its stage."""
+    paths = [path for path in recorded["replies"] if path.startswith("/shares/")]
+    runs = [run for path in paths for run in (await Client(user.http).get(path))["runs"]]
+
+    assert runs
+    for run in runs:
+        rounds = {stage["round"] for stage in run["stages"]}
+        assert rounds == {*range(run["rounds"] + 1), None}
+
+
 async def test_a_brief_keeps_the_digest_of_its_decision_and_its_bundle(recorded, user):
     then = recorded["bundle"]
 
