@@ -48,7 +48,7 @@ class Row(BaseModel):
 class Batch(UnsavedRecord):
     """A run with a turn for each row's evidence, and a brief whose claims each cite one whole."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[Row], model: str = "") -> None:
         turns = [_turn(f"T{number}", row.evidence) for number, row in enumerate(rows, 1)]
         run = Run(
             id=new_id(),
@@ -57,7 +57,7 @@ class Batch(UnsavedRecord):
             question=QUESTION,
             rounds=1,
             created_at=now(),
-            seats=[Seat(label="A", model="")],
+            seats=[Seat(label="A", model=model)],
             turns=turns,
         )
         super().__init__(run)
@@ -104,7 +104,7 @@ async def judge(rows: Sequence[Row], per_call: int) -> tuple[str, list[str]]:
         )
         said = []
         for start in range(0, len(rows), per_call):
-            batch = Batch(rows[start : start + per_call])
+            batch = Batch(rows[start : start + per_call], model.id)
             prompts = Prompts(batch.run, agenda)
             meter = Meter(batch, gateway.backend, "check")
             verdicts = await check_support(batch, prompts, meter, model, batch.brief)

@@ -127,7 +127,7 @@ async def test_a_chat_goes_on_as_it_was_and_a_refusal_leaves_nothing(ask, gatewa
         return sorted((seat["model"], seat["role"]["id"]) for seat in run["seats"])
 
     Path("plan.md").write_text("Move the billing in May.")
-    Path("photo.heic").write_bytes(b"\0\0\0\x18ftypheic")
+    Path("photo.heic").write_bytes(b"\0\0\0\x18ftypheic" + bytes(12))
     council = "--template", "risk-review", "--model", "delta", "--model", "epsilon"
     asked = await ask("First?", "--json", "--mode", "regular", "--file", "plan.md", *council)
     first = json.loads(asked.stdout)

@@ -116,7 +116,7 @@ async def test_retry_after_is_honoured(ask, monkeypatch, refusal, seconds):
 
     _, failure = await ask(refusal, times=1)
 
-    assert (failure, waits) == (None, [seconds])
+    assert (failure, waits) == (None, [seconds] if seconds else [])
 
 
 WHOLE = {"choices": [{"message": {"content": "Yes."}, "finish_reason": "stop"}]}

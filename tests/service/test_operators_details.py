@@ -8,10 +8,9 @@ from roundtable.provenance.verification import verify
 from roundtable.shares.snapshot import public_run
 from roundtable.storage.columns import now
 from roundtable_schemas.runs import Notice, Run
-from roundtable_schemas.shares import SharedChat
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import Client, codes, turn_of
-from tests.support.stored import restore
+from tests.support.stored import restore, within
 
 CODES_OF_NOTICES = [
     *("CHECK_FAILED", "CHECK_INCOMPLETE", "DEBATE_UNFINISHED", "ENDED_EARLY", "FILES_FOLDED"),
@@ -134,6 +133,6 @@ async def test_a_share_that_was_stored_with_details_opens_whole_without_them(ser
     first["notices"][0]["message"] = "A search failed."
     turn_of(first, "alpha")["searches"][0]["error"] = "The search failed."
     second["notices"][0]["message"] = "Search was not available, so nobody searched."
-    assert SharedChat(**shared) == SharedChat(**expected)
+    assert within(shared, expected) == expected
     [chat] = [each for each in (await user.get("/chats"))["items"] if each["shared"]]
     assert not (await user.get(f"/chats/{chat['id']}/share"))["share"]["outdated"]

@@ -9,17 +9,9 @@ import pytest
 from roundtable.provenance.verification import verify
 from roundtable.storage.migrations import revisions
 from tests.support.site import Client
+from tests.support.stored import within
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures").glob("schema-*"))
-
-
-def within(now, then):
-    """`now` without the fields that have been added since `then`."""
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {name: within(value, then[name]) for name, value in now.items() if name in then}
-    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return [within(*pair) for pair in zip(now, then, strict=True)]
-    return now
 
 
 def test_the_current_schema_has_a_fixture():

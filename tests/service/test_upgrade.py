@@ -10,9 +10,9 @@ import asyncpg
 import pytest
 
 from roundtable.provenance.verification import verify
-from tests.service.test_releases import within
 from tests.support.replicas import TAKEOVER_SECONDS
 from tests.support.site import Client
+from tests.support.stored import within
 
 RELEASE = Path(__file__).parents[1] / "fixtures/a4d37ea"
 NOTE = "Assume that there is no budget for a server."

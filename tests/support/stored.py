@@ -39,3 +39,12 @@ def _copy(target, file):
         for table in schema.sorted_tables:
             if table is not version and (rows := source.execute(select(table)).mappings().all()):
                 target.execute(table.insert(), rows)
+
+
+def within(now, then):
+    """`now` without the fields that have been added since `then`."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: within(value, then[name]) for name, value in now.items() if name in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [within(*pair) for pair in zip(now, then, strict=True)]
+    return now
