@@ -60,11 +60,7 @@ async def test_a_frozen_replica_that_wakes_cannot_write(held, gateway):
     run, first, elsewhere, release = held
     gateway.on(Say("The second's.", hold=(finish := threading.Event())), kind="conclusion")
 
-    first.send(signal.SIGSTOP)
-    await eventually(lambda: gateway.calls(kind="conclusion"))
-    release.set()
-    first.send(signal.SIGCONT)
-    await eventually(lambda: "taken over" in first.log.read_text())
+    await first.freeze_until_taken_over(gateway, release)
     finish.set()
 
     ended = await elsewhere.finished(run)

@@ -10,7 +10,7 @@ import pytest
 
 from tests.scripted.gateway import Fail, Say
 from tests.support.replicas import TAKEOVER_SECONDS
-from tests.support.site import PATIENCE_SECONDS, all_have_text, eventually, folded
+from tests.support.site import all_have_text, eventually, folded
 
 pytestmark = pytest.mark.usefixtures("on_postgres")
 
@@ -145,12 +145,13 @@ async def test_the_queue_itself_hands_over_a_dead_workers_job(held, user, gatewa
     )
     dead = await query(owner)
 
+    async def has_a_new_owner():
+        return await query(owner) not in (None, dead)
+
     await first.end()
 
     await eventually(lambda: gateway.calls(kind="conclusion"))
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while await query(owner) in (None, dead):
-            await asyncio.sleep(0.05)
+    await eventually(has_a_new_owner)
     assert dead is not None
 
 
@@ -158,11 +159,7 @@ async def test_a_frozen_worker_that_wakes_changes_nothing(held, user, gateway):
     run, first, release = held
     gateway.on(Say("The second's.", hold=(finish := threading.Event())), kind="conclusion")
 
-    first.send(signal.SIGSTOP)
-    await eventually(lambda: gateway.calls(kind="conclusion"))
-    release.set()
-    first.send(signal.SIGCONT)
-    await eventually(lambda: "taken over" in first.log.read_text())
+    await first.freeze_until_taken_over(gateway, release)
     assert await query("SELECT count(*) FROM pgqueuer") > 0
     finish.set()
 
@@ -200,9 +197,7 @@ async def test_steering_stop_and_retry_reach_a_worker(start, gateway, user):
 
     assert (statuses, ended["retries"]) == (["stopped", "failed", "completed"], 2)
     assert "Mind the cost." in gateway.asked[-1].prompt
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while await query("SELECT count(*) FROM pgqueuer"):
-            await asyncio.sleep(0.05)
+    await eventually(lambda: query("SELECT count(*) = 0 FROM pgqueuer"))
 
 
 async def test_waiting_guests_do_not_keep_a_saved_run_from_its_turn(gateway, serve):
@@ -223,12 +218,13 @@ async def test_waiting_guests_do_not_keep_a_saved_run_from_its_turn(gateway, ser
 
 
 async def test_a_run_in_the_queue_keeps_its_hits_reserved(user):
+    async def are_reserved():
+        return (await user.get("/me"))["quota"]["used"] == 7
+
     await user.start()
     await query("UPDATE reservation SET expires_at = now() - interval '1 second'")
 
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while (await user.get("/me"))["quota"]["used"] != 7:
-            await asyncio.sleep(0.05)
+    await eventually(are_reserved)
 
     assert await query("SELECT min(expires_at) > now() FROM reservation")
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.support.site import PATIENCE_SECONDS, Client
+from tests.support.site import PATIENCE_SECONDS, Client, eventually
 
 # Forked from a process that has done the imports, since they are most of a start.
 _PROCESSES = multiprocessing.get_context("forkserver")
@@ -76,6 +76,14 @@ class Replica:
     def send(self, number):
         self._check_alive()
         os.kill(self._process.pid, number)
+
+    async def freeze_until_taken_over(self, gateway, release):
+        """Its held calls end while it is frozen. It wakes once its successor is concluding."""
+        self.send(signal.SIGSTOP)
+        await eventually(lambda: gateway.calls(kind="conclusion"))
+        release.set()
+        self.send(signal.SIGCONT)
+        await eventually(lambda: "taken over" in self.log.read_text())
 
     async def end(self, number=signal.SIGKILL):
         """Returns the exit code."""

@@ -191,8 +191,9 @@ class Client:
 
 
 async def eventually(condition):
+    """`condition` is a plain function or a coroutine function."""
     async with asyncio.timeout(PATIENCE_SECONDS):
-        while not condition():
+        while not (await met if asyncio.iscoroutine(met := condition()) else met):
             await asyncio.sleep(0.01)
 
 

@@ -122,7 +122,7 @@ class Ledger:
 
 
 async def renew(session: AsyncSession, ids: SelectOfScalar[Any]) -> None:
-    """Extend the reservations that are past half their time, so no job is renewing them."""
+    """Extend the reservations that are past half their time. A job renews its own sooner."""
     due = col(ReservationRow.expires_at) < now() + HELD_FOR / 2
     held = update(ReservationRow).where(col(ReservationRow.id).in_(ids), due)
     await session.exec(held.values(expires_at=now() + HELD_FOR))
