@@ -5,6 +5,7 @@ from typing import assert_never
 from roundtable.provenance.signing import result_hash
 from roundtable_schemas import events
 from roundtable_schemas.runs import Run
+from roundtable_schemas.sources import CitedSource
 
 
 def apply(run: Run, event: events.Event) -> None:
@@ -22,6 +23,10 @@ def apply(run: Run, event: events.Event) -> None:
             run.steering.append(event.steering)
         case events.StagesChanged():
             run.stages = event.stages
+        case events.SourcesNumbered():
+            run.source_numbers = event.numbers
+        case events.SourcesCited():
+            run.sources = _merged([*run.sources, *event.sources])
         case events.TurnStarted() | events.TurnFinished():
             index = _index(run, event.turn_id)
             run.turns[index : index + 1] = [event.turn]
@@ -65,6 +70,21 @@ def applied(run: Run, event: events.Event) -> Run:
     copied = run.model_copy(update={name: [*each] for name, each in run if isinstance(each, list)})
     apply(copied, event)
     return copied
+
+
+def _merged(sources: list[CitedSource]) -> list[CitedSource]:
+    by_id: dict[str, CitedSource] = {}
+    for source in sources:
+        if known := by_id.get(source.id):
+            passages = {each.id: each for each in (*known.passages, *source.passages)}
+            in_order = [passages[id_] for id_ in sorted(passages, key=_in_id_order)]
+            source = known.model_copy(update={"passages": in_order})
+        by_id[source.id] = source
+    return [by_id[id_] for id_ in sorted(by_id, key=_in_id_order)]
+
+
+def _in_id_order(id_: str) -> tuple[int, str]:
+    return len(id_), id_
 
 
 def _index(run: Run, turn_id: str) -> int:

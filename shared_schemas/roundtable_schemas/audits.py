@@ -11,6 +11,7 @@ from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.presets import Template
 from roundtable_schemas.runs import CallRecord, Mode, Notice, RunStatus, Seat, Steering
+from roundtable_schemas.sources import CitedSource
 from roundtable_schemas.turns import Turn
 
 
@@ -41,6 +42,7 @@ class Trace(Contract):
 
 class AuditedCall(Contract):
     purpose: str
+    task: str = ""
     turn_id: str | None
     model: str
     provider: str
@@ -88,6 +90,9 @@ class Bundle(Contract):
     organizer: str | None
     checker: str | None
     turns: list[Turn]
+    sources: list[CitedSource] = []
+    withheld_figures: dict[str, list[str]] = {}
+    """By passage whose text is withheld: the figures of the organizer's that were found in it."""
     calls: list[AuditedCall]
     verdicts: list[Verdict]
     brief: Brief | None

@@ -17,6 +17,8 @@ RejectionReason = Literal[
     "FIGURE_NOT_IN_SOURCE",
     "UNSUPPORTED",
 ]
+FirstStance = Literal["for", "against", "silent", "unknown"]
+LastStance = Literal["for", "against", "withdrew", "silent", "unknown"]
 
 
 class Citation(Contract):
@@ -28,6 +30,54 @@ class Citation(Contract):
     """Cut from the stored turn by the server."""
     reanchored: bool = False
     """Whether the organizer named a passage that plainly did not match, and this one does."""
+    header: str = ""
+    """For a table's row: the table's header, to be quoted with it."""
+    sources: list[str] = []
+    """The passages of sources that the quoted passage cites."""
+
+
+class Standing(Contract):
+    """Where one seat stood on one claim. On a disagreement, `for` is the side named first."""
+
+    seat: str
+    first: FirstStance
+    """In round zero, before it had seen the others."""
+    last: LastStance
+    """When the debate ended. `withdrew` means that it held the claim and gave it up."""
+    passage_ids: list[str]
+    """The seat's own passages that show it, in order."""
+
+
+class TallySeat(Contract):
+    seat: str
+    first: str | None
+    """One of the tally's `answers`. Null where the record does not show it."""
+    last: str | None
+    passage_ids: list[str]
+    moved_by: list[str] = []
+    """If its answer changed: the passages that, by its own word, changed it."""
+
+
+class Tally(Contract):
+    """Where each seat stood on the question itself."""
+
+    answers: list[str]
+    """The checker's short names for the answers that the seats gave."""
+    seats: list[TallySeat]
+    line: str
+    """Such as "Alone: 2 buy, 1 build. At the end: 3 buy; C moved because of T5.3."."""
+
+
+class Misreport(Contract):
+    """A seat cited a source that, as the checker reads it, says otherwise."""
+
+    seat: str | None
+    passage_id: str | None
+    """The seat's passage. Both are null if the checker did not say which of several it was."""
+    quote: str | None
+    conflicts_with: list[str]
+    """The source's passages."""
+    reason: str
 
 
 class Voice(Contract):
@@ -37,16 +87,19 @@ class Voice(Contract):
 
 
 class Voices(Contract):
-    """Who stands where on a claim. The server derives it from the turns. A list has a seat once."""
+    """`standing` in the form that earlier clients read. A list has a seat once.
+
+    Rules 1 derived these lists from the citations alone; see docs/audit.md.
+    """
 
     alone: list[Voice]
-    """Cited from round zero, before they had seen each other."""
+    """For it in round zero, before they had seen each other."""
     after_debate: list[Voice]
-    """Not in `alone`: cited from a later round, or agreed with or were moved by a cited passage."""
+    """For it at last, and known not to be at first."""
     challenged: list[Voice]
-    """Challenged a cited passage."""
+    """Against it at last."""
     changed_mind: list[Voice]
-    """Cited, and have since been moved to a new position, which may or may not give it up."""
+    """Held it, and gave it up."""
 
 
 class BriefItem(Contract):
@@ -59,7 +112,11 @@ class BriefItem(Contract):
     """A warning for an unchecked claim: few of its words are in its quotes."""
     citations: list[Citation]
     voices: Voices | None = None
-    """Null in a brief whose `rules` is 0."""
+    """Null in a brief whose `rules` is 0, and where these lists would mislead."""
+    evidence: list[str] = []
+    """The sources' passages that its quotes cite. With none, it rests on the seats' knowledge."""
+    standing: list[Standing] = []
+    """For each seat that spoke. It and `evidence` are empty before rules 2."""
 
 
 class Verdict(Contract):
@@ -69,6 +126,8 @@ class Verdict(Contract):
     """The claim's place, from 1, among those that passed the validator."""
     verdict: Literal["supported", "partial", "unsupported"]
     reason: str
+    conflicts_with: list[str] = []
+    """The passages of sources that contradict it."""
 
 
 class RejectedItem(Contract):
@@ -78,10 +137,14 @@ class RejectedItem(Contract):
     detail: str
     """The reason in plain words, naming the citation or figure at fault, or the checker's own."""
     section: Section | None = None
+    citations: list[Citation] = []
+    """Those of `cites` that name a real passage. Empty before rules 2."""
+    conflicts_with: list[str] = []
+    """The passages of sources that contradict it."""
 
 
 class Omission(Contract):
-    """Dissent that the brief left out: a challenge or a seat that no claim cites."""
+    """Dissent that the brief left out: a challenge that is still open, or a seat never cited."""
 
     seat: str
     passage_id: str | None = None
@@ -97,3 +160,10 @@ class Brief(Contract):
     omitted: list[Omission] = []
     rules: int = 0
     """The version of the rules that made it. At 0 there are no `voices`, and `omitted` is empty."""
+    tally: Tally | None = None
+    """Null unless the checker read who stands where."""
+    corrections: list[BriefItem] = []
+    """Errors that the debate set right. Each states what is right, as an `agreement`."""
+    misreports: list[Misreport] = []
+    standing_by: Literal["checker", "record"] = "record"
+    """With `record`, no model read who stands where, and much of it is `unknown`."""

@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.runs import CallRecord, Gate, Notice, Stage, Steering, Usage
+from roundtable_schemas.sources import CitedSource, SourceNumbers
 from roundtable_schemas.turns import Failure, Search, Turn
 
 
@@ -53,6 +54,23 @@ class StagesChanged(Contract):
 
     type: Literal["stages.changed"] = "stages.changed"
     stages: list[Stage]
+
+
+class SourcesNumbered(Contract):
+    """Sets `source_numbers`."""
+
+    type: Literal["sources.numbered"] = "sources.numbered"
+    numbers: SourceNumbers
+
+
+class SourcesCited(Contract):
+    """Adds these to `sources`, or their passages to a source that is there. Both stay in ID order.
+
+    It comes before the turn or the result that cites them.
+    """
+
+    type: Literal["sources.cited"] = "sources.cited"
+    sources: list[CitedSource]
 
 
 class TurnStarted(Contract):
@@ -160,6 +178,8 @@ Event = Annotated[
     | RunWaiting
     | RunContinued
     | StagesChanged
+    | SourcesNumbered
+    | SourcesCited
     | TurnStarted
     | TurnDelta
     | TurnReasoning

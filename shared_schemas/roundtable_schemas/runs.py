@@ -11,6 +11,7 @@ from roundtable_schemas.base import CLEANED, NOT_BLANK, Body, Contract
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.presets import Role, Template
+from roundtable_schemas.sources import CitedSource, SourceNumbers
 from roundtable_schemas.turns import Adjustment, Failure, Turn
 
 Mode = Literal["regular", "auditable"]
@@ -91,6 +92,8 @@ class CallRecord(Contract):
     step: str = ""
     """The key under which it is billed."""
     purpose: Purpose
+    task: str = ""
+    """For the checker's calls: `support` or `standing`. Empty in other calls, and in old runs."""
     turn_id: str | None = None
     """Null for the organizer's and the checker's calls."""
     model: str
@@ -151,6 +154,9 @@ class Run(Contract):
     """In label order."""
     turns: list[Turn] = []
     """In ID order."""
+    sources: list[CitedSource] = []
+    """Those that a turn or the result cites, in ID order."""
+    source_numbers: SourceNumbers = SourceNumbers()
     steering: list[Steering] = []
     """One for each gate that has been passed."""
     organizer: str | None = None

@@ -10,6 +10,8 @@ class SharedChat(Contract):
     title: str
     mode: Mode
     shared_at: datetime
+    includes_files: bool = False
+    """Whether the cited passages of attached files have their text."""
     runs: list[Run]
     """The runs that had ended, without their real IDs, reasoning, calls, costs or error details."""
 
@@ -18,6 +20,7 @@ class Share(Contract):
     token: str
     url: str
     shared_at: datetime
+    includes_files: bool = False
     outdated: bool
     """Whether the chat has moved on since its snapshot."""
 

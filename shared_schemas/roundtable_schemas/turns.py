@@ -3,6 +3,7 @@
 from typing import Literal
 
 from roundtable_schemas.base import Contract
+from roundtable_schemas.sources import SourceKind
 
 TurnStatus = Literal["streaming", "completed", "refrained", "failed", "stopped"]
 Stance = Literal["agree", "challenge", "extend"]
@@ -24,12 +25,23 @@ class Adjustment(Contract):
     message: str
 
 
+class Slice(Contract):
+    start: int
+    end: int
+
+
 class Passage(Contract):
     """A citable slice of a turn's `text`. Offsets count code points, not UTF-16 units."""
 
     id: str
     start: int
     end: int
+    sources: list[str] = []
+    """The passages of sources that it cites."""
+    heading: Slice | None = None
+    """The heading that it stands under."""
+    header: Slice | None = None
+    """For a table's row: the table's header."""
 
 
 class Point(Contract):
@@ -60,21 +72,36 @@ class Critique(Contract):
 
 
 class Source(Contract):
-    """A search result. It is text from the web, which nobody has checked."""
+    """What a tool returned. Nobody has checked its text."""
 
+    id: str = ""
+    """The ID by which it is cited, such as `S3`. Empty in a run from before sources had IDs."""
+    kind: SourceKind = "web"
     title: str
     url: str
-    """Always http or https."""
+    """Always http or https in `sources`, and empty in `local_sources`."""
+    published: str | None = None
     content: str
+    cut_off: bool = False
+    """Whether there was more than the seat had room to read."""
+
+
+ToolResult = Source
+"""The name that the server's code uses. `Source` was released before files were sources too."""
 
 
 class Search(Contract):
     """One use of a tool."""
 
     tool: str = "internet_search"
+    """Or `read_page`, or `calculate`. More may be added."""
     query: str
+    """The search's words, the page's address, or the expressions."""
     status: Literal["searching", "completed", "failed"] = "searching"
     sources: list[Source] = []
+    """The results from the web."""
+    local_sources: list[Source] = []
+    """The results that have no address, such as a calculation."""
     error: str | None = None
 
 
@@ -105,3 +132,7 @@ class Turn(Contract):
     searches: list[Search] = []
     unsourced_links: list[str] = []
     """In a run with search: the addresses in `text` that none of its searches had returned."""
+    sources: list[str] = []
+    """The passages of sources that it cites. Their text is in the run's `sources`."""
+    unknown_sources: list[str] = []
+    """The IDs in `text`, as written, that name nothing which this seat was shown."""

@@ -431,7 +431,10 @@ export interface paths {
         };
         /**
          * GetBundle
-         * @description The signed record of a run that has ended. `prompts` adds their text, which is private.
+         * @description The signed record of a run that has ended.
+         *
+         *     `include_files` adds the cited passages of attached files. `prompts` adds those and the text of
+         *     every prompt. Both are private.
          */
         get: operations["get_bundle"];
         put?: never;
@@ -585,6 +588,8 @@ export interface paths {
         /**
          * ShareChat
          * @description Freeze the chat behind a public link. Doing it again updates the snapshot at the same URL.
+         *
+         *     `include_files` also makes the cited passages of attached files public.
          */
         put: operations["share_chat"];
         post?: never;
@@ -962,6 +967,11 @@ export interface components {
         AuditedCall: {
             /** Purpose */
             purpose: string;
+            /**
+             * Task
+             * @default
+             */
+            task: string;
             /** Turn Id */
             turn_id: string | null;
             /** Model */
@@ -1010,6 +1020,29 @@ export interface components {
              * @default 0
              */
             rules: number;
+            /**
+             * @description Null unless the checker read who stands where.
+             * @default null
+             */
+            tally: components["schemas"]["Tally"] | null;
+            /**
+             * Corrections
+             * @description Errors that the debate set right. Each states what is right, as an `agreement`.
+             * @default []
+             */
+            corrections: components["schemas"]["BriefItem"][];
+            /**
+             * Misreports
+             * @default []
+             */
+            misreports: components["schemas"]["Misreport"][];
+            /**
+             * Standing By
+             * @description With `record`, no model read who stands where, and much of it is `unknown`.
+             * @default record
+             * @enum {string}
+             */
+            standing_by: "checker" | "record";
         };
         /** BriefItem */
         BriefItem: {
@@ -1041,10 +1074,22 @@ export interface components {
             /** Citations */
             citations: components["schemas"]["Citation"][];
             /**
-             * @description Null in a brief whose `rules` is 0.
+             * @description Null in a brief whose `rules` is 0, and where these lists would mislead.
              * @default null
              */
             voices: components["schemas"]["Voices"] | null;
+            /**
+             * Evidence
+             * @description The sources' passages that its quotes cite. With none, it rests on the seats' knowledge.
+             * @default []
+             */
+            evidence: string[];
+            /**
+             * Standing
+             * @description For each seat that spoke. It and `evidence` are empty before rules 2.
+             * @default []
+             */
+            standing: components["schemas"]["Standing"][];
         };
         /**
          * Bundle
@@ -1121,6 +1166,19 @@ export interface components {
             checker: string | null;
             /** Turns */
             turns: components["schemas"]["Turn"][];
+            /**
+             * Sources
+             * @default []
+             */
+            sources: components["schemas"]["CitedSource"][];
+            /**
+             * Withheld Figures
+             * @description By passage whose text is withheld: the figures of the organizer's that were found in it.
+             * @default {}
+             */
+            withheld_figures: {
+                [key: string]: string[];
+            };
             /** Calls */
             calls: components["schemas"]["AuditedCall"][];
             /** Verdicts */
@@ -1175,6 +1233,12 @@ export interface components {
              * @enum {string}
              */
             purpose: "turn" | "result" | "repair" | "check";
+            /**
+             * Task
+             * @description For the checker's calls: `support` or `standing`. Empty in other calls, and in old runs.
+             * @default
+             */
+            task: string;
             /**
              * Turn Id
              * @description Null for the organizer's and the checker's calls.
@@ -1421,6 +1485,61 @@ export interface components {
              * @default false
              */
             reanchored: boolean;
+            /**
+             * Header
+             * @description For a table's row: the table's header, to be quoted with it.
+             * @default
+             */
+            header: string;
+            /**
+             * Sources
+             * @description The passages of sources that the quoted passage cites.
+             * @default []
+             */
+            sources: string[];
+        };
+        /** CitedSource */
+        CitedSource: {
+            /**
+             * Id
+             * @description `S1`, `S2`, … count up through the chat.
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "file" | "web" | "code" | "calculation";
+            /** Title */
+            title: string;
+            /**
+             * Url
+             * @description Always http or https.
+             * @default null
+             */
+            url: string | null;
+            /**
+             * Published
+             * @description As the search service gave it.
+             * @default null
+             */
+            published: string | null;
+            /**
+             * Sha256
+             * @description Of a file as it was uploaded, or else of the text that was read.
+             */
+            sha256: string;
+            /**
+             * Passages
+             * @description Those that something in the run cites, in order.
+             */
+            passages: components["schemas"]["SourcePassage"][];
+            /**
+             * Withheld
+             * @description Whether this is a private file in a share or a bundle. Then its passages have no text.
+             * @default false
+             */
+            withheld: boolean;
         };
         /**
          * Compaction
@@ -1793,6 +1912,28 @@ export interface components {
              */
             identity_providers: components["schemas"]["IdentityProvider"][];
         };
+        /**
+         * Misreport
+         * @description A seat cited a source that, as the checker reads it, says otherwise.
+         */
+        Misreport: {
+            /** Seat */
+            seat: string | null;
+            /**
+             * Passage Id
+             * @description The seat's passage. Both are null if the checker did not say which of several it was.
+             */
+            passage_id: string | null;
+            /** Quote */
+            quote: string | null;
+            /**
+             * Conflicts With
+             * @description The source's passages.
+             */
+            conflicts_with: string[];
+            /** Reason */
+            reason: string;
+        };
         /** Model */
         Model: {
             /** Id */
@@ -2068,7 +2209,7 @@ export interface components {
         };
         /**
          * Omission
-         * @description Dissent that the brief left out: a challenge or a seat that no claim cites.
+         * @description Dissent that the brief left out: a challenge that is still open, or a seat never cited.
          */
         Omission: {
             /** Seat */
@@ -2102,6 +2243,22 @@ export interface components {
             start: number;
             /** End */
             end: number;
+            /**
+             * Sources
+             * @description The passages of sources that it cites.
+             * @default []
+             */
+            sources: string[];
+            /**
+             * @description The heading that it stands under.
+             * @default null
+             */
+            heading: components["schemas"]["Slice"] | null;
+            /**
+             * @description For a table's row: the table's header.
+             * @default null
+             */
+            header: components["schemas"]["Slice"] | null;
         };
         /** Point */
         Point: {
@@ -2245,6 +2402,18 @@ export interface components {
              * @default null
              */
             section: ("answer" | "agreement" | "disagreement" | "insight" | "risk" | "open_question" | "next_step") | null;
+            /**
+             * Citations
+             * @description Those of `cites` that name a real passage. Empty before rules 2.
+             * @default []
+             */
+            citations: components["schemas"]["Citation"][];
+            /**
+             * Conflicts With
+             * @description The passages of sources that contradict it.
+             * @default []
+             */
+            conflicts_with: string[];
         };
         /**
          * ResultDelta
@@ -2420,6 +2589,19 @@ export interface components {
              */
             turns: components["schemas"]["Turn"][];
             /**
+             * Sources
+             * @description Those that a turn or the result cites, in ID order.
+             * @default []
+             */
+            sources: components["schemas"]["CitedSource"][];
+            /**
+             * @default {
+             *       "files": {},
+             *       "last": 0
+             *     }
+             */
+            source_numbers: components["schemas"]["SourceNumbers"];
+            /**
              * Steering
              * @description One for each gate that has been passed.
              * @default []
@@ -2589,10 +2771,14 @@ export interface components {
         Search: {
             /**
              * Tool
+             * @description Or `read_page`, or `calculate`. More may be added.
              * @default internet_search
              */
             tool: string;
-            /** Query */
+            /**
+             * Query
+             * @description The search's words, the page's address, or the expressions.
+             */
             query: string;
             /**
              * Status
@@ -2602,9 +2788,16 @@ export interface components {
             status: "searching" | "completed" | "failed";
             /**
              * Sources
+             * @description The results from the web.
              * @default []
              */
             sources: components["schemas"]["Source"][];
+            /**
+             * Local Sources
+             * @description The results that have no address, such as a calculation.
+             * @default []
+             */
+            local_sources: components["schemas"]["Source"][];
             /**
              * Error
              * @default null
@@ -2647,6 +2840,11 @@ export interface components {
              */
             shared_at: string;
             /**
+             * Includes Files
+             * @default false
+             */
+            includes_files: boolean;
+            /**
              * Outdated
              * @description Whether the chat has moved on since its snapshot.
              */
@@ -2666,6 +2864,12 @@ export interface components {
              * Format: date-time
              */
             shared_at: string;
+            /**
+             * Includes Files
+             * @description Whether the cited passages of attached files have their text.
+             * @default false
+             */
+            includes_files: boolean;
             /**
              * Runs
              * @description The runs that had ended, without their real IDs, reasoning, calls, costs or error details.
@@ -2734,20 +2938,124 @@ export interface components {
              */
             remembered?: boolean;
         };
+        /** Slice */
+        Slice: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+        };
         /**
          * Source
-         * @description A search result. It is text from the web, which nobody has checked.
+         * @description What a tool returned. Nobody has checked its text.
          */
         Source: {
+            /**
+             * Id
+             * @description The ID by which it is cited, such as `S3`. Empty in a run from before sources had IDs.
+             * @default
+             */
+            id: string;
+            /**
+             * Kind
+             * @default web
+             * @enum {string}
+             */
+            kind: "file" | "web" | "code" | "calculation";
             /** Title */
             title: string;
             /**
              * Url
-             * @description Always http or https.
+             * @description Always http or https in `sources`, and empty in `local_sources`.
              */
             url: string;
+            /**
+             * Published
+             * @default null
+             */
+            published: string | null;
             /** Content */
             content: string;
+            /**
+             * Cut Off
+             * @description Whether there was more than the seat had room to read.
+             * @default false
+             */
+            cut_off: boolean;
+        };
+        /**
+         * SourceNumbers
+         * @description The IDs that had been given out when a run began.
+         */
+        SourceNumbers: {
+            /**
+             * Files
+             * @description The source's ID by the attachment's, for each file that the seats are shown.
+             * @default {}
+             */
+            files: {
+                [key: string]: string;
+            };
+            /**
+             * Last
+             * @description The highest number in the chat so far.
+             * @default 0
+             */
+            last: number;
+        };
+        /** SourcePassage */
+        SourcePassage: {
+            /**
+             * Id
+             * @description Such as `S2.14`.
+             */
+            id: string;
+            /**
+             * Locator
+             * @description Where to look in the source, such as "page 3", "row 7" or a heading. It may be empty.
+             */
+            locator: string;
+            /**
+             * Text
+             * @description Plain text, as it stands in the source. A table's row comes after its header's line.
+             */
+            text: string;
+            /**
+             * Cells
+             * @description For a table's row: each column's name and value.
+             * @default []
+             */
+            cells: [
+                string,
+                string
+            ][];
+        };
+        /**
+         * SourcesCited
+         * @description Adds these to `sources`, or their passages to a source that is there. Both stay in ID order.
+         *
+         *     It comes before the turn or the result that cites them.
+         */
+        SourcesCited: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "sources.cited";
+            /** Sources */
+            sources: components["schemas"]["CitedSource"][];
+        };
+        /**
+         * SourcesNumbered
+         * @description Sets `source_numbers`.
+         */
+        SourcesNumbered: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "sources.numbered";
+            numbers: components["schemas"]["SourceNumbers"];
         };
         /**
          * Stage
@@ -2802,6 +3110,31 @@ export interface components {
             stages: components["schemas"]["Stage"][];
         };
         /**
+         * Standing
+         * @description Where one seat stood on one claim. On a disagreement, `for` is the side named first.
+         */
+        Standing: {
+            /** Seat */
+            seat: string;
+            /**
+             * First
+             * @description In round zero, before it had seen the others.
+             * @enum {string}
+             */
+            first: "for" | "against" | "silent" | "unknown";
+            /**
+             * Last
+             * @description When the debate ended. `withdrew` means that it held the claim and gave it up.
+             * @enum {string}
+             */
+            last: "for" | "against" | "withdrew" | "silent" | "unknown";
+            /**
+             * Passage Ids
+             * @description The seat's own passages that show it, in order.
+             */
+            passage_ids: string[];
+        };
+        /**
          * Steering
          * @description How the person had the run go on at a gate.
          */
@@ -2834,6 +3167,44 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /**
+         * Tally
+         * @description Where each seat stood on the question itself.
+         */
+        Tally: {
+            /**
+             * Answers
+             * @description The checker's short names for the answers that the seats gave.
+             */
+            answers: string[];
+            /** Seats */
+            seats: components["schemas"]["TallySeat"][];
+            /**
+             * Line
+             * @description Such as "Alone: 2 buy, 1 build. At the end: 3 buy; C moved because of T5.3.".
+             */
+            line: string;
+        };
+        /** TallySeat */
+        TallySeat: {
+            /** Seat */
+            seat: string;
+            /**
+             * First
+             * @description One of the tally's `answers`. Null where the record does not show it.
+             */
+            first: string | null;
+            /** Last */
+            last: string | null;
+            /** Passage Ids */
+            passage_ids: string[];
+            /**
+             * Moved By
+             * @description If its answer changed: the passages that, by its own word, changed it.
+             * @default []
+             */
+            moved_by: string[];
         };
         /** Template */
         Template: {
@@ -2975,6 +3346,18 @@ export interface components {
              * @default []
              */
             unsourced_links: string[];
+            /**
+             * Sources
+             * @description The passages of sources that it cites. Their text is in the run's `sources`.
+             * @default []
+             */
+            sources: string[];
+            /**
+             * Unknown Sources
+             * @description The IDs in `text`, as written, that name nothing which this seat was shown.
+             * @default []
+             */
+            unknown_sources: string[];
         };
         /**
          * TurnDelta
@@ -3101,6 +3484,12 @@ export interface components {
             verdict: "supported" | "partial" | "unsupported";
             /** Reason */
             reason: string;
+            /**
+             * Conflicts With
+             * @description The passages of sources that contradict it.
+             * @default []
+             */
+            conflicts_with: string[];
         };
         /** Voice */
         Voice: {
@@ -3114,31 +3503,33 @@ export interface components {
         };
         /**
          * Voices
-         * @description Who stands where on a claim. The server derives it from the turns. A list has a seat once.
+         * @description `standing` in the form that earlier clients read. A list has a seat once.
+         *
+         *     Rules 1 derived these lists from the citations alone; see docs/audit.md.
          */
         Voices: {
             /**
              * Alone
-             * @description Cited from round zero, before they had seen each other.
+             * @description For it in round zero, before they had seen each other.
              */
             alone: components["schemas"]["Voice"][];
             /**
              * After Debate
-             * @description Not in `alone`: cited from a later round, or agreed with or were moved by a cited passage.
+             * @description For it at last, and known not to be at first.
              */
             after_debate: components["schemas"]["Voice"][];
             /**
              * Challenged
-             * @description Challenged a cited passage.
+             * @description Against it at last.
              */
             challenged: components["schemas"]["Voice"][];
             /**
              * Changed Mind
-             * @description Cited, and have since been moved to a new position, which may or may not give it up.
+             * @description Held it, and gave it up.
              */
             changed_mind: components["schemas"]["Voice"][];
         };
-        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["RunWaiting"] | components["schemas"]["RunContinued"] | components["schemas"]["StagesChanged"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
+        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["RunWaiting"] | components["schemas"]["RunContinued"] | components["schemas"]["StagesChanged"] | components["schemas"]["SourcesNumbered"] | components["schemas"]["SourcesCited"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
         ServerSentEvent: {
             id: string;
             event: string;
@@ -3941,6 +4332,7 @@ export interface operations {
         parameters: {
             query?: {
                 prompts?: boolean;
+                include_files?: boolean;
             };
             header?: never;
             path: {
@@ -4240,7 +4632,9 @@ export interface operations {
     };
     get_sharing: {
         parameters: {
-            query?: never;
+            query?: {
+                include_files?: boolean;
+            };
             header?: never;
             path: {
                 chat_id: string;
@@ -4273,6 +4667,7 @@ export interface operations {
         parameters: {
             query?: {
                 preview_digest?: string;
+                include_files?: boolean;
             };
             header?: never;
             path: {

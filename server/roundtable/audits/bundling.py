@@ -11,10 +11,15 @@ from roundtable_schemas.runs import CallRecord, Run
 
 
 def signed_bundle(
-    run: Run, exchanges: Mapping[int, Exchange], signer: Signer, *, prompts: bool
+    run: Run,
+    exchanges: Mapping[int, Exchange],
+    signer: Signer,
+    *,
+    prompts: bool,
+    include_files: bool = False,
 ) -> Json:
     # Reasoning and providers' errors repeat what is in the prompts, so they go only with them.
-    shown = run if prompts else public_run(run)
+    shown = run if prompts else public_run(run, include_files=include_files)
     calls = [
         _audited(call if prompts else public_call(call), exchanges.get(number), prompts=prompts)
         for number, call in enumerate(run.calls)
@@ -45,7 +50,9 @@ def prompt_hash(messages: list[SentMessage]) -> str:
 def _audited(call: CallRecord, exchange: Exchange | None, *, prompts: bool) -> AuditedCall:
     messages = sent_messages(exchange) if exchange else None
     return AuditedCall(
-        **call.model_dump(include={"purpose", "turn_id", "model", "provider", "answered_by"}),
+        **call.model_dump(
+            include={"purpose", "task", "turn_id", "model", "provider", "answered_by"}
+        ),
         error=call.error.code if call.error else None,
         prompt_sha256=prompt_hash(messages) if messages else None,
         messages=messages if prompts else None,

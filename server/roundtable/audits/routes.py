@@ -25,9 +25,14 @@ async def get_bundle(
     caller: NamedDependency[Caller],
     audits: NamedDependency[Audits],
     prompts: FromQuery[bool] = False,
+    include_files: FromQuery[bool] = False,
 ) -> Response[bytes]:
-    """The signed record of a run that has ended. `prompts` adds their text, which is private."""
-    bundle = await audits.bundle(caller, run_id, prompts=prompts)
+    """The signed record of a run that has ended.
+
+    `include_files` adds the cited passages of attached files. `prompts` adds those and the text of
+    every prompt. Both are private.
+    """
+    bundle = await audits.bundle(caller, run_id, prompts=prompts, include_files=include_files)
     disposition = {"Content-Disposition": f'attachment; filename="audit-{run_id[:8]}.json"'}
     return Response(bundle.encode(), media_type="application/json", headers=disposition)
 

@@ -44,7 +44,9 @@ class Audits:
             finish_reason=exchange.finish_reason,
         )
 
-    async def bundle(self, caller: Caller, run_id: str, *, prompts: bool) -> str:
+    async def bundle(
+        self, caller: Caller, run_id: str, *, prompts: bool, include_files: bool
+    ) -> str:
         """As indented JSON, for people to read."""
         run = await self._runs.get(caller, run_id)
         if run.status in ACTIVE_STATUSES:
@@ -55,7 +57,9 @@ class Audits:
         exchanges = await owned.stores.traces.read(run.chat_id, run_id)
 
         def write() -> str:
-            document = signed_bundle(run, exchanges, self.signer, prompts=prompts)
+            document = signed_bundle(
+                run, exchanges, self.signer, prompts=prompts, include_files=include_files
+            )
             return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
         return await asyncio.to_thread(write)

@@ -13,9 +13,10 @@ async def get_sharing(
     caller: NamedDependency[Caller],
     shares: NamedDependency[Shares],
     site_url: NamedDependency[str],
+    include_files: FromQuery[bool] = False,
 ) -> Sharing:
     """The chat's link, if it has one, and a preview of what sharing now would make public."""
-    return await shares.sharing(caller, chat_id, site_url)
+    return await shares.sharing(caller, chat_id, site_url, include_files=include_files)
 
 
 @put("/chats/{chat_id:str}/share", operation_id="share_chat", tags=["shares"])
@@ -25,9 +26,15 @@ async def share_chat(
     shares: NamedDependency[Shares],
     site_url: NamedDependency[str],
     preview_digest: FromQuery[str] = "",
+    include_files: FromQuery[bool] = False,
 ) -> Share:
-    """Freeze the chat behind a public link. Doing it again updates the snapshot at the same URL."""
-    return await shares.publish(caller, chat_id, site_url, preview_digest)
+    """Freeze the chat behind a public link. Doing it again updates the snapshot at the same URL.
+
+    `include_files` also makes the cited passages of attached files public.
+    """
+    return await shares.publish(
+        caller, chat_id, site_url, preview_digest, include_files=include_files
+    )
 
 
 @delete("/chats/{chat_id:str}/share", operation_id="revoke_share", tags=["shares"])

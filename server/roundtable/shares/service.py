@@ -16,6 +16,7 @@ from roundtable.storage.columns import new_id
 from roundtable.storage.database import Database
 from roundtable.storage.tables import ShareRow
 from roundtable_schemas.base import clean_text
+from roundtable_schemas.chats import Chat
 from roundtable_schemas.shares import Share, SharedChat, Sharing
 
 MAX_SNAPSHOT_BYTES = 20_000_000
@@ -33,17 +34,27 @@ class Shares:
         keys = await keyring.key("share token"), await keyring.key("share encryption")
         return cls(database, chats, *keys)
 
-    async def sharing(self, caller: Caller, chat_id: str, site_url: str) -> Sharing:
-        preview = await self._preview(caller, chat_id)
+    async def sharing(
+        self, caller: Caller, chat_id: str, site_url: str, *, include_files: bool
+    ) -> Sharing:
+        chat = await self._shareable(caller, chat_id)
         row = await self._row(chat_id=chat_id)
-        share = self._share(row, preview, site_url) if row else None
+        share = self._share(row, chat, site_url) if row else None
+        preview = snapshot(chat, include_files=include_files)
         return Sharing(share=share, preview=preview, preview_digest=_digest(preview))
 
     async def publish(
-        self, caller: Caller, chat_id: str, site_url: str, preview_digest: str
+        self,
+        caller: Caller,
+        chat_id: str,
+        site_url: str,
+        preview_digest: str,
+        *,
+        include_files: bool,
     ) -> Share:
         """Freeze the chat as it is now, at the address that it already has, if any."""
-        preview = await self._preview(caller, chat_id)
+        chat = await self._shareable(caller, chat_id)
+        preview = snapshot(chat, include_files=include_files)
         if preview_digest and preview_digest != _digest(preview):
             message = "The chat has changed since this preview. Look at the new one first."
             raise Conflict(message, code="PREVIEW_OUTDATED")
@@ -75,8 +86,10 @@ class Shares:
                     raise NotFound("share")
         except IntegrityError:
             # Another request shared the chat first, or deleted it.
-            return await self.publish(caller, chat_id, site_url, preview_digest)
-        return self._share(row, preview, site_url)
+            return await self.publish(
+                caller, chat_id, site_url, preview_digest, include_files=include_files
+            )
+        return self._share(row, chat, site_url)
 
     async def revoke(self, caller: Caller, chat_id: str) -> None:
         caller.require_user("share a chat")
@@ -93,23 +106,25 @@ class Shares:
         await self._chats.find(caller, chat_id)
         return self._unsealed(row) if (row := await self._row(chat_id=chat_id)) else None
 
-    async def _preview(self, caller: Caller, chat_id: str) -> SharedChat:
+    async def _shareable(self, caller: Caller, chat_id: str) -> Chat:
         caller.require_user("share a chat")
         chat = await self._chats.get(caller, chat_id)
         if not chat.saved:
             raise Conflict("Claim this guest chat before sharing it.", code="CHAT_NOT_SAVED")
-        return snapshot(chat)
+        return chat
 
     async def _row(self, **where: str) -> ShareRow | None:
         async with self._database.read() as session:
             return (await session.exec(select(ShareRow).filter_by(**where))).first()
 
-    def _share(self, row: ShareRow, present: SharedChat, site_url: str) -> Share:
+    def _share(self, row: ShareRow, chat: Chat, site_url: str) -> Share:
         frozen, token = self._unsealed(row), self._token(row.id)
+        present = snapshot(chat, include_files=frozen.includes_files)
         return Share(
             token=token,
             url=f"{site_url}/share/{token}",
             shared_at=frozen.shared_at,
+            includes_files=frozen.includes_files,
             outdated=_digest(frozen) != _digest(present),
         )
 

@@ -10,6 +10,7 @@ from roundtable.storage.columns import now
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.runs import ACTIVE_STATUSES, CallRecord, Run, Usage
 from roundtable_schemas.shares import SharedChat
+from roundtable_schemas.sources import CitedSource, SourcePassage
 from roundtable_schemas.turns import Failure
 
 
@@ -21,6 +22,16 @@ def _each(names: str, **nested: Any) -> dict[str, Any]:
     return {"__all__": _fields(names, **nested)}
 
 
+_RESULT = _each("id kind title url published content cut_off")
+_CITATIONS = _each("turn_id passage_id cited_as quote reanchored header sources")
+_CLAIMS = _each(
+    "section text support support_reason low_overlap evidence",
+    citations=_CITATIONS,
+    standing=_each("seat first last passage_ids"),
+    voices=dict.fromkeys(
+        ("alone", "after_debate", "challenged", "changed_mind"), _each("seat passage_ids")
+    ),
+)
 # Reasoning is left out because models think aloud about the context note, and prior art because
 # it comes from other chats.
 _PUBLIC = _fields(
@@ -32,25 +43,25 @@ _PUBLIC = _fields(
     seats=_each("label model", role=_fields("id name card")),
     turns=_each(
         "id step round seat model provider answered_by status text cut_off peer_order"
-        " unsourced_links",
-        searches=_each("tool query status", sources=_each("title url content")),
-        passages=_each("id start end"),
+        " unsourced_links sources unknown_sources",
+        searches=_each("tool query status", sources=_RESULT, local_sources=_RESULT),
+        passages=_each("id start end sources heading header"),
         critique=_fields(
             "refrain position moved_by",
             points=_each("stance target text passage_id"),
             dropped=_each("text target reason"),
         ),
     ),
+    sources=_each(
+        "id kind title url published sha256 withheld", passages=_each("id locator text cells")
+    ),
     brief=_fields(
-        "rules",
-        items=_each(
-            "section text support support_reason low_overlap",
-            citations=_each("turn_id passage_id cited_as quote reanchored"),
-            voices=dict.fromkeys(
-                ("alone", "after_debate", "challenged", "changed_mind"), _each("seat passage_ids")
-            ),
-        ),
-        rejected=_each("text cites reason detail section"),
+        "rules standing_by",
+        items=_CLAIMS,
+        corrections=_CLAIMS,
+        tally=_fields("answers line", seats=_each("seat first last passage_ids moved_by")),
+        misreports=_each("seat passage_id quote conflicts_with reason"),
+        rejected=_each("text cites reason detail section conflicts_with", citations=_CITATIONS),
         omitted=_each("seat passage_id target quote"),
     ),
 )
@@ -70,15 +81,21 @@ _PUBLIC_FAILURES = {
     "TOTAL_TIMEOUT",
 }
 _PATH_OR_ADDRESS = re.compile(r"^[/.~]|^\w+:/|\\|\.gguf$")
+_PRIVATE_KINDS = ("file", "code")
+_BY_NUMBER = re.compile(r"(?:page|row|line) \d+")
 
 
-def snapshot(chat: Chat) -> SharedChat:
+def snapshot(chat: Chat, *, include_files: bool = False) -> SharedChat:
     ended = [run for run in chat.runs if run.status not in ACTIVE_STATUSES]
-    runs = [public_run(run, number) for number, run in enumerate(ended, 1)]
-    return SharedChat(title=chat.title, mode=chat.mode, shared_at=now(), runs=runs)
+    runs = [
+        public_run(run, number, include_files=include_files) for number, run in enumerate(ended, 1)
+    ]
+    return SharedChat(
+        title=chat.title, mode=chat.mode, shared_at=now(), includes_files=include_files, runs=runs
+    )
 
 
-def public_run(run: Run, number: int = 1) -> Run:
+def public_run(run: Run, number: int = 1, *, include_files: bool = False) -> Run:
     public = Run(
         **run.model_dump(include=_PUBLIC),
         id=f"run-{number}",
@@ -91,9 +108,24 @@ def public_run(run: Run, number: int = 1) -> Run:
         steering.author = "the owner"
     for place, attachment in enumerate(public.attachments, 1):
         attachment.id = f"file-{place}"
+    if not include_files:
+        public.sources = [*map(_without_private_text, public.sources)]
     remove_operators_details(public)
     fill_in(public)
     return public
+
+
+def _without_private_text(source: CitedSource) -> CitedSource:
+    """A locator that names a heading is the file's text too."""
+    if source.kind not in _PRIVATE_KINDS:
+        return source
+    passages = [
+        SourcePassage(
+            id=each.id, locator=each.locator if _BY_NUMBER.fullmatch(each.locator) else "", text=""
+        )
+        for each in source.passages
+    ]
+    return source.model_copy(update={"passages": passages, "withheld": True})
 
 
 def remove_operators_details(run: Run) -> None:

@@ -1,0 +1,44 @@
+"""What a seat can cite that no seat wrote: a file, a web page or a calculation."""
+
+from typing import Literal
+
+from roundtable_schemas.base import Contract
+
+SourceKind = Literal["file", "web", "code", "calculation"]
+
+
+class SourcePassage(Contract):
+    id: str
+    """Such as `S2.14`."""
+    locator: str
+    """Where to look in the source, such as "page 3", "row 7" or a heading. It may be empty."""
+    text: str
+    """Plain text, as it stands in the source. A table's row comes after its header's line."""
+    cells: list[tuple[str, str]] = []
+    """For a table's row: each column's name and value."""
+
+
+class CitedSource(Contract):
+    id: str
+    """`S1`, `S2`, … count up through the chat."""
+    kind: SourceKind
+    title: str
+    url: str | None = None
+    """Always http or https."""
+    published: str | None = None
+    """As the search service gave it."""
+    sha256: str
+    """Of a file as it was uploaded, or else of the text that was read."""
+    passages: list[SourcePassage]
+    """Those that something in the run cites, in order."""
+    withheld: bool = False
+    """Whether this is a private file in a share or a bundle. Then its passages have no text."""
+
+
+class SourceNumbers(Contract):
+    """The IDs that had been given out when a run began."""
+
+    files: dict[str, str] = {}
+    """The source's ID by the attachment's, for each file that the seats are shown."""
+    last: int = 0
+    """The highest number in the chat so far."""
