@@ -3,27 +3,25 @@
 from collections.abc import Collection
 from typing import Any
 
-from roundtable.provenance.rules_1.json_scan import (
-    MAX_FORMULA_CHARS,
-    escape_backslashes,
-    partial_object,
-)
+from roundtable.provenance.rules_2.escapes import REACH
+from roundtable.provenance.rules_2.replies import Reader
 
 
 class StreamedObject:
-    """Reads an object again and again while it streams. Settled text is escaped only once."""
+    """Reads an object again and again while it streams. Settled text is parsed only once."""
 
     def __init__(self, keys: Collection[str]) -> None:
         self._keys = keys
-        self._settled = self._escaped = ""
+        self._text = ""
+        self._settled = Reader(keys)
 
     def read(self, text: str) -> dict[str, Any] | None:
         """What has arrived of the object, its open string included."""
-        if not text.startswith(self._settled):
-            self._settled = self._escaped = ""
-        # A formula that opens in the last characters may yet be closed.
-        stop = max(0, len(text) - MAX_FORMULA_CHARS)
-        more, reached = escape_backslashes(text, len(self._settled), stop)
-        self._settled, self._escaped = text[:reached], self._escaped + more
-        rest, _ = escape_backslashes(text, reached, len(text))
-        return partial_object(self._escaped + rest, self._keys, "trailing-strings")
+        if not text.startswith(self._text):
+            self._settled = Reader(self._keys)
+        self._text = text
+        # What comes next may change how the last characters read: a formula may yet be closed.
+        self._settled.advance(text, len(text) - REACH)
+        reader = self._settled.fork()
+        reader.advance(text, len(text))
+        return reader.unfinished(whole_entries=False) or reader.broken or reader.found
