@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Point, Turn } from "../api/types";
-import { aClaim, aStage, aTurn } from "../testing/builders";
+import { aClaim, aPassage, aStage, aTurn } from "../testing/builders";
 import { aroundClaim, aroundTurn, graphOf } from "./graph";
 import { layOut } from "./layout";
 import { openingSentence } from "./plain-text";
@@ -28,7 +28,7 @@ function critique(
     seat,
     round,
     status: "completed",
-    passages: [{ id: `${id}.${points.length + 1}`, start: 0, end: 0 }],
+    passages: [aPassage(`${id}.${points.length + 1}`)],
     critique: { refrain: false, points, position: "Use **both**.", moved_by, dropped: [] },
   });
 }

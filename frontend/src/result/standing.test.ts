@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import type { BriefItem, Run } from "../api/types";
-import { aClaim, aRun } from "../testing/builders";
+import { aBrief, aClaim, aRun } from "../testing/builders";
 import { briefAsMarkdown } from "./sections";
 import { countsOf, describeCheck } from "./standing";
 
 const by = (seats: string) => [...seats].map((seat) => ({ seat, passage_ids: ["T1.1"] }));
 const voices = { alone: by("AB"), after_debate: by("C"), challenged: by("D"), changed_mind: [] };
-const briefOf = (...items: BriefItem[]) => ({ items, rejected: [], omitted: [], rules: 1 });
+const briefOf = (...items: BriefItem[]) => aBrief({ items, rules: 1 });
 
 test.each<[string, Partial<BriefItem>, string[]]>([
   [

@@ -1,4 +1,4 @@
-import type { Run, RunEvent, Turn } from "../api/types";
+import type { CitedSource, Run, RunEvent, Turn } from "../api/types";
 
 /**
  * Folds one event into a run, as `server/roundtable/reducer.py` does. Objects that the event does
@@ -26,6 +26,10 @@ export function applyEvent(run: Run, event: RunEvent): Run {
       return { ...run, status: "running", gate: null, steering: [...run.steering, event.steering] };
     case "stages.changed":
       return { ...run, stages: event.stages };
+    case "sources.numbered":
+      return { ...run, source_numbers: event.numbers };
+    case "sources.cited":
+      return { ...run, sources: merged([...run.sources, ...event.sources]) };
     case "turn.started":
     case "turn.finished":
       return putTurn(run, event.turn);
@@ -69,6 +73,22 @@ export function applyEvent(run: Run, event: RunEvent): Run {
       event satisfies never;
       return run;
   }
+}
+
+function merged(sources: CitedSource[]): CitedSource[] {
+  const byId = new Map<string, CitedSource>();
+  for (const source of sources) {
+    const known = byId.get(source.id);
+    const passages = known && inIdOrder([...known.passages, ...source.passages]);
+    byId.set(source.id, passages ? { ...known, passages } : source);
+  }
+  return inIdOrder([...byId.values()]);
+}
+
+/** Each ID once. The shorter comes first, so that S9 is before S10. */
+function inIdOrder<T extends { id: string }>(items: T[]): T[] {
+  const distinct = new Map(items.map((item) => [item.id, item]));
+  return [...distinct.values()].sort((a, b) => a.id.length - b.id.length || (a.id < b.id ? -1 : 1));
 }
 
 /** Replaces the turn, or appends it if it is new. The server starts turns in ID order. */

@@ -2,15 +2,13 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 import type { Turn } from "../api/types";
 import { Markdown } from "../markdown/markdown";
-import { aRun, aTurn } from "../testing/builders";
+import { aResult, aRun, aSearch, aTurn } from "../testing/builders";
 import { RunLinks, TurnLinks } from "./links";
 import { Searches } from "./searches";
 
 function searchedFor(...urls: string[]): Turn {
-  const sources = urls.map((url) => ({ url, title: "<b>Title</b>", content: "" }));
-  return aTurn({
-    searches: [{ tool: "internet_search", query: "q", status: "completed", error: null, sources }],
-  });
+  const sources = urls.map((url) => aResult({ url, title: "<b>Title</b>" }));
+  return aTurn({ searches: [aSearch({ sources })] });
 }
 
 function isMarked(text: string, { web_search = true, unsourced_links = [] as string[] } = {}) {

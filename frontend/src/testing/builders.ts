@@ -1,4 +1,13 @@
-import type { BriefItem, Model, Run, Stage, Steering, Turn } from "../api/types";
+import type {
+  Brief,
+  BriefItem,
+  CitedSource,
+  Model,
+  Run,
+  Stage,
+  Steering,
+  Turn,
+} from "../api/types";
 
 export function aTurn(fields: Partial<Turn> = {}): Turn {
   return {
@@ -20,6 +29,8 @@ export function aTurn(fields: Partial<Turn> = {}): Turn {
     peer_order: [],
     searches: [],
     unsourced_links: [],
+    sources: [],
+    unknown_sources: [],
     ...fields,
   };
 }
@@ -50,6 +61,8 @@ export function aRun(fields: Partial<Run> = {}): Run {
       { label: "B", model: "two", role: null },
     ],
     turns: [],
+    sources: [],
+    source_numbers: { files: {}, last: 0 },
     steering: [],
     organizer: null,
     checker: null,
@@ -116,13 +129,84 @@ export function aClaim(cites: string[], fields: Partial<BriefItem> = {}): BriefI
     support_reason: "",
     low_overlap: false,
     voices: null,
+    evidence: [],
+    standing: [],
     citations: cites.map((id) => ({
       turn_id: id.replace(/\..*/, ""),
       passage_id: id,
       cited_as: id,
       quote: `Quote of ${id}.`,
       reanchored: false,
+      header: "",
+      sources: [],
     })),
+    ...fields,
+  };
+}
+
+export function aBrief(fields: Partial<Brief> = {}): Brief {
+  return {
+    items: [],
+    rejected: [],
+    omitted: [],
+    rules: 2,
+    tally: null,
+    corrections: [],
+    misreports: [],
+    standing_by: "checker",
+    ...fields,
+  };
+}
+
+/** A file, of which the passages with these numbers are cited. */
+export function aSource(
+  id: string,
+  cited: number[],
+  fields: Partial<CitedSource> = {},
+): CitedSource {
+  return {
+    id,
+    kind: "file",
+    title: "report.pdf",
+    url: null,
+    published: null,
+    sha256: "ab".repeat(32),
+    withheld: false,
+    passages: cited.map((number) => ({
+      id: `${id}.${number}`,
+      locator: `page ${number}`,
+      text: `Words of ${id}.${number}.`,
+      cells: [],
+    })),
+    ...fields,
+  };
+}
+
+export function aPassage(id: string, fields: Partial<Turn["passages"][number]> = {}) {
+  return { id, start: 0, end: 0, sources: [], heading: null, header: null, ...fields };
+}
+
+export function aSearch(fields: Partial<Search> = {}): Search {
+  return {
+    tool: "internet_search",
+    query: "q",
+    status: "completed",
+    sources: [],
+    local_sources: [],
+    error: null,
+    ...fields,
+  };
+}
+
+export function aResult(fields: Partial<ToolResult> = {}): ToolResult {
+  return {
+    id: "",
+    kind: "web",
+    title: "A page",
+    url: "",
+    published: null,
+    content: "",
+    cut_off: false,
     ...fields,
   };
 }
