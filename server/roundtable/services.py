@@ -132,7 +132,7 @@ async def open_services(
             roster=roster,
             presets=Presets(database, roster, agendas),
             decisions=Decisions(saved.decisions, chats, runs, rates),
-            exports=Exports(chats, rates),
+            exports=Exports(chats, runs, rates),
             database=database,
             queue=queue,
             metrics=metrics,

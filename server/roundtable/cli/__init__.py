@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from roundtable.cli.memo import memo_option
 from roundtable.cli.options import server_option, token_option
 from roundtable.cli.terminal import ConsoleHandler, complain
 from roundtable.client.protocol import ServerAway
@@ -90,6 +91,7 @@ def worker() -> None:
     help=f"Critique rounds.  [default: the template's, or {limits.DEFAULT_ROUNDS}]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print only the run, as JSON.")
+@memo_option
 @server_option
 @token_option
 def ask(
@@ -101,6 +103,7 @@ def ask(
     models: tuple[str, ...],
     rounds: int | None,
     as_json: bool,
+    memo: Path | None,
     server: str | None,
     token: str | None,
 ) -> None:
@@ -118,11 +121,14 @@ def ask(
     from roundtable.client.connecting import connect
     from roundtable.client.starting import Request, new_run
 
+    if memo and mode == "regular":
+        raise click.UsageError("--memo needs a brief, which only --mode auditable gives.")
     question, files = gather(question, paths)
     new = new_run(
         question=question, models=[*models] or None, template=template, rounds=rounds, origin="cli"
     )
-    _run(ask(connect(server, token), Request(new, files, mode, chat_id), as_json=as_json))
+    request = Request(new, files, "auditable" if memo else mode, chat_id)
+    _run(ask(connect(server, token), request, as_json=as_json, memo=memo))
 
 
 @main.command()

@@ -3,8 +3,10 @@
 import asyncio
 import signal
 from contextlib import AbstractAsyncContextManager, aclosing, suppress
+from pathlib import Path
 
 from roundtable.cli.downloads import wait_for_models
+from roundtable.cli.memo import save_memo
 from roundtable.cli.progress import RunProgress
 from roundtable.cli.report import print_report
 from roundtable.cli.terminal import say, write
@@ -15,7 +17,11 @@ from roundtable_schemas.runs import Run
 
 
 async def ask(
-    connection: AbstractAsyncContextManager[Client], request: Request, *, as_json: bool
+    connection: AbstractAsyncContextManager[Client],
+    request: Request,
+    *,
+    as_json: bool,
+    memo: Path | None = None,
 ) -> bool:
     _cancel_on_sigterm()
     async with connection as client:
@@ -36,6 +42,8 @@ async def ask(
             raise
         finally:
             _print(run, as_json=as_json)
+        if memo:
+            await save_memo(client, run, memo)
     return run.status == "completed"
 
 

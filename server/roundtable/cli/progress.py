@@ -8,12 +8,17 @@ from rich.table import Table
 from rich.text import Text
 
 from roundtable.cli.terminal import err, printable, say
+from roundtable.exports import wording
 from roundtable.protocols.stages import stages_of
 from roundtable_schemas.runs import Run, Stage
-from roundtable_schemas.turns import Turn
+from roundtable_schemas.turns import Search, Turn
 
 _OUTCOMES = {"completed": "answered", "refrained": "refrained", "stopped": "was stopped"}
-
+_USING = {
+    "internet_search": "searching the web",
+    "read_page": "reading a page",
+    "calculate": "calculating",
+}
 _SHORTFALLS = {
     "failed": "failed",
     "incomplete": "is incomplete",
@@ -57,6 +62,9 @@ class RunProgress:
         elif stage.key == "check" and run.checker:
             self._say_once(f"{run.checker} checks its claims", "bold")
         for turn in turns:
+            for search in turn.searches:
+                if search.status != "searching":
+                    self._say_once(_tool_use(turn, search), "yellow" if search.error else "dim")
             if turn.status != "streaming":
                 self._say_once(_outcome(turn), "red" if turn.error else "")
         if shortfall := _SHORTFALLS.get(stage.state):
@@ -72,7 +80,7 @@ class RunProgress:
         rows = [
             (
                 printable(f"{turn.seat} {turn.model}"),
-                turn.text or ("thinking" if turn.reasoning else "waiting"),
+                _doing(turn),
             )
             for turn in run.turns
             if turn.status == "streaming"
@@ -86,6 +94,18 @@ class RunProgress:
             latest = " ".join(printable(text[-4 * room :]).split())[-room:]
             table.add_row(self._spinner, Text(who, no_wrap=True), Text(latest, "dim", no_wrap=True))
         return table
+
+
+def _doing(turn: Turn) -> str:
+    for search in turn.searches:
+        if search.status == "searching":
+            return _USING.get(search.tool, "using a tool")
+    return turn.text or ("thinking" if turn.reasoning else "waiting")
+
+
+def _tool_use(turn: Turn, search: Search) -> str:
+    did = wording.tool_use(search, wording.MAX_NAME_CHARS)
+    return f"  {turn.id} {turn.seat} {turn.model} {did[0].lower()}{did[1:]}"
 
 
 def _outcome(turn: Turn) -> str:

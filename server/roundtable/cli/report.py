@@ -1,21 +1,19 @@
 """A finished run, set for reading in a terminal, or as plain lines for a pipe."""
 
-from itertools import groupby
+from collections.abc import Iterable, Sequence
 
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from roundtable.cli.brief import BriefRows, Row, source_rows, speaker
 from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import is_piped, out, printable, write
-from roundtable.exports import wording
+from roundtable.exports import citing, wording
 from roundtable.exports.unfinished import broke_off, conclusion_broke_off
-from roundtable_schemas.briefs import Brief
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
-from roundtable_schemas.turns import Turn
 
 MEASURE = 100
-QUOTE_CHARS = 240
 
 
 def print_report(run: Run) -> None:
@@ -24,12 +22,16 @@ def print_report(run: Run) -> None:
         for notice in run.notices:
             _hanging("!", _text(notice.message, "yellow"))
     if run.brief:
-        _print_brief(run, run.brief)
+        for heading, rows in BriefRows(run, run.brief).parts():
+            _print_part(heading, rows)
     elif run.conclusion:
         _heading("Conclusion")
         _prose(run.conclusion, unfinished=conclusion_broke_off(run))
+        _flag(citing.unknown_in(run.conclusion, citing.known_ids(run)))
     else:
         _print_what_is_left(run)
+    if sources := list(source_rows(run)):
+        _print_part("Sources", sources)
     _print_council(run)
 
 
@@ -42,48 +44,23 @@ def _print_council(run: Run) -> None:
     _line(_usage(run), "dim")
 
 
-def _print_brief(run: Run, brief: Brief) -> None:
-    turns = {turn.id: turn for turn in run.turns}
-    for section, items in groupby(brief.items, key=lambda item: item.section):
-        _heading(wording.HEADINGS[section])
-        for item in items:
-            _hanging("•", _text(wording.one_line(item.text)))
-            if warning := wording.support_warning(item, brief):
-                _hanging("  !", _text(warning, "yellow"))
-            if item.voices:
-                _hanging("   ", _text(wording.counts(item.voices, len(run.seats)), "dim"))
-            for citation in item.citations:
-                quote = wording.one_line(citation.quote)
-                quote = quote if len(quote) <= QUOTE_CHARS else quote[:QUOTE_CHARS] + "…"
-                source = _source(run, turns[citation.turn_id])
-                if citation.reanchored:
-                    source += f"; cited as {citation.cited_as}"
-                _hanging(f"  {citation.passage_id}", _text(f"“{quote}” ({source})", "dim"))
+def _print_part(heading: str, rows: Iterable[Row]) -> None:
     _line("")
-    _line(wording.about_the_check(brief, run.checker), "dim")
-    if brief.omitted:
-        _heading(f"{wording.OMITTED} ({len(brief.omitted)})")
-        models = {seat.label: seat.model for seat in run.seats}
-        for each in brief.omitted:
-            what = f"challenged {each.target}: “{each.quote}”" if each.quote else "is never cited."
-            _hanging(each.passage_id or "–", _text(f"{models[each.seat]} ({each.seat}) {what}"))
-    if brief.rejected:
-        _heading(f"{wording.REJECTED} ({len(brief.rejected)})")
-        for rejected in brief.rejected:
-            text, detail = map(wording.one_line, (rejected.text, rejected.detail))
-            _hanging("×", _text(text, "dim") + _text(f"\n{detail}", "yellow"))
-
-
-def _source(run: Run, turn: Turn) -> str:
-    role = next(seat.role for seat in run.seats if seat.label == turn.seat)
-    return f"{turn.model}{f' as {role.name}' if role else ''}, round {turn.round}"
+    if heading:
+        _line(heading, "bold")
+    for row in rows:
+        if row.mark:
+            _hanging(row.mark, row.body)
+        else:
+            _line(row.body.plain, str(row.body.style))
 
 
 def _print_what_is_left(run: Run) -> None:
     for turn in run.turns:
         if turn.text:
-            _heading(f"{turn.id}: {_source(run, turn)} ({turn.status})")
+            _heading(f"{turn.id}: {speaker(run, turn)} ({turn.status})")
             _prose(turn.text, unfinished=broke_off(turn))
+            _flag(turn.unknown_sources)
     if run.conclusion_draft:
         _heading("The conclusion, unfinished")
         _prose(run.conclusion_draft, unfinished=True)
@@ -93,6 +70,11 @@ def _print_what_is_left(run: Run) -> None:
     else:
         ended = run.status not in ACTIVE_STATUSES
         _line("The run was stopped." if ended else "The run had not ended when last seen.", "red")
+
+
+def _flag(unknown_sources: Sequence[str]) -> None:
+    if unknown_sources:
+        _hanging("!", _text(wording.not_shown(unknown_sources), "yellow"))
 
 
 def _usage(run: Run) -> str:

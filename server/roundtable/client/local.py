@@ -8,6 +8,7 @@ from contextlib import aclosing, asynccontextmanager
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.client.protocol import Client, File
+from roundtable.exports.naming import MemoFormat
 from roundtable.reducer import apply
 from roundtable.services import Services, open_services
 from roundtable.settings import load_settings
@@ -92,6 +93,9 @@ class LocalClient:
 
     async def stop(self, run_id: str) -> Run:
         return await self._services.runs.stop(self._caller, run_id)
+
+    async def memo(self, run_id: str, file_format: MemoFormat) -> bytes:
+        return (await self._services.exports.memo(self._caller, run_id, file_format)).content
 
     async def decisions(self, words: str, most: int) -> list[Decision]:
         return await self._services.decisions.search(self._caller, words, most)

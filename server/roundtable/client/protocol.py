@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from roundtable.errors import Unavailable
+from roundtable.exports.naming import MemoFormat
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.decisions import Decision
@@ -50,5 +51,7 @@ class Client(Protocol):
         """The run as it stands, and again after each change, until it has ended."""
 
     async def stop(self, run_id: str) -> Run: ...
+
+    async def memo(self, run_id: str, file_format: MemoFormat) -> bytes: ...
 
     async def decisions(self, words: str, most: int) -> list[Decision]: ...

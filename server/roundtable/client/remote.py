@@ -14,6 +14,7 @@ import httpx2
 from roundtable.client.protocol import File, ServerAway
 from roundtable.client.replies import read, read_event, refusal_in
 from roundtable.errors import NotFound, SetupError
+from roundtable.exports.naming import MemoFormat
 from roundtable.reducer import apply
 from roundtable.settings import is_loopback
 from roundtable_schemas.attachments import Attachment
@@ -30,6 +31,8 @@ API = "/api/v1"
 TIMEOUT = httpx2.Timeout(45, connect=10)
 """A quiet stream has missed three pings by then."""
 UPLOAD_TIMEOUT = httpx2.Timeout(600, connect=10)
+MEMO_TIMEOUT = httpx2.Timeout(60, connect=10)
+"""The server gives up on a file after 50 seconds, and says why."""
 RETRY_PAUSES: Sequence[float] = (0.5, 1.5)
 RECONNECT_PAUSES: Sequence[float] = (0.5, 1, 2, 4, 8, 15, 30, 30, 30)
 """Two minutes, which outlasts a restart."""
@@ -116,6 +119,10 @@ class RemoteClient:
 
     async def stop(self, run_id: str) -> Run:
         return read(Run, await self._call("POST", _path("run", run_id) + "/stop"))
+
+    async def memo(self, run_id: str, file_format: MemoFormat) -> bytes:
+        path = _path("run", run_id) + "/memo"
+        return await self._call("GET", path, params={"format": file_format}, timeout=MEMO_TIMEOUT)
 
     async def decisions(self, words: str, most: int) -> list[Decision]:
         reply = await self._call("GET", "/decisions", params={"q": words, "limit": most})

@@ -1,12 +1,12 @@
-"""A brief's blocks, and the links from a claim to its notes and on to their passages."""
+"""A brief's blocks, with its notes and what it rejected or left out."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterator
 
-from roundtable.exports import wording
+from roundtable.exports import marks, wording
 from roundtable.exports.document import (
     Block,
     Heading,
+    Inline,
     Items,
     Label,
     Note,
@@ -16,106 +16,117 @@ from roundtable.exports.document import (
     Text,
     plain,
 )
-from roundtable.exports.prose import Place
-from roundtable_schemas.briefs import Brief, BriefItem, Citation, Omission, RejectedItem
+from roundtable.exports.links import Links
+from roundtable.exports.quoting import Quotes, read_claim
+from roundtable.exports.sources import Sources
+from roundtable_schemas.briefs import Brief, BriefItem, Citation, Misreport, Omission, RejectedItem
 from roundtable_schemas.runs import Run
-from roundtable_schemas.turns import Turn
 
 
-class Notes:
-    """One run's notes. A passage has one, however many claims cite it."""
-
-    def __init__(self, run: Run, numbers: Iterator[int]) -> None:
+class Briefing:
+    def __init__(self, run: Run, brief: Brief, links: Links) -> None:
+        self._run = run
+        self._brief = brief
+        self._links = links
+        self._quotes = Quotes(run)
+        self._sources = Sources(run)
         self._turns = {turn.id: turn for turn in run.turns}
-        self._numbers = numbers
-        self._noted: dict[str, int] = {}
-        self._citations: dict[int, list[Citation]] = {}
-        known = {passage.id for turn in run.turns for passage in turn.passages}
-        self.targets = {each: each.replace(".", "_") for each in _referred_to(run) if each in known}
-        """The anchor of each passage that something refers to."""
-
-    def cite(self, citation: Citation) -> Label:
-        is_first = citation.passage_id not in self._noted
-        if is_first:
-            self._noted[citation.passage_id] = next(self._numbers)
-        number = self._noted[citation.passage_id]
-        self._citations.setdefault(number, []).append(citation)
-        return Label("citation", str(number), f"claim_{number}" * is_first, f"note_{number}")
+        self._cited = {each.id: each.sources for turn in run.turns for each in turn.passages}
 
     def blocks(self) -> Iterator[Block]:
-        if self._citations:
+        brief = self._brief
+        yield Heading(2, "Brief")
+        for misreport in brief.misreports:
+            yield from self._misreport(misreport)
+        for part, heading, claims in wording.parts(brief):
+            yield Heading(3, heading)
+            if claims:
+                yield Items([list(self._claim(each)) for each in claims])
+            else:
+                yield from plain(wording.NO_ANSWER, "caution")
+            if part == "answer":
+                yield from self._tally()
+        style: Style = "aside" if wording.is_checked(brief) else "caution"
+        yield from plain(wording.about_the_check(brief, self._run.checker), style)
+        # Before the notes, because these have notes too.
+        rejected = [list(self._rejected(each)) for each in brief.rejected]
+        if self._links.citations:
             yield Heading(2, "Notes")
-        for number, citations in self._citations.items():
-            first, turn = citations[0], self._turns[citations[0].turn_id]
-            source = f" · Seat {turn.seat} · {turn.model} · round {turn.round}"
-            if moved := dict.fromkeys(each.cited_as for each in citations if each.reanchored):
-                source += f" · cited as {', '.join(moved)}, which did not match"
-            label = Label("citation", str(number), f"note_{number}", f"claim_{number}")
-            yield Note(label, [*self.links([first.passage_id]), Text(source)], plain(first.quote))
+        for number, citations in self._links.citations.items():
+            yield self._note(number, citations)
+        if rejected:
+            yield Heading(2, wording.REJECTED)
+            yield from plain(
+                "The organizer wrote these too. They are no part of the brief.", "aside"
+            )
+            yield Items(rejected)
+        if brief.omitted:
+            yield Heading(2, wording.OMITTED)
+            yield Items([list(self._omission(each)) for each in brief.omitted])
 
-    def links(self, passage_ids: Iterable[str]) -> Iterator[Text]:
-        for place, each in enumerate(passage_ids):
-            if place:
-                yield Text(", ")
-            yield Text(each, target=self.targets.get(each, ""))
+    def _misreport(self, misreport: Misreport) -> Iterator[Block]:
+        headline = Text(wording.misreported(self._run, misreport), ("strong",))
+        yield Paragraph([headline, Text(f" {wording.one_line(misreport.reason)}")], "warning")
+        if misreport.passage_id and misreport.quote:
+            where = self._links.to([misreport.passage_id])
+            yield Paragraph([Text("In "), *where, Text(" the seat wrote:")], "aside")
+            yield Quote(self._quote(misreport.passage_id, misreport.quote))
+        yield from self._sources.contradiction(misreport.conflicts_with, self._links)
 
-    def places(self, turn: Turn) -> list[Place]:
-        return [
-            Place(each.start, Label("passage", each.id, self.targets[each.id], self._note(each.id)))
-            for each in turn.passages
-            if each.id in self.targets
-        ]
+    def _tally(self) -> Iterator[Block]:
+        if tally := self._brief.tally:
+            line = Text(wording.one_line(tally.line), ("strong",))
+            yield Paragraph([*self._links.passages_in(line)])
+        yield from plain(marks.legend(self._brief), "aside")
 
-    def _note(self, passage_id: str) -> str:
-        return f"note_{self._noted[passage_id]}" if passage_id in self._noted else ""
+    def _claim(self, item: BriefItem) -> Iterator[Block]:
+        text = read_claim(item.text, self._links.sources_in(item.evidence))
+        yield Paragraph([*text, Text("\u00a0"), *map(self._links.cite, item.citations)])
+        yield from plain(wording.support_warning(item, self._brief), "caution")
+        if self._brief.rules >= 2:
+            yield Paragraph([*self._standing(item), *self._evidence(item)], "aside")
+        elif item.voices:
+            yield from plain(wording.counts(item.voices, self._run), "aside")
 
+    def _standing(self, item: BriefItem) -> Iterator[Inline]:
+        for each in item.standing:
+            shown_by = self._links.anchor(each.passage_ids[-1]) if each.passage_ids else ""
+            yield Text(marks.marked(each), target=shown_by)
+            yield Text(marks.GAP)
 
-def _referred_to(run: Run) -> Iterator[str]:
-    for critique in (turn.critique for turn in run.turns if turn.critique):
-        yield from (point.target for point in critique.points)
-        yield from critique.moved_by
-    if run.brief:
-        yield from (each.passage_id for item in run.brief.items for each in item.citations)
-        yield from (each.passage_id for each in run.brief.omitted if each.passage_id)
+    def _evidence(self, item: BriefItem) -> list[Text]:
+        if not item.evidence:
+            return [Text(wording.OWN_KNOWLEDGE)]
+        return [Text("Rests on "), *self._links.to_sources(item.evidence)]
 
+    def _note(self, number: int, citations: list[Citation]) -> Note:
+        first, turn = citations[0], self._turns[citations[0].turn_id]
+        about = f" · Seat {turn.seat} · {turn.model} · round {turn.round}"
+        if moved := dict.fromkeys(each.cited_as for each in citations if each.reanchored):
+            about += f" · cited as {', '.join(moved)}, which did not match"
+        lead = [*self._links.to([first.passage_id]), Text(about)]
+        if first.sources:
+            lead += [Text(" · cites "), *self._links.to_sources(first.sources)]
+        label = Label("citation", str(number), f"note_{number}", f"claim_{number}")
+        return Note(label, lead, self._quote(first.passage_id, first.quote, first.header))
 
-def brief_blocks(run: Run, brief: Brief, notes: Notes) -> Iterator[Block]:
-    yield Heading(2, "Brief")
-    for section, items in groupby(brief.items, key=lambda item: item.section):
-        yield Heading(3, wording.HEADINGS[section])
-        yield Items([list(_claim(run, brief, item, notes)) for item in items])
-    style: Style = "aside" if wording.is_checked(brief) else "caution"
-    yield from plain(wording.about_the_check(brief, run.checker), style)
-    yield from notes.blocks()
-    if brief.rejected:
-        yield Heading(2, wording.REJECTED)
-        yield from plain("The organizer wrote these too. They are no part of the brief.", "aside")
-        yield Items([list(_rejected(each)) for each in brief.rejected])
-    if brief.omitted:
-        yield Heading(2, wording.OMITTED)
-        yield Items([list(_omission(run, each, notes)) for each in brief.omitted])
+    def _rejected(self, item: RejectedItem) -> Iterator[Block]:
+        gap = [Text("\u00a0")] if item.citations else []
+        yield Paragraph([*read_claim(item.text), *gap, *map(self._links.cite, item.citations)])
+        yield from plain(wording.why_rejected(item), "caution")
+        yield from self._sources.contradiction(item.conflicts_with, self._links)
 
+    def _omission(self, omission: Omission) -> Iterator[Block]:
+        who = wording.who(self._run, omission.seat)
+        if not (omission.passage_id and omission.target):
+            yield from plain(f"{who} is never cited.")
+            return
+        target, challenge = self._links.to([omission.target]), self._links.to([omission.passage_id])
+        yield Paragraph([Text(f"{who} challenged "), *target, Text(" in "), *challenge, Text(":")])
+        yield Quote(self._quote(omission.passage_id, omission.quote or ""))
 
-def _claim(run: Run, brief: Brief, item: BriefItem, notes: Notes) -> Iterator[Block]:
-    yield Paragraph(
-        [Text(f"{wording.one_line(item.text)}\u00a0"), *map(notes.cite, item.citations)]
-    )
-    yield from plain(wording.support_warning(item, brief), "caution")
-    if item.voices:
-        yield from plain(wording.counts(item.voices, len(run.seats)), "aside")
-
-
-def _rejected(item: RejectedItem) -> Iterator[Block]:
-    yield from plain(wording.one_line(item.text))
-    yield from plain(f"{wording.one_line(item.detail)} ({item.reason})", "caution")
-
-
-def _omission(run: Run, omission: Omission, notes: Notes) -> Iterator[Block]:
-    model = next(seat.model for seat in run.seats if seat.label == omission.seat)
-    who = f"Seat {omission.seat} ({model})"
-    if not (omission.passage_id and omission.target):
-        yield from plain(f"{who} is never cited.")
-        return
-    target, challenge = notes.links([omission.target]), notes.links([omission.passage_id])
-    yield Paragraph([Text(f"{who} challenged "), *target, Text(" in "), *challenge, Text(":")])
-    yield Quote(plain(omission.quote or ""))
+    def _quote(self, passage_id: str, quote: str, header: str = "") -> list[Block]:
+        turn = self._turns.get(passage_id.partition(".")[0])
+        unknown = turn.unknown_sources if turn else []
+        refer = self._links.sources_in(self._cited.get(passage_id, []), unknown)
+        return self._quotes.read(passage_id, quote, header, refer)

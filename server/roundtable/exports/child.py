@@ -2,12 +2,24 @@
 
 from importlib import import_module
 
+from roundtable.exports.document import Document
 from roundtable.exports.outline import outline
 from roundtable_schemas.exports import ChatExport
 
 
 def write(file_format: str, chat: bytes) -> bytes:
+    return _written(file_format, outline(ChatExport.model_validate_json(chat)))
+
+
+def write_memo(file_format: str, chat: bytes) -> bytes:
+    """The chat has one run, and that has a brief."""
+    # It needs Typst in every format, which a chat's export does not.
+    from roundtable.exports.memo import memo
+
+    return _written(file_format, memo(ChatExport.model_validate_json(chat)))
+
+
+def _written(file_format: str, document: Document) -> bytes:
     # Each format pays for the import of its own libraries only.
-    writer = import_module(f"roundtable.exports.writers.{file_format}")
-    content: bytes = writer.write(outline(ChatExport.model_validate_json(chat)))
+    content: bytes = import_module(f"roundtable.exports.writers.{file_format}").write(document)
     return content

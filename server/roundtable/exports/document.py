@@ -63,6 +63,7 @@ class Heading:
 
     level: int
     text: str
+    anchor: str = ""
 
     def __post_init__(self) -> None:
         self.text = " ".join(legible(self.text).split())
@@ -115,7 +116,7 @@ class Table:
 class Note:
     label: Label
     source: Sequence[Inline]
-    quote: Sequence[Paragraph]
+    quote: Sequence["Block"]
 
 
 Block = Heading | Paragraph | Code | Formula | Rule | Quote | Speech | Items | Table | Note
@@ -127,6 +128,8 @@ class Document:
     subtitle: str
     made_at: datetime
     blocks: Sequence[Block]
+    compact: bool = False
+    """Whether it is set tightly, as a memo is."""
 
 
 def plain(text: str, style: Style = "body") -> list[Paragraph]:

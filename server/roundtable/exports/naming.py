@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from typing import Literal
 from urllib.parse import quote
+
+MemoFormat = Literal["pdf", "docx", "md", "txt"]
 
 MAX_STEM_CHARS = 50
 """At four bytes each, the name still fits the 255 bytes that file systems allow."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
@@ -37,7 +37,13 @@ MAX_REPEATED_NAME_CHARS = 100
 """Such a list repeats the columns' names in every item, unless one is longer than this."""
 
 _PLACED = re.compile(f"{PLACE}([0-9]+){PLACE}")
-_PASSAGE_ID = re.compile(r"(T\d+\.\d+)")
+
+Refer = Callable[[Text], Iterable[Text]]
+"""Makes links of the IDs in a piece of text."""
+
+
+def unlinked(text: Text) -> list[Text]:
+    return [text]
 
 
 @dataclass(frozen=True)
@@ -49,11 +55,11 @@ class Place:
 def read_prose(
     markdown: str,
     places: Sequence[Place] = (),
-    targets: Mapping[str, str] = {},
     *,
+    refer: Refer = unlinked,
     unfinished: bool = False,
 ) -> list[Block]:
-    """`places` are in the order of the text. A passage ID in `targets` becomes a link.
+    """`places` are in the order of the text. `refer` is given all but code and links.
 
     If the text is `unfinished`, the markup that it broke off in is closed.
     """
@@ -64,7 +70,7 @@ def read_prose(
     if end:
         end.content = closed(end.content)
     unplaced = {str(number): place.label for number, place in enumerate(places)}
-    blocks = list(_Reader(unplaced, targets).blocks(iter(tokens)))
+    blocks = list(_Reader(unplaced, refer).blocks(iter(tokens)))
     # A link must lead somewhere, even if its passage is in no block.
     return [Paragraph([*unplaced.values()]), *blocks] if unplaced else blocks
 
@@ -78,7 +84,7 @@ def linked(text: str, url: str) -> Text:
 class _Reader:
     _unplaced: dict[str, Label]
     """By the number of their place. A label is removed when it is put into a block."""
-    _targets: Mapping[str, str]
+    _refer: Refer
 
     def blocks(self, tokens: Iterator[Token]) -> Iterator[Block]:
         """Reads `tokens` up to the end of the quote or list item that they are in."""
@@ -154,7 +160,8 @@ class _Reader:
                     for piece in re.split(f"({PLACE}[0-9]+{PLACE})", token.content):
                         labels, text = self._take_labels(piece)
                         yield from labels
-                        yield from self._text(text, marks, url)
+                        if text:
+                            yield from (unlinked if url else self._refer)(Text(text, marks, url))
                 case "code_inline" | "formula" | "image":
                     labels, text = self._take_labels(token.content)
                     yield from labels
@@ -165,10 +172,6 @@ class _Reader:
                         yield Text(name, marks, url or str(token.attrs["src"]))
                     else:
                         yield Text(text, (*marks, "code"), url)
-
-    def _text(self, text: str, marks: tuple[Mark, ...], url: str) -> Iterator[Text]:
-        for piece in filter(None, _PASSAGE_ID.split(text)):
-            yield Text(piece, marks, url, "" if url else self._targets.get(piece, ""))
 
     def _take_labels(self, text: str) -> tuple[list[Label], str]:
         taken = (self._unplaced.pop(number, None) for number in _PLACED.findall(text))

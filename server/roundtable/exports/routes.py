@@ -1,4 +1,5 @@
 import asyncio
+from collections.abc import Coroutine
 from typing import Annotated, Any
 
 from litestar import Request, Response, get
@@ -7,8 +8,8 @@ from litestar.params import FromPath, QueryParameter
 
 from roundtable.accounts.caller import Caller
 from roundtable.errors import Refusal
-from roundtable.exports.naming import disposition
-from roundtable.exports.service import MEDIA_TYPES, Exports
+from roundtable.exports.naming import MemoFormat, disposition
+from roundtable.exports.service import MEDIA_TYPES, Exports, File
 from roundtable_schemas.exports import ExportFormat
 
 
@@ -21,8 +22,26 @@ async def export_chat(
     file_format: Annotated[ExportFormat, QueryParameter(name="format")] = "md",
 ) -> Response[bytes]:
     """The chat as a file. `json` has all of it; the other formats are made to be sent to others."""
+    return await _download(request, exports.export(caller, chat_id, file_format), file_format)
+
+
+@get("/runs/{run_id:str}/memo", operation_id="export_memo", tags=["runs"])
+async def export_memo(
+    request: Request[Any, Any, Any],
+    run_id: FromPath[str],
+    caller: NamedDependency[Caller],
+    exports: NamedDependency[Exports],
+    file_format: Annotated[MemoFormat, QueryParameter(name="format")] = "pdf",
+) -> Response[bytes]:
+    """The run's brief on at most two pages, for someone who will not read the debate."""
+    return await _download(request, exports.memo(caller, run_id, file_format), file_format)
+
+
+async def _download(
+    request: Request[Any, Any, Any], write: Coroutine[Any, Any, File], file_format: ExportFormat
+) -> Response[bytes]:
     # Litestar lets a handler run on, and a file that nobody waits for would hold its slot.
-    writing = asyncio.create_task(exports.export(caller, chat_id, file_format))
+    writing = asyncio.create_task(write)
     leaving = asyncio.create_task(_disconnect(request))
     try:
         await asyncio.wait([writing, leaving], return_when=asyncio.FIRST_COMPLETED)
@@ -41,4 +60,4 @@ async def _disconnect(request: Request[Any, Any, Any]) -> None:
         pass
 
 
-routes = [export_chat]
+routes = [export_chat, export_memo]

@@ -1,23 +1,26 @@
-"""Who may export a chat, and at what cost to everyone else.
+"""Who may export a chat or a memo, and at what cost to everyone else.
 
 The readable formats are written in a child process, so that no chat can stall or crash the server.
 Their libraries are imported only there.
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from roundtable.accounts.caller import Caller
 from roundtable.capped import ChildFailed, call_capped
 from roundtable.chats.service import Chats
 from roundtable.errors import Conflict, Unavailable
+from roundtable.exports.naming import MemoFormat
 from roundtable.quota.pools import Pool
 from roundtable.quota.rates import EXPORTS, Rates
+from roundtable.runs.service import Runs
 from roundtable.shares.snapshot import public_run
 from roundtable.storage.columns import now
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.exports import ChatExport, ExportFormat
-from roundtable_schemas.runs import Run
+from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 
 MAX_AT_ONCE = 2
 MAX_WAITING = 8
@@ -32,7 +35,7 @@ MAX_CHARACTERS: dict[ExportFormat, int] = {
     "docx": 10_000_000,
     "pdf": 2_000_000,
 }
-"""The most text that a chat's questions, turns and conclusions may add up to."""
+"""The most text that a chat's questions, turns, conclusions and cited sources may add up to."""
 
 MEDIA_TYPES: dict[ExportFormat, str] = {
     "md": "text/markdown",
@@ -52,8 +55,9 @@ class File:
 
 
 class Exports:
-    def __init__(self, chats: Chats, rates: Rates) -> None:
+    def __init__(self, chats: Chats, runs: Runs, rates: Rates) -> None:
         self._chats = chats
+        self._runs = runs
         self._rates = rates
         self._slots = asyncio.Semaphore(MAX_AT_ONCE)
         size = MAX_AT_ONCE + MAX_WAITING
@@ -65,6 +69,28 @@ class Exports:
         if file_format == "json":
             return File(chat.title, await asyncio.to_thread(_as_json, chat))
         _require_size(chat, file_format)
+        return File(chat.title, await self._in_turn(caller, _write, chat, file_format))
+
+    async def memo(self, caller: Caller, run_id: str, file_format: MemoFormat) -> File:
+        self._rates.count(EXPORTS, caller.spender)
+        owned = await self._chats.find_by_run(caller, run_id)
+        run = await self._runs.get(caller, run_id)
+        if not run.brief:
+            raise Conflict(f"A memo is made from a brief. {_why_no_brief(run)}", code="NO_BRIEF")
+        decisions = await owned.stores.decisions.of_chat(run.chat_id)
+        parts = {"runs": [run], "decisions": [each for each in decisions if each.run_id == run.id]}
+        chat = owned.chat.model_copy(update=parts)
+        _require_size(chat, file_format)
+        content = await self._in_turn(caller, _write_memo, chat, file_format)
+        return File(f"memo {chat.title}", content)
+
+    async def _in_turn(
+        self,
+        caller: Caller,
+        write: Callable[[ExportFormat, bytes], Awaitable[bytes]],
+        chat: Chat,
+        file_format: ExportFormat,
+    ) -> bytes:
         try:
             with self._pool.place(caller.spender):
                 async with (
@@ -73,7 +99,7 @@ class Exports:
                     self._slots,
                 ):
                     sendable = await asyncio.to_thread(lambda: _as_json(_sendable(chat)))
-                    return File(chat.title, await _write(file_format, sendable))
+                    return await write(file_format, sendable)
         except TimeoutError:
             how = f"took more than {MAX_SECONDS:g} seconds"
         except ChildFailed as failure:
@@ -82,16 +108,24 @@ class Exports:
         raise Unavailable(message, code="EXPORT_FAILED")
 
 
+def _why_no_brief(run: Run) -> str:
+    if run.mode == "regular":
+        return "Only an Auditable run has one. Export the chat instead."
+    if run.status in ACTIVE_STATUSES:
+        return "This run has none yet. Ask again when it has ended."
+    return "This run ended without one. Export the chat instead."
+
+
 def _as_json(chat: Chat) -> bytes:
     return ChatExport(exported_at=now(), chat=chat).model_dump_json(indent=2).encode() + b"\n"
 
 
 def _sendable(chat: Chat) -> Chat:
-    """The chat as a share link shows it, plus the owner's decisions and named steering notes."""
+    """The chat as a share with its files' cited text shows it, plus decisions and who steered."""
 
     def of(run: Run) -> Run:
         kept = {"id": run.id, "prior_art": run.prior_art, "steering": run.steering}
-        return public_run(run).model_copy(update=kept)
+        return public_run(run, include_files=True).model_copy(update=kept)
 
     hidden = {"id": "", "context_note": "", "compaction": None}
     return chat.model_copy(update=hidden | {"runs": [*map(of, chat.runs)]})
@@ -99,7 +133,10 @@ def _sendable(chat: Chat) -> Chat:
 
 def _require_size(chat: Chat, file_format: ExportFormat) -> None:
     size = sum(
-        len(run.question) + len(run.conclusion or "") + sum(len(turn.text) for turn in run.turns)
+        len(run.question)
+        + len(run.conclusion or "")
+        + sum(len(turn.text) for turn in run.turns)
+        + sum(len(passage.text) for source in run.sources for passage in source.passages)
         for run in chat.runs
     )
     if size > (most := MAX_CHARACTERS[file_format]):
@@ -111,8 +148,16 @@ def _require_size(chat: Chat, file_format: ExportFormat) -> None:
 
 
 async def _write(file_format: ExportFormat, chat: bytes) -> bytes:
+    return await _in_a_child("write", file_format, chat)
+
+
+async def _write_memo(file_format: ExportFormat, chat: bytes) -> bytes:
+    return await _in_a_child("write_memo", file_format, chat)
+
+
+async def _in_a_child(function: str, file_format: ExportFormat, chat: bytes) -> bytes:
     return await call_capped(
-        "roundtable.exports.child:write",
+        f"roundtable.exports.child:{function}",
         file_format,
         chat,
         seconds=MAX_SECONDS,

@@ -1,9 +1,45 @@
-"""The words in which a brief is set out, in a file and in a terminal."""
+"""The words in which a run is set out, in a file and in a terminal."""
 
-from roundtable_schemas.briefs import Brief, BriefItem, Section, Voices
-from roundtable_schemas.runs import Seat
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Literal
 
-HEADINGS: dict[Section, str] = {
+from roundtable_schemas.briefs import (
+    Brief,
+    BriefItem,
+    Misreport,
+    RejectedItem,
+    RejectionReason,
+    Section,
+    Voices,
+)
+from roundtable_schemas.decisions import Decision, Outcome
+from roundtable_schemas.runs import Run, Seat
+from roundtable_schemas.sources import CitedSource, SourceKind
+from roundtable_schemas.turns import Search
+
+Part = Section | Literal["correction"]
+
+HEADINGS: dict[Part, str] = {
+    "answer": "Answer",
+    "risk": "Conditions and risks",
+    "disagreement": "Open disagreements",
+    "correction": "Corrections",
+    "agreement": "Agreements",
+    "insight": "Insights from one seat",
+    "open_question": "Open questions",
+    "next_step": "Next steps",
+}
+"""In reading order."""
+REJECTED = "Rejected by the citation check"
+OMITTED = "Left out of the brief"
+NO_ANSWER = "The organizer gave no direct answer that passed the checks."
+OWN_KNOWLEDGE = "Rests on the seats' own knowledge"
+WITHHELD = "Its text is private, and is withheld."
+MAX_NAME_CHARS = 200
+"""Of a source's title, date or locator, and of what a tool was asked, in a line of progress."""
+
+_HEADINGS_BEFORE_RULES_2: dict[Part, str] = {
     "answer": "Answer",
     "agreement": "Agreements",
     "disagreement": "Disagreements",
@@ -12,25 +48,76 @@ HEADINGS: dict[Section, str] = {
     "open_question": "Open questions",
     "next_step": "Next steps",
 }
-REJECTED = "Rejected by the citation check"
-OMITTED = "Left out of the brief"
+_REASONS: dict[RejectionReason, str] = {
+    "MALFORMED": "Unreadable",
+    "NO_CITATION": "No citation",
+    "UNKNOWN_TURN": "Unknown citation",
+    "UNKNOWN_PASSAGE": "Unknown citation",
+    "TURN_NOT_CITABLE": "Unusable citation",
+    "SINGLE_VOICE": "Only one voice",
+    "FIGURE_NOT_IN_SOURCE": "Unsourced figure",
+    "UNSUPPORTED": "Unsupported, says the checker",
+}
+_KINDS: dict[SourceKind, str] = {
+    "file": "Attached file",
+    "web": "Web page",
+    "code": "Code",
+    "calculation": "Calculation",
+}
+_OUTCOMES: dict[Outcome, str] = {"accept": "Accepted", "reject": "Rejected", "modify": "Modified"}
 
 
 def one_line(text: str) -> str:
-    """With lines of its own, a claim could pass them off as the quotes or the counts under it."""
+    """With lines of its own, a text could pass them off as the quotes or the marks under it."""
     return " ".join(text.split())
+
+
+def opening(text: str, chars: int = MAX_NAME_CHARS) -> str:
+    line = one_line(text)
+    return line if len(line) <= chars else f"{line[:chars].rstrip()}…"
+
+
+def when(moment: datetime) -> str:
+    utc = moment.astimezone(UTC)
+    return f"{utc.day} {utc:%B %Y, %H:%M} UTC"
+
+
+def outcome(decision: Decision) -> str:
+    return f"{_OUTCOMES[decision.outcome]} on {when(decision.created_at)}"
 
 
 def seated(seat: Seat) -> str:
     return f"{seat.model} ({seat.role.name})" if seat.role else seat.model
 
 
+def who(run: Run, label: str) -> str:
+    models = (f" ({seat.model})" for seat in run.seats if seat.label == label)
+    return f"Seat {label}{next(models, '')}"
+
+
+def claims_in(brief: Brief, part: Part) -> list[BriefItem]:
+    if part == "correction":
+        return brief.corrections
+    return [item for item in brief.items if item.section == part]
+
+
+def parts(brief: Brief) -> Iterator[tuple[Part, str, list[BriefItem]]]:
+    """With their headings. From rules 2 on the answer is there even if empty, for its tally."""
+    for part, heading in (HEADINGS if brief.rules >= 2 else _HEADINGS_BEFORE_RULES_2).items():
+        if (claims := claims_in(brief, part)) or (part == "answer" and brief.rules >= 2):
+            yield part, heading, claims
+
+
+def all_claims(brief: Brief) -> list[BriefItem]:
+    return [*brief.items, *brief.corrections]
+
+
 def is_checked(brief: Brief) -> bool:
-    return any(item.support != "unchecked" for item in brief.items)
+    return any(item.support != "unchecked" for item in all_claims(brief))
 
 
 def about_the_check(brief: Brief, checker: str | None) -> str:
-    if not brief.items:
+    if not all_claims(brief):
         return "No claim passed the citation check."
     if is_checked(brief):
         return f"The checker, {checker}, read each claim beside its quotes."
@@ -46,9 +133,21 @@ def support_warning(item: BriefItem, brief: Brief) -> str:
     return "Unchecked." if item.support == "unchecked" and is_checked(brief) else ""
 
 
-def counts(voices: Voices, seats: int) -> str:
+def why_rejected(item: RejectedItem) -> str:
+    reason = "A source says otherwise" if item.conflicts_with else _REASONS[item.reason]
+    return f"{reason}. {one_line(item.detail)}"
+
+
+def misreported(run: Run, misreport: Misreport) -> str:
+    seat = who(run, misreport.seat) if misreport.seat else "A seat"
+    return f"{seat} misreported a source, says the checker."
+
+
+def counts(voices: Voices, run: Run) -> str:
+    """For a brief from before rules 2."""
+    answered = {turn.seat for turn in run.turns if not turn.round and turn.status == "completed"}
     groups = {
-        f"Cited from {len(voices.alone)} of {seats} seats alone": voices.alone,
+        f"Cited from {len(voices.alone)} of {len(answered)} seats alone": voices.alone,
         "after seeing others": voices.after_debate,
         "challenged by": voices.challenged,
         "later changed its mind": voices.changed_mind,
@@ -58,3 +157,28 @@ def counts(voices: Voices, seats: int) -> str:
         for words, group in groups.items()
         if group or group is voices.alone
     )
+
+
+def kind_and_date(source: CitedSource) -> str:
+    published = f", published {opening(source.published)}" if source.published else ""
+    return _KINDS[source.kind] + published
+
+
+def tool_use(search: Search, chars: int | None = None) -> str:
+    """What a seat did, as a sentence with no subject and no end."""
+    asked = opening(search.query, chars) if chars else one_line(search.query)
+    done = {
+        "internet_search": f"Searched the web for “{asked}”",
+        "read_page": f"Read the page {asked}",
+        "calculate": f"Calculated {asked}",
+    }.get(search.tool, f"Used the tool {opening(search.tool)} on “{asked}”")
+    if search.status != "completed":
+        return done + (", which failed" if search.status == "failed" else ", and had no answer yet")
+    results = [*search.sources, *search.local_sources]
+    if search.tool == "read_page" and any(each.cut_off for each in results):
+        return f"{done}, as far as it had room"
+    return done if results else f"{done}, and found nothing"
+
+
+def not_shown(ids: Sequence[str]) -> str:
+    return f"Cites what it was never shown: {', '.join(ids)}"

@@ -1,14 +1,17 @@
 """Sets a run out for an assistant, whose context has room for only so much at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from roundtable.errors import InvalidRequest
+from roundtable.exports import citing, wording
+from roundtable.exports.sources import Sources
 from roundtable.mcp import results
-from roundtable.mcp.results import Claim, Omitted, Output, Part, Rejected
-from roundtable_schemas.briefs import Brief, BriefItem
+from roundtable.mcp.results import Claim, Correction, Omitted, Output, Part, Rejected
+from roundtable_schemas.briefs import Brief, BriefItem, Citation, Misreport, RejectedItem
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import Run, RunStatus
+from roundtable_schemas.sources import CitedSource
 from roundtable_schemas.turns import Failure, Turn
 
 PAGE_CHARS = 20_000
@@ -17,6 +20,8 @@ TEXT_CHARS = 2_000
 QUOTE_CHARS = 500
 MAX_CITATIONS = 12
 MAX_NOTICES = 20
+MAX_IDS = 50
+"""Of sources' passages or ranges of them, in one list."""
 
 Entry = TypeVar("Entry", bound=Output)
 
@@ -61,17 +66,21 @@ def started(run: Run, warnings: list[str]) -> results.Started:
 
 def result_of(run: Run, page: int) -> results.Result:
     brief = run.brief or Brief(items=[], rejected=[])
+    seats, sources = {turn.id: turn.seat for turn in run.turns}, Sources(run)
     entries: list[Output] = [
         *_parts(None, run.conclusion or ""),
-        *(_claim(run, item) for item in brief.items),
+        *(_misreport(each, sources) for each in brief.misreports),
         *(
-            Rejected(text=_cut(each.text), reason=each.reason, detail=_cut(each.detail))
-            for each in brief.rejected
+            _claim(item, seats, Correction if part == "correction" else Claim)
+            for part, _, claims in wording.parts(brief)
+            for item in claims
         ),
+        *(_rejected(each, seats, sources) for each in brief.rejected),
         *(
             Omitted(**dict(each) | {"quote": each.quote and _cut(each.quote, QUOTE_CHARS)})
             for each in brief.omitted
         ),
+        *map(_source, run.sources),
     ]
     shown, pages = _page(entries, page)
     return results.Result(
@@ -89,9 +98,15 @@ def result_of(run: Run, page: int) -> results.Result:
         organizer=run.organizer,
         checker=run.checker,
         conclusion="".join(each.text for each in shown if isinstance(each, Part)) or None,
-        claims=[each for each in shown if isinstance(each, Claim)],
+        rules=brief.rules if run.brief else None,
+        misreports=[each for each in shown if isinstance(each, results.Misreport)],
+        tally=brief.tally,
+        standing_by=brief.standing_by if brief.rules >= 2 else None,
+        claims=[each for each in shown if type(each) is Claim],
+        corrections=[each for each in shown if isinstance(each, Correction)],
         rejected=[each for each in shown if isinstance(each, Rejected)],
         omitted=[each for each in shown if isinstance(each, Omitted)],
+        sources=[each for each in shown if isinstance(each, results.SourceSummary)],
         turns=[*map(_summary, run.turns)],
         cost_usd=run.usage.cost_usd,
     )
@@ -106,7 +121,7 @@ def turn_of(run: Run, turn_id: str, page: int) -> results.TurnText:
     end = 0
     for passage in turn.passages:
         parts += _parts(None, turn.text[end : passage.start].strip())
-        parts += _parts(passage.id, turn.text[passage.start : passage.end])
+        parts += _parts(passage.id, turn.text[passage.start : passage.end], passage.sources)
         end = passage.end
     parts += _parts(None, turn.text[end:].strip())
     shown, pages = _page(parts, page)
@@ -117,7 +132,29 @@ def turn_of(run: Run, turn_id: str, page: int) -> results.TurnText:
         model=turn.model,
         error=_failure(turn.error),
         parts=shown,
+        unknown_sources=turn.unknown_sources[:MAX_IDS],
     )
+
+
+def source_of(run: Run, written: str, page: int) -> results.SourceText:
+    sources = {source.id: source for source in run.sources}
+    if not (source := sources.get(citing.source_of(written))):
+        message = f"is not of a source that this run cites: {', '.join(sources) or 'it has none'}."
+        raise InvalidRequest(FieldError(field="source_id", message=message))
+    summary, wanted = _source(source), set(citing.cited_by(f"[{written}]", run))
+    parts = [
+        results.SourcePart(
+            passage_id=each.id, locator=wording.opening(each.locator), text=part.text
+        )
+        for each in source.passages
+        if each.id in wanted
+        for part in _parts(each.id, each.text)
+    ]
+    if not parts:
+        message = f"is not a passage that this run cites: {', '.join(summary.cited)}."
+        raise InvalidRequest(FieldError(field="source_id", message=message))
+    shown, pages = _page(parts, page)
+    return results.SourceText(page=page, pages=pages, source=summary, parts=shown)
 
 
 def _stage(run: Run) -> str:
@@ -129,8 +166,7 @@ def _stage(run: Run) -> str:
     return f"critique round {round_} of {run.rounds}" if round_ else "each seat answers alone"
 
 
-def _claim(run: Run, item: BriefItem) -> Claim:
-    seats = {turn.id: turn.seat for turn in run.turns}
+def _claim(item: BriefItem, seats: Mapping[str, str], kind: type[Claim]) -> Claim:
     counts = None
     if voices := item.voices:
         counts = results.Counts(
@@ -139,15 +175,8 @@ def _claim(run: Run, item: BriefItem) -> Claim:
             challenged=[voice.seat for voice in voices.challenged],
             changed_mind=[voice.seat for voice in voices.changed_mind],
         )
-    citations = [
-        results.Quote(
-            passage_id=each.passage_id,
-            seat=seats[each.turn_id],
-            quote=_cut(each.quote, QUOTE_CHARS),
-        )
-        for each in item.citations[:MAX_CITATIONS]
-    ]
-    return Claim(
+    citations = _quotes(item.citations, seats)
+    return kind(
         section=item.section,
         text=_cut(item.text),
         support=item.support,
@@ -156,7 +185,64 @@ def _claim(run: Run, item: BriefItem) -> Claim:
         citations=citations,
         more_citations=len(item.citations) - len(citations),
         counts=counts,
+        standing=item.standing,
+        evidence=_ids(item.evidence),
     )
+
+
+def _quotes(citations: Sequence[Citation], seats: Mapping[str, str]) -> list[results.Quote]:
+    return [
+        results.Quote(
+            passage_id=each.passage_id,
+            seat=seats[each.turn_id],
+            quote=_cut(each.quote, QUOTE_CHARS),
+            header=_cut(each.header, QUOTE_CHARS),
+            sources=_ids(each.sources),
+        )
+        for each in citations[:MAX_CITATIONS]
+    ]
+
+
+def _rejected(item: RejectedItem, seats: Mapping[str, str], sources: Sources) -> Rejected:
+    return Rejected(
+        text=_cut(item.text),
+        reason=item.reason,
+        detail=_cut(item.detail),
+        citations=_quotes(item.citations, seats),
+        conflicts_with=_said(item.conflicts_with, sources),
+    )
+
+
+def _misreport(misreport: Misreport, sources: Sources) -> results.Misreport:
+    return results.Misreport(
+        seat=misreport.seat,
+        passage_id=misreport.passage_id,
+        quote=misreport.quote and _cut(misreport.quote),
+        reason=_cut(misreport.reason, QUOTE_CHARS),
+        conflicts_with=_said(misreport.conflicts_with, sources),
+    )
+
+
+def _said(passage_ids: Sequence[str], sources: Sources) -> list[results.SourceQuote]:
+    return [
+        results.SourceQuote(passage_id=passage_id, text=_cut(words))
+        for passage_id, _, words in sources.said(passage_ids)
+    ]
+
+
+def _source(source: CitedSource) -> results.SourceSummary:
+    return results.SourceSummary(
+        id=source.id,
+        kind=source.kind,
+        title=wording.opening(source.title),
+        url=source.url and _cut(source.url),
+        published=source.published and wording.opening(source.published),
+        cited=_ids([each.id for each in source.passages]),
+    )
+
+
+def _ids(passage_ids: Sequence[str]) -> list[str]:
+    return citing.ranges(passage_ids)[:MAX_IDS]
 
 
 def _seats(run: Run) -> list[results.SeatSummary]:
@@ -176,9 +262,11 @@ def _failure(failure: Failure | None) -> str | None:
     return _cut(f"{failure.message} {failure.remedy}") if failure else None
 
 
-def _parts(passage_id: str | None, text: str) -> Iterator[Part]:
+def _parts(passage_id: str | None, text: str, cited: Sequence[str] = ()) -> Iterator[Part]:
     for start in range(0, len(text), PART_CHARS):
-        yield Part(passage_id=passage_id, text=text[start : start + PART_CHARS])
+        yield Part(
+            passage_id=passage_id, text=text[start : start + PART_CHARS], sources=_ids(cited)
+        )
 
 
 def _page(entries: Sequence[Entry], number: int) -> tuple[list[Entry], int]:

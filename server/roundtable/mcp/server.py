@@ -58,6 +58,7 @@ def server_of(tools: Tools) -> MCPServer:
         (tools.wait_for_council, "Wait for a council", _READS),
         (tools.read_result, "Read a council's result", _READS_MODELS_TEXT),
         (tools.read_turn, "Read a turn", _READS_MODELS_TEXT),
+        (tools.read_source, "Read a cited source", _READS_MODELS_TEXT),
         (tools.stop_council, "Stop a council", _STOPS),
         (tools.search_decisions, "Search decisions", _READS),
     ]

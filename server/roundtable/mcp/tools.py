@@ -157,8 +157,9 @@ class Tools:
     async def read_result(self, run_id: RunId, page: Page = 1) -> results.Result:
         """Read a run that has ended: its conclusion, or its brief with each claim's quotes.
 
-        A brief comes with who said each claim alone and who challenged it, the claims that were
-        rejected, and the dissent that it left out. Tell the user of those and of the notices.
+        A brief comes with the tally, where each seat stood on each claim, the sources behind it,
+        corrections, the claims that were rejected, and the dissent that it left out. Tell the user
+        first of any misreported source and of the notices.
         """
         async with self._client() as client:
             run = await client.run(run_id)
@@ -176,6 +177,23 @@ class Tools:
         """Read all that one seat said in one round, to see a quote in its context."""
         async with self._client() as client:
             return reading.turn_of(await client.run(run_id), turn_id, page)
+
+    async def read_source(
+        self,
+        run_id: RunId,
+        source_id: Annotated[
+            str,
+            Field(
+                max_length=30,
+                description="A passage such as S2.4, a range such as S2.4-6, or S2 for all of that "
+                "source that the run cites.",
+            ),
+        ],
+        page: Page = 1,
+    ) -> results.SourceText:
+        """Read the words of a file, a page or a calculation that a claim or a turn cites."""
+        async with self._client() as client:
+            return reading.source_of(await client.run(run_id), source_id, page)
 
     async def stop_council(self, run_id: RunId) -> results.Progress:
         """Stop a run. Its turns so far are kept. A run that has ended stays as it is."""

@@ -64,6 +64,11 @@ def document() -> dict[str, Any]:
             files = {each: {"schema": _FILE} for each in MEDIA_TYPES.values()}
             files[MEDIA_TYPES["json"]] = {"schema": _reference("ChatExport")}
             responses["200"] = {"description": "The file.", "content": files}
+        if operation["operationId"] == "export_memo":
+            files = {
+                each: {"schema": _FILE} for name, each in MEDIA_TYPES.items() if name != "json"
+            }
+            responses["200"] = {"description": "The memo.", "content": files}
     return result
 
 

@@ -36,8 +36,7 @@ _PROPERTIES = {
 }
 # In twentieths of a point.
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN, _STEP = 11_906, 16_838, 1_440, 360
-_MARGINS = dict.fromkeys(("top", "right", "bottom", "left"), _MARGIN)
-_MARGINS |= {"header": _MARGIN // 2, "footer": _MARGIN // 2, "gutter": 0}
+_COMPACT_MARGIN = 960
 # Digits and marks, N, go the way of the letters before them.
 _DIRECTIONS = {"L": "L", "R": "R", "AL": "R", "EN": "N", "AN": "N", "NSM": "N"}
 # LibreOffice goes by letters and not by runs: without these it would show `--force` as `force--`.
@@ -45,7 +44,10 @@ _LEFT_TO_RIGHT_MARK, _RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
 
 
 def write(document: doc.Document) -> bytes:
-    writer = _Writer()
+    writer = _Writer(compact=document.compact)
+    margin = _COMPACT_MARGIN if document.compact else _MARGIN
+    margins = dict.fromkeys(("top", "right", "bottom", "left"), margin)
+    margins |= {"header": margin // 2, "footer": margin // 2, "gutter": 0}
     body = w(
         "body",
         writer.paragraph([doc.Text(document.title)], _Frame("Title")),
@@ -55,7 +57,7 @@ def write(document: doc.Document) -> bytes:
             "sectPr",
             Element("w:footerReference", {"w:type": "default", "r:id": "footer"}),
             w("pgSz", w=_PAGE_WIDTH, h=_PAGE_HEIGHT),
-            Element("w:pgMar", {f"w:{side}": str(size) for side, size in _MARGINS.items()}),
+            Element("w:pgMar", {f"w:{side}": str(size) for side, size in margins.items()}),
         ),
     )
     title = element("dc:title", text=document.title)
@@ -68,9 +70,10 @@ def write(document: doc.Document) -> bytes:
         ),
         "docProps/core.xml": _xml("cp:coreProperties", _PROPERTIES, [title, author]),
     }
+    fixed = _FIXED_PARTS | ({"word/styles.xml": "compact.xml"} if document.compact else {})
     file = io.BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED) as package:
-        for name, source in _FIXED_PARTS.items():
+        for name, source in fixed.items():
             package.writestr(name, (Path(__file__).with_name("word") / source).read_bytes())
         for name, content in parts.items():
             package.writestr(name, content)
@@ -100,7 +103,8 @@ class _Frame:
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, *, compact: bool) -> None:
+        self._compact = compact
         self._urls: dict[str, str] = {}
         self._lists: list[tuple[int, int | None]] = []
         """The level and the start of each."""
@@ -109,8 +113,10 @@ class _Writer:
     def blocks(self, blocks: Sequence[doc.Block], frame: _Frame) -> Iterator[Element]:
         for block in blocks:
             match block:
-                case doc.Heading(level, text):
-                    yield self.paragraph([doc.Text(text)], _Frame(f"Heading{level}"))
+                case doc.Heading(level, text, anchor):
+                    heading = self.paragraph([doc.Text(text)], _Frame(f"Heading{level}"))
+                    heading.extend(self._bookmark(anchor))
+                    yield heading
                 case doc.Paragraph(inlines, style):
                     named = frame.style if style == "body" else style.title()
                     yield self.paragraph(inlines, replace(frame, style=named))
@@ -137,6 +143,8 @@ class _Writer:
     def paragraph(self, inlines: Sequence[doc.Inline], frame: _Frame) -> Element:
         rtl = frame.style != "Code" and doc.right_to_left(doc.words(inlines))
         content = (each for inline in inlines for each in self._inline(inline, rtl=rtl))
+        if self._compact and any(isinstance(each, doc.Formula) for each in inlines):
+            frame = replace(frame, style="WithFormula")
         return w("p", _layout(frame, rtl=rtl), *content)
 
     def numbering(self) -> list[Element]:
@@ -207,15 +215,18 @@ class _Writer:
             *(w("tr", *row) for row in rows),
         )
 
+    def _bookmark(self, anchor: str) -> Iterator[Element]:
+        if anchor:
+            number = next(self._bookmarks)
+            yield w("bookmarkStart", id=number, name=anchor)
+            yield w("bookmarkEnd", id=number)
+
     def _inline(self, inline: doc.Inline, *, rtl: bool) -> Iterator[Element]:
         match inline:
             case doc.Formula(source, math):
                 yield equation(math) if math else _run(source, "InlineCode")
             case doc.Label(kind, text, anchor, target):
-                if anchor:
-                    number = next(self._bookmarks)
-                    yield w("bookmarkStart", id=number, name=anchor)
-                    yield w("bookmarkEnd", id=number)
+                yield from self._bookmark(anchor)
                 if rtl:
                     yield _run(_RIGHT_TO_LEFT_MARK, rtl=True)
                 run = _run(f"[{text}]", kind.title())

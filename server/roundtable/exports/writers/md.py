@@ -52,8 +52,9 @@ def _block(block: doc.Block) -> str:
             rule = [_ALIGNMENTS[each] for each in alignments]
             return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *body])
         case doc.Note(label, source, quote):
-            lead = _paragraph(doc.Paragraph([label, doc.Text(" "), *source]))
-            return hanging("- ", f"{lead}\n{quoted(_blocks(quote))}")
+            gap = [doc.Text(" ")] if label.kind == "citation" else []
+            lead = _paragraph(doc.Paragraph([label, *gap, *source]))
+            return hanging("- ", f"{lead}\n{quoted(_blocks(quote))}" if quote else lead)
 
 
 def _paragraph(paragraph: doc.Paragraph) -> str:

@@ -2,6 +2,11 @@
 
 #let data = json(bytes(sys.inputs.document))
 
+#let compact = data.compact
+#let margin = if compact { (x: 20mm, top: 18mm, bottom: 22mm) } else {
+  (x: 26mm, top: 24mm, bottom: 26mm)
+}
+
 #let ink = rgb("1e1d1a")
 #let faint = rgb("66625a")
 #let accent = rgb("3645b5")
@@ -19,14 +24,14 @@
 #let mono = "DejaVu Sans Mono"
 
 #set document(title: data.title.text, author: "AI RoundTable")
-#set text(font: ("Noto Sans", ..others, maths, mono), size: 10pt, fill: ink)
-#set par(leading: 0.68em, spacing: 1.25em)
+#set text(font: ("Noto Sans", ..others, maths, mono), size: if compact { 9.5pt } else { 10pt }, fill: ink)
+#set par(leading: 0.68em, spacing: if compact { 0.9em } else { 1.25em })
 #set list(marker: text(faint, "•"), body-indent: 0.7em)
 #set enum(body-indent: 0.6em)
 #set raw(tab-size: 4)
 #set page(
   paper: "a4",
-  margin: (x: 26mm, top: 24mm, bottom: 26mm),
+  margin: margin,
   footer: context {
     set text(8pt, faint)
     let title = data.title.text.clusters()
@@ -38,8 +43,8 @@
 #show raw: set text(font: (mono, "Noto Sans", ..others, maths), size: 1.08em)
 #show math.equation: set text(font: (maths, "Noto Sans", ..others), size: 1.08em)
 #show heading: set text(weight: 600)
-#show heading.where(level: 1): set text(14pt)
-#show heading.where(level: 1): set block(above: 2em, below: 0.9em)
+#show heading.where(level: 1): set text(..if compact { (10.5pt, accent) } else { (14pt,) })
+#show heading.where(level: 1): set block(above: if compact { 1.4em } else { 2em }, below: 0.9em)
 #show heading.where(level: 2): set text(12.5pt)
 #show heading.where(level: 2): set block(
   above: 2em, below: 1em, width: 100%, inset: (bottom: 0.5em), stroke: (bottom: hairline),
@@ -89,6 +94,9 @@
   else if kind == "aligned" { cells().map(row => row.join($&$.body)).join(linebreak()) }
 }
 
+// A link lands on the top of what is labelled, and text has only a baseline.
+#let anchor(name) = if name != "" { box(place(dy: -2.2em)[#box()#label(name)]) + sym.wj }
+
 #let set-label(part) = {
   let body = if part.kind == "citation" { text(accent, "[" + part.text + "]") } else {
     box(
@@ -96,8 +104,7 @@
       text(7.5pt, accent, weight: 600, part.text),
     )
   }
-  // A link lands on the top of what is labelled, and text has only a baseline.
-  if part.anchor != "" { box(place(dy: -2.2em)[#box()#label(part.anchor)]) + sym.wj }
+  anchor(part.anchor)
   if part.target != "" { link(label(part.target), body) } else { body }
   if part.kind == "passage" { sym.space.nobreak }
 }
@@ -179,8 +186,10 @@
 
 #let set-blocks(parts) = for part in parts {
   if part.is == "Paragraph" { set-paragraph(part) }
-  else if part.is == "Heading" { in-its-language(part, heading(level: part.level, part.text)) }
-  else if part.is == "Code" { set-code(part.text, part.language) }
+  else if part.is == "Heading" {
+    let title = heading(level: part.level, part.text)
+    in-its-language(part, if part.anchor == "" { title } else [#title#label(part.anchor)])
+  } else if part.is == "Code" { set-code(part.text, part.language) }
   else if part.is == "Formula" {
     if part.math == none { set-code(part.source, "") } else {
       let formula = math.equation(block: true, set-math(part.math))
@@ -201,18 +210,18 @@
     set text(dir: side-of(part.items.first()))
     let items = part.items.map(item => [#set-blocks(item)])
     let is-loose = part.items.any(item => item.filter(each => each.is != "Items").len() > 1)
-    let spacing = if is-loose { 1.3em } else { 0.85em }
+    let spacing = if not is-loose { 0.85em } else if compact { 1.1em } else { 1.3em }
     if part.start == none { list(tight: false, spacing: spacing, ..items) } else {
       enum(tight: false, spacing: spacing, start: part.start, ..items)
     }
   } else if part.is == "Note" {
     set text(9pt)
-    let source = block(sticky: true, below: 0.7em, text(faint, part.source.map(set-inline).sum()))
-    let quote = part.quote.map(each => each.inlines.first().text + "\n\n").sum(default: "")
-    // What cannot break and is taller than a page runs off it.
-    let short = quote.len() < 600 and quote.split("\n").len() < 20
-    block(breakable: not short, grid(
-      columns: (3em, 1fr), set-label(part.label), source + set-blocks(part.quote),
+    let source = if part.source != () {
+      block(sticky: part.quote != (), below: 0.7em, text(faint, part.source.map(set-inline).sum()))
+    }
+    let gutter = if part.label.kind == "citation" { 3em } else { 5em }
+    block(breakable: not part.short, grid(
+      columns: (gutter, 1fr), set-label(part.label), [#source#set-blocks(part.quote)],
     ))
   }
 }
@@ -241,8 +250,20 @@
 }))
 #block(text(8.5pt, faint, data.subtitle))
 #announce-missing()
-#if data.blocks.filter(part => part.is == "Heading" and part.level == 1).len() > 1 {
+#if not compact and data.blocks.filter(part => part.is == "Heading" and part.level == 1).len() > 1 {
   show outline.entry: set block(above: 0.8em)
   block(above: 2em, outline(title: none, depth: 1))
 }
 #set-blocks(data.blocks)
+
+// What `pdf.py` asks, to fit a memo to its pages.
+#context {
+  let width = page.width - 2 * margin.x
+  let height(parts) = measure(block(width: width, breaking(40, set-blocks(parts)))).height.pt()
+  let findings = (
+    pages: counter(page).final().first(),
+    page: (page.height - margin.top - margin.bottom).pt(),
+    heights: json(bytes(sys.inputs.measured)).map(height),
+  )
+  [#metadata(findings)<findings>]
+}

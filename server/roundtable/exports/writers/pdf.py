@@ -3,7 +3,10 @@
 import json
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import is_dataclass
+from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -19,16 +22,47 @@ _LANGUAGES = {"ja": "[\u3040-\u30ff]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\
 
 
 def write(document: doc.Document) -> bytes:
-    parts = {"title": doc.Heading(0, document.title), "blocks": document.blocks}
-    content = json.dumps(parts | {"subtitle": document.subtitle}, default=_data, ensure_ascii=False)
-    drawn = (each for each in sorted(set(content)) if _takes_a_glyph(each))
-    return typst.compile(
-        str(_TEMPLATE),
-        font_paths=[str(distribution(name).locate_file(name)) for name in _FONT_PACKAGES],
-        ignore_system_fonts=True,
-        sys_inputs={"document": content, "characters": "".join(drawn)},
-        timestamp=int(document.made_at.timestamp()),
-    )
+    timestamp = int(document.made_at.timestamp())
+    content: bytes = typst.compile(str(_TEMPLATE), timestamp=timestamp, **_options(document))
+    return content
+
+
+def count_pages(document: doc.Document) -> int:
+    return int(_findings(document)["pages"])
+
+
+def measure(groups: Sequence[Sequence[doc.Block]]) -> tuple[list[float], float]:
+    """In points: the height of each group in a compact document, and of the text on its pages."""
+    found = _findings(doc.Document("Measures", "", datetime.now(UTC), [], compact=True), groups)
+    return found["heights"], found["page"]
+
+
+def _findings(document: doc.Document, groups: Sequence[Sequence[doc.Block]] = ()) -> Any:
+    options = _options(document, groups)
+    return json.loads(typst.query(str(_TEMPLATE), "<findings>", "value", one=True, **options))
+
+
+def _options(document: doc.Document, groups: Sequence[Sequence[doc.Block]] = ()) -> dict[str, Any]:
+    parts = {
+        "title": doc.Heading(0, document.title),
+        "subtitle": document.subtitle,
+        "blocks": document.blocks,
+        "compact": document.compact,
+    }
+    content = json.dumps(parts, default=_data, ensure_ascii=False)
+    drawn = "".join(each for each in sorted(set(content)) if _takes_a_glyph(each))
+    measured = json.dumps(groups, default=_data, ensure_ascii=False)
+    return {
+        "font_paths": _fonts(),
+        "ignore_system_fonts": True,
+        "sys_inputs": {"document": content, "characters": drawn, "measured": measured},
+    }
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    folders = [str(distribution(name).locate_file(name)) for name in _FONT_PACKAGES]
+    return typst.Fonts(include_system_fonts=False, font_paths=[*folders])
 
 
 def _data(part: object) -> dict[str, Any]:
@@ -38,7 +72,19 @@ def _data(part: object) -> dict[str, Any]:
         text = part.text if isinstance(part, doc.Heading) else doc.words(part.inlines)
         found = (name for name, letters in _LANGUAGES.items() if re.search(letters, text))
         data |= {"rtl": doc.right_to_left(text), "language": next(found, "en")}
+    if isinstance(part, doc.Note):
+        data["short"] = _is_short(part.quote)
     return data
+
+
+def _is_short(quote: Sequence[doc.Block]) -> bool:
+    """Whether it can be kept on one page. What cannot break and is taller runs off it."""
+    text = ""
+    for block in quote:
+        if not isinstance(block, doc.Paragraph) or doc.Formula in map(type, block.inlines):
+            return False
+        text += f"{doc.words(block.inlines)}\n\n"
+    return len(text) < 600 and text.count("\n") < 20
 
 
 def _takes_a_glyph(character: str) -> bool:

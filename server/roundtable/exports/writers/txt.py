@@ -37,11 +37,12 @@ def _block(block: doc.Block) -> str:
         case doc.Table(rows):
             return _table([[_line(cell.inlines) for cell in row] for row in rows])
         case doc.Note(label, source, quote):
-            return hanging(f"[{label.text}] ", f"{_line(source)}\n{quoted(_blocks(quote))}")
+            quotation = f"\n{quoted(_blocks(quote))}" if quote else ""
+            return hanging(f"[{label.text}] ", _line(source) + quotation)
 
 
-def _underlined(text: str, line: str) -> str:
-    return f"{text}\n{line * cell_len(text)}"
+def _underlined(text: str, sign: str) -> str:
+    return f"{text}\n{sign * cell_len(text)}"
 
 
 def _table(rows: list[list[str]]) -> str:
@@ -55,18 +56,18 @@ def _table(rows: list[list[str]]) -> str:
 
 
 def _line(inlines: Sequence[doc.Inline]) -> str:
-    line = ""
+    written = ""
     for url, group in groupby(inlines, lambda each: isinstance(each, doc.Text) and each.url):
-        text = "".join(map(_inline, group))
-        line += f"{text} <{url}>" if url and url != text else text
-    return line
+        text = "".join(map(inline, group))
+        written += f"{text} <{url}>" if url and url != text else text
+    return written
 
 
-def _inline(inline: doc.Inline) -> str:
-    match inline:
+def inline(part: doc.Inline) -> str:
+    match part:
         case doc.Text(text, marks):
             return f"~~{text}~~" if "s" in marks else text
         case doc.Formula(source):
             return source
         case doc.Label():
-            return bracketed(inline)
+            return bracketed(part)

@@ -1,0 +1,264 @@
+"""A brief on two pages, for someone who will not read the debate.
+
+Each entry is shown whole or not at all, since half a claim may say the opposite of all of it.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby, zip_longest
+
+from roundtable.exports import citing, marks, wording
+from roundtable.exports.document import (
+    Block,
+    Document,
+    Heading,
+    Items,
+    Paragraph,
+    Quote,
+    Text,
+    plain,
+)
+from roundtable.exports.quoting import Quotes, in_one_line, read_claim
+from roundtable.exports.sources import Sources, about
+from roundtable.exports.writers import pdf
+from roundtable_schemas.briefs import Brief, BriefItem
+from roundtable_schemas.decisions import Decision
+from roundtable_schemas.exports import ChatExport
+from roundtable_schemas.runs import Run
+
+MAX_PAGES = 2
+QUESTION_CHARS = 700
+"""Of a longer question, the start and the end are shown: what is asked is most often there."""
+MAX_SOURCES = 8
+MAX_LOCATORS = 4
+"""Named for one source."""
+MAX_OF_A_KIND = 40
+"""No more entries of one kind are measured. Two pages would not hold them."""
+
+_FRAME_POINTS = 190
+"""Kept for the title, the closing lines, and what is lost where a page breaks."""
+_HEADING_POINTS = 28
+_GAP_POINTS = 9
+_RETRY_POINTS = 100
+
+_PARTS: dict[wording.Part, str] = {
+    "answer": "part of the answer",
+    "risk": "condition",
+    "disagreement": "open disagreement",
+    "correction": "correction",
+    "next_step": "next step",
+}
+_OTHER_PARTS: dict[wording.Part, str] = {
+    "agreement": "agreement",
+    "insight": "insight",
+    "open_question": "open question",
+}
+_QUESTION, _DECISION, _SOURCES, _COUNCIL = "Question", "Decision", "Main sources", "Who sat"
+_WARNINGS = "Before you read on"
+_ORDER = [
+    *(_QUESTION, _WARNINGS),
+    *(wording.HEADINGS[part] for part in _PARTS),
+    *(_DECISION, _SOURCES, _COUNCIL),
+]
+
+
+@dataclass(eq=False)
+class _Entry:
+    heading: str
+    name: str
+    """What it is called if it is left out. A name with no "the" is counted."""
+    blocks: Sequence[Block]
+    is_listed: bool = False
+    rank: int = 0
+    """Its place under its heading."""
+
+
+def memo(export: ChatExport) -> Document:
+    [run] = export.chat.runs
+    assert run.brief
+    brief, entries = run.brief, _by_importance(run, run.brief, export.chat.decisions)
+    seen: Counter[str] = Counter()
+    measured = []
+    for entry in entries:
+        seen[entry.name] += 1
+        if seen[entry.name] <= MAX_OF_A_KIND:
+            measured.append(entry)
+    heights, page = pdf.measure([_set([entry]) for entry in measured])
+    room = MAX_PAGES * page - _FRAME_POINTS
+    subtitle = f"AI RoundTable · A council of models · Asked {wording.when(run.created_at)}"
+    while True:
+        shown = _fitting(measured, heights, room)
+        blocks = [*_body(shown), *_closing(run, brief, entries, shown)]
+        document = Document("Memo", subtitle, export.exported_at, blocks, compact=True)
+        # What cannot break, as a tall formula, may leave more of a page empty than was allowed for.
+        if not shown or pdf.count_pages(document) <= MAX_PAGES:
+            return document
+        room -= _RETRY_POINTS
+
+
+def _by_importance(run: Run, brief: Brief, decisions: Sequence[Decision]) -> list[_Entry]:
+    """After the essentials, the lists take turns, so that a long one does not crowd out another."""
+    answers, *lists = (
+        [
+            _Entry(wording.HEADINGS[part], name, list(_claim(run, brief, each)), True, rank)
+            for rank, each in enumerate(wording.claims_in(brief, part))
+        ]
+        for part, name in _PARTS.items()
+    )
+    misreports, decided = list(_misreports(run, brief)), list(_decision(decisions))
+    notices = [
+        _Entry(_WARNINGS, "warning", plain(wording.one_line(each.message), "caution"), rank=-2)
+        for each in run.notices
+    ]
+    essentials = [
+        *misreports[:1],
+        *(answers[:1] or [_under_the_answer("the answer", plain(wording.NO_ANSWER, "caution"))]),
+        *_tally(brief),
+        _question(run),
+        *decided[:1],
+        _council(run),
+    ]
+    in_turn = zip_longest(answers[1:], misreports[1:], notices, *lists, _sources(run, brief))
+    first, *later = [[each for each in turn if each] for turn in in_turn] or [[]]
+    return [*essentials, *first, *decided[1:], *chain.from_iterable(later)]
+
+
+def _fitting(entries: Sequence[_Entry], heights: Sequence[float], room: float) -> list[_Entry]:
+    shown: list[_Entry] = []
+    for entry, height in zip(entries, heights, strict=True):
+        is_first = all(each.heading != entry.heading for each in shown)
+        if (needed := height + _GAP_POINTS + _HEADING_POINTS * is_first) <= room:
+            shown.append(entry)
+            room -= needed
+    return shown
+
+
+def _body(shown: Sequence[_Entry]) -> Iterator[Block]:
+    ordered = sorted(shown, key=lambda entry: (_ORDER.index(entry.heading), entry.rank))
+    for heading, entries in groupby(ordered, lambda entry: entry.heading):
+        yield Heading(1, heading)
+        for _, alike in groupby(entries, lambda entry: entry.is_listed):
+            yield from _set(list(alike))
+
+
+def _set(alike: Sequence[_Entry]) -> list[Block]:
+    if alike[0].is_listed:
+        return [Items([entry.blocks for entry in alike])]
+    return [block for entry in alike for block in entry.blocks]
+
+
+def _closing(
+    run: Run, brief: Brief, entries: Sequence[_Entry], shown: Sequence[_Entry]
+) -> Iterator[Block]:
+    left_out = Counter(each.name for each in entries) - Counter(each.name for each in shown)
+    left_out["source"] += len(run.sources[MAX_SOURCES:])
+    if len(wording.one_line(run.question)) > QUESTION_CHARS and not left_out["the question"]:
+        left_out["the middle of the question"] = 1
+    elsewhere = Counter(
+        {name: len(wording.claims_in(brief, part)) for part, name in _OTHER_PARTS.items()}
+    )
+    elsewhere["open challenge"] = sum(bool(each.passage_id) for each in brief.omitted)
+    elsewhere["rejected claim"] = len(brief.rejected)
+    yield Heading(1, "Not in this memo")
+    for_room = f"Left out for room: {_counted(left_out)}." if +left_out else ""
+    others = f"{_counted(elsewhere)}, and " if +elsewhere else ""
+    rest = f"The chat's full export {'has these, ' if for_room else 'has '}{others}the debate."
+    yield from plain(f"{for_room} {rest}".strip(), "aside")
+
+
+def _counted(counts: Counter[str]) -> str:
+    def named(name: str, number: int) -> str:
+        if name.startswith("the "):
+            return name
+        noun, of, whole = name.partition(" of ")
+        return f"{number} {noun}{'s' * (number > 1)}{of}{whole}"
+
+    return ", ".join(named(name, number) for name, number in (+counts).items())
+
+
+def _question(run: Run) -> _Entry:
+    line = wording.one_line(run.question)
+    if len(line) > QUESTION_CHARS:
+        start, end = line[: QUESTION_CHARS // 2], line[-QUESTION_CHARS // 2 :]
+        # At a space where there is one, so that no figure loses a digit.
+        line = f"{start.rpartition(' ')[0] or start} […] {end.partition(' ')[2] or end}"
+    return _Entry(_QUESTION, "the question", [Quote(plain(line))])
+
+
+def _misreports(run: Run, brief: Brief) -> Iterator[_Entry]:
+    """First a line that always fits, and then each with the seat's and the source's words."""
+    if not brief.misreports:
+        return
+    number = len(brief.misreports)
+    times = f" {number} times" if number > 1 else ""
+    who = "A seat" if len({each.seat for each in brief.misreports}) == 1 else "Seats"
+    headline = Text(f"{who} misreported a source{times}, says the checker.", ("strong",))
+    yield _Entry(
+        _WARNINGS, "the warning of misreports", [Paragraph([headline], "warning")], rank=-1
+    )
+    quotes, sources = Quotes(run), Sources(run)
+    for rank, each in enumerate(brief.misreports):
+        if each.seat and each.quote:
+            quote = in_one_line(quotes.read(each.passage_id, each.quote))
+            blocks = [Paragraph([Text(f"Seat {each.seat} wrote: “"), *quote, Text("”")])]
+        else:
+            blocks = plain(wording.one_line(each.reason))
+        for passage_id, place, words in sources.said(each.conflicts_with[:1]):
+            said = f"{citing.source_of(passage_id)} ({place}) says: “{wording.one_line(words)}”"
+            blocks += plain(said)
+        yield _Entry(_WARNINGS, "misreport", blocks, True, rank)
+
+
+def _under_the_answer(name: str, blocks: Sequence[Block]) -> _Entry:
+    return _Entry(wording.HEADINGS["answer"], name, blocks, rank=MAX_OF_A_KIND)
+
+
+def _tally(brief: Brief) -> Iterator[_Entry]:
+    if brief.tally:
+        line = Text(wording.one_line(brief.tally.line), ("strong",))
+        yield _under_the_answer("the tally", [Paragraph([line])])
+    if legend := marks.legend(brief):
+        yield _under_the_answer("the key to the marks", plain(legend, "aside"))
+
+
+def _claim(run: Run, brief: Brief, item: BriefItem) -> Iterator[Block]:
+    yield Paragraph(read_claim(item.text))
+    yield from plain(wording.support_warning(item, brief), "caution")
+    if brief.rules >= 2:
+        sources = ", ".join(dict.fromkeys(map(citing.source_of, item.evidence)))
+        evidence = f"Rests on {sources}" if sources else wording.OWN_KNOWLEDGE
+        yield from plain(marks.GAP.join([*map(marks.marked, item.standing), evidence]), "aside")
+    elif item.voices:
+        yield from plain(wording.counts(item.voices, run), "aside")
+
+
+def _decision(decisions: Sequence[Decision]) -> Iterator[_Entry]:
+    """Only the one that stands. Its outcome may fit where its words do not."""
+    for latest in decisions[-1:]:
+        outcome = Text(wording.outcome(latest), ("strong",))
+        yield _Entry(_DECISION, "the decision", [Paragraph([outcome])])
+        yield _Entry(_DECISION, "the decision's words", [Quote(plain(latest.text))], rank=1)
+
+
+def _sources(run: Run, brief: Brief) -> Iterator[_Entry]:
+    """First those that the most of the memo's claims and warnings rest on."""
+    cited = [claim.evidence for part in _PARTS for claim in wording.claims_in(brief, part)]
+    cited += [each.conflicts_with for each in brief.misreports]
+    uses = Counter(source for ids in cited for source in set(map(citing.source_of, ids)))
+    used = set(chain.from_iterable(cited))
+    main = sorted(enumerate(run.sources), key=lambda each: -uses[each[1].id])[:MAX_SOURCES]
+    for rank, source in main:
+        locators = (wording.opening(each.locator) for each in source.passages if each.id in used)
+        places = [*filter(None, dict.fromkeys(locators))]
+        where = f" ({'; '.join(places)})" if 0 < len(places) <= MAX_LOCATORS else ""
+        name = [Text(source.id, ("strong",)), Text(f" {wording.opening(source.title)}{where} · ")]
+        yield _Entry(_SOURCES, "source", [Paragraph([*name, *about(source)])], True, rank)
+
+
+def _council(run: Run) -> _Entry:
+    assert run.brief
+    seats = "; ".join(f"{seat.label}: {wording.seated(seat)}" for seat in run.seats)
+    organizer = f" {run.organizer} wrote the brief." if run.organizer else ""
+    line = f"{seats}.{organizer} {wording.about_the_check(run.brief, run.checker)}"
+    return _Entry(_COUNCIL, "the seats", plain(wording.one_line(line)))
