@@ -10,6 +10,7 @@ export async function openSharedAnswer(page: Page, turn: Partial<Turn>, run: Par
     title: "A shared chat",
     mode: "regular",
     shared_at: "2026-01-01T00:00:00Z",
+    includes_files: false,
     runs: [aRun({ status: "completed", rounds: 0, conclusion: "So.", turns, stages, ...run })],
   };
   await page.unrouteAll();

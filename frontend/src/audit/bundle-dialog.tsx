@@ -3,19 +3,24 @@ import { Check, Download, LoaderCircle, X } from "lucide-react";
 import { useState } from "react";
 import { anonymousApi, api, dataOf } from "../api/client";
 import { keys } from "../api/queries";
+import type { Run } from "../api/types";
 import { saveFile } from "../lib/save-file";
+import { IncludeFiles } from "../sources/include-files";
+import { citesFiles } from "../sources/kinds";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";
 import { Modal } from "../ui/modal";
 import "./bundle-dialog.css";
 
-export default function BundleDialog({ runId, onClose }: { runId: string; onClose(): void }) {
+export default function BundleDialog({ run, onClose }: { run: Run; onClose(): void }) {
   const [prompts, setPrompts] = useState(false);
-  const name = `audit-${runId.slice(0, 8)}${prompts ? "-with-prompts" : ""}.json`;
+  const [files, setFiles] = useState(false);
+  const extra = prompts ? "-with-prompts" : files ? "-with-files" : "";
+  const name = `audit-${run.id.slice(0, 8)}${extra}.json`;
   const download = useMutation({
     async mutationFn() {
-      const params = { path: { run_id: runId }, query: { prompts } };
+      const params = { path: { run_id: run.id }, query: { prompts, include_files: files } };
       // As a blob, since parsing and writing it again could change a signed number.
       const call = api.GET("/api/v1/runs/{run_id}/audit", { params, parseAs: "blob" });
       saveFile(await dataOf(call), name);
@@ -63,6 +68,9 @@ export default function BundleDialog({ runId, onClose }: { runId: string; onClos
           <p className="hint">
             Prompts carry your private notes and files, so only their hashes are included.
           </p>
+        )}
+        {citesFiles(run) && (
+          <IncludeFiles checked={files || prompts} disabled={prompts} onChange={setFiles} />
         )}
         {download.error && <ErrorCallout error={download.error} />}
         <button

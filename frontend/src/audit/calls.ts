@@ -7,6 +7,17 @@ export interface NamedCall {
   name: string;
 }
 
+/** The checker's two calls, by their `task`. An older run has one, with no task. */
+const CHECKS: Record<string, { name: string; subject: string }> = {
+  support: { name: "Support", subject: "The checker, on whether the claims are supported" },
+  standing: { name: "Standing", subject: "The checker, on who stands where" },
+};
+
+/** Who made a call that was no seat's, and to what end. */
+export function subjectOf({ purpose, task }: CallRecord): string {
+  return purpose === "check" ? (CHECKS[task]?.subject ?? "The checker") : "The organizer";
+}
+
 /** The calls that went into the same turn as this one, or into the result and its check. */
 export function callsBeside(run: Run, index: number): NamedCall[] {
   const names: Record<CallRecord["purpose"], string> = {
@@ -19,10 +30,12 @@ export function callsBeside(run: Run, index: number): NamedCall[] {
     .map((call, at) => ({ ...call, index: at }))
     .filter(({ turn_id }) => turn_id === run.calls[index]?.turn_id);
   return beside.map((call) => {
-    const alike = beside.filter(({ purpose }) => purpose === call.purpose);
+    const alike = beside.filter(
+      ({ purpose, task }) => purpose === call.purpose && task === call.task,
+    );
     const number = alike.length > 1 ? ` ${alike.indexOf(call) + 1}` : "";
     // A turn that searches takes several calls, and "Turn 2" would read as another turn.
     const name = number && call.purpose === "turn" ? "Call" : names[call.purpose];
-    return { index: call.index, name: name + number };
+    return { index: call.index, name: (CHECKS[call.task]?.name ?? name) + number };
   });
 }

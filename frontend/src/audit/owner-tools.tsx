@@ -1,15 +1,16 @@
-import { Eye, FileCheck } from "lucide-react";
+import { Download, Eye, FileCheck } from "lucide-react";
 import { createContext, lazy, type ReactNode, use, useState } from "react";
 import type { CallRecord, Run } from "../api/types";
-import { useSources } from "../citations/sources";
+import { useRecord } from "../citations/record";
 import { OnDemand } from "../ui/on-demand";
 import "./owner-tools.css";
 
 const TraceDialog = lazy(() => import("./trace-dialog"));
 const BundleDialog = lazy(() => import("./bundle-dialog"));
+const MemoDialog = lazy(() => import("../exports/memo-dialog"));
 
-/** The bundle, or a call by its place in the run. */
-type Tool = "bundle" | number;
+/** The bundle, the memo, or a call by its place in the run. */
+type Tool = "bundle" | "memo" | number;
 
 /** Undefined for anyone but the run's owner. */
 const OpenTool = createContext<((tool: Tool) => void) | undefined>(undefined);
@@ -28,7 +29,8 @@ export function OwnerTools({ run, owned, children }: Props) {
     <OpenTool value={owned ? setTool : undefined}>
       {children}
       <OnDemand>
-        {tool === "bundle" && <BundleDialog runId={run.id} onClose={close} />}
+        {tool === "bundle" && <BundleDialog run={run} onClose={close} />}
+        {tool === "memo" && <MemoDialog runId={run.id} onClose={close} />}
         {typeof tool === "number" && (
           <TraceDialog run={run} index={tool} onChoose={setTool} onClose={close} />
         )}
@@ -45,6 +47,21 @@ export function TraceButton({ turnId }: { turnId: string }) {
   );
 }
 
+export function MemoButton() {
+  const open = use(OpenTool);
+  if (!open) return null;
+  return (
+    <button
+      type="button"
+      className="button quiet"
+      aria-haspopup="dialog"
+      onClick={() => open("memo")}
+    >
+      <Download /> Memo
+    </button>
+  );
+}
+
 /** The owner's ways into the record of a run that has ended. */
 export function AuditBar() {
   const open = use(OpenTool);
@@ -52,7 +69,9 @@ export function AuditBar() {
   return (
     <div className="audit-bar">
       <CallButton find={({ purpose }) => purpose === "result"}>What the organizer saw</CallButton>
-      <CallButton find={({ purpose }) => purpose === "check"}>What the checker saw</CallButton>
+      <CallButton find={({ purpose, task }) => purpose === "check" && task !== "standing"}>
+        What the checker saw
+      </CallButton>
       <button
         type="button"
         className="button quiet"
@@ -73,7 +92,7 @@ interface CallProps {
 
 function CallButton({ find, label, children }: CallProps) {
   const open = use(OpenTool);
-  const { calls } = useSources();
+  const { calls } = useRecord();
   // After a fallback or a retry, the last attempt is the one whose words are on the page.
   const index = calls.findLastIndex((call) => find(call) && call.purpose !== "repair");
   if (!open || index < 0) return null;

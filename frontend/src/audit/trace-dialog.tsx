@@ -3,7 +3,7 @@ import { api, dataOf } from "../api/client";
 import { hasCode } from "../api/errors";
 import { keys } from "../api/queries";
 import type { CallRecord, Run, Trace, Turn } from "../api/types";
-import { useSources } from "../citations/sources";
+import { useRecord } from "../citations/record";
 import { countCodePoints } from "../lib/code-points";
 import { count } from "../lib/format";
 import { stageOf } from "../runs/progress";
@@ -16,7 +16,7 @@ import { ErrorCallout } from "../ui/error-callout";
 import { Loading } from "../ui/message-page";
 import { Modal } from "../ui/modal";
 import { Segmented } from "../ui/segmented";
-import { callsBeside } from "./calls";
+import { callsBeside, subjectOf } from "./calls";
 import "../ui/exact-text.css";
 import "./trace-dialog.css";
 
@@ -28,7 +28,7 @@ interface Props {
 }
 
 export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
-  const { seats, stages, nameOf } = useSources();
+  const { seats, stages, nameOf } = useRecord();
   const { data: trace, error } = useQuery({
     queryKey: keys.trace(run.id, index),
     queryFn: () =>
@@ -52,7 +52,7 @@ export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
           {seat ? <SeatName seat={seat} /> : <strong>{nameOf(call.model)}</strong>}{" "}
           <span className="hint">
             {turn && [turn.id, stageOf(stages, turn)?.title].filter(Boolean).join(" · ")}
-            {!turn && (call.purpose === "check" ? "The checker" : "The organizer")}
+            {!turn && subjectOf(call)}
           </span>
         </p>
         {beside.length > 1 && (
@@ -88,7 +88,7 @@ export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
 }
 
 function Facts({ call, turn, trace }: { call: CallRecord; turn?: Turn; trace?: Trace }) {
-  const { seats } = useSources();
+  const { seats } = useRecord();
   const peers = turn?.peer_order.flatMap((label) => seats.filter((seat) => seat.label === label));
   return (
     <dl className="trace-facts">

@@ -1,8 +1,8 @@
 import { createContext, use } from "react";
 import { describeSeat } from "../seats/seat-badge";
-import { hidePreview, showPreview } from "./preview-state";
-import { findSource, useSources } from "./sources";
-import { type Departure, depart } from "./spotlight";
+import { leadsTo } from "./leads-to";
+import { findPassage, useRecord } from "./record";
+import type { Departure } from "./spotlight";
 import "./citations.css";
 
 /** False in a copy of the open chat, where a jump would land in the original too. */
@@ -16,10 +16,10 @@ interface Props {
 }
 
 export function CitationButton({ passageId, from, remark }: Props) {
-  const source = findSource(useSources(), passageId);
-  if (!source) return <span className="citation">{passageId}</span>;
+  const passage = findPassage(useRecord(), passageId);
+  if (!passage) return <span className="citation">{passageId}</span>;
 
-  const { seat, stage } = source;
+  const { seat, stage } = passage;
   if (!use(CitationsJump)) {
     return (
       <span className="citation" data-hue={seat.hue}>
@@ -27,24 +27,13 @@ export function CitationButton({ passageId, from, remark }: Props) {
       </span>
     );
   }
-  const show = (anchor: HTMLElement) => showPreview({ anchor, source, remark });
   return (
     <button
       type="button"
       className="citation"
       data-hue={seat.hue}
-      data-place={passageId}
       aria-label={`${seat.label} ${passageId}: ${describeSeat(seat)}, ${stage.title}`}
-      onPointerEnter={(event) => event.pointerType !== "touch" && show(event.currentTarget)}
-      onPointerLeave={() => hidePreview({ linger: true })}
-      onFocus={({ currentTarget }) =>
-        currentTarget.matches(":focus-visible") && show(currentTarget)
-      }
-      onBlur={() => hidePreview()}
-      onClick={(event) => {
-        hidePreview();
-        depart(event.currentTarget, from, passageId);
-      }}
+      {...leadsTo(passageId, from, { passage, remark })}
     >
       <b>{seat.label}</b> {passageId}
       {remark && "*"}

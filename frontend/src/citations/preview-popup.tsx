@@ -1,9 +1,11 @@
 import { Tooltip } from "@base-ui/react/tooltip";
 import { type RefObject, useEffect, useId } from "react";
-import { excerpt } from "../markdown/excerpt";
 import { Markdown } from "../markdown/markdown";
 import { SeatName } from "../seats/seat-badge";
+import { QuotedSource } from "../sources/quoted-source";
 import { hidePreview, type Preview, showPreview } from "./preview-state";
+import { quoteOf } from "./quote";
+import type { TurnPassage } from "./record";
 
 interface Props {
   preview: Preview;
@@ -11,7 +13,7 @@ interface Props {
 }
 
 export default function PreviewPopup({ preview, container }: Props) {
-  const { anchor, source, remark } = preview;
+  const { anchor, subject } = preview;
   const id = useId();
 
   useEffect(() => {
@@ -35,20 +37,29 @@ export default function PreviewPopup({ preview, container }: Props) {
             id={id}
             role="tooltip"
             className="floating citation-preview"
-            data-hue={source.seat.hue}
+            data-hue={"passage" in subject ? subject.passage.seat.hue : undefined}
             onPointerEnter={() => showPreview(preview)}
             onPointerLeave={() => hidePreview({ linger: true })}
           >
-            <div className="citation-preview-source">
-              <SeatName seat={source.seat} /> <span className="hint">{source.stage.title}</span>
-            </div>
-            <blockquote>
-              <Markdown text={excerpt(source.turn.text, source.span, source.turn.cut_off)} />
-            </blockquote>
-            {remark && <p className="hint">* {remark}</p>}
+            {"passage" in subject ? <OfTurn {...subject} /> : <QuotedSource {...subject} />}
           </Tooltip.Popup>
         </Tooltip.Positioner>
       </Tooltip.Portal>
     </Tooltip.Root>
+  );
+}
+
+function OfTurn({ passage, remark }: { passage: TurnPassage; remark: string | undefined }) {
+  const { seat, stage, turn, id } = passage;
+  return (
+    <>
+      <div className="citation-preview-source">
+        <SeatName seat={seat} /> <span className="hint">{stage.title}</span>
+      </div>
+      <blockquote>
+        <Markdown text={quoteOf(turn, id)} />
+      </blockquote>
+      {remark && <p className="hint">* {remark}</p>}
+    </>
   );
 }

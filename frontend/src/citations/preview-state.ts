@@ -1,13 +1,15 @@
 import { create } from "zustand";
-import type { Source } from "./sources";
+import type { SourceQuote } from "../sources/references";
+import type { TurnPassage } from "./record";
 
 /** Long enough for the pointer to cross from a citation to its preview. */
 const LINGER_MS = 150;
 
+export type Subject = { passage: TurnPassage; remark: string | undefined } | SourceQuote;
+
 export interface Preview {
   anchor: HTMLElement;
-  source: Source;
-  remark: string | undefined;
+  subject: Subject;
 }
 
 export const usePreview = create<{ preview?: Preview }>(() => ({}));

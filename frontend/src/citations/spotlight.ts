@@ -1,19 +1,22 @@
 // Jumps within a thread. Each is an entry in the browser's history, so Back and Forward follow them.
 import { create } from "zustand";
 import { controlAt, nearestTo, type Place, placeOf } from "./places";
-import { turnIdOf } from "./sources";
+import { turnIdOf } from "./record";
 
 /** A place that the reader has left, and can go back to. */
 export interface Departure {
-  from: "claim" | "brief" | "map" | "critique" | "text";
+  from: "claim" | "brief" | "map" | "critique" | "text" | "turn" | "conclusion" | "source";
   place: Place;
   /** The turn that holds the place, if one does. */
   turnId: string | undefined;
+  runId: string | undefined;
+  /** What was highlighted around the place. It is highlighted again on the way back. */
+  highlighted: string | undefined;
 }
 
-/** One arrival in a turn. A second click on the same citation is a new jump. */
+/** One arrival in a turn or a source. A second click on the same citation is a new jump. */
 export interface Jump {
-  /** A bare turn ID leads to the whole turn. */
+  /** A bare turn ID leads to the whole turn. For a source, see `sources/references.ts`. */
   passageId: string;
   /** Set once the view has gone there, so that reopening the round does not go there again. */
   landed?: boolean;
@@ -38,6 +41,9 @@ interface Entry {
 
 export const useSpotlight = create<Spotlight>(() => ({ current: undefined, trail: [] }));
 
+/** Leaving a run's result starts a new trail. */
+const STARTS: Departure["from"][] = ["claim", "brief", "conclusion"];
+
 /** The depth of the entry on show. `popstate` does not say which way the reader went. */
 let shownDepth = 0;
 let repeatingClick = false;
@@ -49,6 +55,13 @@ export function useJumpInto(turnIds: readonly string[]): Jump | undefined {
   );
 }
 
+/** The current jump if it lands in this run's sources. Other runs may cite the same ones. */
+export function useJumpIntoSources(runId: string): Jump | undefined {
+  return useSpotlight(({ current, trail }) =>
+    current?.passageId.startsWith("S") && trail.at(-1)?.runId === runId ? current : undefined,
+  );
+}
+
 /**
  * Leaves a way back to `origin`, which needs a `data-place`, and goes to the passage. Without a
  * passage, the caller moves the view.
@@ -56,7 +69,10 @@ export function useJumpInto(turnIds: readonly string[]): Jump | undefined {
 export function depart(origin: HTMLElement, from: Departure["from"], passageId?: string): void {
   if (repeatingClick) return;
   const turnId = origin.closest<HTMLElement>("[data-turn]")?.dataset.turn;
-  const departure = { from, place: placeOf(origin), turnId };
+  const runId = origin.closest<HTMLElement>("[data-run]")?.dataset.run;
+  const shown = useSpotlight.getState().current?.passageId;
+  const highlighted = shown && turnIdOf(shown) === turnId ? shown : undefined;
+  const departure = { from, place: placeOf(origin), turnId, runId, highlighted };
   const here = presentEntry();
   const last = here.arrival?.trail.at(-1);
   if (here.arrival && last && controlAt(last.place) === origin) {
@@ -64,8 +80,7 @@ export function depart(origin: HTMLElement, from: Departure["from"], passageId?:
     show(here.arrival.trail, passageId);
     return;
   }
-  // Every trail starts in the brief, so leaving that starts a new one.
-  const earlier = from === "claim" || from === "brief" ? [] : useSpotlight.getState().trail;
+  const earlier = STARTS.includes(from) ? [] : useSpotlight.getState().trail;
   const trail = [...earlier, departure];
   shownDepth = here.depth + 1;
   history.replaceState({ ...here, leftBy: trail } satisfies Entry, "");
@@ -116,9 +131,14 @@ function goBack(trail: Departure[]): void {
   const departure = trail.at(-1);
   if (!departure) return;
   // The reader may have closed the round that the jump started from. A jump to the turn opens it.
-  const closedTurnId = controlAt(departure.place) ? undefined : departure.turnId;
-  show(trail.slice(0, -1), closedTurnId);
-  const origin = !closedTurnId && nearestTo(departure.place);
+  const { place, turnId, highlighted } = departure;
+  if (turnId && !controlAt(place)) {
+    show(trail.slice(0, -1), highlighted ?? turnId);
+    return;
+  }
+  const current = highlighted ? { passageId: highlighted, landed: true } : undefined;
+  useSpotlight.setState({ trail: trail.slice(0, -1), current });
+  const origin = nearestTo(place);
   if (origin) bringIntoView(origin);
 }
 

@@ -2,9 +2,10 @@ import { X } from "lucide-react";
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { BriefItem, Mode } from "../api/types";
 import { CitationButton } from "../citations/citation-button";
-import { useSources } from "../citations/sources";
+import { useRecord } from "../citations/record";
 import { Markdown } from "../markdown/markdown";
-import { caveatOf } from "../result/standing";
+import { SeatMarks } from "../result/seat-marks";
+import { caveatOf, hasStanding } from "../result/standing";
 import { Segmented } from "../ui/segmented";
 import { graphOf } from "./graph";
 import { Legend } from "./links";
@@ -22,10 +23,14 @@ type View = (typeof VIEWS)[number]["value"];
 
 const CAPTIONS: Record<Mode, string> = {
   auditable:
-    "An answer shows its opening sentence, and a critique the position that it stated. Links and changes of mind are the seats' own statements.",
+    "An answer shows its opening sentence, and a critique the position that it stated. Links are the seats' own statements.",
   regular:
     "Each turn shows its opening sentence. There are no links, because a Regular debate is free text and a stance is never guessed from its words. In Auditable mode, seats state what they agree with and challenge.",
 };
+
+const BY_STANDING =
+  "A seat changed its mind only if its answer changed in the tally, or it gave up a claim.";
+const BY_OWN_WORD = "So are changes of mind.";
 
 interface Props {
   mode: Mode;
@@ -34,15 +39,16 @@ interface Props {
 }
 
 export default function DebateMap({ mode, request, onClear }: Props) {
-  const { seats, stages, finishedTurns } = useSources();
+  const { seats, stages, finishedTurns, brief } = useRecord();
   const graph = useMemo(
     () =>
       graphOf(
         finishedTurns,
         seats.map(({ label }) => label),
         stages,
+        brief,
       ),
-    [finishedTurns, seats, stages],
+    [finishedTurns, seats, stages, brief],
   );
   const frame = useRef<HTMLElement>(null);
   const [view, setView] = useState<View>("picture");
@@ -104,7 +110,7 @@ export default function DebateMap({ mode, request, onClear }: Props) {
       )}
       <figcaption className="hint">
         {view === "picture" && "Select a turn for its details. "}
-        {CAPTIONS[mode]}
+        {CAPTIONS[mode]} {brief && (hasStanding(brief) ? BY_STANDING : BY_OWN_WORD)}
       </figcaption>
     </figure>
   );
@@ -122,6 +128,11 @@ function ClaimOnShow({ claim, onClear }: { claim: BriefItem; onClear(): void }) 
             <CitationButton key={`${passage_id} ${cited_as}`} passageId={passage_id} from="map" />
           ))}
         </span>
+        {claim.standing.length > 0 && (
+          <p>
+            <SeatMarks item={claim} />
+          </p>
+        )}
         {caveat && <p className="hint caution">{caveat}</p>}
       </div>
       <button

@@ -1,6 +1,7 @@
-// The debate as nodes and links. It reads only what a critique states: nothing is guessed.
-import type { BriefItem, Point, Stage, Turn } from "../api/types";
-import { turnIdOf } from "../citations/sources";
+// The debate as nodes and links. It reads only what a critique or the brief states: nothing is guessed.
+import type { Brief, BriefItem, Point, Stage, Turn } from "../api/types";
+import { turnIdOf } from "../citations/record";
+import { changesOf } from "./changes";
 import { openingSentence, plainText } from "./plain-text";
 
 export type LinkKind = Point["stance"] | "moved";
@@ -12,7 +13,11 @@ export interface MapNode {
   column: number;
   /** The position that it states, or else its opening sentence. Empty unless it was completed. */
   gist: string;
+  changedMind: boolean;
+  /** The passages that changed it, where the record says. */
   movedBy: string[];
+  /** Its passages that one of the brief's corrections cites. */
+  corrections: string[];
 }
 
 /** All the points of one kind that a turn makes about one earlier turn. */
@@ -32,7 +37,14 @@ export interface Graph {
   rows: Stage[];
 }
 
-export function graphOf(turns: Turn[], seatLabels: string[], stages: Stage[]): Graph {
+export function graphOf(
+  turns: Turn[],
+  seatLabels: string[],
+  stages: Stage[],
+  brief: Brief | null,
+): Graph {
+  const changes = changesOf(turns, brief);
+  const corrections = brief?.corrections.flatMap(({ citations }) => citations) ?? [];
   const turnsIn = (stage: Stage) => turns.filter(({ round }) => round === stage.round);
   const rows = stages.filter((stage) => turnsIn(stage).length > 0);
   const nodes = rows.flatMap((stage, row) =>
@@ -42,7 +54,11 @@ export function graphOf(turns: Turn[], seatLabels: string[], stages: Stage[]): G
       row,
       column: seatLabels.indexOf(turn.seat),
       gist: gistOf(turn),
-      movedBy: (turn.status === "completed" && turn.critique?.moved_by) || [],
+      changedMind: changes.has(turn.id),
+      movedBy: changes.get(turn.id) ?? [],
+      corrections: corrections
+        .filter(({ turn_id }) => turn_id === turn.id)
+        .map(({ passage_id }) => passage_id),
     })),
   );
   const links = new Map<string, MapLink>();
@@ -76,11 +92,12 @@ export interface Emphasis {
   links: MapLink[];
 }
 
-/** A claim's cited turns, and the links that start or end at one of its very passages. */
-export function aroundClaim({ links }: Graph, { citations }: BriefItem): Emphasis {
+/** The turns behind a claim and its marks, and the links at the very passages that it cites. */
+export function aroundClaim({ links }: Graph, { citations, standing }: BriefItem): Emphasis {
   const cited = citations.map(({ passage_id }) => passage_id);
   const touching = links.filter(({ passageIds }) => passageIds.some((id) => cited.includes(id)));
-  return withEnds(cited.map(turnIdOf), touching);
+  const shown = standing.flatMap(({ passage_ids }) => passage_ids);
+  return withEnds([...cited, ...shown].map(turnIdOf), touching);
 }
 
 export function aroundTurn({ links }: Graph, turnId: string): Emphasis {

@@ -1,10 +1,12 @@
 import { ChevronRight } from "lucide-react";
 import { createContext, lazy } from "react";
-import type { BriefItem, Mode, Turn } from "../api/types";
-import { useSources } from "../citations/sources";
+import type { Brief, BriefItem, Mode, Turn } from "../api/types";
+import { useRecord } from "../citations/record";
 import { count } from "../lib/format";
+import { hasStanding } from "../result/standing";
 import { OnDemand } from "../ui/on-demand";
 import { Placeholder } from "../ui/placeholder";
+import { changesOf } from "./changes";
 
 const DebateMap = lazy(() => import("./debate-map"));
 
@@ -24,7 +26,7 @@ interface Props {
 
 /** The map's heading, which stands after the rounds. The map's code loads when it is opened. */
 export function MapSection({ mode, request, onRequest }: Props) {
-  const { finishedTurns } = useSources();
+  const { finishedTurns, brief } = useRecord();
   return (
     <div className="round map-section" data-place="map">
       <h3 className="column round-heading">
@@ -35,7 +37,9 @@ export function MapSection({ mode, request, onRequest }: Props) {
         >
           <ChevronRight className="chevron" />
           Debate map{" "}
-          {mode === "auditable" && <span className="hint truncate">{tally(finishedTurns)}</span>}
+          {mode === "auditable" && (
+            <span className="hint truncate">{summaryOf(finishedTurns, brief)}</span>
+          )}
         </button>
       </h3>
       {request && (
@@ -49,10 +53,16 @@ export function MapSection({ mode, request, onRequest }: Props) {
   );
 }
 
-function tally(turns: Turn[]): string {
+function summaryOf(turns: Turn[], brief: Brief | null): string {
   const critiques = turns.flatMap((turn) => (turn.status === "completed" && turn.critique) || []);
   const points = critiques.flatMap((critique) => critique.points);
-  const challenges = points.filter(({ stance }) => stance === "challenge").length;
-  const moves = critiques.filter(({ moved_by }) => moved_by.length > 0).length;
-  return `${count(challenges, "challenge")} · ${count(moves, "change")} of mind`;
+  const parts = [count(points.filter(({ stance }) => stance === "challenge").length, "challenge")];
+  if (!brief) return parts.join();
+  const changes = changesOf(turns, brief).size;
+  // Where no model read the answers, "0 changes" would be a guess.
+  if (changes > 0 || brief.tally || !hasStanding(brief)) {
+    parts.push(`${count(changes, "change")} of mind`);
+  }
+  if (brief.corrections.length > 0) parts.push(count(brief.corrections.length, "correction"));
+  return parts.join(" · ");
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Point, Turn } from "../api/types";
-import { aClaim, aPassage, aStage, aTurn } from "../testing/builders";
+import { aBrief, aClaim, aPassage, aStage, aTurn } from "../testing/builders";
 import { aroundClaim, aroundTurn, graphOf } from "./graph";
 import { layOut } from "./layout";
 import { openingSentence } from "./plain-text";
@@ -50,6 +50,7 @@ const graph = graphOf(
   ],
   SEATS,
   STAGES,
+  aBrief({ rules: 1 }),
 );
 const ids = (links: { id: string }[]) => links.map(({ id }) => id);
 
@@ -100,7 +101,7 @@ describe.each([325, 726])("five seats and five rounds in %i px", (width) => {
     const said = [1, 2, 3, 4, 5].map((n): [Point["stance"], string] => ["agree", `T${n}.1`]);
     return round ? critique([id, seat, round], said) : answer(id, seat);
   });
-  const { routes, boxAt } = layOut(graphOf(turns, SEATS, STAGES), 5, width);
+  const { routes, boxAt } = layOut(graphOf(turns, SEATS, STAGES, null), 5, width);
 
   test("links join at the earlier turn, and stay on the edges of both", () => {
     expect(new Set(routes.map(({ end }) => end.x)).size).toBe(5);

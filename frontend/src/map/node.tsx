@@ -1,7 +1,6 @@
-import { Quote, RefreshCw } from "lucide-react";
+import { PencilLine, Quote, RefreshCw } from "lucide-react";
 import { useMemo } from "react";
-import { spanOf } from "../citations/sources";
-import { excerpt } from "../markdown/excerpt";
+import { quoteOf } from "../citations/quote";
 import { describeSeat, type SeatLook } from "../seats/seat-badge";
 import type { MapNode } from "./graph";
 import type { Box } from "./layout";
@@ -26,15 +25,20 @@ interface Props {
 }
 
 export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...on }: Props) {
-  const { turn, stage, movedBy } = node;
+  const { turn, stage, changedMind, movedBy } = node;
   const Icon = STATES[turn.status]?.Icon;
-  const quote = useMemo(() => {
-    const span = spanOf(turn, citedId);
-    return span && plainText(excerpt(turn.text, span, turn.cut_off));
-  }, [turn, citedId]);
+  const quote = useMemo(() => citedId && plainText(quoteOf(turn, citedId)), [turn, citedId]);
   const words = quote || wordsFor(node);
-  const moved = movedBy.length > 0 && `Changed its mind after ${movedBy.join(", ")}`;
-  const name = [`${describeSeat(seat)}, ${stage.title}`, citedId && "Cited", moved, words];
+  const cause = movedBy.join(", ");
+  const moved = changedMind && `Changed its mind${cause && ` after ${cause}`}`;
+  const corrected = node.corrections.length > 0 && "Part of a correction";
+  const name = [
+    `${describeSeat(seat)}, ${stage.title}`,
+    citedId && "Cited",
+    moved,
+    corrected,
+    words,
+  ];
   const tabIndex = tabbable ? 0 : -1;
 
   return (
@@ -68,9 +72,14 @@ export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...o
             <span className="map-node-moved" title={moved}>
               <RefreshCw />{" "}
               <span className="truncate">
-                <span className="map-node-moved-lead">Moved by </span>
-                {movedBy.join(", ")}
+                {cause && <span className="map-node-moved-lead">Moved by </span>}
+                {cause || "Changed its mind"}
               </span>
+            </span>
+          )}
+          {corrected && (
+            <span className="map-node-corrected" title={corrected}>
+              <PencilLine /> {!moved && <span className="truncate">Correction</span>}
             </span>
           )}
         </span>

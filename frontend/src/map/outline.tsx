@@ -1,8 +1,9 @@
 import { CitationButton } from "../citations/citation-button";
-import { useSources } from "../citations/sources";
+import { useRecord } from "../citations/record";
 import { count } from "../lib/format";
 import { SeatName } from "../seats/seat-badge";
 import { STANCE_WORDS } from "../thread/critique-draft";
+import { saysMovedBy } from "./changes";
 import type { Graph, MapNode } from "./graph";
 import { wordsFor } from "./states";
 import { TurnLink } from "./turn-link";
@@ -36,7 +37,7 @@ interface Props {
 }
 
 export function TurnInWords({ graph, node, cited }: Props) {
-  const seat = useSources().seats[node.column];
+  const seat = useRecord().seats[node.column];
   const { turn } = node;
   const critique = turn.status === "completed" ? turn.critique : null;
   const own = (id: string) => id.startsWith(`${turn.id}.`);
@@ -50,6 +51,8 @@ export function TurnInWords({ graph, node, cited }: Props) {
   const relations: [string, string[]][] = [
     ["Cited by the claim", cited.filter(own)],
     ["Changed its mind after", node.movedBy],
+    ["Says it was moved by", saysMovedBy(turn).filter((id) => !node.movedBy.includes(id))],
+    ["Part of a correction", node.corrections],
     ...Object.entries(STANCE_WORDS).map(([stance, words]): [string, string[]] => [
       words,
       made(stance),
@@ -69,6 +72,7 @@ export function TurnInWords({ graph, node, cited }: Props) {
         {wordsFor(node)}
       </p>
       <div className="map-relations">
+        {node.changedMind && node.movedBy.length === 0 && <p>Changed its mind</p>}
         {relations
           .filter(([, ids]) => ids.length > 0)
           .map(([words, ids]) => (

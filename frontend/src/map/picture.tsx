@@ -7,7 +7,7 @@ import {
   useState,
 } from "react";
 import type { BriefItem } from "../api/types";
-import { useSources } from "../citations/sources";
+import { useRecord } from "../citations/record";
 import { SeatName } from "../seats/seat-badge";
 import { aroundClaim, aroundTurn, type Graph, type MapNode } from "./graph";
 import { layOut } from "./layout";
@@ -26,7 +26,7 @@ interface Props {
 }
 
 export function Picture({ graph, claim, selected, onSelect }: Props) {
-  const { seats } = useSources();
+  const { seats } = useRecord();
   const [frame, width] = useWidth();
   const layout = useMemo(() => layOut(graph, seats.length, width), [graph, seats, width]);
   const [hovered, setHovered] = useState<string>();

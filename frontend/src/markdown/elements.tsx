@@ -14,6 +14,7 @@ import type { Components, ExtraProps } from "react-markdown";
 import { CitationsJump } from "../citations/citation-button";
 import { bringIntoView, depart } from "../citations/spotlight";
 import { useUnsourced } from "../search/links";
+import { InlineCitation, LinkedSource } from "../sources/source-button";
 import { CopyButton } from "../ui/copy-button";
 import { MAX_FORMULA_CHARS } from "./notation";
 
@@ -37,6 +38,14 @@ export const ELEMENTS: Components = {
   h5: Heading,
   h6: Heading,
   a: Link,
+  cite: ({ node, children }) => (
+    <InlineCitation
+      references={String(node?.properties.dataReferences).split(" ")}
+      bracketed={node?.properties.dataBracketed === true}
+    >
+      {children}
+    </InlineCitation>
+  ),
   pre: Preformatted,
   code: ({ node, className, children }) =>
     className?.includes("language-math") ? (
@@ -100,6 +109,7 @@ function Link({ href = "", id, children }: ComponentProps<"a">) {
         <InsideLink value={true}>{children}</InsideLink>
       </a>
       {external && unsourced && <small className="unsourced"> not from a search</small>}
+      {external && <LinkedSource href={href} />}
     </>
   );
 }

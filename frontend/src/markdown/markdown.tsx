@@ -4,6 +4,7 @@ import ReactMarkdown from "react-markdown";
 import type { Span } from "../lib/code-points";
 import { useBlocks } from "./blocks";
 import { CodeBlock, ELEMENTS } from "./elements";
+import { findCitations } from "./find-citations";
 import { divide } from "./limits";
 import { markSpan } from "./mark-span";
 import { SYNTAX } from "./syntax";
@@ -75,7 +76,7 @@ const Block = memo(function Block({ text, unfinished, cited }: Omit<Props, "stre
     <ReactMarkdown
       remarkPlugins={SYNTAX}
       remarkRehypeOptions={{ clobberPrefix: footnotePrefix }}
-      rehypePlugins={cited && [[markSpan, { source, span: cited }]]}
+      rehypePlugins={cited ? [[markSpan, { source, span: cited }], findCitations] : [findCitations]}
       components={ELEMENTS}
     >
       {source}

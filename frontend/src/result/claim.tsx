@@ -2,13 +2,17 @@ import { ChevronRight, CircleDashed, Waypoints } from "lucide-react";
 import { use, useState } from "react";
 import type { BriefItem } from "../api/types";
 import { CitationButton, CitationsJump } from "../citations/citation-button";
-import { useSources } from "../citations/sources";
+import { useRecord } from "../citations/record";
 import { depart } from "../citations/spotlight";
 import { ShowOnMap } from "../map/map-section";
 import { Markdown } from "../markdown/markdown";
-import { SeatName } from "../seats/seat-badge";
+import { useCiting } from "../sources/citing";
+import { quotesOf } from "../sources/references";
+import { SourceButton } from "../sources/source-button";
 import { Callout } from "../ui/callout";
-import { type Count, countsOf, LOW_OVERLAP } from "./standing";
+import { CountsRecord, StandingRecord } from "./claim-record";
+import { SeatMarks } from "./seat-marks";
+import { countsOf, hasStanding, LOW_OVERLAP, OWN_KNOWLEDGE, seatsThatAnswered } from "./standing";
 import "./claim.css";
 
 /** A longer answer is set at reading size. */
@@ -16,14 +20,16 @@ const HEADLINE_CHARS = 320;
 
 interface Props {
   item: BriefItem;
-  /** Its place among the brief's items. */
+  /** Its place among the brief's claims. */
   number: number;
   /** The brief then says so as a whole, and not under every claim. */
   noneChecked: boolean;
 }
 
 export function Claim({ item, number, noneChecked }: Props) {
-  const counts = countsOf(item, useSources().seats.length);
+  const { brief, finishedTurns } = useRecord();
+  const marked = brief !== null && hasStanding(brief);
+  const counts = marked ? [] : countsOf(item, seatsThatAnswered(finishedTurns));
   const showOnMap = use(ShowOnMap);
   const jumps = use(CitationsJump);
   const [open, setOpen] = useState(false);
@@ -60,7 +66,18 @@ export function Claim({ item, number, noneChecked }: Props) {
           {LOW_OVERLAP}
         </Callout>
       )}
-      <div className="claim-standing">
+      <div className="claim-standing" data-marked={marked || undefined}>
+        {item.standing.length > 0 && (
+          <button
+            type="button"
+            className="claim-marks"
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          >
+            <span className="sr-only">Who stands where: </span>
+            <SeatMarks item={item} /> <ChevronRight className="chevron" />
+          </button>
+        )}
         {unchecked && !item.low_overlap && !noneChecked && (
           <span className="caution">
             <CircleDashed /> Unchecked
@@ -71,6 +88,7 @@ export function Claim({ item, number, noneChecked }: Props) {
             <ChevronRight className="chevron" /> {counts.map(({ words }) => words).join(" · ")}
           </button>
         )}
+        {marked && <Evidence item={item} />}
         {jumps && (
           <button
             type="button"
@@ -85,46 +103,21 @@ export function Claim({ item, number, noneChecked }: Props) {
           </button>
         )}
       </div>
-      {open && <ClaimRecord item={item} counts={counts} />}
+      {open &&
+        (marked ? <StandingRecord item={item} /> : <CountsRecord item={item} counts={counts} />)}
     </li>
   );
 }
 
-/** The passages behind each count. */
-function ClaimRecord({ item, counts }: { item: BriefItem; counts: Count[] }) {
-  const { seats } = useSources();
+/** The sources that a claim's quotes cite. */
+function Evidence({ item }: { item: BriefItem }) {
+  const quotes = quotesOf(useCiting().sources, item.evidence);
   return (
-    <div className="claim-record">
-      <dl>
-        {counts
-          .filter(({ voices }) => voices.length > 0)
-          .map(({ words, voices }) => (
-            <div key={words}>
-              <dt className="hint">{words}</dt>
-              {voices.map(({ seat: label, passage_ids }) => {
-                const seat = seats.find((each) => each.label === label);
-                return (
-                  <dd key={label} className="claim-voice">
-                    {seat && <SeatName seat={seat} />}{" "}
-                    {passage_ids.map((id) => (
-                      <CitationButton key={id} passageId={id} from="claim" />
-                    ))}
-                  </dd>
-                );
-              })}
-            </div>
-          ))}
-        {item.support === "supported" && (
-          <div>
-            <dt className="hint">The checker found it supported by what it cites</dt>
-            <dd dir="auto">{item.support_reason || "It gave no reason."}</dd>
-          </div>
-        )}
-      </dl>
-      <p className="hint">
-        The server counts these from the cited passages and the replies to them. A seat that said
-        the same in a passage that is not cited is not counted.
-      </p>
-    </div>
+    <span className="claim-evidence">
+      {item.evidence.length === 0 ? OWN_KNOWLEDGE : "Rests on "}
+      {quotes.map((quote) => (
+        <SourceButton key={quote.source.id} quote={quote} from="claim" />
+      ))}
+    </span>
   );
 }

@@ -1,14 +1,20 @@
 import type { Omission } from "../api/types";
 import { CitationButton } from "../citations/citation-button";
-import { useSources } from "../citations/sources";
+import { useRecord } from "../citations/record";
 import { Markdown } from "../markdown/markdown";
 import { Disclosure } from "../ui/disclosure";
 
 /** A long debate leaves dozens of challenges uncited, which would bury the brief. */
 const SHOWN_AT_ONCE = 3;
 
+interface Props {
+  omissions: Omission[];
+  /** Whether the challenges that the debate settled have been taken out. */
+  open: boolean;
+}
+
 /** The dissent that no claim cites. The server finds it, so the organizer cannot hide it. */
-export function Omitted({ omissions }: { omissions: Omission[] }) {
+export function Omitted({ omissions, open }: Props) {
   const seats = omissions.filter(({ passage_id }) => !passage_id);
   const challenges = omissions.filter(({ passage_id }) => passage_id);
   const rest = challenges.slice(SHOWN_AT_ONCE);
@@ -16,7 +22,10 @@ export function Omitted({ omissions }: { omissions: Omission[] }) {
     <div className="brief-section" data-section="omitted" data-place="omitted">
       <h4 className="eyebrow">Left out of the brief</h4>
       <div className="omissions">
-        <p className="hint">No claim cites this dissent. The server lists it, not the organizer.</p>
+        <p className="hint">
+          No claim cites this dissent{open && ", and the record does not show it settled"}. The
+          server lists it, not the organizer.
+        </p>
         <OmissionList omissions={[...seats, ...challenges.slice(0, SHOWN_AT_ONCE)]} />
         {rest.length > 0 && (
           <Disclosure summary={`${rest.length} more`}>
@@ -39,7 +48,7 @@ function OmissionList({ omissions }: { omissions: Omission[] }) {
 }
 
 function OmissionItem({ seat, passage_id, target, quote }: Omission) {
-  const { seats, finishedTurns } = useSources();
+  const { seats, finishedTurns } = useRecord();
   const model = seats.find(({ label }) => label === seat)?.name;
   // A model that sits twice may well be cited from its other seat.
   const sitsOnce = seats.filter((each) => each.name === model).length === 1;

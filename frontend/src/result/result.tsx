@@ -3,8 +3,8 @@ import { CircleDashed, CircleStop, Gauge, PenLine, RotateCw } from "lucide-react
 import { createContext, type ReactNode, use, useState } from "react";
 import { hasCode } from "../api/errors";
 import type { Run } from "../api/types";
-import { AuditBar } from "../audit/owner-tools";
-import { findSource, useSources } from "../citations/sources";
+import { AuditBar, MemoButton } from "../audit/owner-tools";
+import { findPassage, useRecord } from "../citations/record";
 import { Markdown } from "../markdown/markdown";
 import { retryResult } from "../runs/actions";
 import {
@@ -20,10 +20,11 @@ import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";
 import { Placeholder } from "../ui/placeholder";
-import { BriefView, RejectedItems } from "./brief-view";
+import { briefAsMarkdown } from "./brief-as-markdown";
+import { BriefView } from "./brief-view";
 import { CheckSummary } from "./check-summary";
-import { briefAsMarkdown } from "./sections";
-import { isUnchecked } from "./standing";
+import { RejectedItems } from "./rejected-items";
+import { claimsOf, isUnchecked } from "./standing";
 import "./result.css";
 
 /** Puts a run's question back in the composer. Undefined where that is not on offer. */
@@ -43,7 +44,7 @@ export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
         <Sheet run={earlier ?? run} writing={writing && !earlier} />
       )}
       {earlier && <Placeholder>Writing the conclusion again…</Placeholder>}
-      {run.brief && run.brief.rejected.length > 0 && <RejectedItems items={run.brief.rejected} />}
+      {run.brief && run.brief.rejected.length > 0 && <RejectedItems brief={run.brief} />}
       {!isActive(run) && !hasResult(run) && <Unfinished run={run} />}
       {decision}
       {!isActive(run) && <AuditBar />}
@@ -62,30 +63,32 @@ function useEarlierTry(run: Run): Run | undefined {
 }
 
 function Sheet({ run, writing }: { run: Run; writing: boolean }) {
-  const sources = useSources();
+  const record = useRecord();
   const [showUsage, setShowUsage] = useShowUsage();
   const name = RESULT_NAMES[run.mode];
   const conclusion = run.conclusion ?? run.conclusion_draft;
-  const unchecked = run.brief && run.brief.items.length > 0 && isUnchecked(run.brief.items);
-  const answered = sources.seats.filter(({ label }) =>
+  const claims = run.brief ? claimsOf(run.brief) : [];
+  const unchecked = claims.length > 0 && isUnchecked(claims);
+  const answered = record.seats.filter(({ label }) =>
     run.turns.some((turn) => turn.seat === label && turn.status === "completed"),
   );
 
   function describe(passageId: string): string {
-    const source = findSource(sources, passageId);
-    return source ? `${describeSeat(source.seat)}, ${source.stage.title}` : "not in this run";
+    const passage = findPassage(record, passageId);
+    return passage ? `${describeSeat(passage.seat)}, ${passage.stage.title}` : "not in this run";
   }
 
   return (
     <article className="result" aria-label={name} aria-busy={writing}>
       <header className="result-header">
         <h3>{writing || hasResult(run) ? name : `Unfinished ${name.toLowerCase()}`}</h3>
-        <p className="hint truncate">{run.organizer && `by ${sources.nameOf(run.organizer)}`}</p>
+        <p className="hint truncate">{run.organizer && `by ${record.nameOf(run.organizer)}`}</p>
         {unchecked && (
           <span className="result-unchecked caution">
             <CircleDashed /> Unchecked
           </span>
         )}
+        {run.brief && <MemoButton />}
         {!writing && hasUsage(run) && (
           <button
             type="button"
@@ -101,16 +104,18 @@ function Sheet({ run, writing }: { run: Run; writing: boolean }) {
         {!writing && (
           <CopyButton
             label={`Copy the ${name.toLowerCase()}`}
-            text={() => (run.brief ? briefAsMarkdown(run.brief, describe) : conclusion)}
+            text={() =>
+              run.brief ? briefAsMarkdown(run.brief, run.sources, describe) : conclusion
+            }
           />
         )}
       </header>
       {run.brief && <BriefView brief={run.brief} />}
-      {run.brief && <CheckSummary run={run} items={run.brief.items} />}
+      {run.brief && <CheckSummary run={run} items={claims} />}
       {conclusion && (
         <Markdown text={conclusion} streaming={writing} unfinished={conclusionBrokeOff(run)} />
       )}
-      {writing && !conclusion && <Placeholder>{waitingWords(run, sources.nameOf)}</Placeholder>}
+      {writing && !conclusion && <Placeholder>{waitingWords(run, record.nameOf)}</Placeholder>}
       <ul className="result-seats" aria-label="Seats that answered">
         {answered.map((seat) => (
           <li key={seat.label}>

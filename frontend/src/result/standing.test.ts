@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { BriefItem, Run } from "../api/types";
 import { aBrief, aClaim, aRun } from "../testing/builders";
-import { briefAsMarkdown } from "./sections";
+import { briefAsMarkdown } from "./brief-as-markdown";
 import { countsOf, describeCheck } from "./standing";
 
 const by = (seats: string) => [...seats].map((seat) => ({ seat, passage_ids: ["T1.1"] }));
@@ -63,7 +63,7 @@ test("a copy of the brief keeps its warnings, and what it left out", () => {
       { seat: "C", passage_id: null, target: null, quote: null },
     ],
   };
-  const lines = briefAsMarkdown(brief, () => "a seat").split("\n");
+  const lines = briefAsMarkdown(brief, [], () => "a seat").split("\n");
   expect(lines.filter((line) => line.startsWith("- "))).toEqual([
     "- One. [T1.1]",
     "- Two. [T1.1] (Partly supported. Only half.)",

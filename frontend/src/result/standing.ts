@@ -1,14 +1,31 @@
 // The words for where a claim stands: who said it, and what the checker made of it.
-import type { BriefItem, Run, Voices } from "../api/types";
+import type { Brief, BriefItem, Misreport, Run, Turn, Voices } from "../api/types";
+import { formatList } from "../lib/format";
+import { sourceIdOf } from "../sources/references";
 
 export const LOW_OVERLAP = "Few of its words are in the passages that it cites.";
+export const OWN_KNOWLEDGE = "Rests on the seats' own knowledge";
+
+/** Whether a brief says where each seat stood. An older one has counts, or nothing. */
+export function hasStanding({ rules }: Brief): boolean {
+  return rules >= 2;
+}
+
+export function claimsOf({ items, corrections }: Brief): BriefItem[] {
+  return [...items, ...corrections];
+}
+
+/** A seat that failed in round zero said nothing, and is not among those that might have agreed. */
+export function seatsThatAnswered(turns: Turn[]): number {
+  return turns.filter(({ round, status }) => round === 0 && status === "completed").length;
+}
 
 export interface Count {
   words: string;
   voices: Voices["alone"];
 }
 
-/** The server's counts for a claim. A brief stored before they were derived has none. */
+/** The counts of a claim by rules 1. A brief stored before they were derived has none. */
 export function countsOf({ voices, section }: BriefItem, seats: number): Count[] {
   if (!voices) return [];
   const { alone, after_debate: later, challenged, changed_mind: moved } = voices;
@@ -45,7 +62,7 @@ export function caveatOf({ support, support_reason, low_overlap }: BriefItem): s
 
 /** What the check found, and how far that goes. `checker` is the model's name. */
 export function describeCheck(run: Run, checker: string | null): [string, string] {
-  const items = run.brief?.items ?? [];
+  const items = run.brief ? claimsOf(run.brief) : [];
   if (isUnchecked(items)) {
     const why =
       run.status === "stopped"
@@ -66,8 +83,24 @@ export function describeCheck(run: Run, checker: string | null): [string, string
   const seated = run.seats.some(({ model }) => model === run.checker)
     ? " It also had a seat, and was not told which."
     : "";
+  const links =
+    run.sources.length > 0 ? "what it cites, and from the sources cited there" : "what it cites";
   return [
     `Checked by ${checker ?? "a model"}: ${tally.map((pair) => pair.join(" ")).join(", ")}.`,
-    `It judged whether each claim follows from what it cites, not whether the seats are right.${seated}`,
+    `It judged whether each claim follows from ${links}, not whether the seats are right.${seated}`,
   ];
+}
+
+/** Seats are named only if the checker named them all. */
+export function describeMisreports(misreports: Misreport[]): string {
+  const seats = [...new Set(misreports.map(({ seat }) => seat))];
+  const named = seats.filter((seat) => seat !== null).sort();
+  const sources = new Set(
+    misreports.flatMap(({ conflicts_with }) => conflicts_with.map(sourceIdOf)),
+  );
+  const what = sources.size > 1 ? `${sources.size} sources` : "a source";
+  if (named.length === seats.length) {
+    return `${named.length > 1 ? "Seats" : "Seat"} ${formatList(named)} misreported ${what}`;
+  }
+  return `${misreports.length > 1 ? "At least one seat" : "A seat"} misreported ${what}`;
 }

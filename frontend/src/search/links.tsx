@@ -35,14 +35,14 @@ export function webUrlOf(address: string): URL | undefined {
   return /^https?:\/\//i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
 }
 
-function addressesIn({ turns }: Run): string[] {
-  return turns.flatMap(({ searches }) =>
-    searches.flatMap(({ sources }) => sources.map(({ url }) => url)),
-  );
+/** A follow-up may cite a page that an earlier run found. */
+function addressesIn({ turns, sources }: Run): string[] {
+  const results = turns.flatMap(({ searches }) => searches.flatMap((search) => search.sources));
+  return [...results, ...sources].flatMap(({ url }) => url ?? []);
 }
 
 /** One spelling for the addresses of one page, by where the browser would really go. */
-function pageOf(address: string): string | undefined {
+export function pageOf(address: string): string | undefined {
   const url = webUrlOf(address.replace(/^www\./i, "http://$&"));
   if (!url) return undefined;
   const path = (url.pathname + url.search).replace(/(?<!\/)\/+$/, "");

@@ -1,22 +1,65 @@
-import { ChevronRight, CircleAlert, CircleStop, LoaderCircle } from "lucide-react";
+import { Calculator, ChevronRight, CircleAlert, CircleStop, LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Search, Turn } from "../api/types";
+import type { Search, ToolResult, Turn } from "../api/types";
 import { count } from "../lib/format";
 import { Disclosure } from "../ui/disclosure";
 import { webUrlOf } from "./links";
 import "./searches.css";
 
+interface Words {
+  doing: string;
+  done: string;
+  failed: string;
+  stopped: string;
+}
+
+const TOOLS: Record<string, Words> = {
+  internet_search: {
+    doing: "Searching for",
+    done: "Searched for",
+    failed: "Could not search for",
+    stopped: "Did not finish searching for",
+  },
+  read_page: {
+    doing: "Reading",
+    done: "Read",
+    failed: "Could not read",
+    stopped: "Did not finish reading",
+  },
+  calculate: {
+    doing: "Calculating",
+    done: "Calculated",
+    failed: "Could not calculate",
+    stopped: "Did not finish calculating",
+  },
+};
+
+/** A newer server may have tools that this page does not know. */
+function wordsFor(tool: string): Words {
+  return (
+    TOOLS[tool] ?? {
+      doing: `Using ${tool} for`,
+      done: `Used ${tool} for`,
+      failed: `Could not use ${tool} for`,
+      stopped: `Did not finish using ${tool} for`,
+    }
+  );
+}
+
+/** Each use of a tool in a turn. */
 export function Searches({ turn }: { turn: Turn }) {
   if (turn.searches.length === 0) return null;
   return (
-    <ol className="searches" aria-label="Web searches">
+    <ol className="searches" aria-label="Tools used">
       {turn.searches.map((search, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a search is known by its place
         <li key={index}>
-          {search.status === "completed" ? (
-            <Found {...search} />
-          ) : (
+          {search.status !== "completed" ? (
             <Unfinished {...search} live={turn.status === "streaming"} />
+          ) : search.tool === "calculate" ? (
+            <Calculated {...search} />
+          ) : (
+            <Found {...search} />
           )}
         </li>
       ))}
@@ -24,23 +67,20 @@ export function Searches({ turn }: { turn: Turn }) {
   );
 }
 
-function Unfinished({ query, status, error, live }: Search & { live: boolean }) {
+function Unfinished({ tool, query, status, error, live }: Search & { live: boolean }) {
+  const { doing, failed, stopped } = wordsFor(tool);
   if (status === "failed") {
     return (
       <>
-        <Line
-          icon={<CircleAlert className="caution" />}
-          words={query ? "Could not search for" : "Could not search"}
-          query={query}
-        />
+        <Line icon={<CircleAlert className="caution" />} words={failed} query={query} />
         <p className="search-detail caution">{error}</p>
       </>
     );
   }
   return live ? (
-    <Line icon={<LoaderCircle className="spin" />} words="Searching for" query={query} />
+    <Line icon={<LoaderCircle className="spin" />} words={doing} query={query} />
   ) : (
-    <Line icon={<CircleStop />} words="Did not finish searching for" query={query} />
+    <Line icon={<CircleStop />} words={stopped} query={query} />
   );
 }
 
@@ -49,14 +89,27 @@ function Line({ icon, words, query }: { icon: ReactNode; words: string; query: s
     <p className="search-line">
       {icon}
       <span>
-        {words} {query && <q dir="auto">{query}</q>}
+        {query ? words : words.replace(/ for$/, "")} {query && <q dir="auto">{query}</q>}
       </span>
     </p>
   );
 }
 
-function Found({ query, sources }: Search) {
+/** Each line of the result repeats its expression, so the query need not be shown too. */
+function Calculated({ tool, local_sources }: Search) {
+  return (
+    <>
+      <Line icon={<Calculator />} words={wordsFor(tool).done} query="" />
+      <p className="search-detail search-work verbatim">
+        {local_sources.map(({ content }) => content).join("\n")}
+      </p>
+    </>
+  );
+}
+
+function Found({ tool, query, sources, local_sources }: Search) {
   const [open, setOpen] = useState(false);
+  const results = [...sources, ...local_sources];
   return (
     <>
       <button
@@ -67,29 +120,40 @@ function Found({ query, sources }: Search) {
       >
         <ChevronRight className="chevron" />
         <span>
-          Searched for <q dir="auto">{query}</q>
+          {wordsFor(tool).done} <q dir="auto">{query}</q>
         </span>
       </button>
-      {sources.length === 0 ? (
+      {results.length === 0 ? (
         <p className="search-detail">Nothing was found.</p>
       ) : (
-        <ul
-          className="search-detail search-sources"
-          aria-label="Sources"
-          data-open={open || undefined}
-        >
-          {sources.map((source, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
-            <Source key={index} {...source} whole={open} />
-          ))}
-        </ul>
+        // A page that was read is named by its address already.
+        (open || tool !== "read_page") && (
+          <ul
+            className="search-detail search-sources"
+            aria-label="Results"
+            data-open={open || undefined}
+          >
+            {results.map((result, index) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
+              <Result key={index} {...result} whole={open} />
+            ))}
+          </ul>
+        )
       )}
       {open && <p className="search-detail">This is what the seat read. Nobody has checked it.</p>}
     </>
   );
 }
 
-function Source({ title, url, content, whole }: Search["sources"][number] & { whole: boolean }) {
+function Result({
+  id,
+  title,
+  url,
+  published,
+  content,
+  cut_off,
+  whole,
+}: ToolResult & { whole: boolean }) {
   const address = webUrlOf(url);
   return (
     <li>
@@ -106,9 +170,15 @@ function Source({ title, url, content, whole }: Search["sources"][number] & { wh
         url
       )}
       {whole && (
-        <p dir="auto">
-          <b>{title}</b> {content}
-        </p>
+        <>
+          {" "}
+          {[id, published].filter(Boolean).join(" · ")}
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+          <p dir="auto" tabIndex={0}>
+            <b>{title}</b> {content}
+          </p>
+          {cut_off && <p className="caution">There was more than the seat had room to read.</p>}
+        </>
       )}
     </li>
   );

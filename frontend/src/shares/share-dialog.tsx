@@ -2,9 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { ArrowUpRight, Link2, Link2Off, RefreshCw } from "lucide-react";
 import { type RefObject, useRef, useState } from "react";
 import { useModels } from "../api/queries";
-import type { Share, SharedChat, Sharing } from "../api/types";
+import type { Sharing } from "../api/types";
 import { CitationsJump } from "../citations/citation-button";
 import { count, formatDate } from "../lib/format";
+import { IncludeFiles } from "../sources/include-files";
+import { citesFiles } from "../sources/kinds";
 import { RunView } from "../thread/run-view";
 import { Callout } from "../ui/callout";
 import { ConfirmDialog } from "../ui/confirm-dialog";
@@ -16,7 +18,10 @@ import { publish, revoke, useSharing } from "./sharing";
 import "./share-dialog.css";
 
 export default function ShareDialog({ chatId, onClose }: { chatId: string; onClose(): void }) {
-  const { data, error } = useSharing(chatId);
+  const [includeFiles, setIncludeFiles] = useState<boolean>();
+  const { data, error, isPlaceholderData } = useSharing(chatId, includeFiles ?? false);
+  // The switch starts where the link stands, so that an update changes nothing unasked.
+  if (includeFiles === undefined && data?.share?.includes_files) setIncludeFiles(true);
   const frame = useRef<HTMLDivElement>(null);
   return (
     <Modal title="Share this chat" variant="dialog wide" onClose={onClose}>
@@ -30,8 +35,16 @@ export default function ShareDialog({ chatId, onClose }: { chatId: string; onClo
         ) : (
           data && (
             <>
-              <LinkControls chatId={chatId} sharing={data} frame={frame} />
-              <Preview chat={data.preview} share={data.share} />
+              <LinkControls
+                chatId={chatId}
+                sharing={data}
+                stale={isPlaceholderData}
+                frame={frame}
+              />
+              {data.preview.runs.some(citesFiles) && (
+                <IncludeFiles checked={includeFiles ?? false} onChange={setIncludeFiles} />
+              )}
+              <Preview sharing={data} />
             </>
           )
         )}
@@ -43,16 +56,19 @@ export default function ShareDialog({ chatId, onClose }: { chatId: string; onClo
 interface LinkProps {
   chatId: string;
   sharing: Sharing;
+  /** Whether the preview on show is still that of the switch's other position. */
+  stale: boolean;
   frame: RefObject<HTMLElement | null>;
 }
 
-function LinkControls({ chatId, sharing, frame }: LinkProps) {
-  const { share, preview_digest } = sharing;
-  const publishing = useMutation({ mutationFn: () => publish(chatId, preview_digest) });
+function LinkControls({ chatId, sharing, stale, frame }: LinkProps) {
+  const { share, preview } = sharing;
+  const publishing = useMutation({ mutationFn: () => publish(chatId, sharing) });
   const [revoking, setRevoking] = useState(false);
+  const busy = publishing.isPending || stale;
   const publishes = {
-    "aria-disabled": publishing.isPending,
-    onClick: () => publishing.isPending || publishing.mutate(),
+    "aria-disabled": busy,
+    onClick: () => busy || publishing.mutate(),
   };
 
   return (
@@ -83,11 +99,15 @@ function LinkControls({ chatId, sharing, frame }: LinkProps) {
           </button>
         </div>
       )}
-      {share?.outdated && (
+      {share && (share.outdated || (!stale && differs(sharing))) && (
         <Callout
           tone="warning"
           role="status"
-          title="The chat has moved on."
+          title={
+            share.outdated
+              ? "The chat has moved on."
+              : `The link ${preview.includes_files ? "leaves out" : "still includes"} the passages of your files.`
+          }
           action={
             <button type="button" className="button" {...publishes}>
               <RefreshCw /> Update link
@@ -113,11 +133,17 @@ function LinkControls({ chatId, sharing, frame }: LinkProps) {
   );
 }
 
-function Preview({ chat, share }: { chat: SharedChat; share: Share | null }) {
+/** Whether the preview is other than what the link shows. */
+function differs({ share, preview }: Sharing): boolean {
+  return share !== null && (share.outdated || share.includes_files !== preview.includes_files);
+}
+
+function Preview({ sharing }: { sharing: Sharing }) {
+  const { share, preview: chat } = sharing;
   const models = useModels().data?.models;
   const heading = !share
     ? "What will be public"
-    : share.outdated
+    : differs(sharing)
       ? "What an update makes public"
       : "What is public";
 

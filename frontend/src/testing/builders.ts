@@ -4,8 +4,10 @@ import type {
   CitedSource,
   Model,
   Run,
+  Search,
   Stage,
   Steering,
+  ToolResult,
   Turn,
 } from "../api/types";
 

@@ -2,8 +2,10 @@ import { Check, GitBranchPlus, Swords } from "lucide-react";
 import { useMemo } from "react";
 import type { Turn } from "../api/types";
 import { CitationButton } from "../citations/citation-button";
+import { useRecord } from "../citations/record";
 import { count } from "../lib/format";
 import { Markdown } from "../markdown/markdown";
+import { hasStanding } from "../result/standing";
 import { brokeOff } from "../runs/progress";
 import { Disclosure } from "../ui/disclosure";
 import { type ShownCritique, STANCE_WORDS } from "./critique-draft";
@@ -20,6 +22,9 @@ interface Props {
 export function CritiqueView({ critique, turn, citedId }: Props) {
   const { points, position, moved_by, dropped } = critique;
   const positionCited = citedId !== undefined && citedId === turn.passages.at(-1)?.id;
+  const { brief } = useRecord();
+  // Seats say this of any point that they accept. The brief tells who really changed sides.
+  const lead = brief && !hasStanding(brief) ? "Changed its mind after" : "Says it was moved by";
 
   return (
     <div className="critique">
@@ -51,7 +56,7 @@ export function CritiqueView({ critique, turn, citedId }: Props) {
       )}
       {moved_by.length > 0 && (
         <p className="critique-lead">
-          Changed its mind after{" "}
+          {lead}{" "}
           {moved_by.map((id) => (
             <CitationButton key={id} passageId={id} from="critique" />
           ))}

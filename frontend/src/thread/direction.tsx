@@ -1,6 +1,6 @@
 import { lazy } from "react";
 import type { Run } from "../api/types";
-import { useSources } from "../citations/sources";
+import { useRecord } from "../citations/record";
 import { MODE_NAMES } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
 import { Disclosure } from "../ui/disclosure";
@@ -22,7 +22,7 @@ export function kindOf({ mode, template, web_search, origin }: Run): string {
 
 /** What the council was told beside the question. */
 export function Direction({ run: { template, prior_art } }: { run: Run }) {
-  const cast = useSources().seats.filter(({ role }) => role);
+  const cast = useRecord().seats.filter(({ role }) => role);
   const summary = cast.length === 0 ? "Focus" : template ? "Roles and focus" : "Roles";
   return (
     <>

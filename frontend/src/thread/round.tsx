@@ -1,7 +1,7 @@
 import { ChevronRight, CircleAlert } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Stage, Turn } from "../api/types";
-import { turnIdOf, useSources } from "../citations/sources";
+import { turnIdOf, useRecord } from "../citations/record";
 import { type Jump, useJumpInto } from "../citations/spotlight";
 import { PHONE, useMedia } from "../lib/use-media";
 import { describeSeat, SeatBadge, type SeatLook, SeatName } from "../seats/seat-badge";
@@ -25,7 +25,7 @@ interface Props {
 
 /** A stage's turns, under its title. */
 export function Round({ stage, turns, startsOpen }: Props) {
-  const { seats } = useSources();
+  const { seats } = useRecord();
   const phone = useMedia(PHONE);
   const [open, setOpen] = useState(startsOpen);
   /** The seat shown alone: the expanded column, or the phone's tab. */

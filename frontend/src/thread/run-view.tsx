@@ -8,16 +8,20 @@ import {
   LoaderCircle,
   TriangleAlert,
 } from "lucide-react";
-import { lazy, memo, useState } from "react";
+import { lazy, memo, use, useState } from "react";
 import type { Decision, Model, Run, Stage } from "../api/types";
 import { RunFiles } from "../attachments/run-files";
 import { OwnerTools } from "../audit/owner-tools";
-import { SourcesContext, useSourcesOf } from "../citations/sources";
+import { CitationsJump } from "../citations/citation-button";
+import { RecordContext, useRecordOf } from "../citations/record";
 import { DecisionSection } from "../decisions/decision-section";
 import { type MapRequest, MapSection, ShowOnMap } from "../map/map-section";
 import { Result } from "../result/result";
 import { hasResult, isActive, waitOf } from "../runs/progress";
 import { RunLinks } from "../search/links";
+import { RunCiting } from "../sources/citing";
+import { citesFiles } from "../sources/kinds";
+import { SourcesSection } from "../sources/sources-section";
 import { SteeringNote } from "../steering/steering-note";
 import { useUnsentNote } from "../steering/unsent-note";
 import { OnDemand } from "../ui/on-demand";
@@ -58,16 +62,18 @@ export const RunView = memo(function RunView({
   owned = false,
   compacting = false,
 }: Props) {
-  const sources = useSourcesOf(run, models);
+  const record = useRecordOf(run, models);
   // A run that already has its result opens with its rounds closed. One that is watched to its
   // end keeps them open, so that nothing moves under the reader.
   const [settled] = useState(hasResult(run));
   const [mapRequest, setMapRequest] = useState<MapRequest>();
+  // A share's preview must show what it makes public of the owner's files.
+  const showsFiles = !use(CitationsJump) && citesFiles(run);
   const turnsOver = run.organizer !== null || !isActive(run);
 
   return (
-    <article className="run" data-place={run.id} data-rest={settled || undefined}>
-      <SourcesContext value={sources}>
+    <article className="run" data-run={run.id} data-place={run.id} data-rest={settled || undefined}>
+      <RecordContext value={record}>
         <header className="column run-header">
           <p className="eyebrow">{kindOf(run)}</p>
           <Question text={run.question} />
@@ -76,25 +82,30 @@ export const RunView = memo(function RunView({
           <Stages run={run} wait={waitOf(run, compacting)} />
         </header>
         <RunLinks run={run}>
-          <OwnerTools run={run} owned={owned}>
-            {run.stages.map((stage) => (
-              <StageContent key={stage.key} run={run} stage={stage} startsOpen={!settled} />
-            ))}
-            {owned && <PauseOnDemand run={run} />}
-            {turnsOver && run.turns.length > 0 && (
-              <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
-            )}
-            <div className="column run-result" data-rest={hasResult(run) || undefined}>
-              <ShowOnMap value={setMapRequest}>
-                <Result
-                  run={run}
-                  decision={owned && <DecisionSection run={run} decisions={decisions} />}
-                />
-              </ShowOnMap>
-            </div>
-          </OwnerTools>
+          <RunCiting run={run}>
+            <OwnerTools run={run} owned={owned}>
+              {run.stages.map((stage) => (
+                <StageContent key={stage.key} run={run} stage={stage} startsOpen={!settled} />
+              ))}
+              {owned && <PauseOnDemand run={run} />}
+              {run.sources.length > 0 && (
+                <SourcesSection runId={run.id} sources={run.sources} startsOpen={showsFiles} />
+              )}
+              {turnsOver && run.turns.length > 0 && (
+                <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
+              )}
+              <div className="column run-result" data-rest={hasResult(run) || undefined}>
+                <ShowOnMap value={setMapRequest}>
+                  <Result
+                    run={run}
+                    decision={owned && <DecisionSection run={run} decisions={decisions} />}
+                  />
+                </ShowOnMap>
+              </div>
+            </OwnerTools>
+          </RunCiting>
         </RunLinks>
-      </SourcesContext>
+      </RecordContext>
     </article>
   );
 });

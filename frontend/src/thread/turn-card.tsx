@@ -2,13 +2,15 @@ import { CircleStop, Maximize2, Minimize2, Scissors, VolumeOff } from "lucide-re
 import { memo, useEffect, useMemo, useRef } from "react";
 import type { Turn } from "../api/types";
 import { TraceButton } from "../audit/owner-tools";
-import { spanOf } from "../citations/sources";
+import { spanOf } from "../citations/record";
 import { bringIntoView, useJumpInto } from "../citations/spotlight";
+import { formatList } from "../lib/format";
 import { Markdown } from "../markdown/markdown";
 import { brokeOff } from "../runs/progress";
 import { TurnLinks } from "../search/links";
 import { Searches, UnsourcedLinks } from "../search/searches";
 import { describeSeat, type SeatLook, SeatName } from "../seats/seat-badge";
+import { TurnCiting } from "../sources/citing";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { Disclosure } from "../ui/disclosure";
@@ -91,20 +93,23 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
           </Placeholder>
         )}
         <TurnLinks turn={turn}>
-          {critique ? (
-            <CritiqueView critique={critique} turn={turn} citedId={jump?.passageId} />
-          ) : (
-            turn.text && (
-              <Markdown
-                text={turn.text}
-                streaming={streaming}
-                unfinished={brokeOff(turn)}
-                cited={cited}
-              />
-            )
-          )}
+          <TurnCiting turn={turn}>
+            {critique ? (
+              <CritiqueView critique={critique} turn={turn} citedId={jump?.passageId} />
+            ) : (
+              turn.text && (
+                <Markdown
+                  text={turn.text}
+                  streaming={streaming}
+                  unfinished={brokeOff(turn)}
+                  cited={cited}
+                />
+              )
+            )}
+          </TurnCiting>
         </TurnLinks>
         <UnsourcedLinks turn={turn} />
+        <UnknownSources ids={turn.unknown_sources} />
         <Ending turn={turn} />
         <Adjustments adjustments={turn.adjustments} />
       </div>
@@ -117,6 +122,14 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
     </article>
   );
 });
+
+/** Also the IDs that are not marked in the text, such as those in a part too dense to format. */
+function UnknownSources({ ids }: { ids: string[] }) {
+  if (ids.length === 0) return null;
+  return (
+    <p className="hint caution verbatim">It cites {formatList(ids)}, which it was never shown.</p>
+  );
+}
 
 function Ending({ turn }: { turn: Turn }) {
   if (turn.status === "failed") {

@@ -1,5 +1,5 @@
 import type { CallRecord, Run, Turn } from "../api/types";
-import { useSources } from "../citations/sources";
+import { useRecord } from "../citations/record";
 import { count, formatDuration, formatNumber, formatUsd } from "../lib/format";
 import { useStored, writeStored } from "../lib/storage";
 
@@ -9,7 +9,7 @@ export function useShowUsage(): [boolean, (shown: boolean) => void] {
 
 export function TurnUsage({ turn }: { turn: Turn }) {
   const [shown] = useShowUsage();
-  const calls = useSources().calls.filter((call) => call.turn_id === turn.id);
+  const calls = useRecord().calls.filter((call) => call.turn_id === turn.id);
   if (!shown || calls.length === 0) return null;
   const substitute = turn.answered_by && turn.answered_by !== turn.model;
   return (

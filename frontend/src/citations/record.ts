@@ -1,37 +1,37 @@
 import { createContext, use, useMemo } from "react";
 import { useShallow } from "zustand/shallow";
-import type { CallRecord, Model, Run, Stage, Turn } from "../api/types";
+import type { Brief, CallRecord, Model, Run, Stage, Turn } from "../api/types";
 import { type Span, toUtf16 } from "../lib/code-points";
 import { stageOf } from "../runs/progress";
 import { huesOf } from "../seats/hues";
 import type { SeatLook } from "../seats/seat-badge";
 
 /** The parts of a run that streamed text does not change, so their readers do not render again. */
-export interface Sources {
+export interface RunRecord {
   seats: SeatLook[];
   stages: Stage[];
   finishedTurns: Turn[];
   calls: CallRecord[];
+  brief: Brief | null;
   nameOf(modelId: string): string;
 }
 
-export interface Source {
+export interface TurnPassage {
   seat: SeatLook;
   stage: Stage;
   turn: Turn;
-  /** Where the passage is in the turn's text, in UTF-16 units. */
-  span: Span;
+  id: string;
 }
 
-export const SourcesContext = createContext<Sources | undefined>(undefined);
+export const RecordContext = createContext<RunRecord | undefined>(undefined);
 
-export function useSources(): Sources {
-  const sources = use(SourcesContext);
-  if (!sources) throw new Error("This component belongs inside a run.");
-  return sources;
+export function useRecord(): RunRecord {
+  const record = use(RecordContext);
+  if (!record) throw new Error("This component belongs inside a run.");
+  return record;
 }
 
-export function useSourcesOf(run: Run, models: Model[] | undefined): Sources {
+export function useRecordOf(run: Run, models: Model[] | undefined): RunRecord {
   const finishedTurns = useShallow(finishedTurnsOf)(run);
   const nameOf = useMemo(
     () => (id: string) => models?.find((model) => model.id === id)?.name ?? id,
@@ -52,9 +52,10 @@ export function useSourcesOf(run: Run, models: Model[] | undefined): Sources {
       stages: run.stages,
       finishedTurns,
       calls: run.calls,
+      brief: run.brief,
       nameOf,
     }),
-    [seats, run.stages, finishedTurns, run.calls, nameOf],
+    [seats, run.stages, finishedTurns, run.calls, run.brief, nameOf],
   );
 }
 
@@ -72,11 +73,11 @@ export function spanOf(turn: Turn, passageId: string | undefined): Span | undefi
   return passage && toUtf16(turn.text, passage);
 }
 
-export function findSource(sources: Sources, passageId: string): Source | undefined {
+export function findPassage(record: RunRecord, passageId: string): TurnPassage | undefined {
   const turnId = turnIdOf(passageId);
-  const turn = sources.finishedTurns.find(({ id }) => id === turnId);
-  const seat = sources.seats.find(({ label }) => label === turn?.seat);
-  const stage = turn && stageOf(sources.stages, turn);
-  const span = turn && spanOf(turn, passageId);
-  return turn && seat && stage && span && { seat, stage, turn, span };
+  const turn = record.finishedTurns.find(({ id }) => id === turnId);
+  const seat = record.seats.find(({ label }) => label === turn?.seat);
+  const stage = turn && stageOf(record.stages, turn);
+  if (!turn?.passages.some(({ id }) => id === passageId)) return undefined;
+  return seat && stage && { seat, stage, turn, id: passageId };
 }
