@@ -21,14 +21,15 @@ from pydantic import BaseModel, StrictBool, ValidationError
 
 from roundtable.cli.downloads import wait_for_models
 from roundtable.council.agenda import Agenda
-from roundtable.council.checker import check_support
+from roundtable.council.checker import Check
 from roundtable.council.metering import Meter
 from roundtable.council.prompting import Prompts
 from roundtable.council.unsaved import UnsavedRecord
 from roundtable.errors import SetupError
 from roundtable.gateway.router import Router
-from roundtable.provenance.assembly import completed
 from roundtable.provenance.passages import quote, split_passages
+from roundtable.provenance.rules_2.proceedings import Proceedings
+from roundtable.provenance.rules_2.support import Support, apply_support
 from roundtable.settings import load_settings
 from roundtable.storage.columns import new_id, now
 from roundtable_schemas.base import NOT_BLANK
@@ -37,6 +38,7 @@ from roundtable_schemas.runs import Run, Seat
 from roundtable_schemas.turns import Turn
 
 QUESTION = "What do the sources say?"
+CALLS_AT_ONCE = 25
 
 
 class Row(BaseModel):
@@ -102,17 +104,23 @@ async def judge(rows: Sequence[Row], per_call: int) -> tuple[str, list[str]]:
             max_output_tokens=settings.max_output_tokens,
             max_reasoning_tokens=settings.max_reasoning_tokens,
         )
-        said = []
-        for start in range(0, len(rows), per_call):
-            batch = Batch(rows[start : start + per_call], model.id)
-            prompts = Prompts(batch.run, agenda)
+        turnstile = asyncio.Semaphore(CALLS_AT_ONCE)
+
+        async def verdicts_on(batch: Batch) -> list[str]:
             meter = Meter(batch, gateway.backend, "check")
-            verdicts = await check_support(batch, prompts, meter, model, batch.brief)
-            by_item = {verdict.item: verdict.verdict for verdict in verdicts}
-            said += [by_item.get(n, "unchecked") for n in range(1, len(batch.brief.items) + 1)]
+            check = Check(batch, Prompts(batch.run, agenda), meter, batch.brief)
+            async with turnstile:
+                await check.read_support(model)
             notices = " ".join(notice.message for notice in batch.run.notices)
-            print(f"{len(said)} of {len(rows)}. {notices}", file=sys.stderr)
-    return model.id, said
+            print(f"{len(batch.brief.items)} more are judged. {notices}", file=sys.stderr)
+            by_item = {verdict.item: verdict.verdict for verdict in check.support().verdicts}
+            return [by_item.get(n, "unchecked") for n in range(1, len(batch.brief.items) + 1)]
+
+        batches = (
+            Batch(rows[at : at + per_call], model.id) for at in range(0, len(rows), per_call)
+        )
+        said = await asyncio.gather(*map(verdicts_on, batches))
+    return model.id, [verdict for each in said for verdict in each]
 
 
 def balanced_accuracy(rows: Sequence[Row], right: Sequence[bool]) -> str:
@@ -128,7 +136,8 @@ def balanced_accuracy(rows: Sequence[Row], right: Sequence[bool]) -> str:
 
 def report_overlap(rows: Sequence[Row]) -> None:
     batch = Batch(rows)
-    warned = [item.low_overlap for item in completed(batch.brief, batch.run.turns, []).items]
+    unchecked = apply_support(batch.brief, Support(), Proceedings(QUESTION, batch.run.turns))
+    warned = [item.low_overlap for item in unchecked.items]
     pairs = list(zip(rows, warned, strict=True))
     wrongly = [warning for row, warning in pairs if row.supported]
     right = [row.supported != warning for row, warning in pairs]
@@ -167,13 +176,14 @@ def read_rows(file: Path) -> list[Row]:
 @click.option(
     "--sample", type=click.IntRange(2), help="Score only this many rows, drawn by seed 0."
 )
+@click.option("--skip", default=0, type=click.IntRange(0), help="Leave out so many of that draw.")
 @click.option("--per-call", default=8, show_default=True, type=click.IntRange(1, 100))
 @click.option("--overlap-only", is_flag=True, help="Call no model.")
-def main(file: Path, sample: int | None, per_call: int, overlap_only: bool) -> None:
+def main(file: Path, sample: int | None, skip: int, per_call: int, overlap_only: bool) -> None:
     rows = read_rows(file)
     # Shuffled, so that a call does not get a run of one label.
     random.Random(0).shuffle(rows)
-    rows = rows[:sample]
+    rows = rows[skip:][:sample]
     if len({row.supported for row in rows}) < 2:
         raise click.ClickException("Balanced accuracy needs rows with both labels.")
     print(f"{len(rows)} claims, {sum(row.supported for row in rows)} of them supported")

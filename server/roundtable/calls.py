@@ -45,6 +45,8 @@ class File:
     name: str
     text: str
     image: Image | None = None
+    sha256: str = ""
+    """Of the file as it was uploaded."""
 
 
 @dataclass(init=False)

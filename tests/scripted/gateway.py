@@ -48,7 +48,11 @@ class Asked:
 
     @property
     def may_search(self):
-        return "tools" in self.body
+        return "internet_search" in self.tools
+
+    @property
+    def tools(self):
+        return [tool["function"]["name"] for tool in self.body.get("tools", [])]
 
     @property
     def searched(self):
@@ -66,11 +70,13 @@ class Asked:
 
     @property
     def kind(self):
-        """answer, debate, critique, conclusion, brief, check, summary or compare."""
+        """answer, debate, critique, conclusion, brief, check, standing, summary or compare."""
         if self.path.endswith("/compare"):
             return "compare"
         if '<claim item="' in self.prompt:
             return "check"
+        if '<claim number="' in self.prompt:
+            return "standing"
         if self.prompt.startswith(("You keep the minutes", "You write short summaries")):
             return "summary"
         blind = '<turn id="' in self.prompt
@@ -97,6 +103,19 @@ class Asked:
         return dict(re.findall(r"^\[(T\d+\.\d+)\] (.*)$", self.prompt, re.MULTILINE))
 
     @property
+    def source_passages(self):
+        """The first line of each source's passage in the prompt, by ID."""
+        return dict(re.findall(r"^\[(S\d+\.\d+)\] (.*)$", self.prompt, re.MULTILINE))
+
+    @property
+    def seats(self):
+        """The IDs of each seat's passages in a blind prompt, by seat, round by round."""
+        seats = {}
+        for turn, seat in re.findall(r'<turn id="(T\d+)" seat="(\w)"', self.prompt):
+            seats.setdefault(seat, []).extend(p for p in self.passages if p.startswith(f"{turn}."))
+        return dict(sorted(seats.items()))
+
+    @property
     def peer_passages(self):
         own = re.findall(r'<turn id="(T\d+)"[^>]* yours="true"', self.prompt)
         return {id_: text for id_, text in self.passages.items() if id_.split(".")[0] not in own}
@@ -109,6 +128,9 @@ class Asked:
 
     def passage_with(self, words):
         return next(id_ for id_, text in self.passages.items() if words in text)
+
+    def source_with(self, words):
+        return next(id_ for id_, text in self.source_passages.items() if words in text)
 
 
 @dataclass
@@ -174,7 +196,23 @@ def plain_reply(asked):
             return Say("**Decisions**\n\n- PostgreSQL was recommended.")
         case "check":
             return judged(asked)
+        case "standing":
+            return all_for(asked)
     return Fail(404)
+
+
+def all_for(asked, answer="PostgreSQL"):
+    """A checker's second reply: every seat gave `answer`, and was for every claim throughout."""
+    ends = [{"seat": seat, "passages": [own[0], own[-1]]} for seat, own in asked.seats.items()]
+    tally = [each | {"first": answer, "last": answer, "moved_by": []} for each in ends]
+    seats = [each | {"first": "for", "last": "for"} for each in ends]
+    standing = [{"item": number, "seats": seats} for number in asked.claims]
+    return Say({"tally": tally, "standing": standing, "closed": []})
+
+
+def tool_call(name, **arguments):
+    """For `Say.searches`."""
+    return {"name": name, "arguments": json.dumps(arguments)}
 
 
 def judged(asked, **verdicts):
@@ -227,6 +265,7 @@ class ScriptedGateway:
         app.router.add_get("/v1/models", self._models)
         app.router.add_post("/v1/chat/{endpoint}", self._chat)
         app.router.add_post("/v1/search", self.search.handle)
+        app.router.add_post("/v1/extract", self.search.extract)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self._port).start()

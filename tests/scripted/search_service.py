@@ -23,6 +23,20 @@ class SearchService:
         """Gives the body, or a status and a body."""
         self.hold = None
         """A `threading.Event` to wait for before replying."""
+        self.pages = {}
+        """The text that extract gives, by address. Any other page fails."""
+        self.extracted = []
+
+    async def extract(self, request):
+        urls = (await request.json())["urls"]
+        self.extracted += urls
+        results = [
+            {"url": url, "raw_content": self.pages[url]} for url in urls if url in self.pages
+        ]
+        failed = [
+            {"url": url, "error": "Failed to fetch url"} for url in urls if url not in self.pages
+        ]
+        return web.json_response({"results": results, "failed_results": failed})
 
     async def handle(self, request):
         query = (await request.json())["query"]

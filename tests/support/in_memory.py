@@ -34,6 +34,8 @@ def plainly(call):
         return {"refrain": False, "points": [], "position": "Still the first.", "moved_by": []}
     if call.shape.name == "support":
         return {"verdicts": [{"item": 1, "reason": "It says so.", "verdict": "supported"}]}
+    if call.shape.name == "standing":
+        return {"tally": [], "standing": [], "closed": []}
     cited = call.shape.schema["properties"]["items"]["items"]["properties"]["cites"]["items"]
     return {"items": [{"section": "insight", "cites": cited["enum"][:1], "text": "The first."}]}
 

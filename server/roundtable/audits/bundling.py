@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from roundtable.calls import Exchange
+from roundtable.provenance.replaying import REPLAYS
 from roundtable.provenance.signing import Json, Signer, digest
-from roundtable.provenance.verification import REPLAYS
 from roundtable.shares.snapshot import public_call, public_run
 from roundtable_schemas.audits import AuditedCall, Bundle, SentMessage
 from roundtable_schemas.runs import CallRecord, Run
@@ -30,9 +30,15 @@ def signed_bundle(
         run_id=run.id,
         rules=rules,
         calls=calls,
-        verdicts=REPLAYS[rules](run.question, run.turns, calls)[1] if rules else [],
+        verdicts=[],
         signer=signer.key,
     )
+    if rules:
+        replayed = REPLAYS[rules](bundle.model_copy(update={"sources": run.sources}))
+        withheld = {each.id for s in bundle.sources if s.withheld for each in s.passages}
+        found = replayed.found_in_sources
+        bundle.verdicts = replayed.verdicts
+        bundle.withheld_figures = {id_: found[id_] for id_ in found if id_ in withheld}
     return signer.sign(bundle)
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from roundtable.cli.findings import Finding
 from roundtable.context.agendas import Agendas
-from roundtable.council.agenda import seat_models
 from roundtable.council.engine import advance
+from roundtable.council.seating import seat_models
 from roundtable.council.unsaved import UnsavedRecord
 from roundtable.gateway.router import Router
 from roundtable.protocols.steps import Done

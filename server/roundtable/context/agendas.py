@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from roundtable.chats.service import OwnedChat
 from roundtable.council.agenda import Agenda
+from roundtable.council.sources import numbered_after
 from roundtable.errors import InvalidRequest, Unavailable
 from roundtable.gateway.router import Router
 from roundtable.settings import Settings
@@ -15,6 +16,7 @@ from roundtable_schemas.context import Compaction
 from roundtable_schemas.models import Model, ModelList
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import Run
+from roundtable_schemas.sources import SourceNumbers
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class PreparedRun:
     def for_a_follow_up(self) -> "PreparedRun":
         """The chat after this run, with the same council about to be asked again."""
         run = self.run
-        emptied = "attachments", "prior_art", "steering", "turns", "calls"
+        emptied = "attachments", "prior_art", "steering", "turns", "sources", "calls"
         blank = {"question": "", "retries": 0, **{name: [] for name in emptied}}
         agenda = replace(self.agenda, earlier=[*self.agenda.earlier, run], earlier_calls=run.calls)
         return replace(self, run=run.model_copy(update=blank), agenda=agenda)
@@ -85,7 +87,7 @@ class Agendas:
         }
         models |= {model.id: model for model in offered.models}
         answer, reasoning = self._settings.token_caps(guest=guest)
-        wanted = [tool for tool in self._tools if tool.is_wanted_by(run)]
+        wanted = [tool for tool in self._tools if tool.is_chosen and tool.is_wanted_by(run)]
         agenda = Agenda(
             models=models,
             organizers=[models[id_] for id_ in offered.organizers],
@@ -102,7 +104,7 @@ class Agendas:
             max_tool_uses=self._settings.max_searches,
         )
         if owned is None:
-            return PreparedRun(run, agenda, None)
+            return PreparedRun(run, self._with_unchosen_tools(run, agenda, guest=guest), None)
 
         chat, stores = owned.chat, owned.stores
         # A chat gets its title with its first run, at the latest.
@@ -122,9 +124,23 @@ class Agendas:
             earlier=earlier,
             earlier_calls=last.calls if last else [],
             first_turn=int(last.turns[-1].id.removeprefix("T")) + 1 if last else 1,
+            numbered_before=numbered_after(last) if last else SourceNumbers(),
             files=await stores.attachments.files(chat.id, attachments),
         )
-        return PreparedRun(run, agenda, compaction)
+        return PreparedRun(run, self._with_unchosen_tools(run, agenda, guest=guest), compaction)
+
+    def _with_unchosen_tools(self, run: Run, agenda: Agenda, *, guest: bool) -> Agenda:
+        """A guest gets none, since the calls after a tool's use count as no hit."""
+        # The context meter seats its council later, and is to reckon with these tools.
+        able = [
+            model.tools and not model.small for model in (agenda.models[s.model] for s in run.seats)
+        ]
+        if guest or (able and not any(able)):
+            return agenda
+        about = [run, *agenda.earlier[-1:], *(each for each in agenda.earlier if each.attachments)]
+        unchosen = (tool for tool in self._tools if not tool.is_chosen)
+        more = [tool for tool in unchosen if any(map(tool.is_wanted_by, about))]
+        return replace(agenda, tools=[*agenda.tools, *more])
 
     async def _last_with_turns(
         self, owned: OwnedChat, earlier: list[Run], folded: int

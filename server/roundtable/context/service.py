@@ -9,8 +9,8 @@ from roundtable.chats.service import Chats, OwnedChat
 from roundtable.context.agendas import Agendas, PreparedRun, require_offered
 from roundtable.context.compactor import Compactor
 from roundtable.context.gauge import Gauge
-from roundtable.council.agenda import seat_models
 from roundtable.council.lane import lay_out
+from roundtable.council.seating import seat_models
 from roundtable.errors import ChatBusy, InvalidRequest, Refusal
 from roundtable.quota.rates import COMPACTIONS, Rates
 from roundtable.storage.columns import now
@@ -154,7 +154,11 @@ class Contexts:
         still_offered = [
             s.model for r in last for s in r.seats if s.model in prepared.agenda.models
         ]
-        run.seats = seat_models(next_run.models or still_offered or offered.default_seats, mode)
+        run.seats = seat_models(
+            next_run.models or still_offered or offered.default_seats,
+            mode,
+            earlier=[each.seats for each in last],
+        )
         run.rounds = next_run.rounds or (last[0].rounds if last else run.rounds)
         return prepared
 

@@ -1,20 +1,18 @@
 """What a council is given, and where it writes."""
 
-import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
-from string import ascii_uppercase
 from typing import Protocol
 
 from roundtable.calls import Exchange, File
 from roundtable.council.attempt import Attempt
+from roundtable.provenance.source_text import Piece
 from roundtable.tokens import estimate_tokens
 from roundtable.tools.tool import Tool, Wording
 from roundtable_schemas.events import Event
 from roundtable_schemas.models import Model
-from roundtable_schemas.presets import Role
-from roundtable_schemas.runs import CallRecord, Mode, Notice, Run, Seat
+from roundtable_schemas.runs import CallRecord, Notice, Run
+from roundtable_schemas.sources import SourceNumbers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,11 +45,19 @@ class Agenda:
     """The last run's calls, which tell how providers count this chat's tokens."""
     files: Sequence[File] = ()
     """The files of `earlier`, then this run's."""
+    pieces: dict[str, list[Piece]] = field(default_factory=dict)
+    """Each file as it was cut, by its ID. The copies of an agenda share them."""
     first_turn: int = 1
+    numbered_before: SourceNumbers = field(default_factory=SourceNumbers)
+    """The IDs that earlier runs gave to sources."""
 
     @property
-    def tool_wording(self) -> Wording:
-        return self.tools[0].wording if len(self.tools) == 1 else Wording()
+    def chosen_tool(self) -> Tool | None:
+        """The first that the person turned on. Notices speak of it."""
+        return next((tool for tool in self.tools if tool.is_chosen), None)
+
+    def wording_of(self, tool_name: str) -> Wording:
+        return next((t.wording for t in self.tools if t.spec.name == tool_name), Wording())
 
     def reasoning_tokens(self, model: Model) -> int:
         # A small model runs on the user's CPU, and is told not to reason.
@@ -82,14 +88,3 @@ class Record(Protocol):
 
     async def save(self) -> None:
         """Return once everything emitted so far is stored."""
-
-
-def seat_models(models: Sequence[str], mode: Mode, roles: Sequence[Role | None] = ()) -> list[Seat]:
-    """Give out the labels. In Auditable they are shuffled, so that a label reveals no model."""
-    places = list(zip_longest(models, roles))
-    if mode == "auditable":
-        random.SystemRandom().shuffle(places)
-    return [
-        Seat(label=label, model=model, role=role)
-        for label, (model, role) in zip(ascii_uppercase, places, strict=False)
-    ]

@@ -111,15 +111,23 @@ class Budget:
         if model.small:
             return self._capped(SMALL_OUTPUT_TOKENS[kind] * times)
         free = (window(model) * REJECT_AT - prompt_tokens) / self._result_copies()
-        return self._within(model, max(self._result_tokens(model), free))
+        return self._within(model, max(self.result_tokens(model), free))
 
     def room_for_turns(self, organizer: Model | None, other_tokens: int) -> int:
         """In the organizer's prompt, or else in a seat's, where all get the same."""
         if organizer:
-            result = self._result_tokens(organizer) * self._result_copies()
+            result = self.result_tokens(organizer) * self._result_copies()
             return round(window(organizer) * REJECT_AT - other_tokens - result - self._follow_up())
         own = self.turn_tokens + self._tool_uses() + self._follow_up()
         return round(self.window * REJECT_AT - other_tokens - own)
+
+    def page_tokens(self, prompt_tokens: int) -> int:
+        """A tool's allowance, and its share of what a turn's prompt and reply leave free."""
+        reply = self._within(self.narrowest, self._agenda.max_output_tokens)
+        free = (
+            self.window * REJECT_AT - prompt_tokens - reply - self._tool_uses() - self._follow_up()
+        )
+        return self.tool_tokens + max(0, int(free / self._agenda.max_tool_uses))
 
     def room_for_earlier_turns(self) -> int:
         if self.has_small_reader:
@@ -152,7 +160,7 @@ class Budget:
 
     def _closing(self) -> int:
         """Tools are used before the result begins, so the two share their room."""
-        result = self._result_tokens(self._agenda.organizers[0]) * self._result_copies()
+        result = self.result_tokens(self._agenda.organizers[0]) * self._result_copies()
         return round(max(result, self._tool_uses())) + self._follow_up()
 
     def _follow_up(self) -> int:
@@ -162,7 +170,7 @@ class Budget:
         # One more stands for the tools' descriptions and the calls themselves.
         return self.tool_tokens * (self._agenda.max_tool_uses + 1) if self._agenda.tools else 0
 
-    def _result_tokens(self, model: Model) -> int:
+    def result_tokens(self, model: Model) -> int:
         if model.small:
             return SMALL_OUTPUT_TOKENS[self.bounds.result]
         return self._capped(_clamped(self.window * RESULT, RESULT_TOKENS))

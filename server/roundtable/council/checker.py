@@ -1,48 +1,101 @@
-"""The support check: one blind call that reads each claim beside what it cites."""
+"""The check of a brief: one blind call on each claim's support, and one on who stands where."""
 
 import asyncio
+from collections.abc import Callable, Sequence
 
 from roundtable.calls import Call, CallFailed, Reply
 from roundtable.council.agenda import Record
+from roundtable.council.check_prompts import CheckPrompts
 from roundtable.council.metering import Meter, announce
 from roundtable.council.prompting import Prompts
 from roundtable.council.speaking import unreadable_reply
-from roundtable.provenance.support import read_verdicts
-from roundtable_schemas.briefs import Brief, Verdict
+from roundtable.provenance.rules_1.assembly import Output
+from roundtable.provenance.rules_2.assembly import completed, support_of, written_check
+from roundtable.provenance.rules_2.claims import Claim, claims_of
+from roundtable.provenance.rules_2.proceedings import Proceedings
+from roundtable.provenance.rules_2.support import Support, apply_support
+from roundtable_schemas.briefs import Brief
 from roundtable_schemas.events import CheckStarted
 from roundtable_schemas.models import Model
 from roundtable_schemas.turns import Failure
 
 
-async def check_support(
-    record: Record, prompts: Prompts, meter: Meter, model: Model, brief: Brief
-) -> list[Verdict]:
-    """If the check fails, the brief stays unchecked and the run goes on."""
+class Check:
+    """If a call fails, the brief goes without what it would have added, and the run goes on."""
 
-    async def ask(call: Call) -> tuple[Reply, list[Verdict] | None]:
-        reply = await meter.ask(model, call, Reply(), "check")
-        return reply, await asyncio.to_thread(
-            read_verdicts, reply.text, cut_off=reply.cut_off, claims=len(brief.items)
-        )
+    def __init__(self, record: Record, prompts: Prompts, meter: Meter, draft: Brief) -> None:
+        self._record = record
+        self._prompts = prompts
+        self._meter = meter
+        self._draft = draft
+        self._proceedings = Proceedings(record.run.question, record.run.turns, record.run.sources)
+        self._outputs: dict[str, list[Output]] = {"support": [], "standing": []}
 
-    record.emit(CheckStarted(checker=model.id))
-    try:
-        if (call := await asyncio.to_thread(prompts.support, model, brief.items)) is None:
-            message = f"The claims and their quotes are too long for {model.id}."
+    @property
+    def has_verdicts(self) -> bool:
+        return written_check(self._outputs["support"]) is not None
+
+    def support(self) -> Support:
+        return support_of(self._draft, self._proceedings, self._outputs["support"])
+
+    def brief(self) -> Brief:
+        """From the replies so far, exactly as a bundle of them would give it."""
+        return completed(self._checked(), self._proceedings, self._outputs["standing"])
+
+    async def read_support(self, model: Model) -> bool:
+        """Whether the checker answered."""
+        record, claims = self._record, claims_of(self._draft)
+        prompts = CheckPrompts(self._prompts, self._proceedings, model)
+        record.emit(CheckStarted(checker=model.id))
+        try:
+            await self._ask(model, "support", prompts.support, claims)
+        except CallFailed as error:
+            announce_failed_check(record, error.failure.message)
+            return False
+        if skipped := len(claims) - len((await asyncio.to_thread(self.support)).verdicts):
+            message = f"The checker gave no verdict on {skipped} of {len(claims)} claims."
+            announce(record, "CHECK_INCOMPLETE", message)
+        if not prompts.sources_are_whole:
+            message = "The checker had room for only part of the passages that the seats cite."
+            announce(record, "SOURCES_SHORTENED", message)
+        return True
+
+    async def read_standing(self, model: Model) -> None:
+        if not (claims := claims_of(await asyncio.to_thread(self._checked))):
+            return
+        prompts = CheckPrompts(self._prompts, self._proceedings, model)
+        try:
+            await self._ask(model, "standing", prompts.standing, claims)
+        except CallFailed as error:
+            message = f"The checker did not read who stands where. {error.failure.message}"
+            announce(self._record, "STANDING_FAILED", message)
+
+    def _checked(self) -> Brief:
+        return apply_support(self._draft, self.support(), self._proceedings)
+
+    async def _ask(
+        self,
+        model: Model,
+        task: str,
+        lay_out: Callable[[Sequence[Claim]], Call | None],
+        claims: Sequence[Claim],
+    ) -> None:
+        outputs = self._outputs[task]
+
+        async def is_answered(call: Call) -> bool:
+            reply = await self._meter.ask(model, call, Reply(), "check", task)
+            outputs.append(Output(reply.text, reply.cut_off))
+            return await asyncio.to_thread(written_check, outputs) is not None
+
+        if (call := await asyncio.to_thread(lay_out, claims)) is None:
+            what = "their quotes" if task == "support" else "the turns"
+            message = f"The claims and {what} are too long for {model.id}."
             raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=""))
-        reply, verdicts = await ask(call)
-        if verdicts is None:
-            again = await asyncio.to_thread(prompts.format_repair, model, call, reply.text)
-            _, verdicts = await ask(again)
-        if verdicts is None:
-            raise unreadable_reply(model, "verdicts")
-    except CallFailed as error:
-        announce_failed_check(record, error.failure.message)
-        return []
-    if skipped := len(brief.items) - len(verdicts):
-        message = f"The checker gave no verdict on {skipped} of {len(brief.items)} claims."
-        announce(record, "CHECK_INCOMPLETE", message)
-    return verdicts
+        if await is_answered(call):
+            return
+        again = await asyncio.to_thread(self._prompts.format_repair, model, call, outputs[-1].text)
+        if not await is_answered(again):
+            raise unreadable_reply(model, "verdicts" if task == "support" else "stances")
 
 
 def announce_failed_check(record: Record, why: str) -> None:

@@ -10,10 +10,10 @@ from roundtable.council.refrain import contribution
 from roundtable.council.shapes import SMALL_POSITION_KEY
 from roundtable.provenance.json_stream import StreamedObject
 from roundtable.provenance.passages import number_passages
-from roundtable.provenance.rules_1.json_scan import final_object
 from roundtable.provenance.rules_1.matching import PassageFinder
 from roundtable.provenance.rules_1.references import read_reference
 from roundtable.provenance.rules_1.validator import MAX_CITATION_CHARS, MAX_ITEM_CHARS, as_written
+from roundtable.provenance.rules_2.replies import final_object
 from roundtable.provenance.sentences import Span
 from roundtable_schemas.base import CLEANED, NOT_BLANK, clean_text
 from roundtable_schemas.turns import Critique, DroppedPoint, Passage, Point, Stance, Turn

@@ -17,6 +17,7 @@ from roundtable.council.speaking import Speaker, announce_shortening, announce_w
 from roundtable.council.tool_use import Toolbox
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.steps import ORGANIZER, Done, Step, finished_steps
+from roundtable_schemas.events import SourcesNumbered
 from roundtable_schemas.runs import Gate
 
 
@@ -25,7 +26,9 @@ async def advance(record: Record, agenda: Agenda, gateway: Gateway) -> Gate | Do
     to weigh, and a failed result ends the run."""
     run, protocol = record.run, PROTOCOLS[record.run.protocol]
     prompts = await lay_out(run, agenda, Prompts, run, agenda)
-    toolbox = Toolbox(record, agenda, prompts.budget)
+    if prompts.sources.numbers != run.source_numbers:
+        record.emit(SourcesNumbered(numbers=prompts.sources.numbers))
+    toolbox = Toolbox(record, agenda, prompts.budget, prompts.sources)
     steps = protocol.next(run)
     while not isinstance(steps, Gate | Done):
         if not steps or finished_steps(run) & {step.key for step in steps}:

@@ -1,28 +1,36 @@
-"""Lays out files and tools' results for a prompt. Both are other people's text."""
+"""Lays out sources for a prompt: files, tools' results, and the passages that turns cite."""
 
 import html
+import re
+from collections.abc import Collection, Iterable, Sequence
 
 from roundtable.calls import File
-from roundtable.council.transcript import defuse, indented
+from roundtable.council.budget import SHORTEST_PART_TOKENS, Budget
+from roundtable.council.masking import Mask
+from roundtable.council.source import Source, source_of
+from roundtable.council.transcript import defuse, indented, tagged
+from roundtable.scanning import replaced
 from roundtable.tools.tool import Wording
-from roundtable_schemas.turns import Search
+from roundtable_schemas.sources import CitedSource
+from roundtable_schemas.turns import Search, ToolResult
 
 _IMAGE = "(An image. If it is not shown to you, say so, and do not guess what is in it.)"
+_CUT_OFF = "(There is more, for which there was no room.)"
+_FORGED_ID = re.compile(r"\[(\s{0,8}S\d+\.\d+\s{0,8})\]", re.IGNORECASE)
+_LINE_TOKENS = 16
+"""For a cited passage's ID and locator."""
 
 
-def file_block(file: File) -> str:
-    body = _IMAGE if file.image else defuse(file.text)
+def file_block(file: File, source: Source | None) -> str:
+    body = _passages(source) if source else _IMAGE
     return f'<attachment name="{html.escape(defuse(file.name))}">\n{body}\n</attachment>'
 
 
-def results_block(search: Search, wording: Wording) -> str:
-    if search.status != "completed":
-        return f"No {wording.noun} was made. {search.error}"
-    results = [
-        f"{number}. " + indented("\n".join((source.title, source.url, source.content)))
-        for number, source in enumerate(search.sources, 1)
-    ]
-    query = html.escape(defuse(search.query))
+def results_block(use: Search, wording: Wording) -> str:
+    if use.status != "completed":
+        return f"No {wording.noun} was made. {use.error}"
+    results = [*map(_result, [*use.sources, *use.local_sources])]
+    query = html.escape(_one_line(use.query))
     return "\n".join(
         [
             f'<{wording.tag} query="{query}" untrusted="true">',
@@ -30,3 +38,56 @@ def results_block(search: Search, wording: Wording) -> str:
             f"</{wording.tag}>",
         ]
     )
+
+
+def cited_blocks(
+    sources: Sequence[CitedSource], ids: Collection[str], mask: Mask, budget: Budget, room: int
+) -> tuple[list[str], bool]:
+    """The passages `ids` in `room` tokens, and whether that is all of them, whole.
+
+    The longest lose their middle first, and then the last are left out. They are masked, because
+    a seat chooses what it searches for and names the values that it calculates with.
+    """
+    wanted = [(s, each) for s in sources for each in s.passages if each.id in ids]
+    whole = [_text(mask(passage.text)) for _, passage in wanted]
+    heads: dict[str, CitedSource] = {}
+    kept = least = 0
+    for (source, _), text in zip(wanted, whole, strict=True):
+        head = 0 if source.id in heads else budget.count([_block(source, [], mask)])
+        least += min(budget.count([text]), SHORTEST_PART_TOKENS)
+        if room - head - _LINE_TOKENS < least:
+            break
+        room, kept, heads[source.id] = room - head - _LINE_TOKENS, kept + 1, source
+    texts = budget.fitted(whole[:kept], room) if kept else []
+    lines: dict[str, list[str]] = {id_: [] for id_ in heads}
+    for (source, passage), text in zip(wanted, texts, strict=False):
+        locator = f"({_one_line(mask(passage.locator))}) " if passage.locator else ""
+        lines[source.id].append(f"[{passage.id}] {locator}{text}")
+    return [_block(heads[id_], each, mask) for id_, each in lines.items()], texts == whole
+
+
+def _result(result: ToolResult) -> str:
+    source = source_of(result)
+    return _block(source.about, [_passages(source), *[_CUT_OFF] * result.cut_off], str)
+
+
+def _block(source: CitedSource, lines: Iterable[str], mask: Mask) -> str:
+    about = source.model_dump(include={"id", "kind", "title", "url", "published"})
+    attributes = {name: _one_line(mask(value or "")) for name, value in about.items()}
+    return tagged("source_text", attributes, "\n".join(lines))
+
+
+def _passages(source: Source) -> str:
+    return "\n".join(
+        f"[{source.about.id}.{piece.number}] " * bool(piece.number) + _text(piece.text)
+        for piece in source.pieces
+    )
+
+
+def _text(text: str) -> str:
+    """A source cites nothing, so wherever it has one of our IDs, that is forged."""
+    return indented(replaced(_FORGED_ID, lambda id_: f"({id_[1]})", text) if "[" in text else text)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_text(text).split())

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from roundtable.council.masking import Mask
 from roundtable.council.templates import date_of
 from roundtable.council.transcript import block
+from roundtable.provenance.rules_2.claims import claims_of
 from roundtable.scanning import replaced
 from roundtable.tokens import estimate_tokens
 from roundtable_schemas.runs import Run
 
-# Labels are shuffled for each run and IDs belong to theirs, so old ones could only mislead.
+# A label may since have passed to another model, and an old turn is not there to look up.
 _OLD_LABELS = re.compile(r"\b([Ss]eats?) [A-E]\b(?:(?:,? and |,? or |, | & )[A-E]\b)*")
 _OLD_IDS = re.compile(r"(?P<open> ?[\[(])?\bT\d+(?:\.\d+)?\b(?(open)[^\])]{0,80}[\])])")
 _CUT = " […] "
@@ -54,7 +55,7 @@ def exchange(run: Run, mask: Mask, turns: Sequence[str], *, read_in: Run) -> str
 
 
 def has_result(run: Run) -> bool:
-    return bool(run.conclusion or (run.brief and run.brief.items))
+    return bool(run.conclusion or (run.brief and claims_of(run.brief)))
 
 
 def shortened(text: str, chars: int) -> str:
@@ -67,11 +68,11 @@ def shortened(text: str, chars: int) -> str:
 def _result(run: Run) -> str:
     if run.conclusion:
         return run.conclusion
-    if run.brief and run.brief.items:
+    if run.brief and has_result(run):
         own_ids = _turn_ids(run)
         return "\n".join(
-            f"- {item.section.replace('_', ' ')}: {unlabelled(item.text, own_ids)}"
-            for item in run.brief.items
+            f"- {claim.section.replace('_', ' ')}: {unlabelled(claim.item.text, own_ids)}"
+            for claim in claims_of(run.brief)
         )
     return "(The council reached no result.)"
 

@@ -30,7 +30,14 @@ async def lay_out(
 ) -> _Result:
     """Work on a run's prompts. For a short first run, a thread would cost more than the work."""
     texts = [run.question, agenda.context_note, *(turn.text for turn in run.turns)]
-    has_more = agenda.earlier or agenda.summary or agenda.files or run.prior_art or run.steering
+    has_more = (
+        agenda.earlier
+        or agenda.summary
+        or agenda.files
+        or agenda.tools
+        or run.prior_art
+        or run.steering
+    )
     if has_more or sum(map(len, texts)) > SHORT_RUN_CHARS:
         return await asyncio.to_thread(work, *arguments)
     return work(*arguments)

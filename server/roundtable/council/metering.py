@@ -35,18 +35,22 @@ class Meter:
         self._key = key
         self._turn_id = turn_id
 
-    async def ask(self, model: Model, call: Call, reply: Reply, purpose: Purpose) -> Reply:
+    async def ask(
+        self, model: Model, call: Call, reply: Reply, purpose: Purpose, task: str = ""
+    ) -> Reply:
         record, self.reply = self._record, reply
         if finished := record.attempt.recall(self._key, purpose, model.id):
             _replay(*finished, reply)
         else:
-            with self._recorded(model, call, reply, purpose):
+            with self._recorded(model, call, reply, purpose, task):
                 await self._backends(model.id).complete(call, reply)
         self.adjustments |= {each.feature: each for each in reply.adjustments}
         return reply
 
     @contextmanager
-    def _recorded(self, model: Model, call: Call, reply: Reply, purpose: Purpose) -> Iterator[None]:
+    def _recorded(
+        self, model: Model, call: Call, reply: Reply, purpose: Purpose, task: str
+    ) -> Iterator[None]:
         record, started, failure = self._record, time.monotonic(), None
         record.attempt.under_way.add(self._key)
         try:
@@ -70,6 +74,7 @@ class Meter:
             entry = CallRecord(
                 step=self._key,
                 purpose=purpose,
+                task=task,
                 turn_id=self._turn_id,
                 model=model.id,
                 provider=model.provider,

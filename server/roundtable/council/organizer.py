@@ -6,28 +6,26 @@ from contextlib import suppress
 from roundtable.calls import Call, CallFailed, Gateway, Reply
 from roundtable.council.agenda import Agenda, Record
 from roundtable.council.budget import window
-from roundtable.council.checker import announce_failed_check, check_support
+from roundtable.council.checker import Check, announce_failed_check
 from roundtable.council.feed import Feed
 from roundtable.council.lane import lay_out
 from roundtable.council.metering import Meter, announce
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution
 from roundtable.council.remedies import addressed
-from roundtable.council.speaking import announce_shortening, unreadable_reply
+from roundtable.council.speaking import announce_cited, announce_shortening, unreadable_reply
 from roundtable.protocols.steps import Step
-from roundtable.provenance.assembly import (
-    MAX_BRIEF_ITEMS,
-    Output,
-    completed,
-    validated,
-    written_items,
-)
+from roundtable.provenance.rules_1.assembly import MAX_BRIEF_ITEMS, Output
+from roundtable.provenance.rules_2.assembly import validated, written_items
+from roundtable.provenance.rules_2.claims import claims_of
+from roundtable.provenance.rules_2.proceedings import Proceedings
+from roundtable.provenance.rules_2.validator import Validator
 from roundtable.provenance.signing import result_hash
-from roundtable_schemas.briefs import Brief, Verdict
+from roundtable_schemas.briefs import Brief
 from roundtable_schemas.events import ResultDelta, ResultFinished, ResultStarted
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Purpose
-from roundtable_schemas.turns import Failure, Turn
+from roundtable_schemas.turns import Failure
 
 
 class Organizer:
@@ -60,9 +58,7 @@ class Organizer:
             if isinstance(result, Brief):
                 await self._check_and_publish(result, model)
             else:
-                self._record.emit(
-                    ResultFinished(conclusion=result, result_sha256=result_hash(result))
-                )
+                await self._publish_conclusion(result)
             return None
         remedy = failures[0].remedy if failures else "Tell whoever runs this server."
         return Failure(
@@ -124,31 +120,53 @@ class Organizer:
 
     async def _validated(self, *replies: Reply) -> Brief:
         run = self._record.run
-        return await asyncio.to_thread(validated, run.question, run.turns, [*map(_output, replies)])
 
-    async def _check_and_publish(self, brief: Brief, organizer: Model) -> None:
+        def validate() -> Brief:
+            validator = Validator(Proceedings(run.question, run.turns, run.sources))
+            return validated(validator, [*map(_output, replies)])
+
+        return await asyncio.to_thread(validate)
+
+    async def _publish_conclusion(self, conclusion: str) -> None:
+        sources = self._prompts.sources
+        if sources.may_be_cited_in(conclusion):
+            cited = await asyncio.to_thread(
+                sources.cited_in, conclusion, [], read=self._step.sees, used=[]
+            )
+            announce_cited(self._record, cited.sources)
+        self._record.emit(
+            ResultFinished(conclusion=conclusion, result_sha256=result_hash(conclusion))
+        )
+
+    async def _check_and_publish(self, draft: Brief, organizer: Model) -> None:
         record, checker = self._record, self._agenda.checkers.get(organizer.id)
         if checker is None and organizer.id in self._agenda.checkers:
             announce_failed_check(record, "This server's checker is not on offer.")
-        # Made first, so that a Stop during the check has something to publish at once.
-        result = await asyncio.to_thread(_finished, brief, record.run.turns, [])
+        check = Check(record, self._prompts, self._check_meter, draft)
         try:
-            if checker and brief.items:
-                meter = self._check_meter
-                verdicts = await check_support(record, self._prompts, meter, checker, brief)
-                result = await asyncio.to_thread(_finished, brief, record.run.turns, verdicts)
+            # A small model does no better than chance at the first call, and the second is harder.
+            if (
+                checker
+                and claims_of(draft)
+                and await check.read_support(checker)
+                and not checker.small
+            ):
+                await check.read_standing(checker)
+            result = await asyncio.to_thread(_finished, check)
         except asyncio.CancelledError:
             if record.attempt.goes_on_elsewhere:
                 raise
             # The brief is paid for, and Stop need not lose it.
-            message = "The run ended during the support check, so the claims are unchecked."
-            announce(record, "CHECK_INCOMPLETE", message)
+            result = _finished(check)
+            if checker and not check.has_verdicts:
+                message = "The run ended during the support check, so the claims are unchecked."
+                announce(record, "CHECK_INCOMPLETE", message)
             self._publish(result)
             raise
         self._publish(result)
 
     def _publish(self, result: ResultFinished) -> None:
-        if result.brief and not result.brief.items:
+        if result.brief and not claims_of(result.brief):
             message = "Every item that the organizer wrote was rejected. Read the turns themselves."
             announce(self._record, "NO_CLAIM_ACCEPTED", message)
         self._record.emit(result)
@@ -165,8 +183,8 @@ class Organizer:
         announce(self._record, "RESULT_CUT_OFF", message)
 
 
-def _finished(brief: Brief, turns: list[Turn], verdicts: list[Verdict]) -> ResultFinished:
-    brief = completed(brief, turns, verdicts)
+def _finished(check: Check) -> ResultFinished:
+    brief = check.brief()
     return ResultFinished(brief=brief, result_sha256=result_hash(brief))
 
 

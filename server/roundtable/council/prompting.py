@@ -11,27 +11,32 @@ from dataclasses import dataclass, replace
 
 from roundtable.calls import Call, Message, Reply, Shape
 from roundtable.council.agenda import Agenda
-from roundtable.council.budget import REJECT_AT, SMALL_HISTORY_TOKENS, Budget, window
-from roundtable.council.claims import cited_turns, claims, inert
+from roundtable.council.budget import COMPACT_AT, REJECT_AT, SMALL_HISTORY_TOKENS, Budget, window
 from roundtable.council.direction import prior_art, role_or_focus, steering_notes
-from roundtable.council.evidence import file_block, results_block
+from roundtable.council.evidence import cited_blocks, file_block, results_block
 from roundtable.council.history import exchange, history, shortened
+from roundtable.council.last_debate import SOURCES_SHARE, last_debate
 from roundtable.council.masking import chat_mask
-from roundtable.council.shapes import brief_shape, critique_shape, support_shape
+from roundtable.council.shapes import brief_shape, critique_shape
+from roundtable.council.sources import Sources
 from roundtable.council.templates import prompt, system_prompt
 from roundtable.council.transcript import Transcript, block, defuse
 from roundtable.council.unconcluded import unconcluded_turns
 from roundtable.protocols.steps import ORGANIZER, Step
-from roundtable_schemas.briefs import BriefItem, RejectedItem
+from roundtable_schemas.briefs import RejectedItem
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
-from roundtable_schemas.turns import Search
+from roundtable_schemas.turns import Search, Turn
 
 RESTATED_QUESTION_CHARS = 2_000
 REMINDER_CHARS = 200
 MAX_IMAGES = 10
+SPARE_TOKENS = 100
+"""Parts that are counted one by one may come to a little more together."""
 TERSE_BELOW_TOKENS = 1_000
 WORDS_PER_TOKEN = 0.6
+
+_TO_REPAIR = {"text", "cites", "reason", "detail", "section"}
 
 
 @dataclass(frozen=True)
@@ -51,39 +56,45 @@ class Needs:
 class Prompts:
     """Its work grows with the chat, so use it off the event loop."""
 
-    def __init__(self, run: Run, agenda: Agenda) -> None:
+    def __init__(self, run: Run, agenda: Agenda, sources: Sources | None = None) -> None:
         self._run = run
         self._agenda = agenda
-        self._mask = chat_mask([*agenda.earlier, run], agenda.models, agenda.context_note)
+        self.mask = chat_mask([*agenda.earlier, run], agenda.models, agenda.context_note)
         self._masked_answerers = _answerers(run)
-        self._transcript = Transcript(run, self._mask)
+        self.transcript = Transcript(run, self.mask)
         self.budget = Budget(run, agenda)
+        self.sources = sources or Sources(run, agenda)
         # One history for all: the seats are to answer the same question with the same knowledge.
         most = SMALL_HISTORY_TOKENS if self.budget.has_small_reader else None
         summary = agenda.summary
         if gone := sorted({*agenda.folded_files} - {file.name for file in agenda.files}):
             summary += f"\n\n{prompt('folded_files', agenda.organizers[0], names=', '.join(gone))}"
         turns, self.earlier_turns_are_whole = unconcluded_turns(
-            agenda.earlier, self._mask, self.budget, self.budget.room_for_earlier_turns()
+            agenda.earlier, self.mask, self.budget, self.budget.room_for_earlier_turns()
         )
         exchanges = [
-            exchange(each, self._mask, turns.get(each.id, []), read_in=run)
+            exchange(each, self.mask, turns.get(each.id, []), read_in=run)
             for each in agenda.earlier
         ]
-        self._history, self.history_is_whole = history(self._mask(summary), exchanges, most)
-        self.shortened_turns = False
+        self._history, self.history_is_whole = history(self.mask(summary), exchanges, most)
+        self.shortened_turns = self.shortened_sources = False
         self._own_files = {attachment.id for attachment in run.attachments}
         images = [file for file in agenda.files if file.image][-MAX_IMAGES:]
         self._files = [file for file in agenda.files if not file.image or file in images]
-        self._file_blocks = [file_block(file) for file in self._files]
+        self._file_blocks = [
+            file_block(file, self.sources.of_files.get(file.id)) for file in self._files
+        ]
         self.has_images = bool(images)
         self.left_out_images = len(self._files) < len(agenda.files)
+        earlier_sources = (source for each in agenda.earlier for source in each.sources)
+        self._has_sources = any([self.sources.of_files, agenda.tools, *earlier_sources])
+        self._history += self._last_debate()
 
     def renewed(self) -> "Prompts":
         """For the next steps. The laid-out text is reused, unless there is a new name to mask."""
         if _answerers(self._run) == self._masked_answerers:
             return self
-        return Prompts(self._run, self._agenda)
+        return Prompts(self._run, self._agenda, self.sources)
 
     def needs(self) -> Needs:
         count, model = self.budget.count, self._agenda.organizers[0]
@@ -96,10 +107,11 @@ class Prompts:
         instructions += count(
             prompt(name, model) for name in ("history", self.budget.bounds.result)
         )
+        instructions += count(prompt(name, model) for name in ["citing"] * self._has_sources)
         readers = [ORGANIZER, *(seat.label for seat in self._run.seats)]
         instructions += max(count(role_or_focus(self._run, reader, model)) for reader in readers)
-        notes = steering_notes(self._run, model, self._mask)
-        question = count([*self._question(model), *notes, self._question_again(model)])
+        notes = steering_notes(self._run, model, self.mask)
+        question = count([*self._question(model), *notes, self.question_again(model)])
         return Needs(earlier, own, question, instructions + self.budget.planned())
 
     def turn(self, step: Step, model: Model) -> Call:
@@ -107,33 +119,18 @@ class Prompts:
         cap = self.budget.turn_cap(model, step, self.budget.size(messages))
         peers = [turn for turn in step.sees if turn.seat != step.actor]
         shape = critique_shape(peers, small=model.small) if step.output == "critique" else None
-        tools = tuple(tool.spec for tool in self._agenda.tools if step.tools and model.tools)
+        tools = tuple(
+            tool.spec
+            for tool in self._agenda.tools
+            if step.tools and model.tools and (tool.is_chosen or not model.small)
+        )
         reasoning = self._agenda.reasoning_tokens(model)
         call = Call(model.id, messages, cap, shape, tools, reasoning_tokens=reasoning)
         return self._resized(model, call, messages)
 
     def result(self, step: Step, model: Model) -> Call:
         shape = brief_shape(step.sees, small=model.small) if step.output == "brief" else None
-        return self._result_call(model, step.output, self._of_step(step, model), shape)
-
-    def support(self, model: Model, items: Sequence[BriefItem]) -> Call | None:
-        """The checker gets no history, note or file: a claim has to stand on its quotes.
-
-        None when even the claims alone do not fit its window.
-        """
-        turns, shape = self._run.turns, support_shape(len(items), small=model.small)
-        task = [
-            *claims(items, turns, self._mask),
-            prompt("support", model, count=len(items)),
-            inert(self._question_again(model)),
-        ]
-        system = Message("system", *system_prompt("checker", model, self._run))
-        for around in (cited_turns(items, turns, self._transcript), []):
-            messages = system, Message("user", *around, *task)
-            call = self._result_call(model, "support", messages, shape, times=len(items))
-            if self.budget.size(messages) + call.max_tokens <= window(model):
-                return call
-        return None
+        return self.result_call(model, step.output, self._of_step(step, model), shape)
 
     def format_repair(self, model: Model, call: Call, reply: str) -> Call:
         return self._follow_up(model, call, reply, "format_repair")
@@ -142,18 +139,19 @@ class Prompts:
         self, model: Model, call: Call, reply: str, rejected: Sequence[RejectedItem]
     ) -> Call:
         listed = "\n".join(
-            json.dumps(item.model_dump(exclude_none=True), ensure_ascii=False) for item in rejected
+            json.dumps(item.model_dump(include=_TO_REPAIR, exclude_none=True), ensure_ascii=False)
+            for item in rejected
         )
         return self._follow_up(model, call, reply, "brief_repair", listed)
 
     def after_tools(self, model: Model, call: Call, reply: Reply, found: list[Search]) -> Call:
         """`call` goes on with the reply's tool calls, and a result for each."""
-        [said] = self.budget.fitted([defuse(self._mask(reply.text))], self.budget.tool_tokens // 3)
+        [said] = self.budget.fitted([defuse(self.mask(reply.text))], self.budget.tool_tokens // 3)
         asked = Message("assistant", said, fields=reply.echo())
         results = (
             Message(
                 "tool",
-                results_block(search, self._agenda.tool_wording),
+                results_block(search, self._agenda.wording_of(search.tool)),
                 fields={"tool_call_id": each.id},
             )
             for each, search in zip(reply.tool_calls, found, strict=True)
@@ -166,29 +164,57 @@ class Prompts:
         Some servers ignore `tool_choice`, and others refuse tool messages when no tool is offered.
         """
         system, user = call.messages
-        evidence = [results_block(search, self._agenda.tool_wording) for search in found]
+        evidence = [results_block(search, self._agenda.wording_of(search.tool)) for search in found]
         more = [*evidence, prompt("no_more_searches", model), self._reminder(model)]
         user = Message("user", *user.parts, *more, images=user.images) if found else user
         return self._resized(model, replace(call, tools=()), (system, user))
 
     def _of_step(self, step: Step, model: Model) -> tuple[Message, ...]:
         """With no task it names no seat, so that seats with no role get the very same messages."""
-        reader, task = step.actor, steering_notes(self._run, model, self._mask)
+        reader, task = step.actor, steering_notes(self._run, model, self.mask)
         if step.task:
             values = {"seat": reader, "round": step.round, "rounds": self._run.rounds}
             task.append(prompt(step.task, model, **values))
-        if whole := self._transcript.read_by(reader, step.sees, small=model.small):
+        if whole := self.transcript.read_by(reader, step.sees, small=model.small):
             others = self.budget.size(self._messages(reader, model, task))
             room = self.budget.room_for_turns(model if reader == ORGANIZER else None, others)
-            turns = self.budget.fitted(whole, room)
+            cited = self._cited(step.sees, model, room - self.budget.count(whole), room)
+            turns = self.budget.fitted(whole, room - self.budget.count(cited))
             self.shortened_turns |= turns != whole
-            task = [*turns, *task]
+            task = [*turns, *cited, *task]
         return self._messages(reader, model, task)
+
+    def _cited(self, turns: Sequence[Turn], model: Model, spare: int, room: int) -> list[str]:
+        """What `turns` cite travels with them. The files are in the prompt already."""
+        in_files = self.sources.in_files
+        ids = {
+            id_ for turn in turns for id_ in turn.sources if id_.partition(".")[0] not in in_files
+        }
+        if not ids:
+            return []
+        lead = prompt("cited", model)
+        room = max(spare, int(room * SOURCES_SHARE)) - self.budget.count([lead])
+        blocks, are_whole = cited_blocks(self._run.sources, ids, self.mask, self.budget, room)
+        self.shortened_sources |= not are_whole
+        return [lead, *blocks] if blocks else []
+
+    def _last_debate(self) -> list[str]:
+        """It gets only room that is free, so it never makes a chat compact or a run too long."""
+        last = next((run for run in reversed(self._agenda.earlier) if run.turns), None)
+        if last is None or self.budget.has_small_reader:
+            return []
+        lead = prompt("last_debate", self._agenda.organizers[0])
+        free = int(self.budget.window * COMPACT_AT) - self.needs().total - SPARE_TOKENS
+        room = min(free, self.budget.room_for_earlier_turns()) - self.budget.count([lead])
+        blocks = last_debate(last, self.sources.in_files, self.mask, self.budget, room)
+        return [lead, *blocks] if blocks else []
 
     def _messages(self, reader: str, model: Model, task: list[str]) -> tuple[Message, ...]:
         is_seat = reader != ORGANIZER
         system = system_prompt("seat" if is_seat else "organizer", model, self._run)
         system += role_or_focus(self._run, reader, model)
+        if self._has_sources:
+            system.append(prompt("citing" if is_seat else "reporting_sources", model))
         if is_seat and not model.small and self.budget.turn_tokens < TERSE_BELOW_TOKENS:
             words = round(self.budget.turn_tokens * WORDS_PER_TOKEN, -1)
             system.append(prompt("terse", model, words=f"{words:.0f}"))
@@ -199,12 +225,12 @@ class Prompts:
             user += [prompt("history", model), *self._history]
         user += self._question(model)
         if task:
-            user += [*task, self._question_again(model)]
+            user += [*task, self.question_again(model)]
         sees = is_seat and model.images
         images = tuple(file.image for file in self._files if file.image and sees)
         return Message("system", *system), Message("user", *user, images=images)
 
-    def _result_call(
+    def result_call(
         self,
         model: Model,
         kind: str,
@@ -227,7 +253,7 @@ class Prompts:
         fixed += self.budget.count([prompt(task, model, rejected=""), question])
         free = round(window(model) * REJECT_AT) - fixed
         # What is sent back may take all but the reply's room, and at least the larger half.
-        echoes = [defuse(self._mask(reply)), block("rejected", self._mask(rejected))]
+        echoes = [defuse(self.mask(reply)), block("rejected", self.mask(rejected))]
         echo, listed = self.budget.fitted(echoes, max(free - call.max_tokens, free * 3 // 5))
         asked = Message("user", prompt(task, model, rejected=listed), question)
         return self._resized(model, call, (*call.messages, Message("assistant", echo), asked))
@@ -241,10 +267,10 @@ class Prompts:
     def _question(self, model: Model) -> list[str]:
         names = [json.dumps(each.name, ensure_ascii=False) for each in self._run.attachments]
         attached = [defuse(f"Attached to this question: {', '.join(names)}.")] if names else []
-        earlier = prior_art(self._run, model, self._mask)
+        earlier = prior_art(self._run, model, self.mask)
         return [*earlier, *attached, _asked(model, self._run.question)]
 
-    def _question_again(self, model: Model) -> str:
+    def question_again(self, model: Model) -> str:
         return _asked(model, shortened(self._run.question, RESTATED_QUESTION_CHARS))
 
     def _reminder(self, model: Model) -> str:

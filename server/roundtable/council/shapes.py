@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from roundtable.calls import Shape
-from roundtable_schemas.briefs import Section
+from roundtable.provenance.rules_2.claims import SECTIONS
+from roundtable_schemas.briefs import FirstStance, LastStance, Section
 from roundtable_schemas.turns import Stance, Turn
 
 Schema = dict[str, Any]
@@ -37,23 +38,49 @@ def critique_shape(peer_turns: Sequence[Turn], *, small: bool) -> Shape:
 def brief_shape(turns: Sequence[Turn], *, small: bool) -> Shape:
     # `cites` comes before `text`, so that a model writes from what it has just pointed at.
     item = _object(
-        section=_one_of(get_args(Section)),
+        section=_one_of(get_args(Section) if small else SECTIONS),
         cites=_list(_passage_id(turns), (1, 2) if small else None),
         text=_text(small),
     )
     return Shape("brief", _object(items=_list(item, (1, 3) if small else None)))
 
 
-def support_shape(claims: int, *, small: bool) -> Shape:
+def support_shape(claims: int, *, small: bool, sources: bool) -> Shape:
+    conflicts = {"conflicts_with": _ids()} if sources and not small else {}
+    misreport = _object(passage={"type": "string"}, reason=_text(small), **conflicts)
+    misreports = {"misreports": _list(misreport, None)} if conflicts else {}
     # `reason` comes before `verdict`, so that a model decides after it has compared.
     verdict = _object(
         item={"type": "integer", "enum": list(range(1, claims + 1))}
         if small
         else {"type": "integer"},
         reason=_text(small),
+        **conflicts,
         verdict=_one_of(("supported", "partial", "unsupported")),
     )
-    return Shape("support", _object(verdicts=_list(verdict, (claims, claims) if small else None)))
+    verdicts = _list(verdict, (claims, claims) if small else None)
+    return Shape("support", _object(**misreports, verdicts=verdicts))
+
+
+def standing_shape() -> Shape:
+    text, number = {"type": "string"}, {"type": "integer"}
+    answer = _object(seat=text, passages=_ids(), first=text, last=text, moved_by=_ids())
+    stance = _object(
+        seat=text,
+        passages=_ids(),
+        first=_one_of(get_args(FirstStance)),
+        last=_one_of(get_args(LastStance)),
+    )
+    schema = _object(
+        tally=_list(answer, None),
+        standing=_list(_object(item=number, seats=_list(stance, None)), None),
+        closed=_list(_object(challenge=text, passages=_ids(), item=number), None),
+    )
+    return Shape("standing", schema)
+
+
+def _ids() -> Schema:
+    return _list({"type": "string"}, None)
 
 
 def _passage_id(turns: Sequence[Turn]) -> Schema:

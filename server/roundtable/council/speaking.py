@@ -1,12 +1,13 @@
 """One seat's turn, from its call to the finished turn."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from roundtable.calls import Backends, Call, CallFailed, Reply, ToolCall
+from roundtable.council.addresses import unsourced_links
 from roundtable.council.agenda import Agenda, Record
 from roundtable.council.critique import CritiqueReader, Rendered
 from roundtable.council.feed import Feed
@@ -15,12 +16,13 @@ from roundtable.council.metering import Meter, announce
 from roundtable.council.prompting import MAX_IMAGES, Prompts
 from roundtable.council.refrain import contribution, safe_to_show
 from roundtable.council.remedies import addressed
-from roundtable.council.tool_use import Toolbox, unsourced_links
+from roundtable.council.tool_use import Toolbox
 from roundtable.protocols.debate import lost_seat
 from roundtable.protocols.steps import Step
 from roundtable.provenance.passages import split_passages
 from roundtable.tools.tool import Wording
 from roundtable_schemas.events import (
+    SourcesCited,
     TurnDelta,
     TurnFinished,
     TurnReasoning,
@@ -28,6 +30,7 @@ from roundtable_schemas.events import (
     TurnStarted,
 )
 from roundtable_schemas.models import Model
+from roundtable_schemas.sources import CitedSource
 from roundtable_schemas.turns import Adjustment, Failure, Search, Turn
 
 PREAMBLE_CHARS = 200
@@ -51,6 +54,21 @@ def announce_shortening(record: Record, prompts: Prompts) -> None:
     if prompts.shortened_turns:
         message = "The turns outgrew the window. Models read the longest with their middle cut."
         announce(record, "TURNS_SHORTENED", message)
+    if prompts.shortened_sources:
+        message = "Models had room for only part of the passages that the turns cite."
+        announce(record, "SOURCES_SHORTENED", message)
+
+
+def announce_cited(record: Record, sources: Sequence[CitedSource]) -> None:
+    """Add the passages that the run does not have yet."""
+    known = {each.id for source in record.run.sources for each in source.passages}
+    new = [
+        source.model_copy(update={"passages": passages})
+        for source in sources
+        if (passages := [each for each in source.passages if each.id not in known])
+    ]
+    if new:
+        record.emit(SourcesCited(sources=new))
 
 
 def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -> None:
@@ -69,13 +87,14 @@ def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -
         announce(record, "IMAGES_NOT_SEEN", message)
     for notice in agenda.missing_tools:
         announce(record, notice.code, notice.message)
-    for model in (model for model in seated if agenda.tools and not model.tools):
-        _announce_no_tools(record, model, agenda.tool_wording)
+    for model in (model for model in seated if not model.tools):
+        _announce_no_tools(record, model, agenda)
 
 
-def _announce_no_tools(record: Record, model: Model, wording: Wording) -> None:
-    message = f"{model.id} cannot {wording.verb}, and answered without."
-    announce(record, "MODEL_CANNOT_SEARCH", message)
+def _announce_no_tools(record: Record, model: Model, agenda: Agenda) -> None:
+    if tool := agenda.chosen_tool:
+        message = f"{model.id} cannot {tool.wording.verb}, and answered without."
+        announce(record, "MODEL_CANNOT_SEARCH", message)
 
 
 def _without_its_tool(reply: Reply) -> bool:
@@ -141,7 +160,11 @@ class Speaker:
         turn.answered_by, turn.cut_off = meter.reply.answered_by, meter.reply.cut_off
         turn.adjustments = [*meter.adjustments.values()]
         if record.run.web_search:
-            turn.unsourced_links = await self._lane.run(unsourced_links, turn.text, record.run)
+            turn.unsourced_links = await self._lane.run(
+                unsourced_links, turn.text, record.run, self._toolbox.agenda
+            )
+        if turn.status == "completed":
+            await self._cite(turn)
         record.emit(TurnFinished(turn_id=turn.id, turn=turn))
         if turn.error:
             announce(record, "SEAT_FAILED", f"{lost_seat(turn)} {turn.error.message}")
@@ -149,7 +172,26 @@ class Speaker:
             message = f"Seat {turn.seat} ({turn.model}) gave no answer of its own."
             announce(record, "SEAT_DID_NOT_ANSWER", message)
         if "tools" in meter.adjustments and not (turn.error or self._uses):
-            _announce_no_tools(record, self._model, self._toolbox.wording)
+            _announce_no_tools(record, self._model, self._toolbox.agenda)
+
+    async def _cite(self, turn: Turn) -> None:
+        own = [use for each in self._step.sees if each.seat == turn.seat for use in each.searches]
+        sources = self._prompts.sources
+        read = partial(
+            sources.cited_in,
+            turn.text,
+            turn.passages,
+            read=self._step.sees,
+            used=[*own, *self._uses],
+        )
+        if sources.may_be_cited_in(turn.text):
+            cited = await self._lane.run(read)
+            announce_cited(self._record, cited.sources)
+            turn.passages, turn.sources, turn.unknown_sources = (
+                cited.passages,
+                cited.ids,
+                cited.unknown,
+            )
 
     async def _prose(self, reply: Reply) -> dict[str, Any]:
         if not (text := contribution(reply.text, may_refrain=self._step.may_refrain)):
@@ -175,7 +217,7 @@ class Speaker:
 
     async def _answer(self, meter: Meter, feed: Feed) -> None:
         """The tool loop. Once a seat has used up its share, it is asked without tools."""
-        call, model, wording = self.call, self._model, self._toolbox.wording
+        call, model, wording = self.call, self._model, self._wording
         while True:
             try:
                 reply = await meter.ask(model, call, feed.new_reply(), "turn")
@@ -205,22 +247,26 @@ class Speaker:
             # Any mention of a tool makes it call one again, so it is asked as if there were none.
             plain = self._prompts.without_tools(model, self.call, [])
             await meter.ask(model, plain, feed.new_reply(), "turn")
-            doing = self._toolbox.wording.doing
+            doing = self._wording.doing
             message = f"{model.id} would not stop {doing}, and answered without its results."
             announce(self._record, "MODEL_CANNOT_SEARCH", message)
+
+    @property
+    def _wording(self) -> Wording:
+        return self._toolbox.agenda.wording_of(self.call.tools[0].name if self.call.tools else "")
 
     def _without_tools(self) -> Call:
         return self._prompts.without_tools(self._model, self.call, self._uses)
 
     async def _use_tools(self, calls: list[ToolCall]) -> list[Search]:
-        first = len(self._uses)
+        first, size = len(self._uses), self._prompts.budget.size(self.call.messages)
 
         def show(index: int, use: Search) -> None:
             self._uses[index : index + 1] = [use]
             self._record.emit(TurnSearch(turn_id=self._turn_id, index=index, search=use))
 
         async def carry_out(index: int, arguments: dict[str, Any]) -> None:
-            show(index, await self._toolbox.carry_out(self._uses[index], arguments))
+            show(index, await self._toolbox.carry_out(self._uses[index], arguments, size))
 
         async with asyncio.TaskGroup() as tasks:
             for index, (use, arguments) in enumerate(map(self._toolbox.requested, calls), first):

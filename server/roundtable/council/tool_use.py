@@ -1,38 +1,37 @@
 """A run's use of its tools. Each request is carried out once, whichever seats make it."""
 
 import asyncio
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
-from urllib.parse import unquote
 
 from roundtable.calls import ToolCall
+from roundtable.council.addresses import given_addresses, one_spelling
 from roundtable.council.agenda import Agenda, Record
 from roundtable.council.budget import Budget
 from roundtable.council.evidence import results_block
 from roundtable.council.metering import announce
+from roundtable.council.sources import Sources
 from roundtable.loose_json import parse_json
-from roundtable.scanning import matches
-from roundtable.tools.tool import ToolFailed
+from roundtable.tools.tool import BadArguments, Tool, ToolFailed
 from roundtable_schemas.base import clean_text
-from roundtable_schemas.runs import Run
-from roundtable_schemas.turns import Search, Source
+from roundtable_schemas.turns import Search, ToolResult
 
-# Brackets belong to an address only in pairs, as in Wikipedia's.
-_ADDRESS = re.compile(
-    r"(?:https?://|\bwww\.)(?:[^\s<>()\[\]\"`|，。；）」]|\([^\s<>()]{0,200}\))+", re.IGNORECASE
-)
+SHORTEST_RESULT_CHARS = 200
+
+_NOT_GIVEN = "Only an address that a search returned, or that the person wrote, can be read."
 
 
 class Toolbox:
-    def __init__(self, record: Record, agenda: Agenda, budget: Budget) -> None:
+    def __init__(self, record: Record, agenda: Agenda, budget: Budget, sources: Sources) -> None:
         self.per_turn = agenda.max_tool_uses
-        self.wording = agenda.tool_wording
+        self.agenda = agenda
         self._record = record
         self._tools = {tool.spec.name: tool for tool in agenda.tools}
         self._budget = budget
-        self._known = {self._key(each): each for each in _completed(record.run)}
+        self._sources = sources
+        uses = (use for turn in record.run.turns for use in turn.searches)
+        self._known = {self._key(use): use for use in uses if use.status == "completed"}
         self._locks: dict[tuple[str, str], asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def requested(self, call: ToolCall) -> tuple[Search, dict[str, Any]]:
@@ -45,47 +44,73 @@ class Toolbox:
             use.status, use.error = "failed", tool.usage
         return use, arguments
 
-    async def carry_out(self, use: Search, arguments: dict[str, Any]) -> Search:
-        key, tool = self._key(use), self._tools[use.tool]
+    async def carry_out(self, use: Search, arguments: dict[str, Any], prompt_tokens: int) -> Search:
+        """`prompt_tokens` is the size of the turn's first call."""
+        tool = self._tools[use.tool]
+        if tool.address_argument:
+            given = await asyncio.to_thread(given_addresses, self._record.run, self.agenda)
+            if (address := given.get(one_spelling(use.query))) is None:
+                return _failed(use, _NOT_GIVEN)
+            # As it was given, so that nothing of the model's, such as a fragment, leaves with it.
+            arguments = {tool.address_argument: address}
+            use = use.model_copy(update={"query": address})
+        room = (
+            self._budget.page_tokens(prompt_tokens)
+            if tool.fills_the_room
+            else self._budget.tool_tokens
+        )
+        key = self._key(use)
         async with self._locks[key]:
             if key not in self._known:
-                try:
-                    self._known[key] = self._fitted(use, await tool.run(arguments))
-                except ToolFailed as error:
-                    message = f"A {tool.wording.noun} failed. {error}"
-                    announce(self._record, f"{tool.wording.code}_FAILED", message)
-                    failed = {"status": "failed", "error": str(error)}
-                    self._known[key] = use.model_copy(update=failed)
-        return self._known[key].model_copy(update={"query": use.query})
+                self._known[key] = await self._run(tool, use, arguments)
+            use = self._known[key].model_copy(update={"query": use.query}, deep=True)
+            await asyncio.to_thread(self._fit, tool, use, room)
+            use.sources = [*map(self._sources.add, use.sources)]
+            use.local_sources = [*map(self._sources.add, use.local_sources)]
+            # The seats that follow get the same text, and with it the same IDs.
+            self._known[key] = use
+        return use
+
+    async def _run(self, tool: Tool, use: Search, arguments: dict[str, Any]) -> Search:
+        try:
+            results = await tool.run(arguments)
+        except BadArguments as error:
+            return _failed(use, str(error))
+        except ToolFailed as error:
+            message = f"A {tool.wording.noun} failed. {error}"
+            announce(self._record, f"{tool.wording.code}_FAILED", message)
+            return _failed(use, str(error))
+        return _completed(use, results)
 
     def _key(self, use: Search) -> tuple[str, str]:
         tool = self._tools.get(use.tool)
         return use.tool, use.query.casefold() if tool and tool.ignores_case else use.query
 
-    def _fitted(self, use: Search, sources: Sequence[Source]) -> Search:
+    def _fit(self, tool: Tool, use: Search, room: int) -> None:
         """What is saved is what the seat reads, so the cut is made here."""
-        use = use.model_copy(update={"status": "completed", "sources": [*sources]})
-        room = self._budget.tool_tokens
-        while use.sources and self._budget.count([results_block(use, self.wording)]) > room:
-            longest = max(use.sources, key=lambda source: len(source.content))
-            if len(longest.content) > 200:
-                longest.content = longest.content[: len(longest.content) * 3 // 4] + "…"
+        results = use.sources or use.local_sources
+        while results and self._budget.count([results_block(use, tool.wording)]) > room:
+            longest = max(results, key=lambda result: len(result.content))
+            if len(longest.content) > SHORTEST_RESULT_CHARS:
+                longest.content, longest.cut_off = _shorter(longest.content), True
             else:
-                use.sources.pop()
-        return use
+                results.pop()
 
 
-def unsourced_links(text: str, run: Run) -> list[str]:
-    returned = {_same(source.url) for search in _completed(run) for source in search.sources}
-    written = (address[0].rstrip(".,;:!?'*_~") for address in matches(_ADDRESS, text))
-    return [address for address in dict.fromkeys(written) if _same(address) not in returned]
+def _shorter(text: str) -> str:
+    """It ends with a line or a word where it can, since half of a figure is another figure."""
+    limit = len(text) * 3 // 4
+    ends = (text.rfind(gap, limit // 2, limit) for gap in "\n ")
+    return text[: next((end for end in ends if end > 0), limit)] + "…"
 
 
-def _completed(run: Run) -> Iterator[Search]:
-    return (each for turn in run.turns for each in turn.searches if each.status == "completed")
+def _completed(use: Search, results: Sequence[ToolResult]) -> Search:
+    from_the_web = [result for result in results if result.url]
+    others = [result for result in results if not result.url]
+    return use.model_copy(
+        update={"status": "completed", "sources": from_the_web, "local_sources": others}
+    )
 
 
-def _same(address: str) -> str:
-    """One spelling for the addresses of one page."""
-    host, slash, path = re.sub(r"(?i)^https?://", "", address.partition("#")[0]).partition("/")
-    return unquote(host.lower() + slash + path).rstrip("/")
+def _failed(use: Search, error: str) -> Search:
+    return use.model_copy(update={"status": "failed", "error": error})

@@ -8,11 +8,11 @@ from roundtable.council.masking import Mask
 from roundtable.provenance.passages import quote
 from roundtable.scanning import replaced
 from roundtable_schemas.runs import Run
-from roundtable_schemas.turns import Turn
+from roundtable_schemas.turns import Slice, Turn
 
 _OUR_TAGS = (
     "turn|question|context_note|earlier_question|earlier_result|earlier_summary|rejected|claim"
-    "|attachment|search_results|tool_results|steering_note|earlier_decision|earlier_turn"
+    "|attachment|search_results|tool_results|steering_note|earlier_decision|earlier_turn|source_text"
 )
 # Both are narrow, because `i < question.length` and `x[t0]` must reach a model as written.
 _FORGED_TAG = re.compile(
@@ -23,6 +23,11 @@ _FORGED_TAG = re.compile(
     re.IGNORECASE,
 )
 _FORGED_ID = re.compile(r"\[(\s{0,8}T\d+\.\d+\s{0,8})\]", re.IGNORECASE)
+# Seats cite sources in their sentences, so a source's ID is forged only where it begins a line.
+_FORGED_SOURCE = re.compile(
+    r"(?:^|(?<=[\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]))( {0,8})\[( {0,8}S\d+\.\d+ {0,8})\]",
+    re.IGNORECASE | re.MULTILINE,
+)
 _STANCES = {"agree": "agrees with", "challenge": "challenges", "extend": "extends"}
 
 
@@ -30,7 +35,10 @@ def defuse(text: str) -> str:
     """Disarm our delimiters and passage markers, and leave all else as written."""
     if "<" in text:
         text = replaced(_FORGED_TAG, lambda _: "&lt;", text)
-    return replaced(_FORGED_ID, lambda id_: f"({id_[1]})", text) if "[" in text else text
+    if "[" not in text:
+        return text
+    text = replaced(_FORGED_SOURCE, lambda id_: f"{id_[1]}({id_[2]})", text)
+    return replaced(_FORGED_ID, lambda id_: f"({id_[1]})", text)
 
 
 def block(tag: str, text: str) -> str:
@@ -63,16 +71,16 @@ class Transcript:
             "yours": "true" if own else None,
             "cut_off": "true" if turn.cut_off else None,
         }
-        return tagged("turn", attributes, self._body(turn))
+        return tagged("turn", attributes, self.body(turn))
 
     def _untagged(self, turn: Turn, *, own: bool, role: str | None) -> str:
         """For small models, which imitate tags. Indentation keeps the text inside its turn."""
         about = ", ".join(filter(None, [None if self._blind else turn.model, role]))
         who = f"Seat {turn.seat}" + (f" ({about})" if about else "") + (", you," if own else "")
-        body = self._body(turn) if self._blind else "  " + indented(turn.text)
+        body = self.body(turn) if self._blind else "  " + indented(turn.text)
         return f"{who} {'replied' if turn.round else 'answered'}:\n{body}"
 
-    def _body(self, turn: Turn) -> str:
+    def body(self, turn: Turn) -> str:
         if turn.id not in self._bodies:
             self._bodies[turn.id] = (
                 _numbered(turn, self._mask) if self._blind else defuse(turn.text)
@@ -101,7 +109,19 @@ def _numbered(turn: Turn, mask: Mask) -> str:
         if critique.position:
             moved = f", moved by {', '.join(critique.moved_by)}" if critique.moved_by else ""
             leads[turn.passages[-1].id] = f"(position{moved}) "
-    return "\n".join(
-        f"[{passage.id}] {leads.get(passage.id, '')}{indented(mask(quote(turn, passage)))}"
-        for passage in turn.passages
-    )
+    lines = []
+    heading: Slice | None = None
+    header: Slice | None = None
+    for passage in turn.passages:
+        for name, before, own in (
+            ("heading", heading, passage.heading),
+            ("table's header", header, passage.header),
+        ):
+            if own and own != before:
+                lines.append(f"({name}) {indented(mask(turn.text[own.start : own.end]))}")
+        heading, header, said = passage.heading, passage.header, quote(turn, passage)
+        # A link, a range or a whole source does not show which passages it came to.
+        is_plain = all(id_ in said for id_ in passage.sources)
+        cites = "" if is_plain else f" (cites {', '.join(passage.sources)})"
+        lines.append(f"[{passage.id}] {leads.get(passage.id, '')}{indented(mask(said))}{cites}")
+    return "\n".join(lines)

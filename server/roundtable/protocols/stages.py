@@ -53,7 +53,9 @@ def stages_of(run: Run) -> list[Stage]:
     if "CHECK_FAILED" in notices:
         stages.append(_named("check", "check", "failed"))
     elif run.checker and run.brief and present == "done" and "CHECK_INCOMPLETE" in notices:
-        any_verdict = any(item.support != "unchecked" for item in run.brief.items)
+        any_verdict = any(
+            item.support != "unchecked" for item in (*run.brief.items, *run.brief.corrections)
+        )
         stages.append(_named("check", "check", "incomplete" if any_verdict else "failed"))
     elif run.checker:
         stages.append(_named("check", "check", present))

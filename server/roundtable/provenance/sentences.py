@@ -7,6 +7,7 @@ does not.
 import re
 from collections.abc import Iterator
 
+from roundtable.provenance.citing import IN_BRACKETS
 from roundtable.scanning import matches
 
 Span = tuple[int, int]
@@ -17,10 +18,12 @@ _TOKENS = re.compile(
     r"(?<!`)(?P<ticks>`{1,8})(?!`).{1,1000}?(?<!`)(?P=ticks)(?!`)"
     r"|\[[^\[\]\n]{0,300}\]\([^()\s]{0,1000}\)"
     r"|\$\$.{1,1000}?\$\$|\\\(.{1,300}?\\\)|\\\[.{1,1000}?\\\]"
-    rf"|(?P<spaced>[.!?…؟۔।]{{1,8}}[{_CLOSERS}*_~]{{0,8}}(?:\[\^?\d{{1,3}}\]){{0,5}})(?=\s)"
+    rf"|(?P<spaced>[.!?…؟۔।]{{1,8}}[{_CLOSERS}*_~]{{0,8}}(?:\[\^?\d{{1,3}}\]){{0,5}}"
+    # A citation after the full stop belongs to the sentence before it.
+    rf"(?: ?{IN_BRACKETS}){{0,10}})(?=\s|\Z)"
     # A line that opens with a bullet or a bold label starts afresh, whatever came before.
     r"|(?P<line>[\r\n])(?=[ >]{0,8}(?:[•◦▪]|\*\*[^*\n]{1,60}(?:[:：]\*\*|\*\*[:：])))"
-    rf"|(?P<cjk>[。！？｡]+[{_CLOSERS}]*)",
+    rf"|(?P<cjk>[。！？｡]+[{_CLOSERS}]*(?: ?{IN_BRACKETS}){{0,10}})",
     re.DOTALL,
 )
 _NEXT_CHARACTER = re.compile(r"[\s>*_\"'“‘(\[]{0,200}(.?)", re.DOTALL)
@@ -39,6 +42,7 @@ _BEFORE_A_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _TAKES_A_LETTER = re.compile(r"option|plan|seat|model|type|vitamin|series|is|and|or|in|than", re.I)
+_AFTER_AN_APOSTROPHE = re.compile(r"(?<=\w['’])")
 _TAKES_AN_ORDINAL = re.compile(r"am|im|vom|zum|der|die|das|den|dem", re.IGNORECASE)
 
 
@@ -77,6 +81,8 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str], end: int) -> bool
     if _BEFORE_A_NUMBER.fullmatch(word) and following.isdigit():
         return False
     if len(word) == 1 and word.isalpha():
+        if _AFTER_AN_APOSTROPHE.match(text, before.start(2)):
+            return True
         # An initial ("J. Smith", "z. B."), unless the letter names something ("plan B.").
         return bool(_TAKES_A_LETTER.fullmatch(previous))
     if word.isdigit() and len(word) <= 2:

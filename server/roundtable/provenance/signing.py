@@ -8,6 +8,7 @@ import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from roundtable.provenance.rules_1 import briefs
+from roundtable.provenance.rules_2 import fields
 from roundtable_schemas.audits import AuditKey, Bundle
 from roundtable_schemas.briefs import Brief
 
@@ -41,8 +42,9 @@ def digest(value: Any) -> str:
 
 def serialised(brief: Brief) -> Json:
     """With only the fields that its rules had, so that a newer field changes no old digest."""
-    as_made = briefs.Brief.model_validate(brief) if brief.rules <= 1 else brief
-    return as_made.model_dump(mode="json")
+    if brief.rules <= 1:
+        return briefs.Brief.model_validate(brief).model_dump(mode="json")
+    return brief.model_dump(mode="json", include=fields.BRIEF)
 
 
 def result_hash(result: Brief | str | None) -> str:

@@ -8,6 +8,8 @@ from markdown_it.common.utils import mdTrim
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_block.table import MAX_AUTOCOMPLETED_CELLS, escapedSplit, getLine
 
+HEADER = "header"
+
 
 def table_rows(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     if not table(state, first, end, True):
@@ -15,7 +17,8 @@ def table_rows(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     if silent:
         return True
     parent, state.parentType = state.parentType, "table"
-    state.push("tr_open", "tr", 0).map = [first, first + 1]
+    header = state.push("tr_open", "tr", 0)
+    header.map, header.info = [first, first + 1], HEADER
     columns, missing_cells, line = _cells(state, first), 0, first + 2
     while line < end and _is_a_row(state, line, end):
         missing_cells += columns - _cells(state, line)

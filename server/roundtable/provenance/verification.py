@@ -10,8 +10,8 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from pydantic import ValidationError
 
-from roundtable.provenance.assembly import replay_1
 from roundtable.provenance.passages import quote
+from roundtable.provenance.replaying import REPLAYS as REPLAYS
 from roundtable.provenance.signing import (
     Json,
     digest,
@@ -24,9 +24,6 @@ from roundtable_schemas.audits import Bundle
 from roundtable_schemas.turns import Turn
 
 FORMAT_VERSIONS = (1,)
-REPLAYS = {1: replay_1}
-"""Every version of the rules that was ever released."""
-
 MAX_NAMED_DIFFERENCES = 10
 
 
@@ -80,8 +77,15 @@ def verify(document: Json, trusted_fingerprint: str | None = None) -> Iterator[C
     if prompts := sum(call.messages is not None for call in bundle.calls):
         yield Check("Prompts", _prompt_faults(document), f"all {prompts} match their hashes.")
     if bundle.brief:
-        quotes = sum(len(item.citations) for item in bundle.brief.items)
+        quotes = sum(
+            len(item.citations) for item in (*bundle.brief.items, *bundle.brief.corrections)
+        )
         yield Check("Quotes", _quote_faults(bundle), f"all {quotes} are cut from their turns.")
+    if bundle.sources:
+        withheld = sum(source.withheld for source in bundle.sources)
+        left_out = f" The owner left out the text of {withheld}, which cannot be read here."
+        passed = "they hold every passage that a turn cites." + left_out * bool(withheld)
+        yield Check("Sources", _source_faults(bundle), passed)
     if bundle.rules:
         passed = f"rules {bundle.rules} give the same claims, rejections, counts and omissions."
         yield Check("Brief", _brief_faults(bundle, document), passed)
@@ -133,20 +137,32 @@ def _prompt_faults(document: Json) -> list[str]:
 def _quote_faults(bundle: Bundle) -> list[str]:
     cut = {(turn.id, each.id): quote(turn, each) for turn in bundle.turns for each in turn.passages}
     return [
-        f"brief.items[{index}] has a quote that is not passage {citation.passage_id} of its turn."
-        for index, item in enumerate(bundle.brief.items if bundle.brief else [])
+        f"brief.{name}[{index}] has a quote that is not passage {citation.passage_id} of its turn."
+        for name in ("items", "corrections", "rejected")
+        for index, item in enumerate(getattr(bundle.brief, name, []))
         for citation in item.citations
         if cut.get((citation.turn_id, citation.passage_id)) != citation.quote
     ]
 
 
+def _source_faults(bundle: Bundle) -> list[str]:
+    held = {passage.id for source in bundle.sources for passage in source.passages}
+    return [
+        f"turn {turn.id} cites {id_}, which is not among the sources."
+        for turn in bundle.turns
+        for id_ in dict.fromkeys([*turn.sources, *(s for p in turn.passages for s in p.sources)])
+        if id_ not in held
+    ][:MAX_NAMED_DIFFERENCES]
+
+
 def _brief_faults(bundle: Bundle, document: Json) -> list[str]:
     if broken := [turn.id for turn in bundle.turns if not _holds_together(turn)]:
         return [f"turn {id_} has a critique that does not fit its passages." for id_ in broken]
-    brief, verdicts = REPLAYS[bundle.rules](bundle.question, bundle.turns, bundle.calls)
+    replayed = REPLAYS[bundle.rules](bundle)
     # The brief is taken as it stands in the file, so a field that its rules never wrote is a fault.
     recorded = {"brief": document["brief"], **bundle.model_dump(include={"verdicts"})}
-    again = {"brief": serialised(brief), "verdicts": [each.model_dump() for each in verdicts]}
+    verdicts = [each.model_dump() for each in replayed.verdicts]
+    again = {"brief": serialised(replayed.brief), "verdicts": verdicts}
     paths = [path for name in again for path in _differences(name, recorded[name], again[name])]
     return [
         f"{path} is not what the turns and the raw output give."

@@ -4,7 +4,7 @@ from roundtable.accounts.caller import Caller
 from roundtable.chats.service import OwnedChat, require_length
 from roundtable.context.agendas import require_offered
 from roundtable.context.service import attached
-from roundtable.council.agenda import seat_models
+from roundtable.council.seating import seat_models
 from roundtable.errors import InvalidRequest
 from roundtable.presets.roster import Roster
 from roundtable.protocols.registry import PROTOCOLS
@@ -30,6 +30,8 @@ async def drafted(
         raise InvalidRequest(FieldError(field="protocol", message=message))
     lineup = roster.lineup(new, offered.default_seats)
     require_offered(lineup.models, offered)
+    # A chat gets its title with its first run, at the latest.
+    earlier = await owned.stores.runs.seats_of_chat(owned.chat.id) if owned.chat.title else []
     return Run(
         **new.model_dump(include={"question", "web_search", "pause", "origin", "protocol"}),
         id=new_id(),
@@ -39,7 +41,7 @@ async def drafted(
         template=lineup.template,
         attachments=await attached(owned, new.attachment_ids),
         prior_art=await _prior_art(caller, owned, new.prior_art_ids),
-        seats=seat_models(lineup.models, owned.chat.mode, lineup.roles),
+        seats=seat_models(lineup.models, owned.chat.mode, lineup.roles, earlier),
         created_at=now(),
     )
 

@@ -57,12 +57,18 @@ _WORDING = {
         "The organizer ran into its length limit, so the result may be incomplete.",
         r"Only the first \d+ of \d+ items were read\.",
     ),
+    "PAGE_FAILED": ("A page could not be read.",),
     "SEARCH_FAILED": ("A search failed.",),
     "SEARCH_UNAVAILABLE": ("Search was not available, so nobody searched.",),
     "SEAT_DID_NOT_ANSWER": (
         "A seat gave no answer of its own.",
         rf"{_SEAT} gave no answer of its own\.",
     ),
+    "SOURCES_SHORTENED": (
+        "Models had room for only part of the passages that the turns cite.",
+        r"The checker had room for only part of the passages that the seats cite\.",
+    ),
+    "STANDING_FAILED": ("The checker did not read who stands where.",),
     "TURNS_SHORTENED": (
         "The turns outgrew the window. Models read the longest with their middle cut.",
     ),

@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from roundtable.protocols.stages import fill_in
+from roundtable.provenance.rules_2.fields import BRIEF
 from roundtable.shares.notices import public_notices
 from roundtable.storage.columns import now
 from roundtable_schemas.chats import Chat
@@ -23,15 +24,6 @@ def _each(names: str, **nested: Any) -> dict[str, Any]:
 
 
 _RESULT = _each("id kind title url published content cut_off")
-_CITATIONS = _each("turn_id passage_id cited_as quote reanchored header sources")
-_CLAIMS = _each(
-    "section text support support_reason low_overlap evidence",
-    citations=_CITATIONS,
-    standing=_each("seat first last passage_ids"),
-    voices=dict.fromkeys(
-        ("alone", "after_debate", "challenged", "changed_mind"), _each("seat passage_ids")
-    ),
-)
 # Reasoning is left out because models think aloud about the context note, and prior art because
 # it comes from other chats.
 _PUBLIC = _fields(
@@ -55,20 +47,11 @@ _PUBLIC = _fields(
     sources=_each(
         "id kind title url published sha256 withheld", passages=_each("id locator text cells")
     ),
-    brief=_fields(
-        "rules standing_by",
-        items=_CLAIMS,
-        corrections=_CLAIMS,
-        tally=_fields("answers line", seats=_each("seat first last passage_ids moved_by")),
-        misreports=_each("seat passage_id quote conflicts_with reason"),
-        rejected=_each("text cites reason detail section conflicts_with", citations=_CITATIONS),
-        omitted=_each("seat passage_id target quote"),
-    ),
+    brief=BRIEF,
 )
 
 _FAILED_TURN = Failure(code="FAILED", message="This seat's call failed.", remedy="")
 _FAILED_RUN = Failure(code="FAILED", message="This run ended without a result.", remedy="")
-_FAILED_SEARCH = "The search failed."
 # These tell what a model did. Other codes tell of the operator's key, credit, plan or set-up.
 _PUBLIC_FAILURES = {
     "CONTENT_REFUSED",
@@ -136,7 +119,8 @@ def remove_operators_details(run: Run) -> None:
         turn.error = _FAILED_TURN if turn.status == "failed" else None
         turn.answered_by = _public_model(turn.answered_by, turn.model)
         for search in turn.searches:
-            search.error = _FAILED_SEARCH if search.status == "failed" else None
+            what = "search" if search.tool == "internet_search" else "tool"
+            search.error = f"The {what} failed." if search.status == "failed" else None
 
 
 def public_call(call: CallRecord) -> CallRecord:

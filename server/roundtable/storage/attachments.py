@@ -85,4 +85,4 @@ class AttachmentStore:
 
 def _file(attachment: Attachment, row: AttachmentRow) -> File:
     image = Image(row.image_type or "", row.image, attachment.tokens) if row.image else None
-    return File(attachment.id, attachment.name, row.text, image)
+    return File(attachment.id, attachment.name, row.text, image, attachment.sha256)

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Text, bindparam, cast
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import case, col, func, or_, select, update
@@ -29,7 +30,7 @@ from roundtable.storage.tables import (
 )
 from roundtable.storage.titles import title_for
 from roundtable_schemas import events
-from roundtable_schemas.runs import ACTIVE_STATUSES, Run
+from roundtable_schemas.runs import ACTIVE_STATUSES, Run, Seat
 
 _DATA = cast(EventRow.data, Text)
 """SQLite lets a damaged row hold bytes."""
@@ -119,6 +120,17 @@ class RunStore:
             elif log := await self.get(row.id):
                 runs.append(log.run)
         return runs
+
+    async def seats_of_chat(self, chat_id: str) -> list[list[Seat]]:
+        """Of each run, oldest first, but for those whose row is damaged."""
+        query = select(RunRow.seats).filter_by(chat_id=chat_id).order_by(col(RunRow.number))
+        async with self._database.read() as session:
+            rows = (await session.exec(query)).all()
+        seats = []
+        for row in rows:
+            with suppress(ValidationError):
+                seats.append(SEATS.validate_json(row))
+        return seats
 
     async def number(self, run_id: str) -> int | None:
         async with self._database.read() as session:

@@ -1,11 +1,13 @@
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from roundtable.settings import Settings
+from roundtable.tools.calculator import Calculator
+from roundtable.tools.pages import PageReader
 from roundtable.tools.search import WebSearch
 from roundtable.tools.tool import Tool
 
-TOOLS = [WebSearch]
+TOOLS: list[Callable[[Settings], Tool]] = [WebSearch, PageReader, Calculator]
 
 
 @asynccontextmanager

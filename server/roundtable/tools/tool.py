@@ -8,11 +8,15 @@ from typing import Any
 
 from roundtable.calls import ToolSpec
 from roundtable_schemas.runs import Notice, Run
-from roundtable_schemas.turns import Source
+from roundtable_schemas.turns import ToolResult
 
 
 class ToolFailed(Exception):
     """People and models read the message, so it must not quote a service or a key."""
+
+
+class BadArguments(Exception):
+    """The seat's mistake, and no failure of the tool. The message tells it what to send."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,12 @@ class Tool(ABC):
     max_query_chars = 2_000
     ignores_case = False
     """Whether two queries that differ only in case have the same results."""
+    is_chosen = True
+    """Whether the person turns it on. If not, nobody is told of a seat that cannot use it."""
+    address_argument: str | None = None
+    """The argument that must be an address which a search or the person supplied."""
+    fills_the_room = False
+    """Whether its result may take what is free of the window, and not only a tool's allowance."""
     unavailable: Notice | None = None
     """Why this server cannot run it, if so."""
 
@@ -42,8 +52,8 @@ class Tool(ABC):
     def is_wanted_by(self, run: Run) -> bool: ...
 
     @abstractmethod
-    async def run(self, arguments: dict[str, Any]) -> Sequence[Source]:
-        """Raises `ToolFailed`."""
+    async def run(self, arguments: dict[str, Any]) -> Sequence[ToolResult]:
+        """Raises `ToolFailed` or `BadArguments`."""
 
     def query(self, arguments: dict[str, Any]) -> str:
         """The arguments as the thread shows them, or empty if they are malformed."""

@@ -1,0 +1,51 @@
+"""One source, cut into passages."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from roundtable.provenance.source_text import Piece, cut_lines, cut_page
+from roundtable_schemas.sources import CitedSource, SourcePassage
+from roundtable_schemas.turns import ToolResult
+
+
+@dataclass
+class Source:
+    about: CitedSource
+    """With the passages that earlier runs cited, where the text itself is no longer at hand."""
+    pieces: Sequence[Piece] = ()
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        """By the passage's number."""
+        cited = {int(each.id.partition(".")[2]): each.text for each in self.about.passages}
+        return cited | {number: piece.text for number, piece in self._numbered.items()}
+
+    def cited(self, numbers: Iterable[int]) -> CitedSource:
+        return self.about.model_copy(update={"passages": [*map(self._passage, sorted(numbers))]})
+
+    @cached_property
+    def _numbered(self) -> dict[int, Piece]:
+        return {piece.number: piece for piece in self.pieces if piece.number}
+
+    def _passage(self, number: int) -> SourcePassage:
+        id_ = f"{self.about.id}.{number}"
+        if (piece := self._numbered.get(number)) is None:
+            return next(each for each in self.about.passages if each.id == id_)
+        text = f"{piece.header}\n{piece.text}" if piece.header else piece.text
+        return SourcePassage(id=id_, locator=piece.locator, text=text, cells=piece.cells())
+
+
+def source_of(result: ToolResult) -> Source:
+    about = CitedSource(
+        **result.model_dump(include={"id", "kind", "title", "published"}),
+        url=result.url or None,
+        sha256=sha256(result.content),
+        passages=[],
+    )
+    return Source(about, (cut_page if result.kind == "web" else cut_lines)(result.content))
+
+
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,193 @@
+"""Cuts a source's text into passages, each with a locator.
+
+Documents can be a thousand times as long as a turn and are often no Markdown, so this goes by lines
+and uses no parser. Nothing is left out: what cannot be cited is kept as a piece with no number.
+"""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import PurePosixPath
+
+from roundtable.provenance.sentences import split_sentences
+
+JOINED_UP_TO_CHARS = 300
+"""Sentences share a passage up to this length, since each ID costs tokens in every prompt."""
+MAX_PROSE_CHARS = 1_000
+MAX_LINE_CHARS = 5_000
+"""A table or code with a longer row or line is cut as prose is."""
+MAX_LOCATOR_CHARS = 80
+
+_PROSE = ("", ".md", ".markdown", ".txt", ".text", ".rst", ".pdf", ".docx", ".eml", ".tex")
+_TABLES = (".csv", ".tsv")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_HEADING = re.compile(r" {0,3}#{1,6} +(\S.*)")
+_BOLD_LINE = re.compile(r"\*\*([^*.!?。]{1,80})\*\*:?")
+_LIST_ITEM = re.compile(r"\s{0,20}(?:[-*+•◦▪]|§? ?\(?\d{1,3}(?:\.\d{1,3}){0,4}[.)])\s")
+_TABLE_RULE = re.compile(r"[ |:]*-[ |:-]*")
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    text: str
+    number: int | None = None
+    """None for a heading, a table's header or the mark of a page."""
+    locator: str = ""
+    header: str = ""
+    """For a table's row."""
+    delimiter: str = "|"
+
+    def cells(self) -> list[tuple[str, str]]:
+        if not self.header:
+            return []
+        return [*zip_longest(self._split(self.header), self._split(self.text), fillvalue="")]
+
+    def _split(self, row: str) -> list[str]:
+        if self.delimiter == "|":
+            return [each.strip() for each in _CELL_EDGE.split(row.strip().strip("|"))]
+        return next(csv.reader([row], delimiter=self.delimiter))
+
+
+def cut_file(name: str, text: str) -> list[Piece]:
+    lines, suffix = _LINE_END.split(text), PurePosixPath(name).suffix.lower()
+    is_paged = lines[0] == "[Page 1]"
+    if suffix in _PROSE or is_paged or max(map(len, lines)) > MAX_LINE_CHARS:
+        return _Prose(by_line=True, is_paged=is_paged).cut(lines)
+    return (suffix in _TABLES and _rows(lines)) or _lines(lines)
+
+
+def cut_page(text: str) -> list[Piece]:
+    """Its lines are not those of the page, so they are no locators."""
+    return _Prose(by_line=False, is_paged=False).cut(_LINE_END.split(text))
+
+
+def cut_lines(text: str) -> list[Piece]:
+    return _lines(_LINE_END.split(text))
+
+
+def _lines(lines: list[str]) -> list[Piece]:
+    return [Piece(line, n, f"line {n}") for n, line in enumerate(lines, 1) if line.strip()]
+
+
+def _rows(lines: list[str]) -> list[Piece]:
+    """Rows are numbered as a spreadsheet does. Empty if the text does not read as a table."""
+    if re.fullmatch(r"sep=.", lines[0]):
+        lines = lines[1:] or lines
+    delimiter = max(",;\t", key=next(filter(str.strip, lines), "").count)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter)
+    pieces: list[Piece] = []
+    reached = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            text, reached = "\n".join(lines[reached : reader.line_num]), reader.line_num
+            if len(text) > MAX_LINE_CHARS:
+                return []
+            if pieces and any(cells):
+                pieces.append(Piece(text, number, f"row {number}", pieces[0].text, delimiter))
+            elif any(cells):
+                pieces.append(Piece(text))
+    except csv.Error:
+        return []
+    return pieces if len(pieces) > 1 else []
+
+
+@dataclass
+class _Prose:
+    by_line: bool
+    is_paged: bool
+    _pieces: list[Piece] = field(default_factory=list)
+    _paragraph: list[str] = field(default_factory=list)
+    _count: int = 0
+    _first_line: int = 1
+    _page: int = 0
+    _heading: str = ""
+    _header: str = ""
+    _in_code: bool = False
+
+    def cut(self, lines: list[str]) -> list[Piece]:
+        for number, (line, following) in enumerate(zip_longest(lines, lines[1:], fillvalue=""), 1):
+            self._read(number, line, following)
+        self._end_paragraph()
+        # A text of nothing but headings must still be quotable.
+        return (
+            self._pieces
+            if self._count
+            else [Piece(each.text, n) for n, each in enumerate(self._pieces, 1)]
+        )
+
+    def _read(self, number: int, line: str, following: str) -> None:
+        self._in_code ^= line.lstrip().startswith("```")
+        self._header = self._header if "|" in line and len(line) <= MAX_LINE_CHARS else ""
+        if self.is_paged and line == f"[Page {self._page + 1}]":
+            self._keep(line)
+            self._page += 1
+        elif not line.strip():
+            self._end_paragraph()
+        elif self._in_code:
+            self._go_on(number, line)
+        elif self._header:
+            self._first_line = number
+            if not _TABLE_RULE.fullmatch(line):
+                self._add(line, self._header)
+        elif heading := len(line) <= JOINED_UP_TO_CHARS and (
+            _HEADING.match(line) or _BOLD_LINE.fullmatch(line)
+        ):
+            self._keep(line)
+            self._heading = heading[1].strip("#* ")[:MAX_LOCATOR_CHARS]
+        elif _begins_a_table(line, following):
+            self._keep(line)
+            self._header = line
+        else:
+            if _LIST_ITEM.match(line):
+                self._end_paragraph()
+            self._go_on(number, line)
+
+    def _keep(self, line: str) -> None:
+        self._end_paragraph()
+        self._pieces.append(Piece(line))
+
+    def _go_on(self, number: int, line: str) -> None:
+        self._first_line = self._first_line if self._paragraph else number
+        self._paragraph.append(line)
+
+    def _end_paragraph(self) -> None:
+        text, self._paragraph = "\n".join(self._paragraph), []
+        reached = 0
+        for start, end in _passages(text):
+            passage = text[start:end].strip("\n") if start == 0 else text[start:end].lstrip()
+            begins = end - len(passage)
+            self._first_line += text.count("\n", reached, begins)
+            reached = begins
+            if passage.strip():
+                self._add(passage.rstrip())
+
+    def _add(self, text: str, header: str = "") -> None:
+        self._count += 1
+        line = f"line {self._first_line}" if self.by_line else ""
+        locator = f"page {self._page}" if self._page else self._heading or line
+        self._pieces.append(Piece(text, self._count, locator, header))
+
+
+def _begins_a_table(line: str, following: str) -> bool:
+    is_short = max(len(line), len(following)) <= MAX_LINE_CHARS
+    return is_short and "|" in line and "|" in following and bool(_TABLE_RULE.fullmatch(following))
+
+
+def _passages(text: str) -> Iterator[tuple[int, int]]:
+    start = end = 0
+    sentences = split_sentences(text, 0, len(text)) if len(text) > JOINED_UP_TO_CHARS else []
+    for _, stop in sentences:
+        if stop - start > JOINED_UP_TO_CHARS and end > start:
+            yield start, end
+            start = end
+        while stop - start > MAX_PROSE_CHARS:
+            half, limit = start + MAX_PROSE_CHARS // 2, start + MAX_PROSE_CHARS
+            gaps = (text.rfind(gap, half, limit) for gap in "\n ")
+            end = next((at for at in gaps if at > 0), limit)
+            yield start, end
+            start = end
+        end = stop
+    yield start, len(text)
