@@ -14,6 +14,7 @@ import json
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -40,12 +41,14 @@ from roundtable.exports.writers import docx, md, txt
 from roundtable.gateway.reading import MAX_REPLY_CHARS
 from roundtable.protocols.steps import Step
 from roundtable.provenance.assembly import Output, validated
+from roundtable.provenance.json_stream import StreamedObject
 from roundtable.provenance.passages import split_passages
-from roundtable.provenance.rules_1.figures import figures_in
-from roundtable.provenance.rules_1.json_scan import final_object
+from roundtable.provenance.rules_2.figures import Figures, stated_in
+from roundtable.provenance.rules_2.replies import final_object
 from roundtable.storage.titles import title_for
 from roundtable.thinking import split_thinking
 from roundtable.tokens import Tokenizer
+from roundtable.tools import arithmetic
 from roundtable.worker.job import DELTA_SECONDS
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.models import Model
@@ -64,6 +67,22 @@ UNITS = [
     *("*a ", "**a", "[a](", "![", "[a]: ", "> ", "- a\n", "--\n", "# a\n", "a|b\n-|-\n", "a\n\n"),
     *("\\(", "\\[", "\\[\n", "$$\n", "1,", "1. ", "A. ", "。」**と**", "\u0315\u0300", "one "),
     *("I am a ", "and I am ", "Claude_", "*Claude", "<turn ", "</think> ", "[T1.1", '{"a":'),
+    *(
+        "1 ",
+        "$1-",
+        "1 May ",
+        "1.1.",
+        "1万",
+        "一",
+        "ein",
+        "a ",
+        "S1.",
+        "C:\\t",
+        "a\\t",
+        '{"',
+        '"a",',
+    ),
+    *("9^", "1.1^.7*", "x*"),
     *(
         "www.(",
         "://",
@@ -135,6 +154,20 @@ def _export(text: str) -> Work:
     return write
 
 
+def _read_json(text: str) -> None:
+    for opening in ("", '{"items": [', '{"items": ["'):
+        final_object(opening + text, ["items"], cut_off=True)
+    StreamedObject(["items"]).read('{"items": ["' + text)
+
+
+def _calculate(text: str) -> None:
+    """The whole text, which is refused, and then the largest call that can be made of it."""
+    longest = text[3 : arithmetic.MAX_EXPRESSION_CHARS - 2] + "1"
+    for formula in (text, longest):
+        with suppress(arithmetic.BadExpression):
+            arithmetic.work_out(["x = 1 + 1/7^99", *[formula] * (arithmetic.MAX_EXPRESSIONS - 1)])
+
+
 def _of(function: Callable[[str], object]) -> Callable[[str], Work]:
     return lambda text: lambda: function(text)
 
@@ -150,8 +183,10 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "titles": _of(title_for),
     "token counts": _of(lambda text: Tokenizer().count(text)),
     "passages": _of(lambda text: split_passages("T1", text)),
-    "figures": _of(figures_in),
-    "JSON": _of(lambda text: final_object('{"items": ' + text, ["items"], cut_off=True)),
+    "figures": _of(Figures),
+    "claimed figures": _of(stated_in),
+    "JSON": _of(_read_json),
+    "arithmetic": _of(_calculate),
     "critique previews": _preview,
     "prompts": _prompt,
     "validation": _brief,

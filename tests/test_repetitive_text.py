@@ -8,6 +8,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -21,8 +22,11 @@ from roundtable.exports.prose import read_prose
 from roundtable.exports.writers import txt
 from roundtable.normal_forms import normalised
 from roundtable.provenance.passages import split_passages
+from roundtable.provenance.rules_2.figures import Figures, stated_in
+from roundtable.provenance.rules_2.replies import final_object
 from roundtable.scanning import STEP_CHARS, matches, replaced
 from roundtable.thinking import split_thinking
+from roundtable.tools.arithmetic import BadExpression, work_out
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.models import Model
 from tests.support.transcripts import turn
@@ -89,6 +93,33 @@ def test_a_critique_is_read_whole_and_previewed_as_prose(text):
 
     assert all(each.startswith("- **Challenges T1.1:** No.") for each in previews)
     assert reader.read(reply, cut_off=False).critique.points[0].text == point["text"]
+
+
+@quick
+@given(texts, texts)
+def test_a_reply_that_is_cut_off_in_any_run_keeps_its_whole_entries(whole, unfinished):
+    reply = json.dumps({"items": [{"text": whole}, {"text": unfinished}]})[:-4]
+
+    assert final_object(reply, ["items"], cut_off=True) == {"items": [{"text": whole}]}
+
+
+@settings(max_examples=20)
+@given(texts, texts)
+def test_a_figure_keeps_its_meaning_between_any_runs(before, after):
+    known = Figures(f"{before}\nIt costs $40 from 2 May 2029.\n{after}")
+
+    stated = stated_in("It is $40 or 40% from 2.5.2029.")
+
+    assert [figure.spelling for figure in stated if figure not in known] == ["40%"]
+
+
+@quick
+@given(texts)
+def test_a_run_is_no_formula_and_its_refusal_is_short(text):
+    with pytest.raises(BadExpression) as refusal:
+        work_out([f"{text} +"])
+
+    assert len(str(refusal.value)) < 500
 
 
 @quick

@@ -187,6 +187,9 @@ SAME_MEANINGS = r"""
     In 2024 USD 40 million went → 2024 results; $40M
     40 € 6 Monate lang → €40; 6 months
     In 2023 and 40% since → the 2023 results
+    in 2018–19 → 2019; the 2018–19 academic year
+    R$ 12 mi → BRL 12 million
+    40 주요 항목 → 40 items
     2024年 → the 2024 results
     6 miesięcy, 40 zł → 6 months; PLN 40
     5 km → 5 kilometres; 5 킬로미터
@@ -316,6 +319,8 @@ COUNTING_ARTICLES = """
     一个方案，一年 → 1个方案; 1 year
     एक से दो → 1–2
     once meses → 11
+    Es sind elf. → 11
+    dos empleados → 2
     It came first → 1st
     a million rows → 1M rows
     between one hundred and two hundred → 100–200

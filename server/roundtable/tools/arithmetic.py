@@ -29,7 +29,7 @@ _NUMBER = re.compile(r"(?:\d+(?:_\d+)*(?:\.\d+(?:_\d+)*)?|\.\d+)(?:[eE]([-+]?\d+
 _SIGN = re.compile(r"\*\*|[-+*/^×÷−·%(),=]")
 _SAME_AS = {"**": "^", "×": "*", "·": "*", "÷": "/", "−": "-"}
 _WIDE_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("٪٫–", "%.-")
-_THOUSANDS = re.compile(r"(?<![\w.])\d{1,3},\d{3}(?!\d)")
+_GROUPED = re.compile(r"(?<![\w.])\d{1,3}(?:,\d{3}(?!\d)|(?:\.\d{3})+,\d\d)")
 _COMMA_IN_A_NUMBER = (
     "a comma between digits may group thousands, mark decimals or part two values. "
     "Write 1200 or 1.2 for one number, and put a space after the comma between two: max(1, 200)"
@@ -98,7 +98,7 @@ def _line(expression: str, names: dict[str, Quantity]) -> str:
             f"it is longer than {MAX_EXPRESSION_CHARS} characters. Split it into named steps"
         )
     text = unicodedata.normalize("NFC", expression).translate(_WIDE_FORMS)
-    if _THOUSANDS.search(text):
+    if _GROUPED.search(text):
         raise Refused(_COMMA_IN_A_NUMBER)
     tokens, name = list(_tokens(text)), None
     if len(tokens) > 1 and tokens[0].kind == "name" and tokens[1].sign == "=":

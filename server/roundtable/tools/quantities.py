@@ -25,7 +25,7 @@ _OUT_OF_RANGE = (
 
 
 class Refused(Exception):
-    """Why a formula has no result, and what to send. It reads on after "… cannot be worked out:"."""
+    """Why a formula has no result, and what to send, as the second half of a sentence."""
 
 
 @dataclass(frozen=True)

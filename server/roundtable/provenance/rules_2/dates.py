@@ -29,9 +29,9 @@ class WrittenDate:
 _MONTH_NAMES = """
 january jan januar jänner janvier janv enero ene gennaio gen janeiro januari январ* янв يناير
 كانون_الثاني جنوری जनवरी,
-february feb februar février févr febrero febbraio fevereiro fev februari феврал* фев فبراير شباط
+february feb februar février févr febrero febbraio fevereiro fev februari феврал* фев/р فبراير شباط
 فروری फरवरी,
-march mar märz mär mars marzo março maart mrt март/а/е مارس آذار مارچ मार्च,
+march mar märz mär mars marzo março maart mrt мар март/а/е مارس آذار مارچ मार्च,
 april apr avril avr abril abr aprile апрел* апр أبريل نيسان اپریل अप्रैल,
 may mai mayo maggio mag maio mei май мая мае مايو أيار مئی मई,
 june jun juni juin junio giugno giu junho июн* يونيو حزيران جون जून,
@@ -41,7 +41,7 @@ september sep sept septembre septiembre setiembre settembre set setembro сен�
 أيلول ستمبر सितंबर सितम्बर,
 october oct oktober okt octobre octubre ottobre ott outubro out октябр* окт أكتوبر تشرين_الأول
 अक्टूबर अक्तूबर,
-november nov novembre noviembre novembro ноябр* ноя نوفمبر تشرين_الثاني نومبر नवंबर नवम्बर,
+november nov novembre noviembre novembro ноябр* ноя/б نوفمبر تشرين_الثاني نومبر नवंबर नवम्बर,
 december dec dezember dez décembre diciembre dic dicembre dezembro декабр* дек ديسمبر كانون_الأول
 دسمبر दिसंबर दिसम्बर
 """

@@ -29,7 +29,7 @@ _COMMAND = re.compile(
 )
 # Each of these may also be a line break or a tab, and then a short word.
 _SHORT_COMMAND = re.compile(
-    r'(?:(?<=[^ ] )|(?<=["$(=^_+]))\\(?:to|top|tan|text|ne|neg|nu)(?![^\W\d_]|[.:\'’-])'
+    r'(?:(?<=[^ ] )|(?<=["$(=^_+]))\\(?:to|top|tan|text|ne(?!\))|neg|nu)(?![^\W\d_]|[.:\'’-])'
     r"|\\(?:to|top|tan|nu)(?=[$^}]|\\[a-mo-qsu-z)])|(?<=\w)\\(?:to|ne)(?= ?\w{1,3}\$)"
 )
 

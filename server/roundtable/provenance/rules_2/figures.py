@@ -103,7 +103,7 @@ class Figures:
         )
 
     def _add(self, text: PlainText, mention: Mention) -> None:
-        if mention.doubt and not (mention.doubt == "other meaning" and is_unit(mention.kinds)):
+        if _is_doubtful(text, mention):
             # "A team" says nothing of how many engineers there are.
             english = text.lower[mention.start : mention.end] in ("a", "an")
             signs = _next_to(text, mention) | (mention.kinds - COUNT if english else mention.kinds)
@@ -145,6 +145,15 @@ def _figure(text: PlainText, mention: Mention) -> Figure:
     )
     values = frozenset(mention.values)
     return Figure(spelling, values, mention.kinds, _next_to(text, mention), parts=parts)
+
+
+def _is_doubtful(text: PlainText, mention: Mention) -> bool:
+    """Whether a word that is not always a number shows too little sign of being one here."""
+    if mention.doubt == "other meaning":
+        return not mention.kinds and bool(word_after(text, mention))
+    if mention.doubt == "common word":
+        return not is_unit(mention.kinds)
+    return mention.doubt == "article"
 
 
 def _next_to(text: PlainText, mention: Mention) -> frozenset[str]:

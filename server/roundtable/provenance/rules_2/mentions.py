@@ -16,7 +16,7 @@ from roundtable.provenance.rules_2.lexicon import LETTER, UNSPACED, Lexicon
 from roundtable.provenance.rules_2.number_lists import SCALES, SHORT_SCALES
 from roundtable.provenance.rules_2.number_words import Doubt, Spelt, combined, spelt_out
 from roundtable.provenance.rules_2.plain_text import PlainText, folded
-from roundtable.provenance.rules_2.units import BARE, Kinds, is_in, is_unit
+from roundtable.provenance.rules_2.units import BARE, COUNT, YEAR, Kinds, is_in, is_unit
 
 MAX_DIGITS = 28
 """A longer number is compared by its spelling."""
@@ -50,6 +50,8 @@ _NUMBER = re.compile(
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2})*(?:,\d{3})+(?:\.\d+)?")
 _GROUPED_WITH_DOTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
 _CALENDAR_YEAR = re.compile(r"1[5-9]\d\d|2[01]\d\d")
+_SHORT_YEAR = re.compile(r"\d\d")
+_OF_A_YEAR = (BARE, COUNT, YEAR)
 _ORDINAL = re.compile(
     rf"(?:st|nd|rd|th|er|re|eme|de|ste|e|\.?[oa]|-(?:й|я|е|го|м|му|ом|ый|ой))(?!{LETTER})"
     r"|\.(?= (?:jahr|monat|woche|tag)\b)"
@@ -60,7 +62,7 @@ _BEFORE_A_SCALE = re.compile(r"[多余]? ?-?")
 _ABBREVIATED = re.compile(r"(?<=mio|mrd|tsd|mln|mld|тыс|млн|лрд)\.")
 _NO_SCALE = re.compile(r"t|mm|Mm|[Cc]ents?|cento|십|十")
 # "5m" may be metres, "300 K" kelvin and "5千瓦" kilowatts. "$5m", "5k" and "7B" always scale.
-_MAY_BE_A_UNIT = re.compile(r" ?m| [KBT]| ?(?:MD|[Cc][Rr]|mills?|lacs?)|兆|조")
+_MAY_BE_A_UNIT = re.compile(r" ?(?:m|mi|bi)| [KBT]| ?(?:MD|[Cc][Rr]|mills?|lacs?)|兆|조")
 _OF_A_UNIT = re.compile("(?<=[千百])[米瓦克卡赫帕伏字]")
 _MIXED = re.compile(
     r"(?:\d{1,4}[十百千万萬亿億兆십백천만억조]{1,2}(?:(?<=[가-힣]) (?=\d{1,4}[백천만억원]))?){1,6}"
@@ -76,7 +78,7 @@ _TO = re.compile(
     )
 )
 _AND = re.compile(
-    folded(r" ?[或和、] ?| (?:and|or|und|oder|et|ou|y|o|e|en|of|и|или|أو|یا|या) | و ?| ?")
+    folded(r" ?[或和、] ?| (?:and|or|und|oder|et|ou|y|o|e|en|of|и|или|أو|یا|या) | و ?")
 )
 
 
@@ -201,7 +203,7 @@ def _without_prepositions(text: str, mentions: list[Mention]) -> list[Mention]:
 def _read_kinds(text: PlainText, mention: Mention) -> None:
     sign, start = units.sign_before(text.lower, mention.start)
     after, end = units.kinds_after(text.cased, text.lower, mention.end, scaled=mention.scale > 1)
-    if after == units.YEAR and _CALENDAR_YEAR.fullmatch(mention.digits):
+    if after == YEAR and _CALENDAR_YEAR.fullmatch(mention.digits):
         after = BARE
     if is_unit(after):
         mention.unit_to = end
@@ -231,10 +233,10 @@ def _part_shared_sign(text: str, left: Mention, right: Mention) -> None:
 def _cover_range(text: str, low: Mention, high: Mention) -> None:
     """Gives each end of a range the sign, the scale and the unit that stand at the other."""
     between = (low.end, high.signed_from or high.start)
-    to = _TO.fullmatch(text, *between)
-    # 两三个月 and "two, three weeks" are ranges too, but "2024 40%" is none.
-    joint = _AND.fullmatch(text, *between)
-    if not (to or (joint and (joint[0].strip() or not (low.digits or high.digits)))):
+    to = bool(_TO.fullmatch(text, *between))
+    # 两三个月 is a range too, but "20 40%" is none.
+    side_by_side = not (low.digits or high.digits) and text[low.end : high.start] in ("", " ")
+    if not (to or side_by_side or _AND.fullmatch(text, *between)):
         return
     lows, highs = ([v for v in each.values if isinstance(v, Decimal)] for each in (low, high))
     if not lows or not highs:
@@ -243,21 +245,29 @@ def _cover_range(text: str, low: Mention, high: Mention) -> None:
     if low.scale == 1 and min(lows) * high.scale <= max(highs):
         lows += [value * high.scale for value in lows]
         low.values.update(lows)
-    years = [bool(_CALENDAR_YEAR.fullmatch(each.digits)) for each in (low, high)]
-    ratio_fits = max(highs) <= max(lows) * (100 if to else 10) and min(lows) <= max(highs) * 100
-    if (
-        years[0] != years[1]
-        or not (ratio_fits or not max(lows))
-        or not (to or min(lows) < max(highs))
-    ):
-        return
-    if low.signed_from is not None:
-        if not is_unit(high.kinds):
-            high.kinds |= low.kinds
-    elif high.signed_from is None:
+    from_a_year, to_a_year = (bool(_CALENDAR_YEAR.fullmatch(each.digits)) for each in (low, high))
+    if to and from_a_year and _SHORT_YEAR.fullmatch(high.digits) and high.kinds in _OF_A_YEAR:
+        # In "2018–19", the 19 may be 2019.
+        high.values.add(Decimal(low.digits[:2] + high.digits))
+        high.kinds, high.unit_to = BARE, None
+    # "In 2023 and 40% since" and "SOC 1 and 90 days" are no ranges.
+    ends = max(lows), max(highs)
+    near = max(ends) <= (min(ends) or max(ends)) * (100 if to else 10)
+    if from_a_year == to_a_year and near and (to or min(lows) < max(highs)):
+        _share_kinds(low, high)
+        _settle_doubts(low, high, to=to)
+
+
+def _share_kinds(low: Mention, high: Mention) -> None:
+    # What stands before the low end goes forwards, as in "$10–15" and "years 2 and 3".
+    if (low.signed_from is not None or is_in("time", low.kinds)) and not is_unit(high.kinds):
+        high.kinds |= low.kinds
+    elif low.signed_from is None and high.signed_from is None:
         low.kinds |= high.kinds
-        if not is_unit(high.kinds) and is_in("time", low.kinds):
-            high.kinds |= low.kinds
+
+
+def _settle_doubts(low: Mention, high: Mention, *, to: bool) -> None:
+    """In "ein bis zwei" and "dos a tres", each word shows that the other is a number."""
     if not high.doubt or is_unit(high.kinds) or (to and low.doubt != high.doubt):
         low.doubt = None
     if not low.doubt and high.doubt != "article":

@@ -88,11 +88,13 @@ _ARABIC = _counted(
     ست/ة, سبع/ة, ثمان/ي/ية, تسع/ة, عشر/ة, عشرون عشرين, ثلاثون ثلاثين, أربعون أربعين, خمسون خمسين,
     ستون ستين, سبعون سبعين, ثمانون ثمانين, تسعون تسعين, مئتان مئتين مائتان مائتين مئتا مائتا مئتي,
     ثلاثمئة ثلاثمائة, أربعمئة أربعمائة, خمسمئة خمسمائة, ستمئة ستمائة, سبعمئة سبعمائة,
-    ثمانمئة ثمانمائة, تسعمئة تسعمائة, ألفان ألفين ألفي, مليونان مليونين مليوني""",
+    ثمانمئة ثمانمائة, تسعمئة تسعمائة, ألفان ألفين ألفي,
+    مليونان مليونين مليوني,
+    ملياران مليارين ملياري""",
     range(11),
     _TENS,
     _HUNDREDS[1:],
-    (2_000, 2_000_000),
+    (2 * 10**3, 2 * 10**6, 2 * 10**9),
 )
 _HINDI = _counted(
     """शून्य, एक, दो, तीन, चार, पाँच, छह छः छे, सात, आठ, नौ, दस, ग्यारह, बारह, तेरह, चौदह, पंद्रह पन्द्रह,
@@ -163,9 +165,8 @@ SCALES = {
     10**3: "thousand/s tausend duizend mille mila mil тысяч* 千 천 ألف/ا آلاف ہزار हज़ार",
     10**4: "万 萬 만",
     10**5: "lakh/s lac/s لاکھ लाख",
-    10
-    ** 6: "million/s/en millón/es milione milioni milhão milhões miljoen/en миллион* مليون/ا ملايين "
-    "ملین मिलियन",
+    10**6: "million/s/en millón/es milione milioni milhão milhões miljoen/en миллион* مليون/ا "
+    "ملايين ملین मिलियन",
     10**7: "crore/s کروڑ करोड़",
     10**8: "亿 億 억",
     10**9: "billion/s milliard/s/e/en miliardo miliardi millardo/s bilhão bilhões miljard/en "
@@ -174,19 +175,22 @@ SCALES = {
 }
 SHORT_SCALES = {
     10**3: "k tsd тыс",
-    10**6: "m mm mn mln mio mill млн",
+    10**6: "m mi mm mn mln mio mill млн",
     10**7: "cr",
-    10**9: "b bn bln md mds mrd mld млрд",
+    10**9: "b bi bn bln md mds mrd mld млрд",
     10**12: "t tn трлн",
 }
 """These follow only digits."""
 
 ARTICLES = "a an ein/e/en/em/er/es een un/e/o/a um/a 一 한 일 एक ایک أحد إحدى"
+COMMON_WORDS = "due once seize null nul 이 사 오 네"
+"""Number words that far more often mean something else, in the same language or another."""
 OTHER_MEANINGS = """
-due once sei seize dos neuf sept cent/s cento mil mila otto elf null nul
-十 百 千 万 萬 亿 億 兆 零 이 삼 사 오 육 칠 팔 구 십 백 천 만 억 조 두 세 네 열 쉰 نو سو اسی بہتر ستر ارب अरब
+sei dos neuf sept cent/s cento mil mila otto elf
+十 百 千 万 萬 亿 億 兆 零 삼 육 칠 팔 구 십 백 천 만 억 조 두 세 열 쉰
+نو سو اسی بہتر ستر ارب अरब
 """
-"""Number words that are also common words, in the same language or another."""
+"""Number words that at times mean something else."""
 NO_NUMBERS = "per_cent pour_cent por_ciento por_cien por_cento per_cento 百分之 百分点 百分比"
 NEVER_ALONE = "thousands millions billions trillions cents"
 DUALS = "يومين يومان أسبوعين أسبوعان شهرين شهران سنتين سنتان عامين عامان ساعتين ساعتان دقيقتين"

@@ -15,7 +15,7 @@ from roundtable.provenance.rules_2.units import is_in, unit_at
 MAX_WORDS = 24
 """In one number. A longer run of number words is read as several."""
 
-Doubt = Literal["article", "other meaning"]
+Doubt = Literal["article", "common word", "other meaning"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ _ENTRIES: list[tuple[_Word, str]] = [
 _WORDS = Lexicon(_ENTRIES)
 _DOUBTS: dict[str, Doubt] = {
     **dict.fromkeys(forms(lists.OTHER_MEANINGS), "other meaning"),
+    **dict.fromkeys(forms(lists.COMMON_WORDS), "common word"),
     **dict.fromkeys(forms(lists.ARTICLES), "article"),
 }
 _DUALS = Lexicon([(True, lists.DUALS)])
@@ -65,7 +66,9 @@ _FIRST_CHARACTERS = "".join(
 )
 _CANDIDATE = re.compile(rf"(?<!{LETTER}){LETTER}{{1,80}}|[{_FIRST_CHARACTERS}]")
 _HANGUL = re.compile("[가-힣]")
-_JOINT = re.compile(r"[ -]?|[ -](?:and|und|en|et|y|e|و)[ -]")
+_JOINT = re.compile(
+    r"[ -]?|[ -](?:and|und|en|et|y|e|و)[ -]|(?:(?<=sand|lion|hoes|lhao)|(?<=mil)), "
+)
 _DIGIT_BY_DIGIT = re.compile("[零〇一二三四五六七八九]{3,9}")
 _POINT = re.compile(r"[点點]| (?:point|komma|virgule|coma|virgola|virgula) ")
 

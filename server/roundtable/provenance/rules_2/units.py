@@ -42,16 +42,16 @@ _CURRENCY_WORDS = {
     "HKD 元": "港元 港币",
     "EUR": "euro/s евро 欧元 歐元 ユーロ 유로 يورو यूरो",
     "GBP EGP": "sterling sterlin/a/e 英镑 英鎊 جنيه*",
-    "CHF": "franc/s franken franchi francos франк* 法郎 フラン",
-    "JPY": "yen/s/es иен* йен* 円 日元 日圓 엔 ين येन",
+    "CHF": "franc/s frank/en franchi francos франк* 法郎 フラン",
+    "JPY": "yen/s/es iene/s иен* йен* 円 日元 日圓 엔 ين येन",
     "CNY": "yuan/s/es renminbi юан* 人民元 위안 يوان युआन",
     # The dollars of Taiwan and Hong Kong are 元 too, but a plain $ is not.
     "CNY 元": "元 块钱",
-    "KRW": "вон/а 원 韩元 ウォン وون",
-    "INR PKR": "rupee/s rupie/n roupie/s rupia/s рупи* 卢比 ルピー 루피 روبية روپے روپیہ روپوں "
-    "रुपये रुपए रुपया रुपयों रु",
+    "KRW": "wons вон/а 원 韩元 ウォン وون",
+    "INR PKR": "rupee/s rupie/n roupie/s roepie/s rupia/s рупи* 卢比 ルピー 루피 "
+    "روبية روپے روپیہ روپوں रुपये रुपए रुपया रुपयों रु",
     "RUB": "ruble/s rouble/s rubel rublo/s rubli roebel руб рубл* 卢布 ルーブル 루블 روبل",
-    "BRL": "reais",
+    "BRL": "reais réals",
     _PESOS: "pesos",
     "SEK NOK DKK CZK": "krona kronor krone/r/n crowns couronnes coronas corone coroas крон/ы 克朗",
     "PLN": "zloty/s zł złotych",
@@ -66,8 +66,9 @@ _TIMES = {
     "सेकंड",
     "minute": "mins minute/s/n minuto/s minuti minuut minuten minütig* мин минут* 分钟 分鐘 分間 "
     "دقيقة دقائق دقيقتين منٹ मिनट",
-    "hour": "h hr/s hour/s *stunde *stunden std stündig* heure/s hora/s ore uur uren ч час/а/ов/ам/ах "
-    "часов* 小时 小時 个小时 個小時 時間 시간 ساعة ساعات ساعتين ساعتان گھنٹہ گھنٹے گھنٹوں घंटा घंटे घंटों",
+    "hour": "h hr/s hour/s *stunde *stunden std stündig* heure/s hora/s ore uur uren "
+    "ч час/а/ов/ам/ах часов* 小时 小時 个小时 個小時 時間 시간 "
+    "ساعة ساعات ساعتين ساعتان گھنٹہ گھنٹے گھنٹوں घंटा घंटे घंटों",
     "day": "day/s workdays weekdays tag/e/en/es tagewoche werktage/n arbeitstage/n kalendertage/n "
     "urlaubstage/n tägig* jour/s journée/s día/s giorno giorni giornate dag/en werkdagen daags/e "
     "день дня дней дням дн сутки суток дневн* 天 日 日間 个工作日 営業日 일 영업일 "
@@ -114,7 +115,8 @@ mensen klanten bedrijven человек/а инженер* сотрудник* �
 """
 # Words that are a unit only at times, or that look like a plural noun and are none.
 _UNCLEAR = """
-pound/s livres libras фунт* cent/s centimes centavos céntimos pence pennies shillings liras
+pound/s pfund pond won reales livres libras фунт*
+cent/s centimes centavos céntimos pence pennies shillings liras
 point/s punkte/n puntos pontos punten пункт* bps basis nights seasons summers winters quarters
 quartale/n trimestres semesters semestres terms periods cycles monthly yearly weekly daily hourly
 thousands millions billions units times tops onwards upwards afterwards towards
@@ -155,14 +157,19 @@ _UNITS = Lexicon(
         *((_kinds("time", name), words) for name, words in _TIMES.items()),
         *((_kinds("measure", name), words) for name, words in _MEASURES.items()),
         (PERCENT, _PERCENT),
-        (BARE, f"{_UNCLEAR} 日本 日常 年度 周围 天气 元素 名义 人工 次年 次月"),
+        (BARE, f"{_UNCLEAR} 日本 日常 年度 周围 天气 元素 名义 人工 次年 次月 일본"),
     ]
 )
 _PASSED_OVER = frozenset(forms(_MODIFIERS))
 _OF = re.compile(r" (?:de |di |of |d')")
 _GAP = re.compile(r"[+多余]? ?-?")
+# A unit may have a particle after it. With any other syllable it is a longer word.
+_INSIDE_A_KOREAN_WORD = re.compile(
+    "(?<=[가-힣])(?![은는이가을를의에으로만도간부까입였씩과와])[가-힣]"
+)
 _LOOKS_LIKE_A_NOUN = re.compile(
-    r"[A-Za-z]{2,}[^aiusA-Z]s|[a-z]{3,}as|[A-Z][a-zß]{4,}(?<!mb)(?<!ob)(?:en|er|e)"
+    # Plurals in English and the Romance languages, and then in German and Russian.
+    r"[A-Za-z]{2,}[^aiusA-Z]s|[a-z]{3,}as|[A-Z][a-zß]{4,}(?<!mb)(?<!ob)(?<!isch)(?:en|er|e)"
     r"|[a-z]{3,}(?:ori|isti)|[а-я]{3,}(?:ов|ев|ей)"
 )
 _PREFIX = re.compile(
@@ -229,6 +236,8 @@ def kinds_after(cased: str, text: str, end: int, *, scaled: bool) -> tuple[Kinds
         at = gap.end() if gap else at
         word = WORD.match(text, at)
         if found := _UNITS.at(text, at):
+            if at > end and _INSIDE_A_KOREAN_WORD.match(text, found[1]):
+                break
             return _with_effort(text, *found) if found[0] == COUNT else found
         if not word:
             break
