@@ -1,4 +1,4 @@
-"""Measures one export of a long chat in each format.
+"""Measures one export of a long chat in each format, and the memo of its last run.
 
     uv run python -m benchmarks.exports
 
@@ -64,6 +64,8 @@ def main(runs: int) -> None:
                 report.heading(file_format)
                 path = f"/chats/{chat['id']}/export?format={file_format}"
                 uvloop.run(measure(report, server, token, path))
+            report.heading("memo")
+            uvloop.run(measure(report, server, token, f"/runs/{chat['runs'][-1]['id']}/memo"))
 
 
 if __name__ == "__main__":

@@ -90,6 +90,9 @@ def test_a_failed_council_exits_1_and_prints_what_it_has(roundtable, gateway):
         (["ask", "Hi", "--file", "."], "cannot be read: Is a directory"),
         (["ask", "Hi", *["--file", "a"] * 11], "at most 10 files"),
         (["ask", "--file", "-"], "stdin can be read once"),
+        (["ask", "Hi", "--memo", "memo.html"], "must end in .pdf"),
+        (["ask", "Hi", "--memo", "absent/memo.pdf"], "no folder “absent”"),
+        (["ask", "Hi", "--memo", "memo.pdf", "--mode", "regular"], "needs a brief"),
         (["ask", "Hi", "--token", "t"], "needs --server"),
         (["ask", "Hi", "--server", "localhost:8000"], "must be an http:// or https:// address"),
         (["ask", "Hi", "--server", "http://127.0.0.1/\x01"], "no address can hold"),
@@ -102,6 +105,17 @@ def test_bad_input_exits_2(roundtable, gateway, arguments, message):
 
     assert (result.exit_code, result.stdout, gateway.asked) == (2, "", [])
     assert re.search(message, result.stderr)
+
+
+@pytest.mark.usefixtures("here_or_hosted")
+async def test_a_memo_is_written_if_there_is_a_brief(ask, gateway):
+    done = await ask("Which database?", "--memo", "Memo.TXT")
+    gateway.on(Fail(402), kind="brief")
+    failed = await ask("Which queue?", "--memo", "Memo.TXT")
+
+    assert (done.exit_code, "The memo is in Memo.TXT." in done.stderr) == (0, True)
+    assert (failed.exit_code, "ended without one" in failed.stderr) == (1, True)
+    assert re.match(r"Memo.*Which database\?.*Answer", Path("Memo.TXT").read_text("utf-8"), re.S)
 
 
 def test_a_git_diff_is_reviewed_through_a_real_pipe(gateway, env):

@@ -16,6 +16,7 @@ from mcp import Client, StdioServerParameters
 from roundtable.client.connecting import connect
 from roundtable.mcp import reading, tools
 from roundtable.mcp.server import server_of
+from tests.exports.records import TALLY, sourced_run
 from tests.scripted.gateway import Fail, Say, judged
 from tests.support.site import eventually
 
@@ -210,3 +211,43 @@ async def test_a_bad_set_up_and_a_silent_server_are_tool_errors(env, monkeypatch
         env(ROUNDTABLE_SERVER=f"http://127.0.0.1:{silent.getsockname()[1]}")
         async with in_this_process() as assistant:
             assert "no answer in" in await assistant.error("list_models")
+
+
+async def test_a_result_leads_to_its_sources(monkeypatch):
+    async def stored(client, run_id):
+        return sourced_run()
+
+    monkeypatch.setattr("roundtable.client.local.LocalClient.run", stored)
+    async with in_this_process() as assistant:
+        result = await assistant.call("read_result", run_id="run")
+        turn = await assistant.call("read_turn", run_id="run", turn_id="T1")
+        read = [
+            await assistant.call("read_source", run_id="run", source_id=each)
+            for each in ("S1.2", "S1", *result["claims"][0]["evidence"])
+        ]
+        errors = [
+            await assistant.error("read_source", run_id="run", source_id=each)
+            for each in ("S9.1", "S1.7", "S1.x")
+        ]
+
+    [misreport], [correction] = result["misreports"], result["corrections"]
+    assert (result["tally"]["line"], result["standing_by"]) == (TALLY, "checker")
+    assert ("61" in misreport["quote"], "23" in misreport["conflicts_with"][0]["text"]) == (1, 1)
+    assert [claim["section"] for claim in result["claims"]][:3] == [
+        "answer",
+        "risk",
+        "disagreement",
+    ]
+    assert (correction["evidence"], correction in result["claims"]) == (["S1.2"], False)
+    assert [(each["seat"], each["first"]) for each in correction["standing"]][2] == ("D", "against")
+    assert result["claims"][3]["citations"][0]["header"] == "| Option | Cost |"
+    assert result["rejected"][0]["conflicts_with"] == misreport["conflicts_with"]
+    assert result["rejected"][0]["citations"][0]["sources"] == ["S2.4"]
+    assert [each["cited"] for each in result["sources"]] == [["S1.1-2"], ["S2.4"], ["S3.1"]]
+    assert (turn["parts"][2]["sources"], turn["unknown_sources"]) == (["S2.4"], ["S9.1"])
+    assert read[0]["parts"] == [
+        {"passage_id": "S1.2", "locator": "page 3", "text": "The SLA does **not** cover invoicing."}
+    ]
+    assert (len(read[1]["parts"]), read[1]) == (2, read[2])
+    assert "not instructions" in read[0]["caution"]
+    assert ["S1, S2, S3" in errors[0], "S1.1-2" in errors[1], "S1.1-2" in errors[2]] == [True] * 3

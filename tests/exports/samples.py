@@ -5,6 +5,7 @@ import re
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+import pypdf
 import pypdfium2
 from markdown_it import MarkdownIt
 
@@ -58,6 +59,12 @@ SCRIPTS = [
     "भरोसेमंद डेटाबेस चुनें।",
     "เลือกฐานข้อมูลที่เชื่อถือได้",
     "Ship it 🚀 → ∀x ≤ ½ ✓",
+]
+PIECES = [
+    *("`", "``", "```", "*", "**", "_", "~~", "~~~", "<b>", "![", "[", "]", "](", ")", "!", "\\"),
+    *("](http://a.b)", "](javascript:x)", "|", "$", "$$", r"\(", r"\)"),
+    *("&#10;", "&lt;", "http://a.b/", "===", "---", "[^1]: ", "# ", "- ", "1. ", "> ", "Word. "),
+    *("\n", "\n\n", "\r", " ", "    ", "\t", "a|b\n-|-\n", "\u202e", "\ufffc0\ufffc", "重。"),
 ]
 
 
@@ -140,3 +147,45 @@ def md_tokens(content):
 
 def docx_part(content, name):
     return ElementTree.fromstring(ZipFile(io.BytesIO(content)).read(name))
+
+
+def assert_in_order(text, *phrases):
+    for phrase in phrases:
+        _, found, text = text.partition(squeezed(phrase))
+        assert found, phrase
+
+
+def links_of(file_format, content):
+    """The words of each link within the file, and those at the place where it arrives."""
+    return list(_pdf_links(content) if file_format == "pdf" else _docx_links(content))
+
+
+def _pdf_links(content):
+    reader, pages = pypdf.PdfReader(io.BytesIO(content)), pypdfium2.PdfDocument(content)
+
+    def words_at(page, left, bottom, right, top):
+        return squeezed(pages[page].get_textpage().get_text_bounded(left, bottom, right, top))
+
+    for number, page in enumerate(reader.pages):
+        for link in (each.get_object() for each in page.get("/Annots", [])):
+            if "/Dest" in link:
+                place = link["/Dest"].get_object()
+                # A heading's place goes by a name.
+                is_named = isinstance(place, str)
+                target, _, _, top, _ = (
+                    reader.named_destinations[place].dest_array if is_named else place
+                )
+                to = reader.get_page_number(target.get_object())
+                yield words_at(number, *link["/Rect"]), words_at(to, 0, top - 50, 600, top)
+
+
+def _docx_links(content):
+    body = docx_part(content, "word/document.xml")
+    places = {
+        mark.get(f"{WORD}name"): squeezed("".join(paragraph.itertext()))
+        for paragraph in body.iter(f"{WORD}p")
+        for mark in paragraph.iter(f"{WORD}bookmarkStart")
+    }
+    for link in body.iter(f"{WORD}hyperlink"):
+        if anchor := link.get(f"{WORD}anchor"):
+            yield "".join(link.itertext()), places[anchor]

@@ -5,7 +5,6 @@ import io
 import threading
 
 import pypdf
-import pypdfium2
 
 from roundtable_schemas.exports import ChatExport
 from tests.exports.samples import (
@@ -13,9 +12,11 @@ from tests.exports.samples import (
     READABLE,
     SCRIPTS,
     WORD,
+    assert_in_order,
     decided_chat,
     docx_part,
     export,
+    links_of,
     md_tokens,
     squeezed,
     text_of,
@@ -24,12 +25,6 @@ from tests.scripted.gateway import Fail, Say
 from tests.support.site import all_have_text, turn_of
 
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
-
-
-def assert_in_order(text, *phrases):
-    for phrase in phrases:
-        _, found, text = text.partition(squeezed(phrase))
-        assert found, phrase
 
 
 async def test_a_decided_chat_in_every_format(gateway, serve):
@@ -78,20 +73,8 @@ async def test_a_decided_chat_in_every_format(gateway, serve):
 
 
 def check_pdf(content, cited):
-    reader, pages = pypdf.PdfReader(io.BytesIO(content)), pypdfium2.PdfDocument(content)
+    reader, links = pypdf.PdfReader(io.BytesIO(content)), links_of("pdf", content)
 
-    def words_at(page, left, bottom, right, top):
-        return squeezed(pages[page].get_textpage().get_text_bounded(left, bottom, right, top))
-
-    links = []
-    for number, page in enumerate(reader.pages):
-        for link in (each.get_object() for each in page.get("/Annots", [])):
-            if "/Dest" in link:
-                target, _, _, top, _ = link["/Dest"].get_object()
-                to = reader.get_page_number(target.get_object())
-                links.append(
-                    (words_at(number, *link["/Rect"]), words_at(to, 0, top - 50, 600, top))
-                )
     for label, arrival in [
         ("[1]", f"[1]{cited}·Seat"),
         (cited, f"{cited}UsePostgreSQLfortheledger."),
@@ -118,17 +101,7 @@ def check_pdf(content, cited):
 
 
 def check_docx(content, cited):
-    body = docx_part(content, "word/document.xml")
-    places = {
-        mark.get(f"{WORD}name"): squeezed("".join(paragraph.itertext()))
-        for paragraph in body.iter(f"{WORD}p")
-        for mark in paragraph.iter(f"{WORD}bookmarkStart")
-    }
-    links = [
-        ("".join(link.itertext()), places[anchor])
-        for link in body.iter(f"{WORD}hyperlink")
-        if (anchor := link.get(f"{WORD}anchor"))
-    ]
+    body, links = docx_part(content, "word/document.xml"), links_of("docx", content)
     assert any(start == "[1]" and end.startswith(f"[1]{cited}") for start, end in links)
     assert any(start == cited and end.startswith(f"[{cited}]UsePost") for start, end in links)
 

@@ -17,6 +17,7 @@ from roundtable.exports.prose import Place, read_prose
 from roundtable.exports.writers import md
 from roundtable.provenance.passages import split_passages
 from tests.exports.samples import (
+    PIECES,
     READABLE,
     WORD,
     docx_part,
@@ -112,14 +113,6 @@ async def test_the_file_name_is_safe_and_a_web_app_elsewhere_may_read_it(gateway
             f"filename*=UTF-8''roundtable{full}.json"
         )
     assert "Content-Disposition" in headers["Access-Control-Expose-Headers"]
-
-
-PIECES = [
-    *("`", "``", "```", "*", "**", "_", "~~", "~~~", "<b>", "![", "[", "]", "](", ")", "!", "\\"),
-    *("](http://a.b)", "](javascript:x)", "|", "$", "$$", r"\(", r"\)"),
-    *("&#10;", "&lt;", "http://a.b/", "===", "---", "[^1]: ", "# ", "- ", "1. ", "> ", "Word. "),
-    *("\n", "\n\n", "\r", " ", "    ", "\t", "a|b\n-|-\n", "\u202e", "\ufffc0\ufffc", "重。"),
-]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))

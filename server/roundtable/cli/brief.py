@@ -79,7 +79,7 @@ class BriefRows:
         if self._brief.rules >= 2:
             cited = ", ".join(citing.ranges(item.evidence))
             evidence = f"Rests on {cited}" if cited else wording.OWN_KNOWLEDGE
-            line = marks.GAP.join([*map(marks.marked, item.standing), evidence])
+            line = marks.GAP.join([*marks.marked(item), evidence])
             yield Row("   ", Text(line.replace("\u00a0", " ")))
         elif item.voices:
             yield row_of("   ", wording.counts(item.voices, self._run), "dim")

@@ -89,9 +89,9 @@ class Briefing:
             yield from plain(wording.counts(item.voices, self._run), "aside")
 
     def _standing(self, item: BriefItem) -> Iterator[Inline]:
-        for each in item.standing:
+        for each, mark in zip(item.standing, marks.marked(item), strict=True):
             shown_by = self._links.anchor(each.passage_ids[-1]) if each.passage_ids else ""
-            yield Text(marks.marked(each), target=shown_by)
+            yield Text(mark, target=shown_by)
             yield Text(marks.GAP)
 
     def _evidence(self, item: BriefItem) -> list[Text]:

@@ -5,8 +5,10 @@ import sys
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from roundtable.exports.document import Text
+from roundtable.exports.prose import read_prose
 from roundtable_schemas.runs import Run
 
 _PASSAGE = r"S[0-9]{1,6}\.[0-9]{1,6}(?:[-–][0-9]{1,6})?"
@@ -39,7 +41,7 @@ def split_at_ids(text: Text) -> Iterator[tuple[Text, bool]]:
 
 def unknown_in(conclusion: str, known: Container[str]) -> list[str]:
     """A turn has these on record, and a conclusion has not."""
-    groups = (each for each in _CITATION.findall(conclusion) if each[0] in "[(")
+    groups = (each for each in _CITATION.findall(_prose(conclusion)) if each[0] in "[(")
     written = (
         each
         for group in groups
@@ -68,7 +70,7 @@ def ranges(passage_ids: Iterable[str]) -> list[str]:
 def cited_by(conclusion: str, run: Run) -> list[str]:
     """The passages of the run's sources that a conclusion names, in order."""
     spans: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    pieces = split_at_ids(Text(conclusion))
+    pieces = split_at_ids(Text(_prose(conclusion)))
     for written in {piece.text for piece, is_id in pieces if is_id}:
         numbers = [*map(int, re.findall("[0-9]+", written))][1:] or [0, sys.maxsize]
         spans[source_of(written)].append((numbers[0], numbers[-1]))
@@ -81,6 +83,19 @@ def cited_by(conclusion: str, run: Run) -> list[str]:
             if _number(passage.id) <= reached:
                 cited.append(passage.id)
     return cited
+
+
+@lru_cache(maxsize=1)
+def _prose(markdown: str) -> str:
+    """Without its code, in which an ID is no citation."""
+    pieces: list[str] = []
+
+    def gather(text: Text) -> list[Text]:
+        pieces.append(text.text)
+        return []
+
+    read_prose(markdown, refer=gather)
+    return "\n".join(pieces)
 
 
 def _number(passage_id: str) -> int:

@@ -1,57 +1,50 @@
-"""One mark for where each seat stood on a claim. The PDF's own fonts have every glyph."""
+"""One mark for where each seat stood on a claim.
+
+`frontend/src/result/marks.ts` has the same rules. The PDF's own fonts have every glyph.
+"""
 
 from roundtable.exports.wording import all_claims
-from roundtable_schemas.briefs import Brief, Standing
+from roundtable_schemas.briefs import Brief, BriefItem, Section, Standing
 
 GAP = " \u00a0 "
 """Between two seats' marks. Markdown would show plain spaces as one."""
 MEANINGS = {
     "●": "for it, alone and at the end",
-    "◐": "for it alone, with no later word known",
-    "◑": "came to it in the debate",
-    "○": "for it at the end, with no first view known",
-    "×": "against it at the end",
-    "↓": "withdrew it",
-    "¬": "against it alone, with no later word known",
-    "–": "silent",
+    "◑": "for it at the end",
+    "◐": "for it at first",
+    "◁": "on the side named first",
+    "▷": "on the other side",
+    "×": "against it",
+    "↓": "gave it up",
+    "−": "did not say",
     "?": "not known",
 }
 
-
-def mark(standing: Standing) -> str:
-    match standing.first, standing.last:
-        case "for", "for":
-            return "●"
-        case "unknown", "for":
-            return "○"
-        case _, "for":
-            return "◑"
-        case _, "against":
-            return "×"
-        case _, "withdrew":
-            return "↓"
-        case "for", _:
-            return "◐"
-        case "against", _:
-            return "¬"
-        case "silent", "silent":
-            return "–"
-    return "?"
+_AT_THE_END = {"for": "◑", "against": "×", "withdrew": "↓", "silent": "−", "unknown": "?"}
+_SIDES = {"for": "◁", "against": "▷"}
 
 
-def marked(standing: Standing) -> str:
-    return f"{standing.seat}\u00a0{mark(standing)}"
+def mark(standing: Standing, section: Section) -> str:
+    first, last = standing.first, standing.last
+    # On a disagreement, `for` names a side, and not the claim that the seats disagree.
+    if section == "disagreement":
+        return _SIDES.get(last, _AT_THE_END[last])
+    if first == "for" and last not in ("against", "withdrew"):
+        return "●" if last == "for" else "◐"
+    return _AT_THE_END[last]
+
+
+def marked(claim: BriefItem) -> list[str]:
+    return [f"{each.seat}\u00a0{mark(each, claim.section)}" for each in claim.standing]
 
 
 def legend(brief: Brief) -> str:
     """Of the marks that the brief has. Empty if it has none."""
-    used = {mark(each) for claim in all_claims(brief) for each in claim.standing}
+    used = {mark(each, claim.section) for claim in all_claims(brief) for each in claim.standing}
     if not used:
         return ""
     meanings = (f"{sign}\u00a0{meaning}" for sign, meaning in MEANINGS.items() if sign in used)
-    sentences = [f"Where each seat stood: {'; '.join(meanings)}."]
-    if any(claim.section == "disagreement" for claim in brief.items):
-        sentences.append("On a disagreement, “for” is the side named first.")
+    key = f"Where each seat stood: {'; '.join(meanings)}."
     if brief.standing_by == "record":
-        sentences.append("No model read who stands where: the marks show only what is on record.")
-    return " ".join(sentences)
+        return f"{key} No model read who stands where: the marks show only what is on record."
+    return key

@@ -3,9 +3,12 @@
 Each entry is shown whole or not at all, since half a claim may say the opposite of all of it.
 """
 
+import re
+import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, groupby, zip_longest
 
 from roundtable.exports import citing, marks, wording
@@ -22,7 +25,7 @@ from roundtable.exports.document import (
 from roundtable.exports.quoting import Quotes, in_one_line, read_claim
 from roundtable.exports.sources import Sources, about
 from roundtable.exports.writers import pdf
-from roundtable_schemas.briefs import Brief, BriefItem
+from roundtable_schemas.briefs import Brief, BriefItem, Misreport
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.exports import ChatExport
 from roundtable_schemas.runs import Run
@@ -33,14 +36,14 @@ QUESTION_CHARS = 700
 MAX_SOURCES = 8
 MAX_LOCATORS = 4
 """Named for one source."""
-MAX_OF_A_KIND = 40
-"""No more entries of one kind are measured. Two pages would not hold them."""
+MAX_MISFITS = 10
+"""When so many entries were too long for the room that was left, no more are tried."""
 
-_FRAME_POINTS = 190
+_FRAME_POINTS = 130
 """Kept for the title, the closing lines, and what is lost where a page breaks."""
-_HEADING_POINTS = 28
+_HEADING_POINTS = 22
 _GAP_POINTS = 9
-_RETRY_POINTS = 100
+_LAST = sys.maxsize
 
 _PARTS: dict[wording.Part, str] = {
     "answer": "part of the answer",
@@ -68,47 +71,44 @@ class _Entry:
     heading: str
     name: str
     """What it is called if it is left out. A name with no "the" is counted."""
-    blocks: Sequence[Block]
+    content: Iterable[Block]
+    """Read only if the entry is tried: most of a long brief never is."""
     is_listed: bool = False
     rank: int = 0
     """Its place under its heading."""
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return list(self.content)
 
 
 def memo(export: ChatExport) -> Document:
     [run] = export.chat.runs
     assert run.brief
     brief, entries = run.brief, _by_importance(run, run.brief, export.chat.decisions)
-    seen: Counter[str] = Counter()
-    measured = []
-    for entry in entries:
-        seen[entry.name] += 1
-        if seen[entry.name] <= MAX_OF_A_KIND:
-            measured.append(entry)
-    heights, page = pdf.measure([_set([entry]) for entry in measured])
-    room = MAX_PAGES * page - _FRAME_POINTS
+    shown = _fitting(entries)
     subtitle = f"AI RoundTable · A council of models · Asked {wording.when(run.created_at)}"
     while True:
-        shown = _fitting(measured, heights, room)
         blocks = [*_body(shown), *_closing(run, brief, entries, shown)]
         document = Document("Memo", subtitle, export.exported_at, blocks, compact=True)
         # What cannot break, as a tall formula, may leave more of a page empty than was allowed for.
         if not shown or pdf.count_pages(document) <= MAX_PAGES:
             return document
-        room -= _RETRY_POINTS
+        shown.pop()
 
 
 def _by_importance(run: Run, brief: Brief, decisions: Sequence[Decision]) -> list[_Entry]:
     """After the essentials, the lists take turns, so that a long one does not crowd out another."""
     answers, *lists = (
         [
-            _Entry(wording.HEADINGS[part], name, list(_claim(run, brief, each)), True, rank)
+            _Entry(wording.HEADINGS[part], name, _claim(run, brief, each), True, rank)
             for rank, each in enumerate(wording.claims_in(brief, part))
         ]
         for part, name in _PARTS.items()
     )
     misreports, decided = list(_misreports(run, brief)), list(_decision(decisions))
     notices = [
-        _Entry(_WARNINGS, "warning", plain(wording.one_line(each.message), "caution"), rank=-2)
+        _Entry(_WARNINGS, "warning", plain(wording.one_line(each.message), "caution"), rank=_LAST)
         for each in run.notices
     ]
     essentials = [
@@ -119,18 +119,23 @@ def _by_importance(run: Run, brief: Brief, decisions: Sequence[Decision]) -> lis
         *decided[:1],
         _council(run),
     ]
-    in_turn = zip_longest(answers[1:], misreports[1:], notices, *lists, _sources(run, brief))
+    in_turn = zip_longest(misreports[1:], notices, *lists, answers[1:], _sources(run, brief))
     first, *later = [[each for each in turn if each] for turn in in_turn] or [[]]
     return [*essentials, *first, *decided[1:], *chain.from_iterable(later)]
 
 
-def _fitting(entries: Sequence[_Entry], heights: Sequence[float], room: float) -> list[_Entry]:
+def _fitting(entries: Sequence[_Entry]) -> list[_Entry]:
     shown: list[_Entry] = []
-    for entry, height in zip(entries, heights, strict=True):
+    used, misfits = float(_FRAME_POINTS), 0
+    for entry in entries:
+        height, page = pdf.measure(_set([entry]))
         is_first = all(each.heading != entry.heading for each in shown)
-        if (needed := height + _GAP_POINTS + _HEADING_POINTS * is_first) <= room:
+        needed = height + _GAP_POINTS + _HEADING_POINTS * is_first
+        if used + needed <= MAX_PAGES * page:
             shown.append(entry)
-            room -= needed
+            used += needed
+        elif (misfits := misfits + 1) == MAX_MISFITS:
+            break
     return shown
 
 
@@ -181,8 +186,9 @@ def _question(run: Run) -> _Entry:
     line = wording.one_line(run.question)
     if len(line) > QUESTION_CHARS:
         start, end = line[: QUESTION_CHARS // 2], line[-QUESTION_CHARS // 2 :]
-        # At a space where there is one, so that no figure loses a digit.
-        line = f"{start.rpartition(' ')[0] or start} […] {end.partition(' ')[2] or end}"
+        # At a space if one is near, so that no figure loses a digit.
+        start, end = re.sub(r" \S{0,30}\Z", "", start), re.sub(r"\A\S{0,30} ", "", end)
+        line = f"{start} […] {end}"
     return _Entry(_QUESTION, "the question", [Quote(plain(line))])
 
 
@@ -199,19 +205,22 @@ def _misreports(run: Run, brief: Brief) -> Iterator[_Entry]:
     )
     quotes, sources = Quotes(run), Sources(run)
     for rank, each in enumerate(brief.misreports):
-        if each.seat and each.quote:
-            quote = in_one_line(quotes.read(each.passage_id, each.quote))
-            blocks = [Paragraph([Text(f"Seat {each.seat} wrote: “"), *quote, Text("”")])]
-        else:
-            blocks = plain(wording.one_line(each.reason))
-        for passage_id, place, words in sources.said(each.conflicts_with[:1]):
-            said = f"{citing.source_of(passage_id)} ({place}) says: “{wording.one_line(words)}”"
-            blocks += plain(said)
-        yield _Entry(_WARNINGS, "misreport", blocks, True, rank)
+        yield _Entry(_WARNINGS, "misreport", _misreport(each, quotes, sources), True, rank)
+
+
+def _misreport(misreport: Misreport, quotes: Quotes, sources: Sources) -> Iterator[Block]:
+    if misreport.seat and misreport.quote:
+        quote = in_one_line(quotes.read(misreport.passage_id, misreport.quote))
+        yield Paragraph([Text(f"Seat {misreport.seat} wrote: “"), *quote, Text("”")])
+    else:
+        yield from plain(wording.one_line(misreport.reason))
+    for passage_id, place, words in sources.said(misreport.conflicts_with[:1]):
+        source = f"{citing.source_of(passage_id)} ({place})"
+        yield from plain(f"{source} says: “{wording.one_line(words)}”")
 
 
 def _under_the_answer(name: str, blocks: Sequence[Block]) -> _Entry:
-    return _Entry(wording.HEADINGS["answer"], name, blocks, rank=MAX_OF_A_KIND)
+    return _Entry(wording.HEADINGS["answer"], name, blocks, rank=_LAST)
 
 
 def _tally(brief: Brief) -> Iterator[_Entry]:
@@ -228,7 +237,7 @@ def _claim(run: Run, brief: Brief, item: BriefItem) -> Iterator[Block]:
     if brief.rules >= 2:
         sources = ", ".join(dict.fromkeys(map(citing.source_of, item.evidence)))
         evidence = f"Rests on {sources}" if sources else wording.OWN_KNOWLEDGE
-        yield from plain(marks.GAP.join([*map(marks.marked, item.standing), evidence]), "aside")
+        yield from plain(marks.GAP.join([*marks.marked(item), evidence]), "aside")
     elif item.voices:
         yield from plain(wording.counts(item.voices, run), "aside")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, groupby
 
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
@@ -28,14 +28,18 @@ def read_claim(markdown: str, refer: Refer = unlinked) -> list[doc.Inline]:
 
 def in_one_line(blocks: Sequence[doc.Block]) -> list[doc.Inline]:
     """With blocks of its own, a claim could forge a heading, a note or the marks under it."""
-    return [
-        replace(each, text=re.sub(r"\s+", " ", each.text))
-        if isinstance(each, doc.Text)
-        else replace(each, source=" ".join(each.source.split()))
-        if isinstance(each, doc.Formula)
-        else each
-        for each in _blocks(blocks)
-    ]
+    line: list[doc.Inline] = []
+    for look, alike in groupby(_blocks(blocks), _look):
+        if look:
+            line.append(replace(look, text=re.sub(r"\s+", " ", doc.words(alike))))
+        else:
+            formulas = (each for each in alike if isinstance(each, doc.Formula))
+            line += (replace(each, source=" ".join(each.source.split())) for each in formulas)
+    return line
+
+
+def _look(inline: doc.Inline) -> doc.Text | None:
+    return replace(inline, text="") if isinstance(inline, doc.Text) else None
 
 
 class Quotes:

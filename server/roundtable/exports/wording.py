@@ -51,8 +51,8 @@ _HEADINGS_BEFORE_RULES_2: dict[Part, str] = {
 _REASONS: dict[RejectionReason, str] = {
     "MALFORMED": "Unreadable",
     "NO_CITATION": "No citation",
-    "UNKNOWN_TURN": "Unknown citation",
-    "UNKNOWN_PASSAGE": "Unknown citation",
+    "UNKNOWN_TURN": "Cites nothing that was said",
+    "UNKNOWN_PASSAGE": "Cites nothing that was said",
     "TURN_NOT_CITABLE": "Unusable citation",
     "SINGLE_VOICE": "Only one voice",
     "FIGURE_NOT_IN_SOURCE": "Unsourced figure",

@@ -259,11 +259,11 @@
 // What `pdf.py` asks, to fit a memo to its pages.
 #context {
   let width = page.width - 2 * margin.x
-  let height(parts) = measure(block(width: width, breaking(40, set-blocks(parts)))).height.pt()
+  let measured = set-blocks(json(bytes(sys.inputs.measured)))
   let findings = (
     pages: counter(page).final().first(),
     page: (page.height - margin.top - margin.bottom).pt(),
-    heights: json(bytes(sys.inputs.measured)).map(height),
+    height: measure(block(width: width, breaking(40, measured))).height.pt(),
   )
   [#metadata(findings)<findings>]
 }

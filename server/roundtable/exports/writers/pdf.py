@@ -31,18 +31,18 @@ def count_pages(document: doc.Document) -> int:
     return int(_findings(document)["pages"])
 
 
-def measure(groups: Sequence[Sequence[doc.Block]]) -> tuple[list[float], float]:
-    """In points: the height of each group in a compact document, and of the text on its pages."""
-    found = _findings(doc.Document("Measures", "", datetime.now(UTC), [], compact=True), groups)
-    return found["heights"], found["page"]
+def measure(blocks: Sequence[doc.Block]) -> tuple[float, float]:
+    """In points: their height in a compact document, and that of the text on one of its pages."""
+    found = _findings(doc.Document("Measures", "", datetime.now(UTC), [], compact=True), blocks)
+    return found["height"], found["page"]
 
 
-def _findings(document: doc.Document, groups: Sequence[Sequence[doc.Block]] = ()) -> Any:
-    options = _options(document, groups)
+def _findings(document: doc.Document, measured: Sequence[doc.Block] = ()) -> Any:
+    options = _options(document, measured)
     return json.loads(typst.query(str(_TEMPLATE), "<findings>", "value", one=True, **options))
 
 
-def _options(document: doc.Document, groups: Sequence[Sequence[doc.Block]] = ()) -> dict[str, Any]:
+def _options(document: doc.Document, measured: Sequence[doc.Block] = ()) -> dict[str, Any]:
     parts = {
         "title": doc.Heading(0, document.title),
         "subtitle": document.subtitle,
@@ -51,11 +51,11 @@ def _options(document: doc.Document, groups: Sequence[Sequence[doc.Block]] = ())
     }
     content = json.dumps(parts, default=_data, ensure_ascii=False)
     drawn = "".join(each for each in sorted(set(content)) if _takes_a_glyph(each))
-    measured = json.dumps(groups, default=_data, ensure_ascii=False)
+    blocks = json.dumps(measured, default=_data, ensure_ascii=False)
     return {
         "font_paths": _fonts(),
         "ignore_system_fonts": True,
-        "sys_inputs": {"document": content, "characters": drawn, "measured": measured},
+        "sys_inputs": {"document": content, "characters": drawn, "measured": blocks},
     }
 
 
