@@ -22,16 +22,13 @@ test("a brief says who checked it, what is in doubt, who said what, and what it 
     /Checked by .+: 5 supported, 1 partly supported, 2 unchecked, 1 rejected\./,
   );
   await expect(app.claim("Redis is said")).toContainText(/Partly supported.*as an estimate/);
-  await expect(app.claim("Redis is said")).toContainText("1 of 3 took a side");
-  await expect(app.claim("A busy queue")).toContainText("1 cited here later changed position");
+  await expect(app.claim("Redis is said").getByRole("img", { name: "other side" })).toHaveCount(2);
   await expect(app.claim("Nobody has said")).toContainText("Unchecked");
   await expect(app.claim("Nobody on call")).toContainText("Unchecked.Few of its words");
   await expect(app.claim("Move the queue")).not.toContainText(/Unchecked|Partly/);
   await expect(app.brief).not.toContainText(/verified|\btrue\b/i);
 
-  await app
-    .button("2 of 3 said this before seeing each other · 1 backed it only after debate")
-    .click();
+  await app.citation("Move the queue", "Who stands where").click();
   await app.citation("Move the queue", "Gamma 3, Critique round 1").click();
   await expect(app.cited).toContainText("This is the strongest reason");
 
@@ -87,8 +84,11 @@ test("the owner sees each call as it was, and downloads a bundle that verifies",
   await expect(reply).toContainText("Kafka would be simpler");
   await app.dialog.getByRole("radio", { name: "Repair" }).check();
   await expect(reply).toContainText('{"items": []}');
-  await app.dialog.getByRole("radio", { name: "Check" }).check();
+  await app.dialog.getByRole("radio", { name: "Support" }).check();
   await expect(reply).toContainText('"verdicts"');
+  await app.dialog.getByRole("radio", { name: "Standing" }).check();
+  await expect(app.dialog).toContainText("The checker, on who stands where");
+  await expect(reply).toContainText('"tally"');
   await app.button("Close").click();
 
   async function download() {

@@ -5,10 +5,10 @@ test("a brief leads with its answer, and keeps rejected items apart", async ({ a
   await app.audit();
   await expect(app.brief.getByRole("heading", { level: 4 })).toHaveText([
     "Answer",
+    "Conditions and risks",
+    "Open disagreements",
     "Agreements",
-    "Disagreements",
     "Single-seat insights",
-    "Risks",
     "Open questions",
     "Next steps",
     "Left out of the brief",
@@ -18,7 +18,7 @@ test("a brief leads with its answer, and keeps rejected items apart", async ({ a
   await app.button("3 items rejected by the checks").click();
   await expect(page.locator(".rejected li")).toHaveText([
     /73%.*Unsourced figure\. The figure 73 is in neither/,
-    /Kafka.*Unknown source.*T999/,
+    /Kafka.*Cites nothing that was said.*T999/,
     /A benchmark found.*Unsupported, says the checker\. .*not from a benchmark/,
   ]);
   await expect(app.brief).not.toContainText(/Kafka|73%|A benchmark found/);
@@ -47,6 +47,10 @@ test("a citation shows its quote, leads to the exact passage, and leads back", a
   });
 
   await test.step("inside a table, while another column is expanded", async () => {
+    await app.citation("Redis is said", "Beta Pro, Independent").hover();
+    await expect(page.getByRole("tooltip")).toContainText(
+      "Load: Above 5,000 jobs a second · Better fit: Redis",
+    );
     await app.button(/^Expand Gamma/).click();
     await app.citation("Redis is said", "Beta Pro, Independent").click();
     await expect(app.cited.getByRole("cell")).toHaveText(["Above 5,000 jobs a second", "Redis"]);

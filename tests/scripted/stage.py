@@ -15,6 +15,9 @@ list of the cues in force, and is answered with a JSON list of the kinds of call
     no-debate    every call of a Regular critique round is refused
     no-schema    beta refuses a request that has a schema
     no-check     the checker has no credit
+    no-standing  the checker has no credit for its second call, on who stands where
+    sourced      seats cite an attached report; alpha reads a page, misreports it and calculates,
+                 beta cites a source that does not exist and takes that back, and gamma errs
     traps        every answer is Markdown that renderers get wrong
     long         every turn is several thousand characters
 
@@ -27,7 +30,7 @@ import sys
 import threading
 from collections import defaultdict
 
-from tests.scripted.gateway import Fail, Say, ScriptedGateway
+from tests.scripted.gateway import Fail, Say, ScriptedGateway, tool_call
 from tests.scripted.search_service import results_for
 
 MODELS = {
@@ -155,11 +158,65 @@ VERDICTS = {
 }
 SKIPPED = ("Nobody on call", "Nobody has said")
 
+SPEAKERS = {"alpha": "less to run", "beta": "one backup", "gamma": "Stay on Redis"}
+"""Words of each first answer, by which the blind checker tells the seats apart."""
+STANCES = {
+    "Move the queue": {
+        "alpha": ("for", "for", "same transaction"),
+        "beta": ("for", "for", "load stays modest"),
+        "gamma": ("against", "for", "Stay on Redis", "strongest reason"),
+    },
+    "and to back up": {"alpha": ("for", "for", "less to run"), "beta": ("for", "for", "backup")},
+    "Redis is said": {
+        "alpha": ("silent", "against", "has no source"),
+        "beta": ("for", "for", "5,000 jobs"),
+        "gamma": ("silent", "against", "has no source"),
+    },
+    "Workers can": {"alpha": ("for", "for", "Workers claim")},
+    "A busy queue": {
+        "alpha": ("silent", "for", "Partitioning"),
+        "gamma": ("for", "for", "dead rows"),
+    },
+    "Nobody has said": {"gamma": ("for", "for", "peak load is")},
+    "Replay a day": {"gamma": ("for", "for", "Replay a day")},
+    "The load peaks": {"alpha": ("for", "for", "peaks at")},
+    "two days": {
+        "alpha": ("silent", "for", "only two days"),
+        "beta": ("silent", "for", "only two days"),
+        "gamma": ("against", "for", "whole month", "I misread"),
+    },
+    "Vendors promise": {"beta": ("for", "withdrew", "Vendors promise", "I take back")},
+}
+"""By words of a claim: a seat's first and last stance, and words of the passages that show it."""
+
+SURVEY = "https://survey.example/queues/2026"
+SURVEY_TEXT = """\
+# Job queues in practice
+
+We asked 61 teams that had moved their queue into a database. Only 23 of them answered, and \
+those had lost no jobs.
+
+Most of them ran fewer than 100 jobs a second.
+"""
+MISREPORT = "The source says that only 23 of the 61 teams answered."
+SOURCED_POINT = ("challenge", "whole month", "The report covers only two days [S1].")
+SECOND_THOUGHTS = {
+    "beta": " I take back what I said of vendors.",
+    "gamma": " I misread the report, which has two days.",
+}
+SOURCED_CLAIMS = [
+    ("insight", ["Vendors promise"], "Vendors promise far more."),
+    ("risk", ["peaks at"], "The load peaks at 85 jobs a second on the report's busiest day."),
+    ("insight", ["none of 61"], "In a survey, none of 61 teams lost a job after moving."),
+    ("correction", ["only two days", "I misread"], "The report covers two days, not a month."),
+]
+
 
 class Stage:
     def __init__(self, search):
         self._search = search
         search.reply = _search_reply
+        search.pages[SURVEY] = SURVEY_TEXT
         self._cues = set()
         self._gates = defaultdict(threading.Event)
 
@@ -171,7 +228,10 @@ class Stage:
 
     def reply(self, asked):
         name = asked.model.partition("/")[2]
-        if f"fail:{name}" in self._cues or (asked.kind == "check" and "no-check" in self._cues):
+        checking = asked.kind in ("check", "standing")
+        if f"fail:{name}" in self._cues or (checking and "no-check" in self._cues):
+            return Fail(402)
+        if asked.kind == "standing" and "no-standing" in self._cues:
             return Fail(402)
         if asked.kind == "debate" and "no-debate" in self._cues:
             return Fail(403)
@@ -190,8 +250,10 @@ class Stage:
             return Say("[REFRAIN]")
         if "long" in self._cues and asked.kind in ("answer", "debate"):
             return Say("\n".join(ANSWERS.values()) * 4, chunk=400)
-        careless = "careless" in self._cues
+        careless, sourced = "careless" in self._cues, "sourced" in self._cues
         match asked.kind:
+            case "answer" if sourced:
+                return _sourced_answer(asked, name)
             case "answer" if asked.searched:
                 return Say(ANSWERS[name] + LINKS * (name == "alpha"))
             case "answer" if asked.may_search and name in QUERIES:
@@ -201,14 +263,18 @@ class Stage:
             case "debate":
                 return Say(DEBATE)
             case "critique":
-                return Say(_critique(asked, name, careless))
+                return Say(_critique(asked, name, careless, sourced))
+            case "conclusion" if sourced:
+                return Say(f"Move it. The peak is modest [{asked.source_with('Tuesday')}].")
             case "conclusion":
                 return self._conclusion()
             case "summary":
                 return Say(SUMMARY)
             case "check":
                 return Say(_verdicts(asked, careless))
-        return Say(_brief(asked, [*CLAIMS, FAR_FETCHED] if careless else CLAIMS))
+            case "standing":
+                return Say(_standing(asked))
+        return Say(_brief(asked, [*CLAIMS, *[FAR_FETCHED] * careless, *SOURCED_CLAIMS * sourced]))
 
     def _answer(self, name):
         text = ANSWERS.get(name, ANSWERS["gamma"])
@@ -226,14 +292,36 @@ class Stage:
         return Say("" if "mute" in self._cues else CONCLUSION)
 
 
+def _sourced_answer(asked, name):
+    if name == "beta":
+        return Say(f"{ANSWERS[name]}\nVendors promise far more [S99.1].")
+    if name != "alpha":
+        return Say(f"{ANSWERS['gamma']}\nThe report covers a whole month.")
+    if asked.may_search and not asked.searched:
+        return Say(searches=("job queue survey",))
+    if asked.may_search and "Only 23" not in asked.prompt:
+        average = tool_call("calculate", expressions=["average = 518400 / 86400"])
+        return Say(searches=(tool_call("read_page", url=SURVEY), average))
+    sentences = [f"The busiest day peaks at 85 jobs a second [{asked.source_with('Tuesday')}]."]
+    if asked.searched:
+        sentences += [
+            f"On average it has 6 [{asked.source_with('86400')}].",
+            f"In a survey, none of 61 teams lost a job [{asked.source_with('Only 23')}].",
+        ]
+    return Say(f"{ANSWERS[name]}\n{' '.join(sentences)}")
+
+
 def _search_reply(query):
+    if "survey" in query:
+        page = {"title": "Job queues in practice", "url": SURVEY, "published_date": "2026-03-02"}
+        return {"results": [page | {"content": "A survey of teams that moved their queue."}]}
     return (500, {}) if query in QUERIES["gamma"] else {"results": results_for(query)}
 
 
-def _critique(asked, name, careless):
+def _critique(asked, name, careless, sourced):
     points = [
         {"stance": stance, "target": id_, "text": text}
-        for stance, words, text in POINTS
+        for stance, words, text in [*POINTS, *[SOURCED_POINT] * sourced]
         for id_, passage in asked.peer_passages.items()
         if words in passage
     ]
@@ -252,7 +340,8 @@ def _critique(asked, name, careless):
     return {
         "refrain": False,
         "points": points,
-        "position": POSITIONS.get(name, POSITIONS["beta"]),
+        "position": POSITIONS.get(name, POSITIONS["beta"])
+        + SECOND_THOUGHTS.get(name, "") * sourced,
         "moved_by": agreed if moved else [],
     }
 
@@ -272,7 +361,11 @@ def _brief(asked, claims):
 
 
 def _verdicts(asked, careless):
+    conflicts = [id_ for id_, text in asked.source_passages.items() if "Only 23" in text]
+
     def on(claim):
+        if "none of 61" in claim:
+            return {"verdict": "unsupported", "reason": MISREPORT, "conflicts_with": conflicts}
         found = (said for words, said in VERDICTS.items() if words in claim)
         verdict, reason = next(found, ("supported", "The passage says so."))
         return {"verdict": verdict, "reason": reason}
@@ -283,6 +376,36 @@ def _verdicts(asked, careless):
         if not (careless and claim.startswith(SKIPPED))
     ]
     return {"verdicts": judged}
+
+
+def _standing(asked):
+    def having(seat, *words):
+        own = asked.seats[seat]
+        return [id_ for each in words for id_ in own if each in asked.passages[id_]][: len(words)]
+
+    def speaker(seat):
+        return next((name for name, words in SPEAKERS.items() if having(seat, words)), None)
+
+    def stance(seat, claim):
+        stances = next((each for words, each in STANCES.items() if words in claim), {})
+        first, last, *words = stances.get(speaker(seat), ("silent", "silent"))
+        return {"seat": seat, "first": first, "last": last, "passages": having(seat, *words)}
+
+    tally = [
+        {
+            "seat": seat,
+            "first": "stay on Redis" if speaker(seat) == "gamma" else "move",
+            "last": "move",
+            "passages": [own[0], own[-1]],
+            "moved_by": [id_ for id_, text in asked.passages.items() if "same transaction" in text],
+        }
+        for seat, own in asked.seats.items()
+    ]
+    standing = [
+        {"item": number, "seats": [stance(seat, claim) for seat in asked.seats]}
+        for number, claim in asked.claims.items()
+    ]
+    return {"tally": tally, "standing": standing, "closed": []}
 
 
 def main():

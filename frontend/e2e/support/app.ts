@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import type { Chat } from "../../src/api/types";
+import type { Chat, Mode } from "../../src/api/types";
 
 export const QUESTION = "Should we move our job queue from Redis to PostgreSQL?";
 
@@ -8,6 +8,11 @@ export const PNG = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
   "base64",
 );
+
+/** The file that the scripted council cites on the cue `sourced`. */
+export const REPORT = {
+  "load-report.csv": "Day,Jobs,Peak a second\nMonday,410000,38\nTuesday,518400,85\n",
+};
 
 export function bearer(token: string | null) {
   return { Authorization: `Bearer ${token}` };
@@ -83,6 +88,11 @@ export class App {
 
   get cited() {
     return this.page.locator("[data-cited]");
+  }
+
+  /** In the run's list of sources. */
+  source(title: string) {
+    return this.page.getByRole("article", { name: new RegExp(`^Source S\\d+: ${title}`) });
   }
 
   button(name: string | RegExp) {
@@ -172,6 +182,15 @@ export class App {
 
   async audit() {
     await this.openSignedIn({ mode: "auditable" });
+    await this.ask();
+    await this.finished();
+  }
+
+  /** Asks with the report attached and search on. The cue `sourced` must be in force. */
+  async askWithSources(mode: Mode = "auditable") {
+    await this.openSignedIn({ mode, "private:search": "on" });
+    await this.attach(REPORT);
+    await expect(this.button(/^Preview load-report/)).toBeVisible();
     await this.ask();
     await this.finished();
   }

@@ -154,7 +154,7 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await page.reload();
     await expect(app.brief).toBeVisible();
     await app.button(/rejected/).click();
-    await app.citation("Move the queue", "said this").click();
+    await app.citation("Move the queue", "Who stands where").click();
     await look("brief", ".result");
     await app.button("Copy the brief").press("Tab");
     await expect(page.getByRole("tooltip")).toBeVisible();
@@ -173,6 +173,42 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.dialog.getByRole("checkbox").check();
     await expect(app.dialog).toContainText(/--key \w{64}/);
     await look("bundle");
+  },
+
+  async "a brief with sources"({ app, page, backend, look }) {
+    await backend.cue("sourced");
+    await app.askWithSources();
+    await look("sourced-turns", '[data-round="0"]');
+    await page.reload();
+    await expect(app.brief).toBeVisible();
+    await look("sourced-brief", ".result");
+    await app.button(/misreported a source/).click();
+    await look("misreport", ".result");
+    await app.citation("two days", "Who stands where").click();
+    await look("marks", '[data-section="risk"]');
+    await app.button(/rejected/).click();
+    await look("rejected", ".rejected");
+    await app.citation("The load peaks", "Alpha Large").click();
+    await expect(app.cited.first()).toBeFocused();
+    await page.keyboard.press("Tab");
+    await expect(page.getByRole("tooltip")).toContainText("Tuesday");
+    await look("source-preview", "[data-cited]");
+    await app.turn("Alpha Large").getByRole("button", { name: "load-report.csv" }).click();
+    await expect(app.source("load-report")).toBeVisible();
+    await look("sources", ".sources-section");
+    await app.showOnMap("two days");
+    await look("map-correction", ".debate-map");
+    await app.button("Memo").click();
+    await expect(app.button(/^PDF/)).toBeVisible();
+    await look("memo");
+    await app.button("Close").click();
+    await app.button("Audit bundle").click();
+    await expect(app.dialog).toContainText(/--key \w{64}/);
+    await look("bundle-files");
+    await app.button("Close").click();
+    await app.button("Share").click();
+    await expect(app.dialog).toContainText("The owner left this text out.");
+    await look("share-files");
   },
 
   async "files, search and compaction"({ app, page, backend, look }) {

@@ -31,8 +31,8 @@ export default function BundleDialog({ run, onClose }: { run: Run; onClose(): vo
     <Modal title="Audit bundle" onClose={onClose}>
       <div className="modal-form bundle">
         <p>
-          One signed JSON file with this run's question, seating, turns, steering notes, prompt
-          hashes and result. Anyone can check it offline.
+          One signed JSON file with this run's question, seating, turns, cited sources, steering
+          notes, prompt hashes and result. Anyone can check it offline.
         </p>
         <ul className="bundle-proof">
           <li>

@@ -1,6 +1,7 @@
 // Jumps within a thread. Each is an entry in the browser's history, so Back and Forward follow them.
 import { create } from "zustand";
 import { controlAt, nearestTo, type Place, placeOf } from "./places";
+import { hidePreview } from "./preview-state";
 import { turnIdOf } from "./record";
 
 /** A place that the reader has left, and can go back to. */
@@ -140,6 +141,8 @@ function goBack(trail: Departure[]): void {
   useSpotlight.setState({ trail: trail.slice(0, -1), current });
   const origin = nearestTo(place);
   if (origin) bringIntoView(origin);
+  // The focus has opened a preview of what the reader just left, which would take the next Esc.
+  hidePreview();
 }
 
 function goForward(trail: Departure[], passageId: string | undefined): void {

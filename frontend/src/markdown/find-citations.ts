@@ -15,6 +15,7 @@ const CITATION = new RegExp(
   "g",
 );
 const EACH_ID = new RegExp(ID, "g");
+const STOPS = ".,;:!?。，、";
 
 /** A button cannot stand inside a link, and an ID in code is not a citation. */
 const LEFT_ALONE = ["a", "code", "pre"];
@@ -49,8 +50,17 @@ function split(text: string, nodeOf: (piece: string) => ElementContent): Element
   let end = 0;
   for (const { 0: written, index } of text.matchAll(CITATION)) {
     if (index > end) nodes.push(nodeOf(text.slice(end, index)));
-    nodes.push(cite(written, nodeOf(written)));
     end = index + written.length;
+    // A line may break after a button, which would leave the full stop on a line of its own.
+    const stop = STOPS.includes(text.charAt(end)) ? text.charAt(end) : "";
+    const children = [cite(written, nodeOf(written)), ...(stop ? [nodeOf(stop)] : [])];
+    nodes.push({
+      type: "element",
+      tagName: "span",
+      properties: { className: ["citing"] },
+      children,
+    });
+    end += stop.length;
   }
   if (end < text.length) nodes.push(nodeOf(text.slice(end)));
   return nodes;

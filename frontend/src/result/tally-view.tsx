@@ -15,10 +15,11 @@ const LINE_GAP = 0.13;
 /** Where the seats stood on the question itself, in one line and one picture. */
 export function TallyView({ tally }: { tally: Tally }) {
   const lanes = lanesOf(tally);
+  const line = tally.line.replace(` ${MOMENTS.last}:`, `\n${MOMENTS.last}:`);
   return (
     <figure className="tally" data-place="tally" aria-label="Where the seats stood">
       <figcaption>
-        {tally.line.split(PASSAGE_ID).map((piece, index) =>
+        {line.split(PASSAGE_ID).map((piece, index) =>
           // biome-ignore lint/suspicious/noArrayIndexKey: the pieces never move
           index % 2 ? <CitationButton key={index} passageId={piece} from="brief" /> : piece,
         )}

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { changedAnswer, lanesOf } from "./tally";
+import { changedAnswer, lanesOf, type TallySeat } from "./tally";
 
-const seat = (label: string, first: string | null, last: string | null) => ({
+const seat = (label: string, first: string | null, last: string | null): TallySeat => ({
   seat: label,
   first,
   last,

@@ -23,7 +23,7 @@ export function IncludeFiles({ checked, disabled, onChange }: Props) {
       <p className="hint">
         {checked
           ? "Readers can compare each citation with the file's own words."
-          : "Readers see the files' names, and whatever the models repeated from them."}
+          : "Readers see only the files' names, and whatever the models repeated from them."}
       </p>
     </div>
   );

@@ -9,6 +9,9 @@ import { KINDS } from "./kinds";
 import { referencesTo, type SourceQuote } from "./references";
 import "./sources.css";
 
+/** A page with no title is named by its address. */
+const SCHEME = /^https?:\/\/(?:www\.)?/;
+
 interface Props {
   quote: SourceQuote;
   from: Departure["from"];
@@ -22,7 +25,7 @@ export function SourceButton({ quote, from, written }: Props) {
   const content = (
     <>
       <Icon />
-      <bdi className="truncate">{written ?? source.title}</bdi>
+      <bdi className="truncate">{written ?? source.title.replace(SCHEME, "")}</bdi>
     </>
   );
   if (!use(CitationsJump)) return <span className="source-chip">{content}</span>;
@@ -58,7 +61,7 @@ export function InlineCitation(props: InlineProps) {
   if (meanings.every(({ meaning }) => !meaning)) return props.children;
   return meanings.map(({ written, meaning }, index) => (
     <Fragment key={written}>
-      {index > 0 && " "}
+      {index > 0 && <span className="citing-gap"> </span>}
       {meaning === "unknown" ? (
         <span className="source-chip" data-unknown="">
           <TriangleAlert />
