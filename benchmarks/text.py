@@ -20,13 +20,14 @@ from datetime import UTC, datetime
 
 import click
 from rich.console import Console
+from roundtable.council.claims import inert
+from roundtable.provenance.assembly import Output, validated
 
 from benchmarks.harness.prose import prose
 from benchmarks.harness.report import Report
 from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import printable
 from roundtable.council.agenda import Agenda
-from roundtable.council.claims import inert
 from roundtable.council.critique import CritiqueReader
 from roundtable.council.feed import pause_for
 from roundtable.council.history import unlabelled
@@ -40,7 +41,6 @@ from roundtable.exports.prose import Place, read_prose
 from roundtable.exports.writers import docx, md, txt
 from roundtable.gateway.reading import MAX_REPLY_CHARS
 from roundtable.protocols.steps import Step
-from roundtable.provenance.assembly import Output, validated
 from roundtable.provenance.json_stream import StreamedObject
 from roundtable.provenance.passages import split_passages
 from roundtable.provenance.rules_2.figures import Figures, stated_in

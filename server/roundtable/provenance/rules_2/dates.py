@@ -69,7 +69,7 @@ def dates_in(text: str, cased: str | None = None) -> Iterator[WrittenDate]:
     """The dates of a plain text in lower case. A month's name alone is one too."""
     yield from _named(text, cased or text)
     for found in matches(_IN_CHARACTERS, text):
-        year, month = found["year"] and int(found["year"]), int(found["month"])
+        year, month = int(found["year"]) if found["year"] else None, int(found["month"])
         yield from _with_days(found.span(), year, month, found, "full" if found["day"] else "short")
     for found in matches(_IN_DIGITS, text):
         if readings := frozenset(filter(_exists, _orders(found))):
@@ -79,13 +79,13 @@ def dates_in(text: str, cased: str | None = None) -> Iterator[WrittenDate]:
 
 def _named(text: str, cased: str) -> Iterator[WrittenDate]:
     for word in matches(_WORD, text):
-        if not (found := _MONTHS.at(text, word.start())):
+        if not (found := _MONTHS.may_begin(word[0]) and _MONTHS.at(text, word.start())):
             continue
         month, end = found
         before = _DAYS_BEFORE.search(text, max(0, word.start() - 24), word.start())
         after = _DAYS_AFTER.match(text, end)
         # In "on day 3 March 14 was chosen", either figure may be the day.
-        for days in [each for each in (after, before) if each] or [None]:
+        for days in (after, before) if after and before else (after or before,):
             start = days.start() if days and days is before else word.start()
             stop = days.end() if days and days is after else end
             if year := _YEAR_AFTER.match(text, stop):

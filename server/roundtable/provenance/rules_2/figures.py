@@ -7,15 +7,15 @@ are read generously, because rejecting a faithful claim is the worse error.
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from roundtable.provenance.rules_2.dates import Date, WrittenDate, dates_in
-from roundtable.provenance.rules_2.mentions import (
-    Mention,
+from roundtable.provenance.rules_2.numerals import (
+    Numeral,
     Value,
-    mentions_in,
+    numerals_in,
     values_of,
     word_after,
 )
@@ -50,10 +50,10 @@ def stated_in(claim: str) -> list[Figure]:
     A date is followed by its year, since one text may give the day and another the year.
     """
     text = PlainText(claim, is_claim=True)
-    mentions = mentions_in(text, with_words=False)
+    numerals = numerals_in(text, with_words=False)
     placed: list[tuple[int, Figure]] = []
     in_dates: set[int] = set()
-    for date, inside in _dates_with_figures(text, mentions):
+    for date, inside in _with_numerals(dates_in(text.lower, text.cased), numerals):
         spelling = text.as_written(date.start, date.end)
         parts = tuple(_figure(text, each) for each in inside) if date.form == "short" else ()
         placed.append((date.start, Figure(spelling, dates=date.readings, parts=parts)))
@@ -62,7 +62,7 @@ def stated_in(claim: str) -> list[Figure]:
             placed.append((date.end - 1, Figure(spelling, frozenset({Decimal(year)}))))
     placed += [
         (each.start, _figure(text, each))
-        for each in mentions
+        for each in numerals
         if each.start not in in_dates and not _is_part_of_a_name(text, each)
     ]
     return [figure for _, figure in sorted(placed, key=lambda each: each[0])]
@@ -81,19 +81,20 @@ class Figures:
 
         plain = PlainText(text, is_claim=False)
         self._has_a_header = bool(_HEADER.match(plain.lower))
-        mentions = mentions_in(plain, with_words=True)
-        for date, inside in _dates_with_figures(plain, mentions):
+        numerals = numerals_in(plain, with_words=True)
+        dates = list(dates_in(plain.lower, plain.cased))
+        for date, inside in _with_numerals(dates, numerals):
             for each in inside if date.form != "short" else ():
                 each.kinds = BARE if len(each.digits) == 4 else _PART_OF_A_DATE
-        for date in (*dates_in(plain.lower, plain.cased), *_spelt_dates(plain, mentions)):
+        for date in (*dates, *_spelt_dates(plain, numerals)):
             for year, month, day in date.readings:
                 self._years[month, day].add(year)
                 self._years[month, None].add(year)
                 if year:
                     self._kinds[Decimal(year)].add(BARE)
         self._has_days = any(day for _, day in self._years)
-        for mention in mentions:
-            self._add(plain, mention)
+        for numeral in numerals:
+            self._add(plain, numeral)
 
     def __contains__(self, figure: Figure) -> bool:
         return (
@@ -102,19 +103,19 @@ class Figures:
             or (bool(figure.parts) and all(part in self for part in figure.parts))
         )
 
-    def _add(self, text: PlainText, mention: Mention) -> None:
-        if _is_doubtful(text, mention):
+    def _add(self, text: PlainText, numeral: Numeral) -> None:
+        if _is_doubtful(text, numeral):
             # "A team" says nothing of how many engineers there are.
-            english = text.lower[mention.start : mention.end] in ("a", "an")
-            signs = _next_to(text, mention) | (mention.kinds - COUNT if english else mention.kinds)
-            self._doubtful.update((value, sign) for value in mention.values for sign in signs)
+            english = text.lower[numeral.start : numeral.end] in ("a", "an")
+            signs = _next_to(text, numeral) | (numeral.kinds - COUNT if english else numeral.kinds)
+            self._doubtful.update((value, sign) for value in numeral.values for sign in signs)
             return
-        kinds = BARE if _is_part_of_a_name(text, mention) else mention.kinds
-        for value in mention.values:
+        kinds = BARE if _is_part_of_a_name(text, numeral) else numeral.kinds
+        for value in numeral.values:
             self._kinds[value].add(kinds)
-        if mention.is_ordinal and not kinds:
-            self._ordinals |= mention.values
-        for part in _held_within(text.lower, mention, under_a_header=self._has_a_header):
+        if numeral.is_ordinal and not kinds:
+            self._ordinals |= numeral.values
+        for part in _held_within(text.lower, numeral, under_a_header=self._has_a_header):
             for value in values_of(part):
                 self._kinds[value].add(kinds if kinds == _PART_OF_A_DATE else BARE)
 
@@ -137,27 +138,27 @@ class Figures:
         return fits and not self._has_days and BARE in self._kinds.get(day, ())
 
 
-def _figure(text: PlainText, mention: Mention) -> Figure:
-    start = mention.start if mention.signed_from is None else mention.signed_from
-    spelling = text.as_written(start, mention.unit_to or mention.end)
+def _figure(text: PlainText, numeral: Numeral) -> Figure:
+    start = numeral.start if numeral.signed_from is None else numeral.signed_from
+    spelling = text.as_written(start, numeral.unit_to or numeral.end)
     parts = tuple(
-        Figure(part, frozenset(values_of(part))) for part in _side_by_side(mention.digits)
+        Figure(part, frozenset(values_of(part))) for part in _side_by_side(numeral.digits)
     )
-    values = frozenset(mention.values)
-    return Figure(spelling, values, mention.kinds, _next_to(text, mention), parts=parts)
+    values = frozenset(numeral.values)
+    return Figure(spelling, values, numeral.kinds, _next_to(text, numeral), parts=parts)
 
 
-def _is_doubtful(text: PlainText, mention: Mention) -> bool:
+def _is_doubtful(text: PlainText, numeral: Numeral) -> bool:
     """Whether a word that is not always a number shows too little sign of being one here."""
-    if mention.doubt == "other meaning":
-        return not mention.kinds and bool(word_after(text, mention))
-    if mention.doubt == "common word":
-        return not is_unit(mention.kinds)
-    return mention.doubt == "article"
+    if numeral.doubt == "other meaning":
+        return not numeral.kinds and bool(word_after(text, numeral))
+    if numeral.doubt == "common word":
+        return not is_unit(numeral.kinds)
+    return numeral.doubt == "article"
 
 
-def _next_to(text: PlainText, mention: Mention) -> frozenset[str]:
-    signs = (f" {word_after(text, mention)}".rstrip(), _AN_ORDINAL if mention.is_ordinal else "")
+def _next_to(text: PlainText, numeral: Numeral) -> frozenset[str]:
+    signs = (f" {word_after(text, numeral)}".rstrip(), _AN_ORDINAL if numeral.is_ordinal else "")
     return frozenset(filter(None, signs))
 
 
@@ -168,13 +169,13 @@ def _side_by_side(digits: str) -> list[str]:
     return digits.split(",") if "," in digits and not values_of(digits) else []
 
 
-def _held_within(text: str, mention: Mention, *, under_a_header: bool) -> list[str]:
+def _held_within(text: str, numeral: Numeral, *, under_a_header: bool) -> list[str]:
     """The shorter figures that a text also gives by writing this one."""
-    digits = mention.digits
+    digits = numeral.digits
     if "," in digits and (
-        _NEXT_CELL.match(text, mention.start + len(digits))
-        or _AFTER_A_CELL.match(text, mention.start)
-        or (under_a_header and text[mention.start - 1] == "\n")
+        _NEXT_CELL.match(text, numeral.start + len(digits))
+        or _AFTER_A_CELL.match(text, numeral.start)
+        or (under_a_header and text[numeral.start - 1] == "\n")
     ):
         return digits.split(",")
     if digits.count(".") > 1 and "," not in digits and not values_of(digits):
@@ -183,22 +184,22 @@ def _held_within(text: str, mention: Mention, *, under_a_header: bool) -> list[s
     return _side_by_side(digits)
 
 
-def _is_part_of_a_name(text: PlainText, mention: Mention) -> bool:
+def _is_part_of_a_name(text: PlainText, numeral: Numeral) -> bool:
     """As in "IPv6" and "Q4", but not in "v3" or "CHF50"."""
     return (
-        mention.signed_from is None
-        and bool(mention.digits)
-        and bool(_AFTER_A_LETTER.match(text.lower, mention.start))
+        numeral.signed_from is None
+        and bool(numeral.digits)
+        and bool(_AFTER_A_LETTER.match(text.lower, numeral.start))
     )
 
 
-def _dates_with_figures(
-    text: PlainText, mentions: Sequence[Mention]
-) -> Iterator[tuple[WrittenDate, Sequence[Mention]]]:
+def _with_numerals(
+    dates: Iterable[WrittenDate], numerals: Sequence[Numeral]
+) -> Iterator[tuple[WrittenDate, Sequence[Numeral]]]:
     """The dates that have a day or a month in digits, each with the numbers that it is made of."""
-    starts = [each.start for each in mentions]
-    for date in dates_in(text.lower, text.cased):
-        inside = mentions[bisect_left(starts, date.start) : bisect_left(starts, date.end)]
+    starts = [each.start for each in numerals]
+    for date in dates:
+        inside = numerals[bisect_left(starts, date.start) : bisect_left(starts, date.end)]
         has_day = any(each.day for each in date.readings)
         if not inside or inside[-1].end > date.end + 1:
             continue
@@ -208,10 +209,10 @@ def _dates_with_figures(
             yield date, inside
 
 
-def _spelt_dates(text: PlainText, mentions: Sequence[Mention]) -> Iterator[WrittenDate]:
+def _spelt_dates(text: PlainText, numerals: Sequence[Numeral]) -> Iterator[WrittenDate]:
     """Reads "the first of May" and 二〇二九年一月一日, by putting digits in place of the words."""
     pieces, reached = [], 0
-    for each in mentions:
+    for each in numerals:
         word = text.lower[each.start : each.end]
         if not each.digits and word not in ("a", "an", "sept", "dez"):
             pieces += [text.lower[reached : each.start], str(min(each.values, key=str))]

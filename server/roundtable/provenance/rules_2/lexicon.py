@@ -18,7 +18,7 @@ WORD = re.compile(rf"{LETTER}{{1,80}}")
 _PHRASE = re.compile(rf"({WORD.pattern})(?:[ -]({WORD.pattern})(?:[ -]({WORD.pattern}))?)?")
 _OTHER = re.compile(rf"{UNSPACED}{{1,7}}|[^\w\s]")
 _ARABIC_PREFIX = re.compile("و?(?:بال|لل|ال|ب|ل)?")
-_LONGEST_AFFIX = 14
+_SHORTEST_AFFIX, _LONGEST_AFFIX = 3, 14
 
 
 class Lexicon(Generic[Meaning]):
@@ -31,7 +31,12 @@ class Lexicon(Generic[Meaning]):
     def __init__(self, entries: Iterable[tuple[Meaning, str]]) -> None:
         self._meanings = {word: meaning for meaning, words in entries for word in forms(words)}
         self._phrase_starts = {word.partition("_")[0] for word in self._meanings if "_" in word}
+        self._heads = {word.partition("_")[0][:_SHORTEST_AFFIX] for word in self._meanings}
         self.of_word = lru_cache(maxsize=4_096)(self._of_word)
+
+    def may_begin(self, word: str) -> bool:
+        """A quick test for a reader that tries every word. It ignores entries such as `*monate`."""
+        return word[:_SHORTEST_AFFIX] in self._heads or word[0] in "وابل"
 
     def at(self, text: str, start: int) -> tuple[Meaning, int] | None:
         """The meaning of the longest entry that begins at `start`, and where it ends."""
@@ -54,7 +59,7 @@ class Lexicon(Generic[Meaning]):
         for stem in dict.fromkeys(
             [word, word.removeprefix("و"), word[prefix.end() if prefix else 0 :]]
         ):
-            lengths = range(min(len(stem), _LONGEST_AFFIX), 2, -1)
+            lengths = range(min(len(stem), _LONGEST_AFFIX), _SHORTEST_AFFIX - 1, -1)
             affixes = (key for n in lengths for key in (f"{stem[:n]}*", f"*{stem[-n:]}"))
             for key in (stem, *affixes):
                 if key in self._meanings:

@@ -59,6 +59,7 @@ _PIECES = [
         lists.RUSSIAN,
     )
 ]
+_PIECE_HEADS = {piece[:3] for pieces in _PIECES for piece in pieces}
 _LONGEST_PIECE = 14
 
 _FIRST_CHARACTERS = "".join(
@@ -100,7 +101,7 @@ def combined(words: Iterable[Spelt]) -> list[Spelt]:
             count, start = count + term.value, terms.pop()[0].start
         doubt = word.doubt if start == word.start else None
         terms.append(
-            (Spelt((count or 1) * scale, start, word.end, scale=scale, doubt=doubt), scale)
+            (Spelt((count or Decimal(1)) * scale, start, word.end, scale=scale, doubt=doubt), scale)
         )
 
     numbers: list[Spelt] = []
@@ -131,17 +132,18 @@ def _words(text: str) -> Iterator[Spelt]:
         # A Korean number begins a word.
         if start < reached or (start > reached and _HANGUL.match(text, start - 1)):
             continue
-        if found := _WORDS.at(text, start):
+        listed = len(candidate[0]) == 1 or _WORDS.may_begin(candidate[0])
+        if found := listed and _WORDS.at(text, start):
             (value, role), reached = found
             doubt = _DOUBTS.get(text[start:reached])
             if role == "ordinal" and value <= 2:
                 doubt = "article"
             if role != "none":
                 yield Spelt(value, start, reached, role == "scale", 1, role == "ordinal", doubt)
-        elif _DUALS.of_word(candidate[0]):
+        elif _DUALS.may_begin(candidate[0]) and _DUALS.of_word(candidate[0]):
             # It ends where it begins, so that the word is also read as its unit.
             yield Spelt(Decimal(2), start, start)
-        elif compound := _compound(candidate[0]):
+        elif compound := candidate[0][:3] in _PIECE_HEADS and _compound(candidate[0]):
             yield replace(compound, start=start, end=start + compound.end)
 
 

@@ -26,7 +26,7 @@ Value = Decimal | str
 
 
 @dataclass
-class Mention:
+class Numeral:
     start: int
     end: int
     """From its first digit or word to the end of its scale."""
@@ -82,19 +82,19 @@ _AND = re.compile(
 )
 
 
-def mentions_in(text: PlainText, *, with_words: bool) -> list[Mention]:
+def numerals_in(text: PlainText, *, with_words: bool) -> list[Numeral]:
     in_digits = list(_in_digits(text))
     in_words = _in_words(text.lower, in_digits) if with_words else ()
-    mentions = list(merge(in_digits, in_words, key=lambda each: each.start))
-    mentions = _without_prepositions(text.lower, mentions)
-    for mention in mentions:
-        _read_kinds(text, mention)
-    for low, high in pairwise(mentions):
+    numerals = list(merge(in_digits, in_words, key=lambda each: each.start))
+    numerals = _without_prepositions(text.lower, numerals)
+    for numeral in numerals:
+        _read_kinds(text, numeral)
+    for low, high in pairwise(numerals):
         _part_shared_sign(text.lower, low, high)
     # Backwards, so that the unit of "two, three or four weeks" is handed on.
-    for high, low in pairwise(reversed(mentions)):
+    for high, low in pairwise(reversed(numerals)):
         _cover_range(text.lower, low, high)
-    return mentions
+    return numerals
 
 
 def values_of(digits: str) -> set[Decimal]:
@@ -111,22 +111,22 @@ def values_of(digits: str) -> set[Decimal]:
     return values
 
 
-def word_after(text: PlainText, mention: Mention) -> str:
+def word_after(text: PlainText, numeral: Numeral) -> str:
     """The start of the next word, which is the same in most of its inflections."""
-    word = _WORD_AFTER.match(text.lower, mention.end)
+    word = _WORD_AFTER.match(text.lower, numeral.end)
     return word[1] if word else ""
 
 
-def _in_digits(text: PlainText) -> Iterator[Mention]:
+def _in_digits(text: PlainText) -> Iterator[Numeral]:
     reached = 0
     for number in matches(_NUMBER, text.lower):
         if number.start() >= reached:
-            mention = _mixed(text.lower, number) or _scaled(text, number)
-            reached = mention.end
-            yield mention
+            numeral = _mixed(text.lower, number) or _scaled(text, number)
+            reached = numeral.end
+            yield numeral
 
 
-def _mixed(text: str, number: re.Match[str]) -> Mention | None:
+def _mixed(text: str, number: re.Match[str]) -> Numeral | None:
     """Reads 1万2000 and 3억 5천만."""
     mixed = _MIXED.match(text, number.start())
     pieces = _MIXED_PIECE.findall(mixed[0]) if mixed else []
@@ -143,15 +143,15 @@ def _mixed(text: str, number: re.Match[str]) -> Mention | None:
     if len(pieces[-1]) == 1 and not scales[-1] and (last_scale := scales[-2]):
         # In speech, 1万5 is 15,000.
         values.add(numbers[0].value + int(pieces[-1]) * (last_scale[0] // 10 - 1))
-    return Mention(*mixed.span(), number[0], values)
+    return Numeral(*mixed.span(), number[0], values)
 
 
-def _scaled(text: PlainText, number: re.Match[str]) -> Mention:
+def _scaled(text: PlainText, number: re.Match[str]) -> Numeral:
     (start, end), values = number.span(), values_of(number[0])
     if not values:
-        return Mention(start, end, number[0], {number[0]})
+        return Numeral(start, end, number[0], {number[0]})
     if ordinal := _ORDINAL.match(text.lower, end):
-        return Mention(start, ordinal.end(), number[0], {*values}, is_ordinal=True)
+        return Numeral(start, ordinal.end(), number[0], {*values}, is_ordinal=True)
     scale = last = 1
     # Scales multiply in "2 mil millones" and "3千万".
     while (found := _scale_at(text, end)) and found[0] > last:
@@ -164,7 +164,7 @@ def _scaled(text: PlainText, number: re.Match[str]) -> Mention:
         money = is_in("money", units.sign_before(text.lower, start)[0])
         if (unclear and not money) or _OF_A_UNIT.match(text.lower, end):
             scales.add(1)
-    return Mention(start, end, number[0], {v * each for v in values for each in scales}, scale)
+    return Numeral(start, end, number[0], {v * each for v in values for each in scales}, scale)
 
 
 def _scale_at(text: PlainText, end: int) -> tuple[int, int] | None:
@@ -182,44 +182,44 @@ def _scale_at(text: PlainText, end: int) -> tuple[int, int] | None:
     return found[0], dot.end() if dot else found[1]
 
 
-def _in_words(text: str, in_digits: list[Mention]) -> Iterator[Mention]:
+def _in_words(text: str, in_digits: list[Numeral]) -> Iterator[Numeral]:
     # In "3 million" the digits are the figure, and the word alone is not one.
     pieces, reached = [], 0
     for each in in_digits:
         pieces += [text[reached : each.start], "§" * (each.end - each.start)]
         reached = each.end
     for word in spelt_out("".join(pieces) + text[reached:]):
-        yield Mention(
+        yield Numeral(
             word.start, word.end, "", {word.value}, word.scale, word.is_ordinal, word.doubt
         )
 
 
-def _without_prepositions(text: str, mentions: list[Mention]) -> list[Mention]:
+def _without_prepositions(text: str, numerals: list[Numeral]) -> list[Numeral]:
     """Before a number, "a" is an article or the "to" of "dos a tres", and never 1."""
-    starts = {each.start for each in mentions}
-    return [m for m in mentions if text[m.start : m.end] != "a" or m.end + 1 not in starts]
+    starts = {each.start for each in numerals}
+    return [m for m in numerals if text[m.start : m.end] != "a" or m.end + 1 not in starts]
 
 
-def _read_kinds(text: PlainText, mention: Mention) -> None:
-    sign, start = units.sign_before(text.lower, mention.start)
-    after, end = units.kinds_after(text.cased, text.lower, mention.end, scaled=mention.scale > 1)
-    if after == YEAR and _CALENDAR_YEAR.fullmatch(mention.digits):
+def _read_kinds(text: PlainText, numeral: Numeral) -> None:
+    sign, start = units.sign_before(text.lower, numeral.start)
+    after, end = units.kinds_after(text.cased, text.lower, numeral.end, scaled=numeral.scale > 1)
+    if after == YEAR and _CALENDAR_YEAR.fullmatch(numeral.digits):
         after = BARE
     if is_unit(after):
-        mention.unit_to = end
+        numeral.unit_to = end
     if sign:
-        mention.signed_from = start
+        numeral.signed_from = start
         # A currency's name may follow its sign, and then says more: "$40 CAD".
-        mention.kinds = sign & after or sign | (after if is_in("percent", after) else BARE)
+        numeral.kinds = sign & after or sign | (after if is_in("percent", after) else BARE)
         if not sign & after:
-            mention.unit_to = None
-    elif is_unit(after) or len(mention.digits) > 2 or mention.scale > 1 or mention.doubt:
-        mention.kinds = after
+            numeral.unit_to = None
+    elif is_unit(after) or len(numeral.digits) > 2 or numeral.scale > 1 or numeral.doubt:
+        numeral.kinds = after
     else:
-        mention.kinds = after | units.period_before(text.lower, mention.start)
+        numeral.kinds = after | units.period_before(text.lower, numeral.start)
 
 
-def _part_shared_sign(text: str, left: Mention, right: Mention) -> None:
+def _part_shared_sign(text: str, left: Numeral, right: Numeral) -> None:
     """A sign between two figures belongs to the one that it touches. In doubt both are bare."""
     if left.unit_to is None or right.signed_from is None or left.unit_to <= right.signed_from:
         return
@@ -230,7 +230,7 @@ def _part_shared_sign(text: str, left: Mention, right: Mention) -> None:
         right.kinds, right.signed_from = BARE, None
 
 
-def _cover_range(text: str, low: Mention, high: Mention) -> None:
+def _cover_range(text: str, low: Numeral, high: Numeral) -> None:
     """Gives each end of a range the sign, the scale and the unit that stand at the other."""
     between = (low.end, high.signed_from or high.start)
     to = bool(_TO.fullmatch(text, *between))
@@ -258,7 +258,7 @@ def _cover_range(text: str, low: Mention, high: Mention) -> None:
         _settle_doubts(low, high, to=to)
 
 
-def _share_kinds(low: Mention, high: Mention) -> None:
+def _share_kinds(low: Numeral, high: Numeral) -> None:
     # What stands before the low end goes forwards, as in "$10–15" and "years 2 and 3".
     if (low.signed_from is not None or is_in("time", low.kinds)) and not is_unit(high.kinds):
         high.kinds |= low.kinds
@@ -266,7 +266,7 @@ def _share_kinds(low: Mention, high: Mention) -> None:
         low.kinds |= high.kinds
 
 
-def _settle_doubts(low: Mention, high: Mention, *, to: bool) -> None:
+def _settle_doubts(low: Numeral, high: Numeral, *, to: bool) -> None:
     """In "ein bis zwei" and "dos a tres", each word shows that the other is a number."""
     if not high.doubt or is_unit(high.kinds) or (to and low.doubt != high.doubt):
         low.doubt = None
