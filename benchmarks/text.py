@@ -20,31 +20,36 @@ from datetime import UTC, datetime
 
 import click
 from rich.console import Console
-from roundtable.council.claims import inert
-from roundtable.provenance.assembly import Output, validated
 
 from benchmarks.harness.prose import prose
 from benchmarks.harness.report import Report
 from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import printable
+from roundtable.council.addresses import unsourced_links
 from roundtable.council.agenda import Agenda
+from roundtable.council.check_prompts import _inert
 from roundtable.council.critique import CritiqueReader
 from roundtable.council.feed import pause_for
 from roundtable.council.history import unlabelled
 from roundtable.council.masking import mask_for
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import MARKER, safe_to_show
-from roundtable.council.tool_use import unsourced_links
 from roundtable.council.transcript import indented
 from roundtable.exports.document import Document, Label, plain
 from roundtable.exports.prose import Place, read_prose
 from roundtable.exports.writers import docx, md, txt
 from roundtable.gateway.reading import MAX_REPLY_CHARS
 from roundtable.protocols.steps import Step
+from roundtable.provenance.citing import mentions_and_links
 from roundtable.provenance.json_stream import StreamedObject
 from roundtable.provenance.passages import split_passages
+from roundtable.provenance.rules_1.assembly import Output
+from roundtable.provenance.rules_2.assembly import validated
 from roundtable.provenance.rules_2.figures import Figures, stated_in
+from roundtable.provenance.rules_2.proceedings import Proceedings
 from roundtable.provenance.rules_2.replies import final_object
+from roundtable.provenance.rules_2.validator import Validator
+from roundtable.provenance.source_text import cut_file, cut_page
 from roundtable.storage.titles import title_for
 from roundtable.thinking import split_thinking
 from roundtable.tokens import Tokenizer
@@ -111,14 +116,17 @@ def _run(*turns: Turn) -> Run:
     return Run.model_validate(fields | {"created_at": _NOW, "seats": seats, "turns": turns})
 
 
+def _agenda() -> Agenda:
+    models, count = {_MODEL.id: _MODEL}, Tokenizer().count
+    return Agenda(models=models, organizers=[_MODEL], max_output_tokens=8_192, count=count)
+
+
 def _prompt(text: str) -> Work:
-    run, models = _run(_turn(text)), {_MODEL.id: _MODEL}
+    run = _run(_turn(text))
 
     def build() -> object:
-        count = Tokenizer().count
-        agenda = Agenda(models=models, organizers=[_MODEL], max_output_tokens=8_192, count=count)
         step = Step(key="B", actor="B", task="critique", sees=run.turns, output="critique", round=1)
-        return Prompts(run, agenda).turn(step, _MODEL)
+        return Prompts(run, _agenda()).turn(step, _MODEL)
 
     return build
 
@@ -140,7 +148,7 @@ def _brief(text: str) -> Work:
     turns, cites = [_turn(text)], ["T1", "T1.1"]
     items = [{"section": "risk", "cites": cites, "text": f"It costs {n}."} for n in range(15)]
     outputs = [Output(json.dumps({"items": items}), cut_off=False)]
-    return lambda: validated("Which?", turns, outputs)
+    return lambda: validated(Validator(Proceedings("Which?", turns)), outputs)
 
 
 def _export(text: str) -> Work:
@@ -177,9 +185,11 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "cleaning": _of(lambda text: printable(clean_text(text))),
     "refrain": _of(lambda text: safe_to_show(MARKER + text, may_refrain=True)),
     "masking": _of(lambda text: mask_for([_MODEL], "Which?")(text)),
-    "defusing": _of(lambda text: inert(indented(text))),
+    "defusing": _of(lambda text: _inert(indented(text))),
     "history": _of(lambda text: unlabelled(text, {"T1"})),
-    "links": _of(lambda text: unsourced_links(text, _run())),
+    "links": _of(lambda text: unsourced_links(text, _run(), _agenda())),
+    "citations": _of(lambda text: [*mentions_and_links(text)]),
+    "sources": _of(lambda text: [cut_page(text), cut_file("costs.csv", text)]),
     "titles": _of(title_for),
     "token counts": _of(lambda text: Tokenizer().count(text)),
     "passages": _of(lambda text: split_passages("T1", text)),
