@@ -63,7 +63,7 @@ async def test_a_bundle_verifies_with_the_published_key(either_database, site, u
         "unsupported",
         "supported",
     ]
-    assert json.loads(bundle["calls"][-3]["output"]) == {"items": first}
+    assert json.loads(bundle["calls"][-4]["output"]) == {"items": first}
     for given in (public_key, "key.json", key.text):
         code, said = checked(response.content, "--key", given)
         assert (code, "Signer: it is the key you gave" in said) == (0, True), said

@@ -79,8 +79,8 @@ async def test_space_grows_with_the_transcript_and_not_with_its_square(user, gat
         sizes.append(await stored_characters())
 
     assert sizes[-1] - sizes[-5] < 1.15 * (sizes[4] - sizes[0])
-    # A turn is kept as it came, as its author reads it again, and as the others do.
-    assert sizes[-1] < 4 * len(gateway.asked) * 1_030
+    # A turn is kept as it came, and as its author, the others and the next run read it.
+    assert sizes[-1] < 5 * len(gateway.asked) * 1_030
 
 
 async def test_a_run_from_before_prompts_were_kept_says_so(user):

@@ -166,7 +166,7 @@ async def test_a_long_exchange_is_summarised_whole_by_a_narrow_model(gateway, se
 
 async def test_a_file_that_has_to_make_room_is_named(narrow, user, gateway):
     chat = await user.chat()
-    file = await user.attach(chat, "contract.txt", (PADDING * 12).encode())
+    file = await user.attach(chat, "contract.txt", (PADDING * 11).encode())
     await user.ask(chat=chat, attachment_ids=[file["id"]])
 
     run = await user.ask(PADDING * 5, chat=chat)

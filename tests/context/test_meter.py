@@ -67,7 +67,7 @@ async def test_past_the_limit_nothing_is_called_or_charged(narrow, serve, gatewa
     site = await serve(ROUNDTABLE_USER_HITS_PER_DAY=100)
     user = await site.sign_in()
     chat = await user.chat()
-    file = await user.attach(chat, "long.txt", words(8_300).encode())
+    file = await user.attach(chat, "long.txt", words(7_600).encode())
     body = {"question": "So?", "models": ["alpha"] * 5, "rounds": 5, "attachment_ids": [file["id"]]}
 
     problem = (await user.send("POST", f"/chats/{chat['id']}/runs", body)).json()
@@ -113,7 +113,7 @@ async def test_a_run_that_is_only_just_admitted_fits_to_its_end(
         if asked.kind == "brief":
             claims = [item(["T999"], f"{n}: {text[:500]}") for n in range(len(text) // 550)]
             return Say({"items": [item(["T1"]), *claims]}, chunk=50_000)
-        return None if asked.kind == "check" else Say(text, chunk=50_000)
+        return None if asked.kind in ("check", "standing") else Say(text, chunk=50_000)
 
     gateway.on(wordy)
     found = [{"url": f"https://a.example/{n}", "content": words(900)} for n in range(5)]
@@ -122,7 +122,7 @@ async def test_a_run_that_is_only_just_admitted_fits_to_its_end(
     chat = await user.chat(mode)
     meter = await user.get(f"/chats/{chat['id']}/context?rounds=4&web_search=true")
     room = meter["reject_at"] - meter["used_tokens"]
-    file = await user.attach(chat, "long.txt", words(int(room * 0.86)).encode())
+    file = await user.attach(chat, "long.txt", words(int(room * 0.78)).encode())
 
     run = await user.ask(chat=chat, rounds=4, web_search=True, attachment_ids=[file["id"]])
 
@@ -130,7 +130,9 @@ async def test_a_run_that_is_only_just_admitted_fits_to_its_end(
     assert [turn["status"] for turn in run["turns"]] == ["completed"] * len(SEATS) * 5
     assert run["status"] == "completed"
     assert max(tokens(asked) + asked.body["max_tokens"] for asked in gateway.asked) <= narrow
-    assert all(file["text"] in asked.prompt for asked in gateway.asked if asked.kind != "check")
+    for asked in (each for each in gateway.asked if each.kind not in ("check", "standing")):
+        shown = (text for id_, text in asked.source_passages.items() if id_.startswith("S1."))
+        assert " ".join(shown) == file["text"].strip()
     # In Auditable, an ID before each of these short sentences makes a turn overrun in any case.
     assert ("TURNS_SHORTENED" in codes(run)) == (overrun > 1 or mode == "auditable")
 

@@ -35,7 +35,7 @@ async def test_the_brief_quotes_the_stored_turns(user, gateway):
 
     run = await user.ask(mode="auditable")
 
-    assert run["turns"][1]["passages"][1] == {"id": "T2.2", "start": 14, "end": 29}
+    assert run["turns"][1]["passages"][1].items() >= {"id": "T2.2", "start": 14, "end": 29}.items()
     assert run["conclusion"] is None
     citation = {"turn_id": "T2", "passage_id": "T2.2", "cited_as": "t2.2", "reanchored": False}
     assert run["brief"] == {

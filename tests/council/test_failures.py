@@ -98,7 +98,7 @@ async def test_the_result_alone_can_be_retried(user, gateway, mode, result):
     assert retried[result]
     assert retried["turns"] == failed["turns"]
     assert retried["usage"]["hits"] == failed["usage"]["hits"] + 1
-    assert len(gateway.asked) == calls_before + 1 + (mode == "auditable")
+    assert len(gateway.asked) == calls_before + 1 + 2 * (mode == "auditable")
 
 
 async def test_a_bug_in_the_council_fails_the_run_and_frees_the_chat(user, monkeypatch):

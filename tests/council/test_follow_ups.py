@@ -59,13 +59,16 @@ async def test_earlier_turns_stay_blind_and_cannot_be_cited(user, gateway):
     assert asked.kind == "answer"
 
 
-async def test_a_result_stands_for_its_turns(user, gateway):
+async def test_a_result_stands_for_the_turns_of_all_but_the_last_run(user, gateway):
     chat = await user.chat()
-    await user.ask(chat=chat)
+    for answer in ("An old answer.", "The last answer."):
+        gateway.on(Say(answer), kind="answer")
+        await user.ask(chat=chat)
 
     await user.ask(FOLLOW_UP, chat=chat)
 
-    assert "<earlier_turn" not in gateway.calls(question=FOLLOW_UP)[0].prompt
+    prompt = gateway.calls(question=FOLLOW_UP)[0].prompt
+    assert (prompt.count("An old answer."), prompt.count("The last answer.")) == (0, 3)
 
 
 @pytest.mark.parametrize("mode", ["regular", "auditable"])

@@ -66,7 +66,7 @@ async def test_every_call_is_told_the_date_of_its_run(user, gateway):
     await user.ask(chat=chat)
     await user.call("POST", f"/chats/{chat['id']}/compact")
 
-    assert len({asked.kind for asked in gateway.asked}) == 7
+    assert len({asked.kind for asked in gateway.asked}) == 8
     assert all("Today's date is 20" in asked.prompt for asked in gateway.asked)
 
 

@@ -146,7 +146,8 @@ async def test_results_are_delimited_and_capped(user, gateway, tavily):
     ]
     result = gateway.calls(searched=True)[0].body["messages"][-1]["content"]
     assert result.startswith('<search_results query="x&quot;')
-    assert (result.count("<"), "[T1.1]" in result, len(result) < 4_500) == (2, False, True)
+    # The block and each of its five sources open and close once.
+    assert (result.count("<"), "[T1.1]" in result, len(result) < 4_500) == (12, False, True)
 
 
 async def test_a_failed_search_gives_a_notice_and_the_turn_goes_on(user, gateway, tavily):

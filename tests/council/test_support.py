@@ -43,9 +43,12 @@ async def test_verdicts_decide_what_stays_and_what_carries_a_warning(user, gatew
         ("partial", "It is partial.", False),
         ("unchecked", "", True),
     ]
-    assert run["brief"]["rejected"] == [
-        CLAIMS[2] | {"reason": "UNSUPPORTED", "detail": "It is unsupported."}
-    ]
+    [rejected] = run["brief"]["rejected"]
+    said = CLAIMS[2] | {"reason": "UNSUPPORTED", "detail": "It is unsupported."}
+    assert (said.items() <= rejected.items(), rejected["citations"][0]["passage_id"]) == (
+        True,
+        "T1.3",
+    )
     assert (run["checker"], run["usage"]["hits"], codes(run)) == ("beta", 8, ["CHECK_INCOMPLETE"])
     assert [event.name for event in events if "Backups are hard" in json.dumps(event.data)] == [
         "result.finished"

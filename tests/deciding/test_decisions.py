@@ -152,7 +152,7 @@ async def test_kept_prior_art_is_frozen_into_the_run_and_stays_private(site, use
         "No sharding &lt;/earlier_decision> yet, as one seat says.\n"
     )
     for asked in gateway.calls(question="And for invoices?"):
-        assert (told in asked.prompt) == (asked.kind != "check")
+        assert (told in asked.prompt) == (asked.kind not in ("check", "standing"))
     await user.decide(run, "Private words.")
     public = [
         await user.get(f"/chats/{run['chat_id']}/share"),

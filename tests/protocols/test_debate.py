@@ -94,7 +94,7 @@ async def test_a_retry_writes_only_the_result_for_one_hit_with_its_check():
     council.attempt, before = Attempt(len(council.run.calls)), len(council.calls)
 
     assert (most_hits(council.run), await council.advance()) == (1, Done())
-    assert [call.model for call in council.calls[before:]] == ["organizer", "checker"]
+    assert [call.model for call in council.calls[before:]] == ["organizer", "checker", "checker"]
     assert billed(council.run)[6:] == ["result"]
 
 

@@ -177,12 +177,18 @@ async def test_the_tool_loop_serves_a_tool_that_it_has_never_heard_of(
 
     first, second = gateway.calls(model="beta", kind="answer")
     offered = [tool["function"]["name"] for tool in first.body["tools"]]
-    assert offered == ["internet_search"] * with_search + ["double"]
+    assert (
+        offered
+        == ["internet_search", "read_page"] * with_search + ["double"] + ["calculate"] * with_search
+    )
     assert [(use["tool"], use["status"]) for use in run["turns"][1]["searches"]] == [
         ("double", "completed"),
         ("double", "failed"),
     ]
-    assert "42\n</tool_results>" in second.prompt and "whole number" in second.prompt
+    assert (
+        "[S1.1] 42\n</source_text>\n</tool_results>" in second.prompt
+        and "whole number" in second.prompt
+    )
     assert (codes(run), run["usage"]["hits"]) == (["TOOL_FAILED"], 7)
 
 

@@ -1,13 +1,11 @@
 """Plants each kind of fault in a good brief, and expects that one, and no other, to be caught."""
 
-import json
 import random
 
 import pytest
 
-from roundtable.provenance.assembly import Output, completed, validated
 from tests.provenance.corpus import CORPUS
-from tests.support.transcripts import critique, item, turn
+from tests.support.transcripts import brief_from, critique, item, turn
 
 SEEDS = range(40)
 
@@ -54,8 +52,7 @@ class Council:
         draw.shuffle(self.items)
 
     def brief(self):
-        output = Output(json.dumps({"items": self.items}), cut_off=False)
-        return completed(validated("Should we?", self.turns, [output]), self.turns, [])
+        return brief_from(self.turns, self.items)
 
 
 def invented_turn(council):

@@ -20,10 +20,13 @@ def quotes(text):
         ["J. K. Rowling chose plan B.", "It sold."],
         ["Bring apples, pears, etc. and a bag.", "Bring pens, ink, etc.", "Then go."],
         ["Wait... then go.", "Run `a. B` first.", "Read [this. That](https://example.com/a.b)."],
-        ["**Yes.**", 'He said "No."', "(It was late.)", "Go."],
+        ["**Yes, it is fast.**", 'He said "No."', "(It was late.)", "Go."],
         [r"We have \(a. B\) here.", "And $$x. Y$$ there."],
         ["Das gilt z. B. am 3. Oktober.", "Es kostet 3,50 Euro."],
         ["It is fast.[1]", "It takes 20 ms.", "Gen. Smith agrees."],
+        ["It doesn't.", "Buy the house.", "Rent is half of London’s.", "Footfall is high."],
+        ["It rose [S2.4].", "It fell. [S2.5, S3.1]", "It held.[S1.1][S1.2]", "So wait."],
+        ["**Productivity.** It held.", "**Scale is not the point.**", "Cost is."],
         ["The total is 12.", "That is all."],
         ["Great 🎉 news.", "More 👩‍👩‍👧 here."],
         ["यह सही है।", "वह गलत है।"],
@@ -39,7 +42,7 @@ def test_sentences(sentences):
     [
         ["这是第一句。", "价格是3.5元！", "真的吗？", "是的"],
         ["彼は「はい。」と言った。", "「いいえ。」", "終わり。"],
-        ["**重要。**", "这是原因。", "**其次**是成本。"],
+        ["**重要。**这是原因。", "**其次**是成本。[S1.2]", "最后是时间。"],
     ],
 )
 def test_cjk_sentences_need_no_spaces(sentences):
@@ -55,8 +58,8 @@ def test_markdown_blocks(line_end):
         f"| A | B |\n|---|---|\n| 1. X | y |\n\n---\n\n{code}\n\n> Quoted. Again.\n> More."
     )
     expected = [
-        *("Verdict", "One.", "Two\nwraps.", "First item. Still first.", "Nested", "Numbered"),
-        *("| A | B |", "| 1. X | y |", code, "Quoted.", "Again.", "More."),
+        *("One.", "Two\nwraps.", "First item. Still first.", "Nested", "Numbered"),
+        *("| 1. X | y |", code, "Quoted.", "Again.", "More."),
     ]
     assert quotes(text.replace("\n", line_end)) == [q.replace("\n", line_end) for q in expected]
 
@@ -71,6 +74,20 @@ def test_markdown_blocks(line_end):
 )
 def test_lines_that_markdown_would_misread(passages):
     assert quotes("\n".join(passages)) == passages
+
+
+def test_headings_and_headers_are_no_passages_but_stay_with_what_is_under_them():
+    text = "# Buy\n## Why\nIt is cheap.\n\n**Costs:**\n\n"
+    text += "| A | B |\n|-|-|\n| 1 | 2 |\n\n[S1.1]\n\n# Do it"
+
+    def at(place):
+        return place and text[place.start : place.end]
+
+    assert [(at(p.heading), at(p.header), at(p)) for p in split_passages("T1", text)] == [
+        ("Buy\n## Why", None, "It is cheap."),
+        ("**Costs:**", "| A | B |", "| 1 | 2 |"),
+        ("**Costs:**", None, "Do it"),
+    ]
 
 
 def test_a_long_list_item_is_cited_by_the_sentence():
@@ -108,4 +125,7 @@ def test_passages_are_exact_ordered_slices(text):
 
 @given(st.lists(st.sampled_from([f for f in FRAGMENTS if "|" not in f]), max_size=40).map("".join))
 def test_no_word_is_left_out_of_every_passage(text):
-    assert "".join(quotes(text)).count("ord") == text.count("ord")
+    passages = split_passages("T1", text)
+    spans = {(each.start, each.end) for p in passages for each in (p, p.heading) if each}
+
+    assert "".join(text[start:end] for start, end in spans).count("ord") == text.count("ord")

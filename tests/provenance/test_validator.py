@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roundtable.provenance.rules_1.merging import merge
-from roundtable.provenance.rules_1.validator import validate
+from roundtable.provenance.rules_2.merging import merge
+from roundtable.provenance.rules_2.proceedings import Proceedings
+from roundtable.provenance.rules_2.validator import Validator
 from tests.support.transcripts import critique, item, turn
 
 QUESTION = "Which database, for 40 shops?"
@@ -33,7 +34,7 @@ TURNS += [
 
 
 def check(*items):
-    return validate(QUESTION, TURNS, items)
+    return Validator(Proceedings(QUESTION, TURNS)).validate(items)
 
 
 @pytest.mark.parametrize(
@@ -62,6 +63,9 @@ def check(*items):
         (item(["T1.3", "T7"], "Backups are simple.", "agreement"), "SINGLE_VOICE"),
         (item(["T1.2"], "It handles 1,500 writes."), "FIGURE_NOT_IN_SOURCE"),
         (item(["T2.1"], "It handles 1,200 writes."), "FIGURE_NOT_IN_SOURCE"),
+        (item(["T2.2"], "Hosting costs $40."), "FIGURE_NOT_IN_SOURCE"),
+        (item(["S1.1"]), "NO_CITATION"),
+        (item(["T1.3", "T7.1"], "Backups are never simple.", "correction"), "SINGLE_VOICE"),
         # With several faults, the first in the table's order wins.
         (item([], section="summary"), "MALFORMED"),
         (item(["T3", "T1.9", "T99"]), "UNKNOWN_TURN"),
@@ -116,6 +120,36 @@ def test_which_passage_is_quoted(cited, text, quoted, reanchored):
 
     assert (citation.passage_id, citation.reanchored) == (quoted, reanchored)
     assert citation.cited_as == cited
+
+
+def test_a_citation_is_not_moved_onto_one_that_is_quoted_anyway():
+    text = "Payback is cost over saving.\n\n$$\np = c / s\n$$\n\nIt is short. Buy the pump now."
+    cites = ["T1.1", "T1.2", "T1.3", "T1.4"]
+    validator = Validator(Proceedings(QUESTION, [turn("T1", "A", text)]))
+
+    for cited in (cites, ["T1.2"]):
+        [claim] = validator.validate([item(cited, "Payback is cost over saving.")]).items
+
+        assert [each.passage_id for each in claim.citations] == cited
+
+
+def test_a_rejected_item_keeps_the_citations_that_can_be_followed():
+    [rejected] = check(item(["T1.2", "T99", "T2.2"], "It handles writes; hosting costs.")).rejected
+
+    assert rejected.cites == ["T1.2", "T99", "T2.2"]
+    assert [each.quote for each in rejected.citations] == [
+        "It handles 1,200 writes a second.",
+        "Hosting costs more.",
+    ]
+
+
+def test_a_row_is_quoted_with_its_header():
+    turns = [turn("T1", "A", "| Plan | Price |\n|---|---|\n| Team | $49 |")]
+
+    brief = Validator(Proceedings(QUESTION, turns)).validate([item(["T1.1"], "Team is $49.")])
+
+    [citation] = brief.items[0].citations
+    assert (citation.header, citation.quote) == ("| Plan | Price |", "| Team | $49 |")
 
 
 def test_a_repair_replaces_what_it_mends_and_hides_nothing_else():

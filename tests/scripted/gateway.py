@@ -57,9 +57,8 @@ class Asked:
     @property
     def searched(self):
         """Whether it has results, as a tool's messages or as text."""
-        return (
-            "tool" in [m["role"] for m in self.body["messages"]]
-            or "<search_results q" in self.prompt
+        return "tool" in [m["role"] for m in self.body["messages"]] or bool(
+            re.search("<(search|tool)_results q", self.prompt)
         )
 
     @property

@@ -8,9 +8,11 @@ from collections.abc import Awaitable, Callable
 from roundtable.accounts.caller import Caller
 from roundtable.calls import Image
 from roundtable.chats.service import Chats
+from roundtable.council.evidence import numbered
 from roundtable.council.transcript import defuse
 from roundtable.errors import Conflict, InvalidRequest, NotFound
 from roundtable.extraction.reading import Reader, Unreadable
+from roundtable.provenance.source_text import cut_file
 from roundtable.quota.pools import Pool
 from roundtable.quota.rates import UPLOADS, Rates
 from roundtable.storage.columns import new_id
@@ -62,13 +64,14 @@ class Attachments:
 
         def describe() -> Attachment:
             size = read.width or 0, read.height or 0
+            laid_out = numbered("S1", cut_file(name, read.text))
             return Attachment(
                 id=new_id(),
                 name=name,
                 kind=read.kind,
                 size_bytes=len(content),
                 sha256=hashlib.sha256(content).hexdigest(),
-                tokens=image_tokens(*size) if read.image else self._tokenizer.count(read.text),
+                tokens=image_tokens(*size) if read.image else self._tokenizer.count(laid_out),
                 pages=read.pages,
                 warnings=[*read.warnings, *[_DEFUSED] * (defuse(read.text) != read.text)],
             )

@@ -121,6 +121,10 @@ class Budget:
         own = self.turn_tokens + self._tool_uses() + self._follow_up()
         return round(self.window * REJECT_AT - other_tokens - own)
 
+    def has_room_for_tools(self, call_tokens: int) -> bool:
+        free = self.window * REJECT_AT - call_tokens - FOLLOW_UP_TOKENS
+        return bool(self._agenda.chosen_tool) or free >= self._all_uses()
+
     def page_tokens(self, prompt_tokens: int) -> int:
         """A tool's allowance, and its share of what a turn's prompt and reply leave free."""
         reply = self._within(self.narrowest, self._agenda.max_output_tokens)
@@ -167,8 +171,12 @@ class Budget:
         return FOLLOW_UP_TOKENS if self._has_repairs or self._tool_uses() else 0
 
     def _tool_uses(self) -> int:
+        """No room is kept for a tool that nobody chose, or it could get a run refused."""
+        return self._all_uses() if self._agenda.chosen_tool else 0
+
+    def _all_uses(self) -> int:
         # One more stands for the tools' descriptions and the calls themselves.
-        return self.tool_tokens * (self._agenda.max_tool_uses + 1) if self._agenda.tools else 0
+        return self.tool_tokens * (self._agenda.max_tool_uses + 1)
 
     def result_tokens(self, model: Model) -> int:
         if model.small:

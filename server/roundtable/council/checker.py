@@ -33,7 +33,7 @@ class Check:
 
     @property
     def has_verdicts(self) -> bool:
-        return written_check(self._outputs["support"]) is not None
+        return self._is_answered("support")
 
     def support(self) -> Support:
         return support_of(self._draft, self._proceedings, self._outputs["support"])
@@ -70,6 +70,13 @@ class Check:
             message = f"The checker did not read who stands where. {error.failure.message}"
             announce(self._record, "STANDING_FAILED", message)
 
+    def _is_answered(self, task: str) -> bool:
+        """A second reply that has none of its keys says nothing, and is not asked for again."""
+        written = written_check(self._outputs[task])
+        return written is not None and (
+            task != "support" or isinstance(written.get("verdicts"), list)
+        )
+
     def _checked(self) -> Brief:
         return apply_support(self._draft, self.support(), self._proceedings)
 
@@ -85,7 +92,7 @@ class Check:
         async def is_answered(call: Call) -> bool:
             reply = await self._meter.ask(model, call, Reply(), "check", task)
             outputs.append(Output(reply.text, reply.cut_off))
-            return await asyncio.to_thread(written_check, outputs) is not None
+            return await asyncio.to_thread(self._is_answered, task)
 
         if (call := await asyncio.to_thread(lay_out, claims)) is None:
             what = "their quotes" if task == "support" else "the turns"

@@ -9,6 +9,7 @@ from roundtable.council.budget import SHORTEST_PART_TOKENS, Budget
 from roundtable.council.masking import Mask
 from roundtable.council.source import Source, source_of
 from roundtable.council.transcript import defuse, indented, tagged
+from roundtable.provenance.source_text import Piece
 from roundtable.scanning import replaced
 from roundtable.tools.tool import Wording
 from roundtable_schemas.sources import CitedSource
@@ -22,7 +23,7 @@ _LINE_TOKENS = 16
 
 
 def file_block(file: File, source: Source | None) -> str:
-    body = _passages(source) if source else _IMAGE
+    body = numbered(source.about.id, source.pieces) if source else _IMAGE
     return f'<attachment name="{html.escape(defuse(file.name))}">\n{body}\n</attachment>'
 
 
@@ -68,7 +69,9 @@ def cited_blocks(
 
 def _result(result: ToolResult) -> str:
     source = source_of(result)
-    return _block(source.about, [_passages(source), *[_CUT_OFF] * result.cut_off], str)
+    return _block(
+        source.about, [numbered(result.id, source.pieces), *[_CUT_OFF] * result.cut_off], str
+    )
 
 
 def _block(source: CitedSource, lines: Iterable[str], mask: Mask) -> str:
@@ -77,10 +80,10 @@ def _block(source: CitedSource, lines: Iterable[str], mask: Mask) -> str:
     return tagged("source_text", attributes, "\n".join(lines))
 
 
-def _passages(source: Source) -> str:
+def numbered(source_id: str, pieces: Iterable[Piece]) -> str:
     return "\n".join(
-        f"[{source.about.id}.{piece.number}] " * bool(piece.number) + _text(piece.text)
-        for piece in source.pieces
+        f"[{source_id}.{piece.number}] " * bool(piece.number) + _text(piece.text)
+        for piece in pieces
     )
 
 

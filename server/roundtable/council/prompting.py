@@ -116,14 +116,13 @@ class Prompts:
 
     def turn(self, step: Step, model: Model) -> Call:
         messages = self._of_step(step, model)
-        cap = self.budget.turn_cap(model, step, self.budget.size(messages))
+        size = self.budget.size(messages)
+        cap = self.budget.turn_cap(model, step, size)
         peers = [turn for turn in step.sees if turn.seat != step.actor]
         shape = critique_shape(peers, small=model.small) if step.output == "critique" else None
-        tools = tuple(
-            tool.spec
-            for tool in self._agenda.tools
-            if step.tools and model.tools and (tool.is_chosen or not model.small)
-        )
+        may_use = step.tools and model.tools and self.budget.has_room_for_tools(size + cap)
+        offered = (tool for tool in self._agenda.tools if tool.is_chosen or not model.small)
+        tools = tuple(tool.spec for tool in offered if may_use)
         reasoning = self._agenda.reasoning_tokens(model)
         call = Call(model.id, messages, cap, shape, tools, reasoning_tokens=reasoning)
         return self._resized(model, call, messages)

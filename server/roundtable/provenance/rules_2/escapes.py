@@ -16,7 +16,7 @@ _UNFINISHED = re.compile(r"\\(?:u[0-9a-fA-F]{0,3})?\Z")
 _NO_ESCAPE = re.compile(r'\\(?:[^"\\/bfnrtu]|u(?![0-9a-fA-F]{4}))')
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])\\'(?=[^\W\d])")
 
-_INLINE_FORMULA = re.compile(r'\\\((?:[^"\\]|\\[^"()]){0,250}+\\\)')
+_INLINE_FORMULA = re.compile(r'\\\((?:[^"\\]|\\[^"()]){0,250}\\\)')
 # Without its first letter, none of these is a word. Nobody means a backspace or a form feed.
 _COMMAND = re.compile(
     r"\\(?:[bf][a-z]{2}|(?:bf|bm"

@@ -57,7 +57,7 @@ class Proven:
         last: LastStance = "unknown"
         shown: list[Said] = []
         for said in record.by_seat[seat]:
-            if said.id in backing or said.agrees_with in backing:
+            if said.id in backing or self._endorses(said, claim, backing):
                 first, last = "for" if said.round == 0 else first, "for"
                 shown.append(said)
             elif disputed := self._disputed(said, backing):
@@ -71,6 +71,13 @@ class Proven:
             last = "unknown"
         ids = [said.id for said in shown if first == "for" or last != "unknown"]
         return Standing(seat=seat, first=first, last=last, passage_ids=ids)
+
+    def _endorses(self, said: Said, claim: Claim, backing: dict[str, Said]) -> bool:
+        """A claim may cite a passage for one detail, and to agree with that is not to be for it."""
+        agreed = backing.get(said.agrees_with or "")
+        if agreed is None or len({*map(_bare, backing.values())}) == 1:
+            return agreed is not None
+        return coverage(claim.item.text, [agreed.quote]) >= RESTATES
 
     def _disputed(self, said: Said, backing: dict[str, Said]) -> Said | None:
         """The backing passage that `said` challenges, or whose challenge it agrees with."""

@@ -24,6 +24,8 @@ class Support:
 
 def read_support(written: Mapping[str, Any], record: Proceedings, claims: int) -> Support:
     """The usable verdicts on claims 1 to `claims`, in order, and the misreports that hold up."""
+    if not isinstance(written.get("verdicts"), list):
+        return Support()
     said: dict[int | None, list[Verdict | None]] = defaultdict(list)
     for entry in entries(written.get("verdicts")):
         said[item_number(entry)].append(_verdict(entry, record))

@@ -13,7 +13,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
-from roundtable.provenance.rules_1.matching import PassageFinder
+from roundtable.provenance.rules_1.matching import PassageFinder, overlap
 from roundtable.provenance.rules_1.references import Reference, read_reference
 from roundtable.provenance.rules_1.text import clean_text, not_blank
 from roundtable.provenance.rules_1.validator import (
@@ -38,6 +38,8 @@ _CLEANED = BeforeValidator(lambda value: clean_text(value) if isinstance(value, 
 _OF_A_SOURCE = re.compile(r"[\s\[(]{0,8}S\d[\d.S–-]{0,30}[\s\])]{0,8}")
 _NOT_WORDS = ("$$", "\\[", "```", "~~~")
 """A formula or code shares no words with a claim that states it."""
+_SAYS_IT = 0.4
+"""The word overlap with a claim at which a challenge of a third passage is a voice for it."""
 
 
 class _Written(BaseModel):
@@ -84,7 +86,7 @@ class Validator:
         evidence = [*dict.fromkeys(id_ for each in citations for id_ in each.sources)]
         try:
             self._require_real_passages(cites)
-            section = self._section(written.section, cited)
+            section = self._section(written.section, text, cited)
             self._require_figures(text, cited, evidence)
         except _Rejected as why:
             return RejectedItem(
@@ -144,7 +146,7 @@ class Validator:
             citations.setdefault(said.id, _citation(said, written, reanchored=said is not named))
         return [*citations.values()]
 
-    def _section(self, written: WrittenSection, cited: list[Said]) -> WrittenSection:
+    def _section(self, written: WrittenSection, text: str, cited: list[Said]) -> WrittenSection:
         record, ids = self._record, {said.id for said in cited}
         concessions = [each for said in cited for each in record.concessions(said)]
         if written == "correction":
@@ -154,8 +156,7 @@ class Validator:
         elif written in ("agreement", "insight") and any(each.id in ids for each in concessions):
             return "correction"
         elif written == "agreement" and not any(
-            one.seat != other.seat and not self._are_opposed(one, other)
-            for one, other in combinations(cited, 2)
+            _agree(*pair, text) for pair in combinations(cited, 2)
         ):
             why = "It claims agreement, but cites fewer than two seats that agree."
             raise _Rejected("SINGLE_VOICE", why)
@@ -164,12 +165,6 @@ class Validator:
     def _disputes(self, said: Said) -> bool:
         target = self._record.said.get(said.challenges or "")
         return target is not None and target.seat != said.seat
-
-    def _are_opposed(self, one: Said, other: Said) -> bool:
-        return any(
-            (said.challenges or "").partition(".")[0] == peer.turn.id
-            for said, peer in ((one, other), (other, one))
-        )
 
     def _require_figures(self, claim: str, cited: list[Said], evidence: list[str]) -> None:
         record = self._record
@@ -207,6 +202,16 @@ class Validator:
             reason="MALFORMED",
             detail=_MALFORMED[next(iter(error.errors()[0]["loc"]), None)],
         )
+
+
+def _agree(one: Said, other: Said, claim: str) -> bool:
+    def is_a_voice(said: Said, peer: Said) -> bool:
+        if not said.challenges or said.challenges == peer.challenges or peer.agrees_with == said.id:
+            return True
+        is_against_peer = said.challenges.partition(".")[0] == peer.turn.id
+        return not is_against_peer and overlap(claim, said.quote) >= _SAYS_IT
+
+    return one.seat != other.seat and is_a_voice(one, other) and is_a_voice(other, one)
 
 
 def _citation(said: Said, written: str, *, reanchored: bool) -> Citation:
