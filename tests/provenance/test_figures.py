@@ -3,6 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from roundtable.provenance.rules_2.figures import Figures, stated_in
+from roundtable.provenance.rules_2.numerals import MAX_NUMERALS
 from tests.provenance.corpus import CORPUS
 
 
@@ -190,6 +191,7 @@ SAME_MEANINGS = r"""
     in 2018–19 → 2019; the 2018–19 academic year
     R$ 12 mi → BRL 12 million
     40 주요 항목 → 40 items
+    um 12 Uhr → at 12:00
     2024年 → the 2024 results
     6 miesięcy, 40 zł → 6 months; PLN 40
     5 km → 5 kilometres; 5 킬로미터
@@ -352,6 +354,10 @@ def test_figures_are_listed_in_order_as_they_were_written():
     spellings = [figure.spelling for figure in stated_in(claim)]
 
     assert spellings == ["$40", "٣٥٪", "SEK 12 million", "24 more months", "17", "40万元", "3 May"]
+
+
+def test_only_so_many_numbers_of_a_text_are_read():
+    assert first_missing("1; " * (MAX_NUMERALS - 1) + "40; 50", "40 and 50") == "50"
 
 
 PIECES = [

@@ -22,7 +22,7 @@ from roundtable.provenance.rules_2.numerals import (
 from roundtable.provenance.rules_2.plain_text import PlainText
 from roundtable.provenance.rules_2.units import BARE, COUNT, DAY, MONTH, Kinds, compatible, is_unit
 
-_AFTER_A_LETTER = re.compile(r"(?<=[a-z])(?<!\bv)")
+_PART_OF_A_NAME = re.compile(r"(?<=[a-z])(?<!\bv)|(?<=\d:)00(?!\d)")
 # In a line of CSV, "120,450" may be two values.
 _AFTER_A_CELL = re.compile(r"(?<=[^\s\d],)|(?<=,[$€£])|(?<=\d-\d\d-)")
 _NEXT_CELL = re.compile(r'%?,[\w",$]')
@@ -185,11 +185,11 @@ def _held_within(text: str, numeral: Numeral, *, under_a_header: bool) -> list[s
 
 
 def _is_part_of_a_name(text: PlainText, numeral: Numeral) -> bool:
-    """As in "IPv6" and "Q4", but not in "v3" or "CHF50"."""
+    """As in "IPv6", "Q4" and the zeros of "12:00", but not in "v3" or "CHF50"."""
     return (
         numeral.signed_from is None
         and bool(numeral.digits)
-        and bool(_AFTER_A_LETTER.match(text.lower, numeral.start))
+        and bool(_PART_OF_A_NAME.match(text.lower, numeral.start))
     )
 
 

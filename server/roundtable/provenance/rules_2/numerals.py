@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from heapq import merge
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from roundtable.provenance.rules_1.text import matches
 from roundtable.provenance.rules_2 import units
@@ -20,6 +20,8 @@ from roundtable.provenance.rules_2.units import BARE, COUNT, YEAR, Kinds, is_in,
 
 MAX_DIGITS = 28
 """A longer number is compared by its spelling."""
+MAX_NUMERALS = 5_000
+"""Only so many numbers in digits are read of one text, and as many in words."""
 
 Value = Decimal | str
 """A number, or the spelling of a version."""
@@ -83,8 +85,8 @@ _AND = re.compile(
 
 
 def numerals_in(text: PlainText, *, with_words: bool) -> list[Numeral]:
-    in_digits = list(_in_digits(text))
-    in_words = _in_words(text.lower, in_digits) if with_words else ()
+    in_digits = list(islice(_in_digits(text), MAX_NUMERALS))
+    in_words = islice(_in_words(text.lower, in_digits), MAX_NUMERALS) if with_words else ()
     numerals = list(merge(in_digits, in_words, key=lambda each: each.start))
     numerals = _without_prepositions(text.lower, numerals)
     for numeral in numerals:
