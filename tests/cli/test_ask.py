@@ -129,7 +129,7 @@ def test_a_git_diff_is_reviewed_through_a_real_pipe(gateway, env):
 
     report, answers = done.stdout.decode(), gateway.calls(kind="answer")
     assert done.returncode == 0
-    assert ["-limit = 10\n+limit = ∞" in asked.prompt for asked in answers] == [True] * 3
+    assert ["-limit = 10\n  +limit = ∞" in asked.prompt for asked in answers] == [True] * 3
     assert re.search(r"Council: Code review\n([ABC] \w+ \(\w+\)\n){3}Attached: stdin\n", report)
     assert re.search(r"“Use PostgreSQL.” \(\w+ as (Reviewer|Security|Tester), round 0\)", report)
     assert "Round zero" not in report

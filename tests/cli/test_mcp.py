@@ -118,7 +118,9 @@ async def test_an_assistant_holds_a_council_and_leaves(gateway, owner, monkeypat
         {"passage_id": "T1.1", "seat": "A", "quote": "Use PostgreSQL."},
         {"passage_id": "T2.1", "seat": "B", "quote": "Use PostgreSQL."},
     ]
-    assert (claim["support"], claim["counts"]["said_it_alone"]) == ("partial", ["A", "B"])
+    assert (claim["support"], claim["counts"]["said_it_alone"]) == ("partial", ["A", "B", "C"])
+    assert (claim["standing"][0]["first"], claim["standing"][0]["last"]) == ("for", "for")
+    assert result["tally"]["answers"] == ["PostgreSQL"]
     assert [each["reason"] for each in result["rejected"]] == ["UNKNOWN_TURN"]
     assert [each["seat"] for each in result["omitted"]] == ["C"]
     assert "(gamma) was lost" in result["notices"][0]

@@ -44,10 +44,14 @@ async def test_a_decided_chat_in_every_format(gateway, serve):
             text,
             *(QUESTION, "alpha (Architect)", "Architecture decision", "load.txt"),
             *("Prior art", "We run one engine.", "(delta) was lost in round zero."),
-            *("Brief", "Answer", "Keep the ledger in PostgreSQL. [1][2]", "Cited from 1 of 4"),
-            *("Risks", "Writes may outgrow one machine. [3][1]", "Only partly supported."),
+            *("Brief", "Answer", "Keep the ledger in PostgreSQL. [1][2]", "●", "own knowledge"),
+            *(
+                "Conditions and risks",
+                "Writes may outgrow one machine. [3][1]",
+                "Only partly supported.",
+            ),
             *("Notes", f"[1] {cited} · Seat {answer['seat']} · alpha · round 0"),
-            *("Use **PostgreSQL** for the ledger.", "Rejected", "An invented claim.", "“T99”"),
+            *("Use PostgreSQL for the ledger.", "Rejected", "An invented claim.", "“T99”"),
             *("Left out", f"challenged {challenge['target']}", "That figure has no source."),
             *("Decision", "Modified", "PostgreSQL, managed.", run["result_sha256"]),
             *("Superseded", "Rejected", "Wait for the benchmark.", "Transcript", "Round zero"),
@@ -140,3 +144,64 @@ async def test_a_guests_runs_in_every_state_and_never_the_chats_key(site, gatewa
             *("4. Fourth?", "still at work", "Half a thought", "Still writing"),
         )
         assert chat["id"] not in text + str(file.headers) + file.content.decode("latin-1")
+
+
+async def test_an_attached_file_is_followed_from_the_claim_to_its_words(user, gateway):
+    def answer(asked):
+        price, sla = map(asked.source_with, ("$40", "invoicing"))
+        return Say(f"**Buy it** at $40 a seat [{price}]. The SLA covers invoicing [{sla}, S9.9].")
+
+    def brief(asked):
+        claims = [
+            ("answer", "Buy it", "**Buy** at $40 a seat."),
+            ("risk", "SLA", "The SLA covers invoicing."),
+        ]
+        return Say(
+            {
+                "items": [
+                    {"section": section, "cites": [asked.passage_with(words)], "text": text}
+                    for section, words, text in claims
+                ]
+            }
+        )
+
+    def check(asked):
+        conflict = {
+            "reason": "The file excludes it.",
+            "conflicts_with": [asked.source_with("invoicing")],
+        }
+        verdicts = [
+            {"item": 1, "reason": "It says so.", "verdict": "supported"},
+            {"item": 2, "verdict": "unsupported", **conflict},
+        ]
+        misreport = {"passage": asked.passage_with("SLA covers"), **conflict}
+        return Say({"misreports": [misreport], "verdicts": verdicts})
+
+    gateway.on(answer, kind="answer")
+    gateway.on(brief, kind="brief")
+    gateway.on(check, kind="check")
+    chat = await user.chat("auditable")
+    offer = "# Price\nA seat is $40.\n# Service\nThe SLA excludes invoicing.\n# Bank\nNobody cites."
+    file = await user.attach(chat, "offer.md", offer.encode())
+    run = await user.ask("Buy it?", chat=chat, attachment_ids=[file["id"]])
+
+    files = {each: (await export(user, chat["id"], each)).content for each in READABLE}
+    memo = await user.send("GET", f"/runs/{run['id']}/memo")
+
+    opening = (
+        *("misreported a source", "The SLA covers invoicing", "The SLA excludes invoicing."),
+        *("Answer", "Buy at $40 a seat.", "A ● B ● C ● Rests on S1", run["brief"]["tally"]["line"]),
+    )
+    assert_in_order(text_of("pdf", memo.content), *opening, "Main sources", "offer.md")
+    for file_format, content in files.items():
+        text = text_of(file_format, content)
+        assert_in_order(
+            text,
+            *(*opening, "Notes", "Buy it at $40 a seat [S1.1].", "Rejected", "says otherwise"),
+            *("The SLA excludes invoicing.", "Sources", "offer.md", "Price · cited in T1.1"),
+            *("A seat is $40.", "Transcript", "[S1.2, S9.9 (unknown source)]"),
+        )
+        assert "Nobodycites" not in text
+    for file_format in ("pdf", "docx"):
+        links = links_of(file_format, files[file_format])
+        assert any("S1.1" in start and "Price·citedin" in end for start, end in links)

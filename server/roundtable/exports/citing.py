@@ -1,29 +1,25 @@
 """The IDs of sources: finding them in a text, and writing a list of them."""
 
-import re
 import sys
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from roundtable.exports.document import Text
-from roundtable.exports.prose import read_prose
+from roundtable.provenance.citing import Mention, mentions_and_links
 from roundtable_schemas.runs import Run
 
-_PASSAGE = r"S[0-9]{1,6}\.[0-9]{1,6}(?:[-–][0-9]{1,6})?"
-_ID = rf"(?:{_PASSAGE}|S[0-9]{{1,6}})"
-# Outside brackets, "S3" is more often a product than a source.
-_CITATION = re.compile(rf"([\[(]{_ID}(?: ?[,;] ?{_ID}){{0,100}}[\])]|\b{_PASSAGE}\b)", re.ASCII)
+_WHOLE_SOURCE = range(sys.maxsize)
 
 
 def source_of(id_: str) -> str:
     return id_.partition(".")[0]
 
 
-def first_of(written: str) -> str:
-    """`S2.4` for `S2.4-6`."""
-    return re.split("[-–]", written)[0]
+def start_of(mention: Mention) -> str:
+    """The passage at which it begins, or the source if all of that is meant."""
+    numbers = mention.numbers
+    return mention.source_id if numbers is None else f"{mention.source_id}.{numbers.start}"
 
 
 def known_ids(run: Run) -> set[str]:
@@ -31,24 +27,22 @@ def known_ids(run: Run) -> set[str]:
     return passages | {source.id for source in run.sources}
 
 
-def split_at_ids(text: Text) -> Iterator[tuple[Text, bool]]:
-    """Its pieces, and whether each is an ID."""
-    for place, piece in enumerate(_CITATION.split(text.text)):
-        for inner, part in enumerate(re.split(f"({_ID})", piece) if place % 2 else [piece]):
-            if part:
-                yield replace(text, text=part), bool(inner % 2)
+def split_at_ids(text: Text) -> Iterator[tuple[Text, Mention | None]]:
+    reached = 0
+    for mention in _mentions(text.text):
+        if before := text.text[reached : mention.at]:
+            yield replace(text, text=before), None
+        yield replace(text, text=mention.written), mention
+        reached = mention.at + len(mention.written)
+    if rest := text.text[reached:]:
+        yield replace(text, text=rest), None
 
 
-def unknown_in(conclusion: str, known: Container[str]) -> list[str]:
+def unknown_in(conclusion: str, known: Collection[str]) -> list[str]:
     """A turn has these on record, and a conclusion has not."""
-    groups = (each for each in _CITATION.findall(_prose(conclusion)) if each[0] in "[(")
-    written = (
-        each
-        for group in groups
-        for each in re.findall(_ID, group)
-        if group[0] == "[" or "." in each
-    )
-    return [each for each in dict.fromkeys(written) if first_of(each) not in known]
+    # With no source at all, "[S3]" is about something else.
+    cited = (each for each in _mentions(conclusion) if each.in_brackets and (each.numbers or known))
+    return [*dict.fromkeys(each.written for each in cited if start_of(each) not in known)]
 
 
 def flagged(unknown: Text) -> Text:
@@ -70,32 +64,23 @@ def ranges(passage_ids: Iterable[str]) -> list[str]:
 def cited_by(conclusion: str, run: Run) -> list[str]:
     """The passages of the run's sources that a conclusion names, in order."""
     spans: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    pieces = split_at_ids(Text(_prose(conclusion)))
-    for written in {piece.text for piece, is_id in pieces if is_id}:
-        numbers = [*map(int, re.findall("[0-9]+", written))][1:] or [0, sys.maxsize]
-        spans[source_of(written)].append((numbers[0], numbers[-1]))
+    for mention in _mentions(conclusion):
+        numbers = _WHOLE_SOURCE if mention.numbers is None else mention.numbers
+        spans[mention.source_id].append((numbers.start, numbers.stop))
     cited = []
     for source in run.sources:
-        waiting, reached = sorted(spans[source.id], reverse=True), -1
+        # One sweep, since there may be thousands of both.
+        waiting, reached = sorted(spans[source.id], reverse=True), 0
         for passage in source.passages:
             while waiting and waiting[-1][0] <= _number(passage.id):
                 reached = max(reached, waiting.pop()[1])
-            if _number(passage.id) <= reached:
+            if _number(passage.id) < reached:
                 cited.append(passage.id)
     return cited
 
 
-@lru_cache(maxsize=1)
-def _prose(markdown: str) -> str:
-    """Without its code, in which an ID is no citation."""
-    pieces: list[str] = []
-
-    def gather(text: Text) -> list[Text]:
-        pieces.append(text.text)
-        return []
-
-    read_prose(markdown, refer=gather)
-    return "\n".join(pieces)
+def _mentions(text: str) -> Iterator[Mention]:
+    return (each for each in mentions_and_links(text) if isinstance(each, Mention))
 
 
 def _number(passage_id: str) -> int:

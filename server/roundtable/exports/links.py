@@ -46,10 +46,11 @@ class Links:
         return Label("citation", str(number), f"claim_{number}" * is_first, f"note_{number}")
 
     def to(self, names: Iterable[str]) -> Iterator[Text]:
+        """A range leads to its first passage."""
         for place, name in enumerate(names):
             if place:
                 yield Text(", ")
-            yield Text(name, target=self.anchor(citing.first_of(name)))
+            yield Text(name, target=self.anchor(name.partition("-")[0]))
 
     def to_sources(self, passage_ids: Iterable[str]) -> Iterator[Text]:
         return self.to(citing.ranges(passage_ids))
@@ -74,10 +75,10 @@ class Links:
         flagged = set(unknown)
 
         def refer(text: Text) -> Iterator[Text]:
-            for piece, is_id in citing.split_at_ids(text):
-                if is_id and piece.text in flagged:
+            for piece, mention in citing.split_at_ids(text):
+                if mention and piece.text in flagged:
                     yield citing.flagged(piece)
-                elif is_id and (name := citing.first_of(piece.text)) in linked:
+                elif mention and (name := citing.start_of(mention)) in linked:
                     yield replace(piece, target=self.anchor(name))
                 else:
                     yield from self.passages_in(piece) if passages else [piece]
