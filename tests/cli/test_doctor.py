@@ -17,7 +17,7 @@ def test_doctor_passes_a_working_set_up(roundtable, gateway):
     assert "as a guest: completed in 7 calls" in result.stdout
     assert "with search: completed in 9 calls" in result.stdout
     assert roundtable("doctor", "--no-call").exit_code == 0
-    assert len(gateway.asked) == 1 + 7 + 8
+    assert len(gateway.asked) == 1 + 7 + 9
 
 
 def under_a_guests_cap(asked):
