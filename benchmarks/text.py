@@ -27,7 +27,7 @@ from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import printable
 from roundtable.council.addresses import unsourced_links
 from roundtable.council.agenda import Agenda
-from roundtable.council.check_prompts import _inert
+from roundtable.council.check_prompts import inert
 from roundtable.council.critique import CritiqueReader
 from roundtable.council.feed import pause_for
 from roundtable.council.history import unlabelled
@@ -185,7 +185,7 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "cleaning": _of(lambda text: printable(clean_text(text))),
     "refrain": _of(lambda text: safe_to_show(MARKER + text, may_refrain=True)),
     "masking": _of(lambda text: mask_for([_MODEL], "Which?")(text)),
-    "defusing": _of(lambda text: _inert(indented(text))),
+    "defusing": _of(lambda text: inert(indented(text))),
     "history": _of(lambda text: unlabelled(text, {"T1"})),
     "links": _of(lambda text: unsourced_links(text, _run(), _agenda())),
     "citations": _of(lambda text: [*mentions_and_links(text)]),

@@ -261,6 +261,15 @@ async def test_a_calculation_is_a_source(user, gateway):
     assert (refused["status"], run["notices"]) == ("failed", [])
 
 
+async def test_a_whole_cost_sheet_is_worked_out_in_one_call(user, gateway):
+    steps = [f"year_{n}_total = 137388 + 55000 + (1200 - 500) * 40 * {n}" for n in range(50)]
+    alpha_uses(gateway, tool_call("calculate", expressions=steps), then=lambda asked: "Done.")
+
+    [use] = turn_of(await user.ask("Is 12 at $40 cheap?"), "alpha")["searches"]
+
+    assert len(use["local_sources"][0]["content"].splitlines()) == 50
+
+
 async def test_the_calculator_gives_way_to_a_long_question(gateway, serve):
     for model in gateway.listing["data"]:
         model["context_length"] = 8_000

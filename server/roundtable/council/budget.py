@@ -125,12 +125,10 @@ class Budget:
         free = self.window * REJECT_AT - call_tokens - FOLLOW_UP_TOKENS
         return bool(self._agenda.chosen_tool) or free >= self._all_uses()
 
-    def page_tokens(self, prompt_tokens: int) -> int:
+    def long_result_tokens(self, prompt_tokens: int) -> int:
         """A tool's allowance, and its share of what a turn's prompt and reply leave free."""
         reply = self._within(self.narrowest, self._agenda.max_output_tokens)
-        free = (
-            self.window * REJECT_AT - prompt_tokens - reply - self._tool_uses() - self._follow_up()
-        )
+        free = self.window * REJECT_AT - prompt_tokens - reply - self._all_uses() - FOLLOW_UP_TOKENS
         return self.tool_tokens + max(0, int(free / self._agenda.max_tool_uses))
 
     def room_for_earlier_turns(self) -> int:

@@ -79,7 +79,7 @@ class CheckPrompts:
     def _call(self, role: str, parts: list[str], shape: Shape, claims: int) -> Call | None:
         prompts, model = self._prompts, self._model
         *read, task = parts
-        user = Message("user", *map(_inert, read), task, _inert(prompts.question_again(model)))
+        user = Message("user", *map(inert, read), task, inert(prompts.question_again(model)))
         messages = Message("system", *system_prompt(role, model, self._run)), user
         call = prompts.result_call(model, "support", messages, shape, times=claims)
         return call if prompts.budget.size(messages) + call.max_tokens <= window(model) else None
@@ -121,6 +121,6 @@ class CheckPrompts:
         return indented(self._prompts.mask(text))
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A reply that a turn or a source has written out does not parse, even if it is repeated."""
     return _REPLYS_KEY.sub(r"'\1'", text)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from roundtable.calls import File
 from roundtable.council.budget import SHORTEST_PART_TOKENS, Budget
+from roundtable.council.history import shortened
 from roundtable.council.masking import Mask
 from roundtable.council.source import Source, source_of
 from roundtable.council.transcript import defuse, indented, tagged
@@ -18,6 +19,7 @@ from roundtable_schemas.turns import Search, ToolResult
 _IMAGE = "(An image. If it is not shown to you, say so, and do not guess what is in it.)"
 _CUT_OFF = "(There is more, for which there was no room.)"
 _FORGED_ID = re.compile(r"\[(\s{0,8}S\d+\.\d+\s{0,8})\]", re.IGNORECASE)
+_QUERY_CHARS = 400
 _LINE_TOKENS = 16
 """For a cited passage's ID and locator."""
 
@@ -31,7 +33,7 @@ def results_block(use: Search, wording: Wording) -> str:
     if use.status != "completed":
         return f"No {wording.noun} was made. {use.error}"
     results = [*map(_result, [*use.sources, *use.local_sources])]
-    query = html.escape(_one_line(use.query))
+    query = html.escape(_one_line(shortened(use.query, _QUERY_CHARS)))
     return "\n".join(
         [
             f'<{wording.tag} query="{query}" untrusted="true">',

@@ -55,7 +55,7 @@ class Toolbox:
             arguments = {tool.address_argument: address}
             use = use.model_copy(update={"query": address})
         room = (
-            self._budget.page_tokens(prompt_tokens)
+            self._budget.long_result_tokens(prompt_tokens)
             if tool.fills_the_room
             else self._budget.tool_tokens
         )

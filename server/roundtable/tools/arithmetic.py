@@ -18,7 +18,7 @@ from typing import Literal
 from roundtable.tools import quantities
 from roundtable.tools.quantities import Quantity, Refused, limited
 
-MAX_EXPRESSIONS = 20
+MAX_EXPRESSIONS = 50
 MAX_EXPRESSION_CHARS = 300
 MAX_DEPTH = 20
 """How deep brackets, signs and powers may nest."""

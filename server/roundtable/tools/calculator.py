@@ -5,7 +5,7 @@ from typing import Any
 from roundtable.calls import ToolSpec
 from roundtable.provenance.rules_2.figures import stated_in
 from roundtable.settings import Settings
-from roundtable.tools.arithmetic import BadExpression, work_out
+from roundtable.tools.arithmetic import MAX_EXPRESSIONS, BadExpression, work_out
 from roundtable.tools.tool import BadArguments, Tool, Wording
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Run
@@ -21,7 +21,8 @@ class Calculator(Tool):
         description=(
             "Exact decimal arithmetic. Use it for any total, difference or rate that your answer "
             "rests on, and to recompute one that a source or another seat gives. Send all the "
-            "steps in one call. Each line of the result is a passage that you can cite."
+            f"steps in one call, up to {MAX_EXPRESSIONS}. Each line of the result is a passage "
+            "that you can cite."
         ),
         parameters={
             "type": "object",
@@ -41,11 +42,13 @@ class Calculator(Tool):
         },
     )
     wording = Wording(noun="calculation", verb="calculate", doing="calculating", code="CALCULATION")
+    max_query_chars = 4_000
     usage = (
         f'Call {spec.name} with {{"expressions": ["name = formula", …]}}, '
-        f"of at most {Tool.max_query_chars:,} characters in all."
+        f"of at most {max_query_chars:,} characters in all."
     )
     is_chosen = False
+    fills_the_room = True
 
     def __init__(self, settings: Settings) -> None:
         self._can_search = settings.tavily_api_key is not None
