@@ -51,6 +51,7 @@ export default defineConfig({
   projects: [
     { name: "e2e", testDir: "e2e", testMatch: "*.spec.ts", fullyParallel: true },
     { name: "screenshots", testDir: "e2e", testMatch: "screenshots.ts" },
+    { name: "picture", testDir: "e2e", testMatch: "picture.ts" },
     { name: "benchmarks", testDir: "../benchmarks/web", testMatch: "*.bench.ts", workers: 1 },
   ],
 });

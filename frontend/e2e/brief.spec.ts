@@ -17,7 +17,7 @@ test("a brief leads with its answer, and keeps rejected items apart", async ({ a
 
   await app.button("3 items rejected by the checks").click();
   await expect(page.locator(".rejected li")).toHaveText([
-    /73%.*Unsourced figure\. The figure 73 is in neither/,
+    /73%.*Unsourced figure\. The figure 73% is not/,
     /Kafka.*Cites nothing that was said.*T999/,
     /A benchmark found.*Unsupported, says the checker\. .*not from a benchmark/,
   ]);

@@ -25,7 +25,8 @@ test("searches show as they happen, and again in the trace and the share", async
       "href",
       "https://docs.example/postgresql-skip-locked-queue",
     );
-    await expect(alpha).toContainText("See a second view and a benchmark not from a search.");
+    await expect(alpha).toContainText(/See a second view S\d+ and a benchmark not from a search\./);
+    await expect(alpha.getByRole("button", { name: /^Source S\d+: A second view/ })).toBeVisible();
     await expect(app.turn("Gamma 3")).toContainText(
       new RegExp(`Could not search for vacuum.*${whyItFailed}`),
     );

@@ -205,7 +205,7 @@ test("the estimate counts a file, and then the history that holds it", async ({ 
   await app.openSignedIn();
   await app.type();
   const bare = await estimate();
-  await app.attach({ "jobs.log": "A job was lost.\n".repeat(10_000) });
+  await app.attach({ "jobs.txt": "A job was lost. ".repeat(10_000) });
   await expect(app.files).toContainText("tokens");
   const forTheFile = usdPerToken * (await figure(app.files, /([\d,]+) tokens/));
   const share = async () => ((await estimate()) - bare) / forTheFile;

@@ -123,12 +123,14 @@ test("a question that waits for its file is not sent as a guest's when the login
   await app.field.press("Enter");
   const request = await upload;
   const sent: string[] = [];
-  page.on("request", (each) => sent.push(each.postData() ?? ""));
+  // Until the login ends, the draft may still go to its owner's search for earlier decisions.
+  page.on("request", (each) => each.headers().authorization || sent.push(each.postData() ?? ""));
 
   await page.request.post("/api/v1/auth/logout", { headers: bearer(token) });
   await request.continue();
   await expect(page.getByText(SIGNED_OUT)).toBeVisible();
   await app.ask("The next person's question");
+  expect(sent.join()).toContain("The next person's question");
   expect(sent.join()).not.toContain("Secret");
 });
 

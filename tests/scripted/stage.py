@@ -6,7 +6,7 @@ list of the cues in force, and is answered with a JSON list of the kinds of call
     hold:KIND    calls of that kind send their text, and do not finish until the cue is lifted
     hold:search  searches do not return until the cue is lifted
     fail:MODEL   that model (alpha, beta, …, organizer) has no credit
-    slow         text arrives at 50 small chunks a second
+    slow         all text but the checker's arrives at 50 small chunks a second
     hesitant     in round zero, alpha sends nothing and beta only thinks
     ragged       alpha's answer is cut off, and beta refrains from critique
     careless     gamma answers a passage that does not exist, and the checker skips two claims
@@ -239,7 +239,7 @@ class Stage:
             return Fail(400, {"error": {"message": "response_format is not supported."}})
         say = self._script(asked, name)
         say.usage = {"prompt_tokens": len(asked.prompt) // 4, "completion_tokens": 120}
-        if "slow" in self._cues:
+        if "slow" in self._cues and not checking:
             say.chunk, say.delay = 5, 0.02
         if (hold := f"hold:{asked.kind}") in self._cues:
             say.hold = self._gates[hold]
@@ -347,9 +347,12 @@ def _critique(asked, name, careless, sourced):
 
 
 def _brief(asked, claims):
+    # A follow-up's prompt has the last debate too, which says the same and cannot be cited.
+    turns = asked.prompt.partition('<turn id="')[2]
+
     def cite(words):
         # The last ID before the words, which may be on a later line of their passage.
-        before, found, _ = asked.prompt.partition(words)
+        before, found, _ = turns.partition(words)
         return before.rpartition("\n[")[2].partition("]")[0] if found else "T999.1"
 
     items = [
