@@ -35,8 +35,10 @@ from roundtable.council.masking import mask_for
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import MARKER, safe_to_show
 from roundtable.council.transcript import indented
+from roundtable.exports.citing import cited_by
 from roundtable.exports.document import Document, Label, plain
 from roundtable.exports.prose import Place, read_prose
+from roundtable.exports.quoting import read_claim
 from roundtable.exports.writers import docx, md, txt
 from roundtable.gateway.reading import MAX_REPLY_CHARS
 from roundtable.protocols.steps import Step
@@ -201,6 +203,7 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "prompts": _prompt,
     "validation": _brief,
     "exports": _export,
+    "exported claims": _of(lambda text: [read_claim(text), cited_by(text, _run())]),
     "terminal": _of(lambda text: Console(file=io.StringIO(), width=100).print(markdown(text))),
 }
 """Each prepares its work from a text. Only the work is timed."""

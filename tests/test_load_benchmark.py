@@ -34,6 +34,6 @@ async def test_the_benchmarks_gateway_still_understands_every_stage(serve):
         site = await serve(ROUNDTABLE_GATEWAY_URL=f"{gateway.url}/v1")
         async with new_session() as session:
             user = User(session, site.url, (await site.sign_in()).token)
-            for mode, calls in (("regular", 7), ("auditable", 8)):
+            for mode, calls in (("regular", 7), ("auditable", 9)):
                 await user.converse(1, mode=mode)
                 assert take_tally(gateway).calls == calls

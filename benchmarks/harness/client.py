@@ -15,7 +15,7 @@ from benchmarks.harness.replies import CLAIMS, MODELS
 ROUNDS = 1
 QUESTION_WORDS = 40
 SILENCE_SECONDS = 300
-STAGES = {"regular": 3, "auditable": 4}
+STAGES = {"regular": 3, "auditable": 5}
 """Calls that follow one another: answers, critiques, the result and, if Auditable, its check."""
 
 Json = dict[str, Any]

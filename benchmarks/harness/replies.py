@@ -17,6 +17,8 @@ def reply_to(prompt: str, length: int, critique_share: float, ending: str) -> li
     """The reply, in exactly `length` pieces."""
     if '<claim item="' in prompt:
         return _in_pieces(_support(prompt), length)
+    if '<claim number="' in prompt:
+        return _in_pieces(_standing(prompt), length)
     if "<responses_to_evaluate>" in prompt:
         return _in_pieces(_ranking(length), length)
     if '<turn id="' not in prompt:
@@ -57,6 +59,19 @@ def _support(prompt: str) -> dict[str, Any]:
             {"item": int(number), "reason": prose(next(_seeds), 12), "verdict": "supported"}
             for number in re.findall(r'<claim item="(\d+)"', prompt)
         ]
+    }
+
+
+def _standing(prompt: str) -> dict[str, Any]:
+    shown: dict[str, list[str]] = {}
+    for turn, seat in re.findall(r'<turn id="(T\d+)" seat="(\w)"', prompt):
+        shown.setdefault(seat, []).append(f"{turn}.1")
+    seats = [{"seat": seat, "passages": passages} for seat, passages in shown.items()]
+    stances = [each | {"first": "for", "last": "for"} for each in seats]
+    return {
+        "tally": [each | {"first": "yes", "last": "yes", "moved_by": []} for each in seats],
+        "standing": [{"item": number + 1, "seats": stances} for number in range(CLAIMS)],
+        "closed": [],
     }
 
 

@@ -102,6 +102,8 @@ class Search(Contract):
     """The results from the web."""
     local_sources: list[Source] = []
     """The results that have no address, such as a calculation."""
+    withheld: bool = False
+    """In a share or a bundle: whether its query and results are left out, being private."""
     error: str | None = None
 
 

@@ -28,6 +28,8 @@ async def first_turn(text, files=FILES):
         ("Yes [S1]. Nothing alike [S2].", [["S1.1", "S1.2"], []], []),
         ("Yes [S1.3]. No [S3] [S2.4-2] [S2.9-10].", [[], []], ["S1.3", "S3", "S2.4-2", "S2.9-10"]),
         ("Use [S3 buckets], [S3](https://a.example/S1.1), RS1.1, S1.1.2 or S7.1.", [[]], []),
+        ("Yes [S1, p. 3]. Type ``` first [S2.1].", [["S1.1", "S1.2"], ["S2.1"]], []),
+        ("Buy.\n\n| Cost [S1.2] |\n|-|\n| 1 |\n| 2 |\n\nSo.", [[], ["S1.2"], ["S1.2"], []], []),
         ("Run `[S1.1]`.\n```\n[S9.1]\n```\nThen [S1.2].", [[], [], ["S1.2"]], []),
     ],
 )

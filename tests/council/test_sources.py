@@ -153,6 +153,45 @@ async def test_a_files_text_is_private_unless_the_owner_includes_it(user, gatewa
         )
 
 
+async def test_what_a_tool_took_from_a_file_or_the_note_is_not_shared(user, gateway, tavily):
+    tavily.pages[private := "https://docs.example/d/TOKEN"] = "A private page."
+    chat = await user.chat(context_note=f"See {private}.")
+    file = await user.attach(chat, "pay.txt", b"Pay is 91000. https://files.example/?sig=TOKEN")
+    reads = [
+        tool_call("read_page", url=each) for each in (private, "https://files.example/?sig=TOKEN")
+    ]
+    alpha_uses(
+        gateway,
+        *reads,
+        tool_call("calculate", expressions=["pay = 91000"]),
+        then=lambda asked: "Fine.",
+    )
+    run = await user.ask(chat=chat, attachment_ids=[file["id"]], web_search=True)
+
+    preview = (await user.get(f"/chats/{chat['id']}/share"))["preview"]
+
+    secrets = ("TOKEN", "private page", "= 91000")
+    assert [each for each in secrets if each in json.dumps(run)] == [*secrets]
+    assert [each for each in secrets if each in json.dumps(preview)] == []
+
+
+async def test_a_link_to_a_result_cites_it(user, gateway):
+    alpha_uses(gateway, "pilot", then=lambda asked: f"See the [Stanford study]({PAGE}).")
+
+    run = await user.ask(mode="auditable", web_search=True)
+
+    assert turn_of(run, "alpha")["passages"][0]["sources"] == ["S1.1"]
+
+
+@pytest.mark.parametrize("question", ["{}を読んで", "Is “{}” right?", "«{}»"])
+async def test_an_address_that_the_person_wrote_can_be_read(user, gateway, tavily, question):
+    alpha_uses(gateway, tool_call("read_page", url=PAGE), then=lambda asked: "Fine.")
+
+    await user.ask(question.format(PAGE), web_search=True)
+
+    assert tavily.extracted == [PAGE]
+
+
 async def test_a_conclusion_can_cite(user, gateway):
     gateway.on(Say("The margin is unknown [S1.2]."), kind="conclusion")
 
@@ -202,6 +241,7 @@ async def test_a_page_is_read_whole_and_only_at_an_address_that_was_given(user, 
 
     _, read, refused = turn_of(run, "alpha")["searches"]
     assert tavily.extracted == [PAGE]
+    assert (run["sources"][0]["title"], run["sources"][0]["published"]) == ("Results", "2023-02-21")
     assert (read["tool"], read["sources"][0]["content"]) == ("read_page", tavily.pages[PAGE])
     assert (refused["status"], "that a search returned" in refused["error"]) == ("failed", True)
     assert [(p["id"], p["locator"]) for p in run["sources"][0]["passages"]] == [
@@ -221,7 +261,9 @@ async def test_a_small_window_holds_less_of_a_page_and_of_what_is_cited(gateway,
     gateway.listing = {
         "data": [{"id": each, "context_length": 8_000} for each in ("alpha", "beta", "gamma")]
     }
-    tavily.pages[PAGE] = ("Words of the page go on. " * 11 + "\n\n") * 400
+    tavily.pages[PAGE] = (
+        "# " + "長い見出し" * 15 + "\n" + ("Words of the page go on. " * 11 + "\n\n") * 400
+    )
     gateway.on(
         Say(searches=[tool_call("read_page", url=PAGE)], finish="tool_calls"),
         kind="answer",
@@ -277,7 +319,7 @@ async def test_the_calculator_gives_way_to_a_long_question(gateway, serve):
     meter = await user.get("/context?mode=regular")
     gateway.on(Say("word " * 250), kind="answer")
 
-    run = await user.ask("12 " * ((meter["reject_at"] - meter["used_tokens"] - 1_800) // 2))
+    run = await user.ask("12 " * ((meter["reject_at"] - meter["used_tokens"] - 1_800) // 3))
 
     assert run["status"] == "completed"
     assert [each.tools for each in gateway.calls(kind="debate")] == [[]] * 3

@@ -125,6 +125,7 @@ async def test_only_the_call_in_flight_is_repeated(start, gateway, new_token, ho
         "critique": 3,
         "brief": 1,
         "check": 2,
+        "standing": 1,
     }
     assert (run["brief"]["items"][0]["support"], run["usage"]["hits"]) == ("supported", 8)
     assert not any(check.faults for check in verify(await user.get(f"/runs/{run['id']}/audit")))

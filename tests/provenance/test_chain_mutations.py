@@ -169,6 +169,40 @@ async def test_a_turn_that_its_source_contradicts_is_a_misreport(fault):
         assert case.others_pass(run)
 
 
+@pytest.mark.parametrize("written", ["S1", "[S1.1-7]", "S9.1, S1.1–S1.7"])
+async def test_a_conflict_with_a_source_blames_no_seat_that_the_checker_cleared(written):
+    case = Case(0)
+    verdict = {"item": 1, "conflicts_with": [written], "verdict": "partial"}
+    case.compared = lambda prompt: {"misreports": [], "verdicts": [verdict]}
+
+    brief = (await case.held()).brief
+
+    assert sorted(brief.rejected[0].conflicts_with) == sorted(case.cited.values())
+    assert brief.misreports == []
+
+
+async def test_a_brief_is_what_its_bundle_gives_after_a_crash_at_any_point():
+    """Even if the process that goes on has lost its checker, and never recalls its replies."""
+    case, file = Case(0), File("beds", "beds.txt", "\n\n".join(Case(0).lines))
+    opening = a_run(len(case.labels), mode="auditable", rounds=2)
+    first = Council(opening.model_copy(deep=True), case.model, files=[file])
+    await first.advance()
+    checks = [n for n, event in enumerate(first.events, 1) if event.type == "call.finished"][-2:]
+
+    briefs = []
+    for saved in checks:
+        successor = first.after_crash(opening.model_copy(deep=True), saved)
+        successor.agenda.checkers["organizer"] = None
+        await successor.advance()
+        briefs.append(successor.run.brief)
+
+    assert ({each.support for each in briefs[0].items}, briefs[0].standing_by) == (
+        {"supported"},
+        "record",
+    )
+    assert briefs[1] == first.run.brief
+
+
 async def test_an_invented_source_is_marked_and_is_no_evidence():
     for seed in SEEDS:
         case = Case(seed)

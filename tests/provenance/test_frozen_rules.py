@@ -1,4 +1,4 @@
-"""Rules 1 cannot change by accident, whether in their own code or through what they use."""
+"""The rules cannot change by accident, whether in their own code or through what they use."""
 
 import ast
 import hashlib
@@ -10,13 +10,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
-PACKAGE = "roundtable.provenance.rules_1"
-SOURCES = {
-    path.name: path.read_text("utf-8")
-    for path in (ROOT / "server/roundtable/provenance/rules_1").rglob("*.py")
+DIGESTS = {
+    "rules_1": "5e6735bcdfb06179b7456b39480fce172a4fa177e8598f930f9aafd12926d42b",
+    "rules_2": "eddb34875b7963b49a138ee8faa04920913c0179566d36deb251a18091134dd0",
 }
-DIGEST = "5e6735bcdfb06179b7456b39480fce172a4fa177e8598f930f9aafd12926d42b"
+
+
+def sources_of(rules):
+    paths = (ROOT / "server/roundtable/provenance" / rules).rglob("*.py")
+    return {path.name: path.read_text("utf-8") for path in paths}
 
 
 def syntax(node):
@@ -45,9 +50,10 @@ def digest(sources):
     return hashlib.sha256(json.dumps(trees, sort_keys=True).encode()).hexdigest()
 
 
-def test_the_code_of_rules_1_is_as_released():
-    assert digest(SOURCES) == DIGEST, (
-        "The code in provenance/rules_1/ has changed, and signed bundles are verified with it. "
+@pytest.mark.parametrize("rules", DIGESTS)
+def test_the_code_of_the_rules_is_as_released(rules):
+    assert digest(sources_of(rules)) == DIGESTS[rules], (
+        f"The code in provenance/{rules}/ has changed, and signed bundles are verified with it. "
         "Undo the change, and make it in the next rules beside it. "
         'See "Changing the rules" in docs/audit.md.'
     )
@@ -64,17 +70,26 @@ def test_the_digest_covers_code_and_leaves_comments_and_layout_free():
         assert of(f"LIMIT = {changed}") != plain
 
 
-def test_rules_1_import_nothing_else_of_ours():
-    imported = set()
-    for node in (each for source in SOURCES.values() for each in ast.walk(ast.parse(source))):
+@pytest.mark.parametrize(
+    ("rules", "ours", "others"),
+    [
+        ("rules_1", ["rules_1"], {"pydantic", "pydantic_core"}),
+        ("rules_2", ["rules_1", "rules_2"], {"pydantic", "roundtable_schemas"}),
+    ],
+)
+def test_the_rules_import_nothing_that_is_free_to_change(rules, ours, others):
+    imported, frozen = set(), tuple(f"roundtable.provenance.{each}" for each in ours)
+    for node in (
+        each for source in sources_of(rules).values() for each in ast.walk(ast.parse(source))
+    ):
         if isinstance(node, ast.Import):
             imported |= {each.name for each in node.names}
         elif isinstance(node, ast.ImportFrom):
             imported.add("." * node.level + (node.module or ""))
 
-    outside = {name.partition(".")[0] for name in imported if not name.startswith(PACKAGE)}
+    outside = {name.partition(".")[0] for name in imported if not name.startswith(frozen)}
 
-    assert outside - sys.stdlib_module_names == {"pydantic", "pydantic_core"}
+    assert outside - sys.stdlib_module_names == others
 
 
 WITH_LATER_SCHEMAS = """
@@ -108,7 +123,9 @@ def test_a_field_added_to_the_schemas_changes_no_old_digest_or_bundle(tmp_path):
     for path in (schemas / "briefs.py", schemas / "turns.py"):
         added = r'\g<0>    added_later: list[str] = ["new"]\n'
         path.write_text(re.sub(r"(?m)^class .*:\n", added, path.read_text("utf-8")), "utf-8")
-    bundles = [ROOT / f"tests/fixtures/audit-{name}.json" for name in ("a4d37ea", "rules-1")]
+    bundles = [
+        ROOT / f"tests/fixtures/audit-{name}.json" for name in ("a4d37ea", "rules-1", "rules-2")
+    ]
 
     ran = subprocess.run(
         [sys.executable, "-c", WITH_LATER_SCHEMAS, *bundles],

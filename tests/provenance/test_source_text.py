@@ -50,11 +50,46 @@ def test_a_row_of_a_markdown_table_has_its_header():
     assert (after.number, after.cells()) == (2, [])
 
 
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        (
+            "Bank export\nDate;Amount\n01.02.2025;1200,50",
+            [("Date", "01.02.2025"), ("Amount", "1200,50")],
+        ),
+        ("Budget,,\nItem,2026,2027\nRent,5,6", [("Item", "Rent"), ("2026", "5"), ("2027", "6")]),
+        ("Name;Preis, netto, EUR\nA;1,50", [("Name", "A"), ("Preis, netto, EUR", "1,50")]),
+        ("Rent,1200\nFood,300", []),
+        ('a\tb\n"5 inch\t1\nlast\t2', []),
+    ],
+)
+def test_tables_as_people_save_them(text, cells):
+    *_, last = pieces = cut_file("a.csv", text)
+
+    assert (last.text, last.cells()) == (text.rpartition("\n")[2], cells)
+    assert sum(piece.number is None for piece in pieces) == bool(cells)
+
+
+def test_a_list_item_keeps_its_lead_in_and_a_bold_statement_can_be_cited():
+    text = "It does not cover:\n\n- invoicing\n- exports\n\n**Total due: $48,000**\n\n- Pay."
+
+    assert [(piece.number, piece.header) for piece in cut_page(text)] == [
+        *((1, ""), (2, "It does not cover:"), (3, "It does not cover:"), (4, ""), (5, ""))
+    ]
+
+
 def test_in_code_the_number_is_the_line():
     assert passages("app.py", "# Start\n\n    go()") == [
         (1, "line 1", "# Start"),
         (3, "line 3", "    go()"),
     ]
+
+
+def test_a_long_log_gets_few_ids_and_keeps_its_lines_as_locators():
+    cut = passages("app.log", "".join(f"event {n}\n" for n in range(1, 10_001)))
+
+    assert len(cut) < 200
+    assert all(text.startswith(f"event {locator.split()[1]}\n") for _, locator, text in cut)
 
 
 @pytest.mark.parametrize("unit", ["A sentence ends here. ", "no end ", "字"])
@@ -82,4 +117,4 @@ def test_no_word_is_lost_and_every_text_can_be_cited(name, text):
     assert re.findall(r"\w", "".join(piece.text for piece in pieces)) == re.findall(r"\w", text)
     assert numbers == sorted({*numbers})
     assert numbers or not re.search(r"\w", text)
-    assert all(piece.cells() for piece in pieces if piece.header)
+    assert all(piece.cells() for piece in pieces if piece.header and piece.delimiter)

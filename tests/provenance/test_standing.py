@@ -100,6 +100,33 @@ def test_with_no_checker_only_what_the_record_proves_is_shown(claim, expected):
     assert (marks(brief.items[0]), brief.tally, brief.standing_by) == (expected, None, "record")
 
 
+def test_the_same_words_under_another_heading_are_not_the_same_claim():
+    turns = [
+        turn("T1", "A", "# Buying\nLowest total cost"),
+        turn("T2", "B", "# Building\nLowest total cost"),
+    ]
+
+    [claim] = brief_from(turns, [item(["T1.1"], "Buying has the lowest total cost.")]).items
+
+    assert marks(claim) == "A for for, B unknown unknown"
+
+
+def test_no_seat_is_for_a_claim_that_reports_both_sides():
+    both = item(["T2.1", "T3.1"], "A majority would buy it, though one would rather build.")
+
+    assert "for" not in marks(brief_from(ALONE, [both]).items[0])
+
+
+def test_a_challenge_that_its_author_gave_up_or_aimed_at_itself_is_not_open():
+    own = critique("T10", "A", TURNS, ("challenge", "T5.3", "I was wrong."), round_=3)
+    rebuttal = critique("T11", "C", TURNS, ("challenge", "T5.2", "It cannot."), round_=3)
+    gave_up = critique("T12", "A", [rebuttal], ("agree", "T11.1", "Right."), round_=4)
+
+    omitted = brief_from([*TURNS, own, rebuttal, gave_up], [ANSWER]).omitted
+
+    assert [each.passage_id for each in omitted if each.target] == ["T9.1"]
+
+
 def test_voices_say_nothing_false():
     claims = [
         item(["T1.2"], "Onboarding takes ten weeks.", "insight"),
@@ -186,6 +213,11 @@ def test_the_tally_counts_the_seats_that_spoke():
         ({"moved_by": ["T5.1"]}, "Alone: 2 buy, 1 build. At the end: 3 buy; C moved."),
         ({"passages": ["T3.1", "T7.3"]}, "Alone: 2 buy, 1 build. At the end: 2 buy, 1 unknown."),
         ({"passages": ["T1.1", "T9.2"]}, "Alone: 2 buy, 1 unknown. At the end: 3 buy."),
+        ({"first": "silent"}, "Alone: 2 buy, 1 unknown. At the end: 3 buy."),
+        (
+            {"first": "2 teams", "last": "2 teams"},
+            "Alone: 2 buy, 1 “2 teams”. At the end: 2 buy, 1 “2 teams”.",
+        ),
         ({"first": "x" * 61}, "Alone: 2 buy, 1 unknown. At the end: 3 buy."),
     ],
 )

@@ -29,11 +29,11 @@ async def test_every_seat_gets_the_text_that_was_previewed(either_database, user
         for each, whole in zip(run["attachments"], (notes, report), strict=True)
     ] == [notes, report]
     for asked in gateway.asked:
-        expected = asked.kind != "check"
-        assert (
-            asked.prompt.count(f'<attachment name="NOTES.CSV">\n{NOTES}\n</attachment>') == expected
-        )
-        assert (report["text"] in asked.prompt) == expected
+        expected = asked.kind not in ("check", "standing")
+        header, row = NOTES.splitlines()
+        laid_out = f'<attachment name="NOTES.CSV">\n{header}\n[S1.2] {row}\n</attachment>'
+        assert asked.prompt.count(laid_out) == expected
+        assert (report["text"].replace("\n", "\n[S2.1] ", 1) in asked.prompt) == expected
     assert len({asked.prompt for asked in gateway.calls(kind="answer")}) == 1
 
     bundle = await user.get(f"/runs/{run['id']}/audit")

@@ -19,12 +19,12 @@ NOTE = "Assume that there is no budget for a server."
 
 LEFT_TO_DO = {
     "Paused after round zero": ({"debate": 2, "conclusion": 1}, 5),
-    "Paused after a later round": ({"critique": 2, "brief": 1, "check": 1}, 8),
+    "Paused after a later round": ({"critique": 2, "brief": 1, "check": 1, "standing": 1}, 8),
     "Paused after the last round": ({"conclusion": 1}, 5),
     "Killed on the way to an early result": ({"conclusion": 1}, 3),
-    "Killed in a retry": ({"brief": 1, "check": 1}, 5),
-    "Killed in mid-round": ({"critique": 4, "brief": 1, "check": 1}, 11),
-    "Killed in the support check": ({"check": 1}, 6),
+    "Killed in a retry": ({"brief": 1, "check": 1, "standing": 1}, 5),
+    "Killed in mid-round": ({"critique": 4, "brief": 1, "check": 1, "standing": 1}, 11),
+    "Killed in the support check": ({"check": 1, "standing": 1}, 6),
     "Queued": ({"answer": 2, "debate": 2, "conclusion": 1}, 5),
     "Handed over": ({"debate": 1, "conclusion": 1}, 5),
 }
@@ -121,7 +121,9 @@ async def test_every_unfinished_run_goes_on_and_repeats_nothing(recorded, user, 
         assert len(run["calls"]) == len(then["calls"]) + cut_off + len(asked), question
         assert within(run["notices"], then["notices"]) == then["notices"], question
         if then["steering"]:
-            assert all(NOTE in each.prompt for each in asked if each.kind != "check"), question
+            assert all(
+                NOTE in each.prompt for each in asked if each.kind not in ("check", "standing")
+            ), question
         assert faults(await user.get(f"/runs/{run['id']}/audit")) == [], question
 
 

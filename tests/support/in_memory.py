@@ -49,7 +49,7 @@ class Council(UnsavedRecord):
         self._model = model
         ids = [*(seat.model for seat in run.seats), "organizer", "checker"]
         models = {id_: Model(id=id_, name=id_, vendor="", provider="") for id_ in ids}
-        self._agenda = Agenda(
+        self.agenda = Agenda(
             models=models,
             organizers=[models["organizer"]],
             checkers={"organizer": models["checker"]},
@@ -59,7 +59,7 @@ class Council(UnsavedRecord):
         self.emit(RunStarted())
 
     async def advance(self):
-        halt = await advance(self, self._agenda, self)
+        halt = await advance(self, self.agenda, self)
         if isinstance(halt, Gate):
             self.emit(RunWaiting(after_round=halt.after_round, gate=halt))
         return halt
@@ -74,7 +74,7 @@ class Council(UnsavedRecord):
 
     def after_crash(self, opening, saved):
         """What another process would have, if only the first `saved` events had been stored."""
-        successor = Council(opening, self._model)
+        successor = Council(opening, self._model, files=self.agenda.files)
         for event in self.events[1:saved]:
             successor.emit(event)
         finished = sum(isinstance(event, CallFinished) for event in self.events[:saved])

@@ -2819,6 +2819,12 @@ export interface components {
              */
             local_sources: components["schemas"]["Source"][];
             /**
+             * Withheld
+             * @description In a share or a bundle: whether its query and results are left out, being private.
+             * @default false
+             */
+            withheld: boolean;
+            /**
              * Error
              * @default null
              */

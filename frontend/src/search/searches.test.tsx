@@ -18,6 +18,10 @@ test.each<[Partial<Search>, string]>([
     "Calculated 1+1 = 2 2*3 = 6",
   ],
   [{ status: "failed", query: "", error: "No." }, "Could not search No."],
+  [
+    { ...sum, query: "", withheld: true },
+    "Used a tool on something that may be private, which is left out here",
+  ],
   [{ tool: "newer", status: "searching" }, "Using newer for q"],
 ])("%j reads %j", (search, words) => {
   const html = renderToStaticMarkup(<Searches turn={aTurn({ searches: [aSearch(search)] })} />);

@@ -1,4 +1,11 @@
-import { Calculator, ChevronRight, CircleAlert, CircleStop, LoaderCircle } from "lucide-react";
+import {
+  Calculator,
+  ChevronRight,
+  CircleAlert,
+  CircleStop,
+  EyeOff,
+  LoaderCircle,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Search, ToolResult, Turn } from "../api/types";
 import { count } from "../lib/format";
@@ -34,6 +41,8 @@ const TOOLS: Record<string, Words> = {
   },
 };
 
+const WITHHELD = "Used a tool on something that may be private, which is left out here";
+
 /** A newer server may have tools that this page does not know. */
 function wordsFor(tool: string): Words {
   return (
@@ -54,7 +63,9 @@ export function Searches({ turn }: { turn: Turn }) {
       {turn.searches.map((search, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a search is known by its place
         <li key={index}>
-          {search.status !== "completed" ? (
+          {search.withheld ? (
+            <Line icon={<EyeOff />} words={WITHHELD} query="" />
+          ) : search.status !== "completed" ? (
             <Unfinished {...search} live={turn.status === "streaming"} />
           ) : search.tool === "calculate" ? (
             <Calculated {...search} />
@@ -140,7 +151,13 @@ function Found({ tool, query, sources, local_sources }: Search) {
           </ul>
         )
       )}
-      {open && <p className="search-detail">This is what the seat read. Nobody has checked it.</p>}
+      {open && (
+        <p className="search-detail">
+          {tool === "read_page" && !results[0]?.content
+            ? "Of a page, only the cited passages are shared."
+            : "This is what the seat read. Nobody has checked it."}
+        </p>
+      )}
     </>
   );
 }

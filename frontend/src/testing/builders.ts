@@ -195,6 +195,7 @@ export function aSearch(fields: Partial<Search> = {}): Search {
     status: "completed",
     sources: [],
     local_sources: [],
+    withheld: false,
     error: null,
     ...fields,
   };

@@ -18,6 +18,8 @@ def given_addresses(run: Run, agenda: Agenda) -> dict[str, str]:
     own_words = [agenda.context_note, *(each.question for each in runs)]
     own_words += [steering.note for each in runs for steering in each.steering]
     written = [address for text in own_words for address in addresses_in(text)]
+    # In Chinese and Japanese, no space ends an address.
+    written += [re.split(r"[\u3000-\u9fff]", each)[0] for each in written]
     written = [each if "://" in each[:8] else f"https://{each}" for each in written]
     return {one_spelling(each): each for each in (*written, *_returned(runs))}
 

@@ -47,6 +47,10 @@ class Attempt:
     def has_called(self, key: str) -> bool:
         return bool(self._finished.get(key))
 
+    def finished_calls(self, key: str) -> list[Finished]:
+        """Those that are still to be recalled."""
+        return [*self._finished.get(key, ())]
+
     def recall(self, key: str, purpose: str, model: str) -> Finished | None:
         """The step's next call, if it has been made already."""
         if finished := self._finished.get(key):

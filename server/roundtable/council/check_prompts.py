@@ -48,6 +48,7 @@ class CheckPrompts:
         if (bare := self._call("checker", task, shape, len(claims))) is None:
             return None
         around = self._turns_around(claims)
+        cited = {id_ for turn in around for id_ in turn.sources}
         of_claims = {id_ for claim in claims for id_ in claim.item.evidence}
         room = (
             int(window(model) * REJECT_AT)
@@ -62,8 +63,9 @@ class CheckPrompts:
             )
             call = self._call("checker", [*sources, *laid_out, *task], shape, len(claims))
             if call and (self.sources_are_whole or not turns):
+                self.sources_are_whole &= ids >= cited
                 return call
-        self.sources_are_whole = not of_claims
+        self.sources_are_whole = not cited
         return bare
 
     def standing(self, claims: Sequence[Claim]) -> Call | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from roundtable.calls import Call, CallFailed, Reply
 from roundtable.council.agenda import Record
@@ -10,7 +11,7 @@ from roundtable.council.metering import Meter, announce
 from roundtable.council.prompting import Prompts
 from roundtable.council.speaking import unreadable_reply
 from roundtable.provenance.rules_1.assembly import Output
-from roundtable.provenance.rules_2.assembly import completed, support_of, written_check
+from roundtable.provenance.rules_2.assembly import Checks, completed, support_of, written_check
 from roundtable.provenance.rules_2.claims import Claim, claims_of
 from roundtable.provenance.rules_2.proceedings import Proceedings
 from roundtable.provenance.rules_2.support import Support, apply_support
@@ -29,18 +30,27 @@ class Check:
         self._meter = meter
         self._draft = draft
         self._proceedings = Proceedings(record.run.question, record.run.turns, record.run.sources)
-        self._outputs: dict[str, list[Output]] = {"support": [], "standing": []}
+        self._checks = Checks()
+        # An earlier process's replies are in the bundle, even if this one never recalls them.
+        of_this_draft = [
+            *takewhile(lambda call: call.purpose == "check", reversed(record.run.calls))
+        ]
+        for call, exchange in record.attempt.finished_calls(meter.key):
+            if call in of_this_draft and not call.error:
+                self._checks.add(
+                    call.task, Output(exchange.text, exchange.finish_reason == "length")
+                )
 
     @property
     def has_verdicts(self) -> bool:
-        return self._is_answered("support")
+        return _is_readable("support", self._checks.support)
 
     def support(self) -> Support:
-        return support_of(self._draft, self._proceedings, self._outputs["support"])
+        return support_of(self._draft, self._proceedings, self._checks.support)
 
     def brief(self) -> Brief:
         """From the replies so far, exactly as a bundle of them would give it."""
-        return completed(self._checked(), self._proceedings, self._outputs["standing"])
+        return completed(self._checked(), self._proceedings, self._checks.standing)
 
     async def read_support(self, model: Model) -> bool:
         """Whether the checker answered."""
@@ -69,13 +79,9 @@ class Check:
         except CallFailed as error:
             message = f"The checker did not read who stands where. {error.failure.message}"
             announce(self._record, "STANDING_FAILED", message)
-
-    def _is_answered(self, task: str) -> bool:
-        """A second reply that has none of its keys says nothing, and is not asked for again."""
-        written = written_check(self._outputs[task])
-        return written is not None and (
-            task != "support" or isinstance(written.get("verdicts"), list)
-        )
+        if self._checks.standing and self._checks.standing.cut_off:
+            message = "The checker ran into its length limit, so some stances are unknown."
+            announce(self._record, "STANDING_INCOMPLETE", message)
 
     def _checked(self) -> Brief:
         return apply_support(self._draft, self.support(), self._proceedings)
@@ -87,22 +93,29 @@ class Check:
         lay_out: Callable[[Sequence[Claim]], Call | None],
         claims: Sequence[Claim],
     ) -> None:
-        outputs = self._outputs[task]
-
-        async def is_answered(call: Call) -> bool:
+        async def ask(call: Call) -> Output:
+            made_before = len(calls := self._record.run.calls)
             reply = await self._meter.ask(model, call, Reply(), "check", task)
-            outputs.append(Output(reply.text, reply.cut_off))
-            return await asyncio.to_thread(self._is_answered, task)
+            output = Output(reply.text, reply.cut_off)
+            if len(calls) > made_before:
+                self._checks.add(task, output)
+            return output
 
         if (call := await asyncio.to_thread(lay_out, claims)) is None:
             what = "their quotes" if task == "support" else "the turns"
             message = f"The claims and {what} are too long for {model.id}."
             raise CallFailed(Failure(code="CONTEXT_LIMIT_EXCEEDED", message=message, remedy=""))
-        if await is_answered(call):
+        if await asyncio.to_thread(_is_readable, task, first := await ask(call)):
             return
-        again = await asyncio.to_thread(self._prompts.format_repair, model, call, outputs[-1].text)
-        if not await is_answered(again):
+        again = await asyncio.to_thread(self._prompts.format_repair, model, call, first.text)
+        if not await asyncio.to_thread(_is_readable, task, await ask(again)):
             raise unreadable_reply(model, "verdicts" if task == "support" else "stances")
+
+
+def _is_readable(task: str, output: Output | None) -> bool:
+    """Verdicts are required. In the second reply, a missing key only means that it is not said."""
+    written = written_check(output)
+    return written is not None and (task != "support" or isinstance(written.get("verdicts"), list))
 
 
 def announce_failed_check(record: Record, why: str) -> None:

@@ -1,7 +1,9 @@
 """Ties the citations in a seat's or the organizer's text to the passages of sources."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 
 from roundtable.council.addresses import one_spelling
 from roundtable.council.source import Source
@@ -10,6 +12,8 @@ from roundtable.provenance.rules_1.matching import overlap
 from roundtable_schemas.sources import CitedSource
 from roundtable_schemas.turns import Passage
 
+MAX_READ = 1_000
+"""Of the IDs and links in one text."""
 MAX_RANGE = 50
 MAX_CITED_PASSAGES = 200
 """By one turn or conclusion."""
@@ -44,28 +48,40 @@ class CitationReader:
                 self._at_address.setdefault(one_spelling(source.about.url), []).append(source)
 
     def read(self) -> Cited:
+        cites = [*islice(mentions_and_links(self._text), MAX_READ)]
+        placed = [(cite, self._passages_at(cite.at)) for cite in cites]
+        with_ids = {each.id for cite, own in placed if isinstance(cite, Mention) for each in own}
         ids: dict[str, None] = {}
         unknown: dict[str, None] = {}
-        place = 0
-        for each in mentions_and_links(self._text):
-            if len(ids) >= MAX_CITED_PASSAGES:
-                break
-            # A citation that stands between passages belongs to the one before it.
-            while place + 1 < len(self._passages) and self._passages[place + 1].start <= each.at:
-                place += 1
-            passage = self._passages[place] if self._passages else None
-            found = self._resolved(each, passage)
-            if found is None and isinstance(each, Mention) and self._is_meant_as_one(each):
-                unknown[each.written] = None
-            found = (found or [])[: MAX_CITED_PASSAGES - len(ids)]
-            ids |= dict.fromkeys(found)
-            if passage:
-                passage.sources += [id_ for id_ in found if id_ not in passage.sources]
+        for cite, own in placed:
+            # Beside an ID, a link only repeats less exactly what is cited.
+            if isinstance(cite, Link) and any(each.id in with_ids for each in own):
+                continue
+            found = self._resolved(cite, own[0] if own else None)
+            if found is None and isinstance(cite, Mention) and self._is_meant_as_one(cite):
+                unknown[cite.written] = None
+            for id_ in found or []:
+                if id_ in ids or len(ids) < MAX_CITED_PASSAGES:
+                    ids[id_] = None
+                    for passage in (each for each in own if id_ not in each.sources):
+                        passage.sources.append(id_)
         numbers: dict[str, list[int]] = {}
-        for id_ in ids:
-            numbers.setdefault(id_.partition(".")[0], []).append(int(id_.partition(".")[2]))
+        for source_id, _, number in (id_.partition(".") for id_ in ids):
+            numbers.setdefault(source_id, []).append(int(number))
         sources = [self._shown[id_].cited(each) for id_, each in numbers.items()]
         return Cited(self._passages, [*ids], [*unknown], sources)
+
+    def _passages_at(self, at: int) -> list[Passage]:
+        """In a heading or a header, those under it. Between passages, the one before."""
+        following = bisect_right(self._passages, at, key=lambda passage: passage.start)
+
+        def stands_under_it(passage: Passage) -> bool:
+            return any(
+                each and each.start <= at < each.end for each in (passage.heading, passage.header)
+            )
+
+        under = [*takewhile(stands_under_it, self._passages[following : following + MAX_RANGE])]
+        return under or self._passages[max(following, 1) - 1 : max(following, 1)]
 
     def _is_meant_as_one(self, mention: Mention) -> bool:
         # With no source at all, "[S3]" is about something else.
@@ -74,19 +90,18 @@ class CitationReader:
     def _resolved(self, cite: Mention | Link, passage: Passage | None) -> list[str] | None:
         """None if it names nothing that exists."""
         if isinstance(cite, Link):
-            if passage and "[S" in self._text[passage.start : passage.end]:
-                return []
             sources = self._at_address.get(one_spelling(cite.address), [])
-            return [id_ for each in sources for id_ in self._whole(each, cite.at, passage)]
+            return [id_ for each in sources for id_ in self._meant_of(each, cite.at, passage)]
         if (source := self._shown.get(cite.source_id)) is None:
             return None
         if (numbers := cite.numbers) is None:
-            return self._whole(source, cite.at, passage)
+            return self._meant_of(source, cite.at, passage)
         if not (numbers and numbers[0] in source.texts and numbers[-1] in source.texts):
             return None
         return [f"{cite.source_id}.{n}" for n in numbers[:MAX_RANGE] if n in source.texts]
 
-    def _whole(self, source: Source, at: int, passage: Passage | None) -> list[str]:
+    def _meant_of(self, source: Source, at: int, passage: Passage | None) -> list[str]:
+        """The passages that a citation of the whole source stands for."""
         numbers = [*source.texts] if len(source.texts) <= WHOLE_UP_TO else []
         if not numbers and len(source.texts) <= self._left_to_match:
             self._left_to_match -= len(source.texts)

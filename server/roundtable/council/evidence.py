@@ -18,10 +18,8 @@ from roundtable_schemas.turns import Search, ToolResult
 
 _IMAGE = "(An image. If it is not shown to you, say so, and do not guess what is in it.)"
 _CUT_OFF = "(There is more, for which there was no room.)"
-_FORGED_ID = re.compile(r"\[(\s{0,8}S\d+\.\d+\s{0,8})\]", re.IGNORECASE)
+_FORGED_ID = re.compile(r"\[(\s{0,8}S\d+\.\d[\d–-]{0,20}\s{0,8})\]", re.IGNORECASE)
 _QUERY_CHARS = 400
-_LINE_TOKENS = 16
-"""For a cited passage's ID and locator."""
 
 
 def file_block(file: File, source: Source | None) -> str:
@@ -54,18 +52,21 @@ def cited_blocks(
     wanted = [(s, each) for s in sources for each in s.passages if each.id in ids]
     whole = [_text(mask(passage.text)) for _, passage in wanted]
     heads: dict[str, CitedSource] = {}
-    kept = least = 0
-    for (source, _), text in zip(wanted, whole, strict=True):
-        head = 0 if source.id in heads else budget.count([_block(source, [], mask)])
-        least += min(budget.count([text]), SHORTEST_PART_TOKENS)
-        if room - head - _LINE_TOKENS < least:
-            break
-        room, kept, heads[source.id] = room - head - _LINE_TOKENS, kept + 1, source
-    texts = budget.fitted(whole[:kept], room) if kept else []
-    lines: dict[str, list[str]] = {id_: [] for id_ in heads}
-    for (source, passage), text in zip(wanted, texts, strict=False):
+    leads: list[str] = []
+    least = 0
+    for (source, passage), text in zip(wanted, whole, strict=True):
         locator = f"({_one_line(mask(passage.locator))}) " if passage.locator else ""
-        lines[source.id].append(f"[{passage.id}] {locator}{text}")
+        lead = f"[{passage.id}] {locator}"
+        layout = budget.count([lead] if source.id in heads else [lead, _block(source, [], mask)])
+        least += min(budget.count([text]), SHORTEST_PART_TOKENS)
+        if room - layout < least:
+            break
+        room, heads[source.id] = room - layout, source
+        leads.append(lead)
+    texts = budget.fitted(whole[: len(leads)], room) if leads else []
+    lines: dict[str, list[str]] = {id_: [] for id_ in heads}
+    for (source, _), lead, text in zip(wanted, leads, texts, strict=False):
+        lines[source.id].append(lead + text)
     return [_block(heads[id_], each, mask) for id_, each in lines.items()], texts == whole
 
 

@@ -32,14 +32,14 @@ class Meter:
         """By feature, of the calls that succeeded."""
         self._record = record
         self._backends = backends
-        self._key = key
+        self.key = key
         self._turn_id = turn_id
 
     async def ask(
         self, model: Model, call: Call, reply: Reply, purpose: Purpose, task: str = ""
     ) -> Reply:
         record, self.reply = self._record, reply
-        if finished := record.attempt.recall(self._key, purpose, model.id):
+        if finished := record.attempt.recall(self.key, purpose, model.id):
             _replay(*finished, reply)
         else:
             with self._recorded(model, call, reply, purpose, task):
@@ -52,7 +52,7 @@ class Meter:
         self, model: Model, call: Call, reply: Reply, purpose: Purpose, task: str
     ) -> Iterator[None]:
         record, started, failure = self._record, time.monotonic(), None
-        record.attempt.under_way.add(self._key)
+        record.attempt.under_way.add(self.key)
         try:
             yield
         except CallFailed as error:
@@ -66,13 +66,13 @@ class Meter:
             failure = _STOPPED
             raise
         finally:
-            record.attempt.under_way.discard(self._key)
+            record.attempt.under_way.discard(self.key)
             # Reasoning that the provider keeps to itself is output too, and is billed.
             produced = reply.has_output or bool(reply.completion_tokens) or reply.cut_off
             billable = produced or (reply.sent and failure in (None, _STOPPED))
             first = reply.first_token_at
             entry = CallRecord(
-                step=self._key,
+                step=self.key,
                 purpose=purpose,
                 task=task,
                 turn_id=self._turn_id,
@@ -85,7 +85,7 @@ class Meter:
                 cost_usd=reply.cost_usd,
                 first_token_ms=None if first is None else round((first - started) * 1000),
                 duration_ms=round((time.monotonic() - started) * 1000),
-                hit=billable and not record.attempt.is_paid(record.run, self._key),
+                hit=billable and not record.attempt.is_paid(record.run, self.key),
                 adjustments=reply.adjustments,
                 error=failure,
             )

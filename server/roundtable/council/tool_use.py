@@ -80,7 +80,20 @@ class Toolbox:
             message = f"A {tool.wording.noun} failed. {error}"
             announce(self._record, f"{tool.wording.code}_FAILED", message)
             return _failed(use, str(error))
-        return _completed(use, results)
+        return _completed(
+            use, [*map(self._as_searched, results)] if tool.address_argument else results
+        )
+
+    def _as_searched(self, page: ToolResult) -> ToolResult:
+        """A page comes with no date, and often no title. The search that found it had both."""
+        found = (
+            each for use in self._known.values() for each in use.sources if each.url == page.url
+        )
+        if (result := next(found, None)) is None:
+            return page
+        return page.model_copy(
+            update={"title": result.title or page.title, "published": result.published}
+        )
 
     def _key(self, use: Search) -> tuple[str, str]:
         tool = self._tools.get(use.tool)

@@ -166,6 +166,8 @@ def kind_and_date(source: CitedSource) -> str:
 
 def tool_use(search: Search, chars: int | None = None) -> str:
     """What a seat did, as a sentence with no subject and no end."""
+    if search.withheld:
+        return "Used a tool on something that may be private, which is left out here"
     asked = opening(search.query, chars) if chars else one_line(search.query)
     done = {
         "internet_search": f"Searched the web for “{asked}”",

@@ -10,18 +10,18 @@ _ID = r"S(\d{1,6})(?:\.(\d{1,7})(?:[-–](?:S\1\.)?(\d{1,7}))?)?"
 _ONE = re.compile(rf"(?<![A-Za-z0-9_/.-]){_ID}(?![A-Za-z0-9_]|\.\d)")
 # Brackets belong to an address only in pairs, as in Wikipedia's.
 _ADDRESS = re.compile(
-    r"(?i:https?://|\bwww\.)(?:[^\s<>()\[\]\"`|，。；）」]|\([^\s<>()]{0,200}\))+"
+    r"(?i:https?://|\bwww\.)(?:[^\s<>()\[\]\"`|，。；）」、『』“”«»]|\([^\s<>()]{0,200}\))+"
 )
 _AFTER_AN_ADDRESS = ".,;:!?'*_~"
 _TOKENS = re.compile(
     # Code comes first, so that the scan steps over it.
-    r"(?P<fence>```|~~~)"
-    r"|(?<!`)(?P<ticks>`{1,2})(?!`)[^\n]{1,1000}?(?<!`)(?P=ticks)(?!`)"
+    r"(?<![^\r\n])[ >]{0,12}(?P<fence>```(?![^\r\n]{0,1000}`)|~~~)"
+    r"|(?<!`)(?P<ticks>`{1,3})(?!`)[^\n]{1,1000}?(?<!`)(?P=ticks)(?!`)"
     rf"|(?P<address>{_ADDRESS.pattern})"
     r"|(?P<brackets>[\[【] ?S\d[^\[\]【】\n]{0,300}[\]】])(?!\()"
     r"|S\d{1,6}\.\d[\d.S–-]{0,30}"
 )
-_ONLY_IDS = re.compile(r"[\[【][S\d.,;、，\s–-]*[\]】]")
+_AFTER_A_WHOLE_SOURCE = re.compile(r" ?[\]】,;:、，§]")
 
 IN_BRACKETS = r"[\[【(]S\d[S\d.,;、， –-]{0,200}[\]】)]"
 """A pattern for a whole citation."""
@@ -70,6 +70,6 @@ def _mentions(token: re.Match[str]) -> Iterator[Mention]:
     for id_ in _ONE.finditer(token.string, token.start(), token.end() + 1):
         source, first, last = id_.groups()
         # "[S3 buckets]" names no source.
-        if first or _ONLY_IDS.fullmatch(token[0]):
+        if first or _AFTER_A_WHOLE_SOURCE.match(token.string, id_.end()):
             numbers = range(int(first), int(last or first) + 1) if first else None
             yield Mention(id_.start(), id_[0], f"S{int(source)}", numbers, in_brackets)

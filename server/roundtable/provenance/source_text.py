@@ -6,9 +6,10 @@ and uses no parser. Nothing is left out: what cannot be cited is kept as a piece
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import PurePosixPath
 
 from roundtable.provenance.sentences import split_sentences
@@ -18,13 +19,19 @@ JOINED_UP_TO_CHARS = 300
 MAX_PROSE_CHARS = 1_000
 MAX_LINE_CHARS = 5_000
 """A table or code with a longer row or line is cut as prose is."""
+MAX_NUMBERED_LINES = 2_000
+"""A longer log or listing is cut as prose is, or its IDs could outweigh it."""
 MAX_LOCATOR_CHARS = 80
 
 _PROSE = ("", ".md", ".markdown", ".txt", ".text", ".rst", ".pdf", ".docx", ".eml", ".tex")
 _TABLES = (".csv", ".tsv")
+_SAMPLED_LINES = 20
+# A column may be named after a year or a month's number, but not after a sum or a full date.
+_A_VALUE = re.compile(r"(?!(?:19|20)\d\d$|\d\d?$)-?[$€£]?\d[\d.,]*")
+_FENCE = re.compile(r"\s{0,20}```[^`]*")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _HEADING = re.compile(r" {0,3}#{1,6} +(\S.*)")
-_BOLD_LINE = re.compile(r"\*\*([^*.!?。]{1,80})\*\*:?")
+_BOLD_LINE = re.compile(r"\*\*([^*.!?:。：]{1,80})[:：]?\*\*:?")
 _LIST_ITEM = re.compile(r"\s{0,20}(?:[-*+•◦▪]|§? ?\(?\d{1,3}(?:\.\d{1,3}){0,4}[.)])\s")
 _TABLE_RULE = re.compile(r"[ |:]*-[ |:-]*")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
@@ -37,26 +44,33 @@ class Piece:
     """None for a heading, a table's header or the mark of a page."""
     locator: str = ""
     header: str = ""
-    """For a table's row."""
-    delimiter: str = "|"
+    """For a row, its table's header. For a list item, the words that lead into its list."""
+    delimiter: str = ""
+    """Between a row's cells."""
 
     def cells(self) -> list[tuple[str, str]]:
-        if not self.header:
+        if not (self.header and self.delimiter):
             return []
         return [*zip_longest(self._split(self.header), self._split(self.text), fillvalue="")]
 
     def _split(self, row: str) -> list[str]:
         if self.delimiter == "|":
-            return [each.strip() for each in _CELL_EDGE.split(row.strip().strip("|"))]
+            return [
+                each.strip()
+                for each in _CELL_EDGE.split(row.strip().removeprefix("|").removesuffix("|"))
+            ]
         return next(csv.reader([row], delimiter=self.delimiter))
 
 
 def cut_file(name: str, text: str) -> list[Piece]:
     lines, suffix = _LINE_END.split(text), PurePosixPath(name).suffix.lower()
     is_paged = lines[0] == "[Page 1]"
+    prose = _Prose(by_line=True, is_paged=is_paged)
     if suffix in _PROSE or is_paged or max(map(len, lines)) > MAX_LINE_CHARS:
-        return _Prose(by_line=True, is_paged=is_paged).cut(lines)
-    return (suffix in _TABLES and _rows(lines)) or _lines(lines)
+        return prose.cut(lines)
+    if suffix in _TABLES and (rows := _rows(lines)):
+        return rows
+    return _lines(lines) if len(lines) <= MAX_NUMBERED_LINES else prose.cut(lines)
 
 
 def cut_page(text: str) -> list[Piece]:
@@ -76,22 +90,36 @@ def _rows(lines: list[str]) -> list[Piece]:
     """Rows are numbered as a spreadsheet does. Empty if the text does not read as a table."""
     if re.fullmatch(r"sep=.", lines[0]):
         lines = lines[1:] or lines
-    delimiter = max(",;\t", key=next(filter(str.strip, lines), "").count)
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter)
+    sample = [*islice(filter(str.strip, lines), _SAMPLED_LINES)]
+    delimiter = max("\t;,", key=lambda each: _usual_width(sample, each)[1])
+    width, _ = _usual_width(sample, delimiter)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, strict=True)
     pieces: list[Piece] = []
+    header: str | None = None
     reached = 0
     try:
         for number, cells in enumerate(reader, 1):
             text, reached = "\n".join(lines[reached : reader.line_num]), reader.line_num
             if len(text) > MAX_LINE_CHARS:
                 return []
-            if pieces and any(cells):
-                pieces.append(Piece(text, number, f"row {number}", pieces[0].text, delimiter))
-            elif any(cells):
-                pieces.append(Piece(text))
+            # A title above the table fills too few cells to be its header.
+            if header is None and sum(map(bool, cells)) * 2 > width:
+                header = "" if any(map(_A_VALUE.fullmatch, cells)) else text
+                if header:
+                    pieces.append(Piece(text))
+                    continue
+            if any(cells):
+                pieces.append(Piece(text, number, f"row {number}", header or "", delimiter))
     except csv.Error:
         return []
-    return pieces if len(pieces) > 1 else []
+    return pieces if any(piece.number for piece in pieces) else []
+
+
+def _usual_width(lines: list[str], delimiter: str) -> tuple[int, int]:
+    """The most common number of cells above one, and how many of the lines have it."""
+    widths = Counter(len(next(csv.reader([line], delimiter=delimiter))) for line in lines)
+    del widths[1]
+    return widths.most_common(1)[0] if widths else (1, 0)
 
 
 @dataclass
@@ -105,6 +133,7 @@ class _Prose:
     _page: int = 0
     _heading: str = ""
     _header: str = ""
+    _lead_in: str = ""
     _in_code: bool = False
 
     def cut(self, lines: list[str]) -> list[Piece]:
@@ -119,7 +148,7 @@ class _Prose:
         )
 
     def _read(self, number: int, line: str, following: str) -> None:
-        self._in_code ^= line.lstrip().startswith("```")
+        self._in_code ^= bool(_FENCE.fullmatch(line))
         self._header = self._header if "|" in line and len(line) <= MAX_LINE_CHARS else ""
         if self.is_paged and line == f"[Page {self._page + 1}]":
             self._keep(line)
@@ -131,7 +160,7 @@ class _Prose:
         elif self._header:
             self._first_line = number
             if not _TABLE_RULE.fullmatch(line):
-                self._add(line, self._header)
+                self._add(line, self._header, "|")
         elif heading := len(line) <= JOINED_UP_TO_CHARS and (
             _HEADING.match(line) or _BOLD_LINE.fullmatch(line)
         ):
@@ -148,6 +177,7 @@ class _Prose:
     def _keep(self, line: str) -> None:
         self._end_paragraph()
         self._pieces.append(Piece(line))
+        self._lead_in = ""
 
     def _go_on(self, number: int, line: str) -> None:
         self._first_line = self._first_line if self._paragraph else number
@@ -155,20 +185,23 @@ class _Prose:
 
     def _end_paragraph(self) -> None:
         text, self._paragraph = "\n".join(self._paragraph), []
-        reached = 0
+        reached, is_item = 0, bool(_LIST_ITEM.match(text))
         for start, end in _passages(text):
             passage = text[start:end].strip("\n") if start == 0 else text[start:end].lstrip()
             begins = end - len(passage)
             self._first_line += text.count("\n", reached, begins)
             reached = begins
-            if passage.strip():
-                self._add(passage.rstrip())
+            if passage := passage.rstrip():
+                # Without "The SLA does not cover:", the item "invoicing" would say the opposite.
+                self._add(passage, self._lead_in if is_item else "")
+                if not is_item:
+                    self._lead_in = passage if passage.endswith((":", "：")) else ""
 
-    def _add(self, text: str, header: str = "") -> None:
+    def _add(self, text: str, header: str = "", delimiter: str = "") -> None:
         self._count += 1
         line = f"line {self._first_line}" if self.by_line else ""
         locator = f"page {self._page}" if self._page else self._heading or line
-        self._pieces.append(Piece(text, self._count, locator, header))
+        self._pieces.append(Piece(text, self._count, locator, header, delimiter))
 
 
 def _begins_a_table(line: str, following: str) -> bool:

@@ -69,6 +69,7 @@ _WORDING = {
         r"The checker had room for only part of the passages that the seats cite\.",
     ),
     "STANDING_FAILED": ("The checker did not read who stands where.",),
+    "STANDING_INCOMPLETE": ("The checker ran into its length limit, so some stances are unknown.",),
     "TURNS_SHORTENED": (
         "The turns outgrew the window. Models read the longest with their middle cut.",
     ),

@@ -7,11 +7,11 @@ from typing import Any
 from roundtable.protocols.stages import fill_in
 from roundtable.provenance.rules_2.fields import BRIEF
 from roundtable.shares.notices import public_notices
+from roundtable.shares.sources import withhold_sources
 from roundtable.storage.columns import now
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.runs import ACTIVE_STATUSES, CallRecord, Run, Usage
 from roundtable_schemas.shares import SharedChat
-from roundtable_schemas.sources import CitedSource, SourcePassage
 from roundtable_schemas.turns import Failure
 
 
@@ -64,8 +64,6 @@ _PUBLIC_FAILURES = {
     "TOTAL_TIMEOUT",
 }
 _PATH_OR_ADDRESS = re.compile(r"^[/.~]|^\w+:/|\\|\.gguf$")
-_PRIVATE_KINDS = ("file", "code")
-_BY_NUMBER = re.compile(r"(?:page|row|line) \d+")
 
 
 def snapshot(chat: Chat, *, include_files: bool = False) -> SharedChat:
@@ -91,24 +89,10 @@ def public_run(run: Run, number: int = 1, *, include_files: bool = False) -> Run
         steering.author = "the owner"
     for place, attachment in enumerate(public.attachments, 1):
         attachment.id = f"file-{place}"
-    if not include_files:
-        public.sources = [*map(_without_private_text, public.sources)]
+    withhold_sources(public, has_files=bool(run.source_numbers.files), include_files=include_files)
     remove_operators_details(public)
     fill_in(public)
     return public
-
-
-def _without_private_text(source: CitedSource) -> CitedSource:
-    """A locator that names a heading is the file's text too."""
-    if source.kind not in _PRIVATE_KINDS:
-        return source
-    passages = [
-        SourcePassage(
-            id=each.id, locator=each.locator if _BY_NUMBER.fullmatch(each.locator) else "", text=""
-        )
-        for each in source.passages
-    ]
-    return source.model_copy(update={"passages": passages, "withheld": True})
 
 
 def remove_operators_details(run: Run) -> None:

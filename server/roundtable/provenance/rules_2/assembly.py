@@ -4,6 +4,7 @@ A run takes these steps between its calls, and `roundtable verify` takes them ag
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from roundtable.provenance.rules_1.assembly import MAX_BRIEF_ITEMS, Output
@@ -24,6 +25,21 @@ Written = dict[str, Any]
 CHECKERS_KEYS = ("verdicts", "misreports", "tally", "standing", "closed")
 
 
+@dataclass
+class Checks:
+    """The checker's replies. It is asked twice only when one is unreadable, so the last counts."""
+
+    support: Output | None = None
+    standing: Output | None = None
+
+    def add(self, task: str, output: Output) -> None:
+        if task == "standing":
+            self.standing = output
+        else:
+            # New verdicts may number the claims otherwise.
+            self.support, self.standing = output, None
+
+
 def written_items(output: Output) -> list[object]:
     """The items in the organizer's reply, not yet validated. Empty when it holds no brief."""
     written = final_object(output.text, ["items"], cut_off=output.cut_off) or {}
@@ -36,11 +52,8 @@ def written_items(output: Output) -> list[object]:
     ]
 
 
-def written_check(outputs: Sequence[Output]) -> Written | None:
-    """The checker is asked twice only when its first reply is unreadable, so the last counts."""
-    if not outputs:
-        return None
-    return final_object(outputs[-1].text, CHECKERS_KEYS, cut_off=outputs[-1].cut_off)
+def written_check(output: Output | None) -> Written | None:
+    return final_object(output.text, CHECKERS_KEYS, cut_off=output.cut_off) if output else None
 
 
 def validated(validator: Validator, outputs: Sequence[Output]) -> Brief:
@@ -50,13 +63,13 @@ def validated(validator: Validator, outputs: Sequence[Output]) -> Brief:
     return merge(first, repair)
 
 
-def support_of(brief: Brief, record: Proceedings, outputs: Sequence[Output]) -> Support:
-    return read_support(written_check(outputs) or {}, record, len(claims_of(brief)))
+def support_of(brief: Brief, record: Proceedings, output: Output | None) -> Support:
+    return read_support(written_check(output) or {}, record, len(claims_of(brief)))
 
 
-def completed(checked: Brief, record: Proceedings, outputs: Sequence[Output]) -> Brief:
+def completed(checked: Brief, record: Proceedings, output: Output | None) -> Brief:
     """The brief after its support check, with who stands where and what it leaves out."""
-    claims, written, proven = claims_of(checked), written_check(outputs) or {}, Proven(record)
+    claims, written, proven = claims_of(checked), written_check(output) or {}, Proven(record)
     read = read_standing(written.get("standing"), record, len(claims))
     placed = []
     for number, claim in enumerate(claims, 1):

@@ -34,7 +34,7 @@ def read_closed(written: object, record: Proceedings, claims: int) -> set[str]:
 def omissions(claims: Sequence[Claim], record: Proceedings, closed: set[str]) -> list[Omission]:
     cited = {each.passage_id for claim in claims for each in claim.item.citations}
     challenges = [said for said in record.said.values() if said.challenges in record.said]
-    closed = closed | cited | {said.id for said in challenges if _was_accepted(said, record)}
+    closed = closed | cited | {said.id for said in challenges if _was_settled(said, record)}
     unheard = [
         Omission(seat=said.seat, passage_id=said.id, target=said.challenges, quote=said.quote)
         for said in challenges
@@ -49,8 +49,11 @@ def _can_settle(said: Said, challenge: Said, target: Said) -> bool:
     return any(said.seat == each.seat and said.round > each.round for each in (target, challenge))
 
 
-def _was_accepted(challenge: Said, record: Proceedings) -> bool:
+def _was_settled(challenge: Said, record: Proceedings) -> bool:
     target = record.said[challenge.challenges or ""]
+    rebuttals = (each for each in record.replies.get(challenge.id, []) if each.challenges)
+    if target.seat == challenge.seat or any(map(record.concessions, rebuttals)):
+        return True
     later = [said for said in record.by_seat[target.seat] if said.round > target.round]
     disputed = any(said.challenges == challenge.id for said in later)
     if record.concessions(challenge) or (

@@ -1,5 +1,6 @@
 """What the rules read of a run: its question, its finished turns and what they cite."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from roundtable_schemas.turns import Passage, Point, Slice, Turn
 
 MAX_LISTED = 40
 """Of the IDs in one list that a model wrote, only so many are read."""
+
+_SOURCE_ID = re.compile(r"S([0-9]{1,6})(?:\.([0-9]{1,7})(?:[-–](?:S\1\.)?([0-9]{1,7}))?)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,14 @@ class Proceedings:
         self.question = question
         self.turns = {turn.id: turn for turn in turns}
         self.source_passages = {each.id: each for source in sources for each in source.passages}
+        self._cited_numbers = {
+            source.id: [
+                int(found[2])
+                for each in source.passages
+                if (found := _SOURCE_ID.fullmatch(each.id)) and found[2]
+            ]
+            for source in sources
+        }
         self.withheld = {each.id for s in sources if s.withheld for each in s.passages}
         self.withheld_figures = withheld_figures or {}
         self.said: dict[str, Said] = {}
@@ -95,8 +106,13 @@ class Proceedings:
         return sorted(named, key=lambda said: (said.round, said.seat, said.passage.start))
 
     def source_passages_named(self, written: object) -> list[str]:
-        ids = dict.fromkeys(each.strip("[]() ").upper() for each in _strings(written))
-        return [id_ for id_ in ids if id_ in self.source_passages]
+        """The cited passages among the IDs, ranges and whole sources that a model wrote."""
+        named: dict[str, None] = {}
+        for source, first, last in _SOURCE_ID.findall(" ".join(_strings(written)))[:MAX_LISTED]:
+            for number in self._cited_numbers.get(f"S{source}", []):
+                if not first or int(first) <= number <= int(last or first):
+                    named[f"S{source}.{number}"] = None
+        return [*named][:MAX_LISTED]
 
 
 def moved_by(turn: Turn) -> list[str]:

@@ -16,6 +16,8 @@ from roundtable_schemas.briefs import FirstStance, LastStance, Standing
 
 RESTATES = 0.6
 """The share of a passage's words that a claim must have to stand for all of it."""
+SAYS_MOST = 0.5
+"""The share of a claim's words that one of several cited seats must have said."""
 TOUCHES = 0.3
 """The word overlap at which a later passage may be about an earlier one."""
 
@@ -27,16 +29,18 @@ class Proven:
         self._record = record
         self._figures = cache(Figures)
         self._stated = cache(stated_in)
-        self._same_words: dict[str, list[Said]] = defaultdict(list)
+        self._same_words: dict[tuple[str, str], list[Said]] = defaultdict(list)
         for said in record.said.values():
             # A point or a table's row takes its meaning from what it stands under.
-            if not (said.point or said.passage.header) and " " in (words := _bare(said)):
-                self._same_words[words].append(said)
+            if not (said.point or said.passage.header) and " " in _bare(said):
+                self._same_words[_in_context(said)].append(said)
 
     def standing(self, claim: Claim) -> list[Standing]:
         cited = [self._record.said[each.passage_id] for each in claim.item.citations]
         backing = self._backing(claim, cited)
-        backing += [twin for said in backing for twin in self._same_words.get(_bare(said), [])]
+        backing += [
+            twin for said in backing for twin in self._same_words.get(_in_context(said), [])
+        ]
         by_id = {said.id: said for said in backing}
         return [self._of_seat(seat, claim, by_id) for seat in self._record.seats]
 
@@ -49,7 +53,16 @@ class Proven:
             return [said for said in cited if said.point or said.id in accepted]
         ids, targets = {said.id for said in cited}, {said.challenges for said in cited}
         # A claim that cites a passage and its challenge may side with either.
-        return [said for said in cited if said.id not in targets and said.challenges not in ids]
+        backing = [said for said in cited if said.id not in targets and said.challenges not in ids]
+        if claim.section == "agreement" or len({said.seat for said in backing}) == 1:
+            return backing
+        # It may report several seats' different views, and no seat holds them all.
+        return [
+            said
+            for said in backing
+            if coverage(claim.item.text, [each.quote for each in backing if each.seat == said.seat])
+            >= SAYS_MOST
+        ]
 
     def _of_seat(self, seat: str, claim: Claim, backing: dict[str, Said]) -> Standing:
         record = self._record
@@ -106,6 +119,10 @@ class Proven:
             or any(figure in self._figures(each.quote) for figure in self._stated(said.quote))
             for each in later
         )
+
+
+def _in_context(said: Said) -> tuple[str, str]:
+    return said.text_at(said.passage.heading).casefold(), _bare(said)
 
 
 def _bare(said: Said) -> str:

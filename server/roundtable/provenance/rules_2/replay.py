@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from roundtable.provenance.rules_1.assembly import Output
-from roundtable.provenance.rules_2.assembly import completed, support_of, validated
+from roundtable.provenance.rules_2.assembly import Checks, completed, support_of, validated
 from roundtable.provenance.rules_2.proceedings import Proceedings
 from roundtable.provenance.rules_2.support import apply_support
 from roundtable.provenance.rules_2.validator import Validator
@@ -22,15 +22,16 @@ class Replayed:
 def replay(record: Proceedings, calls: Sequence[AuditedCall]) -> Replayed:
     # A fallback organizer or a retry makes another "result" call. The last one wrote the brief.
     starts = [index for index, call in enumerate(calls) if call.purpose == "result"]
-    outputs: dict[str, list[Output]] = {"brief": [], "support": [], "standing": []}
+    drafts, checks = [], Checks()
     for call in calls[starts[-1] :] if starts else []:
-        if call.output is not None and call.error is None:
-            checks = "standing" if call.task == "standing" else "support"
-            outputs[checks if call.purpose == "check" else "brief"].append(
-                Output(call.output, call.cut_off)
-            )
+        if call.output is None or call.error is not None:
+            continue
+        if call.purpose == "check":
+            checks.add(call.task, Output(call.output, call.cut_off))
+        else:
+            drafts.append(Output(call.output, call.cut_off))
     validator = Validator(record)
-    draft = validated(validator, outputs["brief"])
-    support = support_of(draft, record, outputs["support"])
-    brief = completed(apply_support(draft, support, record), record, outputs["standing"])
+    draft = validated(validator, drafts)
+    support = support_of(draft, record, checks.support)
+    brief = completed(apply_support(draft, support, record), record, checks.standing)
     return Replayed(brief, support.verdicts, validator.found_in_sources)

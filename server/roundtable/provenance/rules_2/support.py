@@ -19,7 +19,8 @@ _TELLS_BOTH_SIDES = ("disagreement", "correction")
 @dataclass(frozen=True)
 class Support:
     verdicts: list[Verdict] = field(default_factory=list)
-    misreports: list[Misreport] = field(default_factory=list)
+    misreports: list[Misreport] | None = None
+    """None if the reply had no such list."""
 
 
 def read_support(written: Mapping[str, Any], record: Proceedings, claims: int) -> Support:
@@ -37,12 +38,12 @@ def read_support(written: Mapping[str, Any], record: Proceedings, claims: int) -
     # A checker that counts from 0 has put every verdict beside the wrong claim.
     verdicts = [] if 0 in said else [*filter(None, unanimous)]
     once = {each.passage_id: each for each in _misreports(written.get("misreports"), record)}
-    return Support(verdicts, [*once.values()])
+    return Support(verdicts, [*once.values()] if "misreports" in written else None)
 
 
 def apply_support(brief: Brief, support: Support, record: Proceedings) -> Brief:
     verdicts = {verdict.item: verdict for verdict in support.verdicts}
-    kept, rejected, misreports = [], [*brief.rejected], [*support.misreports]
+    kept, rejected, misreports = [], [*brief.rejected], [*(support.misreports or [])]
     for number, claim in enumerate(claims_of(brief), 1):
         if (verdict := verdicts.get(number)) is None:
             quotes = [f"{each.header} {each.quote}" for each in claim.item.citations]
@@ -51,7 +52,8 @@ def apply_support(brief: Brief, support: Support, record: Proceedings) -> Brief:
             verdict.conflicts_with and claim.section not in _TELLS_BOTH_SIDES
         ):
             rejected.append(_unsupported(claim, verdict))
-            misreports += _implied_misreport(claim, verdict, misreports, record)
+            if support.misreports is None:
+                misreports += _implied_misreport(claim, verdict, misreports, record)
         else:
             kept.append(claim.updated(support=verdict.verdict, support_reason=verdict.reason))
     return brief_of(kept, rejected, misreports=misreports)
@@ -79,7 +81,7 @@ def _misreports(written: object, record: Proceedings) -> Iterator[Misreport]:
 def _implied_misreport(
     claim: Claim, verdict: Verdict, named: Sequence[Misreport], record: Proceedings
 ) -> list[Misreport]:
-    """For a checker that found the conflict in a claim, and did not say whose words had it."""
+    """For a checker that found the conflict in a claim, and wrote no list of misreports."""
     conflicts = {*verdict.conflicts_with}
     cited = [record.said[each.passage_id] for each in claim.item.citations]
     citing = [said for said in cited if conflicts & {*said.passage.sources}]

@@ -52,7 +52,7 @@ def _seat(
 def _name(written: object, names: dict[str, str]) -> str | None:
     """The first spelling of an answer serves for all."""
     name = " ".join(clean_text(written).split()).rstrip(".") if isinstance(written, str) else ""
-    if not 0 < len(name) <= MAX_ANSWER_CHARS or name.lower() == "unknown":
+    if not 0 < len(name) <= MAX_ANSWER_CHARS or name.lower() in ("unknown", "silent"):
         return None
     return names.setdefault(name.casefold(), name)
 
@@ -77,4 +77,9 @@ def _line(seats: Sequence[TallySeat], record: Proceedings) -> str:
 
 def _counted(answers: Iterable[str | None]) -> str:
     counts = sorted(Counter(answers).items(), key=lambda each: (each[0] is None, -each[1]))
-    return ", ".join(f"{count} {answer or 'unknown'}" for answer, count in counts)
+    return ", ".join(f"{count} {_after_a_count(answer or 'unknown')}" for answer, count in counts)
+
+
+def _after_a_count(answer: str) -> str:
+    """Without the quotation marks, "2 3 seats" could not be read."""
+    return f"“{answer}”" if answer[0].isdigit() or "," in answer or ";" in answer else answer
