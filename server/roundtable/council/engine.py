@@ -9,11 +9,12 @@ from itertools import count
 
 from roundtable.calls import Gateway
 from roundtable.council.agenda import Agenda, Record
+from roundtable.council.announcing import announce_shortening, announce_what_seats_lack
 from roundtable.council.lane import Lane, lay_out
 from roundtable.council.metering import announce
 from roundtable.council.organizer import Organizer
 from roundtable.council.prompting import Prompts
-from roundtable.council.speaking import Speaker, announce_shortening, announce_what_seats_lack
+from roundtable.council.speaking import Speaker
 from roundtable.council.tool_use import Toolbox
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.steps import ORGANIZER, Done, Step, finished_steps

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from roundtable.calls import Call, CallFailed, Gateway, Reply
 from roundtable.council.agenda import Agenda, Record
+from roundtable.council.announcing import announce_cited, announce_shortening
 from roundtable.council.budget import window
 from roundtable.council.checker import Check, announce_failed_check
 from roundtable.council.feed import Feed
@@ -13,7 +14,7 @@ from roundtable.council.metering import Meter, announce
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution
 from roundtable.council.remedies import addressed
-from roundtable.council.speaking import announce_cited, announce_shortening, unreadable_reply
+from roundtable.council.speaking import unreadable_reply
 from roundtable.protocols.steps import Step
 from roundtable.provenance.rules_1.assembly import MAX_BRIEF_ITEMS, Output
 from roundtable.provenance.rules_2.assembly import validated, written_items

@@ -1,19 +1,20 @@
 """One seat's turn, from its call to the finished turn."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from roundtable.calls import Backends, Call, CallFailed, Reply, ToolCall
 from roundtable.council.addresses import unsourced_links
-from roundtable.council.agenda import Agenda, Record
+from roundtable.council.agenda import Record
+from roundtable.council.announcing import announce_cited, announce_no_tools
 from roundtable.council.critique import CritiqueReader, Rendered
 from roundtable.council.feed import Feed
 from roundtable.council.lane import Lane
 from roundtable.council.metering import Meter, announce
-from roundtable.council.prompting import MAX_IMAGES, Prompts
+from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution, safe_to_show
 from roundtable.council.remedies import addressed
 from roundtable.council.tool_use import Toolbox
@@ -22,7 +23,6 @@ from roundtable.protocols.steps import Step
 from roundtable.provenance.passages import split_passages
 from roundtable.tools.tool import Wording
 from roundtable_schemas.events import (
-    SourcesCited,
     TurnDelta,
     TurnFinished,
     TurnReasoning,
@@ -30,7 +30,6 @@ from roundtable_schemas.events import (
     TurnStarted,
 )
 from roundtable_schemas.models import Model
-from roundtable_schemas.sources import CitedSource
 from roundtable_schemas.turns import Adjustment, Failure, Search, Turn
 
 PREAMBLE_CHARS = 200
@@ -48,53 +47,6 @@ def unreadable_reply(model: Model, wanted: str) -> CallFailed:
             remedy="Ask again, or choose another model.",
         )
     )
-
-
-def announce_shortening(record: Record, prompts: Prompts) -> None:
-    if prompts.shortened_turns:
-        message = "The turns outgrew the window. Models read the longest with their middle cut."
-        announce(record, "TURNS_SHORTENED", message)
-    if prompts.shortened_sources:
-        message = "Models had room for only part of the passages that the turns cite."
-        announce(record, "SOURCES_SHORTENED", message)
-
-
-def announce_cited(record: Record, sources: Sequence[CitedSource]) -> None:
-    """Add the passages that the run does not have yet."""
-    known = {each.id for source in record.run.sources for each in source.passages}
-    new = [
-        source.model_copy(update={"passages": passages})
-        for source in sources
-        if (passages := [each for each in source.passages if each.id not in known])
-    ]
-    if new:
-        record.emit(SourcesCited(sources=new))
-
-
-def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -> None:
-    seated = [agenda.models[id_] for id_ in sorted({seat.model for seat in record.run.seats})]
-    if not prompts.history_is_whole:
-        message = "This chat is longer than the models can read. They saw only its latest part."
-        announce(record, "HISTORY_TRIMMED", message)
-    elif not prompts.earlier_turns_are_whole:
-        message = "The models read only part of the turns of earlier runs that have no result."
-        announce(record, "HISTORY_TRIMMED", message)
-    if prompts.has_images and (blind := [model.id for model in seated if not model.images]):
-        message = f"{', '.join(blind)} cannot see images, and answered without them."
-        announce(record, "IMAGES_NOT_SEEN", message)
-    if prompts.left_out_images:
-        message = f"The seats were shown only the chat's latest {MAX_IMAGES} images."
-        announce(record, "IMAGES_NOT_SEEN", message)
-    for notice in agenda.missing_tools:
-        announce(record, notice.code, notice.message)
-    for model in (model for model in seated if not model.tools):
-        _announce_no_tools(record, model, agenda)
-
-
-def _announce_no_tools(record: Record, model: Model, agenda: Agenda) -> None:
-    if tool := agenda.chosen_tool:
-        message = f"{model.id} cannot {tool.wording.verb}, and answered without."
-        announce(record, "MODEL_CANNOT_SEARCH", message)
 
 
 def _without_its_tool(reply: Reply) -> bool:
@@ -172,7 +124,7 @@ class Speaker:
             message = f"Seat {turn.seat} ({turn.model}) gave no answer of its own."
             announce(record, "SEAT_DID_NOT_ANSWER", message)
         if "tools" in meter.adjustments and not (turn.error or self._uses):
-            _announce_no_tools(record, self._model, self._toolbox.agenda)
+            announce_no_tools(record, self._model, self._toolbox.agenda)
 
     async def _cite(self, turn: Turn) -> None:
         own = [use for each in self._step.sees if each.seat == turn.seat for use in each.searches]

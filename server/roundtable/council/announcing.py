@@ -1,0 +1,57 @@
+"""Tells the reader what the models lacked, and which passages they cited."""
+
+from collections.abc import Sequence
+
+from roundtable.council.agenda import Agenda, Record
+from roundtable.council.metering import announce
+from roundtable.council.prompting import MAX_IMAGES, Prompts
+from roundtable_schemas.events import SourcesCited
+from roundtable_schemas.models import Model
+from roundtable_schemas.sources import CitedSource
+
+
+def announce_shortening(record: Record, prompts: Prompts) -> None:
+    if prompts.shortened_turns:
+        message = "The turns outgrew the window. Models read the longest with their middle cut."
+        announce(record, "TURNS_SHORTENED", message)
+    if prompts.shortened_sources:
+        message = "Models had room for only part of the passages that the turns cite."
+        announce(record, "SOURCES_SHORTENED", message)
+
+
+def announce_cited(record: Record, sources: Sequence[CitedSource]) -> None:
+    """Add the passages that the run does not have yet."""
+    known = {each.id for source in record.run.sources for each in source.passages}
+    new = [
+        source.model_copy(update={"passages": passages})
+        for source in sources
+        if (passages := [each for each in source.passages if each.id not in known])
+    ]
+    if new:
+        record.emit(SourcesCited(sources=new))
+
+
+def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -> None:
+    seated = [agenda.models[id_] for id_ in sorted({seat.model for seat in record.run.seats})]
+    if not prompts.history_is_whole:
+        message = "This chat is longer than the models can read. They saw only its latest part."
+        announce(record, "HISTORY_TRIMMED", message)
+    elif not prompts.earlier_turns_are_whole:
+        message = "The models read only part of the turns of earlier runs that have no result."
+        announce(record, "HISTORY_TRIMMED", message)
+    if prompts.has_images and (blind := [model.id for model in seated if not model.images]):
+        message = f"{', '.join(blind)} cannot see images, and answered without them."
+        announce(record, "IMAGES_NOT_SEEN", message)
+    if prompts.left_out_images:
+        message = f"The seats were shown only the chat's latest {MAX_IMAGES} images."
+        announce(record, "IMAGES_NOT_SEEN", message)
+    for notice in agenda.missing_tools:
+        announce(record, notice.code, notice.message)
+    for model in (model for model in seated if not model.tools):
+        announce_no_tools(record, model, agenda)
+
+
+def announce_no_tools(record: Record, model: Model, agenda: Agenda) -> None:
+    if tool := agenda.chosen_tool:
+        message = f"{model.id} cannot {tool.wording.verb}, and answered without."
+        announce(record, "MODEL_CANNOT_SEARCH", message)
