@@ -58,7 +58,7 @@ async def test_a_decided_chat_in_every_format(gateway, serve):
             *(cited, "Use PostgreSQL for the ledger.", "$5 or $10", "List<T>", "Serializable"),
             *("Money is never a float.", "SELECT sum(amount)", "“ledger”", "A second view"),
             *("Steering by someone@example.com", "We have no DBA.", "Critique round 1"),
-            *(f"Challenges {challenge['target']}", "Changed its mind", "Steering", "Be brief."),
+            *(f"Challenges {challenge['target']}", "Says it was moved", "Steering", "Be brief."),
         )
         assert "skipped" not in text
         for state in ("Failed.", "Refrained:", "Cutoff:"):

@@ -15,7 +15,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 DIGESTS = {
     "rules_1": "5e6735bcdfb06179b7456b39480fce172a4fa177e8598f930f9aafd12926d42b",
-    "rules_2": "eddb34875b7963b49a138ee8faa04920913c0179566d36deb251a18091134dd0",
+    "rules_2": "e6005637224e3632d57b4190df15afdb2026694f19578ac307da55e0f3f3ab74",
 }
 
 

@@ -111,6 +111,12 @@ def test_the_same_words_under_another_heading_are_not_the_same_claim():
     assert marks(claim) == "A for for, B unknown unknown"
 
 
+def test_an_unchecked_citation_that_shares_no_word_proves_nothing():
+    [claim] = brief_from(ALONE, [item(["T1.1", "T3.1"], "Buy the service.", "agreement")]).items
+
+    assert marks(claim) == "A for for, B for for, C unknown unknown"
+
+
 def test_no_seat_is_for_a_claim_that_reports_both_sides():
     both = item(["T2.1", "T3.1"], "A majority would buy it, though one would rather build.")
 

@@ -17,10 +17,11 @@ SMALL_POSITION_KEY = "my_answer_to_the_question"
 """Asked for a "position", a small model writes "agree", or its own label."""
 
 # Any full stop but a decimal point ends the sentence: a model uses every other way on to ramble.
+# The ID of a source's passage has one too, and a sentence may cite several.
 # With no digit or "_" at the start, it cannot begin by counting IDs or repeating the key.
 _ENDS = ".!?。！？।"
 _WORDS = rf'[^"\\\n{_ENDS}]*'
-_ONE_SENTENCE = rf'^[^"\\\n{_ENDS}_0-9]{{6}}{_WORDS}([0-9][.][0-9]{_WORDS}){{0,3}}[{_ENDS}]$'
+_ONE_SENTENCE = rf'^[^"\\\n{_ENDS}_0-9]{{6}}{_WORDS}([0-9][.][0-9]{_WORDS}){{0,8}}[{_ENDS}]$'
 
 
 def critique_shape(peer_turns: Sequence[Turn], *, small: bool) -> Shape:

@@ -164,7 +164,7 @@ def _turn(run: Run, turn: Turn, links: Links) -> Iterator[Block]:
     if turn.unknown_sources:
         yield from plain(wording.not_shown(turn.unknown_sources), "caution")
     if turn.critique and turn.critique.moved_by:
-        moved = [Text("Changed its mind because of "), *links.to(turn.critique.moved_by)]
+        moved = [Text("Says it was moved by "), *links.to(turn.critique.moved_by)]
         yield Paragraph([*moved, Text(".")], "aside")
     if turn.status in _STATES:
         yield from plain(_STATES[turn.status], "aside" if turn.status == "refrained" else "caution")

@@ -54,6 +54,9 @@ class Proven:
         ids, targets = {said.id for said in cited}, {said.challenges for said in cited}
         # A claim that cites a passage and its challenge may side with either.
         backing = [said for said in cited if said.id not in targets and said.challenges not in ids]
+        if claim.item.support == "unchecked":
+            # Nobody has read these citations, and one that shares no word may be a wrong one.
+            backing = [said for said in backing if overlap(claim.item.text, said.quote)]
         if claim.section == "agreement" or len({said.seat for said in backing}) == 1:
             return backing
         # It may report several seats' different views, and no seat holds them all.
