@@ -32,6 +32,10 @@ def quotes(turn):
 async def test_the_brief_quotes_the_stored_turns(user, gateway):
     gateway.on(Say("Great 🎉 pick. Use PostgreSQL."), kind="answer")
     gateway.on(Say({"items": [GOOD | {"cites": ["t2.2"], "quote": "Forged."}]}), kind="brief")
+    seat_b = {"seat": "B", "first": "for", "last": "for"}
+    silent = [{"seat": seat, "first": "silent", "last": "silent"} for seat in "AC"]
+    standing = [{"item": 1, "seats": [seat_b | {"passages": ["T2.2"]}, *silent]}]
+    gateway.on(Say({"standing": standing}), kind="standing")
 
     run = await user.ask(mode="auditable")
 
@@ -52,14 +56,24 @@ async def test_the_brief_quotes_the_stored_turns(user, gateway):
                     "challenged": [],
                     "changed_mind": [],
                 },
-                "citations": [citation | {"quote": "Use PostgreSQL."}],
+                "citations": [citation | {"quote": "Use PostgreSQL.", "header": "", "sources": []}],
+                "evidence": [],
+                "standing": [
+                    silent[0] | {"passage_ids": []},
+                    seat_b | {"passage_ids": ["T2.2"]},
+                    silent[1] | {"passage_ids": []},
+                ],
             }
         ],
         "rejected": [],
         "omitted": [
             {"seat": seat, "passage_id": None, "target": None, "quote": None} for seat in "AC"
         ],
-        "rules": 1,
+        "rules": 2,
+        "tally": None,
+        "corrections": [],
+        "misreports": [],
+        "standing_by": "checker",
     }
 
 
