@@ -49,7 +49,7 @@ async def test_every_seat_gets_the_text_that_was_previewed(either_database, user
 
     await user.ask("And the peak?", chat=chat, attachment_ids=[report["id"]])
     follow_up = gateway.calls(kind="answer")[-1].prompt
-    assert (follow_up.count(NOTES), follow_up.count(report["text"])) == (1, 1)
+    assert (follow_up.count(laid_out), follow_up.count("[S2.1] ")) == (1, 1)
 
 
 async def test_images_go_only_to_models_that_accept_them(gateway, serve):

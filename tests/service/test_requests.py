@@ -153,7 +153,7 @@ async def test_an_idempotency_key_starts_one_run(gateway, serve):
     other = await post_run(user, GOOD | {"rounds": 2}, chat, headers=key)
 
     assert {(each.status_code, each.json()["id"]) for each in racing} == {(202, later.json()["id"])}
-    assert len(gateway.asked) == 8
+    assert len(gateway.asked) == 9
     problem(other, 422, "IDEMPOTENCY_KEY_REUSED")
 
 

@@ -135,7 +135,7 @@ def test_a_call_has_a_limited_number_of_expressions():
 
 
 def test_repeated_squaring_is_refused_when_it_grows_and_rounded_when_it_does_not():
-    squarings = ["x = x * x"] * (MAX_EXPRESSIONS - 1)
+    squarings = ["x = x * x"] * 19
 
     assert refusal("x = 99", *squarings).startswith("Expression 7 ")
     *_, mark, digits = work_out(["x = 1.000001", *squarings])[-1].split()
