@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from roundtable.council.addresses import one_spelling
@@ -31,9 +31,9 @@ class Cited:
 
     passages: list[Passage]
     """Its own, each with its `sources`."""
-    ids: list[str] = field(default_factory=list)
-    unknown: list[str] = field(default_factory=list)
-    sources: list[CitedSource] = field(default_factory=list)
+    ids: list[str]
+    unknown: list[str]
+    sources: list[CitedSource]
 
 
 class CitationReader:

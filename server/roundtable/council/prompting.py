@@ -107,7 +107,8 @@ class Prompts:
         instructions += count(
             prompt(name, model) for name in ("history", self.budget.bounds.result)
         )
-        instructions += count(prompt(name, model) for name in ["citing"] * self._has_sources)
+        if self._has_sources:
+            instructions += count([prompt("citing", model)])
         readers = [ORGANIZER, *(seat.label for seat in self._run.seats)]
         instructions += max(count(role_or_focus(self._run, reader, model)) for reader in readers)
         notes = steering_notes(self._run, model, self.mask)

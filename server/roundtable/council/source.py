@@ -1,9 +1,9 @@
 """One source, cut into passages."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from roundtable.provenance.source_text import Piece, cut_lines, cut_page
 from roundtable_schemas.sources import CitedSource, SourcePassage
@@ -14,7 +14,12 @@ from roundtable_schemas.turns import ToolResult
 class Source:
     about: CitedSource
     """With the passages that earlier runs cited, where the text itself is no longer at hand."""
-    pieces: Sequence[Piece] = ()
+    cut: Callable[[], Sequence[Piece]] = tuple
+
+    @cached_property
+    def pieces(self) -> Sequence[Piece]:
+        """Cut when first read, since a result gets its ID in the event loop."""
+        return self.cut()
 
     @cached_property
     def texts(self) -> dict[int, str]:
@@ -44,7 +49,7 @@ def source_of(result: ToolResult) -> Source:
         sha256=sha256(result.content),
         passages=[],
     )
-    return Source(about, (cut_page if result.kind == "web" else cut_lines)(result.content))
+    return Source(about, partial(cut_page if result.kind == "web" else cut_lines, result.content))
 
 
 def sha256(text: str) -> str:

@@ -69,7 +69,7 @@ class Sources:
             agenda.pieces[file.id] = cut_file(file.name, file.text)
         id_, digest = self.numbers.files[file.id], file.sha256 or sha256(file.text)
         about = CitedSource(id=id_, kind="file", title=file.name, sha256=digest, passages=[])
-        self._known[id_] = Source(about, agenda.pieces[file.id])
+        self._known[id_] = Source(about, lambda: agenda.pieces[file.id])
         return self._known[id_]
 
 

@@ -127,23 +127,14 @@ class Speaker:
             announce_no_tools(record, self._model, self._toolbox.agenda)
 
     async def _cite(self, turn: Turn) -> None:
-        own = [use for each in self._step.sees if each.seat == turn.seat for use in each.searches]
-        sources = self._prompts.sources
-        read = partial(
-            sources.cited_in,
-            turn.text,
-            turn.passages,
-            read=self._step.sees,
-            used=[*own, *self._uses],
-        )
-        if sources.may_be_cited_in(turn.text):
-            cited = await self._lane.run(read)
-            announce_cited(self._record, cited.sources)
-            turn.passages, turn.sources, turn.unknown_sources = (
-                cited.passages,
-                cited.ids,
-                cited.unknown,
-            )
+        sources, seen = self._prompts.sources, self._step.sees
+        if not sources.may_be_cited_in(turn.text):
+            return
+        own = [use for each in seen if each.seat == turn.seat for use in each.searches]
+        read = partial(sources.cited_in, read=seen, used=[*own, *self._uses])
+        cited = await self._lane.run(read, turn.text, turn.passages)
+        announce_cited(self._record, cited.sources)
+        turn.passages, turn.sources, turn.unknown_sources = cited.passages, cited.ids, cited.unknown
 
     async def _prose(self, reply: Reply) -> dict[str, Any]:
         if not (text := contribution(reply.text, may_refrain=self._step.may_refrain)):

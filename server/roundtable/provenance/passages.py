@@ -28,7 +28,7 @@ _QUOTE_MARKS = re.compile(r"^(?: {0,3}> ?)+", re.MULTILINE)
 _DISPLAY_MATHS = re.compile(
     r"^( *)(?:\$\$|\\\[) *\n((?:.+\n){1,40}?) *(?:\$\$|\\\]) *$", re.MULTILINE
 )
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 _PADDING = re.compile(r"(?:\s|>(?=[\s>]))*")
 _CITATIONS = re.compile(rf"(?:{IN_BRACKETS}[ .,]{{0,3}}){{1,10}}")
 # A bold line with a full stop, or with words after a colon, is a statement: "**Verdict: buy**".
@@ -80,9 +80,9 @@ def _with_loose_titles_as_text(blocks: list[tuple[_Kind, Span]]) -> list[tuple[_
 
 def _blocks(text: str) -> Iterator[tuple[_Kind, Span]]:
     # The parser reports lines, not offsets, and knows only these three line ends.
-    line_starts = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
+    line_starts = [0, *(match.end() for match in LINE_END.finditer(text)), len(text)]
     # It gets a copy with the same lines, in which a formula is fenced and a quote is plain text.
-    simplified = _QUOTE_MARKS.sub("", _LINE_END.sub("\n", text))
+    simplified = _QUOTE_MARKS.sub("", LINE_END.sub("\n", text))
     tokens = _BLOCKS.parse(replaced(_DISPLAY_MATHS, _fenced, simplified))
     open_items = 0
     for index, token in enumerate(tokens):

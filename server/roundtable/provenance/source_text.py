@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 from pathlib import PurePosixPath
 
+from roundtable.provenance.passages import LINE_END
 from roundtable.provenance.sentences import split_sentences
 
 JOINED_UP_TO_CHARS = 300
@@ -29,7 +30,6 @@ _SAMPLED_LINES = 20
 # A column may be named after a year or a month's number, but not after a sum or a full date.
 _A_VALUE = re.compile(r"(?!(?:19|20)\d\d$|\d\d?$)-?[$€£]?\d[\d.,]*")
 _FENCE = re.compile(r"\s{0,20}```[^`]*")
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _HEADING = re.compile(r" {0,3}#{1,6} +(\S.*)")
 _BOLD_LINE = re.compile(r"\*\*([^*.!?:。：]{1,80})[:：]?\*\*:?")
 _LIST_ITEM = re.compile(r"\s{0,20}(?:[-*+•◦▪]|§? ?\(?\d{1,3}(?:\.\d{1,3}){0,4}[.)])\s")
@@ -63,7 +63,7 @@ class Piece:
 
 
 def cut_file(name: str, text: str) -> list[Piece]:
-    lines, suffix = _LINE_END.split(text), PurePosixPath(name).suffix.lower()
+    lines, suffix = LINE_END.split(text), PurePosixPath(name).suffix.lower()
     is_paged = lines[0] == "[Page 1]"
     prose = _Prose(by_line=True, is_paged=is_paged)
     if suffix in _PROSE or is_paged or max(map(len, lines)) > MAX_LINE_CHARS:
@@ -75,11 +75,11 @@ def cut_file(name: str, text: str) -> list[Piece]:
 
 def cut_page(text: str) -> list[Piece]:
     """Its lines are not those of the page, so they are no locators."""
-    return _Prose(by_line=False, is_paged=False).cut(_LINE_END.split(text))
+    return _Prose(by_line=False, is_paged=False).cut(LINE_END.split(text))
 
 
 def cut_lines(text: str) -> list[Piece]:
-    return _lines(_LINE_END.split(text))
+    return _lines(LINE_END.split(text))
 
 
 def _lines(lines: list[str]) -> list[Piece]:
