@@ -17,7 +17,7 @@ def test_the_checkers_score_counts_each_kind_of_mistake(gateway):
 
     assert "Checker beta\n  balanced accuracy: 50.0%" in result.stdout
     assert "wrongly rejected: 25.0%" in result.stdout
-    assert [len(asked.claims) for asked in gateway.asked] == [4, 2]
+    assert sorted(len(asked.claims) for asked in gateway.asked) == [2, 4]
 
 
 def test_the_replay_lists_what_the_gateway_reads_otherwise_than_the_recording_says():
