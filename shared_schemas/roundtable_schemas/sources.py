@@ -16,6 +16,8 @@ class SourcePassage(Contract):
     """Plain text, as it stands in the source. A table's row comes after its header's line."""
     cells: list[tuple[str, str]] = []
     """For a table's row: each column's name and value."""
+    warning: str = ""
+    """Why its page may have been misread."""
 
 
 class CitedSource(Contract):

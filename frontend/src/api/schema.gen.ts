@@ -509,6 +509,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/chats/{chat_id}/attachments/{attachment_id}/pictures/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetAttachedPicture
+         * @description One of a document's `pictures`, counted from 1, as the seats get it.
+         */
+        get: operations["get_attached_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/context": {
         parameters: {
             query?: never;
@@ -897,9 +917,16 @@ export interface components {
             name: string;
             /**
              * Kind
+             * @description Every document that is no PDF or DOCX is `text`.
              * @enum {string}
              */
             kind: "text" | "pdf" | "docx" | "image";
+            /**
+             * Format
+             * @description What it was read as, such as `xlsx`, `eml` or `heic`. Earlier releases did not record it.
+             * @default null
+             */
+            format: string | null;
             /** Size Bytes */
             size_bytes: number;
             /**
@@ -917,6 +944,12 @@ export interface components {
              * @default null
              */
             pages: number | null;
+            /**
+             * Pictures
+             * @description The locators of the pages that seats which can see are also shown, such as "page 3".
+             * @default []
+             */
+            pictures: string[];
             /**
              * Warnings
              * @description What was left out, changed or guessed in reading it.
@@ -932,9 +965,16 @@ export interface components {
             name: string;
             /**
              * Kind
+             * @description Every document that is no PDF or DOCX is `text`.
              * @enum {string}
              */
             kind: "text" | "pdf" | "docx" | "image";
+            /**
+             * Format
+             * @description What it was read as, such as `xlsx`, `eml` or `heic`. Earlier releases did not record it.
+             * @default null
+             */
+            format: string | null;
             /** Size Bytes */
             size_bytes: number;
             /**
@@ -952,6 +992,12 @@ export interface components {
              * @default null
              */
             pages: number | null;
+            /**
+             * Pictures
+             * @description The locators of the pages that seats which can see are also shown, such as "page 3".
+             * @default []
+             */
+            pictures: string[];
             /**
              * Warnings
              * @description What was left out, changed or guessed in reading it.
@@ -3055,6 +3101,12 @@ export interface components {
                 string,
                 string
             ][];
+            /**
+             * Warning
+             * @description Why its page may have been misread.
+             * @default
+             */
+            warning: string;
         };
         /**
          * SourcesCited
@@ -4495,6 +4547,39 @@ export interface operations {
             path: {
                 chat_id: string;
                 attachment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/*": string;
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_attached_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+                attachment_id: string;
+                number: number;
             };
             cookie?: never;
         };

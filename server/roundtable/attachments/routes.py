@@ -71,6 +71,24 @@ async def get_attached_image(
     return Response(image.data, media_type=image.media_type)
 
 
+@get(
+    f"{_ONE}/pictures/{{number:int}}",
+    operation_id="get_attached_picture",
+    tags=["attachments"],
+    media_type="image/*",
+)
+async def get_attached_picture(
+    chat_id: FromPath[str],
+    attachment_id: FromPath[str],
+    number: FromPath[int],
+    caller: NamedDependency[Caller],
+    attachments: NamedDependency[Attachments],
+) -> Response[bytes]:
+    """One of a document's `pictures`, counted from 1, as the seats get it."""
+    image = await attachments.picture(caller, chat_id, attachment_id, number)
+    return Response(image.data, media_type=image.media_type)
+
+
 @delete(_ONE, operation_id="remove_attachment", tags=["attachments"])
 async def remove_attachment(
     chat_id: FromPath[str],
@@ -82,4 +100,10 @@ async def remove_attachment(
     await attachments.remove(caller, chat_id, attachment_id)
 
 
-routes = [upload_attachment, get_attachment, get_attached_image, remove_attachment]
+routes = [
+    upload_attachment,
+    get_attachment,
+    get_attached_image,
+    get_attached_picture,
+    remove_attachment,
+]

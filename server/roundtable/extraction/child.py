@@ -1,8 +1,11 @@
 """What the child process does to read one file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 
+from roundtable.extraction.formats import FORMATS
 from roundtable.extraction.results import (
     Extracted,
     Unreadable,
@@ -11,25 +14,17 @@ from roundtable.extraction.results import (
     pack,
     too_complex,
 )
-from roundtable.extraction.sniffing import DESCRIPTIONS, sniff
-
-_PARSERS = {"image": "images", "pdf": "pdf", "docx": "docx.document", "text": "text"}
+from roundtable.extraction.sniffing import expected, sniff
 
 
 def extract(extension: str, data: bytes) -> Extracted:
-    kind = sniff(extension, data)
+    with _as_refusals(expected(extension)):
+        found = FORMATS[sniff(extension, data)]
     # Each file pays for the import of its own parser only.
-    parser = import_module(f"roundtable.extraction.{_PARSERS[kind]}")
-    try:
-        extracted: Extracted = parser.read(data)
-    except (Unreadable, MemoryError):
-        raise
-    except RecursionError:
-        raise too_complex("failed because its parts are nested too deeply") from None
-    except Exception as error:
-        # Parsers meet damage with whatever exception is nearest.
-        raise corrupt(DESCRIPTIONS[kind]) from error
-    if kind == "image":
+    reader = import_module(f"roundtable.extraction.{found.reader}")
+    with _as_refusals(found.description):
+        extracted: Extracted = reader.read(data)
+    if extracted.image:
         return extracted
     text = extracted.text.replace("\ufeff", "")
     # CR CR LF is what Windows makes of a CRLF that is written in text mode.
@@ -38,6 +33,19 @@ def extract(extension: str, data: bytes) -> Extracted:
     if not text.strip():
         raise Unreadable("FILE_EMPTY", "This file holds no text. Check that it was saved.")
     return replace(extracted, text=text)
+
+
+@contextmanager
+def _as_refusals(description: str) -> Iterator[None]:
+    try:
+        yield
+    except (Unreadable, MemoryError, KeyboardInterrupt):
+        raise
+    except RecursionError:
+        raise too_complex("failed because its parts are nested too deeply") from None
+    except BaseException as error:
+        # Parsers meet damage with whatever exception is nearest, and a Rust panic is no Exception.
+        raise corrupt(description) from error
 
 
 def reply(extension: str, data: bytes) -> bytes:

@@ -10,7 +10,7 @@ from roundtable.extraction.limits import (
     MAX_JPEG_PIXELS,
     MAX_PIXELS,
 )
-from roundtable.extraction.results import Extracted, Unreadable
+from roundtable.extraction.results import Extracted, Picture, Unreadable
 
 # Pillow knows many more, and hands some of them to other programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
@@ -49,14 +49,8 @@ def read(data: bytes) -> Extracted:
     image.info = {}
 
     media_type, encoded = _encode(image, is_jpeg, warnings)
-    return Extracted(
-        "image",
-        media_type,
-        image=encoded,
-        width=image.width,
-        height=image.height,
-        warnings=warnings,
-    )
+    name = "jpeg" if is_jpeg else str(source.format).lower()
+    return Extracted(name, image=Picture(media_type, encoded, *image.size), warnings=warnings)
 
 
 def _check_size(image: Image.Image, most: int) -> None:

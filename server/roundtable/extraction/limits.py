@@ -21,6 +21,11 @@ MAX_IMAGE_SIDE = 2_000
 MAX_IMAGE_BYTES = 1_500_000
 """Of the image that is sent: ten of them, as base64, fit the requests that providers accept."""
 
+MAX_PICTURES = 20
+"""Of one file's pages."""
+MAX_PICTURE_SIDE = 1_600
+MAX_PICTURE_BYTES = 500_000
+
 MAX_SECONDS = 30
 MAX_MEMORY_BYTES = 1024 * MB
 MAX_AT_ONCE = 2

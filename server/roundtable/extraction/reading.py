@@ -7,6 +7,7 @@ import asyncio
 from dataclasses import replace
 
 from roundtable.capped import ChildFailed, call_capped
+from roundtable.extraction.formats import extension_of
 from roundtable.extraction.limits import (
     MAX_AT_ONCE,
     MAX_FILE_BYTES,
@@ -19,8 +20,6 @@ from roundtable.extraction.results import Extracted, Unreadable, too_complex, un
 from roundtable_schemas.base import clean_text
 
 __all__ = ["MAX_FILE_BYTES", "MAX_PAGES", "Extracted", "Reader", "Unreadable"]
-
-_LONGEST_EXTENSION = 8
 
 
 class Reader:
@@ -44,7 +43,7 @@ class Reader:
                 "Attach only the part that matters, or a smaller copy.",
             )
         async with self._slots:
-            reply = await self._run_child(_extension(name), data)
+            reply = await self._run_child(extension_of(name), data)
         return await asyncio.to_thread(_accept, reply)
 
     async def _run_child(self, extension: str, data: bytes) -> bytes:
@@ -58,13 +57,6 @@ class Reader:
             )
         except ChildFailed as failure:
             raise too_complex(str(failure)) from None
-
-
-def _extension(name: str) -> str:
-    """The only part of a name that matters, in a form that is safe on a command line."""
-    _, dot, ending = name.strip().lower().rpartition(".")
-    plain = ending.isascii() and ending.isalnum() and len(ending) <= _LONGEST_EXTENSION
-    return ending if dot and plain else ""
 
 
 def _accept(reply: bytes) -> Extracted:

@@ -1,8 +1,9 @@
 """What reading a file comes to, and how that crosses from the child process to the server."""
 
 import json
-from dataclasses import dataclass, field
-from typing import Literal
+from base64 import b64decode, b64encode
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
 
 from roundtable.extraction.limits import MAX_PAGES, MAX_TEXT_CHARACTERS
 
@@ -21,18 +22,35 @@ Code = Literal[
 
 
 @dataclass(frozen=True)
-class Extracted:
-    kind: Kind
+class Picture:
+    """What is sent to models that can see: a PNG or a JPEG, upright and without metadata."""
+
     media_type: str
-    """For an image, that of `image`, which may differ from the file's."""
+    data: bytes = field(repr=False)
+    width: int
+    height: int
+    locator: str = ""
+    """The part of a document that it shows, such as "page 3"."""
+
+
+@dataclass(frozen=True)
+class Extracted:
+    format: str
+    """Such as "xlsx" or "heic"."""
     text: str = ""
     pages: int | None = None
-    image: bytes | None = field(default=None, repr=False)
-    """What is sent to models: a PNG or a JPEG, upright and without metadata."""
-    width: int | None = None
-    height: int | None = None
+    image: Picture | None = None
+    """If the file is an image."""
+    pictures: list[Picture] = field(default_factory=list)
+    """Of the pages whose text is in doubt, in order."""
     warnings: list[str] = field(default_factory=list)
-    """Sentences for the user about whatever was left out or changed."""
+    """Sentences for the user and the seats about whatever was left out or changed."""
+
+    @property
+    def kind(self) -> Kind:
+        """Released clients know only these four, so every newer document is text to them."""
+        kinds: dict[str, Kind] = {"pdf": "pdf", "docx": "docx"}
+        return "image" if self.image else kinds.get(self.format, "text")
 
 
 class Unreadable(Exception):
@@ -63,12 +81,23 @@ def too_complex(why: str) -> Unreadable:
     )
 
 
-def check_pages(pages: int) -> None:
+def unsupported(what: str, remedy: str) -> Unreadable:
+    return Unreadable("FILE_TYPE_UNSUPPORTED", f"This file is {what}. {remedy}.")
+
+
+def unpacks_too_large(limit: str) -> Unreadable:
+    return Unreadable(
+        "FILE_UNPACKS_TOO_LARGE",
+        f"This file unpacks to more than {limit}. Attach a part of it, or save it as PDF or text.",
+    )
+
+
+def check_pages(pages: int, noun: str = "pages") -> None:
     if pages > MAX_PAGES:
         raise Unreadable(
             "FILE_TOO_MANY_PAGES",
-            f"This file has {pages:,} pages and the limit is {MAX_PAGES}. "
-            "Attach only the pages that matter.",
+            f"This file has {pages:,} {noun} and the limit is {MAX_PAGES}. "
+            f"Attach only the {noun} that matter.",
         )
 
 
@@ -82,15 +111,19 @@ def check_length(characters: int) -> None:
 
 
 def pack(outcome: Extracted | Unreadable) -> bytes:
-    """A line of JSON, then the image. Not pickle: the child has parsed a stranger's file."""
+    """As JSON. Not pickle: the child has parsed a stranger's file."""
     if isinstance(outcome, Unreadable):
         return json.dumps({"code": outcome.code, "message": str(outcome)}).encode()
-    return json.dumps(vars(outcome) | {"image": None}).encode() + b"\n" + (outcome.image or b"")
+    return json.dumps(asdict(outcome), default=lambda data: b64encode(data).decode()).encode()
 
 
 def unpack(reply: bytes) -> Extracted:
-    line, _, image = reply.partition(b"\n")
-    fields = json.loads(line)
+    fields = json.loads(reply)
     if "code" in fields:
         raise Unreadable(fields["code"], fields["message"])
-    return Extracted(**fields | {"image": image or None})
+    image, pictures = fields.pop("image"), fields.pop("pictures")
+    return Extracted(**fields, image=image and _picture(image), pictures=[*map(_picture, pictures)])
+
+
+def _picture(fields: dict[str, Any]) -> Picture:
+    return Picture(**fields | {"data": b64decode(fields["data"])})

@@ -1,62 +1,48 @@
-"""Finds a file's kind from its content, and advises the user when that kind cannot be read."""
+"""Finds a file's format from its content, and advises the user when it cannot be read."""
 
 import re
 
-from roundtable.extraction.results import Kind, Unreadable, corrupt, encrypted
+from roundtable.extraction.containers import ARCHIVE, format_of_compound_file, format_of_zip
+from roundtable.extraction.formats import FORMATS
+from roundtable.extraction.results import corrupt, unsupported
 from roundtable.extraction.text import detect
-
-DESCRIPTIONS: dict[Kind, str] = {
-    "text": "text",
-    "pdf": "a PDF",
-    "docx": "a Word document",
-    "image": "an image",
-}
-
-SPREADSHEET = "a spreadsheet", "Save each sheet as CSV"
-PRESENTATION = "a presentation", "Save it as PDF"
-OTHER_DOCUMENT = "a document in a format that cannot be read", "Save it as DOCX or PDF"
-ARCHIVE = "an archive", "Unpack it and attach the files in it"
-_BINARY = "not text, a PDF, a DOCX or an image", "Save it as one of those"
 
 # The keys are searched for in the media type that chardet reports.
 _ADVICE = {
-    "image/hei[cf]": ("a HEIC photo", "Save it as JPEG"),
     "audio/|video/": ("audio or video", "Attach a transcript as text"),
     "gzip|bzip2|xz|7z|rar|zstd|tar": ARCHIVE,
     "sqlite|parquet": ("a database", "Save its tables as CSV"),
 }
 # chardet misses a PDF that has a byte order mark or blank lines before its header.
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,100}%PDF-\d\.\d[ \t]*[\r\n%]")
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_OLD_OFFICE_STREAMS = {
-    "WordDocument": ("an old Word document (.doc)", "Save it as DOCX or PDF"),
-    "PowerPoint Document": PRESENTATION,
-    "Workbook": SPREADSHEET,
+_RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,100}\{\\rtf")
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_IMAGES = ("png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "avif", "heic", "heif")
+_FORMAT_OF_EXTENSION = {name: name for name in FORMATS} | dict.fromkeys(_IMAGES, "image")
+_FORMAT_OF_EXTENSION |= {"htm": "html", "xhtml": "html", "mht": "eml", "mhtml": "eml"}
+_TEXTUAL = ("text", "html", "eml", "ipynb")
+# Banks and wikis export web pages, web archives and plain text under Office's older endings.
+_LOOSE_EXTENSIONS = ("", "doc", "xls", "rtf", "msg")
+_BEGINNINGS = {
+    "html": r"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body|meta|table)\b",
+    "eml": r"(?=(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?(?:mime-version|message-id):)",
 }
-_IMAGE_EXTENSIONS = ("png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "avif")
-_KIND_OF_EXTENSION: dict[str, Kind] = {"pdf": "pdf", "docx": "docx"}
-_KIND_OF_EXTENSION |= dict.fromkeys(_IMAGE_EXTENSIONS, "image")
+_BEGINNING_BYTES = 4096
 
 
-def unsupported(what: str, remedy: str) -> Unreadable:
-    return Unreadable("FILE_TYPE_UNSUPPORTED", f"This file is {what}. {remedy}.")
-
-
-def sniff(extension: str, data: bytes) -> Kind:
-    """The content decides. The extension only keeps a broken file from passing as text."""
+def sniff(extension: str, data: bytes) -> str:
+    """A key of `FORMATS`. The ending tells kinds of text apart, and gives away a broken file."""
     if _PDF.match(data):
         return "pdf"
-    # Any zip goes to the DOCX reader, which refuses the other kinds by their contents.
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return "docx"
-    if data.startswith(_OLD_OFFICE):
-        raise _refuse_old_office(data)
-    # RTF is ASCII, but its words are buried in control codes and escapes.
-    if data.startswith(rb"{\rtf1"):
-        raise unsupported(*OTHER_DOCUMENT)
+        return format_of_zip(data)
+    if data.startswith(_COMPOUND_FILE):
+        return format_of_compound_file(data)
+    if _RTF.match(data):
+        return "rtf"
     detected = detect(data)
     media_type = detected["mime_type"] or ""
-    if media_type.removeprefix("image/") in _IMAGE_EXTENSIONS:
+    if media_type.removeprefix("image/") in _IMAGES:
         return "image"
     for pattern, advice in _ADVICE.items():
         if re.search(pattern, media_type):
@@ -64,19 +50,29 @@ def sniff(extension: str, data: bytes) -> Kind:
     # PDF viewers allow a kilobyte of anything before the header.
     if extension == "pdf" and b"%PDF-" in data[:1024]:
         return "pdf"
-    if extension in _KIND_OF_EXTENSION:
-        raise corrupt(DESCRIPTIONS[_KIND_OF_EXTENSION[extension]])
     # chardet also finds no encoding in a log that is full of colour codes, but that has no NUL.
-    if detected["encoding"] is None and b"\0" in data:
-        raise unsupported(*_BINARY)
-    return "text"
+    is_binary = detected["encoding"] is None and b"\0" in data
+    if extension in _LOOSE_EXTENSIONS and not is_binary:
+        return _by_beginning(
+            data[:_BEGINNING_BYTES].decode(detected["encoding"] or "utf-8", "replace")
+        )
+    named = _FORMAT_OF_EXTENSION.get(extension, "text")
+    if named == "text" and is_binary:
+        raise unsupported("not text, a document or an image", "Save it as PDF or text")
+    if is_binary or named not in _TEXTUAL:
+        raise corrupt(expected(extension))
+    return named
 
 
-def _refuse_old_office(data: bytes) -> Unreadable:
-    # Office also wraps a DOCX in this container when it is given a password.
-    if "EncryptedPackage".encode("utf-16-le") in data:
-        return encrypted()
-    for stream, advice in _OLD_OFFICE_STREAMS.items():
-        if stream.encode("utf-16-le") in data:
-            return unsupported(*advice)
-    return unsupported("in an old Office format", "Save it as DOCX, PDF or CSV")
+def expected(extension: str) -> str:
+    """What a file with this ending should be, in words."""
+    name = _FORMAT_OF_EXTENSION.get(extension)
+    return FORMATS[name].description if name else "a document"
+
+
+def _by_beginning(text: str) -> str:
+    text = text.lstrip("\ufeff \t\r\n")
+    flags = re.IGNORECASE | re.DOTALL
+    return next(
+        (name for name, begins in _BEGINNINGS.items() if re.match(begins, text, flags)), "text"
+    )

@@ -33,4 +33,4 @@ def read(data: bytes) -> Extracted:
         warnings.append("Some characters are damaged, and show as \ufffd.")
     if "\0" in text:
         warnings.append("NUL characters were left out.")
-    return Extracted("text", "text/plain", text.replace("\0", ""), warnings=warnings)
+    return Extracted("text", text.replace("\0", ""), warnings=warnings)

@@ -8,8 +8,6 @@ from roundtable.extraction.docx.outline import Outline
 from roundtable.extraction.docx.package import Package
 from roundtable.extraction.results import Extracted, Unreadable, check_pages, corrupt
 
-MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-
 
 def read(data: bytes) -> Extracted:
     package = Package(data)
@@ -34,7 +32,7 @@ def read(data: bytes) -> Extracted:
         *_margins(package, main, "footer", findings),
     ]
     text = "\n\n".join(filter(None, sections))
-    return Extracted("docx", MEDIA_TYPE, text, pages, warnings=sorted(findings.warnings))
+    return Extracted("docx", text, pages, warnings=sorted(findings.warnings))
 
 
 def _linked(package: Package, source: str, role: str) -> Element:

@@ -8,17 +8,8 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from roundtable.extraction import sniffing
-from roundtable.extraction.limits import (
-    MAX_UNPACKED_BYTES,
-    MAX_XML_BYTES,
-    MAX_XML_TAGS,
-    MAX_ZIP_ENTRIES,
-    MB,
-)
-from roundtable.extraction.results import Unreadable, encrypted
-
-_ENCRYPTED_FLAG = 1
+from roundtable.extraction.limits import MAX_XML_BYTES, MAX_XML_TAGS, MB
+from roundtable.extraction.results import unpacks_too_large
 
 
 @dataclass(frozen=True)
@@ -36,37 +27,17 @@ class Package:
         # Part names ignore case, and some Windows zippers write backslashes.
         self._entries = {each.filename.replace("\\", "/").lower(): each for each in entries}
         self._xml_bytes = self._xml_tags = 0
-        if any(each.flag_bits & _ENCRYPTED_FLAG for each in entries):
-            raise encrypted()
-        if sum(each.file_size for each in entries) > MAX_UNPACKED_BYTES:
-            raise _unpacks_to(f"{MAX_UNPACKED_BYTES // MB} MB")
-        if len(entries) > MAX_ZIP_ENTRIES:
-            raise _unpacks_to(f"{MAX_ZIP_ENTRIES:,} parts")
 
     def main_part(self) -> str:
-        """The path of the document's body. Any other kind of zip is refused here."""
-        main = next(iter(self.targets("", "officeDocument")), "word/document.xml")
-        if main.startswith("xl/") or "xl/workbook.xml" in self._entries:
-            raise sniffing.unsupported(*sniffing.SPREADSHEET)
-        if main.startswith("ppt/") or "ppt/presentation.xml" in self._entries:
-            raise sniffing.unsupported(*sniffing.PRESENTATION)
-        if main in self._entries or "[content_types].xml" in self._entries:
-            return main
-        if "mimetype" in self._entries:
-            with self._zip.open(self._entries["mimetype"]) as part:
-                if b"spreadsheet" in part.read(100):
-                    raise sniffing.unsupported(*sniffing.SPREADSHEET)
-            raise sniffing.unsupported(*sniffing.OTHER_DOCUMENT)
-        if "index/document.iwa" in self._entries:
-            raise sniffing.unsupported("an Apple iWork file", "Export it as DOCX, PDF or CSV")
-        raise sniffing.unsupported(*sniffing.ARCHIVE)
+        """The path of the document's body."""
+        return next(iter(self.targets("", "officeDocument")), "word/document.xml")
 
     def xml(self, path: str) -> Element:
         """A part, with namespaces dropped: Word's "strict" format differs only in those."""
         entry = self._entries[path]
         self._xml_bytes += entry.file_size
         if self._xml_bytes > MAX_XML_BYTES:
-            raise _unpacks_to(f"{MAX_XML_BYTES // MB} MB of text and formatting")
+            raise unpacks_too_large(f"{MAX_XML_BYTES // MB} MB of text and formatting")
         # With these two, zipfile stops at the declared size, so an understated one gains nothing.
         if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise ValueError("Word does not compress this way.")
@@ -74,7 +45,7 @@ class Package:
             content = part.read(entry.file_size)
         self._xml_tags += content.count(b"<")
         if self._xml_tags > MAX_XML_TAGS:
-            raise _unpacks_to(f"{MAX_XML_TAGS:,} pieces of text and formatting")
+            raise unpacks_too_large(f"{MAX_XML_TAGS:,} pieces of text and formatting")
         root = fromstring(content, XMLParser(target=_NoDoctype()))
         for element in root.iter():
             element.tag = _local(element.tag)
@@ -118,10 +89,3 @@ class _NoDoctype(TreeBuilder):
 @cache
 def _local(name: str) -> str:
     return name.rpartition("}")[2]
-
-
-def _unpacks_to(limit: str) -> Unreadable:
-    return Unreadable(
-        "FILE_UNPACKS_TOO_LARGE",
-        f"This file unpacks to more than {limit}. Attach a part of it, or save it as PDF or text.",
-    )

@@ -56,7 +56,7 @@ def read(data: bytes) -> Extracted:
             )
         warnings = [gap.format(pages=_name_pages(pages)) for gap, pages in gaps.items()]
         warnings += _document_warnings(document)
-    return Extracted("pdf", "application/pdf", "\n\n".join(texts), len(texts), warnings=warnings)
+    return Extracted("pdf", "\n\n".join(texts), len(texts), warnings=warnings)
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

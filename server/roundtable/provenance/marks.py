@@ -1,0 +1,53 @@
+"""The lines that divide a document's text into its parts, and so give passages their locators.
+
+`[Page 3]`, `[Slide 2]`, `[Cell 5]`, `[Sheet 1: Budget]` and `[Attachment 1: offer.pdf]` each begin
+a part. Any `[Warning: …]` lines directly below say why that part may have been misread.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+PartKind = Literal["Page", "Slide", "Cell", "Sheet", "Attachment"]
+
+MARKED_FORMATS = ("pdf", "pptx", "xlsx", "xls", "ods", "ipynb", "eml", "msg")
+"""In any other format's text, a line like a mark is the author's own."""
+MAX_NAME_CHARS = 80
+
+MARK = re.compile(
+    r"\[(?P<kind>Page|Slide|Cell|Sheet|Attachment) (?P<number>\d+)(?:: (?P<name>.*))?\]"
+)
+WARNING = re.compile(r"\[Warning: (.*)\]")
+ROW_COLUMN = "Row"
+"""Heads the first column of a sheet's table, which holds each row's number."""
+LONE_ROW = re.compile(r"\[Row (\d+)\] ")
+"""Begins a sheet's row that is in no table, such as a title."""
+
+_LIKE_A_MARK = re.compile(
+    r"(?:^|(?<=\r))(?=\[(?:(?:Page|Slide|Cell|Sheet|Attachment) \d+[]:]|Warning: ))", re.MULTILINE
+)
+
+
+def mark(kind: PartKind, number: int, name: str = "") -> str:
+    return f"[{kind} {number}: {_short(name)}]" if name.strip() else f"[{kind} {number}]"
+
+
+def part(
+    kind: PartKind, number: int, text: str, *, name: str = "", warnings: Iterable[str] = ()
+) -> str:
+    lines = [mark(kind, number, name), *(f"[Warning: {' '.join(w.split())}]" for w in warnings)]
+    return "\n".join([*lines, without_marks(text)]).rstrip()
+
+
+def without_marks(text: str) -> str:
+    """A backslash keeps an author's line from passing for a mark."""
+    return _LIKE_A_MARK.sub(r"\\", text)
+
+
+def locator(kind: str, number: int | str, name: str | None = None) -> str:
+    """As in "page 3" or "sheet 1 (Budget)"."""
+    return f"{kind.lower()} {number}" + (f" ({_short(name)})" if name and name.strip() else "")
+
+
+def _short(name: str) -> str:
+    return " ".join(name.split())[:MAX_NAME_CHARS].rstrip()
