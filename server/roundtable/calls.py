@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Literal, Protocol
 import rfc8785
 
 from roundtable.thinking import split_thinking
+from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Notice
 from roundtable_schemas.turns import Adjustment, Failure
@@ -47,6 +48,15 @@ class File:
     image: Image | None = None
     sha256: str = ""
     """Of the file as it was uploaded."""
+    format: str | None = None
+    warnings: Sequence[str] = ()
+    pictures: Mapping[str, Image] = field(default_factory=dict)
+    """Of the pages whose text is in doubt, by their locators."""
+    other_names: Sequence[str] = ()
+    """Under which the same file was attached again."""
+
+    def is_among(self, attachments: Iterable[Attachment]) -> bool:
+        return any(self.id == each.id or self.sha256 == each.sha256 for each in attachments)
 
 
 @dataclass(init=False)

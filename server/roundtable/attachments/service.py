@@ -8,15 +8,15 @@ from collections.abc import Awaitable, Callable
 from roundtable.accounts.caller import Caller
 from roundtable.calls import Image
 from roundtable.chats.service import Chats
-from roundtable.council.evidence import numbered
+from roundtable.council.evidence import DEFUSED, numbered
 from roundtable.council.transcript import defuse
 from roundtable.errors import Conflict, InvalidRequest, NotFound
-from roundtable.extraction.reading import Reader, Unreadable
+from roundtable.extraction.reading import Extracted, Reader, Unreadable
 from roundtable.provenance.source_text import cut_file
 from roundtable.quota.pools import Pool
 from roundtable.quota.rates import UPLOADS, Rates
 from roundtable.storage.columns import new_id
-from roundtable.storage.tables import AttachmentRow
+from roundtable.storage.tables import AttachmentRow, PictureRow
 from roundtable.tokens import Tokenizer, image_tokens
 from roundtable_schemas import limits
 from roundtable_schemas.attachments import Attachment, AttachmentText
@@ -29,10 +29,6 @@ MAX_UPLOADS_AT_ONCE = 30
 Receive = Callable[[], Awaitable[tuple[str, bytes]]]
 """Gives the file's name and content. It is called only for someone who may upload."""
 
-_DEFUSED = (
-    "Some of it looks like the council's own markers, so models read it slightly changed: "
-    "<question> as &lt;question>, and [T1.2] as (T1.2)."
-)
 _STATUSES = {"FILE_TOO_LARGE": 413, "FILE_TYPE_UNSUPPORTED": 415}
 
 
@@ -62,32 +58,46 @@ class Attachments:
             except Unreadable as error:
                 raise refused_file(error.code, f"“{name}”: {error}") from None
 
-        def describe() -> Attachment:
-            size = read.width or 0, read.height or 0
-            laid_out = numbered("S1", cut_file(name, read.text))
-            return Attachment(
-                id=new_id(),
-                name=name,
-                kind=read.kind,
-                size_bytes=len(content),
-                sha256=hashlib.sha256(content).hexdigest(),
-                tokens=image_tokens(*size) if read.image else self._tokenizer.count(laid_out),
-                pages=read.pages,
-                warnings=[*read.warnings, *[_DEFUSED] * (defuse(read.text) != read.text)],
-            )
-
-        attachment = await asyncio.to_thread(describe)
+        attachment = await asyncio.to_thread(self._describe, name, content, read)
+        images = [read.image] if read.image else read.pictures
         row = AttachmentRow(
             id=attachment.id,
             chat_id=chat_id,
             details=attachment.model_dump_json(),
-            stored_bytes=len(read.image or read.text.encode()),
-            image_type=read.media_type if read.image else None,
-            image=read.image,
+            stored_bytes=len(read.text.encode()) + sum(len(each.data) for each in images),
+            image_type=read.image.media_type if read.image else None,
+            image=read.image.data if read.image else None,
             text=read.text,
         )
-        await owned.stores.attachments.add(user.id, row)
+        pictures = [
+            PictureRow(
+                attachment_id=attachment.id,
+                number=number,
+                tokens=image_tokens(each.width, each.height),
+                media_type=each.media_type,
+                data=each.data,
+            )
+            for number, each in enumerate(read.pictures, 1)
+        ]
+        await owned.stores.attachments.add(user.id, row, pictures)
         return AttachmentText(**dict(attachment), text=read.text)
+
+    def _describe(self, name: str, content: bytes, read: Extracted) -> Attachment:
+        images = [read.image] if read.image else read.pictures
+        tokens = sum(image_tokens(each.width, each.height) for each in images)
+        tokens += self._tokenizer.count(numbered("S1", cut_file(name, read.text, read.format)))
+        return Attachment(
+            id=new_id(),
+            name=name,
+            kind=read.kind,
+            format=read.format,
+            size_bytes=len(content),
+            sha256=hashlib.sha256(content).hexdigest(),
+            tokens=tokens,
+            pages=read.pages,
+            pictures=[each.locator for each in read.pictures],
+            warnings=[*read.warnings, *[DEFUSED] * (defuse(read.text) != read.text)],
+        )
 
     async def of_chat(self, caller: Caller, chat_id: str) -> list[AttachmentText]:
         return await (await self._chats.find(caller, chat_id)).stores.attachments.texts(chat_id)
@@ -104,6 +114,14 @@ class Attachments:
         if not (files and files[0].image):
             raise NotFound("image")
         return files[0].image
+
+    async def picture(self, caller: Caller, chat_id: str, id_: str, number: int) -> Image:
+        store = (await self._chats.find(caller, chat_id)).stores.attachments
+        attachment = (await store.details(chat_id, [id_])).get(id_)
+        is_listed = attachment is not None and 1 <= number <= len(attachment.pictures)
+        if not (is_listed and (picture := await store.picture(id_, number))):
+            raise NotFound("picture")
+        return picture
 
     async def remove(self, caller: Caller, chat_id: str, id_: str) -> None:
         store = (await self._chats.find(caller, chat_id)).stores.attachments

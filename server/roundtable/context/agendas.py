@@ -48,8 +48,8 @@ class PreparedRun:
     def keeping(self, runs: int, summary: str) -> "PreparedRun":
         """The same after a compaction that keeps only the latest `runs` whole."""
         earlier = self.agenda.earlier[len(self.agenda.earlier) - runs :]
-        kept = {each.id for run in (*earlier, self.run) for each in run.attachments}
-        files = [file for file in self.agenda.files if file.id in kept]
+        kept = [each for run in (*earlier, self.run) for each in run.attachments]
+        files = [file for file in self.agenda.files if file.is_among(kept)]
         agenda = replace(self.agenda, earlier=earlier, summary=summary, files=files)
         return replace(self, agenda=agenda)
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from roundtable.council.agenda import Agenda, Record
 from roundtable.council.metering import announce
-from roundtable.council.prompting import MAX_IMAGES, Prompts
+from roundtable.council.prompting import Prompts
+from roundtable.council.sight import MAX_IMAGES
 from roundtable_schemas.events import SourcesCited
 from roundtable_schemas.models import Model
 from roundtable_schemas.sources import CitedSource
@@ -39,11 +40,18 @@ def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -
     elif not prompts.earlier_turns_are_whole:
         message = "The models read only part of the turns of earlier runs that have no result."
         announce(record, "HISTORY_TRIMMED", message)
-    if prompts.has_images and (blind := [model.id for model in seated if not model.images]):
+    sight = prompts.sight
+    if sight.has_any and (blind := [model.id for model in seated if not model.images]):
         message = f"{', '.join(blind)} cannot see images, and answered without them."
         announce(record, "IMAGES_NOT_SEEN", message)
-    if prompts.left_out_images:
+    if sight.left_out_images:
         message = f"The seats were shown only the chat's latest {MAX_IMAGES} images."
+        announce(record, "IMAGES_NOT_SEEN", message)
+    if sight.shown_pictures < sight.wanted_pictures:
+        message = (
+            f"The seats had room for {sight.shown_pictures} of the {sight.wanted_pictures} "
+            "pictures of pages."
+        )
         announce(record, "IMAGES_NOT_SEEN", message)
     for notice in agenda.missing_tools:
         announce(record, notice.code, notice.message)

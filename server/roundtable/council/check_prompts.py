@@ -36,8 +36,10 @@ class CheckPrompts:
         """Short of room, it goes without the turns around the quotes, then with less of sources."""
         prompts, model, budget = self._prompts, self._model, self._prompts.budget
         shape = support_shape(len(claims), small=model.small, sources=bool(self._run.sources))
+        is_warned = any(each.warning for source in self._run.sources for each in source.passages)
         task = [
             *("\n".join(self._with_quotes(*each)) for each in enumerate(claims, 1)),
+            *[prompt("warned_sources", model)] * is_warned,
             prompt(
                 "support_sources" if self._run.sources else "support",
                 model,

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from roundtable.calls import File
 from roundtable.council.budget import SHORTEST_PART_TOKENS, Budget
@@ -16,14 +16,35 @@ from roundtable.tools.tool import Wording
 from roundtable_schemas.sources import CitedSource
 from roundtable_schemas.turns import Search, ToolResult
 
-_IMAGE = "(An image. If it is not shown to you, say so, and do not guess what is in it.)"
+DEFUSED = (
+    "Some of it looks like the council's own markers, so models read it slightly changed: "
+    "<question> as &lt;question>, and [T1.2] as (T1.2)."
+)
+"""A warning for the user alone."""
+
+_IMAGE = (
+    "(Image {} of this message. If it is not shown to you, say so, and do not guess what is in it.)"
+)
+_PICTURES = (
+    "(Among this message's images, {}. Where a picture and the text differ, go by the picture, and "
+    "cite that page's warning. If no picture is shown to you, do not guess what the text lacks.)"
+)
 _CUT_OFF = "(There is more, for which there was no room.)"
 _FORGED_ID = re.compile(r"\[(\s{0,8}S\d+\.\d[\d–-]{0,20}\s{0,8})\]", re.IGNORECASE)
 _QUERY_CHARS = 400
 
 
-def file_block(file: File, source: Source | None) -> str:
-    body = numbered(source.about.id, source.pieces) if source else _IMAGE
+def file_block(file: File, source: Source | None, image_numbers: Mapping[str, int]) -> str:
+    """`image_numbers` are the places of the file's images in the message, by their locators."""
+    lines = [f"(Also attached as: {_one_line(name)})" for name in file.other_names]
+    if source is None:
+        lines.append(_IMAGE.format(*image_numbers.values()))
+    else:
+        lines += (f"(Warning: {_one_line(each)})" for each in file.warnings if each != DEFUSED)
+        if shown := [f"image {n} is {_one_line(locator)}" for locator, n in image_numbers.items()]:
+            lines.append(_PICTURES.format("; ".join(shown)))
+        lines.append(numbered(source.about.id, source.pieces))
+    body = "\n".join(lines)
     return f'<attachment name="{html.escape(defuse(file.name))}">\n{body}\n</attachment>'
 
 
@@ -56,7 +77,8 @@ def cited_blocks(
     least = 0
     for (source, passage), text in zip(wanted, whole, strict=True):
         locator = f"({_one_line(mask(passage.locator))}) " if passage.locator else ""
-        lead = f"[{passage.id}] {locator}"
+        warning = f"(Warning: {_one_line(mask(passage.warning))}) " if passage.warning else ""
+        lead = f"[{passage.id}] {locator}{warning}"
         layout = budget.count([lead] if source.id in heads else [lead, _block(source, [], mask)])
         least += min(budget.count([text]), SHORTEST_PART_TOKENS)
         if room - layout < least:

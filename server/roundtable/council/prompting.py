@@ -18,6 +18,7 @@ from roundtable.council.history import exchange, history, shortened
 from roundtable.council.last_debate import SOURCES_SHARE, last_debate
 from roundtable.council.masking import chat_mask
 from roundtable.council.shapes import brief_shape, critique_shape
+from roundtable.council.sight import Sight
 from roundtable.council.sources import Sources
 from roundtable.council.templates import prompt, system_prompt
 from roundtable.council.transcript import Transcript, block, defuse
@@ -30,7 +31,6 @@ from roundtable_schemas.turns import Search, Turn
 
 RESTATED_QUESTION_CHARS = 2_000
 REMINDER_CHARS = 200
-MAX_IMAGES = 10
 SPARE_TOKENS = 100
 """Parts that are counted one by one may come to a little more together."""
 TERSE_BELOW_TOKENS = 1_000
@@ -67,7 +67,8 @@ class Prompts:
         # One history for all: the seats are to answer the same question with the same knowledge.
         most = SMALL_HISTORY_TOKENS if self.budget.has_small_reader else None
         summary = agenda.summary
-        if gone := sorted({*agenda.folded_files} - {file.name for file in agenda.files}):
+        shown = {name for file in agenda.files for name in (file.name, *file.other_names)}
+        if gone := sorted({*agenda.folded_files} - shown):
             summary += f"\n\n{prompt('folded_files', agenda.organizers[0], names=', '.join(gone))}"
         turns, self.earlier_turns_are_whole = unconcluded_turns(
             agenda.earlier, self.mask, self.budget, self.budget.room_for_earlier_turns()
@@ -78,14 +79,12 @@ class Prompts:
         ]
         self._history, self.history_is_whole = history(self.mask(summary), exchanges, most)
         self.shortened_turns = self.shortened_sources = False
-        self._own_files = {attachment.id for attachment in run.attachments}
-        images = [file for file in agenda.files if file.image][-MAX_IMAGES:]
-        self._files = [file for file in agenda.files if not file.image or file in images]
+        a_seat_sees = any(agenda.models[seat.model].images for seat in run.seats)
+        self.sight = Sight(agenda.files, self.budget.window, a_seat_sees=a_seat_sees)
         self._file_blocks = [
-            file_block(file, self.sources.of_files.get(file.id)) for file in self._files
+            file_block(file, self.sources.of_files.get(file.id), self.sight.numbers(file))
+            for file in self.sight.files
         ]
-        self.has_images = bool(images)
-        self.left_out_images = len(self._files) < len(agenda.files)
         earlier_sources = (source for each in agenda.earlier for source in each.sources)
         self._has_sources = any([self.sources.of_files, agenda.tools, *earlier_sources])
         self._history += self._last_debate()
@@ -99,10 +98,11 @@ class Prompts:
     def needs(self) -> Needs:
         count, model = self.budget.count, self._agenda.organizers[0]
         own, earlier = 0, count([self._agenda.context_note, *self._history])
-        for file, laid_out in zip(self._files, self._file_blocks, strict=True):
-            tokens = count([laid_out]) + (file.image.tokens if file.image else 0)
-            own += tokens * (file.id in self._own_files)
-            earlier += tokens * (file.id not in self._own_files)
+        for file, laid_out in zip(self.sight.files, self._file_blocks, strict=True):
+            tokens = count([laid_out]) + self.sight.tokens(file)
+            is_own = file.is_among(self._run.attachments)
+            own += tokens * is_own
+            earlier += tokens * (not is_own)
         instructions = count(system_prompt("organizer", model, self._run))
         instructions += count(
             prompt(name, model) for name in ("history", self.budget.bounds.result)
@@ -220,14 +220,13 @@ class Prompts:
             system.append(prompt("terse", model, words=f"{words:.0f}"))
         if note := self._agenda.context_note.strip():
             system.append(prompt("context_note", model, note=block("context_note", note)))
-        user = [prompt("attachments", model), *self._file_blocks] if self._files else []
+        user = [prompt("attachments", model), *self._file_blocks] if self._file_blocks else []
         if self._history:
             user += [prompt("history", model), *self._history]
         user += self._question(model)
         if task:
             user += [*task, self.question_again(model)]
-        sees = is_seat and model.images
-        images = tuple(file.image for file in self._files if file.image and sees)
+        images = tuple(self.sight.images) if is_seat and model.images else ()
         return Message("system", *system), Message("user", *user, images=images)
 
     def result_call(

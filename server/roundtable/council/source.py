@@ -39,7 +39,9 @@ class Source:
         if (piece := self._numbered.get(number)) is None:
             return next(each for each in self.about.passages if each.id == id_)
         text = f"{piece.header}\n{piece.text}" if piece.header else piece.text
-        return SourcePassage(id=id_, locator=piece.locator, text=text, cells=piece.cells())
+        return SourcePassage(
+            id=id_, locator=piece.locator, text=text, cells=piece.cells(), warning=piece.warning
+        )
 
 
 def source_of(result: ToolResult) -> Source:

@@ -66,7 +66,7 @@ class Sources:
 
     def _add_file(self, file: File, agenda: Agenda) -> Source:
         if file.id not in agenda.pieces:
-            agenda.pieces[file.id] = cut_file(file.name, file.text)
+            agenda.pieces[file.id] = cut_file(file.name, file.text, file.format)
         id_, digest = self.numbers.files[file.id], file.sha256 or sha256(file.text)
         about = CitedSource(id=id_, kind="file", title=file.name, sha256=digest, passages=[])
         self._known[id_] = Source(about, lambda: agenda.pieces[file.id])

@@ -62,4 +62,9 @@ class Reader:
 def _accept(reply: bytes) -> Extracted:
     # Cleaned here because the schemas import pydantic, which would double the child's start-up.
     extracted = unpack(reply)
-    return replace(extracted, text=clean_text(extracted.text))
+    return replace(
+        extracted,
+        text=clean_text(extracted.text),
+        pictures=[replace(each, locator=clean_text(each.locator)) for each in extracted.pictures],
+        warnings=[*map(clean_text, extracted.warnings)],
+    )

@@ -6,6 +6,7 @@ a part. Any `[Warning: …]` lines directly below say why that part may have bee
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Literal
 
 PartKind = Literal["Page", "Slide", "Cell", "Sheet", "Attachment"]
@@ -13,6 +14,7 @@ PartKind = Literal["Page", "Slide", "Cell", "Sheet", "Attachment"]
 MARKED_FORMATS = ("pdf", "pptx", "xlsx", "xls", "ods", "ipynb", "eml", "msg")
 """In any other format's text, a line like a mark is the author's own."""
 MAX_NAME_CHARS = 80
+MAX_WARNING_CHARS = 1_000
 
 MARK = re.compile(
     r"\[(?P<kind>Page|Slide|Cell|Sheet|Attachment) (?P<number>\d+)(?:: (?P<name>.*))?\]"
@@ -23,6 +25,12 @@ ROW_COLUMN = "Row"
 LONE_ROW = re.compile(r"\[Row (\d+)\] ")
 """Begins a sheet's row that is in no table, such as a title."""
 
+_ROW = re.compile(rf"{LONE_ROW.pattern}|\| (\d+) \|")
+_BY_NUMBER = re.compile(
+    r"(?:(attachment \d+)(?: \(.*?\))?(?:, |$))?"
+    r"(?:(sheet \d+)(?: \(.*\))?(?:, |$))?"
+    r"((?:page|slide|cell|row|line) \d+)?"
+)
 _LIKE_A_MARK = re.compile(
     r"(?:^|(?<=\r))(?=\[(?:(?:Page|Slide|Cell|Sheet|Attachment) \d+[]:]|Warning: ))", re.MULTILINE
 )
@@ -47,6 +55,39 @@ def without_marks(text: str) -> str:
 def locator(kind: str, number: int | str, name: str | None = None) -> str:
     """As in "page 3" or "sheet 1 (Budget)"."""
     return f"{kind.lower()} {number}" + (f" ({_short(name)})" if name and name.strip() else "")
+
+
+@dataclass
+class Place:
+    """Follows the marks of a text, line by line."""
+
+    warning: str = ""
+    _attachment: str = ""
+    _part: str = ""
+
+    def enter(self, found: re.Match[str]) -> None:
+        """`found` is a match of `MARK`."""
+        self._part, self.warning = locator(*found.groups()), ""
+        if found["kind"] == "Attachment":
+            self._attachment, self._part = self._part, ""
+
+    def warn(self, warning: str) -> None:
+        self.warning = f"{self.warning} {warning}".strip()[:MAX_WARNING_CHARS]
+
+    def row(self, line: str) -> str:
+        """As in "row 7", if the line is a sheet's row."""
+        found = _ROW.match(line) if self._part.startswith("sheet") else None
+        return f"row {found[1] or found[2]}" if found else ""
+
+    def locator(self, line: str) -> str:
+        """Empty before the first mark."""
+        return ", ".join(filter(None, (self._attachment, self._part, self.row(line))))
+
+
+def numbers_of(locator: str) -> str:
+    """A locator without the document's own words: "sheet 1, row 7". Of a heading, nothing."""
+    found = _BY_NUMBER.fullmatch(locator)
+    return ", ".join(filter(None, found.groups())) if found else ""
 
 
 def _short(name: str) -> str:

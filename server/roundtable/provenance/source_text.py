@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 from pathlib import PurePosixPath
 
+from roundtable.provenance.marks import MARK, MARKED_FORMATS, WARNING, Place
 from roundtable.provenance.passages import LINE_END
 from roundtable.provenance.sentences import split_sentences
 
@@ -47,6 +48,8 @@ class Piece:
     """For a row, its table's header. For a list item, the words that lead into its list."""
     delimiter: str = ""
     """Between a row's cells."""
+    warning: str = ""
+    """Why its page may have been misread."""
 
     def cells(self) -> list[tuple[str, str]]:
         if not (self.header and self.delimiter):
@@ -62,11 +65,13 @@ class Piece:
         return next(csv.reader([row], delimiter=self.delimiter))
 
 
-def cut_file(name: str, text: str) -> list[Piece]:
+def cut_file(name: str, text: str, file_format: str | None = None) -> list[Piece]:
+    """`file_format` is None for a file that an earlier release read."""
     lines, suffix = LINE_END.split(text), PurePosixPath(name).suffix.lower()
-    is_paged = lines[0] == "[Page 1]"
-    prose = _Prose(by_line=True, is_paged=is_paged)
-    if suffix in _PROSE or is_paged or max(map(len, lines)) > MAX_LINE_CHARS:
+    is_marked = file_format in MARKED_FORMATS if file_format else lines[0] == "[Page 1]"
+    is_document = is_marked or file_format not in (None, "text")
+    prose = _Prose(by_line=True, is_marked=is_marked)
+    if suffix in _PROSE or is_document or max(map(len, lines)) > MAX_LINE_CHARS:
         return prose.cut(lines)
     if suffix in _TABLES and (rows := _rows(lines)):
         return rows
@@ -75,7 +80,7 @@ def cut_file(name: str, text: str) -> list[Piece]:
 
 def cut_page(text: str) -> list[Piece]:
     """Its lines are not those of the page, so they are no locators."""
-    return _Prose(by_line=False, is_paged=False).cut(LINE_END.split(text))
+    return _Prose(by_line=False, is_marked=False).cut(LINE_END.split(text))
 
 
 def cut_lines(text: str) -> list[Piece]:
@@ -125,12 +130,13 @@ def _usual_width(lines: list[str], delimiter: str) -> tuple[int, int]:
 @dataclass
 class _Prose:
     by_line: bool
-    is_paged: bool
+    is_marked: bool
     _pieces: list[Piece] = field(default_factory=list)
     _paragraph: list[str] = field(default_factory=list)
     _count: int = 0
     _first_line: int = 1
-    _page: int = 0
+    _place: Place = field(default_factory=Place)
+    _locator: str = ""
     _heading: str = ""
     _header: str = ""
     _lead_in: str = ""
@@ -149,16 +155,24 @@ class _Prose:
 
     def _read(self, number: int, line: str, following: str) -> None:
         self._in_code ^= bool(_FENCE.fullmatch(line))
-        self._header = self._header if "|" in line and len(line) <= MAX_LINE_CHARS else ""
-        if self.is_paged and line == f"[Page {self._page + 1}]":
+        self._header = self._header if "|" in line else ""
+        if self.is_marked and (mark := MARK.fullmatch(line)):
             self._keep(line)
-            self._page += 1
+            self._place.enter(mark)
+            self._in_code, self._header = False, ""
+        elif self.is_marked and (warning := WARNING.fullmatch(line)):
+            # It can be cited, because it is all the text that a scanned page has.
+            self._end_paragraph()
+            self._begin(number, line)
+            self._add(line)
+            self._place.warn(warning[1])
         elif not line.strip():
             self._end_paragraph()
         elif self._in_code:
             self._go_on(number, line)
-        elif self._header:
-            self._first_line = number
+        elif self._header and len(line) <= MAX_LINE_CHARS:
+            self._end_paragraph()
+            self._begin(number, line)
             if not _TABLE_RULE.fullmatch(line):
                 self._add(line, self._header, "|")
         elif heading := len(line) <= JOINED_UP_TO_CHARS and (
@@ -170,7 +184,7 @@ class _Prose:
             self._keep(line)
             self._header = line
         else:
-            if _LIST_ITEM.match(line):
+            if self._header or _LIST_ITEM.match(line) or self._place.row(line):
                 self._end_paragraph()
             self._go_on(number, line)
 
@@ -180,8 +194,12 @@ class _Prose:
         self._lead_in = ""
 
     def _go_on(self, number: int, line: str) -> None:
-        self._first_line = self._first_line if self._paragraph else number
+        if not self._paragraph:
+            self._begin(number, line)
         self._paragraph.append(line)
+
+    def _begin(self, number: int, line: str) -> None:
+        self._first_line, self._locator = number, self._place.locator(line)
 
     def _end_paragraph(self) -> None:
         text, self._paragraph = "\n".join(self._paragraph), []
@@ -200,8 +218,8 @@ class _Prose:
     def _add(self, text: str, header: str = "", delimiter: str = "") -> None:
         self._count += 1
         line = f"line {self._first_line}" if self.by_line else ""
-        locator = f"page {self._page}" if self._page else self._heading or line
-        self._pieces.append(Piece(text, self._count, locator, header, delimiter))
+        locator, warning = self._locator or self._heading or line, self._place.warning
+        self._pieces.append(Piece(text, self._count, locator, header, delimiter, warning))
 
 
 def _begins_a_table(line: str, following: str) -> bool:

@@ -44,6 +44,7 @@ _WORDING = {
         "Not every seat saw every image.",
         rf"{_MODELS} cannot see images, and answered without them\.",
         r"The seats were shown only the chat's latest \d+ images\.",
+        r"The seats had room for \d+ of the \d+ pictures of pages\.",
     ),
     "MODEL_CANNOT_SEARCH": (
         "A seat answered without searching.",

@@ -31,7 +31,7 @@ _PUBLIC = _fields(
     " conclusion conclusion_draft web_search pause",
     template=_fields("id name description roles rounds focus"),
     steering=_each("gate after_round to_result note author created_at"),
-    attachments=_each("id name kind size_bytes sha256 tokens pages warnings"),
+    attachments=_each("id name kind format size_bytes sha256 tokens pages warnings"),
     seats=_each("label model", role=_fields("id name card")),
     turns=_each(
         "id step round seat model provider answered_by status text cut_off peer_order"
@@ -45,7 +45,8 @@ _PUBLIC = _fields(
         ),
     ),
     sources=_each(
-        "id kind title url published sha256 withheld", passages=_each("id locator text cells")
+        "id kind title url published sha256 withheld",
+        passages=_each("id locator text cells warning"),
     ),
     brief=BRIEF,
 )

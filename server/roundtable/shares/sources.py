@@ -1,17 +1,21 @@
 """What the public gets of a run's sources, and of the tools that found them."""
 
-import re
-
+from roundtable.provenance.marks import numbers_of
 from roundtable_schemas.runs import Run
 from roundtable_schemas.sources import CitedSource, SourcePassage
 from roundtable_schemas.turns import Search
 
 _PRIVATE_KINDS = ("file", "code")
-_BY_NUMBER = re.compile(r"(?:page|row|line) \d+")
+_NAMING_FORMATS = ("xlsx", "xls", "ods", "eml", "msg")
+"""Their warnings name sheets and attachments, which are the file's own text."""
+_SOME_WARNING = "Parts of this file were hidden, left out or hard to read."
 
 
 def withhold_sources(public: Run, *, has_files: bool, include_files: bool) -> None:
     """`has_files` is whether the seats were shown any, those of earlier runs too."""
+    for attachment in public.attachments:
+        if attachment.format in _NAMING_FORMATS and attachment.warnings:
+            attachment.warnings = [_SOME_WARNING]
     if not include_files:
         public.sources = [*map(_without_private_text, public.sources)]
     uses = [use for turn in public.turns for use in turn.searches]
@@ -34,13 +38,11 @@ def _withhold_page(use: Search, *, is_known: bool) -> None:
 
 
 def _without_private_text(source: CitedSource) -> CitedSource:
-    """A locator that names a heading is the file's text too."""
+    """A locator that names a heading or a sheet is the file's text too."""
     if source.kind not in _PRIVATE_KINDS:
         return source
     passages = [
-        SourcePassage(
-            id=each.id, locator=each.locator if _BY_NUMBER.fullmatch(each.locator) else "", text=""
-        )
+        SourcePassage(id=each.id, locator=numbers_of(each.locator), text="")
         for each in source.passages
     ]
     return source.model_copy(update={"passages": passages, "withheld": True})

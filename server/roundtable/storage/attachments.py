@@ -1,5 +1,6 @@
 """Attachments in one database."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -10,7 +11,7 @@ from roundtable.errors import Conflict, NotFound
 from roundtable.storage.columns import is_id, now
 from roundtable.storage.database import Database
 from roundtable.storage.locking import lock_account
-from roundtable.storage.tables import AttachmentRow, ChatRow
+from roundtable.storage.tables import AttachmentRow, ChatRow, PictureRow
 from roundtable_schemas import limits
 from roundtable_schemas.attachments import Attachment, AttachmentText
 
@@ -22,7 +23,7 @@ class AttachmentStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, owner_id: str, row: AttachmentRow) -> None:
+    async def add(self, owner_id: str, row: AttachmentRow, pictures: Sequence[PictureRow]) -> None:
         in_chat = select(func.count()).select_from(AttachmentRow).filter_by(chat_id=row.chat_id)
         stored = select(func.sum(AttachmentRow.stored_bytes)).join(ChatRow)
         async with self._database.write(bulky=True) as session:
@@ -38,6 +39,8 @@ class AttachmentStore:
                 message = f"An account's files may take {most:,} MB. Delete chats that have some."
                 raise Conflict(message, code="TOO_MANY_ATTACHMENTS")
             session.add(row)
+            await session.flush()
+            session.add_all(pictures)
 
     async def details(self, chat_id: str, ids: Sequence[str]) -> dict[str, Attachment]:
         if not ids:
@@ -61,16 +64,32 @@ class AttachmentStore:
         ]
 
     async def files(self, chat_id: str, attachments: Sequence[Attachment]) -> list[File]:
-        """What models get, each file once, in the order given."""
-        wanted = {each.id: each for each in attachments}
+        """What models get, in the order given. A file that was uploaded twice comes once."""
+        copies: dict[tuple[str, str | None], list[Attachment]] = defaultdict(list)
+        for each in attachments:
+            # What an earlier release read has no format, and must not hide a better reading.
+            copies[each.sha256, each.format].append(each)
+        wanted = {same[0].id: same for same in copies.values()}
         if not wanted:
             return []
         query = select(AttachmentRow).where(
             AttachmentRow.chat_id == chat_id, col(AttachmentRow.id).in_(wanted)
         )
+        pictures: dict[str, dict[int, Image]] = defaultdict(dict)
         async with self._database.read(bulky=True) as session:
             rows = {row.id: row for row in await session.exec(query)}
-        return [_file(each, rows[id_]) for id_, each in wanted.items() if id_ in rows]
+            if pictured := [id_ for id_ in rows if wanted[id_][0].pictures]:
+                of_rows = select(PictureRow).where(col(PictureRow.attachment_id).in_(pictured))
+                for picture in await session.exec(of_rows):
+                    pictures[picture.attachment_id][picture.number] = _image(picture)
+        return [
+            _file(same, rows[id_], pictures[id_]) for id_, same in wanted.items() if id_ in rows
+        ]
+
+    async def picture(self, attachment_id: str, number: int) -> Image | None:
+        async with self._database.read(bulky=True) as session:
+            row = await session.get(PictureRow, (attachment_id, number))
+        return _image(row) if row else None
 
     async def remove_unused(self, chat_id: str, id_: str) -> bool:
         unused = delete(AttachmentRow).filter_by(chat_id=chat_id, id=id_, used=False)
@@ -83,6 +102,20 @@ class AttachmentStore:
             await session.exec(delete(AttachmentRow).filter_by(used=False).where(expired))
 
 
-def _file(attachment: Attachment, row: AttachmentRow) -> File:
-    image = Image(row.image_type or "", row.image, attachment.tokens) if row.image else None
-    return File(attachment.id, attachment.name, row.text, image, attachment.sha256)
+def _file(copies: Sequence[Attachment], row: AttachmentRow, pictures: dict[int, Image]) -> File:
+    first = copies[0]
+    return File(
+        first.id,
+        first.name,
+        row.text,
+        Image(row.image_type or "", row.image, first.tokens) if row.image else None,
+        first.sha256,
+        format=first.format,
+        warnings=first.warnings,
+        pictures={first.pictures[number - 1]: pictures[number] for number in sorted(pictures)},
+        other_names=[*dict.fromkeys(each.name for each in copies)][1:],
+    )
+
+
+def _image(row: PictureRow) -> Image:
+    return Image(row.media_type, row.data, row.tokens)

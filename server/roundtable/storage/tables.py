@@ -199,6 +199,19 @@ class AttachmentRow(SQLModel, table=True):
     text: str
 
 
+class PictureRow(SQLModel, table=True):
+    """A page of a file that could not be read with confidence."""
+
+    __tablename__ = "picture"
+
+    attachment_id: str = Field(foreign_key="attachment.id", ondelete="CASCADE", primary_key=True)
+    number: int = Field(primary_key=True)
+    """Its place in the attachment's `pictures`, from 1."""
+    tokens: int
+    media_type: str
+    data: bytes
+
+
 class CompactionRow(SQLModel, table=True):
     __tablename__ = "compaction"
     __table_args__ = (
