@@ -5,13 +5,14 @@ from PIL import ExifTags, Image
 
 from roundtable.extraction.child import extract
 from roundtable.extraction.limits import MAX_IMAGE_BYTES
+from tests.support.decks import heic
 from tests.support.files import image, noise, pixel_bomb, saved_as
 
 
 def sent(extracted):
-    picture = Image.open(BytesIO(extracted.image))
-    assert picture.get_format_mimetype() == extracted.media_type
-    assert picture.size == (extracted.width, extracted.height)
+    picture = Image.open(BytesIO(extracted.image.data))
+    assert picture.get_format_mimetype() == extracted.image.media_type
+    assert picture.size == (extracted.image.width, extracted.image.height)
     return picture
 
 
@@ -30,7 +31,7 @@ def test_a_photo_is_turned_upright_and_loses_its_metadata(file_format):
     extracted = extract("", image(file_format, exif=exif, comment="private", xmp=b"private"))
     assert sent(extracted).size == (30, 40)
     assert not sent(extracted).getexif()
-    assert b"private" not in extracted.image
+    assert b"private" not in extracted.image.data
     assert "metadata" in extracted.warnings[0]
 
 
@@ -47,7 +48,7 @@ def test_a_large_image_is_scaled_down(file_format, size, scaled):
 def test_a_heavy_image_is_compressed():
     extracted = extract("", saved_as(noise((2000, 2000)), "BMP"))
     assert sent(extracted).format == "JPEG"
-    assert len(extracted.image) <= MAX_IMAGE_BYTES
+    assert len(extracted.image.data) <= MAX_IMAGE_BYTES
     assert "compressed" in extracted.warnings[0]
 
 
@@ -81,3 +82,28 @@ def test_half_an_image_is_corrupt(refusal, file_format):
 
 def test_a_pixel_bomb_is_refused_unopened(refusal):
     assert "FILE_UNPACKS_TOO_LARGE: This image is 30,000 × 30,000" in refusal("png", pixel_bomb())
+
+
+@pytest.mark.parametrize("extension", ["heic", "jpg", ""])
+def test_a_heic_photo_is_turned_once_and_loses_its_metadata(extension):
+    # A phone records the same turn twice: for the container, and in the metadata.
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSMapDatum: "private"}
+    extracted = extract(extension, heic(quarter_turns=3, exif=exif.tobytes()))
+    picture = sent(extracted)
+    assert (extracted.format, extracted.kind, picture.format) == ("heic", "image", "JPEG")
+    assert picture.getpixel((56, 8)) == pytest.approx((255, 0, 0), abs=20)
+    assert picture.getpixel((8, 56)) == pytest.approx((0, 0, 255), abs=20)
+    assert picture.getpixel((8, 8)) == pytest.approx((255, 0, 0), abs=20)
+    assert b"private" not in extracted.image.data
+    assert "metadata" in extracted.warnings[0]
+
+
+def test_a_huge_heic_is_refused_undecoded(refusal):
+    why = refusal("heic", heic(size=(9000, 9000)))
+    assert "FILE_UNPACKS_TOO_LARGE: This image is 9,000 × 9,000" in why
+
+
+def test_half_a_heic_is_corrupt(refusal):
+    assert "FILE_CORRUPT" in refusal("heic", heic()[:200])

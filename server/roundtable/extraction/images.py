@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, ImageStat
 
 from roundtable.extraction.limits import (
@@ -13,7 +14,7 @@ from roundtable.extraction.limits import (
 from roundtable.extraction.results import Extracted, Picture, Unreadable
 
 # Pillow knows many more, and hands some of them to other programs.
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "HEIF")
 # Phones save MPO: a JPEG whose further frames are only a preview or a depth map.
 _JPEGS = ("JPEG", "MPO")
 _METADATA = ("exif", "xmp", "comment", "photoshop")
@@ -22,6 +23,8 @@ _NEARLY_WHITE = 200
 
 # The limit is checked below, where the refusal can give the size.
 Image.MAX_IMAGE_PIXELS = None
+# Each thread would reserve address space, which is what the child's memory cap counts.
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
 
 
 def read(data: bytes) -> Extracted:
@@ -48,8 +51,8 @@ def read(data: bytes) -> Extracted:
     # Pillow would copy comments and profiles from here into the new file.
     image.info = {}
 
-    media_type, encoded = _encode(image, is_jpeg, warnings)
-    name = "jpeg" if is_jpeg else str(source.format).lower()
+    name = "jpeg" if is_jpeg else str(source.format).lower().replace("heif", "heic")
+    media_type, encoded = _encode(image, name in ("jpeg", "heic"), warnings)
     return Extracted(name, image=Picture(media_type, encoded, *image.size), warnings=warnings)
 
 
@@ -86,15 +89,15 @@ def _flatten(image: Image.Image, warnings: list[str]) -> Image.Image:
     return flat
 
 
-def _encode(image: Image.Image, is_jpeg: bool, warnings: list[str]) -> tuple[str, bytes]:
-    if not is_jpeg and len(png := _save(image, "PNG")) <= MAX_IMAGE_BYTES:
+def _encode(image: Image.Image, is_photo: bool, warnings: list[str]) -> tuple[str, bytes]:
+    if not is_photo and len(png := _save(image, "PNG")) <= MAX_IMAGE_BYTES:
         return "image/png", png
     # Even noise fits at the last quality.
     for quality in _JPEG_QUALITIES:
         jpeg = _save(image, "JPEG", quality=quality)
         if len(jpeg) <= MAX_IMAGE_BYTES:
             break
-    if not is_jpeg or quality != _JPEG_QUALITIES[0]:
+    if not is_photo or quality != _JPEG_QUALITIES[0]:
         warnings.append(
             f"The image was compressed as a JPEG to fit in {MAX_IMAGE_BYTES / 10**6:g} MB."
         )

@@ -1,0 +1,149 @@
+"""The text of a box or a cell, with its lists and the looks that change its meaning."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from lxml.etree import QName
+from lxml.etree import _Element as Element
+from pptx.opc.package import Part
+
+from roundtable.extraction import layout
+from roundtable.extraction.slides.gaps import Gap
+
+RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+
+_DEEPEST_LEVEL = 8
+_LAST_START = 32_767
+_BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
+_ROMAN = {
+    **{"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50},
+    **{"xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1},
+}
+# These fonts draw signs in the place of letters. Office stores one as the letter, or at U+F0xx.
+_SIGNS = {
+    "Wingdings": dict(zip("üûþý¨oqln§àèßçáéâêJL", "✓✗☑☒☐☐☐●■▪→→←←↑↑↓↓☺☹", strict=True)),
+    "Wingdings 2": dict(zip("POR£T", "✓✗☑☐☒", strict=True)),
+    "Wingdings 3": dict(zip("pq", "▲▼", strict=True)),
+    "Webdings": dict(zip("ar", "✓✗", strict=True)),
+    "Symbol": dict(zip("£³´¸¹»®¬·¥abdmpsDSW", "≤≥×÷≠≈→←•∞αβδμπσΔΣΩ", strict=True))
+    | {same: same for same in "0123456789+-=<>%().,/±°"},
+}
+_SYMBOL_AREA = re.compile("[\uf020-\uf0ff]")
+
+
+@dataclass
+class Writer:
+    """Writes the text of one slide, and collects what could not be written."""
+
+    part: Part
+    gaps: set[Gap] = field(default_factory=set)
+
+    def text(self, body: Element | None, inherited: Sequence[Element] = ()) -> str:
+        """`inherited` holds the list styles of the box's placeholder, the nearest first."""
+        if body is None:
+            return ""
+        styles = [*body.findall("{*}lstStyle"), *inherited]
+        lines = []
+        counts: dict[int, tuple[tuple[str, int], int]] = {}
+        for paragraph in body.iterfind("{*}p"):
+            own = paragraph.findall("{*}pPr")
+            level = min(int(own[0].get("lvl", 0)) if own else 0, _DEEPEST_LEVEL)
+            defaults = [each for s in styles for each in s.iterfind(f"{{*}}lvl{level + 1}pPr")]
+            if not (words := layout.inline(self._spans(paragraph, defaults)).strip()):
+                continue
+            bullet = _bullet([*own, *defaults])
+            kind = "buNone" if bullet is None else name_of(bullet)
+            before = counts.get(level)
+            counts = {above: count for above, count in counts.items() if above < level}
+            if bullet is not None and kind == "buAutoNum":
+                scheme = bullet.get("type", ""), min(int(bullet.get("startAt", 1)), _LAST_START)
+                number = before[1] + 1 if before and before[0] == scheme else scheme[1]
+                counts[level] = scheme, number
+                words = f"{_label(scheme[0], number)} {words}"
+            elif kind != "buNone":
+                words = f"- {words}"
+            lines.append("  " * level + words)
+        return "\n".join(lines)
+
+    def line(self, body: Element | None) -> str:
+        return " ".join(self.text(body).split())
+
+    def _spans(self, paragraph: Element, levels: list[Element]) -> Iterator[layout.Span]:
+        defaults = [each for level in levels for each in level.iterfind("{*}defRPr")]
+        for address, runs in groupby(paragraph, self._address):
+            words = ""
+            for run in runs:
+                span = self._span(run, [*run.findall("{*}rPr"), *defaults])
+                words += span.text
+                yield span
+            if address and words.strip() not in address:
+                yield layout.Span(f" ({address})")
+
+    def _span(self, run: Element, looks: list[Element]) -> layout.Span:
+        if name_of(run) == "br":
+            return layout.Span("\n")
+        if next(run.iter("{*}oMath"), None) is not None:
+            self.gaps.add(Gap.EQUATION)
+            return layout.Span("[Equation]")
+        baseline = float(_first(looks, "baseline", "0").rstrip("%"))
+        return layout.Span(
+            self._with_signs(run.findtext("{*}t") or "", run),
+            "raised" if baseline > 0 else "lowered" if baseline < 0 else "",
+            _first(looks, "strike", "noStrike") != "noStrike",
+        )
+
+    def _with_signs(self, text: str, run: Element) -> str:
+        def sign(character: str, font: str) -> str:
+            found = _SIGNS.get(font, {}).get(chr(ord(character) & 0xFF))
+            if not found:
+                self.gaps.add(Gap.SYMBOL)
+            return found or "�"
+
+        font = setting(run, "{*}rPr/{*}latin", "typeface")
+        if font in _SIGNS:
+            text = re.sub("[!-\xff]", lambda found: sign(found[0], font), text)
+        symbols = setting(run, "{*}rPr/{*}sym", "typeface") or font
+        return _SYMBOL_AREA.sub(lambda found: sign(found[0], symbols), text.replace("\uf020", " "))
+
+    def _address(self, run: Element) -> str:
+        link = self.part.rels.get(setting(run, "{*}rPr/{*}hlinkClick", f"{RELATIONSHIP}id"))
+        return link.target_ref if link and link.is_external else ""
+
+
+def name_of(element: Element) -> str:
+    return QName(element).localname if isinstance(element.tag, str) else ""
+
+
+def setting(element: Element, path: str, attribute: str = "val") -> str:
+    found = element.find(path)
+    return "" if found is None else found.get(attribute, "")
+
+
+def is_true(value: str | None) -> bool:
+    return value in ("1", "true")
+
+
+def _first(elements: list[Element], attribute: str, default: str) -> str:
+    return next((value for each in elements if (value := each.get(attribute))), default)
+
+
+def _bullet(levels: list[Element]) -> Element | None:
+    return next((each for level in levels for each in level if name_of(each) in _BULLETS), None)
+
+
+def _label(scheme: str, number: int) -> str:
+    """A scheme is named like `alphaLcParenR` or `romanUcPeriod`."""
+    label = str(number)
+    if scheme.startswith("alpha"):
+        label = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)
+    elif scheme.startswith("roman"):
+        label = ""
+        for letters, worth in _ROMAN.items():
+            times, number = divmod(number, worth)
+            label += letters * times
+    label = label.upper() if "Uc" in scheme else label
+    if scheme.endswith("ParenBoth"):
+        return f"({label})"
+    return f"{label})" if scheme.endswith("ParenR") else f"{label}."
