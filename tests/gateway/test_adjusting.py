@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from roundtable.calls import Call, CallFailed, Message, Reply, Shape
+from roundtable.calls import Call, CallFailed, Image, Message, Reply, Shape
 from roundtable.gateway import lessons
 from roundtable.tools.search import WebSearch
 from tests.scripted.gateway import Fail, Raw, Say, delta, frame
@@ -197,6 +197,25 @@ async def test_a_cap_too_low_for_any_answer_is_not_tried(router, gateway, script
         await answer(router)
 
     assert (raised.value.failure.code, len(gateway.asked)) == (code, 1)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "7 images provided, but the model supports a maximum of 5 images.",
+        "At most 5 image(s) may be provided in one request.",
+        "Image count 7 exceeds limit 5 per request.",
+        "Too many images in request. Max is 5.",
+    ],
+)
+async def test_a_provider_that_takes_fewer_images_gets_the_first(router, gateway, said):
+    images = tuple(Image("image/png", bytes([number]), 300) for number in range(7))
+    gateway.on(lambda asked: refusal(said) if len(asked.images) > 5 else Say("Seen."))
+
+    reply = await answer(router, replace(CALL, messages=(Message("user", "Hi", images=images),)))
+
+    assert (reply.text, features(reply)) == ("Seen.", ["images"])
+    assert gateway.asked[1].images == [each.data_url for each in images[:5]]
 
 
 def spent(tokens):

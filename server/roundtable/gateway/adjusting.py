@@ -65,6 +65,7 @@ _OVER_THE_WINDOW = re.compile(
 )
 _ABOUT_THE_CAP = re.compile(r"(?i)max(?:imum)?.?(?:(?:completion|output|new).?)?tokens")
 _ABOUT_THE_PROMPT = re.compile(r"(?i)input|prompt")
+_TOO_MANY_IMAGES = re.compile(r"(?i)\bimage(?:s\b|\(s\)| count)")
 # Not a part of a model's name or of a request's ID.
 _LONE_NUMBER = re.compile(rf"(?<![\w.,-]){_NUMBER}(?![\w-])")
 _LOWEST_MODEL_CAP = 1_000
@@ -99,6 +100,9 @@ class Adjuster:
         # A guess that is followed by another refusal has shown nothing.
         self._guess = None
         is_general = not _FAILED_GENERATION.search(refusal.said)
+        if most := _limit_on_images(refusal, self.request):
+            self.request = replace(self.request, allowed_images=most)
+            return True
         if named:
             lesson = Lesson(named[0], only_with_tools="tools" in named[1:])
             self._stated.append(lesson if is_general else None)
@@ -147,6 +151,11 @@ def adjustments(request: Request) -> list[Adjustment]:
     if request.cap < request.wanted_cap:
         message = f"Asked for at most {request.cap:,} tokens: the provider refused more."
         made.append(Adjustment(feature="cap", message=message))
+    if most := request.allowed_images:
+        message = (
+            f"Shown only {most} of the {request.wanted_images} images: the provider refused more."
+        )
+        made.append(Adjustment(feature="images", message=message))
     if request.after_only_reasoning:
         message = "Asked a second time: the first reply was all reasoning."
         made.append(Adjustment(feature="reasoning", message=message))
@@ -162,6 +171,14 @@ def _heeding(lesson: Lesson, request: Request) -> Request:
     if cap < MIN_OUTPUT_TOKENS:
         return request
     return replace(request, allowed_tokens=min(cap, request.allowed_tokens or cap))
+
+
+def _limit_on_images(refusal: ProviderFailed, request: Request) -> int | None:
+    """Providers word it in many ways, but each names its limit, which is below what was sent."""
+    if request.allowed_images or not _TOO_MANY_IMAGES.search(refusal.said):
+        return None
+    numbers = (int(each.replace(",", "")) for each in _LONE_NUMBER.findall(refusal.said))
+    return max((each for each in numbers if each < request.wanted_images), default=None)
 
 
 def _limit_on_the_cap(

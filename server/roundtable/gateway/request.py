@@ -24,6 +24,8 @@ class Request:
     without: frozenset[Feature] = frozenset()
     allowed_tokens: int | None = None
     """The highest cap that the provider takes, if it has refused a higher one."""
+    allowed_images: int | None = None
+    """The most images that the provider takes, if it has refused more."""
     after_only_reasoning: bool = False
 
     @cached_property
@@ -47,6 +49,10 @@ class Request:
             answer = min(answer, max(MIN_OUTPUT_TOKENS, window - self.prompt_tokens))
             reasoning = max(0, min(reasoning, self.room_in(window) - answer))
         return min(answer + reasoning, entry.max_output_tokens or answer + reasoning)
+
+    @property
+    def wanted_images(self) -> int:
+        return sum(len(each.images) for each in self.call.messages)
 
     def room_in(self, window: int) -> int:
         return window - round(self.prompt_tokens * PROMPT_MARGIN)
@@ -90,7 +96,8 @@ class Request:
 
     def messages(self) -> list[dict[str, Any]]:
         return [
-            {"role": each.role, "content": _content(each), **each.fields} for each in self.prompt
+            {"role": each.role, "content": _content(each, self.allowed_images), **each.fields}
+            for each in self.prompt
         ]
 
     def body(self) -> dict[str, Any]:
@@ -125,9 +132,12 @@ class Request:
         )
 
 
-def _content(message: Message) -> str | list[dict[str, Any]] | None:
+def _content(message: Message, most_images: int | None) -> str | list[dict[str, Any]] | None:
     if not message.images:
         # Beside tool calls, some providers refuse an empty text, and all take null.
         return message.content or (None if message.fields else "")
-    images = [{"type": "image_url", "image_url": {"url": each.data_url}} for each in message.images]
+    images = [
+        {"type": "image_url", "image_url": {"url": each.data_url}}
+        for each in message.images[:most_images]
+    ]
     return [*images, {"type": "text", "text": message.content}]
