@@ -67,7 +67,9 @@ async def test_what_a_turn_cites_travels_with_it(either_database, gateway, serve
 
     [source] = run["sources"]
     assert (source["kind"], source["url"], source["published"]) == ("web", PAGE, "2023-02-21")
-    assert source["passages"] == [{"id": "S1.1", "locator": "", "text": STUDY, "cells": []}]
+    assert source["passages"] == [
+        {"id": "S1.1", "locator": "", "text": STUDY, "cells": [], "warning": ""}
+    ]
     assert turn_of(run, "alpha")["sources"] == ["S1.1"]
     # The first exists, but beta had never been shown it.
     assert turn_of(run, "beta")["unknown_sources"] == ["S1.1", "S9.1"]

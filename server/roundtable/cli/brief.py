@@ -10,7 +10,7 @@ from roundtable.cli.terminal import printable
 from roundtable.exports import citing, marks, wording
 from roundtable.exports import document as doc
 from roundtable.exports.quoting import Quotes, in_one_line, read_claim
-from roundtable.exports.sources import Sources, words_of
+from roundtable.exports.sources import Sources, place_of, words_of
 from roundtable.exports.writers import txt
 from roundtable_schemas.briefs import Brief, BriefItem, Citation, Misreport, Omission, RejectedItem
 from roundtable_schemas.runs import Run
@@ -139,7 +139,7 @@ def source_rows(run: Run) -> Iterator[Row]:
         yield row_of(source.id, " · ".join(filter(None, about)))
         for each in passages[:MAX_PASSAGES]:
             words = wording.opening(words_of(source, each), QUOTE_CHARS)
-            place = f" ({wording.opening(each.locator)})" if each.locator else ""
+            place = f" ({place_of(each)})" if each.locator else ""
             yield row_of(f"  {each.id}", f"“{words}”{place}", "dim")
         if rest := citing.ranges(each.id for each in passages[MAX_PASSAGES:]):
             yield row_of("   ", f"And {', '.join(rest)}.", "dim")

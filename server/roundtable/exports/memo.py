@@ -23,7 +23,7 @@ from roundtable.exports.document import (
     plain,
 )
 from roundtable.exports.quoting import Quotes, in_one_line, read_claim
-from roundtable.exports.sources import Sources, about
+from roundtable.exports.sources import Sources, about, place_of
 from roundtable.exports.writers import pdf
 from roundtable_schemas.briefs import Brief, BriefItem, Misreport
 from roundtable_schemas.decisions import Decision
@@ -258,7 +258,7 @@ def _sources(run: Run, brief: Brief) -> Iterator[_Entry]:
     used = set(chain.from_iterable(cited))
     main = sorted(enumerate(run.sources), key=lambda each: -uses[each[1].id])[:MAX_SOURCES]
     for rank, source in main:
-        locators = (wording.opening(each.locator) for each in source.passages if each.id in used)
+        locators = (place_of(each) for each in source.passages if each.id in used)
         places = [*filter(None, dict.fromkeys(locators))]
         where = f" ({'; '.join(places)})" if 0 < len(places) <= MAX_LOCATORS else ""
         name = [Text(source.id, ("strong",)), Text(f" {wording.opening(source.title)}{where} · ")]

@@ -34,7 +34,7 @@ class Sources:
         for each in passage_ids[:MAX_QUOTED]:
             if each in self._passages:
                 source, passage = self._passages[each]
-                place = filter(None, map(wording.opening, (source.title, passage.locator)))
+                place = filter(None, (wording.opening(source.title), place_of(passage)))
                 yield each, ", ".join(place), words_of(source, passage)
 
     def contradiction(self, passage_ids: Sequence[str], links: Links) -> Iterator[Block]:
@@ -43,6 +43,11 @@ class Sources:
             yield Quote(plain(words))
         if rest := passage_ids[MAX_QUOTED:]:
             yield Paragraph([Text("See also "), *links.to_sources(rest), Text(".")], "aside")
+
+
+def place_of(passage: SourcePassage) -> str:
+    """For where there is no room for the warning itself."""
+    return wording.opening(passage.locator) + ", read with a warning" * bool(passage.warning)
 
 
 def words_of(source: CitedSource, passage: SourcePassage) -> str:
@@ -70,5 +75,7 @@ def source_blocks(run: Run, links: Links) -> Iterator[Block]:
             lead = [Text(wording.opening(passage.locator))] if passage.locator.strip() else []
             if citers := links.cited_in.get(passage.id):
                 lead += [Text(" · cited in " if lead else "Cited in "), *links.to(citers)]
-            quote = [] if source.withheld else plain(words_of(source, passage))
+            quote = [] if source.withheld else [*plain(words_of(source, passage))]
+            if passage.warning:
+                quote += plain(passage.warning, "caution")
             yield Note(Label("passage", passage.id, links.anchor(passage.id)), lead, quote)

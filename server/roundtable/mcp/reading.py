@@ -144,7 +144,10 @@ def source_of(run: Run, written: str, page: int) -> results.SourceText:
     summary, wanted = _source(source), set(citing.cited_by(f"[{written}]", run))
     parts = [
         results.SourcePart(
-            passage_id=each.id, locator=wording.opening(each.locator), text=part.text
+            passage_id=each.id,
+            locator=wording.opening(each.locator),
+            text=part.text,
+            warning=each.warning,
         )
         for each in source.passages
         if each.id in wanted

@@ -232,6 +232,8 @@ class SourcePart(Output):
     """Where to look in the source, such as a page. It may be empty."""
     text: str
     """Plain text. A table's row comes after its header."""
+    warning: str
+    """Why its page may have been misread. Mostly empty."""
 
 
 class SourceText(Paged):
