@@ -44,6 +44,7 @@ from roundtable.gateway.reading import MAX_REPLY_CHARS
 from roundtable.protocols.steps import Step
 from roundtable.provenance.citing import mentions_and_links
 from roundtable.provenance.json_stream import StreamedObject
+from roundtable.provenance.marks import part
 from roundtable.provenance.passages import split_passages
 from roundtable.provenance.rules_1.assembly import Output
 from roundtable.provenance.rules_2.assembly import validated
@@ -192,6 +193,7 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "links": _of(lambda text: unsourced_links(text, _run(), _agenda())),
     "citations": _of(lambda text: [*mentions_and_links(text)]),
     "sources": _of(lambda text: [cut_page(text), cut_file("costs.csv", text)]),
+    "documents": _of(lambda text: cut_file("a", part("Sheet", 1, text), "xlsx")),
     "titles": _of(title_for),
     "token counts": _of(lambda text: Tokenizer().count(text)),
     "passages": _of(lambda text: split_passages("T1", text)),
