@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lxml.etree import _Element as Element
-from openpyxl.styles.numbers import is_date_format
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.opc.package import Part
 from pptx.oxml import parse_xml
-from xlfmt import format_value
 
 from roundtable.extraction import layout
 from roundtable.extraction.results import too_complex
+from roundtable.extraction.sheets.number_formats import display, general
 from roundtable.extraction.slides.gaps import Gap
 from roundtable.extraction.slides.paragraphs import Writer, is_true, name_of, setting
 
@@ -23,8 +21,8 @@ MAX_CHART_CELLS = 200_000
 Points = dict[int, str]
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d*)?(?:[eE][-+]?\d{1,2})?")
-_PERCENT = "General%"
-"""Stands for a percentage with all its digits, for which Excel has no format."""
+_PERCENT = "0.##########%"
+"""With all its digits: an axis rounds its own marks, not the values."""
 
 
 class _Series(NamedTuple):
@@ -162,18 +160,9 @@ def _points(source: Element | None, from_1904: bool, shown: str = "", default: s
         is_numeric = stored or (holder is not None and name_of(holder).startswith("num"))
         if is_numeric and _NUMBER.fullmatch(text):
             code = shown or point.get("formatCode") or stored or "General"
-            text = _displayed(
-                float(text), default or code if code == "General" else code, from_1904
-            )
+            code = default if default and code == "General" else code
+            seen = display(float(text), code, date1904=from_1904)
+            # A format may hide a value, or divide it without a word, and the chart still draws it.
+            text = seen.text if seen.text and not seen.doubt else general(float(text))
         points[int(point.get("idx", 0))] = text
     return points
-
-
-def _displayed(value: float, code: str, from_1904: bool) -> str:
-    if code == _PERCENT:
-        return f"{value * 100:.12g}%"
-    if is_date_format(code) and re.search("[dy]|mmm", code, re.IGNORECASE):
-        moment = from_excel(value, MAC_EPOCH if from_1904 else WINDOWS_EPOCH)
-        return str(moment).removesuffix(" 00:00:00")
-    # A format may hide a value, as labels do with zeros, that the chart still draws.
-    return format_value(value, code, from_1904).strip() or f"{value:.15g}"

@@ -10,6 +10,7 @@ from lxml.etree import _Element as Element
 from pptx.opc.package import Part
 
 from roundtable.extraction import layout
+from roundtable.extraction.docx.symbols import UNKNOWN, as_shown
 from roundtable.extraction.slides.gaps import Gap
 
 RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
@@ -20,15 +21,6 @@ _BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
 _ROMAN = {
     **{"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50},
     **{"xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1},
-}
-# These fonts draw signs in the place of letters. Office stores one as the letter, or at U+F0xx.
-_SIGNS = {
-    "Wingdings": dict(zip("üûþý¨oqln§àèßçáéâêJL", "✓✗☑☒☐☐☐●■▪→→←←↑↑↓↓☺☹", strict=True)),
-    "Wingdings 2": dict(zip("POR£T", "✓✗☑☐☒", strict=True)),
-    "Wingdings 3": dict(zip("pq", "▲▼", strict=True)),
-    "Webdings": dict(zip("ar", "✓✗", strict=True)),
-    "Symbol": dict(zip("£³´¸¹»®¬·¥abdmpsDSW", "≤≥×÷≠≈→←•∞αβδμπσΔΣΩ", strict=True))
-    | {same: same for same in "0123456789+-=<>%().,/±°"},
 }
 _SYMBOL_AREA = re.compile("[\uf020-\uf0ff]")
 
@@ -95,17 +87,13 @@ class Writer:
         )
 
     def _with_signs(self, text: str, run: Element) -> str:
-        def sign(character: str, font: str) -> str:
-            found = _SIGNS.get(font, {}).get(chr(ord(character) & 0xFF))
-            if not found:
-                self.gaps.add(Gap.SYMBOL)
-            return found or "�"
-
         font = setting(run, "{*}rPr/{*}latin", "typeface")
-        if font in _SIGNS:
-            text = re.sub("[!-\xff]", lambda found: sign(found[0], font), text)
+        # A run has a second font, for the signs that are stored in this private range.
         symbols = setting(run, "{*}rPr/{*}sym", "typeface") or font
-        return _SYMBOL_AREA.sub(lambda found: sign(found[0], symbols), text.replace("\uf020", " "))
+        shown = as_shown(_SYMBOL_AREA.sub(lambda found: as_shown(found[0], symbols), text), font)
+        if UNKNOWN in shown:
+            self.gaps.add(Gap.SYMBOL)
+        return shown
 
     def _address(self, run: Element) -> str:
         link = self.part.rels.get(setting(run, "{*}rPr/{*}hlinkClick", f"{RELATIONSHIP}id"))
