@@ -1,7 +1,8 @@
-import { FileText, Image } from "lucide-react";
+import { TriangleAlert } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
 import type { Attachment } from "../api/types";
 import { OnDemand } from "../ui/on-demand";
+import { formatOf } from "./formats";
 import "./file-chip.css";
 
 const PreviewDialog = lazy(() => import("./preview-dialog"));
@@ -28,14 +29,17 @@ interface Props {
   attachment: Attachment;
   /** Left out for anyone but the owner, who alone may open the file. */
   chatId: string | undefined;
+  /** Says what opening it is for. */
+  invitation?: ReactNode;
   children: ReactNode;
 }
 
-export function AttachedFile({ attachment, chatId, children }: Props) {
+export function AttachedFile({ attachment, chatId, invitation, children }: Props) {
   const [open, setOpen] = useState(false);
+  const { Icon, name } = formatOf(attachment);
   const label = (
-    <FileLabel icon={attachment.kind === "image" ? <Image /> : <FileText />} name={attachment.name}>
-      {children}
+    <FileLabel icon={<Icon />} name={attachment.name}>
+      {name} · {children}
     </FileLabel>
   );
   if (!chatId) return label;
@@ -47,7 +51,7 @@ export function AttachedFile({ attachment, chatId, children }: Props) {
         aria-haspopup="dialog"
         onClick={() => setOpen(true)}
       >
-        <span className="sr-only">Preview</span> {label}
+        <span className="sr-only">Preview</span> {label} {invitation}
       </button>
       <OnDemand>
         {open && (
@@ -59,5 +63,9 @@ export function AttachedFile({ attachment, chatId, children }: Props) {
 }
 
 export function FileWarnings({ warnings }: Pick<Attachment, "warnings">) {
-  return warnings.length > 0 && <p className="file-remark caution">{warnings.join(" ")}</p>;
+  return warnings.map((warning) => (
+    <p key={warning} className="file-remark caution">
+      <TriangleAlert role="img" aria-label="Warning" /> {warning}
+    </p>
+  ));
 }

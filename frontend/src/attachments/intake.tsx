@@ -21,7 +21,7 @@ export function AttachButton({ onFiles, disabled }: { onFiles: OnFiles; disabled
         className="icon-button"
         aria-label="Attach files"
         aria-disabled={disabled}
-        title="Attach text, code, PDF, DOCX or images"
+        title="Attach documents, spreadsheets, slides, emails, notebooks, text, code or images"
         onClick={() => disabled || (signedIn ? picker.current?.click() : askToSignInForFiles())}
       >
         <Paperclip />

@@ -1,91 +1,85 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { api, dataOf } from "../api/client";
 import { keys } from "../api/queries";
-import type { Attachment } from "../api/types";
+import type { Attachment, SourcePassage } from "../api/types";
 import { count, formatBytes } from "../lib/format";
 import { Callout } from "../ui/callout";
-import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";
 import { Loading } from "../ui/message-page";
 import { Modal } from "../ui/modal";
-import { partsOf } from "./parts";
+import { FileImage, PagePictures } from "./file-images";
+import { FileText } from "./file-text";
+import { formatOf } from "./formats";
+import { locate, pictureAt } from "./locate";
 import "../ui/exact-text.css";
 import "./preview-dialog.css";
 
 interface Props {
   chatId: string;
   attachment: Attachment;
-  onClose(): void;
+  /** The cited passage at which to open. */
+  passage?: SourcePassage;
 }
 
-export default function PreviewDialog({ chatId, attachment, onClose }: Props) {
-  const { id, name, kind, size_bytes, pages, tokens, sha256, warnings } = attachment;
-  const { data, error } = useQuery({
-    queryKey: keys.attachment(id),
-    queryFn: ({ signal }) => (kind === "image" ? fetchImage : fetchText)(chatId, id, signal),
-    staleTime: Number.POSITIVE_INFINITY,
-    gcTime: 0,
-  });
-  const facts = [formatBytes(size_bytes), pages && count(pages, "page"), count(tokens, "token")];
+export default function PreviewDialog({ onClose, ...props }: Props & { onClose(): void }) {
+  const { attachment, passage } = props;
+  const { name, kind, size_bytes, pages, tokens, sha256 } = attachment;
+  const format = formatOf(attachment);
+  const facts = [
+    format.name,
+    formatBytes(size_bytes),
+    pages && count(pages, format.page),
+    count(tokens, "token"),
+  ];
+  const warnings = passage?.warning ? [passage.warning] : attachment.warnings;
 
   return (
     <Modal title={name} variant="dialog wide" onClose={onClose}>
       <div className="file-preview">
         <p className="hint">
-          {facts.filter(Boolean).join(" · ")} · SHA-256 <code>{sha256}</code>
+          <format.Icon /> {facts.filter(Boolean).join(" · ")} · SHA-256 <code>{sha256}</code>
         </p>
         {warnings.map((warning) => (
           <Callout key={warning} tone="warning" title={warning} />
         ))}
-        {error && <ErrorCallout error={error} />}
-        {data === undefined && !error && <Loading label="Loading the file" />}
-        {data !== undefined &&
-          (kind === "image" ? (
-            <img src={data} alt={`${name}, as the models get it`} />
-          ) : (
-            <Text text={data} />
-          ))}
+        {kind === "image" ? <FileImage {...props} /> : <Document {...props} />}
       </div>
     </Modal>
   );
 }
 
-function Text({ text }: { text: string }) {
-  const parts = useMemo(() => partsOf(text), [text]);
-  const [index, setIndex] = useState(0);
-  const step = (by: number, label: string, Icon: typeof ChevronLeft) => (
-    <button
-      type="button"
-      className="icon-button small"
-      aria-label={label}
-      onClick={() => setIndex((index + by + parts.length) % parts.length)}
-    >
-      <Icon />
-    </button>
+function Document({ chatId, attachment, passage }: Props) {
+  const { data: text, error } = useQuery({
+    queryKey: keys.attachment(attachment.id),
+    queryFn: ({ signal }) => fetchText(chatId, attachment.id, signal),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+  });
+  const cited = useMemo(
+    () => (text && passage ? locate(text, passage) : undefined),
+    [text, passage],
   );
+  if (error) return <ErrorCallout error={error} />;
+  if (text === undefined) return <Loading label="Loading the file" />;
 
+  // Beside a passage, another page's picture would be taken for its own.
+  const picture = passage ? pictureAt(attachment.pictures, passage.locator) : 0;
   return (
-    <div className="exact-text file-text">
-      <div className="exact-text-bar">
-        <h3 className="eyebrow">What every seat reads</h3>
-        {parts.length > 1 && (
-          <>
-            {step(-1, "Previous part", ChevronLeft)}
-            <span role="status">
-              Part {index + 1} of {parts.length}
-            </span>
-            {step(1, "Next part", ChevronRight)}
-          </>
+    <>
+      {passage && (
+        <p className="source-locator" role="status">
+          {passage.id} {passage.locator && <bdi>· {passage.locator}</bdi>}
+          {!cited && " · Its words were not found in this copy of the file."}
+        </p>
+      )}
+      <div className="file-panes">
+        <FileText text={text} cited={cited} />
+        {attachment.pictures[picture] !== undefined && (
+          <PagePictures chatId={chatId} attachment={attachment} first={picture} />
         )}
-        <CopyButton label="Copy the whole text" text={() => text} />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <pre key={index} className="verbatim" tabIndex={0}>
-        {parts[index]}
-      </pre>
-    </div>
+    </>
   );
 }
 
@@ -93,21 +87,4 @@ async function fetchText(chat_id: string, attachment_id: string, signal: AbortSi
   const params = { path: { chat_id, attachment_id } };
   const call = api.GET("/api/v1/chats/{chat_id}/attachments/{attachment_id}", { params, signal });
   return (await dataOf(call)).text;
-}
-
-/** As a `data:` address: an `img` cannot send the token, and the CSP allows no `blob:`. */
-async function fetchImage(chat_id: string, attachment_id: string, signal: AbortSignal) {
-  const image = await dataOf(
-    api.GET("/api/v1/chats/{chat_id}/attachments/{attachment_id}/image", {
-      params: { path: { chat_id, attachment_id } },
-      parseAs: "blob",
-      signal,
-    }),
-  );
-  return new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(image);
-  });
 }

@@ -3,7 +3,7 @@ import type { Attachment } from "../api/types";
 import { traysAsJson, traysFromJson } from "./stored-trays";
 
 const file = new File(["Some text"], "notes.txt");
-const attachment = { id: "stored", name: file.name } as Attachment;
+const attachment = { id: "stored", name: file.name, pictures: ["page 1"] } as Attachment;
 const uploading = { key: "one", name: file.name, file, sent: 0.5 };
 const trays = (upload: object) => ({
   chat: { uploads: [{ ...uploading, ...upload }], leftOut: [] },
@@ -19,6 +19,11 @@ test("another tab takes up the file once it is attached", () => {
   const elsewhere = traysFromJson(traysAsJson(trays({})), {});
   const { chat } = traysFromJson(traysAsJson(trays({ attachment })), elsewhere);
   expect(chat?.uploads).toEqual([{ key: "one", name: file.name, attachment }]);
+});
+
+test("a file that an earlier version stored has no pictures", () => {
+  const { chat } = traysFromJson(traysAsJson(trays({ attachment: { id: "old" } })), {});
+  expect(chat?.uploads[0]?.attachment?.pictures).toEqual([]);
 });
 
 test.each(["{", "[null, 7]", '[{"id":"chat","uploads":[null]}]'])("%s holds no tray", (json) => {

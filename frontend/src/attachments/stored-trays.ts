@@ -29,6 +29,7 @@ export function traysFromJson(json: string | null, holds: Trays): Trays {
       opening: held?.chat ? undefined : held?.opening,
       uploads: uploads.map((upload) => restored(upload, held?.uploads ?? [])),
       leftOut: held?.leftOut ?? [],
+      repeated: held?.repeated,
     };
     return [id, tray];
   });
@@ -44,7 +45,11 @@ export function notAttached({ key, name, file }: Upload, why: string): Upload {
 function restored(stored: StoredUpload, held: Upload[]): Upload {
   const own = held.find(({ key }) => key === stored.key);
   const upload = { ...stored, file: own?.file };
-  if (stored.attachment) return upload;
+  if (stored.attachment) {
+    // An earlier version of the app stored no pictures.
+    const { pictures = [] } = stored.attachment;
+    return { ...upload, attachment: { ...stored.attachment, pictures } };
+  }
   if (own && !own.attachment) return own;
   return notAttached(upload, "Its upload did not finish, or is under way in another tab.");
 }

@@ -1,6 +1,7 @@
-import { CircleAlert, LoaderCircle, RotateCw, X } from "lucide-react";
+import { CircleAlert, Eye, LoaderCircle, RotateCw, X } from "lucide-react";
 import { count, formatBytes } from "../lib/format";
 import { AttachedFile, FileLabel, FileWarnings } from "./file-chip";
+import { formatOf } from "./formats";
 import { isUnderWay, removeUpload, retryUpload, type Tray, type Upload } from "./tray";
 
 interface Props {
@@ -63,9 +64,16 @@ export function TrayView({ chatId, tray, sending, onChange }: Props) {
 function Label({ upload, chatId }: { upload: Upload; chatId: string | undefined }) {
   const { name, attachment, failure, sent } = upload;
   if (attachment) {
+    const { pages, size_bytes, tokens } = attachment;
+    const invitation = (
+      <span className="file-invitation">
+        <Eye /> See what the seats get
+      </span>
+    );
     return (
-      <AttachedFile attachment={attachment} chatId={chatId}>
-        {formatBytes(attachment.size_bytes)} · {count(attachment.tokens, "token")}
+      <AttachedFile attachment={attachment} chatId={chatId} invitation={invitation}>
+        {pages ? count(pages, formatOf(attachment).page) : formatBytes(size_bytes)} ·{" "}
+        {count(tokens, "token")}
       </AttachedFile>
     );
   }

@@ -34,6 +34,8 @@ export interface Tray {
   uploads: Upload[];
   /** The names of the files for which there was no room. */
   leftOut: string[];
+  /** The names of the files that were dropped because the tray had their content already. */
+  repeated?: string[];
   /** On the first page: the mode, and the chat that is made in it to hold the files. */
   mode?: Mode;
   opening?: Promise<Chat>;
@@ -94,7 +96,7 @@ export function addFiles(chatId: ChatId, mode: Mode, files: File[]): void {
     if (taken < MAX_ATTACHMENTS_PER_RUN) uploads.push(uploadOf(file));
     else leftOut.push(file.name);
   }
-  change(chatId, { uploads, leftOut, mode: modeOf(trayOf(chatId)) ?? mode });
+  change(chatId, { uploads, leftOut, repeated: [], mode: modeOf(trayOf(chatId)) ?? mode });
   startNext(chatId);
 }
 
@@ -102,7 +104,7 @@ export function addFiles(chatId: ChatId, mode: Mode, files: File[]): void {
 export function addAttachments(chatId: string, attachments: Attachment[]): void {
   const tray = trayOf(chatId);
   const added = attachments
-    .filter(({ id }) => !attachmentIdsOf(tray).includes(id))
+    .filter((attachment) => !holds(tray, attachment))
     .map((attachment) => ({ key: randomKey(), name: attachment.name, attachment }));
   const all = [...added, ...tray.uploads];
   const excess = Math.max(0, all.length - MAX_ATTACHMENTS_PER_RUN);
@@ -116,17 +118,11 @@ export function retryUpload(chatId: ChatId, key: string): void {
 }
 
 export function removeUpload(chatId: ChatId, { key, attachment, cancel }: Upload): void {
-  const { uploads, chat } = trayOf(chatId);
-  const chat_id = chatId ?? chat?.id;
+  const { uploads } = trayOf(chatId);
   cancel?.();
-  change(chatId, { uploads: uploads.filter((upload) => upload.key !== key), leftOut: [] });
-  if (!chatId && uploads.length === 1) {
-    giveUpChat();
-  } else if (chat_id && attachment) {
-    const params = { path: { chat_id, attachment_id: attachment.id } };
-    // If this fails, the server deletes the unused file after a day.
-    api.DELETE("/api/v1/chats/{chat_id}/attachments/{attachment_id}", { params }).catch(() => {});
-  }
+  change(chatId, { uploads: without(key, uploads), leftOut: [], repeated: [] });
+  if (!chatId && uploads.length === 1) giveUpChat();
+  else if (attachment) deleteOnServer(chatId, attachment);
   startNext(chatId);
 }
 
@@ -193,6 +189,28 @@ export function emptyTray(chatId: ChatId): void {
   useTrays.setState({ [chatId ?? FIRST_PAGE]: EMPTY });
 }
 
+function holds({ uploads }: Tray, { sha256 }: Attachment): boolean {
+  return uploads.some(({ attachment }) => attachment?.sha256 === sha256);
+}
+
+function without(key: string, uploads: Upload[]): Upload[] {
+  return uploads.filter((upload) => upload.key !== key);
+}
+
+function dropRepeat(chatId: ChatId, key: string, attachment: Attachment): void {
+  const { uploads, repeated = [] } = trayOf(chatId);
+  change(chatId, { uploads: without(key, uploads), repeated: [...repeated, attachment.name] });
+  deleteOnServer(chatId, attachment);
+}
+
+function deleteOnServer(chatId: ChatId, { id }: Attachment): void {
+  const chat_id = chatId ?? trayOf(chatId).chat?.id;
+  if (!chat_id) return;
+  const params = { path: { chat_id, attachment_id: id } };
+  // If this fails, the server deletes the unused file after a day.
+  api.DELETE("/api/v1/chats/{chat_id}/attachments/{attachment_id}", { params }).catch(() => {});
+}
+
 function modeOf({ uploads, mode }: Tray): Mode | undefined {
   return uploads.length > 0 ? mode : undefined;
 }
@@ -226,7 +244,8 @@ async function start(chatId: ChatId, key: string, file: File): Promise<void> {
         onProgress: (sent) => report({ sent }),
       },
     );
-    report({ attachment });
+    if (holds(trayOf(chatId), attachment)) dropRepeat(chatId, key, attachment);
+    else report({ attachment });
   } catch (error) {
     // The server's refusal begins with the file's name, which the chip has already.
     const message = (error as Error).message.replace(/^.*?“.*?”: /, "");

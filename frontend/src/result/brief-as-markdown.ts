@@ -35,10 +35,12 @@ export function briefAsMarkdown(
     ...brief.misreports.flatMap((each) => each.conflicts_with),
   ];
   const ofSources = quotesOf(sources, evidence).flatMap(({ source, passages }) =>
-    passages.map(({ id, locator, text }) =>
+    passages.map(({ id, locator, text, warning }) =>
       quoted(
         id,
-        [source.title, locator, source.url].filter(Boolean).join(", "),
+        [source.title, locator, source.url, warning && `warning: ${warning}`]
+          .filter(Boolean)
+          .join(", "),
         source.withheld ? "The owner left this text out." : text,
       ),
     ),

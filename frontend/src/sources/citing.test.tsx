@@ -66,15 +66,16 @@ test("a conclusion's IDs are held against the run's sources, once it is whole", 
 });
 
 test("a source's words stay text, a row has its header, and withheld text is said to be", () => {
-  const quote = (text: string, cells: [string, string][] = [], withheld = false) => (
+  const quote = (text: string, cells: [string, string][] = [], withheld = false, warning = "") => (
     <QuotedSource
       source={aSource("S1", [], { title: "", withheld })}
-      passages={[{ id: "S1.1", locator: "", text, cells }]}
+      passages={[{ id: "S1.1", locator: "", text, cells, warning }]}
     />
   );
   expect(read(quote("**<b>** [S2.4]"))).toBe("**&lt;b&gt;** [S2.4]S1.1");
   expect(renderToStaticMarkup(quote("Cost\n40", [["Cost", "40"]]))).toMatch(
     /<dt[^>]*>Cost<\/dt><dd[^>]*>40<\/dd>/,
   );
+  expect(read(quote("305", [], false, "A tangled table."))).toContain("A tangled table.305");
   expect(read(quote("", [], true))).toBe("The owner left this text out.S1.1");
 });

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { count } from "../lib/format";
 import { KINDS } from "./kinds";
 import type { SourceQuote } from "./references";
-import { SourceWords } from "./source-words";
+import { PassageWarning, SourceWords } from "./source-words";
 import "./sources.css";
 
 /** A citation of a whole source may name hundreds. The list of sources has them all. */
@@ -23,6 +23,7 @@ export function QuotedSource({ source, passages, heading }: SourceQuote & { head
       <blockquote>
         {shown.map((passage) => (
           <div key={passage.id}>
+            <PassageWarning passage={passage} />
             <SourceWords source={source} passage={passage} />
             <p className="source-locator">
               {passage.id} {passage.locator && <bdi>· {passage.locator}</bdi>}

@@ -21,10 +21,11 @@ interface Props {
 
 export function SourceButton({ quote, from, written }: Props) {
   const { source, passages } = quote;
-  const { Icon } = KINDS[source.kind];
+  const doubted = passages.some(({ warning }) => warning);
+  const Icon = doubted ? TriangleAlert : KINDS[source.kind].Icon;
   const content = (
     <>
-      <Icon />
+      <Icon className={doubted ? "caution" : undefined} />
       <bdi className="truncate">{written ?? source.title.replace(SCHEME, "")}</bdi>
     </>
   );
@@ -36,7 +37,7 @@ export function SourceButton({ quote, from, written }: Props) {
     <button
       type="button"
       className="source-chip"
-      aria-label={`Source ${written ?? reference}: ${source.title}${locator ? `, ${locator}` : ""}`}
+      aria-label={`Source ${written ?? reference}: ${source.title}${locator ? `, ${locator}` : ""}${doubted ? ", with a warning" : ""}`}
       {...leadsTo(reference, from, quote)}
     >
       {content}

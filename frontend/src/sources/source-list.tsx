@@ -6,8 +6,9 @@ import { useRecord } from "../citations/record";
 import { bringIntoView, type Jump } from "../citations/spotlight";
 import { webUrlOf } from "../search/links";
 import { KINDS } from "./kinds";
+import { OpenInFile } from "./open-in-file";
 import { resolve } from "./references";
-import { SourceWords } from "./source-words";
+import { PassageWarning, SourceWords } from "./source-words";
 import "./source-list.css";
 
 /** Five seats may each cite a passage in every round. */
@@ -17,9 +18,10 @@ const HASH_CHARS = 12;
 interface Props {
   sources: CitedSource[];
   jump: Jump | undefined;
+  chatId: string | undefined;
 }
 
-export default function SourceList({ sources, jump }: Props) {
+export default function SourceList({ sources, jump, chatId }: Props) {
   const frame = useRef<HTMLDivElement>(null);
   const { finishedTurns } = useRecord();
   const citers = useMemo(() => citersIn(finishedTurns), [finishedTurns]);
@@ -52,7 +54,9 @@ export default function SourceList({ sources, jump }: Props) {
                   <b>{passage.id}</b> <bdi>{passage.locator}</bdi>
                 </p>
                 <SourceWords source={source} passage={passage} />
+                <PassageWarning passage={passage} />
                 <Citers ids={citers.get(passage.id) ?? []} />
+                {chatId && <OpenInFile chatId={chatId} source={source} passage={passage} />}
               </li>
             ))}
           </ul>

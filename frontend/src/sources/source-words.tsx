@@ -1,4 +1,14 @@
+import { TriangleAlert } from "lucide-react";
 import type { CitedSource, SourcePassage } from "../api/types";
+
+export function PassageWarning({ passage }: { passage: SourcePassage }) {
+  if (!passage.warning) return null;
+  return (
+    <p className="source-warning caution">
+      <TriangleAlert role="img" aria-label="Warning" /> {passage.warning}
+    </p>
+  );
+}
 
 /** A source's passage. It is plain text, and never Markdown. */
 export function SourceWords({ source, passage }: { source: CitedSource; passage: SourcePassage }) {

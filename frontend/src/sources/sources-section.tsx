@@ -11,12 +11,15 @@ const SourceList = lazy(() => import("./source-list"));
 
 interface Props {
   runId: string;
+  /** Left out for anyone but the owner, who alone may open the files. */
+  chatId: string | undefined;
   sources: CitedSource[];
   startsOpen: boolean;
 }
 
 /** The heading of what a run cites, which stands after its rounds. A citation opens it. */
-export const SourcesSection = memo(function SourcesSection({ runId, sources, startsOpen }: Props) {
+export const SourcesSection = memo(function SourcesSection(props: Props) {
+  const { runId, chatId, sources, startsOpen } = props;
   const [open, setOpen] = useState(startsOpen);
   const jump = useJumpIntoSources(runId);
   const [lastJump, setLastJump] = useState<Jump>();
@@ -40,7 +43,7 @@ export const SourcesSection = memo(function SourcesSection({ runId, sources, sta
       {open && (
         <div className="column">
           <OnDemand standIn={<Placeholder />}>
-            <SourceList sources={sources} jump={jump} />
+            <SourceList sources={sources} jump={jump} chatId={chatId} />
           </OnDemand>
         </div>
       )}

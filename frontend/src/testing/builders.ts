@@ -179,6 +179,7 @@ export function aSource(
       locator: `page ${number}`,
       text: `Words of ${id}.${number}.`,
       cells: [],
+      warning: "",
     })),
     ...fields,
   };

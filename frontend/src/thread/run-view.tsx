@@ -89,7 +89,12 @@ export const RunView = memo(function RunView({
               ))}
               {owned && <PauseOnDemand run={run} />}
               {run.sources.length > 0 && (
-                <SourcesSection runId={run.id} sources={run.sources} startsOpen={showsFiles} />
+                <SourcesSection
+                  runId={run.id}
+                  chatId={owned ? run.chat_id : undefined}
+                  sources={run.sources}
+                  startsOpen={showsFiles}
+                />
               )}
               {turnsOver && run.turns.length > 0 && (
                 <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
