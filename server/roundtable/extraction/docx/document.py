@@ -1,30 +1,34 @@
 """Puts the parts of a DOCX in reading order: headers, body, notes, footers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
-from roundtable.extraction.docx.markdown import PICTURES, Findings, Writer
+from roundtable.extraction.docx.looks import Looks
+from roundtable.extraction.docx.markdown import Findings, Writer
+from roundtable.extraction.docx.omissions import PICTURES, only_pictures
 from roundtable.extraction.docx.outline import Outline
 from roundtable.extraction.docx.package import Package
-from roundtable.extraction.results import Extracted, Unreadable, check_pages, corrupt
+from roundtable.extraction.results import Extracted, check_pages, corrupt, unsupported
 
 
 def read(data: bytes) -> Extracted:
     package = Package(data)
     main = package.main_part()
+    root = package.xml(main) if main in package else None
+    # Visio drawings, XPS files and others are packed in the same way.
+    if not package.has_folder("word") and (root is None or root.tag != "document"):
+        raise unsupported("in an Office format that cannot be read", "Save it as PDF")
     pages = _pages(package)
     check_pages(pages or 0)
-    body = package.xml(main).find("body")
+    body = None if root is None else root.find("body")
     if body is None:
         raise corrupt("a Word document")
 
-    outline = Outline(_linked(package, main, "styles"), _linked(package, main, "numbering"))
-    findings = Findings(outline)
+    styles = _linked(package, main, "styles")
+    findings = Findings(Outline(styles, _linked(package, main, "numbering")), Looks(styles))
     text = Writer(findings, package.links(main)).write(body)
     if not text and PICTURES in findings.warnings:
-        raise Unreadable(
-            "FILE_SCANNED", "This document holds pictures and no text. Attach them as images."
-        )
+        raise only_pictures()
     sections = [
         *_margins(package, main, "header", findings),
         text,
@@ -33,6 +37,11 @@ def read(data: bytes) -> Extracted:
     ]
     text = "\n\n".join(filter(None, sections))
     return Extracted("docx", text, pages, warnings=sorted(findings.warnings))
+
+
+def margins(role: str, texts: Iterable[str]) -> list[str]:
+    """Each section has its own headers and footers, and they are mostly the same."""
+    return [f"[{role.title()}]\n{text}\n[End of {role}]" for text in dict.fromkeys(texts) if text]
 
 
 def _linked(package: Package, source: str, role: str) -> Element:
@@ -47,12 +56,11 @@ def _pages(package: Package) -> int | None:
 
 
 def _margins(package: Package, main: str, role: str, findings: Findings) -> list[str]:
-    """Each section has its own headers and footers, and they are mostly the same."""
     texts = (
         Writer(findings, package.links(path)).write(package.xml(path))
         for path in package.targets(main, role)
     )
-    return [f"[{role.title()}]\n{text}\n[End of {role}]" for text in dict.fromkeys(texts) if text]
+    return margins(role, texts)
 
 
 def _notes(package: Package, main: str, findings: Findings) -> Iterator[str]:

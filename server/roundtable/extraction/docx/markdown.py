@@ -1,36 +1,32 @@
 """Writes the paragraphs and tables of one part of a DOCX as Markdown."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
+from roundtable.extraction import layout
+from roundtable.extraction.docx import omissions, symbols
+from roundtable.extraction.docx.fields import Fields, address, field_address
+from roundtable.extraction.docx.looks import Look, Looks, paragraph_text
 from roundtable.extraction.docx.outline import Outline
 from roundtable.extraction.docx.package import Link, is_on, setting
-
-PICTURES = "The pictures in the document were left out."
-_TRACKED = "Tracked changes were read as if accepted, so deleted text was left out."
-_HIDDEN = "Hidden text was left out."
-_SYMBOLS = "Some characters from symbol fonts could not be read, and show as \ufffd."
-_EQUATIONS = "Equations were written on one line, and may have lost some of their structure."
-_EMBEDDED = "Objects and files embedded in the document were left out."
+from roundtable.extraction.layout import Span
 
 _LEFT_OUT = {
-    "del": _TRACKED,
-    "moveFrom": _TRACKED,
-    "blip": PICTURES,
-    "imagedata": PICTURES,
-    "commentReference": "The comments in the document were left out.",
+    "del": omissions.TRACKED,
+    "moveFrom": omissions.TRACKED,
+    "blip": omissions.PICTURES,
+    "imagedata": omissions.PICTURES,
+    "commentReference": omissions.COMMENTS,
     "chart": "The charts in the document were left out.",
     "relIds": "The SmartArt diagrams in the document were left out.",
-    "OLEObject": _EMBEDDED,
-    "altChunk": _EMBEDDED,
+    "OLEObject": omissions.EMBEDDED,
+    "altChunk": omissions.EMBEDDED,
 }
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_WINGDINGS = {"FB": "✗", "FC": "✓", "FD": "☒", "FE": "☑", "A8": "☐", "6F": "☐", "E0": "→"}
 _EQUATION_PARTS = {"num": "({})", "den": "/({})", "sup": "^({})", "sub": "_({})", "rad": "√({})"}
-_HYPERLINK_FIELD = re.compile(r'\s*HYPERLINK\s+"([^"]+)"')
 _MOST_COLUMNS = 63
+_PLAIN = Look("", struck=False, hidden=False, font="")
 
 
 @dataclass
@@ -38,9 +34,17 @@ class Findings:
     """What the parts of one document share."""
 
     outline: Outline
+    looks: Looks
     warnings: set[str] = field(default_factory=set)
     notes: dict[tuple[str, str], int] = field(default_factory=dict)
     """The number of each footnote and endnote, in the order in which they are cited."""
+
+
+@dataclass
+class _Paragraph:
+    style: str | None
+    spans: list[Span] = field(default_factory=list)
+    boxes: list[Element] = field(default_factory=list)
 
 
 class Writer:
@@ -48,8 +52,7 @@ class Writer:
         self._findings = findings
         self._warn = findings.warnings.add
         self._links = links
-        # Fields nest, and may span paragraphs.
-        self._instructions: list[str] = []
+        self._fields = Fields()
 
     def write(self, parent: Element) -> str:
         return "\n\n".join(self._blocks(parent))
@@ -76,109 +79,91 @@ class Writer:
             yield from self._paragraph(block) if block.tag == "p" else self._table(block)
 
     def _paragraph(self, paragraph: Element) -> Iterator[str]:
-        boxes: list[Element] = []
-        text = self._within(paragraph, boxes).strip()
         properties = paragraph.find("pPr")
+        content = _Paragraph(setting(properties, "pStyle"))
+        self._within(paragraph, _PLAIN, content)
+        text = paragraph_text(content.spans)
         is_gone = any(is_on(properties, f"rPr/{change}") for change in ("del", "moveFrom"))
         # An empty item still takes its number, but a deleted one does not.
         prefix = "" if is_gone and not text else self._findings.outline.prefix(properties)
         if text:
             yield prefix + text
-        for box in boxes:
+        for box in content.boxes:
             yield from self._blocks(box)
 
     def _table(self, table: Element) -> Iterator[str]:
         rows = []
         for row in self._find(table, "tr"):
             if is_on(row, "trPr/del"):
-                self._warn(_TRACKED)
+                self._warn(omissions.TRACKED)
                 continue
             # Blanks under a merged cell keep the others in their columns.
             cells = [""] * _columns(row, "trPr/gridBefore", 0)
             for cell in self._find(row, "tc"):
-                text = "\n".join(self._blocks(cell))
-                cells.append(text.replace("|", r"\|").replace("\n", "<br>"))
+                cells.append("\n".join(self._blocks(cell)))
                 cells += [""] * (_columns(cell, "tcPr/gridSpan", 1) - 1)
             rows.append(cells)
         if any(map(any, rows)):
-            width = max(map(len, rows))
-            rows[0] += [""] * (width - len(rows[0]))
-            rows.insert(1, ["---"] * width)
-            yield "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
+            yield layout.table(rows)
 
-    def _within(self, parent: Element, boxes: list[Element]) -> str:
-        return "".join([self._inline(child, boxes) for child in self._children(parent)])
+    def _within(self, parent: Element, look: Look, paragraph: _Paragraph) -> None:
+        for child in self._children(parent):
+            self._inline(child, look, paragraph)
 
-    def _inline(self, element: Element, boxes: list[Element]) -> str:
+    def _inline(self, element: Element, look: Look, paragraph: _Paragraph) -> None:
+        spans = paragraph.spans
         match element.tag:
-            case "t":
-                return element.text or ""
             case "r":
-                return self._run(element, boxes)
-            case tag if tag in _CHARACTERS:
-                return _CHARACTERS[tag]
-            case "txbxContent":
-                # A text box floats, so it follows the paragraph and does not split a sentence.
-                boxes.append(element)
-                return ""
-            case "textpath":
-                return element.get("string", "")
-            case "rt":
-                return f"({self._within(element, boxes)})"
-            case "hyperlink":
-                link = self._links.get(element.get("id", ""))
-                text = self._within(element, boxes)
-                if link is None:
-                    return text
-                anchor = element.get("anchor")
-                return text + _address(f"{link.target}#{anchor}" if anchor else link.target, text)
-            case "fldSimple":
-                return self._within(element, boxes) + _field_address(element.get("instr", ""))
+                self._within(element, self._findings.looks.of(element, paragraph.style), paragraph)
             case "fldChar" | "instrText":
-                return self._field(element)
+                if (text := self._fields.step(element)) and not look.hidden:
+                    spans.append(Span(text, "", look.struck))
+            case _ if look.hidden:
+                if "".join(element.itertext()).strip():
+                    self._warn(omissions.HIDDEN)
+            case "t":
+                spans.append(self._shown(element.text or "", look.font, look))
+            case "sym":
+                sign = chr(0xF000 + int(element.get("char", "")[-2:], 16))
+                spans.append(self._shown(sign, element.get("font", ""), look))
+            case tag if tag in _CHARACTERS:
+                spans.append(Span(_CHARACTERS[tag], look.shift, look.struck))
             case "footnoteReference" | "endnoteReference":
                 notes = self._findings.notes
                 note = element.tag.removesuffix("Reference"), element.get("id", "")
-                return f"[^{notes.setdefault(note, len(notes) + 1)}]"
-            case "sym":
-                return self._symbol(element)
+                spans.append(Span(f"[^{notes.setdefault(note, len(notes) + 1)}]", "", look.struck))
+            case "txbxContent":
+                # A text box floats, so it follows the paragraph and does not split a sentence.
+                paragraph.boxes.append(element)
+            case "textpath":
+                spans.append(Span(element.get("string", "")))
             case "oMath":
-                self._warn(_EQUATIONS)
-                return self._equation(element)
+                self._warn(omissions.EQUATIONS)
+                spans.append(Span(self._equation(element)))
+            case _:
+                self._wrapper(element, look, paragraph)
+
+    def _wrapper(self, element: Element, look: Look, paragraph: _Paragraph) -> None:
+        spans, start = paragraph.spans, len(paragraph.spans)
+        self._within(element, look, paragraph)
+        match element.tag:
+            case "rt":
+                spans[start:] = [Span("("), *spans[start:], Span(")")]
+            case "hyperlink" if link := self._links.get(element.get("id", "")):
+                anchor = element.get("anchor")
+                url = f"{link.target}#{anchor}" if anchor else link.target
+                if text := "".join(span.text for span in spans[start:]):
+                    spans.append(Span(address(url, text)))
+            case "fldSimple":
+                spans.append(Span(field_address(element.get("instr", ""))))
             case "ins" | "moveTo":
-                self._warn(_TRACKED)
-        return self._within(element, boxes)
+                self._warn(omissions.TRACKED)
 
-    def _run(self, run: Element, boxes: list[Element]) -> str:
-        text = self._within(run, boxes)
-        look = run.find("rPr")
-        if look is None or not text.strip():
-            return text
-        if is_on(look, "vanish"):
-            self._warn(_HIDDEN)
-            return ""
-        # The two looks that change the meaning: 10⁶ is not 106, and struck text does not hold.
-        if setting(look, "vertAlign") == "superscript" and text.lstrip("-−+")[:1].isdigit():
-            return f"^{text}"
-        return f"~~{text}~~" if is_on(look, "strike") or is_on(look, "dstrike") else text
-
-    def _field(self, element: Element) -> str:
-        step = element.get("fldCharType")
-        if step == "begin":
-            self._instructions.append("")
-            return _form_value(element)
-        if self._instructions and step == "end":
-            return _field_address(self._instructions.pop())
-        if self._instructions and element.tag == "instrText":
-            self._instructions[-1] += element.text or ""
-        return ""
-
-    def _symbol(self, symbol: Element) -> str:
-        code = symbol.get("char", "")[-2:].upper()
-        if symbol.get("font") == "Wingdings" and code in _WINGDINGS:
-            return _WINGDINGS[code]
-        self._warn(_SYMBOLS)
-        return "\ufffd"
+    def _shown(self, text: str, font: str, look: Look) -> Span:
+        shown = symbols.as_shown(text, font)
+        if shown != text and symbols.UNKNOWN in shown:
+            self._warn(omissions.SYMBOLS)
+        return Span(shown, look.shift, look.struck)
 
     def _equation(self, element: Element) -> str:
         if element.tag == "t":
@@ -194,22 +179,3 @@ class Writer:
 
 def _columns(element: Element, path: str, default: int) -> int:
     return min(int(setting(element, path) or default), _MOST_COLUMNS)
-
-
-def _address(url: str, text: str = "") -> str:
-    return "" if text.strip() == url.removeprefix("mailto:") else f" <{url}>"
-
-
-def _field_address(instruction: str) -> str:
-    link = _HYPERLINK_FIELD.match(instruction)
-    return _address(link[1]) if link else ""
-
-
-def _form_value(start: Element) -> str:
-    """Check boxes and drop-down lists keep their state in the field, not in its text."""
-    if (box := start.find("ffData/checkBox")) is not None:
-        state = "default" if box.find("checked") is None else "checked"
-        return "☒" if is_on(box, state) else "☐"
-    choices = start.findall("ffData/ddList/listEntry")
-    chosen = int(setting(start, "ffData/ddList/result") or 0)
-    return choices[chosen].get("val", "") if chosen < len(choices) else ""

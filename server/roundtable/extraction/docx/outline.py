@@ -97,7 +97,7 @@ class Outline:
         def number(placeholder: re.Match[str]) -> str:
             depth = int(placeholder[1]) - 1
             form = None if is_on(own, "isLgl") else setting(definition(depth), "numFmt")
-            return _spell(counts.setdefault(depth, start(depth)), form or "decimal")
+            return spell(counts.setdefault(depth, start(depth)), form or "decimal")
 
         label = re.sub(r"%([1-9])", number, setting(own, "lvlText") or "")
         return f"{label} " if label else ""
@@ -107,7 +107,7 @@ def _integer(value: str | None, default: int) -> int:
     return int(value) if value and value.isdecimal() else default
 
 
-def _spell(number: int, form: str) -> str:
+def spell(number: int, form: str) -> str:
     if form == "none":
         return ""
     if not 0 < number <= _LARGEST_SPELT or not form.endswith(("Letter", "Roman")):

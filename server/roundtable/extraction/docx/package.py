@@ -11,6 +11,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from roundtable.extraction.limits import MAX_XML_BYTES, MAX_XML_TAGS, MB
 from roundtable.extraction.results import unpacks_too_large
 
+OFF = (None, "0", "false", "off")
+"""The values of a switch that is not on. One that is there without a value is on."""
+
 
 @dataclass(frozen=True)
 class Link:
@@ -28,12 +31,27 @@ class Package:
         self._entries = {each.filename.replace("\\", "/").lower(): each for each in entries}
         self._xml_bytes = self._xml_tags = 0
 
+    def __contains__(self, path: str) -> bool:
+        return path in self._entries
+
+    def has_folder(self, name: str) -> bool:
+        return any(path.startswith(f"{name}/") for path in self._entries)
+
     def main_part(self) -> str:
         """The path of the document's body."""
         return next(iter(self.targets("", "officeDocument")), "word/document.xml")
 
     def xml(self, path: str) -> Element:
         """A part, with namespaces dropped: Word's "strict" format differs only in those."""
+        root = self.parse(path)
+        for element in root.iter():
+            element.tag = local_name(element.tag)
+            if attributes := element.items():
+                element.attrib = {local_name(name): value for name, value in attributes}
+        return root
+
+    def parse(self, path: str) -> Element:
+        """A part as it is written. All parts together are held to the limits on XML."""
         entry = self._entries[path]
         self._xml_bytes += entry.file_size
         if self._xml_bytes > MAX_XML_BYTES:
@@ -46,12 +64,7 @@ class Package:
         self._xml_tags += content.count(b"<")
         if self._xml_tags > MAX_XML_TAGS:
             raise unpacks_too_large(f"{MAX_XML_TAGS:,} pieces of text and formatting")
-        root = fromstring(content, XMLParser(target=_NoDoctype()))
-        for element in root.iter():
-            element.tag = _local(element.tag)
-            if attributes := element.items():
-                element.attrib = {_local(name): value for name, value in attributes}
-        return root
+        return fromstring(content, XMLParser(target=_NoDoctype()))
 
     def links(self, path: str) -> dict[str, Link]:
         folder, name = posixpath.split(path)
@@ -78,7 +91,7 @@ def setting(element: Element | None, path: str) -> str | None:
 
 
 def is_on(element: Element | None, path: str) -> bool:
-    return setting(element, path) not in (None, "0", "false", "off")
+    return setting(element, path) not in OFF
 
 
 class _NoDoctype(TreeBuilder):
@@ -87,5 +100,5 @@ class _NoDoctype(TreeBuilder):
 
 
 @cache
-def _local(name: str) -> str:
+def local_name(name: str) -> str:
     return name.rpartition("}")[2]
