@@ -1,0 +1,11 @@
+"""How much HTML is read. Past a limit a file is refused."""
+
+from roundtable.extraction.limits import MB
+
+MAX_TAGS = 1_000_000
+"""Opening and closing ones, in a page or in all the chapters of a book."""
+MAX_TABLE_CELLS = 1_000_000
+"""In a page's tables. A merged cell counts for all that it covers, and a short row as full."""
+MAX_STYLE_CHARACTERS = 4 * MB
+MAX_STYLE_RULES = 2_000
+"""Of those that can hide, raise, strike or part a page's text. Each takes a pass over the page."""

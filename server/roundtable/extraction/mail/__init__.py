@@ -1,0 +1,1 @@
+"""Reads emails, with their attachments."""
