@@ -24,7 +24,7 @@ class Numbering:
     def __init__(self, node: LexborNode, style: Style) -> None:
         self._kind = _kind(node, style) or ("decimal" if node.tag == "ol" else "disc")
         self._step = -1 if "reversed" in node.attrs else 1
-        first = sum(child.tag == "li" for child in node.iter()) if self._step < 0 else 1
+        first = sum(map(_is_an_item, node.iter())) if self._step < 0 else 1
         self._next = integer(node, "start", first)
 
     def marker(self, item: LexborNode, style: Style) -> str:
@@ -47,6 +47,10 @@ def integer(node: LexborNode, name: str, default: int) -> int:
     """Browsers read an attribute's leading digits, and ignore the rest."""
     digits = re.match(r"\s*[-+]?\d{1,9}", attribute(node, name))
     return int(digits[0]) if digits else default
+
+
+def _is_an_item(node: LexborNode) -> bool:
+    return node.tag == "li" and "hidden" not in node.attrs
 
 
 def _kind(node: LexborNode, style: Style) -> str | None:

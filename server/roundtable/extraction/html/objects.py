@@ -52,7 +52,7 @@ def picture(node: LexborNode) -> str:
     name = attribute(node, "alt") or attribute(node, "aria-label") or attribute(node, "title")
     if node.tag == "svg":
         name = name or "; ".join(words.text() for words in node.css("title, text"))
-        if not name:
+        if not name and not node.css_first("image"):
             return ""
     source = attribute(node, "src").strip()
     if not name.strip() and not source.lower().startswith("data:"):

@@ -110,7 +110,9 @@ class _Writer:
             warnings = []
         elif warnings:
             self._further_warnings.append(number)
-        self.add(f"{marks.part('Attachment', number, '', name=name, warnings=warnings)}\n{text}")
+        self.add(
+            f"{marks.part('Attachment', number, '', name=name, warnings=warnings)}\n{text.rstrip()}"
+        )
 
 
 def _opened(attachment: Attachment) -> Letter | Extracted:
