@@ -1,8 +1,13 @@
+"""A PDF as a whole: its pages, what lies on top of them, and refusals."""
+
 import pytest
 
 from roundtable.extraction.child import extract
 from roundtable.extraction.limits import MAX_PAGES
-from tests.support.files import PICTURE, SCAN, locked_pdf, pdf
+from roundtable.extraction.pdf import characters
+from roundtable.extraction.reading import Reader
+from tests.support.files import locked_pdf, pdf
+from tests.support.pdfs import document, rect, report, text
 
 
 def test_pages_are_marked():
@@ -10,38 +15,67 @@ def test_pages_are_marked():
     assert extracted.text == (
         "[Page 1]\nCafé – 5 €\nis a well-\nknown price\n\n[Page 2]\n\n[Page 3]\nEnd"
     )
-    assert (extracted.pages, extracted.warnings) == (3, [])
+    assert (extracted.pages, extracted.warnings, extracted.pictures) == (3, [], [])
 
 
-@pytest.mark.parametrize("page", [SCAN, f"{SCAN}\nScanned with an app", ""])
-def test_a_pdf_without_a_text_layer_is_scanned(refusal, page):
-    assert "FILE_SCANNED" in refusal("pdf", pdf(page, page))
+def test_an_authors_line_does_not_pass_for_a_mark():
+    assert extract("pdf", pdf("[Page 7]")).text == "[Page 1]\n\\[Page 7]"
 
 
-def test_pages_with_more_than_text_are_named():
-    extracted = extract("pdf", pdf("One", SCAN, SCAN, f"Four\n{PICTURE}", f"{SCAN}\n5"))
-    assert extracted.warnings == [
-        "There is no text layer on pages 2–3, 5, so what is scanned or drawn there was left out.",
-        "The pictures on page 4 were left out.",
-    ]
+async def test_a_report_is_read_within_the_caps():
+    extracted = await Reader().read("report.pdf", report(2))
+    assert "| Lot 1-2 | 1,994 | 1,995 | 1,996 | 1,997 | 1,998 |" in extracted.text
+    assert (extracted.format, extracted.warnings) == ("pdf", [])
 
 
-def test_a_scan_with_recognised_text_is_read():
-    words = "These words were recognised, and lie under the picture."
-    assert words in extract("pdf", pdf(f"{words}\n{SCAN}")).text
-
-
-def test_form_values_and_links_are_read_and_comments_are_named():
+def test_links_are_read_and_comments_are_named():
     annotations = (
-        "<< /Subtype /Widget /FT /Tx /T (Name) /V (Ada) /Rect [0 0 90 20] >>"
         "<< /Subtype /Link /A << /S /URI /URI (https://example.com/a) >> /Rect [0 0 9 9] >>"
         "<< /Subtype /Link /Dest [4 0 R /Fit] /Rect [0 0 9 9] >>"
         "<< /Subtype /Text /Contents (Wrong!) /Rect [0 0 9 9] >>"
     )
-    form = pdf("Form", annotations=annotations, catalog="/AcroForm << /Fields [] >>")
-    extracted = extract("pdf", form)
-    assert extracted.text == "[Page 1]\nForm\n[Form field Name: Ada]\n[Link: https://example.com/a]"
+    extracted = extract("pdf", pdf("Offer", annotations=annotations))
+    assert extracted.text == "[Page 1]\nOffer\n[Link: https://example.com/a]"
     assert extracted.warnings == ["The comments and mark-up on page 1 were left out."]
+
+
+def button(state, on="Yes"):
+    return f"/FT /Btn /V /{state} /AS /{state} /AP << /N << /{on} 5 0 R /Off 5 0 R >> >>"
+
+
+FIELDS = {
+    "by its name": ("/FT /Tx /T (Fee) /V (1,200)", None, "Fee: 1,200"),
+    "by its description": ("/FT /Tx /T (f1) /TU (Fee) /V (5)", None, "Fee: 5"),
+    "label before": ("/FT /Tx /T (f1) /V (5)", (170, 100), 'Fee (named "f1"): 5'),
+    "label above": ("/FT /Tx /T (fee) /V (5)", (200, 86), "Fee: 5"),
+    "ticked": (f"{button('Yes')} /T (fee)", (216, 100), "Fee: ticked"),
+    "not ticked": (f"{button('Off')} /T (fee)", (216, 100), "Fee: not ticked"),
+    "radio": (f"{button('0', '0')} /Ff 32768 /T (Plan)", (216, 100), 'Fee (named "Plan"): ticked'),
+    "choice": (
+        "/FT /Ch /Ff 131072 /T (Term) /Opt [[(1) (One year)] [(2) (Two years)]] /V (2)",
+        None,
+        "Term: Two years",
+    ),
+    "several choices": (
+        "/FT /Ch /Ff 2097152 /T (Sites) /Opt [(Bath) (Hove) (Rye)] /V [(Bath) (Rye)]",
+        None,
+        "Sites: Bath; Rye",
+    ),
+}
+
+
+@pytest.mark.parametrize(("field", "label_at", "expected"), FIELDS.values(), ids=FIELDS)
+def test_form_values_are_read_by_their_label(field, label_at, expected):
+    marks = [text(*(label_at or (40, 40)), "Fee:")]
+    widget = f"<< /Subtype /Widget {field} {rect(200, 90, 12, 12)} >>"
+    extracted = extract("pdf", document(marks, annotations=widget))
+    assert extracted.text == f"[Page 1]\nFee:\n[Form field {expected}]"
+    assert extracted.warnings == []
+
+
+def test_a_hidden_field_is_not_read():
+    widget = f"<< /Subtype /Widget /F 2 /FT /Tx /T (Fee) /V (5) {rect(200, 90, 50, 12)} >>"
+    assert "Fee" not in extract("pdf", document([text(40, 40, "Form")], annotations=widget)).text
 
 
 def test_only_a_password_to_open_stops_the_reading(refusal):
@@ -49,9 +83,18 @@ def test_only_a_password_to_open_stops_the_reading(refusal):
     assert "Secret" in extract("pdf", locked_pdf("Secret", password="")).text
 
 
+def test_a_blank_pdf_is_empty(refusal):
+    assert "FILE_EMPTY" in refusal("pdf", pdf("", ""))
+
+
 def test_the_page_limit_is_exact(refusal):
     assert extract("pdf", pdf(*["Text"] * MAX_PAGES)).pages == MAX_PAGES
     assert "FILE_TOO_MANY_PAGES: This file has 501" in refusal("pdf", pdf(*["Text"] * 501))
+
+
+def test_a_page_of_too_many_characters_is_refused(refusal, monkeypatch):
+    monkeypatch.setattr(characters, "MAX_PAGE_CHARACTERS", 3)
+    assert "FILE_TOO_COMPLEX" in refusal("pdf", pdf("Four"))
 
 
 def test_damage_is_refused_or_named(refusal):

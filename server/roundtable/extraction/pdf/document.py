@@ -1,15 +1,16 @@
-"""Reads the text layer of a PDF, and says on which pages there was more than that."""
+"""Reads a PDF's pages, names those that are in doubt, and draws them for the seats that can see."""
 
-import ctypes
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
-from itertools import groupby
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from roundtable.extraction.layout import named
+from roundtable.extraction.limits import MAX_PICTURES
+from roundtable.extraction.pdf.doubts import Doubt
+from roundtable.extraction.pdf.page import Earlier, Page, read_page
+from roundtable.extraction.pdf.rendering import render
 from roundtable.extraction.results import (
     Extracted,
     Unreadable,
@@ -17,46 +18,34 @@ from roundtable.extraction.results import (
     check_pages,
     encrypted,
 )
-
-_NO_TEXT = "There is no text layer on {pages}, so what is scanned or drawn there was left out."
-_PICTURES = "The pictures on {pages} were left out."
-_COMMENTS = "The comments and mark-up on {pages} were left out."
-_GARBLED = "Some characters on {pages} could not be read, and show as \ufffd."
-
-# A scan often carries a little real text: a page number, or the name of the scanning app.
-_STAMP_CHARACTERS = 40
-_NOT_COMMENTS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP)
-# How PDFium marks a hyphen at the end of a line, having dropped the line break.
-_LINE_END_HYPHEN = re.compile("[\x02\ufffe]")
-# What is left of a character whose font does not say which one it is.
-_UNMAPPED = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffd]")
+from roundtable.provenance import marks
 
 
 def read(data: bytes) -> Extracted:
     with closing(_open(data)) as document:
         check_pages(len(document))
         document.init_forms()
-        texts, length = [], 0
-        gaps: dict[str, list[int]] = defaultdict(list)
-        has_text = False
-        for number in range(1, len(document) + 1):
+        if document.formenv:
+            # Otherwise fields are tinted, as in a viewer.
+            raw.FPDF_RemoveFormFieldHighlight(document.formenv)
+        pages = _read_pages(document)
+        _check_content(pages)
+
+        doubted = [number for number, page in pages.items() if page.doubts]
+        doubted.sort(key=lambda number: list(Doubt).index(pages[number].doubts[0]))
+        pictures = []
+        for number in sorted(doubted[:MAX_PICTURES]):
             with closing(document[number - 1]) as page:
-                text, page_gaps = _read_page(page)
-            has_text |= bool(text) and _NO_TEXT not in page_gaps
-            for gap in page_gaps:
-                gaps[gap].append(number)
-            texts.append(f"[Page {number}]\n{text}".rstrip())
-            length += len(text)
-            check_length(length)
-        if not has_text:
-            raise Unreadable(
-                "FILE_SCANNED",
-                "This PDF has no text layer: its pages are scanned, drawn or blank. "
-                "Run text recognition (OCR) on it, or attach its pages as images.",
-            )
-        warnings = [gap.format(pages=_name_pages(pages)) for gap, pages in gaps.items()]
-        warnings += _document_warnings(document)
-    return Extracted("pdf", "\n\n".join(texts), len(texts), warnings=warnings)
+                pictures.append(render(page, pages[number].angle, marks.locator("Page", number)))
+        warnings = [*_page_warnings(pages, doubted[MAX_PICTURES:]), *_document_warnings(document)]
+
+    parts = (
+        marks.part(
+            "Page", n, page.text, warnings=(d.value.format("this page") for d in page.doubts)
+        )
+        for n, page in pages.items()
+    )
+    return Extracted("pdf", "\n\n".join(parts), len(pages), pictures=pictures, warnings=warnings)
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:
@@ -68,6 +57,43 @@ def _open(data: bytes) -> pdfium.PdfDocument:
         raise
 
 
+def _read_pages(document: pdfium.PdfDocument) -> dict[int, Page]:
+    pages, earlier, length = {}, Earlier(), 0
+    for number in range(1, len(document) + 1):
+        with closing(document[number - 1]) as page:
+            pages[number] = read_page(page, earlier)
+        length += len(pages[number].text)
+        check_length(length)
+    return pages
+
+
+def _check_content(pages: dict[int, Page]) -> None:
+    if any(page.text and Doubt.SCAN not in page.doubts for page in pages.values()):
+        return
+    scanned = sum(bool(page.doubts) for page in pages.values())
+    if not scanned:
+        raise Unreadable("FILE_EMPTY", "This PDF's pages are blank. Check that it was saved.")
+    if scanned > MAX_PICTURES:
+        raise Unreadable(
+            "FILE_SCANNED",
+            f"This PDF has {scanned} scanned pages and no text, and only {MAX_PICTURES} can be "
+            "shown as pictures. Attach the pages that matter, or run text recognition (OCR) on it.",
+        )
+
+
+def _page_warnings(pages: dict[int, Page], unpictured: list[int]) -> Iterator[str]:
+    numbers = {d.value: [n for n, page in pages.items() if d in page.doubts] for d in Doubt} | {
+        f"Only {MAX_PICTURES} pages can be shown as pictures, so there is none of {{}}.": sorted(
+            unpictured
+        ),
+        "Small pictures on {} were left out.": [n for n in pages if pages[n].has_small_pictures],
+        "The comments and mark-up on {} were left out.": [
+            n for n in pages if pages[n].has_comments
+        ],
+    }
+    return (warning.format(named("page", each)) for warning, each in numbers.items() if each)
+
+
 def _document_warnings(document: pdfium.PdfDocument) -> Iterator[str]:
     if document.count_attachments():
         yield "The files embedded in the PDF were left out."
@@ -75,79 +101,3 @@ def _document_warnings(document: pdfium.PdfDocument) -> Iterator[str]:
         yield "The PDF is a dynamic form, whose content was left out. Print it to a new PDF."
     if not raw.FPDF_DocumentHasValidCrossReferenceTable(document):
         yield "The PDF is damaged and had to be repaired, so parts of it may be missing."
-
-
-def _read_page(page: pdfium.PdfPage) -> tuple[str, list[str]]:
-    """The page's text, and the warnings that apply to it."""
-    with closing(page.get_textpage()) as layer:
-        text = _LINE_END_HYPHEN.sub("-\n", layer.get_text_range(errors="replace"))
-    text, unmapped = _UNMAPPED.subn("\ufffd", text.replace("\r\n", "\n").strip())
-    pictures = list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
-
-    gaps = [_GARBLED] if unmapped else []
-    if not text and raw.FPDFPage_CountObjects(page):
-        gaps.append(_NO_TEXT)
-    elif pictures:
-        is_scan = len(text) < _STAMP_CHARACTERS and _covers(pictures, page)
-        gaps.append(_NO_TEXT if is_scan else _PICTURES)
-
-    notes = []
-    for annotation in _annotations(page):
-        subtype = raw.FPDFAnnot_GetSubtype(annotation)
-        if subtype == raw.FPDF_ANNOT_WIDGET and (field := _form_field(page, annotation)):
-            notes.append(f"[Form field {field}]")
-        elif subtype == raw.FPDF_ANNOT_LINK and (url := _address(page, annotation)) not in text:
-            notes.append(f"[Link: {url}]")
-        elif subtype not in _NOT_COMMENTS and _COMMENTS not in gaps:
-            gaps.append(_COMMENTS)
-    # A link over two lines and a group of radio buttons are several annotations each.
-    return "\n".join([text, *dict.fromkeys(notes)]).strip(), gaps
-
-
-def _covers(pictures: list[pdfium.PdfObject], page: pdfium.PdfPage) -> bool:
-    bounds = (picture.get_bounds() for picture in pictures)
-    area = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
-    return bool(area > page.get_width() * page.get_height() / 2)
-
-
-def _annotations(page: pdfium.PdfPage) -> Iterator[object]:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        if annotation := raw.FPDFPage_GetAnnot(page, index):
-            yield annotation
-            raw.FPDFPage_CloseAnnot(annotation)
-
-
-def _form_field(page: pdfium.PdfPage, widget: object) -> str:
-    """What was typed into a form is no part of the text layer."""
-    if not page.formenv:
-        return ""
-    name, value = (
-        _fetch(getter, page.formenv, widget, unit=ctypes.c_ushort).decode("utf-16-le", "replace")
-        for getter in (raw.FPDFAnnot_GetFormFieldName, raw.FPDFAnnot_GetFormFieldValue)
-    )
-    return f"{name}: {value}" if value else ""
-
-
-def _address(page: pdfium.PdfPage, link: object) -> str:
-    action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(link))
-    url = _fetch(raw.FPDFAction_GetURIPath, page.pdf, action, unit=ctypes.c_char)
-    return url.decode("utf-8", "replace")
-
-
-def _fetch(
-    getter: Callable[..., int], *subjects: object, unit: type[ctypes.c_char | ctypes.c_ushort]
-) -> bytes:
-    """PDFium's way with strings: ask for the size, then for the content and a terminator."""
-    size = getter(*subjects, None, 0)
-    buffer = (unit * (size // ctypes.sizeof(unit)))()
-    getter(*subjects, buffer, size)
-    return bytes(buffer)[: -ctypes.sizeof(unit)]
-
-
-def _name_pages(numbers: list[int]) -> str:
-    """As in "page 2" or "pages 2–4, 7"."""
-    spans = []
-    for _, adjacent in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        first, *rest = (number for _, number in adjacent)
-        spans.append(f"{first}–{rest[-1]}" if rest else str(first))
-    return f"{'page' if len(numbers) == 1 else 'pages'} {', '.join(spans)}"

@@ -1,0 +1,140 @@
+"""Finds a table's columns, and puts each phrase in its own."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from roundtable.extraction.pdf.geometry import Box, Interval
+from roundtable.extraction.pdf.lines import CURRENCY, Line, Phrase, joined
+from roundtable.extraction.pdf.rules import Rules
+
+_FIGURE = re.compile(r"(?:[^\W\d]{0,3}\W*)\d[\d\W_]*(?:[^\W\d]{1,3}[\d\W]*)?")
+_AMOUNT = re.compile(r"(?!(?:19|20)\d\d(?:[-–/]\d+)?$)(?:[A-Z]{3} )?\W*\d[\d\W]*")
+
+
+def is_figure(text: str) -> bool:
+    """Such as "$1,200.00", "EUR 5", "12 kg" or "03 May"."""
+    return len(text) < 30 and bool(_FIGURE.fullmatch(text))
+
+
+def is_amount(text: str) -> bool:
+    """A figure that would not head a column, as a year or "Q1" might."""
+    return len(text) < 30 and bool(_AMOUNT.fullmatch(text))
+
+
+@dataclass(slots=True)
+class Cell:
+    """One line of a cell."""
+
+    phrase: Phrase
+    left: float
+    right: float
+    is_boxed: bool = False
+    """Then its extent is that between its borders, and not that of its text."""
+    columns: range = range(0)
+
+
+def as_cells(lines: list[Line], grid: Box | None, vertical: Rules) -> list[list[Cell]]:
+    if not grid:
+        return [[Cell(phrase, phrase.left, phrase.right) for phrase in line] for line in lines]
+    boxed = [_by_box(line, grid, vertical) for line in lines]
+    uses = Counter(box for line in boxed for box, _ in line)
+    shared = Counter(box for line in boxed for box, phrases in line if len(phrases) > 1)
+    rows: list[list[Cell]] = []
+    for line in boxed:
+        rows.append([])
+        for box, phrases in line:
+            # Some tables rule only a few of their columns.
+            if shared[box] > max(1, uses[box] / 3):
+                rows[-1] += (Cell(phrase, phrase.left, phrase.right) for phrase in phrases)
+            else:
+                rows[-1].append(Cell(joined(phrases), box[0] + 2, box[1] - 2, is_boxed=True))
+    return rows
+
+
+def parted(lines: list[Line]) -> list[Line]:
+    """Parts cells that nearly touch, where other lines show that a column starts or ends."""
+    starts = {round(phrase.left) for line in lines for phrase in line[1:]}
+    ends = {round(phrase.right) for line in lines for phrase in line[:-1]}
+    return [[part for phrase in line for part in _parts(phrase, starts, ends)] for line in lines]
+
+
+def _parts(phrase: Phrase, starts: set[int], ends: set[int]) -> list[Phrase]:
+    pieces = phrase.pieces
+    cuts = [
+        number
+        for number, (last, piece) in enumerate(pairwise(pieces), 1)
+        if (round(piece.left) in starts or round(last.right) in ends)
+        and not (piece.shift or CURRENCY.fullmatch(last.text))
+        and piece.left - last.right > (0.7 if piece.lead == "space" else 0.1) * piece.size
+        and (round(piece.left) in starts or not (last.text[-1] + piece.text[0]).isdigit())
+    ]
+    if not cuts:
+        return [phrase]
+    return [Phrase(pieces[start:end]) for start, end in pairwise([0, *cuts, len(pieces)])]
+
+
+def _by_box(line: Line, grid: Box, vertical: Rules) -> list[tuple[Interval, list[Phrase]]]:
+    borders = [grid.left, *vertical.crossing(grid.left, grid.right, line[0].middle[1]), grid.right]
+    places = groupby(line, lambda p: bisect_left(borders, p.middle[0], 1, len(borders) - 1))
+    return [((borders[n - 1], borders[n]), list(phrases)) for n, phrases in places]
+
+
+def find_columns(lines: list[list[Cell]]) -> list[Interval]:
+    """Also tells each cell its columns. The fullest lines go first, as they have fewest spans."""
+    columns: list[Interval] = []
+    for line in sorted(lines, key=lambda line: (-len(line), _width(line))):
+        for cell in line:
+            met = overlapped(columns, cell.left, cell.right)
+            if not met:
+                columns.insert(met.start, (cell.left, cell.right))
+            elif len(met) == 1 and not _is_crowded(columns[met.start], line):
+                left, right = columns[met.start]
+                columns[met.start] = min(left, cell.left), max(right, cell.right)
+    _assign(lines, columns)
+    columns = _with_headings_joined(lines, columns)
+    _assign(lines, columns)
+    return columns
+
+
+def overlapped(columns: list[Interval], left: float, right: float) -> range:
+    first = bisect_right(columns, left, key=lambda column: column[1])
+    return range(first, bisect_left(columns, right, key=lambda column: column[0]))
+
+
+def _width(line: list[Cell]) -> float:
+    return sum(cell.right - cell.left for cell in line)
+
+
+def _is_crowded(column: Interval, line: list[Cell]) -> bool:
+    """A lone phrase, such as a section's title, says nothing of how wide a column is."""
+    return len(line) == 1 and line[0].right - line[0].left > 2 * (column[1] - column[0])
+
+
+def _assign(lines: list[list[Cell]], columns: list[Interval]) -> None:
+    for line in lines:
+        for cell in line:
+            met = overlapped(columns, cell.left, cell.right)
+            nearest = min(met.start, len(columns) - 1)
+            cell.columns = met or range(nearest, nearest + 1)
+
+
+def _with_headings_joined(lines: list[list[Cell]], columns: list[Interval]) -> list[Interval]:
+    """A heading set to the left need not overlap the short figures that are set to the right."""
+    if any(cell.is_boxed or is_amount(cell.phrase.text) for cell in lines[0]):
+        return columns
+    filled: list[set[int]] = [set() for _ in columns]
+    for number, line in enumerate(lines):
+        for cell in line:
+            if len(cell.columns) == 1:
+                filled[cell.columns.start].add(number)
+    result, before = columns[:1], filled[0]
+    for after, column in zip(filled[1:], columns[1:], strict=True):
+        if 0 in before and 0 not in after and before.isdisjoint(after):
+            result[-1], before = (result[-1][0], column[1]), before | after
+        else:
+            result.append(column)
+            before = after
+    return result

@@ -1,0 +1,129 @@
+"""PDFium's characters of one page, with their places, in the page's own coordinates."""
+
+import ctypes
+import math
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from itertools import compress, groupby, repeat
+from typing import Any
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from roundtable.extraction.results import too_complex
+
+MAX_PAGE_CHARACTERS = 500_000
+
+# What is left of a character whose font does not say which one it is.
+_UNMAPPED = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x80-\x9f]")
+# How PDFium marks a hyphen at the end of a line.
+_LINE_END_HYPHEN = re.compile("[\x02\ufffe\xad]")
+_PRIVATE = re.compile("[\ue000-\uf8ff]")
+# Word leaves bullets and ticks as codes of the font, at times moved up by 0xF000.
+_SYMBOLS = {
+    "Wingdings2": dict(zip("OPQRST£", "✗✓☒☑☒☒☐", strict=True)),
+    "Wingdings3": {},
+    "Wingdings": dict(zip("ûüýþxoq¨§Ølnv", "✗✓☒☑☒☐☐☐▪➢●■❖", strict=True)),
+    "Symbol": dict(zip("·-+=<>£³±´»°m ", "•−+=<>≤≥±×≈°µ ", strict=True)),
+}
+_SKEW = 8
+
+
+def is_mark(char: str) -> bool:
+    """Such as an accent or a vowel sign, which stands over or under a letter."""
+    return unicodedata.category(char) == "Mn"
+
+
+class Characters:
+    def __init__(self, layer: pdfium.PdfTextPage) -> None:
+        self._layer = layer.raw
+        self._count = count = layer.count_chars()
+        if count > MAX_PAGE_CHARACTERS:
+            raise too_complex(f"stopped at a page of over {MAX_PAGE_CHARACTERS:,} characters")
+        codes = self._for_each(raw.FPDFText_GetUnicode)
+        text = "".join([chr(code) if 0 <= code <= sys.maxunicode else "\0" for code in codes])
+        text = _UNMAPPED.sub("\ufffd", _LINE_END_HYPHEN.sub("-", text))
+        self.text = _PRIVATE.sub(lambda found: self._symbol(found.start(), found[0]), text)
+        errors = self._for_each(raw.FPDFText_HasUnicodeMapError)
+        self.guessed = list(compress(range(count), errors))
+        """Those whose font does not say what they mean, so that their code stands in."""
+
+        boxes = (ctypes.c_float * (4 * count))()
+        self._for_each(raw.FPDFText_GetLooseCharBox, boxes)
+        self.lefts, self.tops, self.rights, self.bottoms = (boxes[n::4] for n in range(4))
+        xs, ys = (ctypes.c_double * count)(), (ctypes.c_double * count)()
+        self._for_each(raw.FPDFText_GetCharOrigin, xs, ys)
+        self.xs, self.ys = xs[:], ys[:]
+        self._matrix = raw.FS_MATRIX()
+
+    def _for_each(self, getter: Any, *outputs: ctypes.Array[Any]) -> list[int]:
+        """Calls with bare addresses, which is much faster than through pypdfium2's types."""
+        if not self._count:
+            return []
+        types = [ctypes.c_void_p, ctypes.c_int, *[ctypes.c_void_p] * len(outputs)]
+        call = ctypes.cast(getter, ctypes.PYFUNCTYPE(ctypes.c_int, *types))
+        layer = ctypes.cast(self._layer, ctypes.c_void_p).value
+        slots = (
+            range(start, start + size, size // self._count)
+            for start, size in ((ctypes.addressof(each), ctypes.sizeof(each)) for each in outputs)
+        )
+        return list(map(call, repeat(layer), range(self._count), *slots))
+
+    def _symbol(self, index: int, private: str) -> str:
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self._layer, index, name, len(name), None)
+        font = re.sub("[ -]", "", name.value.decode("latin-1"))
+        symbols = next((table for family, table in _SYMBOLS.items() if family in font), {})
+        return symbols.get(chr(ord(private) & 0xFF), private) if private >= "\uf000" else private
+
+    def size_and_angle(self, index: int) -> tuple[float, int]:
+        """In points and degrees. A slight skew, as of a scan's recognised text, counts as none."""
+        matrix = self._matrix
+        raw.FPDFText_GetMatrix(self._layer, index, matrix)
+        size = raw.FPDFText_GetFontSize(self._layer, index)
+        angle = round(math.degrees(math.atan2(matrix.b * size, matrix.a * size)))
+        square = round(angle / 90) * 90
+        size = abs(size) * math.hypot(matrix.c, matrix.d)
+        if size < 2:
+            # A Type 3 font may have any scale of its own.
+            size = max(size, abs(self.tops[index] - self.bottoms[index]), 0.1)
+        return size, (square if abs(angle - square) <= _SKEW else angle) % 360
+
+    def complete_boxes(self) -> None:
+        """Where a file spells out a glyph, PDFium shares its ink among the characters.
+
+        That leaves gaps that look like spaces. So each box is widened to its origin, and a letter
+        and its marks all get the whole of the glyph.
+        """
+        xs, ys = self.xs, self.ys
+        for _, glyph in groupby(range(self._count), lambda n: (xs[n], ys[n])):
+            indexes = [n for n in glyph if not self.text[n].isspace()]
+            has_marks = any(is_mark(self.text[n]) for n in indexes)
+            for n in indexes:
+                parts = indexes if has_marks and len(indexes) < 8 else [n]
+                self.lefts[n] = min(xs[n], *[self.lefts[part] for part in parts])
+                self.rights[n] = max(xs[n], *[self.rights[part] for part in parts])
+
+    def is_generated(self, index: int) -> bool:
+        """Whether it is a space or a line end that PDFium added."""
+        return bool(raw.FPDFText_IsGenerated(self._layer, index))
+
+    def are_drawn_together(self, first: int, second: int) -> bool:
+        one, other = (raw.FPDFText_GetTextObject(self._layer, n) for n in (first, second))
+        return bool(one and other) and ctypes.addressof(one[0]) == ctypes.addressof(other[0])
+
+    def main_angle(self) -> int:
+        angles = Counter(self.size_and_angle(index)[1] for index in self._sample())
+        return max(angles, key=angles.__getitem__, default=0)
+
+    def is_invisible(self) -> bool:
+        objects = (raw.FPDFText_GetTextObject(self._layer, index) for index in self._sample())
+        modes = [raw.FPDFTextObj_GetTextRenderMode(each) for each in objects]
+        return modes.count(raw.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes) / 2
+
+    def _sample(self) -> Iterator[int]:
+        spread = range(0, self._count, self._count // 40 + 1)
+        return (index for index in spread if not self.text[index].isspace())

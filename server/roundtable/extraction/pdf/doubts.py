@@ -1,0 +1,184 @@
+"""The reasons not to trust a page's text, and how each is noticed."""
+
+import re
+from collections import defaultdict
+from enum import Enum
+from itertools import pairwise
+
+from roundtable.extraction.pdf.cells import is_amount, is_figure
+from roundtable.extraction.pdf.characters import Characters
+from roundtable.extraction.pdf.drawings import Drawings, Image, Shape
+from roundtable.extraction.pdf.geometry import Box
+from roundtable.extraction.pdf.lines import Line, Phrase
+
+
+class Doubt(Enum):
+    """Gravest first. `{}` is "this page", or a list of pages."""
+
+    SCAN = "There is no text layer on {}, so what is scanned or drawn there is not in the text."
+    GARBLED = "Some characters on {} are in a font that does not name them, and may be wrong."
+    TICKS = "Ticks or marks are drawn on {}, and the text does not show what is ticked."
+    TANGLED = "A table on {} has merged or uneven cells, so a value may be in the wrong column."
+    OVERPRINTED = "Text on {} is printed over other text, and a part of it may not be visible."
+    RECOGNISED = "The text on {} was recognised from a scan, so words and figures may be wrong."
+    DIRECTION = "Right-to-left text on {} may have words or figures out of order."
+    MARK_UP = "Something was written, stamped or drawn over {}, and the text does not show where."
+    PICTURE = "What a picture or chart on {} shows is not in the text."
+
+
+# A scan often carries a little real text: a page number, or the name of the scanning app.
+_STAMP_CHARACTERS = 40
+_LARGE_PICTURE = 0.025
+"""Its share of the page."""
+_OUTLINED_TEXT_POINTS = 3_000
+_TICK_SIDES = (3, 22)
+_MOST_TICKS = 500
+_BULLET = re.compile(r"^\D ", re.MULTILINE)
+_ICON = re.compile("[\ue000-\uf8ff]")
+# One private character by itself is a bullet or an icon.
+_UNREADABLE = re.compile(r"\ufffd|[\ue000-\uf8ff][\w\ue000-\uf8ff]|\w[\ue000-\uf8ff]")
+
+
+def is_garbled(chars: Characters) -> bool:
+    text = chars.text
+    is_wrong = (not text[n].isspace() and not _BULLET.match(text, n) for n in chars.guessed)
+    return any(is_wrong) or bool(_UNREADABLE.search(text))
+
+
+def new_pictures(drawings: Drawings, page: Box, seen: set[int]) -> list[Image]:
+    """Without logos, and without what earlier pages have shown, such as a background."""
+    return [
+        image
+        for image in drawings.images
+        if image.checksum not in seen
+        and (not _is_in_margin(image.box, page) or image.box.area > 2 * _LARGE_PICTURE * page.area)
+    ]
+
+
+def decoration(drawings: Drawings, page: Box) -> set[Shape]:
+    """The shapes that are a letterhead or a slide's template, if the next page has them too."""
+    return {
+        shape
+        for shape in drawings.shapes
+        if _is_in_margin(shape.box, page) or (shape.is_slanted and not _is_tick_sized(shape.box))
+    }
+
+
+def _is_in_margin(box: Box, page: Box) -> bool:
+    return not page.top + 0.15 * page.height < box.centre[1] < page.bottom - 0.1 * page.height
+
+
+def doubt_of_images(
+    chars: Characters, images: list[Image], new: list[Image], page: Box
+) -> Doubt | None:
+    if sum(image.box.area for image in images) > page.area / 2:
+        if len(chars.text) < _STAMP_CHARACTERS:
+            return Doubt.SCAN
+        is_covered = any(each.is_over_text and each.box.area > 0.8 * page.area for each in new)
+        if is_covered or chars.is_invisible():
+            return Doubt.RECOGNISED
+    shares = [image.box.area / page.area for image in new]
+    if max(shares, default=0) > _LARGE_PICTURE or sum(shares) > 3 * _LARGE_PICTURE:
+        return Doubt.PICTURE
+    return None
+
+
+def has_chart(drawings: Drawings, phrases: list[Phrase], page_area: float) -> bool:
+    """Or text that was turned into outlines."""
+    shapes = drawings.shapes
+    if drawings.is_intricate or sum(s.curve_points for s in shapes) > _OUTLINED_TEXT_POINTS:
+        return True
+    large = [s.box for s in shapes if s.is_slanted and s.box.area > 0.01 * page_area]
+    labels = [phrase.middle for phrase in phrases if large and len(phrase.text) < 25]
+    if any(sum(box.holds(*label, margin=50) for label in labels) > 2 for box in large):
+        return True
+    if shapes and _has_scale(phrases):
+        return True
+    return _has_bars([s.box for s in shapes if not s.is_slanted], phrases)
+
+
+def _has_scale(phrases: list[Phrase]) -> bool:
+    """Whether figures rise from nought in even steps, one above the other, as on an axis."""
+    stacks: dict[int, list[int]] = defaultdict(list)
+    for phrase in reversed(phrases):
+        if is_amount(phrase.text):
+            stacks[round(phrase.right / 2)].append(int(re.sub(r"\D", "", phrase.text)))
+    return any(
+        stack[n] == 0 < stack[n + 1]
+        and stack[n + 2 : n + 4] == [2 * stack[n + 1], 3 * stack[n + 1]]
+        for stack in stacks.values()
+        for n in range(len(stack) - 3)
+    )
+
+
+def _has_bars(boxes: list[Box], phrases: list[Phrase]) -> bool:
+    """Bars share a base and a thickness, differ in length, and unlike cells are set apart."""
+    series: dict[tuple[str, int, int], set[tuple[int, int, Box]]] = defaultdict(set)
+    for box in boxes:
+        width, height = round(box.width), round(box.height)
+        series["up", round(box.bottom), width].add((round(box.left), height, box))
+        series["across", round(box.left), height].add((round(box.top), width, box))
+    for (_, _, thickness), bars in series.items():
+        apart = all(b[0] - a[0] > thickness + 1 for a, b in pairwise(sorted(bars)))
+        if apart and len({length for _, length, _ in bars}) > 2:
+            words = [phrase.middle for phrase in phrases if not is_figure(phrase.text)]
+            if not any(box.holds(*word) for _, _, box in bars for word in words):
+                return True
+    return False
+
+
+def has_ticks(
+    drawings: Drawings, phrases: list[Phrase], tables: list[Box], buttons: list[Box]
+) -> bool:
+    """Other than on a form's `buttons`, whose state is read."""
+    small = [shape for shape in drawings.shapes if _is_tick_sized(shape.box)][:_MOST_TICKS]
+    small = [s for s in small if not any(box.holds(*s.box.centre) for box in buttons)]
+    icons = [shape.box for shape in small if shape.is_slanted and shape.box.width > 5]
+    icons += (image.box for image in drawings.images if _is_tick_sized(image.box))
+    places = [box.centre for box in icons] + [p.middle for p in phrases if _ICON.fullmatch(p.text)]
+    if any(table.holds(*place) for table in tables for place in places):
+        return True
+    return any(_is_tick(shape, small) and _is_beside_text(shape.box, phrases) for shape in small)
+
+
+def _is_tick_sized(box: Box) -> bool:
+    least, most = _TICK_SIDES
+    return (
+        least < box.width < most and least < box.height < most and 0.5 < box.width / box.height < 2
+    )
+
+
+def _is_tick(shape: Shape, others: list[Shape]) -> bool:
+    """A tick or a cross by itself, or any mark in a box or a circle."""
+    x, y = shape.box.centre
+    # A filled triangle is a bullet, and shapes that stand close together are a logo's letters.
+    if shape.is_slanted and not shape.curve_points and (shape.is_stroked or shape.points > 5):
+        near = [o for o in others if o.box.holds(x, y, margin=shape.box.width) and o.is_slanted]
+        if shape.is_stroked or len(near) == 1:
+            return True
+    return any(
+        other.box.holds(x, y)
+        and (other.box.area > 1.2 * shape.box.area or shape.is_slanted > other.is_slanted)
+        and 0.85 < other.box.width / other.box.height < 1.15
+        for other in others
+    )
+
+
+def _is_beside_text(box: Box, phrases: list[Phrase]) -> bool:
+    return any(
+        box.top - 3 < phrase.middle[1] < box.bottom + 3 and box.height < 2 * phrase.size
+        for phrase in phrases
+    )
+
+
+def is_overprinted(lines: list[Line]) -> bool:
+    """As when a figure was covered with white, and another typed in its place."""
+    return any(
+        min(before.right, after.right) - after.left > 0.5 * after.size
+        and any(map(str.isalnum, before.text))
+        and any(map(str.isalnum, after.text))
+        and "__" not in before.text + after.text
+        and "..." not in before.text + after.text
+        for line in lines
+        for before, after in pairwise(line)
+    )

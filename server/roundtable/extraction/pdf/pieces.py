@@ -1,0 +1,105 @@
+"""Joins characters into pieces: stretches of text on one baseline, with one look and no gap."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from roundtable.extraction.pdf.bidi import RIGHT_TO_LEFT, visual_order
+from roundtable.extraction.pdf.characters import Characters, is_mark
+from roundtable.extraction.pdf.geometry import upright
+from roundtable.extraction.pdf.rules import Rule, Rules
+
+NARROWEST_SPACE = 0.15
+_WIDEST_SPACE = 0.62
+
+Lead = Literal["", "gap", "space"]
+"""What precedes a piece: nothing known, a gap within one drawing instruction, or a typed space."""
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    text: str
+    """From left to right, whatever the script."""
+    left: float
+    right: float
+    y: float
+    """Of the baseline."""
+    size: float
+    order: int
+    """When it was drawn."""
+    lead: Lead
+    struck: bool
+    shift: Literal["", "raised", "lowered"] = ""
+
+
+def read_pieces(chars: Characters, main_angle: int, horizontal: Rules) -> dict[int, list[Piece]]:
+    """By the angle at which they run."""
+    found: dict[int, list[Piece]] = defaultdict(list)
+    text, xs, ys = chars.text, chars.xs, chars.ys
+    has_rtl = bool(RIGHT_TO_LEFT.search(text))
+    indexes: Iterable[int] = visual_order(chars, main_angle) if has_rtl else range(len(text))
+
+    piece = Piece("", 0, 0, 0, 0, 0, "", False)
+    strikes: list[Rule] = []
+    cos, sin, x_starts, y_starts, x_ends, y_ends = _axes(chars, main_angle)
+    previous, space, last_left, last_y = 0, -1, 0.0, float("inf")
+    # This runs for every character of the file, so the usual case makes no calls.
+    for index in indexes:
+        char = text[index]
+        if char in " \r\n\t\xa0":
+            space = index
+            continue
+        if has_rtl and is_mark(char) and piece.text:
+            # Before its letter, as all else is until the line is turned round.
+            is_rtl = RIGHT_TO_LEFT.match(piece.text[-1])
+            piece.text = piece.text[:-1] + char + piece.text[-1] if is_rtl else piece.text + char
+            continue
+        left = x_starts[index] * cos + y_starts[index] * sin
+        right = x_ends[index] * cos + y_ends[index] * sin
+        y = xs[index] * sin - ys[index] * cos
+        size, gap = piece.size, left - piece.right
+        goes_on = -0.08 * size < y - last_y < 0.08 * size and left > last_left - 0.4 * size
+        lead: Lead = ""
+        if space >= 0 or gap > NARROWEST_SPACE * size:
+            if space >= 0 and not chars.is_generated(space):
+                lead = "space"
+            elif not chars.are_drawn_together(previous, index):
+                goes_on = False
+            elif space >= 0 or has_rtl:
+                lead = "gap"
+            # Whether these are one cell or two is for `lines` to say.
+            if gap > _WIDEST_SPACE * size or (lead and char.isdigit() and text[previous].isdigit()):
+                goes_on = False
+        if goes_on and (not strikes or _is_struck(strikes, left, right) == piece.struck):
+            piece.text += " " + char if lead else char
+            if right > piece.right:
+                piece.right = right
+        else:
+            size, angle = chars.size_and_angle(index)
+            cos, sin, x_starts, y_starts, x_ends, y_ends = _axes(chars, angle)
+            left = x_starts[index] * cos + y_starts[index] * sin
+            right = x_ends[index] * cos + y_ends[index] * sin
+            y = xs[index] * sin - ys[index] * cos
+            is_main = angle == main_angle
+            strikes = horizontal.between(y - 0.5 * size, y - 0.15 * size) if is_main else []
+            piece = Piece(char, left, right, y, size, index, lead, _is_struck(strikes, left, right))
+            found[angle].append(piece)
+        previous, space, last_left, last_y = index, -1, left, y
+    return found
+
+
+def _axes(
+    chars: Characters, angle: int
+) -> tuple[float, float, list[float], list[float], list[float], list[float]]:
+    """The direction of the text, and the corners at which its characters start and end."""
+    if not angle:
+        return 1, 0, chars.lefts, chars.bottoms, chars.rights, chars.tops
+    cos, sin, *_ = upright(angle)
+    x_starts, x_ends = (chars.lefts, chars.rights) if cos > 0 else (chars.rights, chars.lefts)
+    y_starts, y_ends = (chars.bottoms, chars.tops) if sin > 0 else (chars.tops, chars.bottoms)
+    return cos, sin, x_starts, y_starts, x_ends, y_ends
+
+
+def _is_struck(strikes: list[Rule], left: float, right: float) -> bool:
+    return bool(strikes) and any(start < (left + right) / 2 < end for _, start, end in strikes)
