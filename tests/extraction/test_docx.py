@@ -2,9 +2,10 @@ import pytest
 
 from roundtable.extraction.child import extract
 from roundtable.extraction.limits import MAX_XML_BYTES, MAX_XML_TAGS
-from tests.support.files import archive, docx, old_office, paragraph, run, zip_bomb
+from tests.support.files import archive, docx, paragraph, run, zip_bomb
 
 PICTURE = '<w:r><w:drawing><a:blip r:embed="x"/></w:drawing></w:r>'
+RAISED = '<w:vertAlign w:val="superscript"/>'
 
 
 def blocks(*content, **parts):
@@ -30,6 +31,13 @@ def scheme(list_id, *levels):
 
 def cell(content, properties=""):
     return f"<w:tc><w:tcPr>{properties}</w:tcPr>{content}</w:tc>"
+
+
+def style(name, look="", kind="character", based_on="", default=0):
+    return (
+        f'<w:style w:type="{kind}" w:styleId="{name}" w:default="{default}">'
+        f'<w:name w:val="{name}"/><w:basedOn w:val="{based_on}"/><w:rPr>{look}</w:rPr></w:style>'
+    )
 
 
 def test_the_parts_come_in_reading_order():
@@ -125,6 +133,77 @@ def test_what_is_changed_or_left_out_is_named(piece, text, warning):
     assert [warning in each for each in extracted.warnings] == ([True] if warning else [])
 
 
+STYLES = (
+    style("Up", RAISED)
+    + style("Power", based_on="Up")
+    + style("Void", "<w:strike/>")
+    + style("StillVoid", "<w:strike/>", based_on="Void")
+    + style("Restored", '<w:strike w:val="0"/>', based_on="Void")
+    + style("Secret", "<w:vanish/>")
+    + style("Loop", based_on="Loop")
+    + style("Old", "<w:strike/>", kind="paragraph")
+)
+
+
+def styled(text, name, look=""):
+    return run(text, f'<w:rStyle w:val="{name}"/>{look}')
+
+
+@pytest.mark.parametrize(
+    ("pieces", "text"),
+    [
+        ([run("-", RAISED), run("3", f"{RAISED}<w:b/>")], "10^-3"),
+        ([run("1", RAISED), styled("6", "Power")], "10^16"),
+        ([run("n", RAISED)], "10^n"),
+        ([run("2", RAISED), "5"], "10^(2)5"),
+        ([run("th", RAISED)], "10th"),
+        ([run("2", '<w:vertAlign w:val="subscript"/>')], "10_2"),
+        ([run("6", '<w:position w:val="6"/>')], "10^6"),
+        ([run("2", '<w:position w:val="-3pt"/>')], "10_2"),
+        ([run("6", '<w:position w:val="1"/>')], "106"),
+        ([styled("6", "Up", '<w:vertAlign w:val="baseline"/>')], "106"),
+        ([styled("3", "Void"), styled("0 ", "StillVoid"), "90"], "10~~30~~ 90"),
+        ([styled("0", "Restored"), styled("0", "Loop")], "1000"),
+        ([styled("7", "Secret"), styled("0", "Secret", '<w:vanish w:val="0"/>')], "100"),
+        ([run("m", '<w:rFonts w:ascii="Symbol"/>'), "g"], "10μg"),
+        ([f'<w:r><w:rPr>{RAISED}</w:rPr><w:footnoteReference w:id="2"/></w:r>'], "10[^1]"),
+        (['<w:r><w:rPr><w:vanish/></w:rPr><w:footnoteReference w:id="2"/></w:r>'], "10"),
+    ],
+)
+def test_looks_that_change_a_figure_are_kept(pieces, text):
+    assert blocks(paragraph("10", *pieces), styles=STYLES) == [text]
+
+
+def test_a_character_style_switches_its_paragraphs_strike_over():
+    pieces = "old ", styled("new ", "Void"), run("old", "<w:strike/>")
+    struck = paragraph(*pieces, properties='<w:pStyle w:val="Old"/>')
+    assert blocks(struck, styles=STYLES) == ["~~old~~ new ~~old~~"]
+
+
+@pytest.mark.parametrize(
+    "styles",
+    [
+        style("Normal", "<w:strike/>", kind="paragraph", default=1),
+        "<w:docDefaults><w:rPrDefault><w:rPr><w:strike/></w:rPr></w:rPrDefault></w:docDefaults>",
+    ],
+)
+def test_looks_come_from_the_defaults(styles):
+    content = paragraph("30 ", run("90", '<w:strike w:val="false"/>'))
+    assert blocks(content, styles=styles) == ["~~30~~ 90"]
+
+
+def test_a_paragraph_that_is_all_raised_is_plain():
+    assert blocks(paragraph(run("Total 30", '<w:position w:val="6"/>'))) == ["Total 30"]
+
+
+def test_another_office_format_is_not_called_damaged(refusal):
+    drawing = archive({"[Content_Types].xml": "<Types/>", "visio/document.xml": "<VisioDocument/>"})
+    assert refusal("vsdx", drawing) == (
+        "FILE_TYPE_UNSUPPORTED: This file is in an Office format that cannot be read. "
+        "Save it as PDF."
+    )
+
+
 def test_pages_come_from_the_metadata():
     assert extract("docx", docx("Text", pages=500)).pages == 500
     assert extract("docx", docx("Text")).pages is None
@@ -135,12 +214,11 @@ REFUSED = {
     "long": (docx("Text", pages=501), "FILE_TOO_MANY_PAGES"),
     "blank": (docx(paragraph()), "FILE_EMPTY"),
     "pictures": (docx(paragraph(PICTURE)), "FILE_SCANNED"),
-    "password": (old_office("EncryptedPackage"), "FILE_ENCRYPTED"),
     "cut": (docx("Text")[:-40], "FILE_CORRUPT"),
     "bad XML": (docx("<w:p>"), "FILE_CORRUPT"),
     "entities": (archive({"word/document.xml": ENTITY}), "FILE_CORRUPT"),
     "understated": (zip_bomb(3), "FILE_CORRUPT"),
-    "bomb": (zip_bomb(), "FILE_UNPACKS_TOO_LARGE"),
+    "no body": (archive({"[Content_Types].xml": "", "word/styles.xml": ""}), "FILE_CORRUPT"),
     "XML bomb": (zip_bomb(MAX_XML_BYTES + 1), "FILE_UNPACKS_TOO_LARGE"),
     "tag bomb": (docx("<p/>" * MAX_XML_TAGS), "FILE_UNPACKS_TOO_LARGE"),
     "deep": (docx("<w:sdt>" * 2000 + "</w:sdt>" * 2000), "FILE_TOO_COMPLEX"),

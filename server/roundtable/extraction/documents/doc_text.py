@@ -43,7 +43,7 @@ def shown(streams: Streams, tables: Tables, warnings: set[str]) -> str:
     for stored, values, width in stretches:
         if values.get(sprm.DELETED) or values.get(sprm.INSERTED):
             warnings.add(omissions.TRACKED)
-        elif values.get(sprm.HIDDEN):
+        if values.get(sprm.HIDDEN) and not values.get(sprm.DELETED):
             hidden.append(stored)
         if values.get(sprm.DELETED) or values.get(sprm.HIDDEN):
             texts.append(_ERASABLE.sub("\0", stored))

@@ -71,6 +71,7 @@ class _Writer:
         self._warn = warnings.add
         self._uncited = {note.id: note for note in notes}
         self._notes: list[str] = []
+        self._length = 0
 
     def stories(self, blocks: list[anydoc.Block]) -> Stories:
         started: list[tuple[str, list[str]]] = [("body", [])]
@@ -106,6 +107,7 @@ class _Writer:
             text = _LABELLED.sub("", text).strip()
             indent, label = "  " * int(labelled[1]), _label(labelled[2].strip())
         if text:
+            self._count(len(text))
             yield f"{'#' * min(heading, 6)} {label}{text}" if heading else indent + label + text
 
     def _list(self, items: anydoc.List, level: int) -> Iterator[str]:
@@ -120,16 +122,22 @@ class _Writer:
             yield from texts
 
     def _table(self, table: anydoc.Table) -> Iterator[str]:
+        grid = table.grid
+        width = max(map(len, grid), default=0)
+        self._count(width * len(grid) * len(" | "))
         # A slot that a merged cell covers stays blank, which keeps the others in their columns.
         rows = [
             ["\n".join(self._blocks(cell.blocks)) if (cell := slot.cell) else "" for slot in row]
-            for row in table.grid
+            for row in grid
         ]
         if any(map(any, rows)):
             # anydoc drops the blank cells at the end of a row.
-            width = max(map(len, rows))
-            check_length(width * len(rows))
             yield layout.table([row + [""] * (width - len(row)) for row in rows])
+
+    def _count(self, characters: int) -> None:
+        """Repeats and spans can make much text of a small file, so it is refused early."""
+        self._length += characters
+        check_length(self._length)
 
     def _spans(self, content: Iterable[anydoc.Inline]) -> Iterator[Span]:
         for each in content:

@@ -14,7 +14,9 @@ from roundtable.extraction.docx import omissions
 from roundtable.extraction.docx.package import Package, local_name
 from roundtable.extraction.results import Extracted, corrupt, unpacks_too_large
 
-MAX_CELLS = 500_000
+MAX_ELEMENTS = 500_000
+"""In the text. A page has about a hundred."""
+MAX_CELLS = 250_000
 """In all tables, with their repeats and spans."""
 
 _FO = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}"
@@ -28,6 +30,8 @@ def read(data: bytes) -> Extracted:
     body = content.find(f"{OFFICE}body/{OFFICE}text")
     if body is None:
         raise corrupt("an OpenDocument text")
+    if sum(1 for root in (body, shared) for _ in root.iter()) > MAX_ELEMENTS:
+        raise unpacks_too_large(f"{MAX_ELEMENTS:,} pieces of text and formatting")
 
     warnings: set[str] = set()
     named = shared.findall(f"{OFFICE}styles")

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from roundtable.extraction.documents import doubts, model, rtf_syntax, rtf_tables
 from roundtable.extraction.documents.rtf_syntax import Look, escaped
 from roundtable.extraction.docx import omissions, symbols
-from roundtable.extraction.results import Extracted, corrupt, too_complex
+from roundtable.extraction.results import Extracted, corrupt, too_complex, unpacks_too_large
 
 MAX_DEPTH = 1_000
 """Of groups within groups."""
+MAX_CONTROLS = 2_000_000
+"""Groups and control words, which time goes by."""
 
 _LEFT_OUT = {
     "pict": omissions.PICTURES,
@@ -40,10 +42,12 @@ class _Group:
     depth: int = 0
     """How many tables it is in."""
     gathered: list[str] = field(default_factory=list)
-    """The text of a label or an instruction."""
+    """The text of a field's instruction."""
 
 
 def read(data: bytes) -> Extracted:
+    if sum(map(data.count, b"\\{}")) - data.count(b"\\'") > MAX_CONTROLS:
+        raise unpacks_too_large(f"{MAX_CONTROLS:,} pieces of text and formatting")
     warnings: set[str] = set()
     mended = _Mender(data.decode("latin-1"), warnings).mend().encode("latin-1")
     return model.assemble("rtf", model.stories(mended, "rtf", warnings), warnings)
@@ -156,6 +160,7 @@ class _Mender:
         elif word in rtf_tables.DEFINING:
             self._rows.define(word, number or 0, group.depth if group.role == "nested row" else 1)
         elif word == "ls" and self._header.has_labels:
+            # anydoc would add labels of its own, and it counts no paragraph in a table.
             return
         elif word not in _LABELS and not _MARGIN.fullmatch(word):
             if word in ("cell", "nestcell"):
@@ -189,6 +194,8 @@ class _Mender:
 
     def _text(self, text: str, group: _Group) -> None:
         text, self._to_skip = text[self._to_skip :], max(self._to_skip - len(text), 0)
+        if not text:
+            return
         font = self._header.font(group.look)
         if group.role == "instruction":
             group.gathered.append(text)
@@ -205,7 +212,7 @@ class _Mender:
         self._write(escaped("•" if is_bullet else text), group)
 
     def _write(self, text: str, group: _Group) -> None:
-        if not text or group.written is None:
+        if group.written is None:
             return
         if group.look.is_gone:
             if not group.role and text.strip():

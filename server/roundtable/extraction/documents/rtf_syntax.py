@@ -5,6 +5,7 @@ The file is held as Latin-1, so each character stands for one byte.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from roundtable.extraction.docx.looks import Shift, shift_by
@@ -17,6 +18,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\'(..)|\\(.)")
+_RESERVED = {ord(each): rf"\'{ord(each):02x}" for each in "\\{}\r\n"}
 _HEADING_STYLE = re.compile(r"\{\\s(\d{1,5})\\[^{};]* (?:heading ([1-9])|title);", re.IGNORECASE)
 _FONT_TABLE = re.compile(r"\\fonttbl((?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+)")
 _NOT_A_NAME = re.compile(r"\{\\\*[^{}]*\}|\\[a-z]+-?\d* ?|[{}\r\n]")
@@ -82,6 +84,7 @@ class Header:
         self._default_font = int(font[1]) if font else 0
         self._fonts = _fonts(source, self._plain.encoding)
         self.has_labels = r"\listtext" in source or r"\pntext" in source
+        self.controls = cache(self._controls)
         self.headings = {
             int(style): int(level or 1) for style, level in _HEADING_STYLE.findall(source)
         }
@@ -89,7 +92,7 @@ class Header:
     def font(self, look: Look) -> Font:
         return self._fonts.get(self._font_number(look), self._plain)
 
-    def controls(self, look: Look) -> str:
+    def _controls(self, look: Look) -> str:
         """The words that give this look to text in the mended copy."""
         shift, struck = look.shift or shift_by(look.rise), look.struck or look.struck_twice
         return (
@@ -118,13 +121,13 @@ def unescaped(text: str) -> str:
 
 
 def escaped_bytes(text: str) -> str:
-    return text.replace("\\", r"\\").replace("{", r"\{").replace("}", r"\}")
+    """In hexadecimal, as a backslash may be the second byte of a Japanese character."""
+    return text.translate(_RESERVED)
 
 
 def escaped(text: str) -> str:
-    """For a file that has set `\\uc0`."""
-    units = memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]
-    return "".join(rf"\u{unit} " for unit in units)
+    """For a file that has set `\\uc0`. anydoc takes any code point, not only one of 16 bits."""
+    return "".join([rf"\u{ord(each)} " for each in text])
 
 
 def _fonts(source: str, default_encoding: str | None) -> dict[int, Font]:

@@ -124,7 +124,7 @@ class Writer:
             case "t":
                 spans.append(self._shown(element.text or "", look.font, look))
             case "sym":
-                sign = chr(0xF000 + int(element.get("char", "")[-2:], 16))
+                sign = chr(int(element.get("char", "FFFD"), 16))
                 spans.append(self._shown(sign, element.get("font", ""), look))
             case tag if tag in _CHARACTERS:
                 spans.append(Span(_CHARACTERS[tag], look.shift, look.struck))
