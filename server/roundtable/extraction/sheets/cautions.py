@@ -16,7 +16,7 @@ _CONDITIONAL = (
     "and was not applied."
 )
 _LEFT_OUT = {
-    "Chart": "charts were left out; the cells that they are drawn from were read.",
+    "Chart": "charts were left out.",
     "Picture": "pictures were left out.",
     "Embedded object": "embedded objects were left out.",
     "Form control": "check boxes and other form controls were left out.",

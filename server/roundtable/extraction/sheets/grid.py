@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from roundtable.extraction.results import Unreadable, check_length
 
-MAX_CELLS = 300_000
+MAX_CELLS = 200_000
 """That hold something, in all of a workbook's sheets."""
 
 
@@ -30,9 +30,10 @@ class Doubt(Enum):
         "a formula has no stored value. "
         "Open the file in a spreadsheet program and save it, to have it calculated."
     )
+    UNSURE_ZERO = "a formula's stored 0 may only stand in for a result that was never calculated."
     SCALED = "figures are displayed, and were read, in thousands or millions with no unit."
     CONCEALED = "the number format hides the value, which was read anyway."
-    DECIMAL_COMMA = "figures are written as in 1.234,5, where the comma is the decimal sign."
+    DECIMAL_COMMA = "the comma is the decimal sign, and the point separates thousands."
 
 
 class Look(NamedTuple):
@@ -50,7 +51,7 @@ class Cell(NamedTuple):
     bold: bool = False
     doubt: Doubt | None = None
     merged: bool = False
-    """Whether it only continues the merged cell above it or to its left."""
+    """Whether it only continues the merged cell to its left."""
 
 
 Row = dict[int, Cell]

@@ -12,7 +12,7 @@ _LONGEST_STEP_IN_YEARS = 5
 
 
 def own(row: Row) -> Row:
-    """Without the cells that continue a merged one."""
+    """Without the cells that continue a merged one to their left."""
     return {column: cell for column, cell in row.items() if not cell.merged}
 
 

@@ -18,11 +18,11 @@ def fill_merges(sheet: Sheet, budget: Budget) -> None:
         # A figure that was repeated would be counted twice.
         is_label = first.kind is not Kind.FIGURE and len(first.text) <= _LONGEST_REPEATED
         text = first.text if is_label else f"[merged with {letters(area.left)}{area.top}]"
-        rest = first._replace(text=text, doubt=None, merged=True)
         covered = _between(columns, area.left, area.right)
         for row in _between(rows, area.top, area.bottom):
             for column in covered:
                 if (row, column) != (area.top, area.left):
+                    rest = first._replace(text=text, doubt=None, merged=column > area.left)
                     budget.put(sheet, row, column, rest)
 
 

@@ -1,13 +1,15 @@
 """Writes a number as its Excel format code displays it, but with dates and times in ISO form."""
 
 import re
-from functools import cache
+from decimal import Decimal
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from xlfmt import format_value
 from xlrd.formatting import std_format_strings
 
 from roundtable.extraction.sheets.grid import Doubt
+from roundtable.extraction.sheets.templates import formatted
 
 # Files name these by number alone. xlrd's list lacks the East Asian and Thai ones.
 BUILT_IN: dict[int, str] = {
@@ -34,8 +36,9 @@ class Displayed(NamedTuple):
     doubt: Doubt | None = None
 
 
+@lru_cache(maxsize=10_000)
 def display(value: float, code: str, *, date1904: bool = False) -> Displayed:
-    if code in ("General", "@", "") or len(code) > _LONGEST_CODE:
+    if code.lower() in ("general", "@", "") or len(code) > _LONGEST_CODE:
         return Displayed(general(value))
     try:
         if iso := _iso_code(code):
@@ -67,7 +70,7 @@ def _number(value: float, code: str) -> Displayed:
     if "general" in code.lower():
         mended = _GENERAL.sub(lambda found: found[1] or f'"{general(abs(value))}"', mended)
     # Excel rounds to 15 digits first, so a sum that falls just short of 2.675 displays as 2.68.
-    text = " ".join(format_value(float(f"{value:.15g}"), mended).split()).replace("\0", "/")
+    text = formatted(Decimal(f"{value:.15g}"), mended).replace("\0", "/")
     if has_padded_decimal:
         text = re.sub(r"\.0(?!\d)", "", text)
     # "#,###" displays nothing for what rounds to zero.

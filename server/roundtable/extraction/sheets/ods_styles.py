@@ -19,6 +19,7 @@ STYLE_LISTS = (f"{OFFICE}styles", f"{OFFICE}automatic-styles")
 AS_STORED = "0"
 """Stands for any format whose text is taken as the cell stores it."""
 
+_STRIKE = (f"{STYLE}text-line-through-style", f"{STYLE}text-line-through-type")
 _SPACES = {f"{TEXT}s": " ", f"{TEXT}tab": " ", f"{TEXT}line-break": "\n"}
 _PARAGRAPHS = (f"{TEXT}p", f"{TEXT}h")
 
@@ -79,8 +80,9 @@ class Styles:
         font = next(style.iterfind(f"{STYLE}text-properties"), style).attrib
         if weight := font.get(f"{FO}font-weight"):
             look = look._replace(bold=weight in ("bold", "600", "700", "800", "900"))
-        if line := font.get(f"{STYLE}text-line-through-style"):
-            look = look._replace(struck=line != "none")
+        # LibreOffice sometimes gives only the line's type.
+        if lines := {font[name] for name in _STRIKE if name in font}:
+            look = look._replace(struck="none" not in lines)
         # As in "super 58%", "-33% 58%" or "0% 100%".
         if position := font.get(f"{STYLE}text-position"):
             is_level, is_lower = re.match(r"-?0+%", position), position.startswith(("sub", "-"))

@@ -63,7 +63,8 @@ def _doubt(text: str, size: float) -> Doubt | None:
     if _rounds_to(size, with_point):
         return None
     if _rounds_to(size, with_comma) and float(with_comma):
-        return Doubt.DECIMAL_COMMA
+        # "1.234,50" leaves no doubt, but "1.234" and "1,234" do.
+        return Doubt.DECIMAL_COMMA if re.fullmatch(r"\d{1,3}[.,]\d{3}", figure) else None
     is_scaled = any(_rounds_to(size / 1000**power, with_point) for power in (1, 2, 3))
     return Doubt.SCALED if is_scaled and not any(map(str.isalpha, found["unit"])) else None
 

@@ -7,7 +7,7 @@ from roundtable.extraction import layout
 from roundtable.extraction.results import Extracted
 from roundtable.extraction.sheets import headers
 from roundtable.extraction.sheets.cautions import among, of_sheet, of_workbook
-from roundtable.extraction.sheets.grid import Budget, Kind, Note, Row, Sheet, letters
+from roundtable.extraction.sheets.grid import Budget, Cell, Kind, Note, Row, Sheet, letters
 from roundtable.extraction.sheets.merges import fill_merges
 from roundtable.extraction.sheets.tables import Block, blocks_of
 from roundtable.provenance import marks
@@ -68,9 +68,16 @@ def _table(block: Block, hidden: set[int], budget: Budget) -> str:
     body = []
     for number, row in block.rows.items():
         # A subheading that is merged across the table is written once.
-        shown = own if len(own := headers.own(row)) == 1 and min(row) in own else row
-        body.append([str(number), *(shown[c].text if c in shown else "" for c in columns)])
+        shown = own if len(own := headers.own(row)) == 1 else row
+        body.append([str(number), *(_shown(shown.get(column)) for column in columns)])
     return layout.table([[marks.ROW_COLUMN, *header], *body])
+
+
+def _shown(cell: Cell | None) -> str:
+    if cell is None:
+        return ""
+    # Under the header, 2000 across two columns is more likely one amount than a year.
+    return "[merged with the left]" if cell.merged and cell.kind is Kind.YEAR else cell.text
 
 
 def _cells(row: Row) -> str:

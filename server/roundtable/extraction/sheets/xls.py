@@ -1,11 +1,12 @@
 """Reads an Excel 97-2003 workbook. xlrd gives its formats and fonts, which calamine does not."""
 
 from collections.abc import Sequence
-from io import StringIO
+from io import BytesIO, StringIO
 from itertools import pairwise
 from typing import Any
 
 import xlrd
+from olefile import OleFileIO
 
 from roundtable.extraction.layout import Span
 from roundtable.extraction.results import Extracted, check_pages
@@ -19,11 +20,13 @@ _EMPTY = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
 
 
 def read(data: bytes) -> Extracted:
-    surveyed = survey(data)
+    with OleFileIO(BytesIO(data)) as file:
+        stream = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
+    surveyed = survey(stream)
     check_pages(len(surveyed), "sheets")
     # xlrd's remarks would go to standard output, which carries the child's reply.
     book = xlrd.open_workbook(
-        file_contents=data,
+        file_contents=stream,
         formatting_info=True,
         ragged_rows=True,
         on_demand=True,

@@ -5,10 +5,8 @@ The records are described in Microsoft's [MS-XLS], section 2.4, under the names 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from io import BytesIO
 from struct import unpack_from
 
-from olefile import OleFileIO
 from xlrd.biffh import unpack_unicode
 
 from roundtable.extraction.results import encrypted
@@ -36,9 +34,7 @@ class Surveyed:
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
 
 
-def survey(data: bytes) -> list[Surveyed]:
-    with OleFileIO(BytesIO(data)) as file:
-        stream = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
+def survey(stream: bytes) -> list[Surveyed]:
     is_biff8 = stream[4:6] == _BIFF8
     sheets: dict[int, Surveyed] = {}
     current = None

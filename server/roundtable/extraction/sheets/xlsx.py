@@ -17,7 +17,7 @@ from openpyxl.xml.constants import SHEET_MAIN_NS
 from roundtable.extraction.docx.package import Package
 from roundtable.extraction.results import Extracted, check_pages
 from roundtable.extraction.sheets import cells
-from roundtable.extraction.sheets.grid import Budget, Cell, Kind, Sheet, check_cells
+from roundtable.extraction.sheets.grid import Budget, Cell, Doubt, Kind, Sheet, check_cells
 from roundtable.extraction.sheets.streams import Parts, elements
 from roundtable.extraction.sheets.writing import write
 from roundtable.extraction.sheets.xlsx_notes import area_of, notes_of
@@ -64,9 +64,10 @@ def read(data: bytes) -> Extracted:
         parser.fill(content.replace(_STRICT_NS, SHEET_MAIN_NS.encode()))
         parsers.append(parser)
     # XlsxWriter and its like store 0 for every formula, and ask Excel to calculate on opening.
-    if settings.get("fullCalcOnLoad") in ON and not any(each.has_results for each in parsers):
+    if settings.get("fullCalcOnLoad") in ON:
+        are_void = not any(parser.has_results for parser in parsers)
         for parser in parsers:
-            parser.void_zeros()
+            parser.doubt_zeros(are_void=are_void)
 
     extracted = write("xlsx", [parser.sheet for parser in parsers], budget)
     if settings.get("calcMode") == "manual" and settings.get("calcOnSave", "1") not in ON:
@@ -80,7 +81,7 @@ def _table_headers(package: Package, path: str) -> set[tuple[int, int]]:
     return {(area.top, area.left) for area in areas}
 
 
-class _Parser(WorkSheetParser):
+class _Parser(WorkSheetParser):  # type: ignore[misc]
     def __init__(
         self,
         sheet: Sheet,
@@ -101,6 +102,9 @@ class _Parser(WorkSheetParser):
         sheet = self.sheet
         for element in elements(content):
             if element.tag == _ROW:
+                # Many sheets have thousands of rows that hold only formatting.
+                if not any(map(len, element)):
+                    del element[:]
                 number, _ = self.parse_row(element)
                 if _is_hidden(element, "ht"):
                     sheet.hidden_rows.append(range(number, number + 1))
@@ -137,9 +141,11 @@ class _Parser(WorkSheetParser):
         elif formula is not None and (element.get("t") != "str" or element.find(_VALUE) is None):
             self._budget.put(self.sheet, row, column, cells.uncalculated(formula.text or ""))
 
-    def void_zeros(self) -> None:
-        for row, column, formula in self._zeros:
-            self.sheet.rows[row][column] = cells.uncalculated(formula)
+    def doubt_zeros(self, *, are_void: bool) -> None:
+        for number, column, formula in self._zeros:
+            row = self.sheet.rows[number]
+            unsure = row.get(column, Cell("0", Kind.FIGURE))._replace(doubt=Doubt.UNSURE_ZERO)
+            row[column] = cells.uncalculated(formula) if are_void else unsure
 
     def _cell(self, value: Any, element: Element) -> Cell:
         look = self._styles.look(int(element.get("s") or 0))

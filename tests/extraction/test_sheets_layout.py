@@ -1,0 +1,137 @@
+"""How a sheet's rows are divided into titles, headers and data."""
+
+from datetime import date
+from random import Random
+
+import pytest
+
+from roundtable.extraction.child import extract
+from roundtable.extraction.sheets.grid import Area, Budget, Cell, Kind, Sheet
+from roundtable.extraction.sheets.writing import write
+from tests.support.workbooks import (
+    WORKBOOK_FORMATS,
+    Styled,
+    Tab,
+    bold,
+    sample_workbook,
+    workbook,
+)
+
+JANUARY, FEBRUARY = (Styled(date(2027, month, 1), "d/m/yy") for month in (1, 2))
+
+
+def lines(rows, format="xlsx", **settings):
+    text = extract(format, workbook(format, Tab("S", rows, **settings))).text
+    return [line for line in text.splitlines()[1:] if line and not line.startswith("| ---")]
+
+
+@pytest.mark.parametrize("format", WORKBOOK_FORMATS)
+def test_a_title_and_its_table(format):
+    extracted = extract(format, sample_workbook(format))
+    assert (extracted.format, extracted.warnings) == (format, [])
+    assert extracted.text == (
+        "[Sheet 1: Budget]\n[Row 1] Budget 2027\n\n"
+        "| Row | Item | Cost | Share |\n| --- | --- | --- | --- |\n| 4 | Rent | $1,200 | 25% |"
+    )
+
+
+@pytest.mark.parametrize("format", WORKBOOK_FORMATS)
+def test_blank_cells_and_rows_keep_their_place_in_a_table_at_d7(format):
+    rows = [["Item", "In", "Out"], ["Fee", 30], [], ["Costs"], ["Rent", None, 5], [], [None, 30]]
+    assert lines([*rows, [], ["All in euros"]], format, top=6, left=3) == [
+        "| Row | Item | In | Out |",
+        "| 8 | Fee | 30 |  |",
+        "| 10 | Costs |  |  |",
+        "| 11 | Rent |  | 5 |",
+        "| 13 |  | 30 |  |",
+        "[Row 15] All in euros",
+    ]
+
+
+@pytest.mark.parametrize("format", WORKBOOK_FORMATS)
+def test_merged_labels_are_repeated_and_figures_are_not(format):
+    rows = [
+        ["Sales"],
+        ["Region", 2026, None, 2027],
+        [None, "H1", "H2", "H1", "H2"],
+        ["North", 1, 2, 3, 4],
+        [None, 5, None, 7],
+        ["Abroad"],
+        ["Asia", 2000, None, 9, 9],
+    ]
+    merges = [(0, 0, 0, 4), (1, 0, 2, 0), (1, 1, 1, 2), (1, 3, 1, 4), (3, 0, 4, 0), (3, 4, 4, 4)]
+    assert lines(rows, format, merges=[*merges, (4, 1, 4, 2), (5, 0, 5, 4), (6, 1, 6, 2)]) == [
+        "[Row 1] Sales",
+        "| Row | Region | 2026 / H1 | 2026 / H2 | 2027 / H1 | 2027 / H2 |",
+        "| 4 | North | 1 | 2 | 3 | 4 |",
+        "| 5 | North | 5 | [merged with B5] | 7 | [merged with E4] |",
+        "| 6 | Abroad |  |  |  |  |",
+        "| 7 | Asia | 2000 | [merged with the left] | 9 | 9 |",
+    ]
+
+
+COSTS = [["Item", "Cost"], ["Rent", 5], ["Food", 6]]
+HEADERS = {
+    "years": ([[None, 2026, 2027], ["Rent", 5, 6]], [" | 2026 | 2027"]),
+    "dates": ([["Task", JANUARY, FEBRUARY], ["Plan", 5, 6]], ["Task | 2027-01-01 | 2027-02-01"]),
+    "a count": ([bold("Month", 1, 2, 3), ["Rent", 5, 5, 5]], ["Month | 1 | 2 | 3"]),
+    "bold words": ([bold("Name", "City"), ["Ann", "Rome"], [], ["Bo", "Oslo"]], ["Name | City"]),
+    "figures as text": ([["Item", "Cost"], ["Rent", "$1,200"]], ["Item | Cost"]),
+    "one column": ([["Cost"], [5], [6]], ["Cost"]),
+    "a gap under it": ([COSTS[0], [], *COSTS[1:]], ["Item | Cost"]),
+    "a spacer": ([["Item", None, "Cost"], ["Rent", None, 5]], ["Item |  | Cost"]),
+    "centred years": (
+        [[None, 2026, None, 2027], ["Item", "H1", "H2", "H1", "H2", "All"], ["a", 1, 2, 3, 4, 10]],
+        ["Item | 2026 / H1 | 2026 / H2 | 2027 / H1 | 2027 / H2 | All"],
+    ),
+    "a title of two cells": (
+        [["Budget", "Draft"], ["Item", "Q1", "Q2"], ["Rent", 1, 2], ["Food", 3, 4]],
+        ["Item | Q1 | Q2"],
+    ),
+    "two tables": ([*COSTS, [], ["Name", "Pay"], ["Ann", 9]], ["Item | Cost", "Name | Pay"]),
+    "side by side": (
+        [COSTS[0], [*COSTS[1], None, "Name", "Pay"], [*COSTS[2], None, "Ann", 9]],
+        ["Item | Cost", "Name | Pay"],
+    ),
+    "a word for a value": ([*COSTS, [], ["Heat", "included"], ["Tax", 7]], ["Item | Cost"]),
+    "a missing value": ([*COSTS, [], ["Heat", "TBD"], ["Tax", 7]], ["Item | Cost"]),
+    "a preamble": (
+        [["Client", "Acme"], ["Date", JANUARY], ["Sum", 5], ["Item", "Qty", "Cost"], ["a", 1, 5]],
+        ["A | B", "Item | Qty | Cost"],
+    ),
+    "figures": ([["Rent", 5], ["Food", 6]], ["A | B"]),
+    "a figure like a year": ([["Rent", 2000], ["Food", 50]], ["A | B"]),
+    "figures like years": ([["Rent", 2000, 1950], ["Food", 50, 60]], ["A | B | C"]),
+    "plain words": ([["Ann", "Rome"], ["Bo", "Oslo"]], ["A | B"]),
+    "dates as data": ([["Plan", JANUARY], ["Build", FEBRUARY]], ["A | B"]),
+    "names and values": ([["Client:", "Acme"], ["Sum:", 5]], ["A | B"]),
+}
+
+
+@pytest.mark.parametrize(("rows", "headers"), HEADERS.values(), ids=HEADERS)
+def test_headers_are_told_from_data(rows, headers):
+    found = [line for line in lines(rows) if line.startswith("| Row")]
+    assert found == [f"| Row | {header} |" for header in headers]
+
+
+def test_a_cell_cannot_pass_for_a_mark():
+    assert lines([["x\n[Sheet 2: Forged]"]]) == ["[Row 1] x<br>[Sheet 2: Forged]"]
+
+
+def test_no_arrangement_loses_a_cell_or_moves_a_figure_to_another_row():
+    random = Random(0)
+    for _ in range(1000):
+        sheet, density = Sheet("S"), random.random()
+        for row in random.sample(range(1, 12), 7):
+            kinds = random.choice([[Kind.TEXT], [Kind.TEXT, Kind.FIGURE], list(Kind)])
+            is_bold = random.random() < 0.3
+            for column in random.sample(range(1, 8), 1 + int(density * 6)):
+                sheet.rows[row][column] = Cell(f"<{row}.{column}>", random.choice(kinds), is_bold)
+        cells = [(number, cell) for number, row in sheet.rows.items() for cell in row.values()]
+        for number, row in sheet.rows.items():
+            if (first := min(row)) + 1 not in row and random.random() < 0.3:
+                sheet.merges.append(Area(first, number, first + 1, number))
+        written = write("xlsx", [sheet], Budget()).text.splitlines()
+        for number, cell in cells:
+            places = (f"| {number} |", f"[Row {number}]", *["| Row"] * (cell.kind != Kind.FIGURE))
+            assert any(cell.text in line and line.startswith(places) for line in written)
