@@ -2,6 +2,7 @@ import { expect, type Page } from "@playwright/test";
 import type { ModelList } from "../../src/api/types";
 import { type App, PNG, QUESTION } from "./app";
 import type { Backend } from "./backend";
+import { partlyScanned, workbook } from "./documents";
 import type { Sites } from "./sites";
 import type { Wire } from "./wire";
 
@@ -247,6 +248,34 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await page.keyboard.press("Escape");
     await app.button("Summary, by Omega").click();
     await look("boundary", ".boundary");
+  },
+
+  async "documents, and a citation opened in its file"({ app, backend, look }) {
+    await backend.cue("sourced");
+    await app.openSignedIn();
+    const offer = partlyScanned();
+    await app.attach({ "offer.pdf": offer });
+    await expect(app.button(/^Preview/)).toHaveCount(1);
+    await app.attach({ "load.xlsx": workbook(), "terms.txt": "Net 30", "copy.pdf": offer });
+    await expect(app.button(/^Preview/)).toHaveCount(3);
+    await expect(app.files).toHaveCount(3);
+    await look("documents");
+    await app.button(/^Preview load/).click();
+    await expect(app.dialog).toContainText("Haifa");
+    await look("workbook-preview");
+    await app.button("Close").click();
+    await app.button("Remove load.xlsx").click();
+    await app.ask();
+    await app.finished();
+    await app
+      .button(/offer.pdf, page 2, with a warning$/)
+      .first()
+      .click();
+    await expect(app.cited).toContainText("Open in the file");
+    await look("passage-warning", ".sources-section");
+    await app.cited.getByRole("button", { name: "Open in the file" }).click();
+    await expect(app.dialog.getByRole("img", { name: "page 2" })).toBeVisible();
+    await look("passage-in-file");
   },
 
   async "from a template to a decision"({ app, page, look }) {

@@ -20,8 +20,7 @@ export function Remarks({ tray, mode, council, webSearch, sending }: Props) {
     modeObstacle(tray, mode),
     leftOut.length > 0 &&
       `A question takes ${MAX_ATTACHMENTS_PER_RUN} files. Left out: ${formatList(leftOut)}.`,
-    repeated.length > 0 &&
-      `The same file counts once. Already attached: ${formatList(new Set(repeated))}.`,
+    repeated.length > 0 && `The same file counts once. Left out: ${formatList(new Set(repeated))}.`,
     files.some(({ kind }) => kind === "image") && cannotSeeImages(council),
     cannotSeePages(council, files),
     webSearch && cannotSearch(council),
