@@ -10,6 +10,7 @@ from roundtable.extraction.child import extract
 from tests.support.pdfs import (
     LAM_ALEF,
     PROSE,
+    RAISED_TWO,
     box,
     document,
     grid,
@@ -175,6 +176,7 @@ def in_a_row(*parts):
     [
         (["Limit 10", ("6", 4, 7), " requests"], "Limit 10^6 requests"),
         (["Fee $250", ("1", 4, 7), " a month"], "Fee $250^1 a month"),
+        ([f"Fee $250{RAISED_TWO} a month"], "Fee $250^2 a month"),
         (["Rate 10", ("-3", 4, 7)], "Rate 10^-3"),
         (["Limit 10", ("6", 4, 10)], "Limit 10^6"),
         (["2", ("2", 4, 7), ("8", 7, 5)], "2^(2^8)"),
@@ -232,3 +234,15 @@ def test_a_right_to_left_table_begins_on_the_right():
     rows = [["ספק", "מחיר", "ימים"], ["אלון", "120", "10"], ["ברוש", "", "30"]]
     shown = [[cell if cell.isdigit() else cell[::-1] for cell in row[::-1]] for row in rows]
     assert read(table(shown)) == layout.table(rows)
+
+
+def test_latin_lines_keep_their_order_in_a_file_that_is_bound_on_the_right():
+    prose = ["The price is a well-", "known one of 1,200 a", "month"]
+    catalog = "/ViewerPreferences << /Direction /R2L >>"
+    assert read(lines(40, 100, prose), catalog=catalog).splitlines() == prose
+
+
+def test_an_emoji_is_in_its_cell():
+    emoji = f"/Span << /ActualText <FEFFD83DDFE2> >> BDC {text(220, 116, 'O')} EMC"
+    marks = table([["Vendor", "Price", "Status"], ["Alder", "120", ""]])
+    assert read([*marks, emoji]).endswith("| Alder | 120 | 🟢 |")

@@ -10,7 +10,9 @@ CHARACTER_WIDTH = 0.5
 _FOREIGN = "ابتثجحخدذرزسشصضطظعغفقكلمنهويىةأإآאבגדהוזחטיכךלמםנןסעפףצץקרשת€\ufefb\u064e\uf0fe\ue001"
 LAM_ALEF = "\ue000"
 """One glyph that stands for two letters."""
-_CODES = {char: 128 + index for index, char in enumerate(_FOREIGN + LAM_ALEF)}
+RAISED_TWO = "\ue002"
+"""A glyph that is drawn high, as in a font with note marks of its own, and named "2"."""
+_CODES = {char: 128 + index for index, char in enumerate(_FOREIGN + LAM_ALEF + RAISED_TWO)}
 
 PROSE = (
     "The supplier shall deliver the goods within thirty days of the order and the buyer shall "
@@ -77,7 +79,7 @@ def rect(x, y, wide, high):
     return f"/Rect [{x} {_HEIGHT - y - high} {x + wide} {_HEIGHT - y}]"
 
 
-def document(*pages, annotations="", rotate=0):
+def document(*pages, annotations="", catalog="", rotate=0):
     """Each page is a list of marks. With `rotate`, they are drawn turned and shown upright."""
     turn = {
         0: "",
@@ -87,11 +89,12 @@ def document(*pages, annotations="", rotate=0):
     }[rotate]
     size = f"{_HEIGHT} {_WIDTH}" if rotate % 180 else f"{_WIDTH} {_HEIGHT}"
     widths = f"/FirstChar 0 /LastChar 255 /Widths [{f'{CHARACTER_WIDTH * 1000:g} ' * 256}]"
-    encoding = f"<< /BaseEncoding /WinAnsiEncoding /Differences [128 {'/r ' * len(_CODES)}] >>"
+    glyphs = " ".join("/twosuperior" if char == RAISED_TWO else "/r" for char in _CODES)
+    encoding = f"<< /BaseEncoding /WinAnsiEncoding /Differences [128 {glyphs}] >>"
     font = f"/Type /Font /Subtype /Type1 {widths} /Encoding {encoding} /ToUnicode 5 0 R"
     kids = " ".join(f"{7 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [] /DA (/Helv 10 Tf 0 g) >> >>",
+        f"<< /Type /Catalog /Pages 2 0 R {catalog} /AcroForm << /Fields [] /DA (/Helv 9 Tf) >> >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         f"<< {font} /BaseFont /Helvetica >>",
         f"<< {font} /BaseFont /ABCDEF+Wingdings-Regular >>",
@@ -122,8 +125,9 @@ def _stream(content):
 
 
 def _character_map():
+    names = {LAM_ALEF: "لا", RAISED_TWO: "2"}
     entries = [
-        f"<{code:02x}> <{char.replace(LAM_ALEF, 'لا').encode('utf-16-be').hex()}>"
+        f"<{code:02x}> <{names.get(char, char).encode('utf-16-be').hex()}>"
         for char, code in _CODES.items()
     ]
     return f"begincmap {len(entries)} beginbfchar {' '.join(entries)} endbfchar endcmap"

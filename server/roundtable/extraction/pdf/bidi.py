@@ -27,6 +27,7 @@ _AMBIGUOUS_IN_ARABIC = re.compile(r"\d[-+]\d")
 _AMBIGUOUS = re.compile(r"\d \d{3}\b")
 _ARABIC = re.compile("[\u0620-\u064a]")
 _ALEFS, _LAM = "اأإآ", "ل"
+_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _PAIRS = ("()", "[]", "{}", "«»")
 
 
@@ -46,22 +47,45 @@ def visual_order(chars: Characters, angle: int) -> list[int]:
         )
     ]
     ordered: list[int] = []
-    for line in re.finditer("[^\r\n]+[\r\n]*", text):
+    for line in re.finditer("[^\r\n]+", text):
         indexes = range(*line.span())
-        if not RIGHT_TO_LEFT.search(line[0]):
+        if chars.is_reversed or RIGHT_TO_LEFT.search(line[0]):
+            for row in _by_baseline(chars, indexes, cos, sin):
+                ordered += _from_left(text, row, centres)
+        else:
             ordered += indexes
-            continue
-        # A space with no width has no true place.
-        shown = [n for n in indexes if not text[n].isspace() or chars.rights[n] > chars.lefts[n]]
-        letters = [n for n in shown if not is_mark(text[n])]
-        # The letters of a ligature share a place, and PDFium lists them from the left, except
-        # for the lam and alef that it makes of one code.
-        letters.sort(key=lambda n: (centres[n], text[n] == _LAM and _has_alef(text, centres, n)))
-        halfway = [(centres[a] + centres[b]) / 2 for a, b in pairwise(letters)]
-        places = {index: (place, 0) for place, index in enumerate(letters)}
-        places |= {n: (bisect_right(halfway, centres[n]), 1) for n in shown if n not in places}
-        ordered += sorted(places, key=places.__getitem__)
     return ordered
+
+
+def _by_baseline(chars: Characters, indexes: range, cos: float, sin: float) -> list[list[int]]:
+    """PDFium makes one line of two where a word is hyphenated."""
+    ys = {
+        n: chars.xs[n] * sin - chars.ys[n] * cos
+        for n in indexes
+        # A space with no width has no true place.
+        if chars.text[n] not in _CONTROLS
+        and (chars.text[n] != " " or chars.rights[n] > chars.lefts[n])
+    }
+    pitch = 0.9 * chars.size_and_angle(min(ys))[0] if ys else 0
+    starts = [b for a, b in pairwise(sorted(set(ys.values()))) if b - a > pitch]
+    rows: list[list[int]] = [[] for _ in range(len(starts) + 1)]
+    for index, y in ys.items():
+        rows[bisect_right(starts, y)].append(index)
+    return rows
+
+
+def _from_left(text: str, row: list[int], centres: list[float]) -> list[int]:
+    def is_second(n: int) -> bool:
+        """Of two with one place. PDFium lists other ligatures' letters from the left."""
+        return "\udc00" <= text[n] <= "\udfff" or (text[n] == _LAM and _has_alef(text, centres, n))
+
+    letters = sorted(
+        (n for n in row if not is_mark(text[n])), key=lambda n: (centres[n], is_second(n))
+    )
+    halfway = [(centres[a] + centres[b]) / 2 for a, b in pairwise(letters)]
+    places = {index: (place, 0) for place, index in enumerate(letters)}
+    places |= {n: (bisect_right(halfway, centres[n]), 1) for n in row if n not in places}
+    return sorted(places, key=places.__getitem__)
 
 
 def _has_alef(text: str, centres: list[float], lam: int) -> bool:

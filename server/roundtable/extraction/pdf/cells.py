@@ -5,11 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 from roundtable.extraction.pdf.geometry import Box, Interval
 from roundtable.extraction.pdf.lines import CURRENCY, Line, Phrase, joined
 from roundtable.extraction.pdf.rules import Rules
 
+_LEFT, _RIGHT = itemgetter(0), itemgetter(1)
 _FIGURE = re.compile(r"(?:[^\W\d]{0,3}\W*)\d[\d\W_]*(?:[^\W\d]{1,3}[\d\W]*)?")
 _AMOUNT = re.compile(r"(?!(?:19|20)\d\d(?:[-–/]\d+)?$)(?:[A-Z]{3} )?\W*\d[\d\W]*")
 
@@ -94,14 +96,15 @@ def find_columns(lines: list[list[Cell]]) -> list[Interval]:
                 left, right = columns[met.start]
                 columns[met.start] = min(left, cell.left), max(right, cell.right)
     _assign(lines, columns)
-    columns = _with_headings_joined(lines, columns)
-    _assign(lines, columns)
-    return columns
+    fewer = _with_headings_joined(lines, columns)
+    if fewer != columns:
+        _assign(lines, fewer)
+    return fewer
 
 
 def overlapped(columns: list[Interval], left: float, right: float) -> range:
-    first = bisect_right(columns, left, key=lambda column: column[1])
-    return range(first, bisect_left(columns, right, key=lambda column: column[0]))
+    first = bisect_right(columns, left, key=_RIGHT)
+    return range(first, bisect_left(columns, right, key=_LEFT))
 
 
 def _width(line: list[Cell]) -> float:

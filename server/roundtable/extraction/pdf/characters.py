@@ -8,11 +8,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import compress, groupby, repeat
-from typing import Any
+from typing import Any, Literal
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from roundtable.extraction.pdf.geometry import upright
 from roundtable.extraction.results import too_complex
 
 MAX_PAGE_CHARACTERS = 500_000
@@ -29,7 +30,10 @@ _SYMBOLS = {
     "Wingdings": dict(zip("ûüýþxoq¨§Ølnv", "✗✓☒☑☒☐☐☐▪➢●■❖", strict=True)),
     "Symbol": dict(zip("·-+=<>£³±´»°m ", "•−+=<>≤≥±×≈°µ ", strict=True)),
 }
+_DIGIT = re.compile("[0-9]")
 _SKEW = 8
+
+Shift = Literal["", "raised", "lowered"]
 
 
 def is_mark(char: str) -> bool:
@@ -40,6 +44,10 @@ def is_mark(char: str) -> bool:
 class Characters:
     def __init__(self, layer: pdfium.PdfTextPage) -> None:
         self._layer = layer.raw
+        direction = ctypes.create_string_buffer(4)
+        raw.FPDF_VIEWERREF_GetName(layer.page.pdf, b"Direction", direction, len(direction))
+        self.is_reversed = direction.value == b"R2L"
+        """In a file that is bound on the right, PDFium lists even Latin words from the right."""
         self._count = count = layer.count_chars()
         if count > MAX_PAGE_CHARACTERS:
             raise too_complex(f"stopped at a page of over {MAX_PAGE_CHARACTERS:,} characters")
@@ -106,6 +114,28 @@ class Characters:
                 parts = indexes if has_marks and len(indexes) < 8 else [n]
                 self.lefts[n] = min(xs[n], *[self.lefts[part] for part in parts])
                 self.rights[n] = max(xs[n], *[self.rights[part] for part in parts])
+
+    def script_glyphs(self, angle: int) -> dict[int, Shift]:
+        """Some fonts have raised and lowered digits of their own. Only the ink shows them."""
+        found: dict[int, Shift] = {}
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        cos, sin, *_ = upright(angle)
+        for digit in _DIGIT.finditer(self.text):
+            n = digit.start()
+            raw.FPDFText_GetCharBox(self._layer, n, left, right, bottom, top)
+            baseline = self.ys[n] * cos - self.xs[n] * sin
+            one = bottom.value * cos - left.value * sin - baseline
+            other = top.value * cos - right.value * sin - baseline
+            middle, height = (one + other) / 2, abs(one - other)
+            if 0.3 * height <= middle <= height or not height:
+                continue
+            size, own_angle = self.size_and_angle(n)
+            # An old-style digit may hang below the line, but is then as tall as any other.
+            if own_angle == angle and height < 0.52 * size:
+                found[n] = "raised" if middle > height else "lowered"
+                if n and self.text[n - 1] in "-−+":
+                    found[n - 1] = found[n]
+        return found
 
     def is_generated(self, index: int) -> bool:
         """Whether it is a space or a line end that PDFium added."""

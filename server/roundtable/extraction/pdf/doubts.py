@@ -33,6 +33,7 @@ _LARGE_PICTURE = 0.025
 _OUTLINED_TEXT_POINTS = 3_000
 _TICK_SIDES = (3, 22)
 _MOST_TICKS = 500
+_LONGEST_SCALE = 20
 _BULLET = re.compile(r"^\D ", re.MULTILINE)
 _ICON = re.compile("[\ue000-\uf8ff]")
 # One private character by itself is a bullet or an icon.
@@ -99,14 +100,18 @@ def has_chart(drawings: Drawings, phrases: list[Phrase], page_area: float) -> bo
 
 def _has_scale(phrases: list[Phrase]) -> bool:
     """Whether figures rise from nought in even steps, one above the other, as on an axis."""
-    stacks: dict[int, list[int]] = defaultdict(list)
+    texts: dict[int, list[str]] = defaultdict(list)
     for phrase in reversed(phrases):
-        if is_amount(phrase.text):
-            stacks[round(phrase.right / 2)].append(int(re.sub(r"\D", "", phrase.text)))
+        texts[round(phrase.right / 2)].append(phrase.text)
+    stacks = (
+        [int(re.sub(r"\D", "", text)) for text in stack if is_amount(text)]
+        for stack in texts.values()
+        if len(stack) <= _LONGEST_SCALE
+    )
     return any(
         stack[n] == 0 < stack[n + 1]
         and stack[n + 2 : n + 4] == [2 * stack[n + 1], 3 * stack[n + 1]]
-        for stack in stacks.values()
+        for stack in stacks
         for n in range(len(stack) - 3)
     )
 

@@ -1,5 +1,6 @@
 """What a page shows besides its text: rules, shapes and pictures."""
 
+import codecs
 import ctypes
 import math
 import zlib
@@ -40,6 +41,8 @@ class Drawings:
     vertical: list[Rule] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
+    emoji: list[tuple[str, Box]] = field(default_factory=list)
+    """Browsers spell these out beside the glyph, and PDFium's text leaves them out."""
     points: int = 0
 
     @property
@@ -64,6 +67,8 @@ def read_drawings(page: pdfium.PdfPage, turn: Matrix) -> Drawings:
     for item, kind, outer in _flattened(objects, turn):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             has_text = True
+            if raw.FPDFPageObj_CountMarks(item) and (emoji := _emoji(item)):
+                drawings.emoji.append((emoji, _bounds(item, outer)))
         elif kind == raw.FPDF_PAGEOBJ_PATH and not drawings.is_intricate:
             _add_path(drawings, item, _matrix(item).then(outer))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
@@ -88,6 +93,24 @@ def _matrix(item: object) -> Matrix:
     matrix = raw.FS_MATRIX()
     raw.FPDFPageObj_GetMatrix(item, matrix)
     return Matrix(matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f)
+
+
+def _emoji(text: object) -> str:
+    """The text's spelled-out form, if that is wholly beyond U+FFFF."""
+    mark = raw.FPDFPageObj_GetMark(text, raw.FPDFPageObj_CountMarks(text) - 1)
+    if not raw.FPDFPageObjMark_GetParamValueType(mark, b"ActualText"):
+        return ""
+    value, size = (ctypes.c_ubyte * 64)(), ctypes.c_ulong()
+    raw.FPDFPageObjMark_GetParamBlobValue(mark, b"ActualText", value, len(value), size)
+    spelled = bytes(value)[: size.value].decode("utf-16", "ignore")
+    is_utf_16 = bytes(value).startswith(codecs.BOM_UTF16_BE)
+    return spelled if is_utf_16 and min(spelled, default="") > "\uffff" else ""
+
+
+def _bounds(item: object, outer: Matrix) -> Box:
+    sides = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(item, *sides)
+    return outer.box(*(side.value for side in sides))
 
 
 def _checksum(image: object) -> int:

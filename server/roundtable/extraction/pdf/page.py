@@ -14,7 +14,7 @@ from roundtable.extraction.pdf.doubts import Doubt
 from roundtable.extraction.pdf.drawings import Shape, read_drawings
 from roundtable.extraction.pdf.geometry import Matrix, upright
 from roundtable.extraction.pdf.lines import Phrase, read_lines
-from roundtable.extraction.pdf.pieces import Piece, read_pieces
+from roundtable.extraction.pdf.pieces import Piece, emoji_pieces, read_pieces
 from roundtable.extraction.pdf.regions import read_blocks
 from roundtable.extraction.pdf.rules import Rules
 from roundtable.extraction.pdf.tables import Guides, Table
@@ -59,7 +59,11 @@ def read_page(page: pdfium.PdfPage, earlier: Earlier) -> Page:
     earlier.decoration = decoration
 
     guides = Guides(Rules(drawings.horizontal), Rules(drawings.vertical), earlier.table)
-    lines = read_lines(pieces.pop(angle, []), guides.vertical)
+    main = pieces.pop(angle, [])
+    # Those that PDFium did keep must not be added again.
+    known = _whole(chars.text)
+    missing = [(emoji, place) for emoji, place in drawings.emoji if emoji not in known]
+    lines = read_lines([*main, *emoji_pieces(missing, main)], guides.vertical)
     phrases = [phrase for line in lines for phrase in line]
     blocks = read_blocks(lines, guides)
     tables = [block for block in blocks if isinstance(block, Table)]
@@ -76,7 +80,7 @@ def read_page(page: pdfium.PdfPage, earlier: Earlier) -> Page:
         return Page(text, [Doubt.SCAN], None, annotations.has_comments, has_small_pictures=False)
     buttons = [each.box for each in annotations.fields if each.is_button]
     found = {
-        Doubt.GARBLED: doubts.is_garbled(chars),
+        Doubt.GARBLED: "\ufffd" in text or doubts.is_garbled(chars),
         Doubt.TICKS: doubts.has_ticks(drawings, phrases, [table.box for table in tables], buttons),
         Doubt.TANGLED: any(t.is_tangled or _has_turned_text(t, pieces, turn) for t in tables),
         Doubt.OVERPRINTED: doubts.is_overprinted(lines),
@@ -91,8 +95,11 @@ def read_page(page: pdfium.PdfPage, earlier: Earlier) -> Page:
 
 def _written(blocks: list[str | Table]) -> str:
     parts = (block if isinstance(block, str) else f"\n{block.written()}\n" for block in blocks)
-    text = "\n".join(parts).replace("\n\n\n", "\n\n")
-    # PDFium gives a character beyond U+FFFF as two halves.
+    return _whole("\n".join(parts).replace("\n\n\n", "\n\n"))
+
+
+def _whole(text: str) -> str:
+    """PDFium gives a character beyond U+FFFF as two halves."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

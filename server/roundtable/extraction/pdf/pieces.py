@@ -1,13 +1,13 @@
 """Joins characters into pieces: stretches of text on one baseline, with one look and no gap."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from roundtable.extraction.pdf.bidi import RIGHT_TO_LEFT, visual_order
-from roundtable.extraction.pdf.characters import Characters, is_mark
-from roundtable.extraction.pdf.geometry import upright
+from roundtable.extraction.pdf.characters import Characters, Shift, is_mark
+from roundtable.extraction.pdf.geometry import Box, upright
 from roundtable.extraction.pdf.rules import Rule, Rules
 
 NARROWEST_SPACE = 0.15
@@ -30,22 +30,24 @@ class Piece:
     """When it was drawn."""
     lead: Lead
     struck: bool
-    shift: Literal["", "raised", "lowered"] = ""
+    shift: Shift = ""
 
 
 def read_pieces(chars: Characters, main_angle: int, horizontal: Rules) -> dict[int, list[Piece]]:
     """By the angle at which they run."""
     found: dict[int, list[Piece]] = defaultdict(list)
     text, xs, ys = chars.text, chars.xs, chars.ys
-    has_rtl = bool(RIGHT_TO_LEFT.search(text))
+    has_rtl = chars.is_reversed or bool(RIGHT_TO_LEFT.search(text))
     indexes: Iterable[int] = visual_order(chars, main_angle) if has_rtl else range(len(text))
+
+    shifts = chars.script_glyphs(main_angle)
 
     piece = Piece("", 0, 0, 0, 0, 0, "", False)
     strikes: list[Rule] = []
     cos, sin, x_starts, y_starts, x_ends, y_ends = _axes(chars, main_angle)
     previous, space, last_left, last_y = 0, -1, 0.0, float("inf")
     # This runs for every character of the file, so the usual case makes no calls.
-    for index in indexes:
+    for order, index in enumerate(indexes):
         char = text[index]
         if char in " \r\n\t\xa0":
             space = index
@@ -71,6 +73,8 @@ def read_pieces(chars: Characters, main_angle: int, horizontal: Rules) -> dict[i
             # Whether these are one cell or two is for `lines` to say.
             if gap > _WIDEST_SPACE * size or (lead and char.isdigit() and text[previous].isdigit()):
                 goes_on = False
+        if shifts and shifts.get(index, "") != piece.shift:
+            goes_on = False
         if goes_on and (not strikes or _is_struck(strikes, left, right) == piece.struck):
             piece.text += " " + char if lead else char
             if right > piece.right:
@@ -83,10 +87,22 @@ def read_pieces(chars: Characters, main_angle: int, horizontal: Rules) -> dict[i
             y = xs[index] * sin - ys[index] * cos
             is_main = angle == main_angle
             strikes = horizontal.between(y - 0.5 * size, y - 0.15 * size) if is_main else []
-            piece = Piece(char, left, right, y, size, index, lead, _is_struck(strikes, left, right))
+            struck, shift = _is_struck(strikes, left, right), shifts.get(index, "")
+            piece = Piece(char, left, right, y, size, order, lead, struck, shift)
             found[angle].append(piece)
         previous, space, last_left, last_y = index, -1, left, y
     return found
+
+
+def emoji_pieces(emoji: list[tuple[str, Box]], others: list[Piece]) -> Iterator[Piece]:
+    """Each takes its baseline and its turn from the nearest text."""
+    for text, box in emoji if others else []:
+        x, y = box.centre
+        near = min(
+            others, key=lambda p: max(p.left - x, x - p.right) + 20 * abs(p.y - 0.3 * p.size - y)
+        )
+        baseline = near.y if box.top < near.y < box.bottom + 2 else box.bottom
+        yield Piece(text, box.left, box.right, baseline, near.size, near.order, "", struck=False)
 
 
 def _axes(
