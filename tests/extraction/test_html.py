@@ -1,7 +1,12 @@
 import pytest
 
 from roundtable.extraction.child import extract
-from roundtable.extraction.html.limits import MAX_STYLE_CHARACTERS, MAX_STYLE_RULES, MAX_TAGS
+from roundtable.extraction.html.limits import (
+    MAX_DEPTH,
+    MAX_STYLE_CHARACTERS,
+    MAX_STYLE_RULES,
+    MAX_TAGS,
+)
 from roundtable.extraction.reading import Reader
 from tests.support.pages import html
 
@@ -35,7 +40,7 @@ def test_a_title_that_heads_the_page_is_given_once():
         ("<del>30</del><ins>90</ins> <s>a <b>b</b></s>", "~~30~~90 ~~a b~~"),
         ("<s><p>one</p><p>two</p></s>", "~~one~~\n\n~~two~~"),
         ('10<span style="VERTICAL-ALIGN: super">6</span>', "10^6"),
-        ('$19<span style="position:relative;top:-.5em">99</span>', "$19^99"),
+        ('$19<span style="position:relative;top:-.5em">99</span>' + "<b></b>" * 9, "$19^99"),
         ('$19<span style="vertical-align:top;font-size:9px">99</span>', "$19^99"),
         ('1<span style="position:relative;top:1px">9</span>', "19"),
         ('<span style="text-decoration:underline line-through">30</span> 90', "~~30~~ 90"),
@@ -220,6 +225,11 @@ def test_tags_that_are_never_closed_do_no_harm():
     assert text_of("<span>" * 3000 + "5") == "5"
 
 
+def test_text_that_a_style_repeats_counts_toward_the_limit(refusal):
+    page = html("<p>" * 1000, css=f'p:before {{ content: "{"x" * 10_000}" }}')
+    assert refusal("html", page).startswith("FILE_TOO_LARGE")
+
+
 def test_a_page_of_scripts_alone_is_refused_with_a_remedy(refusal):
     said = refusal("html", html("<script>draw()</script>"))
     assert said.startswith("FILE_EMPTY: This page holds no text of its own")
@@ -231,6 +241,7 @@ def test_a_page_of_scripts_alone_is_refused_with_a_remedy(refusal):
         (lambda: html("<br>" * MAX_TAGS), "HTML tags"),
         (lambda: html("<table><tr><td colspan=999 rowspan=0>1" + "<tr>" * 2000), "table cells"),
         (lambda: html("<table><tr><td>" * 1000 + "1"), "nested too deeply"),
+        (lambda: html("<span>" * MAX_DEPTH), "5,000 deep"),
         (lambda: html("5", css=" " * (MAX_STYLE_CHARACTERS + 1)), "MB of styles"),
         (
             lambda: html("5", css="".join(f"a{n}{{top:0}}" for n in range(MAX_STYLE_RULES + 1))),

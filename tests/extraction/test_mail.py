@@ -5,6 +5,7 @@ from compressed_rtf import compress
 
 from roundtable.extraction.child import extract
 from roundtable.extraction.limits import MAX_PICTURE_SIDE, MAX_PICTURES, MAX_TEXT_CHARACTERS
+from roundtable.extraction.mail.parsing import MAX_HEADER_CHARACTERS, MAX_PARTS
 from roundtable.extraction.mail.writing import MAX_ATTACHMENTS, MAX_DEPTH
 from roundtable.extraction.reading import Reader
 from roundtable.provenance.marks import MARK
@@ -196,7 +197,9 @@ def test_encrypted_mail_is_refused(refusal, ending, data):
 
 def test_damage_is_refused_or_warned_of(refusal):
     assert refusal("eml", b"Just some words.").startswith("FILE_CORRUPT")
-    assert refusal("eml", raw("multipart/mixed; boundary=cut", b"5")).startswith("FILE_CORRUPT")
+    partless = extract("eml", raw("multipart/mixed; boundary=cut", b"5"))
+    assert partless.text.endswith("\n5")
+    assert "damaged" in partless.warnings[0]
     assert refusal("msg", msg()[:900]).startswith("FILE_CORRUPT")
     [warning] = extract("eml", eml(files={"a.txt": b"12345 " * 100})[:-200]).warnings
     assert "cut short" in warning
@@ -205,6 +208,10 @@ def test_damage_is_refused_or_warned_of(refusal):
 def test_an_email_past_a_limit_is_refused(refusal):
     many = multipart("mixed", *[raw("text/csv", b"1")] * (MAX_ATTACHMENTS + 1))
     assert f"more than {MAX_ATTACHMENTS} attachments" in refusal("eml", many)
+    parts = multipart("mixed", *[b"\r\n1"] * (MAX_PARTS + 1))
+    assert f"more than {MAX_PARTS:,} parts" in refusal("eml", parts)
+    long = raw("text/plain", b"5", "To: " + "a" * (MAX_HEADER_CHARACTERS + 1))
+    assert "needs a header of more than" in refusal("eml", long)
     deep = eml()
     for _ in range(MAX_DEPTH):
         deep = raw("message/rfc822", deep)

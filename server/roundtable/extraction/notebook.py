@@ -8,7 +8,7 @@ import nbformat
 
 from roundtable.extraction import text
 from roundtable.extraction.html.flow import fenced
-from roundtable.extraction.html.page import convert
+from roundtable.extraction.html.page import Page, convert
 from roundtable.extraction.layout import named
 from roundtable.extraction.results import Extracted, check_length
 from roundtable.provenance import marks
@@ -74,7 +74,7 @@ def _output(output: Any) -> str:
         error = f"{output.ename}: {output.evalue}"
         return _as_on_a_terminal("\n".join(output.traceback) or error)
     data = output.get("data", {})
-    page = convert(data.get("text/html", ""))
+    page = convert(data["text/html"]) if "text/html" in data else Page("", "", [], False)
     # Some notebooks save a picture of each table beside the table.
     if any(kind.startswith("image/") for kind in data) and "| --- |" not in page.text:
         return _PICTURE

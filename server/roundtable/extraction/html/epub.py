@@ -38,7 +38,7 @@ class _Book:
         if self._bytes > MAX_XML_BYTES:
             raise unpacks_too_large(f"{MAX_XML_BYTES // MB} MB of text and markup")
         content = self._archive.read(part)
-        self._tags += content.count(b"<")
+        self._tags += content.count(b"<") - content.count(b"</")
         check_tags(self._tags)
         return content
 

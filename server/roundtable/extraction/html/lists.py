@@ -15,6 +15,7 @@ _TYPES = {
     "I": "upper-roman",
 }
 _KIND = re.compile(r"decimal|(?:lower|upper)-(?:alpha|latin|roman)|disc|circle|square|none")
+_INTEGER = re.compile(r"\s*[-+]?\d{1,9}")
 _NUMERALS = "m cm d cd c xc l xl x ix v iv i"
 _VALUES = (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1)
 _LARGEST_ROMAN = 3999
@@ -45,7 +46,7 @@ class Numbering:
 
 def integer(node: LexborNode, name: str, default: int) -> int:
     """Browsers read an attribute's leading digits, and ignore the rest."""
-    digits = re.match(r"\s*[-+]?\d{1,9}", attribute(node, name))
+    digits = _INTEGER.match(attribute(node, name))
     return int(digits[0]) if digits else default
 
 

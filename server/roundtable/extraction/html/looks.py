@@ -1,6 +1,7 @@
 """Says what an element's tag and style do to its text: hide, raise, strike or part it."""
 
 import re
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -22,6 +23,7 @@ _LENGTH = re.compile(r"([-+]?\d*\.?\d+)([a-z%]*)")
 _PIXELS_IN = {"em": 16, "rem": 16, "ex": 8, "pt": 4 / 3, "%": 0.16, "in": 96, "cm": 38, "mm": 3.8}
 _LEAST_VISIBLE_PIXELS = 2.5
 _LONGEST_NUDGED_TEXT = 3
+_MOST_NUDGED_ELEMENTS = 5
 
 
 class Look(NamedTuple):
@@ -84,7 +86,7 @@ def shift_of(node: LexborNode, style: Style) -> Shift:
         rise -= _pixels(style.get("top", ""))
     if align in ("top", "text-top") and "font-size" in style and "display" not in style:
         rise = _LEAST_VISIBLE_PIXELS
-    if abs(rise) < _LEAST_VISIBLE_PIXELS or len(node.text().strip()) > _LONGEST_NUDGED_TEXT:
+    if abs(rise) < _LEAST_VISIBLE_PIXELS or not _is_short(node):
         return ""
     return "raised" if rise > 0 else "lowered"
 
@@ -105,6 +107,12 @@ def parting(node: LexborNode, style: Style, outer: Look) -> Literal["", "space",
         or any(_pixels(style[side]) >= _LEAST_VISIBLE_PIXELS for side in _SPACINGS if side in style)
     )
     return "space" if is_apart else ""
+
+
+def _is_short(node: LexborNode) -> bool:
+    # The elements are counted first, so that a large part of the page is never gathered.
+    is_simple = next(islice(node.traverse(), _MOST_NUDGED_ELEMENTS, None), None) is None
+    return is_simple and len(node.text().strip()) <= _LONGEST_NUDGED_TEXT
 
 
 def _pixels(value: str) -> float:

@@ -10,10 +10,12 @@ from selectolax.lexbor import LexborNode
 from roundtable.extraction.docx import symbols
 from roundtable.extraction.html import objects
 from roundtable.extraction.html.flow import Block, Flow, fenced, joined
+from roundtable.extraction.html.limits import MAX_DEPTH
 from roundtable.extraction.html.lists import Numbering, integer
 from roundtable.extraction.html.looks import Look, is_hidden, look_of, parting, shift_of
 from roundtable.extraction.html.styles import Style, Styles, attribute
 from roundtable.extraction.html.tables import Cell, Row, Tables
+from roundtable.extraction.results import check_length, too_complex
 
 HIDDEN = "Hidden text was left out."
 PICTURES = "Pictures were left out, and are named where they stood."
@@ -22,6 +24,8 @@ _COUNTERS = "Some numbers of headings or items are drawn by a style, and may be 
 _SYMBOLS = "Some characters from symbol fonts could not be read, and show as \ufffd."
 
 _NOT_SHOWN = ("head", "title", "script", "style", "template", "datalist", "rp", "noframes")
+# KaTeX draws each formula a second time, from loose glyphs.
+_KATEX = "katex-html"
 _EMBEDDINGS = ("iframe", "frame", "object", "embed", "canvas", "video", "audio")
 _SECTIONS = ("thead", "tbody", "tfoot")
 _MOST_SPANNED_COLUMNS = 1_000
@@ -32,6 +36,7 @@ class Writer:
         self.warnings: set[str] = set()
         self._styles = styles
         self._tables = Tables()
+        self._generated = 0
 
     def blocks(self, parent: LexborNode, look: Look, style: Style) -> list[Block]:
         flow = Flow()
@@ -46,12 +51,12 @@ class Writer:
                 self._text(node.text_content or "", outer, flow)
             elif shown := self._shown(node, outer):
                 stack.append((self._element(node, *shown, outer, flow, numbering), shown[1]))
+                if len(stack) > MAX_DEPTH:
+                    raise too_complex(f"means opening elements that are over {MAX_DEPTH:,} deep")
         return flow.finish()
 
     def _shown(self, node: LexborNode, outer: Look) -> tuple[Style, Look] | None:
-        # KaTeX draws each formula a second time, from loose glyphs.
-        is_copy = attribute(node, "class") == "katex-html" if node.is_element_node else True
-        if is_copy or node.tag in _NOT_SHOWN:
+        if node.tag in _NOT_SHOWN or not node.is_element_node or attribute(node, "class") == _KATEX:
             return None
         style = self._styles.of(node)
         if not is_hidden(node, style):
@@ -82,9 +87,13 @@ class Writer:
         self._generate(node, style.get("after"), look, flow)
 
     def _generate(self, node: LexborNode, content: str | None, look: Look, flow: Flow) -> None:
-        if content and "counter" in content:
+        if not content or content in ('""', "none"):
+            return
+        if "counter" in content:
             self.warnings.add(_COUNTERS)
-        elif content:
+        else:
+            self._generated += len(content)
+            check_length(self._generated)
             self._text(objects.generated(node, content), look, flow)
 
     def _element(

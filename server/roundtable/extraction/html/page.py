@@ -50,14 +50,14 @@ def read(data: bytes) -> Extracted:
 
 def convert(source: str, linked_sheet: Callable[[str], str | None] = lambda _: None) -> Page:
     """`linked_sheet` gives the style sheet at an address, if it came in the same file."""
-    check_tags(source.count("<"))
+    check_tags(source.count("<") - source.count("</"))
     document = LexborHTMLParser(source)
     assert document.root is not None
     sheets = list(_sheets(document, linked_sheet))
     title = document.css_first("title:not(svg title)")
     has_scripts = document.css_first("script") is not None
 
-    writer = Writer(Styles(document, filter(None, sheets)))
+    writer = Writer(Styles(document, [sheet for sheet in sheets if sheet]))
     # Many pages hide all of themselves until a script has run.
     text = joined(writer.blocks(document.body or document.root, Look(), {}))
     warnings = sorted(writer.warnings) + [_STYLES_APART] * (None in sheets)

@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from roundtable.extraction.html.limits import MAX_STYLE_CHARACTERS, MAX_STYLE_RULES
+from roundtable.extraction.html.limits import (
+    MAX_STYLE_CHARACTERS,
+    MAX_STYLE_MATCHES,
+    MAX_STYLE_RULES,
+)
 from roundtable.extraction.limits import MB
 from roundtable.extraction.results import too_complex
 
@@ -23,7 +26,7 @@ _PROPERTIES = re.compile(
 )
 _SHORTHANDS = {"text-decoration-line": "text-decoration", "list-style-type": "list-style"}
 _PSEUDO_ELEMENT = re.compile(r"::?(before|after)$")
-_EMBEDDED_FILE = re.compile(r"(?<=;base64,)[\w+/=]+")
+_EMBEDDED_FILE = re.compile(r";base64,[\w+/=]+")
 _MEDIA_CONDITION = re.compile(r"\(\s*(min|max)-(?:device-)?width\s*:\s*(\d+)[.\d]*(px|r?em)\s*\)")
 _SCREEN_PIXELS = 1280
 _PIXELS_IN_EM = 16
@@ -39,8 +42,9 @@ class _Rule(NamedTuple):
 
 
 class Styles:
-    def __init__(self, page: LexborHTMLParser, sheets: Iterable[str]) -> None:
-        sheets = [_EMBEDDED_FILE.sub("", sheet) for sheet in sheets]
+    def __init__(self, page: LexborHTMLParser, sheets: list[str]) -> None:
+        # Pasted text brings the same sheet again and again, and only the last of them counts.
+        sheets = [_EMBEDDED_FILE.sub("", sheet) for sheet in dict.fromkeys(sheets[::-1])][::-1]
         if sum(map(len, sheets)) > MAX_STYLE_CHARACTERS:
             raise too_complex(f"needs more than {MAX_STYLE_CHARACTERS // MB} MB of styles")
         used = {
@@ -49,20 +53,20 @@ class Styles:
             for name in attribute(node, "class").lower().split()
         }
         rules = [rule for sheet in sheets for rule in _parse(sheet) if rule.classes <= used]
-        # Pasted text brings the same rules again and again, and only the last of them counts.
-        rules = [*{repr(rule): rule for rule in reversed(rules)}.values()][::-1]
         if len(rules) > MAX_STYLE_RULES:
             raise too_complex(f"needs more than {MAX_STYLE_RULES:,} style rules")
 
         self._normal: dict[int, dict[str, str]] = defaultdict(dict)
         self._important: dict[int, dict[str, str]] = defaultdict(dict)
+        matches = 0
         for rule in sorted(rules, key=lambda rule: rule.specificity):
-            # Browsers, too, pass over a selector that they do not know.
-            with suppress(SelectolaxError):
-                for node in page.css(rule.selector):
-                    self._normal[node.mem_id].update(rule.normal)
-                    if rule.important:
-                        self._important[node.mem_id].update(rule.important)
+            nodes = _matching(page, rule.selector)
+            if (matches := matches + len(nodes)) > MAX_STYLE_MATCHES:
+                raise too_complex(f"applies style rules more than {MAX_STYLE_MATCHES:,} times")
+            for node in nodes:
+                self._normal[node.mem_id].update(rule.normal)
+                if rule.important:
+                    self._important[node.mem_id].update(rule.important)
 
     def of(self, node: LexborNode) -> Style:
         normal, important = _inline(attribute(node, "style"))
@@ -85,10 +89,19 @@ def is_for_screens(media: str) -> bool:
     return any(set(query.split()) <= {"only", "all", "screen", "and"} for query in queries)
 
 
+def _matching(page: LexborHTMLParser, selector: str) -> list[LexborNode]:
+    try:
+        return page.css(selector)
+    except SelectolaxError:
+        # Browsers, too, pass over a selector that they do not know.
+        return []
+
+
 @lru_cache(maxsize=16)
 def _parse(sheet: str) -> list[_Rule]:
-    """Cached because the chapters of a book share their sheets."""
-    return list(_rules(tinycss2.parse_stylesheet(sheet, skip_comments=True)))
+    """Cached because the chapters of a book share their sheets. A repeated rule counts once."""
+    rules = list(_rules(tinycss2.parse_stylesheet(sheet, skip_comments=True)))
+    return [*{repr(rule): rule for rule in reversed(rules)}.values()][::-1]
 
 
 def _rules(parsed: list[Any]) -> Iterator[_Rule]:

@@ -2,23 +2,23 @@
 
 import re
 from base64 import b64decode
-from email import errors, message_from_bytes, policy
-from email.headerregistry import HeaderRegistry, UnstructuredHeader
+from email import errors
 from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
 from functools import partial
 from mimetypes import guess_extension
-from typing import Any, cast
+from typing import cast
 
 from asn1crypto.cms import ContentInfo
 
 from roundtable.extraction.html.charsets import declared_in, decode
 from roundtable.extraction.mail.letter import Attachment, Letter, encrypted_mail
+from roundtable.extraction.mail.parsing import HEADERS, message_of
 from roundtable.extraction.results import corrupt
 
-_HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
-_CUT_SHORT = "The email is damaged or cut short, so a part of it may be missing."
+_CUT_SHORT = "The email is damaged or cut short, so a part of it may be missing or garbled."
 _DAMAGE = (
+    errors.MultipartInvariantViolationDefect,
     errors.CloseBoundaryNotFoundDefect,
     errors.InvalidBase64CharactersDefect,
     errors.InvalidBase64LengthDefect,
@@ -29,15 +29,9 @@ _BODY = re.compile(r"text/(?:plain|enriched|.*html)")
 # What browsers and Office save with a page, only to draw it.
 _FURNITURE = re.compile(r"font|css|script|svg|icon|officetheme|x-mso|/xml")
 
-# Headers are read as they are written: the parser of addresses drops what it finds odd.
-_REGISTRY = HeaderRegistry()
-for _name in _HEADERS:
-    _REGISTRY.map_to_type(_name, cast(Any, UnstructuredHeader))
-_POLICY = policy.default.clone(header_factory=_REGISTRY)
-
 
 def parse(data: bytes) -> Letter:
-    message = _message(data)
+    message = message_of(data)
     if not message.keys():
         raise corrupt("an email")
     return _letter(message)
@@ -45,7 +39,7 @@ def parse(data: bytes) -> Letter:
 
 def add_content(letter: Letter, entity: bytes) -> None:
     """Adds the body and the attachments of a message whose headers are known already."""
-    _add(letter, _message(entity), {})
+    _add(letter, message_of(entity), {})
 
 
 def signed_content(envelope: bytes) -> bytes:
@@ -56,12 +50,8 @@ def signed_content(envelope: bytes) -> bytes:
     return bytes(info["content"]["encap_content_info"]["content"].native)
 
 
-def _message(data: bytes) -> EmailMessage:
-    return message_from_bytes(data.lstrip(b"\xef\xbb\xbf \t\r\n"), policy=_POLICY)
-
-
 def _letter(message: EmailMessage) -> Letter:
-    headers = {name: ", ".join(message.get_all(name, [])) for name in _HEADERS}
+    headers = {name: ", ".join(message.get_all(name, [])) for name in HEADERS}
     letter = Letter(headers | {"Date": _iso(headers["Date"])})
     # A web page that is saved as one file brings its style sheets.
     sheets = {
@@ -84,6 +74,9 @@ def _iso(date: str) -> str:
 
 def _add(letter: Letter, part: EmailMessage, sheets: dict[str, str]) -> None:
     kind = part.get_content_type()
+    # If the boundary between its parts is missing, mail programs show it as plain text.
+    if kind.startswith("multipart/") and not part.is_multipart():
+        kind = "text/plain"
     is_file = part.is_attachment() or bool(part.get_filename())
     if kind == "multipart/encrypted" or "rpmsg" in kind:
         raise encrypted_mail()
@@ -106,8 +99,6 @@ def _add(letter: Letter, part: EmailMessage, sheets: dict[str, str]) -> None:
 
 
 def _parts(whole: EmailMessage) -> list[EmailMessage]:
-    if not whole.is_multipart():
-        raise corrupt("an email")
     return cast(list[EmailMessage], whole.get_payload())
 
 
