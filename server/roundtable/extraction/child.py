@@ -18,11 +18,11 @@ from roundtable.extraction.sniffing import expected, sniff
 
 
 def extract(extension: str, data: bytes) -> Extracted:
-    with _as_refusals(expected(extension)):
+    with as_refusals(expected(extension)):
         found = FORMATS[sniff(extension, data)]
     # Each file pays for the import of its own parser only.
     reader = import_module(f"roundtable.extraction.{found.reader}")
-    with _as_refusals(found.description):
+    with as_refusals(found.description):
         extracted: Extracted = reader.read(data)
     if extracted.image:
         return extracted
@@ -36,7 +36,7 @@ def extract(extension: str, data: bytes) -> Extracted:
 
 
 @contextmanager
-def _as_refusals(description: str) -> Iterator[None]:
+def as_refusals(description: str) -> Iterator[None]:
     try:
         yield
     except (Unreadable, MemoryError, KeyboardInterrupt):

@@ -6,7 +6,7 @@ from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
 _LINE_END = re.compile(r"\r\n|[\r\n\v]")
-_PLAIN_SCRIPT = re.compile(r"[-−+]?\d+(?:\.\d+)?|[^\W\d_]")
+_PLAIN_SCRIPT = re.compile(r"[-−–+]?\d+(?:\.\d+)?|[^\W\d_]")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "re", "ère", "e", "ème", "º", "ª")
 
 
@@ -36,7 +36,7 @@ def _with_shifts(spans: Iterable[Span]) -> str:
     for (shift, text), (_, following) in zip_longest(runs, runs[1:], fillvalue=("", "")):
         core, after_digit = text.strip(), written[-1][-1:].isdigit()
         # "1st", "®" and "CO2" read the same on the line.
-        is_harmless = not any(map(str.isalnum, core)) and core not in "-−+"
+        is_harmless = not any(map(str.isalnum, core)) and core not in "-−–+"
         is_harmless |= shift == "raised" and after_digit and core in _ORDINAL_ENDINGS
         is_harmless |= (
             shift == "lowered"

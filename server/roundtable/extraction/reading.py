@@ -21,6 +21,9 @@ from roundtable_schemas.base import clean_text
 
 __all__ = ["MAX_FILE_BYTES", "MAX_PAGES", "Extracted", "Reader", "Unreadable"]
 
+# Libraries start a thread for each core, and on a large machine their stacks alone pass the cap.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
+
 
 class Reader:
     """Keep one for the whole server: it is what bounds the number of children."""
@@ -54,6 +57,7 @@ class Reader:
                 data,
                 seconds=self._seconds,
                 memory_bytes=self._memory_bytes,
+                environment=_ONE_THREAD,
             )
         except ChildFailed as failure:
             raise too_complex(str(failure)) from None

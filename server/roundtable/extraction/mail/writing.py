@@ -121,7 +121,7 @@ def _opened(attachment: Attachment) -> Letter | Extracted:
         raise Unreadable("FILE_TYPE_UNSUPPORTED", _NOT_INCLUDED)
     if not content:
         raise Unreadable("FILE_EMPTY", "This file is empty.")
-    with child._as_refusals("an email" if callable(content) else expected(extension)):
+    with child.as_refusals("an email" if callable(content) else expected(extension)):
         if callable(content):
             return content()
         # A message that is attached as a file joins the numbering, like one that is forwarded.
