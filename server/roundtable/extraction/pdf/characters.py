@@ -68,17 +68,21 @@ class Characters:
         self._matrix = raw.FS_MATRIX()
 
     def _for_each(self, getter: Any, *outputs: ctypes.Array[Any]) -> list[int]:
-        """Calls with bare addresses, which is much faster than through pypdfium2's types."""
-        if not self._count:
+        """Has PDFium fill one slot of each output for each character, and returns its results.
+
+        The call is made without pypdfium2's checks of types, which take longer than it does.
+        """
+        count = self._count
+        if not count:
             return []
-        types = [ctypes.c_void_p, ctypes.c_int, *[ctypes.c_void_p] * len(outputs)]
-        call = ctypes.cast(getter, ctypes.PYFUNCTYPE(ctypes.c_int, *types))
-        layer = ctypes.cast(self._layer, ctypes.c_void_p).value
+        call = ctypes.cast(getter, ctypes.PYFUNCTYPE(ctypes.c_int))
+        call.argtypes = None  # type: ignore[assignment]
+        layer = ctypes.cast(self._layer, ctypes.c_void_p)
         slots = (
-            range(start, start + size, size // self._count)
-            for start, size in ((ctypes.addressof(each), ctypes.sizeof(each)) for each in outputs)
+            map(ctypes.byref, repeat(output), range(0, size, size // count))
+            for output, size in zip(outputs, map(ctypes.sizeof, outputs), strict=True)
         )
-        return list(map(call, repeat(layer), range(self._count), *slots))
+        return list(map(call, repeat(layer), range(count), *slots))
 
     def _symbol(self, index: int, private: str) -> str:
         name = ctypes.create_string_buffer(128)
