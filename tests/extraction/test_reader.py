@@ -1,13 +1,17 @@
 """The reader as the server uses it, with real child processes."""
 
 import asyncio
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from roundtable import extraction
 from roundtable.extraction.limits import MAX_AT_ONCE, MB
 from roundtable.extraction.reading import MAX_FILE_BYTES, Extracted, Reader, Unreadable
+from roundtable.extraction.results import Picture
 from tests.support import files
 
 
@@ -46,10 +50,10 @@ async def test_each_kind_is_read_whatever_it_is_called():
         reader.read("plan", files.docx("Two", pages=3)),
         reader.read("photo.pdf", files.image()),
     )
-    assert text == Extracted("text", "text/plain", "Größe 🎉\n")
-    assert pdf == Extracted("pdf", "application/pdf", "[Page 1]\nOne", 1)
+    assert text == Extracted("text", "Größe 🎉\n")
+    assert pdf == Extracted("pdf", "[Page 1]\nOne", 1)
     assert (docx.kind, docx.text, docx.pages) == ("docx", "Two", 3)
-    assert image == Extracted("image", "image/png", image=files.image(), width=40, height=30)
+    assert image == Extracted("png", image=Picture("image/png", files.image(), 40, 30))
 
 
 async def test_a_refusal_comes_back_from_the_child():
@@ -63,7 +67,7 @@ async def test_the_size_limit_is_exact_and_needs_no_child(children):
     assert "FILE_TOO_LARGE" in await refused(Reader(), "a.png", largest + b"\0")
     assert "FILE_EMPTY" in await refused(Reader(), "a.png", b"")
     assert not children
-    assert (await Reader().read("a.png", largest)).width == 40
+    assert (await Reader().read("a.png", largest)).image.width == 40
 
 
 async def test_a_slow_child_is_killed(children):
@@ -107,7 +111,28 @@ async def test_reads_take_turns_and_cancelling_one_kills_its_child(children):
     assert all(child.returncode is not None for child in children)
 
 
-def test_the_server_imports_no_parser():
-    program = "import sys, roundtable.extraction.reading; print(*sys.modules)"
+def test_the_servers_start_up_imports_no_parser(gateway, env):
+    """The parsers are whatever the readers import, so a new one cannot be forgotten here."""
+    sources = (each.read_text() for each in Path(extraction.__file__).parent.rglob("*.py"))
+    imported = {
+        name for text in sources for name in re.findall(r"(?m)^(?:from|import) (\w+)", text)
+    }
+    parsers = imported - sys.stdlib_module_names - {"roundtable", "roundtable_schemas"}
+    program = """
+import asyncio, sys
+import roundtable.cli, roundtable.server
+from tests.support.site import running_site
+
+async def main():
+    async with running_site() as site:
+        await site.guest.ask()
+        print(*sys.modules)
+
+asyncio.run(main())
+"""
+
+    env(PYTHONPATH=Path(__file__).parents[2])
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"PIL", "pypdfium2", "chardet"} & set(modules)
+
+    assert {"PIL", "pypdfium2", "chardet", "openpyxl"} <= parsers
+    assert ("litestar" in modules, parsers & set(modules)) == (True, set())

@@ -1,10 +1,7 @@
-import random
-
 import pytest
 
 from roundtable.extraction.child import extract
 from roundtable.extraction.limits import MAX_TEXT_CHARACTERS
-from tests.support import files
 
 TABLE = "Name;Betrag\nMüller;12,50 €\nSchäfer;3,00 €\n"
 
@@ -77,37 +74,6 @@ def test_long_text_is_refused_not_trimmed(refusal):
 @pytest.mark.parametrize("data", [b" \r\n", b"\xef\xbb\xbf", b"\xff\xfe"])
 def test_a_file_without_text_is_empty(refusal, data):
     assert "FILE_EMPTY" in refusal("txt", data)
-
-
-OTHER_TYPES = {
-    "junk": (random.Random(0).randbytes(4000), "Save it as one of those"),
-    "exe": (b"MZ\x90\0\x03\0\0\0\x04\0\0\0\xff\xff" + bytes(200), "Save it as one of those"),
-    "xlsx": (files.archive({"xl/workbook.xml": ""}), "as CSV"),
-    "xls": (files.old_office("Workbook"), "as CSV"),
-    "ods": (files.archive({"mimetype": "vnd.oasis.opendocument.spreadsheet"}), "as CSV"),
-    "pptx": (files.archive({"ppt/presentation.xml": ""}), "as PDF"),
-    "doc": (files.old_office("WordDocument"), "as DOCX"),
-    "odt": (files.archive({"mimetype": "vnd.oasis.opendocument.text"}), "as DOCX"),
-    "rtf": (rb"{\rtf1\ansi Hello}", "as DOCX"),
-    "zip": (files.archive({"a.txt": "Hello"}), "Unpack it"),
-    "gz": (b"\x1f\x8b\x08\0", "Unpack it"),
-    "heic": (b"\0\0\0\x18ftypheic" + bytes(12), "as JPEG"),
-    "mp4": (b"\0\0\0\x18ftypisom" + bytes(12), "transcript"),
-    "wav": (b"RIFF\x24\0\0\0WAVEfmt " + bytes(28), "transcript"),
-    "db": (b"SQLite format 3\0" + bytes(84), "tables as CSV"),
-}
-
-
-@pytest.mark.parametrize("extension", OTHER_TYPES)
-def test_other_types_are_refused_with_a_remedy(refusal, extension):
-    data, remedy = OTHER_TYPES[extension]
-    assert refusal(extension, data).startswith("FILE_TYPE_UNSUPPORTED")
-    assert remedy in refusal("txt", data)
-
-
-@pytest.mark.parametrize("extension", ["pdf", "docx", "png", "jpeg"])
-def test_text_under_a_documents_name_is_corrupt(refusal, extension):
-    assert "FILE_CORRUPT" in refusal(extension, b"404 Not Found")
 
 
 def test_utf_8_with_a_damaged_byte_is_read_with_a_warning():

@@ -82,10 +82,10 @@ async def test_images_go_only_to_models_that_accept_them(gateway, serve):
 async def test_a_refusal_names_the_file_and_the_cause(user):
     chat = await user.chat()
     refused = {
-        "scan.pdf": (files.pdf(files.SCAN), 422, "FILE_SCANNED"),
+        "scan.pdf": (files.pdf(*[files.SCAN] * 21), 422, "FILE_SCANNED"),
         "broken.PDF": (b"%PDF-1.7 oops", 422, "FILE_CORRUPT"),
         "empty.txt": (b"", 422, "FILE_EMPTY"),
-        "old.doc": (files.old_office("WordDocument"), 415, "FILE_TYPE_UNSUPPORTED"),
+        "all.zip": (files.archive({"a.txt": "Text."}), 415, "FILE_TYPE_UNSUPPORTED"),
         "large.txt": (b"x" * (20 * 2**20 + 1), 413, "FILE_TOO_LARGE"),
     }
     for name, (content, status, code) in refused.items():

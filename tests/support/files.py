@@ -132,11 +132,6 @@ def zip_bomb(size=2**30):
     return bytes(data)
 
 
-def old_office(stream):
-    """The outside of a .doc ("WordDocument") or of a DOCX with a password ("EncryptedPackage")."""
-    return b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".ljust(512, b"\0") + stream.encode("utf-16-le")
-
-
 def image(file_format="PNG", size=(40, 30), colour="red", mode="RGB", **options):
     return saved_as(Image.new(mode, size, colour), file_format, **options)
 

@@ -11,6 +11,7 @@ from roundtable.council.shapes import standing_shape, support_shape
 from roundtable.council.templates import prompt, system_prompt
 from roundtable.council.transcript import indented
 from roundtable.protocols.steps import readable_turns
+from roundtable.provenance.marks import WARNING
 from roundtable.provenance.rules_2.assembly import CHECKERS_KEYS
 from roundtable.provenance.rules_2.claims import Claim
 from roundtable.provenance.rules_2.proceedings import Proceedings
@@ -36,7 +37,8 @@ class CheckPrompts:
         """Short of room, it goes without the turns around the quotes, then with less of sources."""
         prompts, model, budget = self._prompts, self._model, self._prompts.budget
         shape = support_shape(len(claims), small=model.small, sources=bool(self._run.sources))
-        is_warned = any(each.warning for source in self._run.sources for each in source.passages)
+        passages = (each for source in self._run.sources for each in source.passages)
+        is_warned = any(each.warning or WARNING.fullmatch(each.text) for each in passages)
         task = [
             *("\n".join(self._with_quotes(*each)) for each in enumerate(claims, 1)),
             *[prompt("warned_sources", model)] * is_warned,

@@ -5,20 +5,20 @@ from io import BytesIO
 from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, ImageStat
 
+from roundtable.extraction.compressing import compressed
 from roundtable.extraction.limits import (
     MAX_IMAGE_BYTES,
     MAX_IMAGE_SIDE,
     MAX_JPEG_PIXELS,
     MAX_PIXELS,
 )
-from roundtable.extraction.results import Extracted, Picture, Unreadable
+from roundtable.extraction.results import Extracted, Unreadable
 
 # Pillow knows many more, and hands some of them to other programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF", "HEIF")
 # Phones save MPO: a JPEG whose further frames are only a preview or a depth map.
 _JPEGS = ("JPEG", "MPO")
 _METADATA = ("exif", "xmp", "comment", "photoshop")
-_JPEG_QUALITIES = (90, 80, 65, 50, 30)
 _NEARLY_WHITE = 200
 
 # The limit is checked below, where the refusal can give the size.
@@ -52,8 +52,12 @@ def read(data: bytes) -> Extracted:
     image.info = {}
 
     name = "jpeg" if is_jpeg else str(source.format).lower().replace("heif", "heic")
-    media_type, encoded = _encode(image, name in ("jpeg", "heic"), warnings)
-    return Extracted(name, image=Picture(media_type, encoded, *image.size), warnings=warnings)
+    picture, lost_quality = compressed(image, MAX_IMAGE_BYTES, is_photo=name in ("jpeg", "heic"))
+    if lost_quality:
+        warnings.append(
+            f"The image was compressed as a JPEG to fit in {MAX_IMAGE_BYTES / 10**6:g} MB."
+        )
+    return Extracted(name, image=picture, warnings=warnings)
 
 
 def _check_size(image: Image.Image, most: int) -> None:
@@ -87,24 +91,3 @@ def _flatten(image: Image.Image, warnings: list[str]) -> Image.Image:
     flat = Image.new("RGB", image.size, colour)
     flat.paste(image, mask=alpha)
     return flat
-
-
-def _encode(image: Image.Image, is_photo: bool, warnings: list[str]) -> tuple[str, bytes]:
-    if not is_photo and len(png := _save(image, "PNG")) <= MAX_IMAGE_BYTES:
-        return "image/png", png
-    # Even noise fits at the last quality.
-    for quality in _JPEG_QUALITIES:
-        jpeg = _save(image, "JPEG", quality=quality)
-        if len(jpeg) <= MAX_IMAGE_BYTES:
-            break
-    if not is_photo or quality != _JPEG_QUALITIES[0]:
-        warnings.append(
-            f"The image was compressed as a JPEG to fit in {MAX_IMAGE_BYTES / 10**6:g} MB."
-        )
-    return "image/jpeg", jpeg
-
-
-def _save(image: Image.Image, file_format: str, **options: int) -> bytes:
-    saved = BytesIO()
-    image.save(saved, file_format, **options)
-    return saved.getvalue()

@@ -22,7 +22,7 @@ _FORMAT_OF_EXTENSION = {name: name for name in FORMATS} | dict.fromkeys(_IMAGES,
 _FORMAT_OF_EXTENSION |= {"htm": "html", "xhtml": "html", "mht": "eml", "mhtml": "eml"}
 _TEXTUAL = ("text", "html", "eml", "ipynb")
 # Banks and wikis export web pages, web archives and plain text under Office's older endings.
-_LOOSE_EXTENSIONS = ("", "doc", "xls", "rtf", "msg")
+_LOOSE_EXTENSIONS = ("doc", "xls", "rtf", "msg")
 _BEGINNINGS = {
     "html": r"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body|meta|table)\b",
     "eml": r"(?=(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)*?(?:mime-version|message-id):)",

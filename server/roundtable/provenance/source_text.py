@@ -25,8 +25,9 @@ MAX_NUMBERED_LINES = 2_000
 """A longer log or listing is cut as prose is, or its IDs could outweigh it."""
 MAX_LOCATOR_CHARS = 80
 
-_PROSE = ("", ".md", ".markdown", ".txt", ".text", ".rst", ".pdf", ".docx", ".eml", ".tex")
-_TABLES = (".csv", ".tsv")
+_PROSE = ("", ".md", ".markdown", ".txt", ".text", ".rst", ".pdf", ".docx", ".doc", ".eml", ".tex")
+# Many programs export separated values under Excel's ending.
+_TABLES = (".csv", ".tsv", ".xls")
 _SAMPLED_LINES = 20
 # A column may be named after a year or a month's number, but not after a sum or a full date.
 _A_VALUE = re.compile(r"(?!(?:19|20)\d\d$|\d\d?$)-?[$€£]?\d[\d.,]*")

@@ -7,7 +7,7 @@ from roundtable_schemas.turns import Search
 
 _PRIVATE_KINDS = ("file", "code")
 _NAMING_FORMATS = ("xlsx", "xls", "ods", "eml", "msg")
-"""Their warnings name sheets and attachments, which are the file's own text."""
+"""Their warnings may name sheets and attachments, which are the file's own text."""
 _SOME_WARNING = "Parts of this file were hidden, left out or hard to read."
 
 

@@ -4,13 +4,12 @@ from io import BytesIO
 
 from PIL import Image
 
+from roundtable.extraction.compressing import compressed
 from roundtable.extraction.limits import MAX_PICTURE_BYTES, MAX_PICTURE_SIDE
 from roundtable.extraction.results import Picture
 
 _LARGEST_LOGO = 200
 _THICKEST_RULE = 10
-# Even noise fits at the last quality.
-_JPEG_QUALITIES = (85, 70, 50, 30, 15, 5)
 
 
 def is_decoration(picture: Picture) -> bool:
@@ -24,8 +23,4 @@ def within_limits(picture: Picture) -> Picture:
         return picture
     image = Image.open(BytesIO(picture.data))
     image.thumbnail((MAX_PICTURE_SIDE, MAX_PICTURE_SIDE), Image.Resampling.LANCZOS)
-    for quality in _JPEG_QUALITIES:
-        image.save(saved := BytesIO(), "JPEG", quality=quality)
-        if saved.tell() <= MAX_PICTURE_BYTES:
-            break
-    return Picture("image/jpeg", saved.getvalue(), *image.size)
+    return compressed(image, MAX_PICTURE_BYTES, is_photo=True)[0]
