@@ -118,3 +118,18 @@ def test_no_word_is_lost_and_every_text_can_be_cited(name, text):
     assert numbers == sorted({*numbers})
     assert numbers or not re.search(r"\w", text)
     assert all(piece.cells() for piece in pieces if piece.header and piece.delimiter)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'item, note\nFee, "net, 30"\n',
+        'item,note,\nFee,"net, 30",\n',
+        'item ,note\n   \nFee ,"net, 30"\n',
+    ],
+    ids=["spaces after commas", "a comma at each end", "a line of spaces"],
+)
+def test_stray_spaces_and_separators_change_no_cell(text):
+    rows = [piece.cells() for piece in cut_file("a.csv", text) if piece.number]
+
+    assert rows == [[("item", "Fee"), ("note", "net, 30")]]

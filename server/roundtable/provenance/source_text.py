@@ -55,7 +55,8 @@ class Piece:
     def cells(self) -> list[tuple[str, str]]:
         if not (self.header and self.delimiter):
             return []
-        return [*zip_longest(self._split(self.header), self._split(self.text), fillvalue="")]
+        pairs = zip_longest(self._split(self.header), self._split(self.text), fillvalue="")
+        return [*filter(any, pairs)]
 
     def _split(self, row: str) -> list[str]:
         if self.delimiter == "|":
@@ -63,7 +64,7 @@ class Piece:
                 each.strip()
                 for each in _CELL_EDGE.split(row.strip().removeprefix("|").removesuffix("|"))
             ]
-        return next(csv.reader([row], delimiter=self.delimiter))
+        return _cells(row, self.delimiter)
 
 
 def cut_file(name: str, text: str, file_format: str | None = None) -> list[Piece]:
@@ -99,7 +100,9 @@ def _rows(lines: list[str]) -> list[Piece]:
     sample = [*islice(filter(str.strip, lines), _SAMPLED_LINES)]
     delimiter = max("\t;,", key=lambda each: _usual_width(sample, each)[1])
     width, _ = _usual_width(sample, delimiter)
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, strict=True)
+    reader = csv.reader(
+        (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
     pieces: list[Piece] = []
     header: str | None = None
     reached = 0
@@ -121,9 +124,14 @@ def _rows(lines: list[str]) -> list[Piece]:
     return pieces if any(piece.number for piece in pieces) else []
 
 
+def _cells(row: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
+    return [each.strip() for each in cells]
+
+
 def _usual_width(lines: list[str], delimiter: str) -> tuple[int, int]:
     """The most common number of cells above one, and how many of the lines have it."""
-    widths = Counter(len(next(csv.reader([line], delimiter=delimiter))) for line in lines)
+    widths = Counter(len(_cells(line, delimiter)) for line in lines)
     del widths[1]
     return widths.most_common(1)[0] if widths else (1, 0)
 
