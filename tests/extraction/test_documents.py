@@ -110,7 +110,7 @@ def test_a_contract_reads_the_same_in_every_format(saved, format):
         "[Header]\nTop 10^2\n[End of header]",
         *("# 1. Terms", "1.1 Notice", "(a) In writing", "Between", "1.2 Renewal", "# 2. Price"),
         *("10^-3 in bold", "10^6 10^9", "101_2~~5~~7", "~~Void~~", "$250[^1]", "100"),
-        "| Wide |  | Out |\n| --- | --- | --- |\n| Tall |  | 30 |\n|  | 5 |  |",
+        "| Wide | Wide | Out |\n| --- | --- | --- |\n| Tall |  | 30 |\n| Tall | 5 |  |",
         *("Zażółć 日本 😀 5μg", "1 000\t200", "Site <https://example.com/a>", "[^1]: Net of 10^3"),
         "[Footer]\nBottom\n[End of footer]",
     ]
@@ -122,7 +122,7 @@ def test_a_contract_reads_the_same_in_every_format(saved, format):
 def test_a_cell_keeps_its_numbers_and_its_table(saved, format):
     text = saved("awkward", format).text
     assert "| 1. First | b | c |" in text
-    assert r"| \| x \|  \| z \|<br>" in text
+    assert r"| \| x \|  \| z \| | e | f |" in text
     assert text.endswith("2. Second")
 
 

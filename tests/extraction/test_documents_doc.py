@@ -6,7 +6,7 @@ import pytest
 
 from roundtable.extraction.child import extract
 from roundtable.extraction.documents import doc_properties as codes
-from roundtable.extraction.documents import doubts
+from roundtable.extraction.documents import doc_streams, doubts
 from roundtable.extraction.docx import omissions
 from tests.support.documents import doc, sprm
 
@@ -62,6 +62,17 @@ def row(edges, *texts):
 @pytest.mark.parametrize(("left", "warnings"), [(0, []), (1000, [doubts.INDENTED_ROWS])])
 def test_a_row_that_skips_a_column_is_warned_of(left, warnings):
     data = doc(*row([0, 1000, 2000], "In", "Out"), *row([left, 2000], "30"))
+    assert extract("doc", data).warnings == warnings
+
+
+@pytest.mark.parametrize(("own_start", "warnings"), [(0, []), (0x10, [doubts.RESTARTED])])
+def test_a_list_that_starts_again_is_warned_of(own_start, warnings):
+    level = pack("<IBB9s13x", 1, 0, 0, b"\1") + pack("<H", 2) + "\0.".encode("utf-16-le")
+    lists = {
+        doc_streams.LISTS: pack("<HI22xBx", 1, 7, 1) + level,
+        doc_streams.LIST_USES: pack("<II8xB3xiIB3x", 1, 7, 1, -1, 5, own_start),
+    }
+    data = doc(("Notice\r", b"", sprm(codes.LIST)), lists=lists)
     assert extract("doc", data).warnings == warnings
 
 

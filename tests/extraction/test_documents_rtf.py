@@ -77,7 +77,14 @@ def test_a_row_may_be_defined_after_its_cells_or_by_the_row_before():
         r"\intbl\cell 5\cell 5\cell{\trowd\cellx1000\cellx2000\cellx3000\row}"
         r"\intbl 7\cell\cell 7\cell\row\pard"
     )
-    assert blocks(rows) == ["| Both |  | Sum |\n| --- | --- | --- |\n|  | 5 | 5 |\n| 7 |  | 7 |"]
+    assert blocks(rows) == [
+        "| Both | Both | Sum |\n| --- | --- | --- |\n|  | 5 | 5 |\n| 7 |  | 7 |"
+    ]
+
+
+@pytest.mark.parametrize(("switch", "is_read"), [("", False), (r"\titlepg", True)])
+def test_a_first_pages_header_is_read_only_if_it_is_switched_on(switch, is_read):
+    assert ("Draft" in blocks(switch + r"{\headerf Draft\par}Text")[0]) == is_read
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 from roundtable.extraction.child import extract
+from roundtable.extraction.docx.omissions import UNSEEN
 from roundtable.extraction.limits import MAX_XML_BYTES, MAX_XML_TAGS
 from tests.support.files import archive, docx, paragraph, run, zip_bomb
 
@@ -86,11 +87,106 @@ def test_a_table_keeps_its_columns():
     wide = cell(paragraph("Wide"), '<w:gridSpan w:val="2"/>')
     rows = [
         wide + cell(paragraph("a|b")),
-        cell(paragraph("1") + paragraph("2")) + cell(paragraph()) + cell(paragraph("3")),
+        cell(paragraph("1") + paragraph("2")) + cell(paragraph("x")) + cell(paragraph("3")),
         "<w:trPr><w:del/></w:trPr>" + cell(paragraph("Gone")),
     ]
     table = "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in rows) + "</w:tbl>"
-    assert blocks(table) == ["| Wide |  | a\\|b |\n| --- | --- | --- |\n| 1<br>2 |  | 3 |"]
+    assert blocks(table) == ["| Wide | Wide | a\\|b |\n| --- | --- | --- |\n| 1<br>2 | x | 3 |"]
+
+
+def table(*rows, properties=""):
+    """Each cell is its text, or XML if it opens with `<`."""
+    written = (
+        "".join(each if each.startswith("<") else cell(paragraph(each)) for each in row)
+        for row in rows
+    )
+    content = "".join(f"<w:tr>{row}</w:tr>" for row in written)
+    return f"<w:tbl><w:tblPr>{properties}</w:tblPr>{content}</w:tbl>"
+
+
+def test_a_row_gets_the_labels_of_merged_cells_and_a_title_stays_above():
+    def wide(text, columns):
+        return cell(paragraph(text), f'<w:gridSpan w:val="{columns}"/>')
+
+    def tall(text):
+        return cell(paragraph(text), '<w:vMerge w:val="restart"/>')
+
+    more = cell(paragraph(), "<w:vMerge/>")
+    rows = [wide("Sales", 3)], [tall("Region"), wide("2026", 2)], [more, "Q1", "Q2"]
+    title, grid = blocks(table(*rows, [tall("North"), "30", tall("5")], [more, "40", more]))
+    assert title == "Sales"
+    assert grid.splitlines() == [
+        *("| Region | 2026 / Q1 | 2026 / Q2 |", "| --- | --- | --- |"),
+        *("| North | 30 | 5 |", "| North | 40 | (merged with above) |"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_header"),
+    [
+        (["Birch", "95", "30"], ["Cedar", "140", "5"], False),
+        (["Fee", "$2000", "net"], ["Tax", "$400", "net"], False),
+        (["From:", "Ada", "Leeds"], ["To:", "Bo", "York"], False),
+        (["Landlord", "Acme"], ["Tenant", "Birch"], False),
+        (["Item", "Cost"], ["Tea", "€4"], True),
+        (["Assets", "2025", "31.12.2026"], ["Cash", "4", "5"], True),
+        (["", "12 months", "24 months"], ["Rate", "4%", "5%"], True),
+        (["<w:trPr><w:tblHeader/></w:trPr>", "Seats", "10", "50"], ["Price", "4", "5"], True),
+    ],
+)
+def test_a_first_row_of_data_is_not_taken_for_the_header(first, second, is_header):
+    header, _, *rows = blocks(table(first, second))[0].splitlines()
+    assert (bool(header.strip("| ")), len(rows)) == ((True, 1) if is_header else (False, 2))
+
+
+def test_a_table_of_one_row_or_column_has_no_header():
+    assert blocks(table(["Total", "30"]), table(["Pay"], ["5"])) == ["| Total | 30 |", "Pay", "5"]
+
+
+@pytest.mark.parametrize(
+    ("look", "text"), [("<w:strike/>", "~~6~~ 10"), ("<w:vanish/>", "10"), (RAISED, "^6 10")]
+)
+def test_a_tables_style_gives_its_text_a_look(look, text):
+    undone = '<w:strike w:val="0"/><w:vanish w:val="0"/><w:vertAlign w:val="baseline"/>'
+    content = cell(paragraph("6", run(" 10", undone)))
+    styled_table = table([content], properties='<w:tblStyle w:val="T"/>')
+    assert blocks(styled_table, "7", styles=style("T", look, kind="table")) == [text, "7"]
+
+
+def test_a_look_for_only_some_rows_is_warned_of():
+    styles = (
+        '<w:style w:type="table" w:styleId="T"><w:tblStylePr w:type="lastRow">'
+        "<w:rPr><w:strike/></w:rPr></w:tblStylePr></w:style>"
+    )
+    data = docx(table(["5"], properties='<w:tblStyle w:val="T"/>'), styles=styles)
+    [warning] = extract("docx", data).warnings
+    assert warning.startswith("A table's style")
+
+
+def test_white_text_is_warned_of_unless_it_is_shaded():
+    white, dark = run("5", '<w:color w:val="FFFFFF"/>'), '<w:shd w:val="clear" w:fill="003366"/>'
+    assert extract("docx", docx(paragraph(white))).warnings == [UNSEEN]
+    shaded = paragraph(white, properties=dark), table([cell(paragraph(white), dark)])
+    assert extract("docx", docx(*shaded)).warnings == []
+
+
+@pytest.mark.parametrize(("switch", "is_read"), [("", False), ("<w:titlePg/>", True)])
+def test_a_first_pages_header_is_read_only_if_it_is_switched_on(switch, is_read):
+    section = f'<w:sectPr><w:headerReference w:type="first" r:id="header"/>{switch}</w:sectPr>'
+    assert ("Draft" in blocks("Text", section, header=paragraph("Draft"))[0]) == is_read
+
+
+def test_a_level_that_was_skipped_counts_as_begun():
+    numbering = scheme(1, ("decimal", "%1."), ("lowerLetter", "(%2)"))
+    assert blocks(item("A", 1, 1), item("B", 1), numbering=numbering) == ["  (a) A", "2. B"]
+
+
+def test_a_level_may_count_on_through_the_one_above():
+    numbering = scheme(1, ("upperRoman", "%1"), ("decimal", "%2.")).replace(
+        '<w:lvl w:ilvl="1">', '<w:lvl w:ilvl="1"><w:lvlRestart w:val="0"/>'
+    )
+    items = [item("A", 1, level) for level in (0, 1, 0, 1)]
+    assert blocks(*items, numbering=numbering) == ["I A", "  1. A", "II A", "  2. A"]
 
 
 def test_links_keep_their_addresses():

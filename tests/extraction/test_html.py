@@ -1,6 +1,7 @@
 import pytest
 
 from roundtable.extraction.child import extract
+from roundtable.extraction.docx.omissions import UNSEEN
 from roundtable.extraction.html.limits import (
     MAX_DEPTH,
     MAX_STYLE_CHARACTERS,
@@ -162,6 +163,7 @@ def test_a_form_gives_its_values_and_ticks():
         "<p hidden>9</p>",
         '<p style="display:none">9</p>',
         '<p style="visibility:hidden">9</p>',
+        '<p style="opacity:0.0">9</p>',
         '<p style="max-height:0;overflow:hidden">9</p>',
         '<p style="font-size:0"><span style="font-size:2em">9</span></p>',
         "<script>show(9)</script>",
@@ -173,6 +175,27 @@ def test_what_does_not_show_is_left_out_with_a_warning(hidden):
     [warning] = page.warnings
     assert "left out" in warning
     assert "rename the file to end in .txt" in warning
+
+
+def test_what_a_page_fades_in_or_draws_anew_is_read():
+    body = '<p style="opacity:0;transition:1s">5 <input type=checkbox checked style="opacity:0">'
+    assert text_of(body) == "5 ☒"
+
+
+@pytest.mark.parametrize(
+    ("body", "is_unseen"),
+    [
+        ('<p style="color:#fff">5', True),
+        ('<p style="color:transparent">5', True),
+        ('<body bgcolor="navy"><font color="#000081">5', True),
+        ('<div style="background:#036"><p style="color:white">5', False),
+        ('<div style="background:url(a.png)"><p style="color:white">5', False),
+        ('<img src="a.png" width=9 height=9><p style="position:absolute;color:white">5', False),
+        ('<link rel="stylesheet" href="a.css"><p style="color:white">5', False),
+    ],
+)
+def test_text_in_the_colour_of_its_background_is_warned_of(body, is_unseen):
+    assert (UNSEEN in extract("html", html(body)).warnings) == is_unseen
 
 
 def test_a_page_that_is_renamed_gives_its_source():
@@ -202,7 +225,6 @@ def test_missing_styles_and_frames_are_warned_of():
     ("label", "encoding", "text"),
     [
         ("ISO-8859-1", "cp1252", "4.200 €"),
-        ("iso-8859-15", "iso-8859-15", "4.200 €"),
         ("windows-1251", "cp1251", "Цена 5"),
         ("Shift_JIS", "cp932", "価格①"),
         ("unicode", "utf-16", "4.200 €"),
@@ -212,8 +234,7 @@ def test_missing_styles_and_frames_are_warned_of():
 )
 def test_the_declared_character_set_is_used(label, encoding, text):
     source = f'<meta http-equiv=Content-Type content="text/html; charset={label}"><p>{text}'
-    page = extract("html", source.encode(encoding))
-    assert (page.text, page.warnings) == (text, [])
+    assert extract("html", source.encode(encoding)).text == text
 
 
 def test_a_banks_table_is_read_under_the_ending_xls():

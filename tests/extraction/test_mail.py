@@ -10,7 +10,7 @@ from roundtable.extraction.mail.writing import MAX_ATTACHMENTS, MAX_DEPTH
 from roundtable.extraction.reading import Reader
 from roundtable.provenance.marks import MARK
 from tests.support.files import SCAN, archive, docx, image, locked_pdf, pdf
-from tests.support.mails import SENT, eml, envelope, message, msg, outlook_item, sealed_envelope
+from tests.support.mails import SENT, eml, message, msg, outlook_item
 from tests.support.pages import html
 
 HEAD = f"From: Ada Birch <ada@example.com>\nTo: bo@example.com\nDate: {SENT}\nSubject: Offer\n"
@@ -28,8 +28,7 @@ def multipart(kind, *parts):
     return raw(f"multipart/{kind}; boundary=cut", body)
 
 
-def smime(content):
-    return raw("application/pkcs7-mime", encodebytes(content), "Content-Transfer-Encoding: base64")
+SEALED = raw("application/pkcs7-mime; smime-type=signed-data", b"MIAG")
 
 
 def body_of(ending, data):
@@ -104,7 +103,7 @@ def test_only_real_marks_are_live(ending, build):
         ("a.pdf", locked_pdf("5", password="x"), "is encrypted."),
         ("a.docx", b"PK\x03\x04 cut", "This file is damaged"),
         ("a.txt", b"", "This file is empty."),
-        ("a.eml", smime(sealed_envelope()), "This email is encrypted."),
+        ("a.eml", SEALED, "This email is encrypted,"),
     ],
     ids=["archive", "locked", "damaged", "empty", "sealed"],
 )
@@ -115,6 +114,21 @@ def test_an_attachment_that_is_refused_is_named_with_the_reason(name, content, r
     assert reason in warning
     assert reason in mail.text
     assert mail.text.endswith("[Attachment 2: b.txt]\nRead")
+
+
+def test_a_doubt_goes_with_its_attachment_and_a_plain_omission_does_not():
+    page = html("5<p hidden>6", head='<link rel="stylesheet" href="a.css">')
+    mail = extract("eml", eml(files={"a.html": page}))
+    _, doubt, text = mail.text.rpartition("\n\n")[2].splitlines()
+    assert doubt.startswith("[Warning: The page's styles are in other files")
+    assert text == "5"
+    assert "styles are in other files" in mail.warnings[0]
+    assert "Hidden text" in mail.warnings[0]
+
+
+def test_a_copy_of_the_body_in_rtf_is_no_attachment():
+    copy = raw("application/rtf", rb"{\rtf1 Agreed}")
+    assert body_of("eml", multipart("alternative", raw("text/plain", b"Agreed"), copy)) == "Agreed"
 
 
 def test_warnings_past_the_tenth_stay_with_their_attachments():
@@ -174,25 +188,25 @@ def test_signed_mail_is_read():
     entity = raw("text/plain", b"Agreed")
     signature = raw("application/pkcs7-signature; name=smime.p7s", b"0")
     detached = multipart("signed", entity, signature)
-    assert body_of("eml", detached) == body_of("eml", smime(envelope(entity))) == "Agreed"
-    for kind, content in (("SMIME.MultipartSigned", detached), ("SMIME", envelope(entity))):
-        data = msg("", properties={CLASS: f"IPM.Note.{kind}"}, files={"smime.p7m": content})
-        assert extract("msg", data).text == f"{HEAD}\nAgreed"
+    assert body_of("eml", detached) == "Agreed"
+    kind = {CLASS: "IPM.Note.SMIME.MultipartSigned"}
+    data = msg("", properties=kind, files={"smime.p7m": detached})
+    assert extract("msg", data).text == f"{HEAD}\nAgreed"
 
 
 @pytest.mark.parametrize(
     ("ending", "data"),
     [
-        ("eml", smime(sealed_envelope())),
+        ("eml", SEALED),
         ("eml", multipart("encrypted", raw("application/pgp-encrypted", b"Version: 1"))),
         ("eml", eml("-----BEGIN PGP MESSAGE-----\n\nhQEM")),
-        ("msg", msg(properties={CLASS: "IPM.Note.SMIME"}, files={"smime.p7m": sealed_envelope()})),
+        ("msg", msg(properties={CLASS: "IPM.Note.SMIME"}, files={"smime.p7m": b"0"})),
         ("msg", msg(files={"message_v4.rpmsg": b"0"})),
     ],
     ids=["S/MIME", "PGP", "inline PGP", "Outlook's S/MIME", "Outlook's protection"],
 )
 def test_encrypted_mail_is_refused(refusal, ending, data):
-    assert refusal(ending, data).startswith("FILE_ENCRYPTED: This email is encrypted.")
+    assert refusal(ending, data).startswith("FILE_ENCRYPTED: This email is encrypted, or")
 
 
 def test_damage_is_refused_or_warned_of(refusal):

@@ -4,6 +4,7 @@ from itertools import accumulate
 from struct import pack, pack_into
 
 from tests.support.files import archive
+from tests.support.mails import compound_file
 
 _ODF_NAMES = {"office": "office", "text": "text", "style": "style", "table": "table"}
 _ODF_NAMES |= {"draw": "drawing", "fo": "xsl-fo-compatible", "svg": "svg-compatible"}
@@ -12,7 +13,6 @@ _NAMESPACES = 'xmlns:xlink="http://www.w3.org/1999/xlink" ' + " ".join(
     for prefix, name in _ODF_NAMES.items()
 )
 _SECTOR = 512
-_FREE, _END, _ALLOCATION = 0xFFFF_FFFF, 0xFFFF_FFFE, 0xFFFF_FFFD
 
 
 def sample_document(format, text="The budget is 1,250 euros."):
@@ -45,9 +45,10 @@ def sprm(code, value=1):
     return pack("<H", code) + value.to_bytes((1, 1, 2, 4)[code >> 13], "little")
 
 
-def doc(*runs, language=0x409, version=0xC1, flags=0, fonts=(), change=0):
+def doc(*runs, language=0x409, version=0xC1, flags=0, fonts=(), change=0, lists=None):
     """Each run is Western text, or such text and its sprms. A run that ends a paragraph or a
     cell may add the paragraph's sprms. Like Word, this stores one byte a character.
+    `lists` holds further structures, by their place in the header.
     """
     runs = [(*([run] if isinstance(run, str) else run), b"", b"")[:3] for run in (*runs, "\r")]
     text = "".join(run[0] for run in runs).encode("cp1252")
@@ -68,6 +69,7 @@ def doc(*runs, language=0x409, version=0xC1, flags=0, fonts=(), change=0):
         0x102: pack("<3I", start, bounds[-1], page + 1),
         0x112: pack("<HH", len(fonts), 0) + b"".join(bytes([len(each)]) + each for each in named),
         0x1A2: pack("<BI", 2, len(piece)) + piece,
+        **(lists or {}),
     }
     table = b""
     for place, content in structures.items():
@@ -75,7 +77,7 @@ def doc(*runs, language=0x409, version=0xC1, flags=0, fonts=(), change=0):
         table += content
     pack_into("<6H", main, 0, 0xA5EC, version, 0, language, 0, flags)
     pack_into("<I", main, 0x4C, len(text))
-    return _compound_file({"WordDocument": bytes(main), "0Table": table})
+    return compound_file({"WordDocument": bytes(main), "0Table": table})
 
 
 def _papx(sprms):
@@ -93,27 +95,5 @@ def _page(bounds, properties, entry_size):
     return page
 
 
-def _padded(content, least=0):
-    return content.ljust(max(least, len(content) + -len(content) % _SECTOR), b"\0")
-
-
-def _compound_file(streams):
-    """Of two streams, the longer name first. At 4 kB or more they need no table of short ones."""
-    contents = [_padded(content, 4096) for content in streams.values()]
-    links, entries = [_END], [_entry("Root Entry", 5, _FREE, 1, _END, 0)]
-    for name, content, left in zip(streams, contents, (2, _FREE), strict=True):
-        entries.append(_entry(name, 2, left, _FREE, len(links), len(content)))
-        links += [*range(len(links) + 1, len(links) + len(content) // _SECTOR), _END]
-    tables = range(len(links), len(links) + len(links) // 127 + 1)
-    links += [_ALLOCATION] * len(tables)
-    links += [_FREE] * (-len(links) % 128)
-    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + pack("<16x5H10x", 62, 3, 0xFFFE, 9, 6)
-    header += pack("<8I", len(tables), 0, 0, 4096, _END, 0, _END, 0)
-    header += pack("<109I", *tables, *[_FREE] * (109 - len(tables)))
-    directory = b"".join([*entries, _entry("", 0, _FREE, _FREE, 0, 0)])
-    return b"".join([header, directory, *contents, pack(f"<{len(links)}I", *links)])
-
-
-def _entry(name, kind, left, child, first, size):
-    name = name.encode("utf-16-le")
-    return pack("<64sHBB3I36xIQ", name, len(name) + 2, kind, 1, left, _FREE, child, first, size)
+def _padded(content):
+    return content + bytes(-len(content) % _SECTOR)

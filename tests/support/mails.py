@@ -3,8 +3,6 @@
 import struct
 from email.message import EmailMessage
 
-from asn1crypto.cms import ContentInfo
-
 SENT = "2026-03-02T09:30:00+00:00"
 
 _SENT_AS_FILETIME = (1_772_443_800 + 11_644_473_600) * 10**7
@@ -30,24 +28,6 @@ def message(text="Hello", *, html=None, files=None, subject="Offer"):
 
 def eml(text="Hello", **options):
     return bytes(message(text, **options))
-
-
-def envelope(entity):
-    """S/MIME that holds what it signs, here with no signature."""
-    content = {"content_type": "data", "content": entity}
-    signed = {"version": 1, "digest_algorithms": [], "encap_content_info": content}
-    return ContentInfo(
-        {"content_type": "signed_data", "content": signed | {"signer_infos": []}}
-    ).dump()
-
-
-def sealed_envelope():
-    content = {
-        "content_type": "data",
-        "content_encryption_algorithm": {"algorithm": "aes128_cbc", "parameters": bytes(16)},
-    }
-    sealed = {"version": 0, "recipient_infos": [], "encrypted_content_info": content}
-    return ContentInfo({"content_type": "enveloped_data", "content": sealed}).dump()
 
 
 def msg(text="Hello", **options):

@@ -19,6 +19,7 @@ Properties = dict[int, int]
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
 _LONGEST_STYLE_CHAIN = 20
 _UNNUMBERED_FORMS = (23, 255)
+_HAS_OWN_START, _HAS_OWN_LEVEL = 0x10, 0x20
 
 
 class Style(NamedTuple):
@@ -69,6 +70,7 @@ class Tables:
         self.styles = dict(self._styles(streams.place(doc_streams.STYLES)))
         self.fonts = dict(enumerate(self._fonts(streams.place(doc_streams.FONTS))))
         self._forms = self._list_forms(streams)
+        self.restarted = set(self._restarted(streams.place(doc_streams.LIST_USES)))
         self.of_style = cache(self._inherited)
 
     def is_numbered(self, paragraph: Properties) -> bool:
@@ -129,12 +131,28 @@ class Tables:
             identity, flags = unpack_from("<I22xB", self._table, entry)
             forms[identity] = []
             for _ in range(1 if flags & 1 else 9):
-                form, run_size, paragraph_size = unpack_from("<4xB19xBB", self._table, at)
-                forms[identity].append(form)
-                at += 28 + run_size + paragraph_size
-                at += 2 + 2 * self._size_at(at)
+                forms[identity].append(self._table[at + 4])
+                at = self._after_level(at)
         identities = uses[1::4][: uses[0]]
         return {number: forms.get(each, []) for number, each in enumerate(identities, 1)}
+
+    def _restarted(self, place: range) -> Iterator[int]:
+        """The values of `LIST` that give a level a first number of their own (LFOLVL)."""
+        count = self._size_at(place.start) if place else 0
+        at = place.start + 4 + 16 * count
+        for index in range(count):
+            at += 4
+            for _ in range(self._table[place.start + 16 * (index + 1)]):
+                flags, at = self._table[at + 4], at + 8
+                if flags & _HAS_OWN_START:
+                    yield index + 1
+                if flags & _HAS_OWN_LEVEL:
+                    at = self._after_level(at)
+
+    def _after_level(self, start: int) -> int:
+        """Where the definition of a list's level (LVL) ends."""
+        label = start + 28 + sum(self._table[start + 24 : start + 26])
+        return label + 2 + 2 * self._size_at(label)
 
 
 def applied(own: Properties, inherited: Properties) -> Properties:

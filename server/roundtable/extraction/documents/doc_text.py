@@ -105,15 +105,17 @@ def _left_out(streams: Streams, text: str) -> Iterator[str]:
 
 def _misread(stretches: list[_Stretch], tables: Tables) -> Iterator[str]:
     rows: list[list[int]] = []
-    behind: set[int] = set()
+    with_empty_item: set[int] = set()
     starts_paragraph = True
     for text, values, _ in stretches:
         if values.get(sprm.TABLE_DEPTH, 0) > 1:
             yield doubts.NESTED
         if tables.is_numbered(values) and not values.get(sprm.DELETED):
+            if values[sprm.LIST] in tables.restarted:
+                yield doubts.RESTARTED
             if starts_paragraph and text == "\r":
-                behind.add(values[sprm.LIST])
-            elif values.get(sprm.IN_TABLE) or values[sprm.LIST] in behind:
+                with_empty_item.add(values[sprm.LIST])
+            elif values.get(sprm.IN_TABLE) or values[sprm.LIST] in with_empty_item:
                 yield doubts.UNCOUNTED
         starts_paragraph = text.endswith(("\r", "\x07"))
         if not values.get(sprm.IN_TABLE):

@@ -12,6 +12,10 @@ UNCOUNTED = (
     "Numbered paragraphs that are empty or in a table lost their numbers, so the numbers after "
     f"them may be too low. {_REMEDY}"
 )
+RESTARTED = (
+    "Some lists start again or jump to another number, but were numbered straight on, so the "
+    "numbers of items and headings may be wrong. Save the file as DOCX to keep them."
+)
 INDENTED_ROWS = (
     "Some rows of a table start after its first column, and their first cells were moved into "
     "that column. Save the file as DOCX to keep them in place."

@@ -12,7 +12,6 @@ from typing import Literal
 
 import anydoc
 
-from roundtable.extraction import layout
 from roundtable.extraction.docx import omissions, symbols
 from roundtable.extraction.docx.document import margins
 from roundtable.extraction.docx.fields import address
@@ -20,6 +19,7 @@ from roundtable.extraction.docx.looks import Shift, paragraph_text
 from roundtable.extraction.docx.outline import spell
 from roundtable.extraction.layout import Span
 from roundtable.extraction.results import Extracted, check_length, encrypted, too_complex
+from roundtable.extraction.tables import Block, Cell, Tables
 
 Format = Literal["doc", "odt", "rtf"]
 Stories = dict[str, list[str]]
@@ -71,11 +71,12 @@ class _Writer:
         self._warn = warnings.add
         self._uncited = {note.id: note for note in notes}
         self._notes: list[str] = []
+        self._tables = Tables()
         self._length = 0
 
     def stories(self, blocks: list[anydoc.Block]) -> Stories:
         started: list[tuple[str, list[str]]] = [("body", [])]
-        for text in self._blocks(blocks):
+        for text, _ in self._blocks(blocks):
             if text.startswith(STORY):
                 started.append((text.removeprefix(STORY), []))
             else:
@@ -85,19 +86,19 @@ class _Writer:
             texts[role].append("\n\n".join(paragraphs))
         return texts
 
-    def _blocks(self, blocks: Iterable[anydoc.Block], level: int = 0) -> Iterator[str]:
+    def _blocks(self, blocks: Iterable[anydoc.Block], level: int = 0) -> Iterator[Block]:
         for block in blocks:
             if (content := block.content) is not None:
-                yield from self._paragraph(content, block.level)
+                yield from map(Block, self._paragraph(content, block.level))
             elif (items := block.list) is not None:
                 yield from self._list(items, level)
             elif (table := block.table) is not None:
                 yield from self._table(table)
             elif block.kind == "math":
                 self._warn(omissions.EQUATIONS)
-                yield f"${block.text}$"
+                yield Block(f"${block.text}$")
             elif block.text:
-                yield block.text
+                yield Block(block.text)
             else:
                 yield from self._blocks(block.blocks or (), level)
 
@@ -110,7 +111,7 @@ class _Writer:
             self._count(len(text))
             yield f"{'#' * min(heading, 6)} {label}{text}" if heading else indent + label + text
 
-    def _list(self, items: anydoc.List, level: int) -> Iterator[str]:
+    def _list(self, items: anydoc.List, level: int) -> Iterator[Block]:
         form = _NUMBER_FORMS.get(items.marker, "decimal")
         for number, item in enumerate(items.items, items.start):
             label = "-" if items.marker == "bullet" else f"{spell(number, form)}."
@@ -118,21 +119,19 @@ class _Writer:
             texts = self._blocks(blocks, level + 1)
             # An item that only holds a deeper list shows no label.
             if blocks and blocks[0].kind != "list" and (first := next(texts, None)):
-                yield "  " * level + _label(item.marker_label or label) + first
+                yield Block("  " * level + _label(item.marker_label or label) + first.text)
             yield from texts
 
-    def _table(self, table: anydoc.Table) -> Iterator[str]:
-        grid = table.grid
-        width = max(map(len, grid), default=0)
-        self._count(width * len(grid) * len(" | "))
-        # A slot that a merged cell covers stays blank, which keeps the others in their columns.
+    def _table(self, table: anydoc.Table) -> Iterator[Block]:
         rows = [
-            ["\n".join(self._blocks(cell.blocks)) if (cell := slot.cell) else "" for slot in row]
-            for row in grid
+            [
+                Cell([*self._blocks(c.blocks)], top < table.header_rows, c.col_span, c.row_span)
+                for slot in row
+                if (c := slot.cell)
+            ]
+            for top, row in enumerate(table.grid)
         ]
-        if any(map(any, rows)):
-            # anydoc drops the blank cells at the end of a row.
-            yield layout.table([row + [""] * (width - len(row)) for row in rows])
+        return self._tables.write(rows)
 
     def _count(self, characters: int) -> None:
         """Repeats and spans can make much text of a small file, so it is refused early."""
@@ -165,7 +164,7 @@ class _Writer:
 
     def _cite(self, note: anydoc.Note) -> str:
         # A note that was deleted is still there, with no text.
-        if not (text := "\n\n".join(self._blocks(note.blocks))):
+        if not (text := "\n\n".join(block.text for block in self._blocks(note.blocks))):
             return ""
         mark = f"[^{len(self._notes) + 1}]"
         self._notes.append(f"{mark}: {text}")

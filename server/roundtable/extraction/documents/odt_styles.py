@@ -72,9 +72,12 @@ def count(counts: dict[int, int], levels: list[Properties], depth: int, restart:
 
     def number(index: int) -> str:
         form = _NUMBER_FORMS.get(level(index).get("num-format", "1"), "decimal")
-        return spell(counts.setdefault(index, start(index)), form)
+        return spell(counts.get(index, start(index)), form)
 
     counts[depth] = int(restart) if restart else counts.get(depth, start(depth) - 1) + 1
+    # A level that was skipped counts as begun.
+    for outer in range(depth):
+        counts.setdefault(outer, start(outer))
     for deeper in [index for index in counts if index > depth]:
         del counts[deeper]
     own = level(depth)

@@ -98,7 +98,8 @@ class _Mender:
             return
         if name in _LEFT_OUT:
             self._warn(_LEFT_OUT[name])
-        if name in _LEFT_OUT or name in _NOT_SHOWN or (name == "footnote" and group.look.is_gone):
+        is_unshown = name in _NOT_SHOWN or name in self._header.unshown_margins
+        if name in _LEFT_OUT or is_unshown or (name == "footnote" and group.look.is_gone):
             group.written = None
             return
         if margin := _MARGIN.fullmatch(name):

@@ -84,6 +84,13 @@ class Header:
         self._default_font = int(font[1]) if font else 0
         self._fonts = _fonts(source, self._plain.encoding)
         self.has_labels = r"\listtext" in source or r"\pntext" in source
+        # The headers and footers of first and left pages are kept after they are switched off.
+        self.unshown_margins = {
+            f"{role}{page}"
+            for page, switch in (("f", r"\titlepg"), ("l", r"\facingp"))
+            for role in ("header", "footer")
+            if switch not in source
+        }
         self.controls = cache(self._controls)
         self.headings = {
             int(style): int(level or 1) for style, level in _HEADING_STYLE.findall(source)

@@ -7,7 +7,7 @@ from roundtable.extraction.docx.looks import Looks
 from roundtable.extraction.docx.markdown import Findings, Writer
 from roundtable.extraction.docx.omissions import PICTURES, only_pictures
 from roundtable.extraction.docx.outline import Outline
-from roundtable.extraction.docx.package import Package
+from roundtable.extraction.docx.package import Package, is_on
 from roundtable.extraction.results import Extracted, check_pages, corrupt, unsupported
 
 
@@ -20,20 +20,23 @@ def read(data: bytes) -> Extracted:
         raise unsupported("in an Office format that cannot be read", "Save it as PDF")
     pages = _pages(package)
     check_pages(pages or 0)
-    body = None if root is None else root.find("body")
-    if body is None:
+    if root is None or root.find("body") is None:
         raise corrupt("a Word document")
 
     styles = _linked(package, main, "styles")
-    findings = Findings(Outline(styles, _linked(package, main, "numbering")), Looks(styles))
-    text = Writer(findings, package.links(main)).write(body)
+    outline = Outline(styles, _linked(package, main, "numbering"))
+    findings = Findings(outline, Looks(styles), root.find("background") is not None)
+    # Some programs write several bodies, and Word shows them all.
+    writer = Writer(findings, package.links(main))
+    text = "\n\n".join(filter(None, map(writer.write, root.findall("body"))))
     if not text and PICTURES in findings.warnings:
         raise only_pictures()
+    unshown = _unshown_margins(package, main, root)
     sections = [
-        *_margins(package, main, "header", findings),
+        *_margins(package, main, "header", findings, unshown),
         text,
         *_notes(package, main, findings),
-        *_margins(package, main, "footer", findings),
+        *_margins(package, main, "footer", findings, unshown),
     ]
     text = "\n\n".join(filter(None, sections))
     return Extracted("docx", text, pages, warnings=sorted(findings.warnings))
@@ -55,10 +58,27 @@ def _pages(package: Package) -> int | None:
     return int(count) or None if count.isdecimal() else None
 
 
-def _margins(package: Package, main: str, role: str, findings: Findings) -> list[str]:
+def _unshown_margins(package: Package, main: str, root: Element) -> set[str]:
+    """Word keeps the headers and footers of first and even pages after they are switched off."""
+    sections, links = list(root.iter("sectPr")), package.links(main)
+    is_shown = {
+        "first": any(is_on(section, "titlePg") for section in sections),
+        "even": is_on(_linked(package, main, "settings"), "evenAndOddHeaders"),
+    }
+    paths: dict[bool, set[str]] = {True: set(), False: set()}
+    for reference in (each for section in sections for each in section):
+        if link := links.get(reference.get("id", "")):
+            paths[is_shown.get(reference.get("type", ""), True)].add(link.target)
+    return paths[False] - paths[True]
+
+
+def _margins(
+    package: Package, main: str, role: str, findings: Findings, unshown: set[str]
+) -> list[str]:
     texts = (
         Writer(findings, package.links(path)).write(package.xml(path))
         for path in package.targets(main, role)
+        if path not in unshown
     )
     return margins(role, texts)
 

@@ -11,7 +11,9 @@ from roundtable.extraction.layout import Span, inline
 Shift = Literal["", "raised", "lowered"]
 
 _SHIFTS: dict[str, Shift] = {"superscript": "raised", "subscript": "lowered"}
-_SETTINGS = ("vertAlign", "position", "strike", "dstrike", "vanish")
+_MEANINGFUL = ("vertAlign", "position", "strike", "dstrike", "vanish")
+_SETTINGS = (*_MEANINGFUL, "color", "highlight")
+_PLAIN = (*OFF, "baseline")
 _TOGGLES = ("strike", "vanish")
 _LONGEST_STYLE_CHAIN = 20
 _HALF_POINTS_IN = {"": 1, "pt": 2, "pc": 24, "pi": 24, "in": 144, "cm": 56.7, "mm": 5.67}
@@ -23,6 +25,8 @@ class Look(NamedTuple):
     struck: bool
     hidden: bool
     font: str
+    white: bool = False
+    """And with no highlight or shading from its run or its styles."""
 
 
 class Looks:
@@ -36,30 +40,48 @@ class Looks:
         self._defaults = _stated(styles.find("docDefaults/rPrDefault/rPr"))
         self._from_styles = cache(self._combine)
 
-    def of(self, run: Element, paragraph_style: str | None) -> Look:
+    def of(self, run: Element, paragraph_style: str | None, table_style: str | None) -> Look:
         own = run.find("rPr")
-        values = self._from_styles(paragraph_style, setting(own, "rStyle")) | _stated(own)
+        styled = self._from_styles(table_style, paragraph_style, setting(own, "rStyle"))
+        values = styled | _stated(own)
         return Look(
             _SHIFTS.get(values.get("vertAlign", "")) or shift_by(_half_points(values)),
             struck=values.get("strike") not in OFF or values.get("dstrike") not in OFF,
             hidden=values.get("vanish") not in OFF,
             font=values.get("font", ""),
+            white=values.get("color", "").upper() == "FFFFFF"
+            and values.get("highlight", "none") in ("none", "white")
+            and "shaded" not in values,
         )
 
-    def _combine(self, paragraph_style: str | None, run_style: str | None) -> dict[str, str]:
-        outer = self._inherited(paragraph_style, "paragraph")
-        inner = self._inherited(run_style, "character")
-        values = self._defaults | outer | inner
-        # Between the two styles these switch over, so twice on is off (ECMA-376, 17.7.3).
+    def has_partial_looks(self, table_style: str | None) -> bool:
+        """Whether it hides, strikes or shifts only some rows or columns, such as the last."""
+        parts = (
+            _stated(part)
+            for style in self._chain(table_style)
+            for part in style.findall("tblStylePr/rPr")
+        )
+        return any(part.get(name) not in _PLAIN for part in parts for name in _MEANINGFUL)
+
+    def _combine(self, table: str | None, paragraph: str | None, run: str | None) -> dict[str, str]:
+        layers = [
+            self._inherited(table, "table") if table else {},
+            self._inherited(paragraph, "paragraph"),
+            self._inherited(run, "character"),
+        ]
+        values = self._defaults | layers[0] | layers[1] | layers[2]
+        # From one style to the next these switch over, so twice on is off (ECMA-376, 17.7.3).
         for name in _TOGGLES:
-            if outer.get(name) not in OFF:
-                values[name] = "on" if inner.get(name) in OFF else "off"
+            if times := sum(layer.get(name) not in OFF for layer in layers):
+                values[name] = "on" if times % 2 else "off"
         return values
 
     def _inherited(self, name: str | None, kind: str) -> dict[str, str]:
         values: dict[str, str] = {}
         for style in self._chain(name if name in self._styles else self._default_styles.get(kind)):
             values = _stated(style.find("rPr")) | values
+            if any(map(is_shading, style.iter("shd"))):
+                values["shaded"] = "on"
         return values
 
     def _chain(self, name: str | None) -> Iterator[Element]:
@@ -84,6 +106,13 @@ def paragraph_text(spans: list[Span]) -> str:
     return inline(spans).strip()
 
 
+def is_shading(shd: Element | None) -> bool:
+    if shd is None:
+        return False
+    has_pattern = shd.get("val", "clear") not in ("clear", "nil")
+    return has_pattern or shd.get("fill", "auto").upper() not in ("AUTO", "FFFFFF")
+
+
 def _stated(properties: Element | None) -> dict[str, str]:
     values = {}
     for each in () if properties is None else properties:
@@ -91,6 +120,8 @@ def _stated(properties: Element | None) -> dict[str, str]:
             values[each.tag] = each.get("val", "")
         elif each.tag == "rFonts" and (font := each.get("asciiTheme") or each.get("ascii")):
             values["font"] = font
+        elif each.tag == "shd" and is_shading(each):
+            values["shaded"] = "on"
     return values
 
 

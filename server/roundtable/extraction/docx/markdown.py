@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from roundtable.extraction import layout
 from roundtable.extraction.docx import omissions, symbols
 from roundtable.extraction.docx.fields import Fields, address, field_address
-from roundtable.extraction.docx.looks import Look, Looks, paragraph_text
+from roundtable.extraction.docx.looks import Look, Looks, is_shading, paragraph_text
 from roundtable.extraction.docx.outline import Outline
 from roundtable.extraction.docx.package import Link, is_on, setting
 from roundtable.extraction.layout import Span
+from roundtable.extraction.tables import Block, Cell, Row, Tables
 
 _LEFT_OUT = {
     "del": omissions.TRACKED,
@@ -23,6 +24,10 @@ _LEFT_OUT = {
     "OLEObject": omissions.EMBEDDED,
     "altChunk": omissions.EMBEDDED,
 }
+_PARTIAL_LOOKS = (
+    "A table's style hides, strikes out or raises the text of some rows or columns. "
+    "That text was read as plain text."
+)
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _EQUATION_PARTS = {"num": "({})", "den": "/({})", "sup": "^({})", "sub": "_({})", "rad": "√({})"}
 _MOST_COLUMNS = 63
@@ -35,14 +40,24 @@ class Findings:
 
     outline: Outline
     looks: Looks
+    is_page_coloured: bool
+    tables: Tables = field(default_factory=Tables)
     warnings: set[str] = field(default_factory=set)
     notes: dict[tuple[str, str], int] = field(default_factory=dict)
     """The number of each footnote and endnote, in the order in which they are cited."""
 
 
+class _Surroundings(NamedTuple):
+    """What a table or a text box hands down to its paragraphs."""
+
+    table_style: str | None = None
+    is_shaded: bool = False
+
+
 @dataclass
 class _Paragraph:
     style: str | None
+    around: _Surroundings
     spans: list[Span] = field(default_factory=list)
     boxes: list[Element] = field(default_factory=list)
 
@@ -55,7 +70,8 @@ class Writer:
         self._fields = Fields()
 
     def write(self, parent: Element) -> str:
-        return "\n\n".join(self._blocks(parent))
+        around = _Surroundings(is_shaded=self._findings.is_page_coloured)
+        return "\n\n".join(block.text for block in self._blocks(parent, around))
 
     def _children(self, parent: Element) -> Iterator[Element]:
         # Alternatives say the same thing twice, for newer and older versions of Word.
@@ -74,37 +90,60 @@ class Writer:
             else:
                 yield from self._find(child, *tags)
 
-    def _blocks(self, parent: Element) -> Iterator[str]:
+    def _blocks(self, parent: Element, around: _Surroundings) -> Iterator[Block]:
         for block in self._find(parent, "p", "tbl"):
-            yield from self._paragraph(block) if block.tag == "p" else self._table(block)
+            yield from (self._paragraph if block.tag == "p" else self._table)(block, around)
 
-    def _paragraph(self, paragraph: Element) -> Iterator[str]:
+    def _paragraph(self, paragraph: Element, around: _Surroundings) -> Iterator[Block]:
         properties = paragraph.find("pPr")
-        content = _Paragraph(setting(properties, "pStyle"))
+        if properties is not None and is_shading(properties.find("shd")):
+            around = around._replace(is_shaded=True)
+        content = _Paragraph(setting(properties, "pStyle"), around)
         self._within(paragraph, _PLAIN, content)
         text = paragraph_text(content.spans)
         is_gone = any(is_on(properties, f"rPr/{change}") for change in ("del", "moveFrom"))
         # An empty item still takes its number, but a deleted one does not.
         prefix = "" if is_gone and not text else self._findings.outline.prefix(properties)
         if text:
-            yield prefix + text
+            yield Block(prefix + text)
         for box in content.boxes:
-            yield from self._blocks(box)
+            # A text box mostly has a fill of its own.
+            yield from self._blocks(box, _Surroundings(is_shaded=True))
 
-    def _table(self, table: Element) -> Iterator[str]:
-        rows = []
+    def _table(self, table: Element, around: _Surroundings) -> Iterator[Block]:
+        style = setting(table, "tblPr/tblStyle")
+        if self._findings.looks.has_partial_looks(style):
+            self._warn(_PARTIAL_LOOKS)
+        around = _Surroundings(style, around.is_shaded or is_shading(table.find("tblPr/shd")))
+        rows: list[Row] = []
+        above: dict[int, Cell] = {}
         for row in self._find(table, "tr"):
             if is_on(row, "trPr/del"):
                 self._warn(omissions.TRACKED)
-                continue
-            # Blanks under a merged cell keep the others in their columns.
-            cells = [""] * _columns(row, "trPr/gridBefore", 0)
-            for cell in self._find(row, "tc"):
-                cells.append("\n".join(self._blocks(cell)))
-                cells += [""] * (_columns(cell, "tcPr/gridSpan", 1) - 1)
-            rows.append(cells)
-        if any(map(any, rows)):
-            yield layout.table(rows)
+            else:
+                cells, above = self._row(row, above, around)
+                rows.append(cells)
+        return self._findings.tables.write(rows)
+
+    def _row(
+        self, row: Element, above: dict[int, Cell], around: _Surroundings
+    ) -> tuple[Row, dict[int, Cell]]:
+        """The cells that begin in this row, and all that it shows by their first columns."""
+        left, is_header = _columns(row, "trPr/gridBefore", 0), is_on(row, "trPr/tblHeader")
+        begun, shown = [Cell([], columns=left)] if left else [], {}
+        for element in self._find(row, "tc"):
+            is_shaded = around.is_shaded or is_shading(element.find("tcPr/shd"))
+            blocks = list(self._blocks(element, _Surroundings(around.table_style, is_shaded)))
+            cell = Cell(blocks, is_header, max(_columns(element, "tcPr/gridSpan", 1), 1))
+            continues = setting(element, "tcPr/vMerge") in ("", "continue") and not blocks
+            if continues and left in above and above[left].columns == cell.columns:
+                cell = above[left]
+                cell.rows += 1
+            else:
+                begun.append(cell)
+            shown[left] = cell
+            left += cell.columns
+        return begun, shown
 
     def _within(self, parent: Element, look: Look, paragraph: _Paragraph) -> None:
         for child in self._children(parent):
@@ -114,7 +153,10 @@ class Writer:
         spans = paragraph.spans
         match element.tag:
             case "r":
-                self._within(element, self._findings.looks.of(element, paragraph.style), paragraph)
+                own = self._findings.looks.of(
+                    element, paragraph.style, paragraph.around.table_style
+                )
+                self._within(element, own, paragraph)
             case "fldChar" | "instrText":
                 if (text := self._fields.step(element)) and not look.hidden:
                     spans.append(Span(text, "", look.struck))
@@ -122,6 +164,8 @@ class Writer:
                 if "".join(element.itertext()).strip():
                     self._warn(omissions.HIDDEN)
             case "t":
+                if look.white and not paragraph.around.is_shaded and (element.text or "").strip():
+                    self._warn(omissions.UNSEEN)
                 spans.append(self._shown(element.text or "", look.font, look))
             case "sym":
                 sign = chr(int(element.get("char", "FFFD"), 16))

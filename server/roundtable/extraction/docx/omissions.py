@@ -9,6 +9,10 @@ TRACKED = "Tracked changes were read as if accepted, so deleted text was left ou
 HIDDEN = "Hidden text was left out."
 SYMBOLS = "Some characters from symbol fonts could not be read, and show as \ufffd."
 EQUATIONS = "Equations were written on one line, and may have lost some of their structure."
+UNSEEN = (
+    "Some text has the colour of its background, so a reader may not see it. "
+    "It was read like the rest."
+)
 
 
 def only_pictures() -> Unreadable:

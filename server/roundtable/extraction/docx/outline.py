@@ -87,8 +87,14 @@ class Outline:
         else:
             counts[level] = counts[level] + 1 if level in counts else start(level)
         self._begun.add((numbered, level))
-        for deeper in range(level + 1, _LEVELS):
-            counts.pop(deeper, None)
+        # A level that was skipped counts as begun.
+        for outer in range(level):
+            if outer not in counts:
+                counts[outer] = start(outer)
+        for deeper in [depth for depth in counts if depth > level]:
+            # A level may count on through those above it, as "Clause 7" does through a new part.
+            if level < _integer(setting(definition(deeper), "lvlRestart"), _LEVELS):
+                del counts[deeper]
 
         own = definition(level)
         if setting(own, "numFmt") == "bullet" or own is None:
@@ -97,7 +103,7 @@ class Outline:
         def number(placeholder: re.Match[str]) -> str:
             depth = int(placeholder[1]) - 1
             form = None if is_on(own, "isLgl") else setting(definition(depth), "numFmt")
-            return spell(counts.setdefault(depth, start(depth)), form or "decimal")
+            return spell(counts.get(depth, start(depth)), form or "decimal")
 
         label = re.sub(r"%([1-9])", number, setting(own, "lvlText") or "")
         return f"{label} " if label else ""

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
-from roundtable.extraction.html.charsets import declared_in, decode
+from roundtable.extraction import text
 from roundtable.extraction.html.markdown import PICTURES
 from roundtable.extraction.html.page import check_tags, convert
 from roundtable.extraction.limits import MAX_XML_BYTES, MB
@@ -48,7 +48,7 @@ class _Book:
     def sheet(self, chapter: str, address: str) -> str:
         path = _resolved(chapter, address)
         if path not in self._sheets and self.has(path):
-            self._sheets[path] = decode(self.read(path), "utf-8").text
+            self._sheets[path] = text.read(self.read(path)).text
         return self._sheets.get(path, "")
 
 
@@ -67,19 +67,18 @@ def read(data: bytes) -> Extracted:
             chapters.append(f"[Picture: {posixpath.basename(chapter)}]")
             warnings.add(PICTURES)
             continue
-        content = book.read(chapter)
-        source = decode(content, declared_in(content) or "utf-8")
+        source = text.read(book.read(chapter))
         html = _SELF_CLOSED.sub(r"<\1\2></\1>", _CDATA_MARKS.sub("", source.text))
         page = convert(html, partial(book.sheet, chapter))
         chapters.append(page.text)
         warnings.update(source.warnings, page.warnings)
         check_length(length := length + len(page.text))
-    if PICTURES in warnings and not any(_PICTURE.sub("", text).strip() for text in chapters):
+    if PICTURES in warnings and not any(_PICTURE.sub("", each).strip() for each in chapters):
         raise Unreadable(
             "FILE_SCANNED", "This book holds pictures and no text. Attach its pages as images."
         )
-    text = "\n\n".join(filter(None, [*_title_page(package), *chapters]))
-    return Extracted("epub", text, warnings=sorted(warnings))
+    whole = "\n\n".join(filter(None, [*_title_page(package), *chapters]))
+    return Extracted("epub", whole, warnings=sorted(warnings))
 
 
 def _check_protection(book: _Book) -> None:

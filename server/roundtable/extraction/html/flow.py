@@ -3,19 +3,14 @@
 import re
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
 from roundtable.extraction.html.looks import Look
 from roundtable.extraction.layout import Span, inline
+from roundtable.extraction.tables import Block
 
 _SPACES = re.compile(r"[ \t\n\r\f\xa0]+")
 # Soft hyphens, and the unseen characters with which emails pad their previews.
 _UNSEEN = re.compile("[\xad\u200b\u034f\ufeff]|(?<!\\w)\u200c")
-
-
-class Block(NamedTuple):
-    text: str
-    kind: Literal["text", "heading", "item", "row", "table"] = "text"
 
 
 class Flow:

@@ -6,10 +6,8 @@ MAX_TAGS = 300_000
 """Opening ones, in a page or in all the chapters of a book."""
 MAX_DEPTH = 5_000
 """Of elements within elements. Tables, lists and quotes reach Python's own limit sooner."""
-MAX_TABLE_CELLS = 1_000_000
-"""In a page's tables. A merged cell counts for all that it covers, and a short row as full."""
 MAX_STYLE_CHARACTERS = 3 * MB
 MAX_STYLE_RULES = 2_000
-"""Of those that can hide, raise, strike or part a page's text. Each takes a pass over the page."""
+"""Of those that can change how a page's text is read. Each takes a pass over the page."""
 MAX_STYLE_MATCHES = 3_000_000
 """Of a rule with an element."""

@@ -5,6 +5,7 @@ from string import ascii_lowercase
 
 from selectolax.lexbor import LexborNode
 
+from roundtable.extraction.docx.outline import spell
 from roundtable.extraction.html.styles import Style, attribute
 
 _TYPES = {
@@ -16,8 +17,6 @@ _TYPES = {
 }
 _KIND = re.compile(r"decimal|(?:lower|upper)-(?:alpha|latin|roman)|disc|circle|square|none")
 _INTEGER = re.compile(r"\s*[-+]?\d{1,9}")
-_NUMERALS = "m cm d cd c xc l xl x ix v iv i"
-_VALUES = (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1)
 _LARGEST_ROMAN = 3999
 
 
@@ -40,7 +39,7 @@ class Numbering:
             return "- "
         if kind == "decimal" or not 0 < number <= _LARGEST_ROMAN:
             return f"{number}. "
-        label = _roman(number) if kind.endswith("roman") else _letters(number)
+        label = spell(number, "lowerRoman") if kind.endswith("roman") else _letters(number)
         return f"- {label.upper() if kind.startswith('upper') else label}. "
 
 
@@ -62,11 +61,3 @@ def _kind(node: LexborNode, style: Style) -> str | None:
 def _letters(number: int) -> str:
     before, last = divmod(number - 1, len(ascii_lowercase))
     return (_letters(before) if before else "") + ascii_lowercase[last]
-
-
-def _roman(number: int) -> str:
-    written = ""
-    for numeral, value in zip(_NUMERALS.split(), _VALUES, strict=True):
-        times, number = divmod(number, value)
-        written += numeral * times
-    return written

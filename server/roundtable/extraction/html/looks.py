@@ -1,4 +1,4 @@
-"""Says what an element's tag and style do to its text: hide, raise, strike or part it."""
+"""Says what an element's tag and style do to its text: hide, raise, strike or set it apart."""
 
 import re
 from itertools import islice
@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from selectolax.lexbor import LexborNode
 
 from roundtable.extraction.docx import symbols
+from roundtable.extraction.docx.looks import Shift
+from roundtable.extraction.html.colours import Colours
 from roundtable.extraction.html.styles import Style, attribute
-
-Shift = Literal["", "raised", "lowered"]
 
 _BLOCK_TAGS = re.compile(
     r"p|div|h[1-6]|[oud]l|li|d[dt]|menu|dir|table|caption|t[rdh]|hr|pre|blockquote|center|address"
@@ -20,6 +20,7 @@ _BLOCK_DISPLAYS = ("block", "flex", "grid", "flow-root", "list-item", "table", "
 _BOXED_TAGS = ("button", "label", "output")
 _SPACINGS = ("margin-left", "margin-right", "padding-left", "padding-right")
 _LENGTH = re.compile(r"([-+]?\d*\.?\d+)([a-z%]*)")
+_ZERO = re.compile(r"0+(?:\.0+)?[a-z%]*")
 _PIXELS_IN = {"em": 16, "rem": 16, "ex": 8, "pt": 4 / 3, "%": 0.16, "in": 96, "cm": 38, "mm": 3.8}
 _LEAST_VISIBLE_PIXELS = 2.5
 _LONGEST_NUDGED_TEXT = 3
@@ -35,7 +36,8 @@ class Look(NamedTuple):
     sizeless: bool = False
     keeps_spaces: bool = False
     symbol_font: str = ""
-    parts_children: bool = False
+    separates_children: bool = False
+    colours: Colours = Colours()
 
 
 def look_of(node: LexborNode, style: Style, outer: Look) -> Look:
@@ -49,7 +51,7 @@ def look_of(node: LexborNode, style: Style, outer: Look) -> Look:
         look = look._replace(invisible=style["visibility"] != "visible")
     # Emails set a size of nothing on their frames, and a real one again on the text within.
     if size := style.get("font-size") or style.get("font") or attribute(node, "size"):
-        is_zero = re.fullmatch(r"0+(?:\.0+)?[a-z%]*", style.get("font-size", ""))
+        is_zero = _ZERO.fullmatch(style.get("font-size", ""))
         is_relative = re.fullmatch(r"[\d.]+(?:em|%)|inherit", size)
         look = look._replace(sizeless=bool(is_zero or (is_relative and outer.sizeless)))
     if spaces := style.get("white-space", "pre" if tag == "pre" else ""):
@@ -57,14 +59,20 @@ def look_of(node: LexborNode, style: Style, outer: Look) -> Look:
     if family := style.get("font-family") or attribute(node, "face"):
         font = family.partition(",")[0].strip("\"' ").title()
         look = look._replace(symbol_font=font if font in symbols.FONTS else "")
-    if (parts := style.get("display", "").endswith(("flex", "grid"))) != outer.parts_children:
-        look = look._replace(parts_children=parts)
+    if (apart := style.get("display", "").endswith(("flex", "grid"))) != outer.separates_children:
+        look = look._replace(separates_children=apart)
+    if (colours := outer.colours.within(node, style)) != outer.colours:
+        look = look._replace(colours=colours)
     return look
 
 
 def is_hidden(node: LexborNode, style: Style) -> bool:
     is_closed = "hidden" in node.attrs or (node.tag == "dialog" and "open" not in node.attrs)
     if style.get("display", "none" if is_closed else "") == "none":
+        return True
+    # Pages fade their text in from nothing, and draw their own check boxes over clear ones.
+    shows_anyway = node.tag == "input" or style.keys() & {"animation", "transition", "transform"}
+    if _ZERO.fullmatch(style.get("opacity", "")) and not shows_anyway:
         return True
     return style.get("overflow") == "hidden" and style.get("max-height") in ("0", "0px")
 
@@ -91,7 +99,7 @@ def shift_of(node: LexborNode, style: Style) -> Shift:
     return "raised" if rise > 0 else "lowered"
 
 
-def parting(node: LexborNode, style: Style, outer: Look) -> Literal["", "space", "block"]:
+def gap_around(node: LexborNode, style: Style, outer: Look) -> Literal["", "space", "block"]:
     """What stands between the element's text and its neighbours'."""
     display = style.get("display", "")
     if display in _BLOCK_DISPLAYS or display == "table-cell":
@@ -99,7 +107,7 @@ def parting(node: LexborNode, style: Style, outer: Look) -> Literal["", "space",
     if _BLOCK_TAGS.fullmatch(node.tag or ""):
         return "space" if display.startswith("inline") else "block"
     is_apart = (
-        outer.parts_children
+        outer.separates_children
         or node.tag in _BOXED_TAGS
         or display.startswith("inline-")
         or style.get("float") in ("left", "right")

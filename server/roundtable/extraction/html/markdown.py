@@ -7,21 +7,19 @@ from textwrap import indent
 
 from selectolax.lexbor import LexborNode
 
-from roundtable.extraction.docx import symbols
+from roundtable.extraction.docx import omissions, symbols
 from roundtable.extraction.html import objects
-from roundtable.extraction.html.flow import Block, Flow, fenced, joined
+from roundtable.extraction.html.flow import Flow, fenced, joined
 from roundtable.extraction.html.limits import MAX_DEPTH
 from roundtable.extraction.html.lists import Numbering, integer
-from roundtable.extraction.html.looks import Look, is_hidden, look_of, parting, shift_of
+from roundtable.extraction.html.looks import Look, gap_around, is_hidden, look_of, shift_of
 from roundtable.extraction.html.styles import Style, Styles, attribute
-from roundtable.extraction.html.tables import Cell, Row, Tables
 from roundtable.extraction.results import check_length, too_complex
+from roundtable.extraction.tables import Block, Cell, Row, Tables
 
-HIDDEN = "Hidden text was left out."
 PICTURES = "Pictures were left out, and are named where they stood."
-_EMBEDDED = "Frames, videos and other embedded content were left out."
+EMBEDDED = "Frames, videos and other embedded content were left out."
 _COUNTERS = "Some numbers of headings or items are drawn by a style, and may be missing or differ."
-_SYMBOLS = "Some characters from symbol fonts could not be read, and show as \ufffd."
 
 _NOT_SHOWN = ("head", "title", "script", "style", "template", "datalist", "rp", "noframes")
 # KaTeX draws each formula a second time, from loose glyphs.
@@ -67,7 +65,7 @@ class Writer:
 
     def _leave_out(self, text: str) -> None:
         if any(map(str.isalnum, text)):
-            self.warnings.add(HIDDEN)
+            self.warnings.add(omissions.HIDDEN)
 
     def _text(self, text: str, look: Look, flow: Flow) -> None:
         if look.invisible or look.sizeless:
@@ -76,7 +74,9 @@ class Writer:
         elif look.symbol_font:
             text = symbols.as_shown(re.sub(r"\s", " ", text), look.symbol_font)
             if symbols.UNKNOWN in text:
-                self.warnings.add(_SYMBOLS)
+                self.warnings.add(omissions.SYMBOLS)
+        if look.colours.are_alike and any(map(str.isalnum, text)):
+            self.warnings.add(omissions.UNSEEN)
         flow.write(text, look)
 
     def _contents(
@@ -136,16 +136,16 @@ class Writer:
             case "math":
                 self._text(f" {objects.formula(node)} ", look, flow)
             case _ if tag in _EMBEDDINGS:
-                self.warnings.add(_EMBEDDED)
+                self.warnings.add(EMBEDDED)
             case _:
-                gap = parting(node, style, outer)
+                gap = gap_around(node, style, outer)
                 opening, closing = _brackets(node, style, outer)
-                _part(flow, gap, opening, outer)
+                _separate(flow, gap, opening, outer)
                 yield from self._contents(node, style, look, flow)
-                _part(flow, "", closing, outer)
-                _part(flow, gap, "", outer)
+                _separate(flow, "", closing, outer)
+                _separate(flow, gap, "", outer)
 
-    def _parts(
+    def _children(
         self, parent: LexborNode, look: Look, *tags: str
     ) -> list[tuple[LexborNode, Style, Look]]:
         children = (child for child in parent.iter() if child.tag in tags)
@@ -153,14 +153,14 @@ class Writer:
 
     def _table(self, table: LexborNode, outer: Look) -> list[Block]:
         blocks = []
-        for caption, style, look in self._parts(table, outer, "caption"):
+        for caption, style, look in self._children(table, outer, "caption"):
             blocks += self.blocks(caption, look, style)
         rows: list[Row] = []
-        sections = self._parts(table, outer, *_SECTIONS)
+        sections = self._children(table, outer, *_SECTIONS)
         for section, _, look in sorted(sections, key=lambda part: _SECTIONS.index(part[0].tag)):
-            lines = self._parts(section, look, "tr")
+            lines = self._children(section, look, "tr")
             for index, (line, _, line_look) in enumerate(lines):
-                cells = self._parts(line, line_look, "td", "th")
+                cells = self._children(line, line_look, "td", "th")
                 rows.append([self._cell(*cell, section, len(lines) - index) for cell in cells])
         return [*blocks, *self._tables.write(rows)]
 
@@ -184,7 +184,7 @@ def _brackets(node: LexborNode, style: Style, outer: Look) -> tuple[str, str]:
     return {"rt": ("(", ")"), "q": ("“", "”")}.get(node.tag or "", ("", ""))
 
 
-def _part(flow: Flow, gap: str, text: str, look: Look) -> None:
+def _separate(flow: Flow, gap: str, text: str, look: Look) -> None:
     if gap == "block":
         flow.end_block()
     elif gap:

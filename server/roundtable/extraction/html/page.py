@@ -5,13 +5,17 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
 
-from roundtable.extraction.html.charsets import declared_in, decode
+from roundtable.extraction import text
+from roundtable.extraction.docx.omissions import HIDDEN
+from roundtable.extraction.html.colours import ON_WHITE, Colours
 from roundtable.extraction.html.flow import joined
 from roundtable.extraction.html.limits import MAX_TAGS
 from roundtable.extraction.html.looks import Look
-from roundtable.extraction.html.markdown import HIDDEN, Writer
+from roundtable.extraction.html.markdown import Writer
 from roundtable.extraction.html.styles import Styles, attribute, is_for_screens
 from roundtable.extraction.results import Extracted, Unreadable, too_complex
+
+SCRIPTS = "Scripts, and whatever they would show, were left out."
 
 _AS_SOURCE = "To attach the page's source instead, rename the file to end in .txt."
 _STYLES_APART = (
@@ -29,7 +33,7 @@ class Page:
 
 
 def read(data: bytes) -> Extracted:
-    source = decode(data, declared_in(data))
+    source = text.read(data)
     page = convert(source.text)
     if not page.text:
         raise Unreadable(
@@ -38,11 +42,8 @@ def read(data: bytes) -> Extracted:
             f"Print it to PDF in a browser and attach that. {_AS_SOURCE}",
         )
     warnings = source.warnings + [warning for warning in page.warnings if warning != HIDDEN]
-    if HIDDEN in page.warnings:
-        left_out = "Hidden text and scripts were left out." if page.has_scripts else HIDDEN
-        warnings.append(f"{left_out} {_AS_SOURCE}")
-    elif page.has_scripts:
-        warnings.append(f"Scripts, and whatever they would show, were left out. {_AS_SOURCE}")
+    if left_out := [HIDDEN] * (HIDDEN in page.warnings) + [SCRIPTS] * page.has_scripts:
+        warnings.append(" ".join([*left_out, _AS_SOURCE]))
     opens_with_title = page.text.partition("\n")[0].lstrip("# ") == page.title
     title = f"# {page.title}\n\n" if page.title and not opens_with_title else ""
     return Extracted("html", title + page.text, warnings=warnings)
@@ -57,11 +58,15 @@ def convert(source: str, linked_sheet: Callable[[str], str | None] = lambda _: N
     title = document.css_first("title:not(svg title)")
     has_scripts = document.css_first("script") is not None
 
-    writer = Writer(Styles(document, [sheet for sheet in sheets if sheet]))
-    # Many pages hide all of themselves until a script has run.
-    text = joined(writer.blocks(document.body or document.root, Look(), {}))
+    styles = Styles(document, [sheet for sheet in sheets if sheet])
+    # Many pages hide all of themselves until a script has run, so of these only the colours count.
+    colours = Colours() if None in sheets else ON_WHITE
+    for node in document.css("html, body"):
+        colours = colours.within(node, styles.of(node))
+    writer = Writer(styles)
+    body = joined(writer.blocks(document.body or document.root, Look(colours=colours), {}))
     warnings = sorted(writer.warnings) + [_STYLES_APART] * (None in sheets)
-    return Page(" ".join(title.text().split()) if title else "", text, warnings, has_scripts)
+    return Page(" ".join(title.text().split()) if title else "", body, warnings, has_scripts)
 
 
 def check_tags(tags: int) -> None:

@@ -23,8 +23,11 @@ Style = Mapping[str, str]
 _PROPERTIES = re.compile(
     r"display|visibility|overflow|max-height|float|position|top|vertical-align|white-space|content"
     r"|font|font-size|font-family|(?:margin|padding)-(?:left|right)|text-decoration|list-style"
+    r"|color|background|background-image|opacity|animation|transition|transform"
 )
 _SHORTHANDS = {"text-decoration-line": "text-decoration", "list-style-type": "list-style"}
+_SHORTHANDS |= {"background-color": "background", "animation-name": "animation"}
+_SHORTHANDS |= {"transition-property": "transition"}
 _PSEUDO_ELEMENT = re.compile(r"::?(before|after)$")
 _EMBEDDED_FILE = re.compile(r";base64,[\w+/=]+")
 _MEDIA_CONDITION = re.compile(r"\(\s*(min|max)-(?:device-)?width\s*:\s*(\d+)[.\d]*(px|r?em)\s*\)")

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import webencodings
+
+from roundtable.extraction import text
 from roundtable.extraction.html.page import convert
 from roundtable.extraction.results import Extracted, Unreadable
 
@@ -35,8 +38,18 @@ class Letter:
         self.add_text(Extracted("html", page.text, warnings=source.warnings + page.warnings))
 
 
+def decode(data: bytes, charset: str | None) -> Extracted:
+    """A label means what it does in browsers, where ISO-8859-1 has a euro sign."""
+    if not (encoding := webencodings.lookup(charset or "")):
+        return text.read(data)
+    decoded, _ = webencodings.decode(data, encoding)
+    damage = ["Some characters are damaged, and show as \ufffd."] if "\ufffd" in decoded else []
+    return Extracted("text", decoded, warnings=damage)
+
+
 def encrypted_mail() -> Unreadable:
     return Unreadable(
         "FILE_ENCRYPTED",
-        "This email is encrypted. Open it in your mail program, print it to PDF and attach that.",
+        "This email is encrypted, or sealed inside its signature. "
+        "Open it in your mail program, print it to PDF and attach that.",
     )

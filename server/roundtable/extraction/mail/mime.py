@@ -9,10 +9,7 @@ from functools import partial
 from mimetypes import guess_extension
 from typing import cast
 
-from asn1crypto.cms import ContentInfo
-
-from roundtable.extraction.html.charsets import declared_in, decode
-from roundtable.extraction.mail.letter import Attachment, Letter, encrypted_mail
+from roundtable.extraction.mail.letter import Attachment, Letter, decode, encrypted_mail
 from roundtable.extraction.mail.parsing import HEADERS, message_of
 from roundtable.extraction.results import corrupt
 
@@ -25,9 +22,9 @@ _DAMAGE = (
     errors.InvalidBase64PaddingDefect,
 )
 _MESSAGES = ("message/rfc822", "message/global")
-_BODY = re.compile(r"text/(?:plain|enriched|.*html)")
+_BODY = re.compile(r"text/(?:plain|enriched|.*html)|.*/rtf")
 # What browsers and Office save with a page, only to draw it.
-_FURNITURE = re.compile(r"font|css|script|svg|icon|officetheme|x-mso|/xml")
+_PAGE_RESOURCES = re.compile(r"font|css|script|svg|icon|officetheme|x-mso|/xml")
 
 
 def parse(data: bytes) -> Letter:
@@ -42,20 +39,12 @@ def add_content(letter: Letter, entity: bytes) -> None:
     _add(letter, message_of(entity), {})
 
 
-def signed_content(envelope: bytes) -> bytes:
-    """The MIME entity within an S/MIME envelope. The signature is not checked."""
-    info = ContentInfo.load(envelope)
-    if info["content_type"].native != "signed_data":
-        raise encrypted_mail()
-    return bytes(info["content"]["encap_content_info"]["content"].native)
-
-
 def _letter(message: EmailMessage) -> Letter:
     headers = {name: ", ".join(message.get_all(name, [])) for name in HEADERS}
     letter = Letter(headers | {"Date": _iso(headers["Date"])})
     # A web page that is saved as one file brings its style sheets.
     sheets = {
-        str(part["Content-Location"]): decode(_bytes(part), "utf-8").text
+        str(part["Content-Location"]): decode(_bytes(part), part.get_content_charset()).text
         for part in message.walk()
         if part.get_content_type() == "text/css"
     }
@@ -78,11 +67,10 @@ def _add(letter: Letter, part: EmailMessage, sheets: dict[str, str]) -> None:
     if kind.startswith("multipart/") and not part.is_multipart():
         kind = "text/plain"
     is_file = part.is_attachment() or bool(part.get_filename())
-    if kind == "multipart/encrypted" or "rpmsg" in kind:
+    is_sealed = kind.endswith("pkcs7-mime") and part.get_filename("smime.p7m") == "smime.p7m"
+    if is_sealed or kind == "multipart/encrypted" or "rpmsg" in kind:
         raise encrypted_mail()
-    if kind.endswith("pkcs7-mime") and part.get_filename("smime.p7m") == "smime.p7m":
-        add_content(letter, signed_content(_bytes(part)))
-    elif kind == "multipart/alternative":
+    if kind == "multipart/alternative":
         _add_best(letter, _parts(part), sheets)
     elif kind == "multipart/related":
         _add_related(letter, part, sheets)
@@ -90,8 +78,7 @@ def _add(letter: Letter, part: EmailMessage, sheets: dict[str, str]) -> None:
         for each in _parts(part):
             _add(letter, each, sheets)
     elif kind == "text/html" and not is_file:
-        data = _bytes(part)
-        letter.add_html(decode(data, part.get_content_charset() or declared_in(data)), sheets)
+        letter.add_html(decode(_bytes(part), part.get_content_charset()), sheets)
     elif kind == "text/plain" and not is_file:
         letter.add_text(decode(_unflowed(part), part.get_content_charset()))
     elif not kind.endswith("-signature") and kind != "application/applefile":
@@ -122,7 +109,7 @@ def _add_related(letter: Letter, whole: EmailMessage, sheets: dict[str, str]) ->
     for part in parts:
         if part is root or part.get_content_maintype() == "multipart":
             _add(letter, part, sheets)
-        elif part.is_attachment() or not _FURNITURE.search(part.get_content_type()):
+        elif part.is_attachment() or not _PAGE_RESOURCES.search(part.get_content_type()):
             letter.attachments.append(_attachment(part, is_inline=True))
 
 

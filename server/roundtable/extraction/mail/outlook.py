@@ -12,9 +12,8 @@ from oxmsg.properties import Properties
 from oxmsg.storage import Storage
 
 from roundtable.extraction import child
-from roundtable.extraction.html.charsets import declared_in, decode
 from roundtable.extraction.mail import mime
-from roundtable.extraction.mail.letter import Attachment, Letter, encrypted_mail
+from roundtable.extraction.mail.letter import Attachment, Letter, decode, encrypted_mail
 from roundtable.extraction.mail.wrapped_html import html_in
 from roundtable.extraction.results import Extracted, Unreadable
 
@@ -83,9 +82,11 @@ def _letter(storage: Storage, header: int, charset: str | None = None) -> Letter
     parts = [_Object(s, _PART_HEADER, message.charset) for s in storage.iter_attachment_storages()]
     kind = message.text(c.PID_MESSAGE_CLASS).lower()
     if kind.startswith("ipm.note") and ".smime" in kind and len(parts) == 1:
-        # Outlook keeps a signed or an encrypted message as it arrived, in one attachment.
-        data = parts[0].properties.binary_prop_value(c.PID_ATTACH_DATA_BINARY) or b""
-        mime.add_content(letter, data if "multipartsigned" in kind else mime.signed_content(data))
+        if "multipartsigned" not in kind:
+            raise encrypted_mail()
+        # Outlook keeps a signed message as it arrived, in one attachment.
+        entity = parts[0].properties.binary_prop_value(c.PID_ATTACH_DATA_BINARY)
+        mime.add_content(letter, entity or b"")
         return letter
     letter.attachments += map(_attachment, parts)
     if any(attachment.name.endswith(".rpmsg") for attachment in letter.attachments):
@@ -124,8 +125,7 @@ def _headers(message: _Object) -> dict[str, str]:
 
 def _add_body(letter: Letter, message: _Object) -> None:
     if html := message.properties.binary_prop_value(c.PID_HTML):
-        charset = message.codepage(c.PID_INTERNET_CODEPAGE) or declared_in(html)
-        letter.add_html(decode(html.rstrip(b"\0"), charset))
+        letter.add_html(decode(html.rstrip(b"\0"), message.codepage(c.PID_INTERNET_CODEPAGE)))
     elif (source := message.decoded(c.PID_BODY_HTML)).text:
         letter.add_html(source)
     elif compressed := message.properties.binary_prop_value(c.PID_RTF_COMPRESSED):

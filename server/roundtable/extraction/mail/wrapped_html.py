@@ -7,7 +7,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from roundtable.extraction.html.charsets import decode
+from roundtable.extraction.mail.letter import decode
 from roundtable.extraction.results import Extracted
 
 _HEADER_BYTES = 200

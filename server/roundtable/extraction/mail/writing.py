@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from roundtable.extraction import child
+from roundtable.extraction.docx import omissions
 from roundtable.extraction.formats import extension_of
+from roundtable.extraction.html import markdown, page
 from roundtable.extraction.layout import named
 from roundtable.extraction.limits import MAX_PICTURES
 from roundtable.extraction.mail import mime, outlook
@@ -20,6 +22,11 @@ MAX_DEPTH = 10
 
 _MOST_WARNINGS = 10
 _PARSERS = {"eml": mime.parse, "msg": outlook.parse}
+# These tell what is missing from an attachment, and cast no doubt on what is quoted from it.
+_OMISSIONS = (
+    *(omissions.PICTURES, omissions.COMMENTS, omissions.EMBEDDED, omissions.HIDDEN),
+    *(markdown.PICTURES, markdown.EMBEDDED, page.SCRIPTS),
+)
 _NOT_INCLUDED = "It is a link or an embedded object, not a file. Attach the file itself."
 
 
@@ -56,7 +63,7 @@ class _Writer:
                 content = _opened(attachment)
             except Unreadable as refusal:
                 reason = f"Not read. {refusal}"
-                self._attach(attachment.name, f"[{reason}]", [reason])
+                self._attach(attachment.name, f"[{reason}]", [reason], doubts=[])
                 continue
             if isinstance(content, Extracted):
                 self._attach_file(attachment, content)
@@ -64,7 +71,8 @@ class _Writer:
                 raise too_complex(f"means opening messages that are over {MAX_DEPTH} deep")
             else:
                 text = marks.without_marks(_text_of(content))
-                self._attach(attachment.name, text, [*dict.fromkeys(content.warnings)])
+                warnings = [*dict.fromkeys(content.warnings)]
+                self._attach(attachment.name, text, warnings, _doubts(warnings))
                 self.attach_all(content, depth + 1)
 
     def warnings(self) -> list[str]:
@@ -93,26 +101,33 @@ class _Writer:
         for picture in shown:
             locator = f"{place}, {picture.locator}" if picture.locator else place
             self.pictures.append(replace(within_limits(picture), locator=locator))
+        doubts: list[str] = []
         if file.image:
             text = "[Picture]"
         elif file.format in marks.MARKED_FORMATS:
+            # Its own pages, sheets or slides carry the doubts about them.
             text = file.text
         else:
-            text = marks.without_marks(file.text)
-        self._attach(attachment.name, text, file.warnings)
+            text, doubts = marks.without_marks(file.text), _doubts(file.warnings)
+        self._attach(attachment.name, text, file.warnings, doubts)
 
-    def _attach(self, name: str, text: str, warnings: list[str]) -> None:
+    def _attach(self, name: str, text: str, warnings: list[str], doubts: list[str]) -> None:
+        """`doubts` are those of the warnings that go with each passage of the attachment."""
         # The body is the first part, so the attachments count from 1.
         number = len(self.parts)
         if warnings and len(self._warnings) < _MOST_WARNINGS:
             place = marks.locator("Attachment", number, name)
             self._warnings.append(f"In {place}: {' '.join(warnings)}")
-            warnings = []
         elif warnings:
             self._further_warnings.append(number)
+            doubts = warnings
         self.add(
-            f"{marks.part('Attachment', number, '', name=name, warnings=warnings)}\n{text.rstrip()}"
+            f"{marks.part('Attachment', number, '', name=name, warnings=doubts)}\n{text.rstrip()}"
         )
+
+
+def _doubts(warnings: list[str]) -> list[str]:
+    return [warning for warning in warnings if not warning.startswith(_OMISSIONS)]
 
 
 def _opened(attachment: Attachment) -> Letter | Extracted:

@@ -1,16 +1,34 @@
-"""Lays a table's cells out on a grid, and tells tables of data from those that arrange a page."""
+"""Writes the tables of pages and word processors' files, whose cells may be merged or nested.
 
+A row is quoted alone, with its header. So this finds the header, repeats merged labels, and tells
+tables of data from those that only arrange a page.
+"""
+
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal, NamedTuple
 
 from roundtable.extraction import layout
-from roundtable.extraction.html.flow import Block, joined
-from roundtable.extraction.html.limits import MAX_TABLE_CELLS
 from roundtable.extraction.results import too_complex
+
+MAX_TABLE_CELLS = 1_000_000
+"""In a file's tables. A merged cell counts for all that it covers, and a short row as full."""
 
 _LONGEST_LABEL = 100
 _LONGEST_NESTED_PART = 2_000
+_MOST_HEADER_ROWS = 4
+_SHARE_OF_FIGURES = 0.75
+_RULE_OR_BLANK_ROW = re.compile(r"(?:\| (?:---)? )+\|")
+# As in "-$30" or "USD 5 m", but not "1st" or "1. Name".
+_FIGURE = re.compile(r"\W{0,4}(?:[A-Z]{3} )?\d(?!\d*(?:st|nd|rd|th|\. )).{0,24}")
+_YEAR = re.compile(r"(?<![$€£\d,])\b(?:19|20)\d\d\b(?![.,]\d)")
+
+
+class Block(NamedTuple):
+    text: str
+    kind: Literal["text", "heading", "item", "row", "table"] = "text"
 
 
 @dataclass(eq=False, slots=True)
@@ -25,10 +43,13 @@ class Cell:
     @property
     def text(self) -> str:
         # A table within a cell keeps its rows, and needs no rule under its header.
-        return "\n".join(
-            "\n".join(line for line in block.text.split("\n") if not line.startswith("| --- |"))
-            for block in self.blocks
-        )
+        lines = (line for block in self.blocks for line in block.text.split("\n"))
+        return "\n".join(line for line in lines if not _RULE_OR_BLANK_ROW.fullmatch(line))
+
+    @property
+    def is_figure(self) -> bool:
+        """Years and dates do not count, because they often name a column."""
+        return bool(_FIGURE.fullmatch(text := self.text)) and not _YEAR.search(text)
 
     @property
     def has_structure(self) -> bool:
@@ -40,7 +61,7 @@ _BLANK = Cell([], left=-1, top=-1)
 
 
 class Tables:
-    """Writes the tables of one page, which share a limit."""
+    """Writes the tables of one file, which share a limit."""
 
     def __init__(self) -> None:
         self._cells = 0
@@ -83,7 +104,7 @@ class Tables:
 def _is_frame(filled: Row, has_data: bool) -> bool:
     """Whether a row only holds parts of the page, as the outer tables of an email do."""
     parts = [cell for cell in filled if cell.has_structure]
-    is_long = any(len(joined(cell.blocks)) > _LONGEST_NESTED_PART for cell in parts)
+    is_long = any(len(cell.text) > _LONGEST_NESTED_PART for cell in parts)
     return bool(parts) and (len(filled) == 1 or not has_data or is_long)
 
 
@@ -103,18 +124,49 @@ def _table(rows: dict[int, Row]) -> Iterator[Block]:
         return
     # Columns in which no text begins are spacers.
     columns = sorted({cell.left for row in rows.values() for cell in row if cell.blocks})
-    heads = [first]
-    for row in others[:-1]:
-        is_grouped = any(cell.columns > 1 or cell.rows > 1 for cell in heads[-1])
-        if not is_grouped or not all(cell.is_header for cell in row if cell.blocks):
-            break
-        heads.append(row)
-    header = [_heading([row[left] for row in heads], left) for left in columns]
+    heads = _header_rows([[row[left] for left in columns] for row in rows.values()])
+    for cell in (cell for row in heads for cell in row if cell.blocks):
+        cell.is_header = True
+    header = [_heading([row[index] for row in heads], left) for index, left in enumerate(columns)]
+    headed = {cell.left for cell in heads[-1] if cell.blocks} if heads else set()
     body = [
-        [_shown(row[left], top, left, heads[-1]) for left in columns]
+        [_shown(row[left], top, left, left in headed) for left in columns]
         for top, row in list(rows.items())[len(heads) :]
     ]
     yield Block(layout.table([header, *body]), "table")
+
+
+def _header_rows(rows: list[Row]) -> list[Row]:
+    """Most authors do not mark a header. With none, the table is written under a blank one."""
+    first, *others = rows
+    if not (_is_marked(first) or _looks_like_a_header(first, others)):
+        return []
+    heads = [first]
+    for row in others[:-1][: _MOST_HEADER_ROWS - 1]:
+        above = heads[-1]
+        spanning = [upper for upper, cell in zip(above, row, strict=True) if cell.blocks]
+        divides = len(set(spanning)) < len(spanning) or any(cell.rows > 1 for cell in above)
+        is_header = _is_marked(row) or row[0] is above[0] or not (row[0].blocks or above[0].blocks)
+        if not (divides and is_header) or any(cell.is_figure for cell in row):
+            break
+        heads.append(row)
+    return heads
+
+
+def _is_marked(row: Row) -> bool:
+    return all(cell.is_header for cell in row if cell.blocks)
+
+
+def _looks_like_a_header(first: Row, others: list[Row]) -> bool:
+    if not first[0].blocks:
+        return all(cell.blocks for cell in first[1:]) or not any(c.is_figure for c in first)
+    if first[0].text.endswith(":") or any(cell.is_figure for cell in first):
+        return False
+    if len(first) > 2:
+        return True
+    # Two columns are mostly names and values, unless a word stands above a column of figures.
+    values = [row[-1] for row in others if row[-1].blocks]
+    return sum(cell.is_figure for cell in values) > _SHARE_OF_FIGURES * len(values)
 
 
 def _heading(cells: Row, left: int) -> str:
@@ -130,11 +182,10 @@ def _label(cell: Cell) -> str:
     return text if is_short and (cell.is_header or not any(map(str.isdigit, text))) else ""
 
 
-def _shown(cell: Cell, top: int, left: int, header: Row) -> str:
+def _shown(cell: Cell, top: int, left: int, has_own_header: bool) -> str:
     """A row is quoted alone, so a merged label is repeated in each."""
     if not cell.blocks:
         return ""
     if cell.left != left:
-        is_another_column = header[left].left == left and header[left].blocks
-        return "(merged with left)" if cell.left and is_another_column else ""
+        return "(merged with left)" if cell.left and has_own_header else ""
     return cell.text if cell.top == top else _label(cell) or "(merged with above)"
