@@ -8,13 +8,30 @@ from PIL import Image
 from roundtable.extraction.child import extract
 from roundtable.extraction.limits import MAX_PICTURE_BYTES, MAX_PICTURE_SIDE, MAX_PICTURES
 from roundtable.extraction.pdf import document as reader
-from roundtable.extraction.pdf.doubts import Doubt
+from roundtable.extraction.pdf.doubts import Doubt, Omission
 from tests.support.files import noise, saved_as
-from tests.support.pdfs import PROSE, box, document, lines, picture, rect, stroke, table, text
+from tests.support.pdfs import (
+    PROSE,
+    box,
+    document,
+    lines,
+    picture,
+    rect,
+    shaded,
+    spaced,
+    stroke,
+    table,
+    text,
+)
 
 WORDS = [text(40, 60, PROSE[:90])]
 QUESTION = [text(40, 100, "Backups tested?"), text(165, 100, "Yes"), box(150, 91, 10, 10)]
 FIGURES = [["Item", "In", "Out"], ["Rent", "1", "2"], ["Fee", "3", "4"]]
+SHARED_FEE = [
+    *table([["Item", "Hours", "Fee"], ["Design", "5"], ["Build", "7"], ["Test", "2", "300"]]),
+    text(220, 124, "1,200"),
+]
+BAR = stroke((66.5, 57), (71, 57))
 
 DOUBTFUL = {
     "scan": ([picture()], Doubt.SCAN),
@@ -39,10 +56,24 @@ DOUBTFUL = {
         ],
         Doubt.TANGLED,
     ),
-    "corrected figure": (
-        [text(40, 60, "Fee 1,200"), box(59, 50, 30, 12, filled=True), text(60, 60, "1,900")],
-        Doubt.OVERPRINTED,
+    "two columns with one heading": (table([["Item", "Sum", "Sum"], *FIGURES[1:]]), Doubt.TANGLED),
+    "a column with no heading": (table([["Item", "", "Out"], *FIGURES[1:]]), Doubt.TANGLED),
+    "years outside the borders": (
+        [*table([["", "2023", "2024"]], y=82), *table(FIGURES, ruled=True)],
+        Doubt.TANGLED,
     ),
+    "figure between two rows": (SHARED_FEE, Doubt.TANGLED),
+    "corrected figure": (
+        [text(40, 60, "Fee 1,200"), shaded(1, box(59, 50, 30, 12, filled=True))],
+        Doubt.COVERED,
+    ),
+    "overprinted figure": ([text(40, 60, "Fee 1,200"), text(60, 61.5, "3,875")], Doubt.COVERED),
+    "figure without ink": ([*WORDS, text(40, 90, "Fee 1,200", invisible=True)], Doubt.COVERED),
+    "fraction": (
+        [text(40, 60, "Add 3"), text(67, 55, "1", 7), text(67, 64, "2", 7), BAR],
+        Doubt.FORMULA,
+    ),
+    "spaced digits": (spaced(40, 60, "2024", 3.5), Doubt.SPACED),
     "range in Arabic": ([text(40, 60, "20-10 " + "السعر"[::-1])], Doubt.DIRECTION),
     "large picture": ([*WORDS, picture(100, 300, 250, 150)], Doubt.PICTURE),
     "bar chart": (
@@ -69,13 +100,20 @@ def test_a_doubtful_page_is_named_and_pictured(marks, doubt):
 
 
 ORDINARY = {
-    "logo": [*WORDS, picture(400, 10, 180, 70)],
+    "logo": [*WORDS, picture(400, 5, 180, 42)],
     "empty box": QUESTION,
     "frame": [*WORDS, box(20, 20, 570, 750)],
     "shaded rows": [
-        *(f"q 0.9 g {box(36, 89 + 32 * n, 270, 16, filled=True)} Q" for n in range(3)),
+        *(shaded(0.9, box(36, 89 + 32 * n, 270, 16, filled=True)) for n in range(3)),
         *table(FIGURES * 2),
     ],
+    "white on black": [box(30, 48, 500, 16, filled=True), shaded(1, *WORDS)],
+    "a cover that is clipped away": [
+        *WORDS,
+        f"q 0 0 9 9 re W n {box(30, 48, 500, 16, filled=True)} Q",
+    ],
+    "a rule over a sum": [*table(FIGURES), stroke((129, 119), (136, 119))],
+    "typed digits": [text(40, 60, "Rate it 1 2 3 4 5")],
     "text drawn twice for bold": [text(40, 60, "Total 5"), text(40.3, 60, "Total 5")],
 }
 
@@ -84,6 +122,37 @@ ORDINARY = {
 def test_an_ordinary_page_is_not_doubted(marks):
     extracted = extract("pdf", document(marks))
     assert (extracted.warnings, extracted.pictures) == ([], [])
+
+
+def test_a_figure_between_two_rows_is_counted_once():
+    assert extract("pdf", document(SHARED_FEE)).text.count("1,200") == 1
+
+
+OLD_FEE = text(70, 60, "1,200")
+HIDDEN = {
+    "white": [shaded(1, OLD_FEE)],
+    "black on black": [box(69, 50, 28, 13, filled=True), OLD_FEE],
+    "painted over": [OLD_FEE, shaded(1, box(69, 50, 28, 13, filled=True))],
+    "under a picture": [OLD_FEE, picture(69, 50, 28, 13)],
+    "off the page": [text(700, 60, "1,200")],
+}
+
+
+@pytest.mark.parametrize("marks", HIDDEN.values(), ids=HIDDEN)
+@pytest.mark.parametrize("rotate", [0, 90])
+def test_text_that_does_not_show_is_left_out(marks, rotate):
+    extracted = extract("pdf", document([text(40, 60, "Fee"), *marks], rotate=rotate))
+    assert extracted.text == "[Page 1]\nFee"
+    assert (extracted.warnings, extracted.pictures) == (
+        [Omission.HIDDEN.value.format("page 1")],
+        [],
+    )
+
+
+def test_a_replaced_figure_keeps_the_digits_that_it_shares_with_the_old_one():
+    cover = shaded(1, box(39, 50, 20, 13, filled=True))
+    marks = [*spaced(40, 60, "400", 0), cover, *spaced(40, 60, "950", 0)]
+    assert extract("pdf", document(marks)).text == "[Page 1]\n950"
 
 
 def test_a_small_picture_is_only_named():

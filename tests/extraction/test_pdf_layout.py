@@ -16,6 +16,7 @@ from tests.support.pdfs import (
     grid,
     lines,
     rect,
+    spaced,
     stroke,
     table,
     text,
@@ -121,6 +122,61 @@ def test_a_table_keeps_its_header_on_the_next_page(count):
     assert read(table(STATEMENT), table(more)).endswith(layout.table([STATEMENT[0], *more]))
 
 
+QUARTERS = [["Region", "Q1", "Q2", "Q1", "Q2"], ["North", "1", "2", "3", "4"], ["South", *"5678"]]
+
+
+def test_a_group_heading_holds_for_the_columns_that_repeat_under_it():
+    marks = [text(165, 86, "Plan"), text(345, 86, "Actual"), *table(QUARTERS)]
+    header = ["Region", "Plan Q1", "Plan Q2", "Actual Q1", "Actual Q2"]
+    assert read(marks) == layout.table([header, *QUARTERS[1:]])
+
+
+def test_a_group_heading_holds_for_the_columns_that_its_rule_spans():
+    rows = [["Region", "2021", "2022", "2023", "2024"], *QUARTERS[1:]]
+    marks = [text(300, 85, "Projected"), stroke((220, 89), (430, 89)), *table(rows)]
+    header = ["Region", "2021", "Projected 2022", "Projected 2023", "Projected 2024"]
+    assert read(marks) == layout.table([header, *rows[1:]])
+
+
+def test_dates_head_columns():
+    rows = [["Item", "12/31/2023", "2024-12-31"], ["Cash", "5", "6"], ["Debt", "7", "8"]]
+    assert read(table(rows)) == layout.table(rows)
+
+
+def test_a_total_below_the_borders_is_a_row():
+    total = ["Total", "355", "45"]
+    assert read(table(OFFERS, ruled=True) + table([total], y=166)) == layout.table([*OFFERS, total])
+
+
+def test_a_border_parts_headings_that_were_drawn_together():
+    marks = [text(100, 100, "Rate Days"), text(40, 100, "Vendor"), *table([["Alder"]], y=116)]
+    marks += [text(100, 116, "5"), text(125, 116, "30"), *grid([36, 96, 122, 160], [89, 105, 121])]
+    assert read(marks) == layout.table([["Vendor", "Rate", "Days"], ["Alder", "5", "30"]])
+
+
+def test_figures_a_space_apart_keep_their_columns():
+    marks = lines(40, 100, ["Area", "North", "South"]) + table([["In", "Out"]], x=130, step=30)
+    marks += lines(130, 112, ["1,200 3,400", "5,600 7,800"])
+    rows = [["Area", "In", "Out"], ["North", "1,200", "3,400"], ["South", "5,600", "7,800"]]
+    assert read(marks) == layout.table(rows)
+
+
+def test_the_dots_that_lead_to_a_value_are_left_out():
+    rows = [[f"{name} .........", *rest] for name, *rest in OFFERS]
+    assert read(table(rows)) == layout.table(OFFERS)
+
+
+def test_a_forms_labels_are_no_table():
+    field = f"<< /Subtype /Widget /FT /Tx /T (Name) {rect(70, 92, 50, 10)} >>"
+    labels = table([["Name", "Town"], ["Born", "Land"], ["Male", "Female"]])
+    assert read(labels, annotations=field) == "Name Town\nBorn Land\nMale Female"
+
+
+@pytest.mark.parametrize("gap", [2, 3.5, 7])
+def test_letter_spaced_text_is_closed_up(gap):
+    assert read(spaced(40, 100, "PLAN 2024", gap)) == "PLAN 2024"
+
+
 def test_two_tables_keep_their_own_headers():
     marks = [*table(OFFERS), text(40, 170, "Paid"), *table(STATEMENT, y=190)]
     assert read(marks) == f"{layout.table(OFFERS)}\n\nPaid\n\n{layout.table(STATEMENT)}"
@@ -221,6 +277,7 @@ def test_a_tick_from_a_symbol_font_is_read():
         ("%15 " + "بنسبة"[::-1], "بنسبة 15%"),
         ("(" + "הנחה"[::-1] + " 15%) -30 " + "היתרה"[::-1], "היתרה -30 (15% הנחה)"),
         ("בלבד"[::-1] + " Big Co " + "מחברת"[::-1], "מחברת Big Co בלבד"),
+        ("שלום"[::-1] + "Python " + "בשפת"[::-1], "בשפת Python שלום"),
         ("They said " + "שלום עולם"[::-1] + " in 2024", "They said שלום עולם in 2024"),
     ],
 )

@@ -32,6 +32,11 @@ def width(words, size=10):
     return len(words) * size * CHARACTER_WIDTH
 
 
+def spaced(x, y, words, gap):
+    """Each character by itself, as a browser draws letter-spaced text."""
+    return [text(x + (width("0") + gap) * n, y, char) for n, char in enumerate(words)]
+
+
 def lines(x, y, texts, pitch=12):
     return [text(x, y + pitch * number, words) for number, words in enumerate(texts)]
 
@@ -43,6 +48,11 @@ def stroke(*points):
 
 def box(x, y, wide, high, *, filled=False):
     return f"{x} {_HEIGHT - y - high} {wide} {high} re {'f' if filled else 'S'}"
+
+
+def shaded(grey, *marks):
+    """From 0 for black to 1 for white."""
+    return f"q {grey} g {' '.join(marks)} Q"
 
 
 def picture(x=0, y=0, wide=_WIDTH, high=_HEIGHT, grey=128):

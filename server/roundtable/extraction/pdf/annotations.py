@@ -75,8 +75,8 @@ def read_annotations(page: pdfium.PdfPage, turn: Matrix) -> Annotations:
     for annotation in _visible(page):
         subtype = raw.FPDFAnnot_GetSubtype(annotation)
         if subtype == raw.FPDF_ANNOT_WIDGET:
-            if page.formenv and (filled := _field(page.formenv, annotation, turn)).value:
-                found.fields.append(filled)
+            if page.formenv:
+                found.fields.append(_field(page.formenv, annotation, turn))
         elif subtype == raw.FPDF_ANNOT_LINK:
             action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))
             url = _fetch(raw.FPDFAction_GetURIPath, page.pdf, action, unit=ctypes.c_char)

@@ -26,6 +26,7 @@ _RIGHT_TO_LEFT_RUN = re.compile(rf"[{_RTL}](?:[\W\d{_RTL}]*[{_RTL}])?")
 _AMBIGUOUS_IN_ARABIC = re.compile(r"\d[-+]\d")
 _AMBIGUOUS = re.compile(r"\d \d{3}\b")
 _ARABIC = re.compile("[\u0620-\u064a]")
+_LATIN_BEFORE_RTL = re.compile("[A-Za-z][\u05d0-\u05ea\u0620-\u064a]")
 _ALEFS, _LAM = "اأإآ", "ل"
 _CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _PAIRS = ("()", "[]", "{}", "«»")
@@ -76,7 +77,7 @@ def _by_baseline(chars: Characters, indexes: range, cos: float, sin: float) -> l
 
 def _from_left(text: str, row: list[int], centres: list[float]) -> list[int]:
     def is_second(n: int) -> bool:
-        """Of two with one place. PDFium lists other ligatures' letters from the left."""
+        """Whether it follows another character that has the same place, as in a ligature."""
         return "\udc00" <= text[n] <= "\udfff" or (text[n] == _LAM and _has_alef(text, centres, n))
 
     letters = sorted(
@@ -93,7 +94,7 @@ def _has_alef(text: str, centres: list[float], lam: int) -> bool:
 
 
 def in_reading_order(spans: list[Span]) -> list[Span]:
-    """Of one line that is given from left to right."""
+    """Reorders one line that is given from left to right."""
     shown = "".join(span.text for span in spans)
     looks = [span for span in spans for _ in span.text]
     order = list(range(len(shown)))
@@ -104,9 +105,11 @@ def in_reading_order(spans: list[Span]) -> list[Span]:
             order[first:last] = reversed(order[first:last])
         order[start:end] = reversed(order[start:end])
     text = _with_brackets_facing("".join(shown[index] for index in order))
+    # Word may set the space after a Latin word on its other side, so that two words touch.
+    touching = {found.start() for found in _LATIN_BEFORE_RTL.finditer(text)}
     return [
-        Span(char, looks[index].shift, looks[index].struck)
-        for char, index in zip(text, order, strict=True)
+        Span(char + " " * (place in touching), looks[index].shift, looks[index].struck)
+        for place, (char, index) in enumerate(zip(text, order, strict=True))
     ]
 
 

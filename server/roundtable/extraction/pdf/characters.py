@@ -3,20 +3,24 @@
 import ctypes
 import math
 import re
+import struct
 import sys
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import compress, groupby, repeat
 from typing import Any, Literal
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from roundtable.extraction.pdf.geometry import upright
+from roundtable.extraction.pdf.geometry import Box, upright
+from roundtable.extraction.pdf.objects import PageObject, unchecked
 from roundtable.extraction.results import too_complex
 
 MAX_PAGE_CHARACTERS = 500_000
+NO_SPACE = "\u200b"
+"""Stands where PDFium saw a space and there is none."""
 
 # What is left of a character whose font does not say which one it is.
 _UNMAPPED = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x80-\x9f]")
@@ -32,6 +36,9 @@ _SYMBOLS = {
 }
 _DIGIT = re.compile("[0-9]")
 _SKEW = 8
+_char_matrix = unchecked(raw.FPDFText_GetMatrix)
+_text_object = unchecked(raw.FPDFText_GetTextObject)
+_font_size = unchecked(raw.FPDFText_GetFontSize)
 
 Shift = Literal["", "raised", "lowered"]
 
@@ -65,24 +72,22 @@ class Characters:
         xs, ys = (ctypes.c_double * count)(), (ctypes.c_double * count)()
         self._for_each(raw.FPDFText_GetCharOrigin, xs, ys)
         self.xs, self.ys = xs[:], ys[:]
-        self._matrix = raw.FS_MATRIX()
+        self._matrix = ctypes.create_string_buffer(ctypes.sizeof(raw.FS_MATRIX))
+        self._looks: dict[tuple[bytes, float], tuple[float, int]] = {}
 
-    def _for_each(self, getter: Any, *outputs: ctypes.Array[Any]) -> list[int]:
-        """Has PDFium fill one slot of each output for each character, and returns its results.
-
-        The call is made without pypdfium2's checks of types, which take longer than it does.
-        """
-        count = self._count
-        if not count:
+    def _for_each(
+        self, getter: Any, *outputs: ctypes.Array[Any], among: Sequence[int] | None = None
+    ) -> list[int]:
+        """Has PDFium fill one slot of each output for each character, and returns its results."""
+        indexes = range(self._count) if among is None else among
+        if not indexes:
             return []
-        call = ctypes.cast(getter, ctypes.PYFUNCTYPE(ctypes.c_int))
-        call.argtypes = None  # type: ignore[assignment]
-        layer = ctypes.cast(self._layer, ctypes.c_void_p)
+        layer = ctypes.byref(self._layer.contents)
         slots = (
-            map(ctypes.byref, repeat(output), range(0, size, size // count))
+            map(ctypes.byref, repeat(output), range(0, size, size // len(indexes)))
             for output, size in zip(outputs, map(ctypes.sizeof, outputs), strict=True)
         )
-        return list(map(call, repeat(layer), range(count), *slots))
+        return list(map(unchecked(getter), repeat(layer), indexes, *slots))
 
     def _symbol(self, index: int, private: str) -> str:
         name = ctypes.create_string_buffer(128)
@@ -93,16 +98,19 @@ class Characters:
 
     def size_and_angle(self, index: int) -> tuple[float, int]:
         """In points and degrees. A slight skew, as of a scan's recognised text, counts as none."""
-        matrix = self._matrix
-        raw.FPDFText_GetMatrix(self._layer, index, matrix)
-        size = raw.FPDFText_GetFontSize(self._layer, index)
-        angle = round(math.degrees(math.atan2(matrix.b * size, matrix.a * size)))
-        square = round(angle / 90) * 90
-        size = abs(size) * math.hypot(matrix.c, matrix.d)
+        _char_matrix(self._layer, index, self._matrix)
+        key = self._matrix.raw[:16], _font_size(self._layer, index)
+        if key not in self._looks:
+            (a, b, c, d), scale = struct.unpack("4f", key[0]), key[1]
+            angle = round(math.degrees(math.atan2(b * scale, a * scale)))
+            square = round(angle / 90) * 90
+            angle = (square if abs(angle - square) <= _SKEW else angle) % 360
+            self._looks[key] = abs(scale) * math.hypot(c, d), angle
+        size, angle = self._looks[key]
         if size < 2:
             # A Type 3 font may have any scale of its own.
             size = max(size, abs(self.tops[index] - self.bottoms[index]), 0.1)
-        return size, (square if abs(angle - square) <= _SKEW else angle) % 360
+        return size, angle
 
     def complete_boxes(self) -> None:
         """Where a file spells out a glyph, PDFium shares its ink among the characters.
@@ -122,14 +130,13 @@ class Characters:
     def script_glyphs(self, angle: int) -> dict[int, Shift]:
         """Some fonts have raised and lowered digits of their own. Only the ink shows them."""
         found: dict[int, Shift] = {}
-        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        digits = [digit.start() for digit in _DIGIT.finditer(self.text)]
+        sides = [(ctypes.c_double * len(digits))() for _ in range(4)]
+        self._for_each(raw.FPDFText_GetCharBox, *sides, among=digits)
         cos, sin, *_ = upright(angle)
-        for digit in _DIGIT.finditer(self.text):
-            n = digit.start()
-            raw.FPDFText_GetCharBox(self._layer, n, left, right, bottom, top)
+        for n, left, right, bottom, top in zip(digits, *(side[:] for side in sides), strict=True):
             baseline = self.ys[n] * cos - self.xs[n] * sin
-            one = bottom.value * cos - left.value * sin - baseline
-            other = top.value * cos - right.value * sin - baseline
+            one, other = bottom * cos - left * sin - baseline, top * cos - right * sin - baseline
             middle, height = (one + other) / 2, abs(one - other)
             if 0.3 * height <= middle <= height or not height:
                 continue
@@ -146,8 +153,25 @@ class Characters:
         return bool(raw.FPDFText_IsGenerated(self._layer, index))
 
     def are_drawn_together(self, first: int, second: int) -> bool:
-        one, other = (raw.FPDFText_GetTextObject(self._layer, n) for n in (first, second))
-        return bool(one and other) and ctypes.addressof(one[0]) == ctypes.addressof(other[0])
+        owner = self._owner(first)
+        return bool(owner) and owner == self._owner(second)
+
+    def has_any_in(self, parts: list[tuple[PageObject, Box]]) -> bool:
+        """Whether any of these texts has a letter or a digit in the box that is given with it."""
+        boxes = defaultdict(list)
+        for text, box in parts:
+            boxes[ctypes.addressof(text.handle.contents)].append(box)
+        return bool(parts) and any(
+            box.left < (self.lefts[n] + self.rights[n]) / 2 < box.right
+            for n, char in enumerate(self.text)
+            if char.isalnum()
+            for box in boxes.get(self._owner(n), ())
+        )
+
+    def _owner(self, index: int) -> int:
+        """The address of the text object that draws the character."""
+        owner = _text_object(self._layer, index)
+        return ctypes.addressof(owner.contents) if owner else 0
 
     def main_angle(self) -> int:
         angles = Counter(self.size_and_angle(index)[1] for index in self._sample())

@@ -8,7 +8,7 @@ from pypdfium2 import raw
 
 from roundtable.extraction.layout import named
 from roundtable.extraction.limits import MAX_PICTURES
-from roundtable.extraction.pdf.doubts import Doubt
+from roundtable.extraction.pdf.doubts import Doubt, Omission
 from roundtable.extraction.pdf.page import Earlier, Page, read_page
 from roundtable.extraction.pdf.rendering import render
 from roundtable.extraction.results import (
@@ -82,16 +82,12 @@ def _check_content(pages: dict[int, Page]) -> None:
 
 
 def _page_warnings(pages: dict[int, Page], unpictured: list[int]) -> Iterator[str]:
-    numbers = {d.value: [n for n, page in pages.items() if d in page.doubts] for d in Doubt} | {
-        f"Only {MAX_PICTURES} pages can be shown as pictures, so there is none of {{}}.": sorted(
-            unpictured
-        ),
-        "Small pictures on {} were left out.": [n for n in pages if pages[n].has_small_pictures],
-        "The comments and mark-up on {} were left out.": [
-            n for n in pages if pages[n].has_comments
-        ],
-    }
-    return (warning.format(named("page", each)) for warning, each in numbers.items() if each)
+    for reason in (*Doubt, *Omission):
+        if numbers := [n for n, page in pages.items() if reason in (*page.doubts, *page.omissions)]:
+            yield reason.value.format(named("page", numbers))
+    if unpictured:
+        rest = named("page", sorted(unpictured))
+        yield f"Only {MAX_PICTURES} pages can be shown as pictures, so there is none of {rest}."
 
 
 def _document_warnings(document: pdfium.PdfDocument) -> Iterator[str]:

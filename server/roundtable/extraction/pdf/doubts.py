@@ -18,12 +18,24 @@ class Doubt(Enum):
     SCAN = "There is no text layer on {}, so what is scanned or drawn there is not in the text."
     GARBLED = "Some characters on {} are in a font that does not name them, and may be wrong."
     TICKS = "Ticks or marks are drawn on {}, and the text does not show what is ticked."
-    TANGLED = "A table on {} has merged or uneven cells, so a value may be in the wrong column."
-    OVERPRINTED = "Text on {} is printed over other text, and a part of it may not be visible."
+    TANGLED = (
+        "A table on {} has merged or uneven cells, so a value may be in the wrong row or column."
+    )
+    COVERED = "Some text on {} is covered, invisible or overprinted, and may not be meant to count."
+    FORMULA = "A fraction or a formula on {} is set on several levels, which the text flattens."
+    SPACED = "Digits on {} are spaced out, and may be one figure or several."
     RECOGNISED = "The text on {} was recognised from a scan, so words and figures may be wrong."
     DIRECTION = "Right-to-left text on {} may have words or figures out of order."
     MARK_UP = "Something was written, stamped or drawn over {}, and the text does not show where."
     PICTURE = "What a picture or chart on {} shows is not in the text."
+
+
+class Omission(Enum):
+    """What was left out of a page whose text can still be trusted."""
+
+    HIDDEN = "Text on {} that does not show (it is white, covered or cut off) was left out."
+    SMALL_PICTURES = "Small pictures on {} were left out."
+    COMMENTS = "The comments and mark-up on {} were left out."
 
 
 # A scan often carries a little real text: a page number, or the name of the scanning app.
@@ -47,7 +59,7 @@ def is_garbled(chars: Characters) -> bool:
 
 
 def new_pictures(drawings: Drawings, page: Box, seen: set[int]) -> list[Image]:
-    """Without logos, and without what earlier pages have shown, such as a background."""
+    """The images without logos, and without what earlier pages have shown, such as a background."""
     return [
         image
         for image in drawings.images
@@ -85,7 +97,7 @@ def doubt_of_images(
 
 
 def has_chart(drawings: Drawings, phrases: list[Phrase], page_area: float) -> bool:
-    """Or text that was turned into outlines."""
+    """Text that was turned into outlines counts as a chart too."""
     shapes = drawings.shapes
     if drawings.is_intricate or sum(s.curve_points for s in shapes) > _OUTLINED_TEXT_POINTS:
         return True
@@ -135,7 +147,7 @@ def _has_bars(boxes: list[Box], phrases: list[Phrase]) -> bool:
 def has_ticks(
     drawings: Drawings, phrases: list[Phrase], tables: list[Box], buttons: list[Box]
 ) -> bool:
-    """Other than on a form's `buttons`, whose state is read."""
+    """Ticks on a form's `buttons` do not count, as their state is read."""
     small = [shape for shape in drawings.shapes if _is_tick_sized(shape.box)][:_MOST_TICKS]
     small = [s for s in small if not any(box.holds(*s.box.centre) for box in buttons)]
     icons = [shape.box for shape in small if shape.is_slanted and shape.box.width > 5]
@@ -177,7 +189,7 @@ def _is_beside_text(box: Box, phrases: list[Phrase]) -> bool:
 
 
 def is_overprinted(lines: list[Line]) -> bool:
-    """As when a figure was covered with white, and another typed in its place."""
+    """Text over a line of dots or underscores is only a blank that was filled in."""
     return any(
         min(before.right, after.right) - after.left > 0.5 * after.size
         and any(map(str.isalnum, before.text))

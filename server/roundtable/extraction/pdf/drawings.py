@@ -4,15 +4,14 @@ import codecs
 import ctypes
 import math
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from roundtable.extraction.pdf.geometry import Box, Matrix, around
+from roundtable.extraction.pdf.objects import PageObject
 from roundtable.extraction.pdf.rules import Rule
 
 _THICKEST_RULE = 2.5
@@ -50,7 +49,7 @@ class Drawings:
         return self.points > _MOST_POINTS
 
     def add_rule(self, box: Box) -> bool:
-        """Whether the box is thin and long enough to be one."""
+        """Adds the box if it is thin and long enough to be a rule, and says whether it did."""
         x, y = box.centre
         if box.height <= _THICKEST_RULE < box.width:
             self.horizontal.append(Rule(y, box.left, box.right))
@@ -61,38 +60,23 @@ class Drawings:
         return True
 
 
-def read_drawings(page: pdfium.PdfPage, turn: Matrix) -> Drawings:
+def read_drawings(objects: list[PageObject], turn: Matrix) -> Drawings:
     drawings, has_text = Drawings(), False
-    objects = (raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page)))
-    for item, kind, outer in _flattened(objects, turn):
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            has_text = True
-            if raw.FPDFPageObj_CountMarks(item) and (emoji := _emoji(item)):
-                drawings.emoji.append((emoji, _bounds(item, outer)))
-        elif kind == raw.FPDF_PAGEOBJ_PATH and not drawings.is_intricate:
-            _add_path(drawings, item, _matrix(item).then(outer))
-        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-            box = _matrix(item).then(outer).box(0, 0, 1, 1)
-            if not drawings.add_rule(box):
-                drawings.images.append(Image(box, _checksum(item), has_text))
-    return drawings
-
-
-def _flattened(objects: Iterator[object], outer: Matrix) -> Iterator[tuple[object, int, Matrix]]:
     for item in objects:
-        kind = raw.FPDFPageObj_GetType(item)
-        if kind == raw.FPDF_PAGEOBJ_FORM:
-            count = raw.FPDFFormObj_CountObjects(item)
-            inner = (raw.FPDFFormObj_GetObject(item, n) for n in range(count))
-            yield from _flattened(inner, _matrix(item).then(outer))
-        else:
-            yield item, kind, outer
-
-
-def _matrix(item: object) -> Matrix:
-    matrix = raw.FS_MATRIX()
-    raw.FPDFPageObj_GetMatrix(item, matrix)
-    return Matrix(matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f)
+        if item.kind == raw.FPDF_PAGEOBJ_TEXT:
+            has_text = True
+            if raw.FPDFPageObj_CountMarks(item.handle) and (emoji := _emoji(item.handle)):
+                drawings.emoji.append((emoji, turn.box(*item.bounds())))
+        elif item.kind == raw.FPDF_PAGEOBJ_PATH and not drawings.is_intricate:
+            # Most paths are rules, and their bounds say so sooner than their points.
+            is_simple = raw.FPDFPath_CountSegments(item.handle) <= 5
+            if not (is_simple and drawings.add_rule(turn.box(*item.bounds()))):
+                _add_path(drawings, item.handle, item.matrix().then(turn))
+        elif item.kind == raw.FPDF_PAGEOBJ_IMAGE:
+            box = item.matrix().then(turn).box(0, 0, 1, 1)
+            if not drawings.add_rule(box):
+                drawings.images.append(Image(box, _checksum(item.handle), has_text))
+    return drawings
 
 
 def _emoji(text: object) -> str:
@@ -105,12 +89,6 @@ def _emoji(text: object) -> str:
     spelled = bytes(value)[: size.value].decode("utf-16", "ignore")
     is_utf_16 = bytes(value).startswith(codecs.BOM_UTF16_BE)
     return spelled if is_utf_16 and min(spelled, default="") > "\uffff" else ""
-
-
-def _bounds(item: object, outer: Matrix) -> Box:
-    sides = [ctypes.c_float() for _ in range(4)]
-    raw.FPDFPageObj_GetBounds(item, *sides)
-    return outer.box(*(side.value for side in sides))
 
 
 def _checksum(image: object) -> int:

@@ -51,7 +51,10 @@ class Matrix(NamedTuple):
 
     def box(self, x1: float, y1: float, x2: float, y2: float) -> Box:
         """From two opposite corners."""
-        return around(self.point(x, y) for x in (x1, x2) for y in (y1, y2))
+        a, b, c, d, e, f = self
+        xs = a * x1 + c * y1, a * x1 + c * y2, a * x2 + c * y1, a * x2 + c * y2
+        ys = b * x1 + d * y1, b * x1 + d * y2, b * x2 + d * y1, b * x2 + d * y2
+        return Box(min(xs) + e, min(ys) + f, max(xs) + e, max(ys) + f)
 
     def then(self, outer: "Matrix") -> "Matrix":
         turn = outer._replace(e=0, f=0)

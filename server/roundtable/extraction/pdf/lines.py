@@ -14,24 +14,25 @@ from roundtable.extraction.pdf.rules import Rules
 _SAME_BASELINE = 0.25
 _LONGEST_SCRIPT = 24
 _LIST_MARKER = re.compile(r"[•◦▪‣●■➢❖·*–\ue000-\uf8ff-]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]")
+_PUNCTUATED_NUMBER = re.compile(r"\d+(?:[.,]\d+)+")
 CURRENCY = re.compile("[$€£¥₹₪]")
 
 
 class Phrase:
     """Words with no more than a space between them: a line of one column, or of one cell."""
 
-    __slots__ = ("left", "order", "pieces", "right", "size", "text", "y")
+    __slots__ = ("left", "middle", "order", "pieces", "right", "size", "text", "y")
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
-        main = max(pieces, key=lambda piece: (not piece.shift, len(piece.text)))
-        self.pieces, self.y, self.size = pieces, main.y, main.size
-        self.left, self.right = pieces[0].left, max([piece.right for piece in pieces])
-        self.order = min([piece.order for piece in pieces])
+        main = pieces[0]
+        self.pieces, self.left, self.right, self.order = pieces, main.left, main.right, main.order
+        if len(pieces) > 1:
+            main = max(pieces, key=lambda piece: (not piece.shift, len(piece.text)))
+            self.right = max([piece.right for piece in pieces])
+            self.order = min([piece.order for piece in pieces])
+        self.y, self.size = main.y, main.size
+        self.middle = (self.left + self.right) / 2, self.y - 0.3 * self.size
         self.text = _written(pieces)
-
-    @property
-    def middle(self) -> tuple[float, float]:
-        return (self.left + self.right) / 2, self.y - 0.3 * self.size
 
 
 Line = list[Phrase]
@@ -134,13 +135,18 @@ def _are_apart(last: Piece, piece: Piece, vertical: Rules) -> bool:
             return False
     elif gap < -0.5:
         return True
-    if vertical.crossing(last.right - 0.5, piece.left + 0.5, piece.y - 0.3 * piece.size):
+    if gap > 10 or vertical.crossing(
+        last.right - 0.5, piece.left + 0.5, piece.y - 0.3 * piece.size
+    ):
         return True
     if CURRENCY.fullmatch(last.text) and re.match(r"[-(–—]?\d|[-–—]$", piece.text):
         # Accountants set the sign at the far side of the cell.
-        return gap > 10
+        return False
     if _LIST_MARKER.fullmatch(last.text) and piece.text[0].isalpha():
         return gap > 3
+    if gap > NARROWEST_SPACE and all(_PUNCTUATED_NUMBER.fullmatch(p.text) for p in (last, piece)):
+        # Narrow columns leave no more than a space between their figures.
+        return True
     if piece.lead == "space" and piece.text[0].islower() and last.text[-1].isalpha():
         # A justified line stretches its spaces.
         return gap > 2
@@ -152,6 +158,8 @@ def _are_apart(last: Piece, piece: Piece, vertical: Rules) -> bool:
 
 def _written(pieces: Sequence[Piece]) -> str:
     first = pieces[0]
+    if len(pieces) == 1 and first.text.isascii() and not (first.shift or first.struck):
+        return first.text
     spans = [Span(first.text, first.shift, first.struck)]
     for last, piece in pairwise(pieces):
         gap = (piece.left - last.right) / max(last.size, piece.size)

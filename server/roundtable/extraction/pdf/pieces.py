@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from roundtable.extraction.pdf.bidi import RIGHT_TO_LEFT, visual_order
-from roundtable.extraction.pdf.characters import Characters, Shift, is_mark
+from roundtable.extraction.pdf.characters import NO_SPACE, Characters, Shift, is_mark
 from roundtable.extraction.pdf.geometry import Box, upright
 from roundtable.extraction.pdf.rules import Rule, Rules
 
 NARROWEST_SPACE = 0.15
 _WIDEST_SPACE = 0.62
+_BLANKS = " \r\n\t\xa0" + NO_SPACE
 
 Lead = Literal["", "gap", "space"]
 """What precedes a piece: nothing known, a gap within one drawing instruction, or a typed space."""
@@ -33,8 +34,10 @@ class Piece:
     shift: Shift = ""
 
 
-def read_pieces(chars: Characters, main_angle: int, horizontal: Rules) -> dict[int, list[Piece]]:
-    """By the angle at which they run."""
+def read_pieces(
+    chars: Characters, main_angle: int, horizontal: Rules, vertical: Rules
+) -> dict[int, list[Piece]]:
+    """The pieces, grouped by the angle at which they run."""
     found: dict[int, list[Piece]] = defaultdict(list)
     text, xs, ys = chars.text, chars.xs, chars.ys
     has_rtl = chars.is_reversed or bool(RIGHT_TO_LEFT.search(text))
@@ -44,13 +47,13 @@ def read_pieces(chars: Characters, main_angle: int, horizontal: Rules) -> dict[i
 
     piece = Piece("", 0, 0, 0, 0, 0, "", False)
     strikes: list[Rule] = []
-    cos, sin, x_starts, y_starts, x_ends, y_ends = _axes(chars, main_angle)
+    cos, sin, x_starts, y_starts, x_ends, y_ends = _axes(chars, last_angle := main_angle)
     previous, space, last_left, last_y = 0, -1, 0.0, float("inf")
     # This runs for every character of the file, so the usual case makes no calls.
     for order, index in enumerate(indexes):
         char = text[index]
-        if char in " \r\n\t\xa0":
-            space = index
+        if char in _BLANKS:
+            space = space if char == NO_SPACE else index
             continue
         if has_rtl and is_mark(char) and piece.text:
             # Before its letter, as all else is until the line is turned round.
@@ -66,12 +69,15 @@ def read_pieces(chars: Characters, main_angle: int, horizontal: Rules) -> dict[i
         if space >= 0 or gap > NARROWEST_SPACE * size:
             if space >= 0 and not chars.is_generated(space):
                 lead = "space"
-            elif not chars.are_drawn_together(previous, index):
+            elif gap > size or not chars.are_drawn_together(previous, index):
                 goes_on = False
             elif space >= 0 or has_rtl:
                 lead = "gap"
             # Whether these are one cell or two is for `lines` to say.
             if gap > _WIDEST_SPACE * size or (lead and char.isdigit() and text[previous].isdigit()):
+                goes_on = False
+            is_open = goes_on and gap > NARROWEST_SPACE * size
+            if is_open and vertical.crossing(piece.right, left, y - 0.3 * size):
                 goes_on = False
         if shifts and shifts.get(index, "") != piece.shift:
             goes_on = False
@@ -81,10 +87,11 @@ def read_pieces(chars: Characters, main_angle: int, horizontal: Rules) -> dict[i
                 piece.right = right
         else:
             size, angle = chars.size_and_angle(index)
-            cos, sin, x_starts, y_starts, x_ends, y_ends = _axes(chars, angle)
-            left = x_starts[index] * cos + y_starts[index] * sin
-            right = x_ends[index] * cos + y_ends[index] * sin
-            y = xs[index] * sin - ys[index] * cos
+            if angle != last_angle:
+                cos, sin, x_starts, y_starts, x_ends, y_ends = _axes(chars, last_angle := angle)
+                left = x_starts[index] * cos + y_starts[index] * sin
+                right = x_ends[index] * cos + y_ends[index] * sin
+                y = xs[index] * sin - ys[index] * cos
             is_main = angle == main_angle
             strikes = horizontal.between(y - 0.5 * size, y - 0.15 * size) if is_main else []
             struck, shift = _is_struck(strikes, left, right), shifts.get(index, "")
@@ -95,7 +102,7 @@ def read_pieces(chars: Characters, main_angle: int, horizontal: Rules) -> dict[i
 
 
 def emoji_pieces(emoji: list[tuple[str, Box]], others: list[Piece]) -> Iterator[Piece]:
-    """Each takes its baseline and its turn from the nearest text."""
+    """Each takes its baseline and its place in the order from the nearest text."""
     for text, box in emoji if others else []:
         x, y = box.centre
         near = min(

@@ -6,7 +6,7 @@ from statistics import median
 
 from roundtable.extraction.pdf.cells import Cell, is_figure
 from roundtable.extraction.pdf.geometry import Box, Interval
-from roundtable.extraction.pdf.rules import Rules
+from roundtable.extraction.pdf.rules import Rule, Rules
 
 Row = list[list[Cell]]
 """The lines that make one row."""
@@ -24,15 +24,27 @@ def find_rows(cells: list[list[Cell]], box: Box, horizontal: Rules, *, is_grid: 
     return rows
 
 
-def row_spans(rows: list[Row], column: Interval, horizontal: Rules) -> Iterator[slice]:
+def rules_between(above: list[Cell], below: list[Cell], horizontal: Rules) -> list[Rule]:
+    """Without underlines and strikes, which unlike borders are no wider than their text."""
+    phrases = [cell.phrase for cell in above + below]
+    return [
+        rule
+        for rule in horizontal.between(above[0].phrase.middle[1], below[0].phrase.middle[1])
+        if not any(
+            p.left - 1.5 < rule.start and rule.end < p.right + 1.5 and rule.at > p.y - p.size / 2
+            for p in phrases
+        )
+    ]
+
+
+def row_spans(borders: list[list[Rule]], column: Interval) -> Iterator[slice]:
     """The rows that one cell spans: the rules between them stop short of its column."""
     start, middle = 0, sum(column) / 2
-    for number, (above, below) in enumerate(pairwise(rows), 1):
-        rules = horizontal.between(_y(above[-1]) - below[0][0].phrase.size, _y(below[0]))
+    for number, rules in enumerate(borders, 1):
         if not rules or any(left < middle < right for _, left, right in rules):
             yield slice(start, number)
             start = number
-    yield slice(start, len(rows))
+    yield slice(start, None)
 
 
 def _y(line: list[Cell]) -> float:
@@ -55,11 +67,8 @@ def _bands(lines: list[list[Cell]], box: Box, horizontal: Rules, least: float) -
     """The lines between one rule and the next, of those that are longer than `least`."""
     bands = [[lines[0]]]
     for above, below in pairwise(lines):
-        rules = horizontal.between(_y(above), _y(below) - 0.55 * below[0].phrase.size)
-        widths = (min(end, box.right) - max(start, box.left) for _, start, end in rules)
-        # An underline is no wider than its text, and a border is wider than any one cell's.
-        widest = max(cell.phrase.right - cell.phrase.left for cell in above)
-        if any(width > max(widest + 2, least) for width in widths):
+        rules = rules_between(above, below, horizontal)
+        if any(min(end, box.right) - max(start, box.left) > least for _, start, end in rules):
             bands.append([])
         bands[-1].append(below)
     return bands
@@ -72,6 +81,9 @@ def _is_one_row(band: Row) -> bool:
     figures = [columns for line in band if (columns := _figures(line))]
     if sum(map(len, figures)) > len(set().union(*figures)):
         return False
+    spanned = {n for line in band for c in line if len(c.columns) > 1 for n in c.columns}
+    if sum(len(columns & spanned) for columns in figures) > 1:
+        return False  # A section's title, over the first of its rows.
     starts = [
         line
         for line in band

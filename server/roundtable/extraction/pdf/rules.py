@@ -35,7 +35,8 @@ class Rules:
 
     def crossing(self, low: float, high: float, along: float) -> list[float]:
         """Where a way from `low` to `high` meets a rule."""
-        return [at for at, start, end in self.between(low, high) if start <= along <= end]
+        rules = self.between(low, high)
+        return [at for at, start, end in rules if start <= along <= end] if rules else []
 
 
 def grids(horizontal: Rules, vertical: Rules) -> list[Box]:

@@ -119,7 +119,7 @@ def is_table(run: list[Line]) -> bool:
 
 
 def is_last_row(run: list[Line], earlier: Table | None) -> bool:
-    """Of the previous page's table. By itself it does not look like one."""
+    """Whether one line, which by itself is no table, ends the previous page's."""
     line = run[0]
     return (
         len(line) > 2 and _has_amounts(line) and bool(earlier and earlier.places_of(_extents(line)))

@@ -1,5 +1,6 @@
 """Makes a table from lines of text, and says whether every value's place is clear."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,9 +15,13 @@ from roundtable.extraction.pdf.cells import (
     overlapped,
 )
 from roundtable.extraction.pdf.geometry import Box, Interval, around
+from roundtable.extraction.pdf.headers import count_header_rows, is_ambiguous, widen_group_headings
 from roundtable.extraction.pdf.lines import Line
-from roundtable.extraction.pdf.rows import Row, find_rows, row_spans
+from roundtable.extraction.pdf.rows import Row, find_rows, row_spans, rules_between
 from roundtable.extraction.pdf.rules import Rules
+
+_LEADER = re.compile(r"(?<=[^. ])[. ]{8,}$")
+"""The dots that lead from a row's label to its first value."""
 
 
 @dataclass
@@ -48,11 +53,14 @@ class Table:
         by_place = (dict(zip(places, row, strict=True)) for row in self.rows)
         self.rows = [[row.get(n, "") for n in range(len(self.columns))] for row in by_place]
 
+    def is_unsure(self) -> bool:
+        return self.is_tangled or bool(self.header and is_ambiguous(self.header, self.rows))
+
     def written(self) -> str:
         rows = [self.header or [""] * len(self.columns), *self.rows]
         if is_right_to_left("".join(map("".join, rows))):
             rows = [row[::-1] for row in rows]
-        return layout.table(rows)
+        return layout.table([[_LEADER.sub("", row[0]), *row[1:]] for row in rows])
 
 
 class Guides(NamedTuple):
@@ -62,36 +70,63 @@ class Guides(NamedTuple):
     vertical: Rules
     earlier: Table | None
     """The last table of the previous page."""
+    fields: list[Box]
+    """Those of a form, filled in or not."""
 
 
 def read_table(lines: list[Line], grid: Box | None, guides: Guides) -> Table:
-    horizontal, vertical, _ = guides
+    horizontal, vertical = guides.horizontal, guides.vertical
     cells = as_cells(lines, grid, vertical)
     columns = find_columns(cells)
     box = grid or around(
         point for line in lines for p in line for point in ((p.left, p.y - p.size), (p.right, p.y))
     )
     rows = find_rows(cells, box, horizontal, is_grid=bool(grid))
-    texts = [_texts(row, len(columns), is_first=row is rows[0]) for row in rows]
-    is_tangled = any(map(_is_tangled, cells))
-    header = None
-    if len(texts) > 1 and not any(is_amount(text) or len(text) > 70 for text in texts[0]):
-        header = texts.pop(0)
-        spans = any(len(cell.columns) > 1 for line in rows[0] for cell in line)
-        if spans and len(texts) > 1 and not any(map(is_amount, texts[0])):
-            header = [f"{a} {b}".strip() for a, b in zip(header, texts.pop(0), strict=True)]
+    count = count_header_rows(rows, columns, horizontal)
+    headings, body = [line for row in rows[:count] for line in row], rows[count:]
+    widen_group_headings(headings, columns, horizontal)
+    header = _texts(headings, len(columns), is_header=True) if count else None
+    is_tangled = any(map(_is_tangled, cells)) | _place_shared_amounts(body)
+    texts = [_texts(row, len(columns), is_header=False) for row in body]
+    is_tangled |= any(map(_has_stacked_amounts, body))
     if grid:
-        body = rows[len(rows) - len(texts) :]
+        borders = [rules_between(a[-1], b[0], horizontal) for a, b in pairwise(body)]
         for number, column in enumerate(columns):
-            for span in row_spans(body, column, horizontal):
+            for span in row_spans(borders, column):
                 is_tangled |= not _fill(texts[span], number)
     return Table(box, columns, header, texts, is_tangled)
 
 
+def _place_shared_amounts(rows: list[Row]) -> bool:
+    """Keeps an amount that is centred between two rows in the first, and says if there is one.
+
+    A plain number that stands before the rest of the row is its label, and holds for both.
+    """
+    is_found = False
+    for above, row in pairwise(rows):
+        if row[0] is above[-1]:
+            kept = [
+                cell
+                for cell in row[0]
+                if not is_amount(text := cell.phrase.text)
+                or (text.isdigit() and cell.left < row[1][0].left)
+            ]
+            is_found |= len(kept) < len(row[0])
+            row[:1] = [kept] if kept else []
+    return is_found
+
+
+def _has_stacked_amounts(row: Row) -> bool:
+    """Two in one cell may be of two rows."""
+    if len(row) == 1:
+        return False
+    columns = [cell.columns.start for line in row for cell in line if is_amount(cell.phrase.text)]
+    return len(columns) > len(set(columns))
+
+
 def _fill(rows: list[list[str]], column: int) -> bool:
     """Gives each row the label that spans them. A figure must not be counted twice."""
-    texts = {row[column] for row in rows} - {""}
-    if len(rows) == 1 or len(texts) != 1:
+    if len(rows) == 1 or len(texts := {row[column] for row in rows} - {""}) != 1:
         return True
     (text,) = texts
     if is_amount(text) and column:
@@ -101,15 +136,16 @@ def _fill(rows: list[list[str]], column: int) -> bool:
     return True
 
 
-def _texts(row: Row, width: int, *, is_first: bool) -> list[str]:
+def _texts(row: Row, width: int, *, is_header: bool) -> list[str]:
     texts = [""] * width
     for line in row:
         for cell in line:
-            text = cell.phrase.text
+            text, columns = cell.phrase.text, cell.columns
             # A label holds for each column that it spans. A figure must not be counted twice.
-            is_label = not is_amount(text) and len(text) < 60 and (cell.is_boxed or is_first)
-            repeats = is_label and (len(line) > 1 or cell.columns.start > 0)
-            for column in cell.columns if repeats else cell.columns[:1]:
+            if len(columns) > 1:
+                is_label = not is_amount(text) and len(text) < 60 and (cell.is_bounded or is_header)
+                columns = columns if is_label and (len(line) > 1 or columns.start) else columns[:1]
+            for column in columns:
                 before = texts[column]
                 glue = "\n" if before[-1:].isdigit() and text[0].isdigit() else " "
                 texts[column] = before + glue + text if before else text
@@ -120,9 +156,11 @@ def _is_tangled(line: list[Cell]) -> bool:
     """Whether it is unclear which column something is in."""
     if any(a.columns.stop > b.columns.start for a, b in pairwise(line)):
         return True
+    if any(sum(is_amount(p.text) for p in cell.parts) > 1 for cell in line if cell.parts[1:]):
+        return True
     return any(
         is_amount(cell.phrase.text) and cell.columns.start > 0
-        if cell.is_boxed
+        if cell.is_bounded
         else len(line) > 1 or is_amount(cell.phrase.text)
         for cell in line
         if len(cell.columns) > 1
