@@ -1,6 +1,7 @@
 """Workbooks as programs save them: hidden parts, notes, other dialects, damage and limits."""
 
 import re
+import struct
 from io import BytesIO
 
 import pytest
@@ -17,6 +18,7 @@ from tests.support.workbooks import (
     sample_workbook,
     workbook,
     written_by_xlsxwriter,
+    xls_with,
 )
 
 COSTS = [["Item", "Cost", "Margin"], ["Rent", 5, 1], ["Food", 6, 2]]
@@ -130,6 +132,87 @@ def test_a_declared_header_counts_and_a_rule_that_strikes_is_named():
     text = extract("xlsx", written_by_xlsxwriter(fill)).text
     assert "| Row | Name | City |" in text
     assert "conditional formatting may strike cells out" in text
+
+
+def test_a_newer_rule_that_strikes_is_named():
+    rule = '<x:cfRule xmlns:x="x14"><x:dxf><font><strike/></font></x:dxf></x:cfRule></worksheet>'
+    data = rezipped(sample_workbook("xlsx"), replacing("</worksheet>", rule))
+    assert "conditional formatting may strike" in extract("xlsx", data).text
+
+
+@pytest.mark.parametrize(("line", "is_named"), [("solid", True), ("none", False)])
+def test_an_opendocument_rule_is_named_if_it_strikes(line, is_named):
+    styles = (
+        '<style:style style:name="done" style:family="table-cell">'
+        f'<style:text-properties style:text-line-through-style="{line}"/></style:style>'
+        '<style:style style:name="c" style:family="table-cell">'
+        '<style:map style:apply-style-name="done"/></style:style>'
+    )
+    row = TEXT_CELL.format(' table:style-name="c"', "Pay")
+    table = f'<table:table table:name="S"><table:table-row>{row}</table:table-row></table:table>'
+    assert ("may strike" in extract("ods", ods_of(table, styles)).text) == is_named
+
+
+@pytest.mark.parametrize(("ignored", "is_named"), [(0, True), (0x80, False)])
+def test_an_xls_rule_is_named_if_it_strikes(ignored, is_named):
+    rule = struct.pack("<6xI2x68xI16xI26x", 0x04000000, 0x80, ignored)
+    assert ("may strike" in extract("xls", xls_with(in_sheet=[(0x1B1, rule)])).text) == is_named
+
+
+def test_xls_comments_and_text_boxes_are_read_and_drawings_named():
+    def drawn(kind):
+        return 0x5D, struct.pack("<HHHH18x", 0x15, 18, kind, kind)
+
+    def text(words):
+        lengths = struct.pack("<10xHH4x", len(words), 16)
+        fonts = struct.pack("<8xH6x", len(words))
+        return (0x1B6, lengths), (0x3C, b"\0" + words), (0x3C, fonts)
+
+    chart, text_box, picture, comment = 0x05, 0x06, 0x08, 0x19
+    records = [
+        *(drawn(chart), drawn(picture)),
+        *(drawn(text_box), *text(b"Without VAT")),
+        *(drawn(comment), *text(b"An estimate")),
+        (0x1C, struct.pack("<5Hx", 0, 1, 0, comment, 1) + b"A"),
+    ]
+    extracted = extract("xls", xls_with(in_sheet=records))
+    assert extracted.text.split("\n\n")[2:] == [
+        "[Chart, not read]",
+        "[Picture, not read]",
+        "Text box: Without VAT",
+        "[Row 1] Comment on B1 (5): An estimate",
+    ]
+    assert extracted.warnings == [
+        "On sheet 1, charts were left out.",
+        "On sheet 1, pictures were left out.",
+    ]
+
+
+def test_a_defined_name_that_xlrd_cannot_evaluate_does_no_harm():
+    relative_area = b"\x2d" + bytes(8)
+    name = struct.pack("<3xBH9x", 1, len(relative_area)) + b"n" + relative_area
+    assert extract("xls", xls_with(in_workbook=[(0x18, name)])) == extract("xls", xls_with())
+
+
+def test_a_link_keeps_its_address():
+    address = "https://example.com/t"
+
+    def fill(book):
+        sheet = book.add_worksheet()
+        sheet.write_url("A1", f"{address}#fees", string="Terms")
+        sheet.write_url("B1", address)
+        sheet.write_url("C1", "internal:A1", string="Back")
+
+    text = extract("xlsx", written_by_xlsxwriter(fill)).text
+    assert text.endswith(f"[Row 1] Terms ({address}#fees) | {address} | Back")
+
+    cell = TEXT_CELL.format("", f'<text:a xlink:href="{address}">Terms</text:a>')
+    assert extract("ods", ods_sheet((1, cell))).text.endswith(f"[Row 1] Terms ({address})")
+
+    url = f"{address}\0".encode("utf-16-le")
+    link = bytes(8) + bytes.fromhex("d0c9ea79f9bace118c8200aa004ba90b 02000000 03000000")
+    link += bytes.fromhex("e0c9ea79f9bace118c8200aa004ba90b") + struct.pack("<I", len(url)) + url
+    assert f"| Rent ({address}) | 5 |" in extract("xls", xls_with(in_sheet=[(0x1B8, link)])).text
 
 
 def strict(_, xml):

@@ -64,9 +64,9 @@ def test_merged_labels_are_repeated_and_figures_are_not(format):
         "[Row 1] Sales",
         "| Row | Region | 2026 / H1 | 2026 / H2 | 2027 / H1 | 2027 / H2 |",
         "| 4 | North | 1 | 2 | 3 | 4 |",
-        "| 5 | North | 5 | [merged with B5] | 7 | [merged with E4] |",
+        "| 5 | North | 5 | (merged with left) | 7 | (merged with above) |",
         "| 6 | Abroad |  |  |  |  |",
-        "| 7 | Asia | 2000 | [merged with the left] | 9 | 9 |",
+        "| 7 | Asia | 2000 | (merged with left) | 9 | 9 |",
     ]
 
 
@@ -104,6 +104,23 @@ HEADERS = {
     "figures like years": ([["Rent", 2000, 1950], ["Food", 50, 60]], ["A | B | C"]),
     "plain words": ([["Ann", "Rome"], ["Bo", "Oslo"]], ["A | B"]),
     "dates as data": ([["Plan", JANUARY], ["Build", FEBRUARY]], ["A | B"]),
+    "names and mixed units": ([["Client", "Acme"], ["Sum", "$5,000"], ["Staff", 12]], ["A | B"]),
+    "words under plain labels": (
+        [["Name", "City", "Role"], ["Ann", "Rome", "CEO"], ["Bo", "Oslo"], [], ["Cy", "Ys", "CTO"]],
+        ["Name | City | Role"],
+    ),
+    "words that recur": (
+        [["Ann", "Rome", "Sales"], ["Bo", "Oslo", "Sales"], ["Cy", "Bonn", "Legal"]],
+        ["A | B | C"],
+    ),
+    "labels over two rows": (
+        [bold(None, "Market", "Book"), bold("Asset", "value", "value"), ["Plant", 5, 6]],
+        ["Asset | Market / value | Book / value"],
+    ),
+    "units under the labels": (
+        [bold("Item", "Cost", "Mass"), bold(None, "EUR", "kg"), ["Steel", 5, 6]],
+        ["Item | Cost / EUR | Mass / kg"],
+    ),
     "names and values": ([["Client:", "Acme"], ["Sum:", 5]], ["A | B"]),
 }
 
@@ -112,6 +129,11 @@ HEADERS = {
 def test_headers_are_told_from_data(rows, headers):
     found = [line for line in lines(rows) if line.startswith("| Row")]
     assert found == [f"| Row | {header} |" for header in headers]
+
+
+def test_a_text_that_is_merged_across_a_row_is_written_once():
+    rows = [["Item", "Q1", "Q2"], ["Rent", "5 a month"], ["Food", 1, 2]]
+    assert lines(rows, merges=[(1, 1, 1, 2)])[1] == "| 2 | Rent | 5 a month | (merged with left) |"
 
 
 def test_a_cell_cannot_pass_for_a_mark():

@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 from pptx.chart.data import BubbleChartData, CategoryChartData, XyChartData
 from pptx.enum.chart import XL_CHART_TYPE
-from pptx.enum.shapes import MSO_CONNECTOR
+from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
 from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
 from pptx.oxml import parse_xml
@@ -137,8 +137,26 @@ def test_scattered_figures_and_arrows_are_warned_of():
     arrow.begin_connect(boxes[0], 0)
     arrow.end_connect(boxes[1], 0)
     arrows, figures = read(deck).warnings
-    assert "arrows" in arrows
+    assert "lines that join boxes" in arrows
     assert figures.endswith("beside the wrong label, on slide 1.")
+
+
+def test_an_arrow_beside_a_figure_is_warned_of_and_a_rule_is_not():
+    deck, slide = new_slide()
+    add_text(slide, "5%")
+    slide.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *place())
+    assert read(deck).warnings == []
+    slide.shapes.add_shape(MSO_SHAPE.DOWN_ARROW, *place(3))
+    assert read(deck).warnings == ["Arrows, and lines that join boxes, are not read, on slide 1."]
+
+
+def test_a_file_name_is_no_description_and_a_page_number_no_note():
+    deck, slide = new_slide()
+    picture = slide.shapes.add_picture(BytesIO(image("PNG")), *place())
+    picture._element.nvPicPr.cNvPr.set("descr", r"C:\Users\ann\logo.png")
+    number = f'<a:fld {nsdecls("a")} type="slidenum"><a:t>6</a:t></a:fld>'
+    slide.notes_slide.notes_text_frame.paragraphs[0]._p.append(parse_xml(number))
+    assert body(deck) == "[Picture]"
 
 
 def test_a_placeholder_inherits_its_bullets():
@@ -198,15 +216,39 @@ def test_a_link_keeps_its_address():
 
 def test_merged_and_blank_cells_stay_in_place_and_no_figure_is_doubled():
     deck, slide = new_slide()
-    table = add_table(slide, [["", "2027", ""], ["Birch", "95", ""], ["", "", "30"]])
-    for first, last in [((0, 1), (0, 2)), ((1, 0), (2, 0)), ((1, 1), (1, 2))]:
+    rows = [["", "2027", ""], ["", "H1", "H2"], ["Lot 1", "95", ""], ["", "", "30"]]
+    table = add_table(slide, rows)
+    for first, last in [((0, 1), (0, 2)), ((2, 0), (3, 0)), ((2, 1), (2, 2))]:
         table.cell(*first).merge(table.cell(*last))
     assert body(deck).splitlines() == [
-        "|  | 2027 | 2027 |",
+        "|  | 2027 / H1 | 2027 / H2 |",
         "| --- | --- | --- |",
-        "| Birch | 95 | (merged with left) |",
-        "| Birch |  | 30 |",
+        "| Lot 1 | 95 | (merged with left) |",
+        "| Lot 1 |  | 30 |",
     ]
+
+
+def test_a_title_in_the_first_row_is_no_header():
+    deck, slide = new_slide()
+    table = add_table(slide, [["Offers", "", ""], ["Vendor", "Price", "Days"], ["Birch", "9", "3"]])
+    table.cell(0, 0).merge(table.cell(0, 2))
+    assert body(deck).startswith("Offers\n\n| Vendor | Price | Days |\n| --- |")
+
+
+def test_names_and_values_have_no_header_unless_they_are_given_one():
+    deck, slide = new_slide()
+    table = add_table(slide, [["Client", "Acme"], ["City", "Rome"]])
+    assert body(deck).startswith("| Client | Acme |\n| --- |")
+    table.first_row = False
+    assert body(deck).endswith("| --- |\n| Client | Acme |\n| City | Rome |")
+
+
+def test_series_share_the_categories_of_their_axis():
+    deck, slide = new_slide()
+    chart = add_chart(slide, ["Spain", "Italy"], {"2005": [33, 41], "1995": [24, 20]})
+    [stale] = chart.series[1]._element.xpath("c:cat//c:pt[@idx='1']")
+    stale.getparent().remove(stale)
+    assert body(deck).endswith("| Spain | 33 | 24 |\n| Italy | 41 | 20 |")
 
 
 def test_a_chart_has_its_titles_dates_gaps_and_labels():

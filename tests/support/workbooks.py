@@ -1,5 +1,6 @@
 """Builds the same workbook as XLSX, XLS or ODS."""
 
+import struct
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from io import BytesIO
@@ -84,6 +85,23 @@ def written_by_xlsxwriter(fill, **options):
     file = BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True, **options}) as book:
         fill(book)
+    return file.getvalue()
+
+
+def xls_with(in_sheet=(), in_workbook=()):
+    """The row "Rent, 5", and records that xlwt cannot write. Each is a number and a body."""
+
+    def packed(records):
+        return b"".join(struct.pack("<HH", number, len(body)) + body for number, body in records)
+
+    book, file = xlwt.Workbook(), BytesIO()
+    sheet = book.add_sheet("S")
+    sheet.write(0, 0, "Rent")
+    sheet.write(0, 1, 5)
+    # They take the place of records that this workbook does not need.
+    sheet._Worksheet__panes_rec = lambda: packed(in_sheet)
+    book._Workbook__all_links_rec = lambda: packed(in_workbook)
+    book.save(file)
     return file.getvalue()
 
 

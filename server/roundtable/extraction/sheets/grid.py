@@ -1,5 +1,6 @@
 """What a workbook of any format is read into. Rows and columns count from 1, as people do."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -52,6 +53,13 @@ class Cell(NamedTuple):
     doubt: Doubt | None = None
     merged: bool = False
     """Whether it only continues the merged cell to its left."""
+    link: str = ""
+
+    @property
+    def with_link(self) -> str:
+        """As in "Terms (https://example.com)", unless the text is the address itself."""
+        says_more = self.link and _bare(self.link) != _bare(self.text)
+        return f"{self.text} ({self.link})" if says_more else self.text
 
 
 Row = dict[int, Cell]
@@ -89,6 +97,10 @@ class Sheet:
     has_conditional_looks: bool = False
     """Whether a rule may strike cells out, or give them another number format."""
 
+    def link(self, row: int, column: int, address: str) -> None:
+        if cell := self.rows.get(row, {}).get(column):
+            self.rows[row][column] = cell._replace(link=address)
+
 
 class Budget:
     """Counts a workbook's cells and text as they come, since a few bytes can repeat either."""
@@ -104,7 +116,7 @@ class Budget:
 
     def put(self, sheet: Sheet, row: int, column: int, cell: Cell) -> None:
         if cell.text:
-            self.spend(1, len(cell.text))
+            self.spend(1, len(cell.text) + len(cell.link))
             sheet.rows[row][column] = cell
 
 
@@ -121,3 +133,7 @@ def letters(column: int) -> str:
     """As in "A" for 1 and "AA" for 27."""
     before, last = divmod(column - 1, 26)
     return (letters(before) if before else "") + chr(ord("A") + last)
+
+
+def _bare(address: str) -> str:
+    return re.sub(r"^(?:mailto:|https?://)|/$", "", address.lower())

@@ -8,6 +8,7 @@ from roundtable.extraction.sheets.grid import Cell, Kind, Row
 
 _VALUES = (Kind.FIGURE, Kind.YEAR, Kind.DATE)
 _LONGEST_LABEL = 200
+_LONGEST_PLAIN_LABEL = 40
 _LONGEST_STEP_IN_YEARS = 5
 
 
@@ -50,6 +51,18 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     return _could_be_plain_header(row, below) and _heads_values(row, below, len(columns))
 
 
+def heads_words(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a plain row heads a table with no figures. Two columns may be names and values."""
+    labels = [cell.text for cell in row.values()]
+    return (
+        len(set(labels)) == len(labels) >= 3
+        and len(below) >= 2
+        and all(each.keys() <= row.keys() for each in below)
+        and all(map(_is_plain_label, row.values()))
+        and not any(each[column].text == row[column].text for each in below for column in each)
+    )
+
+
 def outranks(later: Row, row: Row) -> bool:
     """Whether `later` is more like a header, so that `row` is a title or a preamble."""
     if is_bold(row) != is_bold(later):
@@ -80,7 +93,7 @@ def heads_groups(upper: Row, lower: Row) -> bool:
     if len(labels) == 1 and min(labels) <= min(lower):
         return False  # A title.
     is_divided = any(cell.merged and column in own(lower) for column, cell in upper.items())
-    return is_divided or _starts_repeats(upper, lower)
+    return is_divided or _starts_repeats(upper, lower) or _is_stacked(upper, lower)
 
 
 def joined(rows: Sequence[Row]) -> dict[int, str]:
@@ -90,10 +103,22 @@ def joined(rows: Sequence[Row]) -> dict[int, str]:
     levels = [_spread(row, columns) if _starts_repeats(row, lowest) else row for row in uppers]
     return {
         column: " / ".join(
-            dict.fromkeys(row[column].text for row in (*levels, lowest) if column in row)
+            dict.fromkeys(row[column].with_link for row in (*levels, lowest) if column in row)
         )
         for column in columns
     }
+
+
+def _is_plain_label(cell: Cell) -> bool:
+    is_short = len(cell.text) <= _LONGEST_PLAIN_LABEL
+    return cell.kind is Kind.TEXT and is_short and not re.search(r"[:@]|\d\d", cell.text)
+
+
+def _is_stacked(upper: Row, lower: Row) -> bool:
+    """Whether labels are typed over two rows, as "Market" is over "value"."""
+    is_dense = len(upper.keys() & lower.keys()) * 2 >= max(len(lower), 4)
+    # A title of several cells would begin in the same column as the header under it.
+    return is_dense and min(upper) != min(lower) and is_bold(upper) and is_bold(lower)
 
 
 def _starts_repeats(upper: Row, lower: Row) -> bool:
@@ -150,10 +175,15 @@ def _could_be_plain_header(row: Row, below: Sequence[Row]) -> bool:
 def _heads_values(row: Row, below: Sequence[Row], width: int) -> bool:
     """Whether a label stands over a column of figures or dates."""
     for column in row:
-        kinds = [cell.kind for cell in _column(below, column)]
-        values = sum(kind in _VALUES for kind in kinds)
-        # Two columns may be a list of names and values, whose values are of mixed kinds.
-        is_uniform = values == len(kinds) and kinds.count(Kind.DATE) in (0, values)
-        if values and (is_uniform if width <= 2 else values * 3 >= len(kinds) * 2):
+        cells = _column(below, column)
+        values = sum(cell.kind in _VALUES for cell in cells)
+        # Two columns may be a list of names and values, whose values are of mixed kinds and units.
+        is_uniform = values == len(cells) and len(set(map(_unit, cells))) == 1
+        may_be_a_list = width <= 2 and column == max(row)
+        if values and (is_uniform if may_be_a_list else values * 3 >= len(cells) * 2):
             return True
     return False
+
+
+def _unit(cell: Cell) -> str:
+    return "date" if cell.kind is Kind.DATE else re.sub(r"[-−+()~\d.,'’\s]", "", cell.text)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 
-from roundtable.extraction.sheets.grid import Budget, Kind, Sheet, letters
+from roundtable.extraction.sheets.grid import Budget, Cell, Kind, Sheet
 
 _LONGEST_REPEATED = 200
 
@@ -17,12 +17,12 @@ def fill_merges(sheet: Sheet, budget: Budget) -> None:
             continue
         # A figure that was repeated would be counted twice.
         is_label = first.kind is not Kind.FIGURE and len(first.text) <= _LONGEST_REPEATED
-        text = first.text if is_label else f"[merged with {letters(area.left)}{area.top}]"
+        text = first.text if is_label else "(merged with above)"
         covered = _between(columns, area.left, area.right)
         for row in _between(rows, area.top, area.bottom):
             for column in covered:
                 if (row, column) != (area.top, area.left):
-                    rest = first._replace(text=text, doubt=None, merged=column > area.left)
+                    rest = Cell(text, first.kind, first.bold, merged=column > area.left)
                     budget.put(sheet, row, column, rest)
 
 

@@ -9,6 +9,7 @@ from xlfmt import format_value
 from xlrd.formatting import std_format_strings
 
 from roundtable.extraction.sheets.grid import Doubt
+from roundtable.extraction.sheets.sections import LITERAL, section_for
 from roundtable.extraction.sheets.templates import formatted
 
 # Files name these by number alone. xlrd's list lacks the East Asian and Thai ones.
@@ -23,10 +24,9 @@ BUILT_IN: dict[int, str] = {
 _LONGEST_CODE = 255
 _DAY = 86_400
 _DAYS_TO_1904 = 1_462
-_LITERAL = r'"[^"]*"|[\\_*].|\[(?!(?:h+|m+|s+)\])[^\]]*\]'
-_NOT_A_PLACEHOLDER = re.compile(rf"{_LITERAL}|general|e[+-]|am/pm|a/p", re.IGNORECASE)
-_GENERAL = re.compile(rf"({_LITERAL})|general", re.IGNORECASE)
-_OPTIONAL_DECIMAL = re.compile(rf"({_LITERAL})|\.#")
+_NOT_A_PLACEHOLDER = re.compile(rf"{LITERAL}|general|e[+-]|am/pm|a/p", re.IGNORECASE)
+_GENERAL = re.compile(rf"({LITERAL})|general", re.IGNORECASE)
+_OPTIONAL_DECIMAL = re.compile(rf"({LITERAL})|\.#")
 _SIGNED = re.compile(r"^\D*[-−–(<▲△▼▽↓]|\d\s*-$|\b[CD]r\b", re.IGNORECASE)
 
 
@@ -40,10 +40,11 @@ class Displayed(NamedTuple):
 def display(value: float, code: str, *, date1904: bool = False) -> Displayed:
     if code.lower() in ("general", "@", "") or len(code) > _LONGEST_CODE:
         return Displayed(general(value))
+    section, has_own_sign = section_for(value, code)
     try:
-        if iso := _iso_code(code):
+        if iso := _iso_code(section):
             return _moment(value, iso, date1904)
-        return _number(value, code)
+        return _number(value, section, has_own_sign)
     except (ArithmeticError, ValueError):
         # Such as a date past the year 9999, for which Excel displays only "####".
         return Displayed(general(value))
@@ -65,18 +66,22 @@ def signed(text: str, value: float) -> str:
     return f"-{text}" if lacks_sign else text
 
 
-def _number(value: float, code: str) -> Displayed:
+def _number(value: float, code: str, has_own_sign: bool) -> Displayed:
     mended, has_padded_decimal = _mended(code)
     if "general" in code.lower():
         mended = _GENERAL.sub(lambda found: found[1] or f'"{general(abs(value))}"', mended)
     # Excel rounds to 15 digits first, so a sum that falls just short of 2.675 displays as 2.68.
-    text = formatted(Decimal(f"{value:.15g}"), mended).replace("\0", "/")
+    text = formatted(Decimal(f"{abs(value):.15g}"), mended).replace("\0", "/") if mended else ""
     if has_padded_decimal:
         text = re.sub(r"\.0(?!\d)", "", text)
     # "#,###" displays nothing for what rounds to zero.
     if not text and (abs(value) >= 0.5 or (value and "#" not in code)):
         return Displayed(general(value), doubt=Doubt.CONCEALED)
-    return Displayed(signed(text, value), doubt=Doubt.SCALED if _is_scaled(code) else None)
+    if has_own_sign:
+        text = signed(text, value)
+    elif value < 0 and re.search("[1-9]", text):
+        text = f"-{text}"
+    return Displayed(text, doubt=Doubt.SCALED if _is_scaled(code) else None)
 
 
 @cache
@@ -96,14 +101,13 @@ def _mended(code: str) -> tuple[str, bool]:
 @cache
 def _is_scaled(code: str) -> bool:
     """Whether a trailing comma divides by a thousand, and no "k" or "M" after it says so."""
-    section = re.sub(r"\[[^\]]*\]|[_*].", "", code).partition(";")[0]
-    return bool(re.search(r"[0#?],+(\.0+)?\W*$", section))
+    return bool(re.search(r"[0#?],+(\.0+)?\W*$", re.sub(r"\[[^\]]*\]|[_*].", "", code)))
 
 
 @cache
 def _iso_code(code: str) -> str:
     """The code for as much of a date or time as `code` displays, or "" if it is for numbers."""
-    parts = _NOT_A_PLACEHOLDER.sub("", code).partition(";")[0].lower()
+    parts = _NOT_A_PLACEHOLDER.sub("", code).lower()
     if not re.search("[ymdhs]", parts) or "#" in parts:
         return ""
     has_time = bool(re.search("[hs]", parts))
@@ -136,4 +140,4 @@ def _moment(days: float, code: str, date1904: bool) -> Displayed:
     text = format_value(serial, code, date1904=date1904 and is_date).strip()
     if is_date:
         return Displayed(text, is_date=True)
-    return Displayed(f"-{text}" if days < 0 else text)
+    return Displayed(signed(text, days))

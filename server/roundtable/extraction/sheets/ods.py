@@ -1,17 +1,12 @@
-"""Reads an OpenDocument spreadsheet, from its XML.
+"""Reads an OpenDocument spreadsheet from its XML, which has the text that each cell displays."""
 
-calamine gives 25% as 0.25 and an error as a blank, and makes every cell between two far ones.
-The file itself has the text that each cell displays.
-"""
-
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, fromstring
 
 from roundtable.extraction.layout import inline
 from roundtable.extraction.results import Extracted, check_pages
-from roundtable.extraction.sheets.grid import Area, Budget, Look, Note, Sheet, check_cells, letters
+from roundtable.extraction.sheets.grid import Area, Budget, Cell, Look, Note, Sheet, check_cells
 from roundtable.extraction.sheets.ods_styles import (
     DRAW,
     OFFICE,
@@ -32,9 +27,6 @@ _COLUMNS_REPEATED, _ROWS_REPEATED, _COLUMNS_SPANNED, _ROWS_SPANNED = (
     f"{TABLE}number-{what}-{how}" for how in ("repeated", "spanned") for what in ("columns", "rows")
 )
 _DEFAULT_STYLE = f"{TABLE}default-cell-style-name"
-_FIRST_CELL = re.compile(
-    r"(?:'(?P<quoted>(?:[^']|'')+)'|(?P<plain>[^'.]+))\.(?P<column>[A-Z]+)(?P<row>\d+)"
-)
 _CHART = "{urn:oasis:names:tc:opendocument:xmlns:chart:1.0}"
 _LINK = "{http://www.w3.org/1999/xlink}href"
 
@@ -79,8 +71,6 @@ class _Reader:
             self._end_sheet(element)
         elif element.tag in STYLE_LISTS:
             self.styles.add(element)
-        elif element.tag == f"{TABLE}database-range":
-            self._declare_header(element)
 
     def _end_sheet(self, table: Element) -> None:
         sheet = self._sheet
@@ -110,8 +100,7 @@ class _Reader:
 
     def _cell(self, element: Element, rows: range, columns: range, row_style: str | None) -> None:
         style = element.get(f"{TABLE}style-name") or row_style
-        look = self.styles.look("table-cell", style or self._column_style(columns.start), Look())
-        cell = cell_of(element, self.styles.spans(element, look), look)
+        cell = self._styled(element, style or self._column_style(columns.start))
         if not cell.text:
             return
         check_cells((rows.stop - rows.start) * (columns.stop - columns.start))
@@ -119,13 +108,22 @@ class _Reader:
         for column in columns:
             if column > columns.start and not style:
                 # Equal values are stored once, even in columns of different styles.
-                look = self.styles.look("table-cell", self._column_style(column), Look())
-                cell = cell_of(element, self.styles.spans(element, look), look)
+                cell = self._styled(element, self._column_style(column))
             for row in rows:
                 self.budget.put(self._sheet, row, column, cell)
                 if width > 1 or height > 1:
                     area = Area(column, row, column + width - 1, row + height - 1)
                     self._sheet.merges.append(area)
+
+    def _styled(self, element: Element, style: str) -> Cell:
+        look = self.styles.look("table-cell", style, Look())
+        cell = cell_of(element, self.styles.spans(element, look), look)
+        if cell.text and self.styles.may_strike(style):
+            self._sheet.has_conditional_looks = True
+        addresses = (link.get(_LINK, "#") for link in element.iter(f"{TEXT}a"))
+        # One that begins with "#" leads to a place in this workbook.
+        link = ", ".join(address for address in addresses if not address.startswith("#"))
+        return cell._replace(link=link) if link else cell
 
     def _column_style(self, column: int) -> str:
         index = bisect_right(self._column_starts, column) - 1
@@ -160,17 +158,6 @@ class _Reader:
             title = next(chart.iterfind(f"{_CHART}title"), Element("none"))
             return Note("Chart", inline(self.styles.spans(title, Look())), row)
         return Note("Embedded object", "", row)
-
-    def _declare_header(self, database: Element) -> None:
-        """Its address is as in "'My sheet'.A1:'My sheet'.C9"."""
-        found = _FIRST_CELL.match(database.get(f"{TABLE}target-range-address", ""))
-        has_filter = database.get(f"{TABLE}display-filter-buttons") == "true"
-        if found and has_filter and database.get(f"{TABLE}contains-header") != "false":
-            name = (found["quoted"] or "").replace("''", "'") or found["plain"]
-            for sheet in (sheet for sheet in self.sheets if sheet.name == name):
-                row = int(found["row"])
-                columns = (c for c in sheet.rows.get(row, ()) if letters(c) == found["column"])
-                sheet.declared_headers.update((row, column) for column in columns)
 
 
 def _extent(element: Element, repeats: str, start: int) -> range:

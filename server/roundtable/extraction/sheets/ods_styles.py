@@ -19,6 +19,7 @@ STYLE_LISTS = (f"{OFFICE}styles", f"{OFFICE}automatic-styles")
 AS_STORED = "0"
 """Stands for any format whose text is taken as the cell stores it."""
 
+_APPLIED = f"{STYLE}apply-style-name"
 _STRIKE = (f"{STYLE}text-line-through-style", f"{STYLE}text-line-through-type")
 _SPACES = {f"{TEXT}s": " ", f"{TEXT}tab": " ", f"{TEXT}line-break": "\n"}
 _PARAGRAPHS = (f"{TEXT}p", f"{TEXT}h")
@@ -29,16 +30,20 @@ class Styles:
         self._styles: dict[tuple[str, str], Element] = {}
         self._codes: dict[str, str] = {}
         self._looks: dict[tuple[str, str, Look], Look] = {}
+        self._conditional: dict[str, list[str]] = {}
+        """For a cell's style, the styles that its conditions may apply."""
 
     def add(self, listed: Element) -> None:
         for style in listed:
             name = style.get(f"{STYLE}name", "")
             if style.tag.startswith(NUMBER):
                 # "d/m/yy;@" is a style for text, which hands all numbers to an earlier style.
-                first = next(style.iterfind(f"{STYLE}map"), style).get(f"{STYLE}apply-style-name")
+                first = next(style.iterfind(f"{STYLE}map"), style).get(_APPLIED)
                 self._codes[name] = _code(style) or self._codes.get(first or "", AS_STORED)
             else:
                 self._styles[style.get(f"{STYLE}family", ""), name] = style
+                if rules := style.findall(f"{STYLE}map"):
+                    self._conditional[name] = [rule.get(_APPLIED, "") for rule in rules]
 
     def look(self, family: str, name: str, around: Look) -> Look:
         """`around` is what shows through where the style and its parents say nothing."""
@@ -51,6 +56,11 @@ class Styles:
                 look = self._applied(style, look)
             self._looks[key] = look
         return self._looks[key]
+
+    def may_strike(self, name: str) -> bool:
+        """A condition's number format needs no warning here, since cells store their text."""
+        applied = self._conditional.get(name, ())
+        return any(self.look("table-cell", each, Look()).struck for each in applied)
 
     def hides(self, table: Element) -> bool:
         style = self._styles.get(("table", table.get(f"{TABLE}style-name", "")))

@@ -160,9 +160,10 @@ class _Divider:
         if self._is_single(at):
             return not self._table and self._heads_a_list(row, following)
         below = self._sample(row, following)
-        if not headers.is_header(row, below):
-            return False
         table = self._table
+        if not headers.is_header(row, below):
+            # Further down, any row of words that follows a gap would pass for one.
+            return not table and headers.heads_words(row, below)
         # Other columns, or a title between them, already set two tables apart.
         if not table or not table.header or table.columns.isdisjoint(row):
             return True

@@ -11,8 +11,8 @@ _MOST_DIGITS = 400
 """The largest number that a cell can hold, with all the decimals that it can display."""
 _PROBE = 10**12
 _ONE_FIGURE = re.compile(r"(\D*)(1[0,]*)(?:\.(0+))?(\D*)")
-_DEPENDS_ON_VALUE = re.compile(r"\[[<>=]|\.0*[#?]|/")
-"""A condition, optional decimals or a fraction."""
+_DEPENDS_ON_VALUE = re.compile(r"\.0*[#?]|/")
+"""Optional decimals or a fraction."""
 
 
 class _Template(NamedTuple):
@@ -28,10 +28,10 @@ class _Template(NamedTuple):
 
 
 def formatted(value: Decimal, code: str) -> str:
-    """What xlfmt gives, with its padding taken out."""
+    """What xlfmt gives for one section and a value of 0 or more, with its padding taken out."""
     with localcontext(prec=_MOST_DIGITS):
-        template = _template(code, -1 if value < 0 else 1)
-        if template and (size := abs(value).scaleb(template.power)) >= 1:
+        template = _template(code)
+        if template and (size := value.scaleb(template.power)) >= 1:
             return template.filled(size)
         return by_xlfmt(value, code)
 
@@ -41,9 +41,9 @@ def by_xlfmt(value: Decimal, code: str) -> str:
 
 
 @cache
-def _template(code: str, sign: int) -> _Template | None:
+def _template(code: str) -> _Template | None:
     """Learnt from how xlfmt displays a large number, and checked on a small one."""
-    found = _ONE_FIGURE.fullmatch(by_xlfmt(Decimal(sign * _PROBE), code))
+    found = _ONE_FIGURE.fullmatch(by_xlfmt(Decimal(_PROBE), code))
     if not found or _DEPENDS_ON_VALUE.search(code):
         return None
     before, whole, decimals, after = found.groups("")
@@ -51,7 +51,7 @@ def _template(code: str, sign: int) -> _Template | None:
     step = Decimal(1).scaleb(-len(decimals))
     template = _Template(before, after, power, step, ",f" if "," in whole else "f")
     holds = all(
-        template.filled(Decimal(size)) == by_xlfmt(Decimal(sign * size).scaleb(-power), code)
+        template.filled(Decimal(size)) == by_xlfmt(Decimal(size).scaleb(-power), code)
         for size in (1, 1_234_567)
     )
     return template if holds else None

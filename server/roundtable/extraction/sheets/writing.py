@@ -76,12 +76,11 @@ def _table(block: Block, hidden: set[int], budget: Budget) -> str:
 def _shown(cell: Cell | None) -> str:
     if cell is None:
         return ""
-    # Under the header, 2000 across two columns is more likely one amount than a year.
-    return "[merged with the left]" if cell.merged and cell.kind is Kind.YEAR else cell.text
+    return "(merged with left)" if cell.merged else cell.with_link
 
 
 def _cells(row: Row) -> str:
-    return " | ".join(cell.text for cell in headers.own(row).values())
+    return " | ".join(cell.with_link for cell in headers.own(row).values())
 
 
 def _note(note: Note, sheet: Sheet) -> str:

@@ -14,7 +14,7 @@ from roundtable.extraction.sheets import cells
 from roundtable.extraction.sheets.grid import Area, Budget, Cell, Look, Note, Sheet
 from roundtable.extraction.sheets.number_formats import BUILT_IN
 from roundtable.extraction.sheets.writing import write
-from roundtable.extraction.sheets.xls_records import survey
+from roundtable.extraction.sheets.xls_records import survey, without_names
 
 _EMPTY = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
 
@@ -26,7 +26,7 @@ def read(data: bytes) -> Extracted:
     check_pages(len(surveyed), "sheets")
     # xlrd's remarks would go to standard output, which carries the child's reply.
     book = xlrd.open_workbook(
-        file_contents=stream,
+        file_contents=without_names(stream),
         formatting_info=True,
         ragged_rows=True,
         on_demand=True,
@@ -67,6 +67,10 @@ class _Reader:
             Area(left + 1, top + 1, right, bottom)
             for top, bottom, left, right in source.merged_cells
         ]
+        for link in source.hyperlink_list:
+            if link.type == "url" and link.url_or_path:
+                address = "#".join(filter(None, [link.url_or_path, link.textmark]))
+                sheet.link(link.frowx + 1, link.fcolx + 1, address)
         sheet.hidden_rows = _hidden(source.rowinfo_map)
         sheet.hidden_columns = _hidden(source.colinfo_map)
         sheet.notes += [

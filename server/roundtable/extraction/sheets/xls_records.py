@@ -1,10 +1,11 @@
-"""Finds in an XLS file what xlrd passes over: chart sheets, drawings and empty formulas.
+"""Finds in an XLS file what xlrd passes over: charts, drawings, rules and empty formulas.
 
 The records are described in Microsoft's [MS-XLS], section 2.4, under the names used here.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from struct import unpack_from
 
 from xlrd.biffh import unpack_unicode
@@ -14,6 +15,7 @@ from roundtable.extraction.sheets.grid import Note, Sheet, check_cells
 
 _BOF, _EOF, _FILE_PASS, _BOUND_SHEET, _RECALC_ID = 0x809, 0x0A, 0x2F, 0x85, 0x1C1
 _FORMULA, _MUL_RK, _OBJ, _TXO, _CONTINUE = 0x06, 0xBD, 0x5D, 0x1B6, 0x3C
+_LBL, _CF = 0x18, 0x1B1
 _ONE_CELL = {_FORMULA, 0xFD, 0x203, 0x204, 0x205, 0x27E}
 """Formula, LabelSst, Number, Label, BoolErr and RK."""
 _BIFF8 = b"\x00\x06"
@@ -64,6 +66,8 @@ def survey(stream: bytes) -> list[Surveyed]:
             is_calculated |= body[6:14] not in _NO_RESULT
             row, column = unpack_from("<HH", body)
             current.uncalculated.append((row + 1, column + 1))
+        elif record == _CF:
+            current.sheet.has_conditional_looks |= _changes_meaning(body)
         elif record == _OBJ and len(body) > 4:
             shape = body[4]
             if shape in _OBJECTS:
@@ -75,6 +79,21 @@ def survey(stream: bytes) -> list[Surveyed]:
         for each in sheets.values():
             each.uncalculated.clear()
     return list(sheets.values())
+
+
+def without_names(stream: bytes) -> bytes:
+    """xlrd evaluates each defined name, and gives up on the file if it cannot. None is needed."""
+    changed = bytearray(stream)
+    for position, record, _ in takewhile(lambda each: each[1] != _EOF, _records(stream)):
+        if record == _LBL:
+            changed[position] = 0  # No record has this number.
+    return bytes(changed)
+
+
+def _changes_meaning(rule: bytes) -> bool:
+    """Whether its DXFN has a number format, or a font whose strikeout is set and not ignored."""
+    has_number_format, has_font = rule[9] & 0x02, rule[9] & 0x04
+    return bool(has_number_format or (has_font and rule[80] & ~rule[100] & 0x80))
 
 
 def _records(stream: bytes, position: int = 0) -> Iterator[tuple[int, int, bytes]]:

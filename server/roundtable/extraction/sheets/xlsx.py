@@ -1,9 +1,4 @@
-"""Reads an XLSX workbook, also a strict or macro-enabled one, or a template.
-
-openpyxl decodes the cells, but `load_workbook` is not used. It makes an object for every cell under
-a merge, gives a formula or its value but not both, reads no strict file, and refuses a whole
-workbook over a filter or a font that Excel accepts.
-"""
+"""Reads an XLSX workbook, also a strict or macro-enabled one, or a template."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +9,7 @@ from openpyxl.utils.datetime import to_excel
 from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
-from roundtable.extraction.docx.package import Package
+from roundtable.extraction.docx.package import Link, Package
 from roundtable.extraction.results import Extracted, check_pages
 from roundtable.extraction.sheets import cells
 from roundtable.extraction.sheets.grid import Budget, Cell, Doubt, Kind, Sheet, check_cells
@@ -24,9 +19,9 @@ from roundtable.extraction.sheets.xlsx_notes import area_of, notes_of
 from roundtable.extraction.sheets.xlsx_styles import ON, Run, Styles, runs_of, spans_of
 
 _STRICT_NS = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
-_ROW, _COLUMN, _MERGE, _FILTER, _RULE, _FORMULA, _VALUE, _INLINE = (
+_ROW, _COLUMN, _MERGE, _FILTER, _LINK, _FORMULA, _VALUE, _INLINE = (
     f"{{{SHEET_MAIN_NS}}}{name}"
-    for name in ("row", "col", "mergeCell", "autoFilter", "cfRule", "f", "v", "is")
+    for name in ("row", "col", "mergeCell", "autoFilter", "hyperlink", "f", "v", "is")
 )
 _END_OF_VALUE = re.compile(rb"</(?:\w+:)?(?:v|is)>")
 _MANUAL = "This workbook is not recalculated when it is saved, so its results may be out of date."
@@ -61,7 +56,7 @@ def read(data: bytes) -> Extracted:
         sheet.notes = notes_of(package, path)
         sheet.declared_headers = _table_headers(package, path)
         parser = _Parser(sheet, strings, styles, budget, date1904=settings.get("date1904") in ON)
-        parser.fill(content.replace(_STRICT_NS, SHEET_MAIN_NS.encode()))
+        parser.fill(content.replace(_STRICT_NS, SHEET_MAIN_NS.encode()), package.links(path))
         parsers.append(parser)
     # XlsxWriter and its like store 0 for every formula, and ask Excel to calculate on opening.
     if settings.get("fullCalcOnLoad") in ON:
@@ -98,7 +93,7 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
         self._styles, self._budget, self._date1904 = styles, budget, date1904
         self._zeros: list[tuple[int, int, str]] = []
 
-    def fill(self, content: bytes) -> None:
+    def fill(self, content: bytes, links: dict[str, Link]) -> None:
         sheet = self.sheet
         for element in elements(content):
             if element.tag == _ROW:
@@ -118,8 +113,10 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
             elif element.tag == _FILTER and element.get("ref"):
                 area = area_of(element.attrib["ref"])
                 sheet.declared_headers.add((area.top, area.left))
-            elif element.tag == _RULE:
-                sheet.has_conditional_looks |= element.get("dxfId") in self._styles.meaningful_rules
+            elif element.tag == _LINK:
+                self._link(element, links)
+            elif element.tag.endswith("}cfRule"):
+                sheet.has_conditional_looks |= self._styles.changes_meaning(element)
 
     def parse_cell(self, element: Element) -> Any:
         """Puts the cell on the sheet."""
@@ -146,6 +143,15 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
             row = self.sheet.rows[number]
             unsure = row.get(column, Cell("0", Kind.FIGURE))._replace(doubt=Doubt.UNSURE_ZERO)
             row[column] = cells.uncalculated(formula) if are_void else unsure
+
+    def _link(self, element: Element, links: dict[str, Link]) -> None:
+        """One without an ID leads to a place in this workbook."""
+        key = next((value for name, value in element.items() if name.endswith("}id")), "")
+        if key in links:
+            area = area_of(element.attrib["ref"])
+            address = "#".join(filter(None, [links[key].target, element.get("location")]))
+            self._budget.spend(characters=len(address))
+            self.sheet.link(area.top, area.left, address)
 
     def _cell(self, value: Any, element: Element) -> Cell:
         look = self._styles.look(int(element.get("s") or 0))

@@ -38,12 +38,14 @@ class Styles:
             )
             for style in _standard(root.iterfind("cellXfs/*"))
         ]
-        self.meaningful_rules = {
-            str(number)
-            for number, rule in enumerate(root.iterfind("dxfs/dxf"))
-            if rule.find("numFmt") is not None or any(_font(f).struck for f in rule.iter("font"))
+        self._conditional = {
+            str(number): _says_otherwise(style)
+            for number, style in enumerate(root.iterfind("dxfs/dxf"))
         }
-        """The IDs of the conditional styles that change what a cell says."""
+
+    def changes_meaning(self, rule: Element) -> bool:
+        """Of a conditional format. Excel 2010's newer rules hold their style themselves."""
+        return self._conditional.get(rule.get("dxfId", "")) or _says_otherwise(rule)
 
     def look(self, style: int) -> Look:
         return self._looks[style] if style < len(self._looks) else Look()
@@ -78,6 +80,13 @@ def _font(font: Element) -> Look:
         bold=values.get("b") in ON,
         shift=_SHIFTS.get(values.get("vertAlign", ""), ""),
         struck=values.get("strike") in ON,
+    )
+
+
+def _says_otherwise(style: Element) -> bool:
+    return any(
+        _name(each) == "numFmt" or (_name(each) == "font" and _font(each).struck)
+        for each in style.iter()
     )
 
 

@@ -85,6 +85,8 @@ def _series(space: Element, writer: Writer) -> Iterator[_Series]:
         if re.fullmatch(r"[#0.,]+%", setting(axis, "{*}numFmt", "formatCode"))
     }
     number = 0
+    # An axis bears the categories of its first series, whatever the others store.
+    on_axis: dict[str, Points] = {}
     for plot in space.iterfind("{*}chart/{*}plotArea/*[{*}ser]"):
         value_axes = {axis.get("val") for axis in plot.findall("{*}axId")[1:]}
         is_shares = setting(plot, "{*}grouping") == "percentStacked"
@@ -103,6 +105,9 @@ def _series(space: Element, writer: Writer) -> Iterator[_Series]:
             if labels := _typed_labels(series, writer):
                 columns.append((f"{name}, label", labels))
             categories = _categories(fields.get("cat", fields.get("xVal")), from_1904)
+            if "yVal" not in fields:
+                axis = setting(plot, "{*}axId")
+                categories = on_axis[axis] = on_axis.get(axis) or categories
             yield _Series("X" if "yVal" in fields else "Category", categories, columns)
 
 

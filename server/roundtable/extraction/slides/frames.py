@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from lxml.etree import _Element as Element
 from pptx.oxml import parse_xml
 
-from roundtable.extraction import layout
 from roundtable.extraction.slides.charts import chart
 from roundtable.extraction.slides.gaps import Gap
-from roundtable.extraction.slides.paragraphs import RELATIONSHIP, Writer, is_true, name_of
-
-_LONGEST_REPEATED_LABEL = 200
+from roundtable.extraction.slides.paragraphs import RELATIONSHIP, Writer, is_true, name_of, setting
+from roundtable.extraction.tables import Block, Cell, Tables
 
 
 def frame(content: Element, writer: Writer) -> str:
@@ -32,22 +30,26 @@ def frame(content: Element, writer: Writer) -> str:
 
 
 def _table(table: Element, writer: Writer) -> str:
-    """A merged heading is repeated. Any other merged value is not, or it would count twice."""
-    rows: list[list[str]] = []
-    for row in table.iterfind("{*}tr"):
-        cells: list[str] = []
-        for cell in row.iterfind("{*}tc"):
-            if is_true(cell.get("hMerge")) and cells:
-                repeats = not rows and len(cells[-1]) <= _LONGEST_REPEATED_LABEL
-                cells.append(cells[-1] if repeats else "(merged with left)")
-            elif is_true(cell.get("vMerge")) and rows:
-                repeats = not cells and len(rows[-1][0]) <= _LONGEST_REPEATED_LABEL
-                cells.append(rows[-1][0] if repeats else "(merged with above)")
-            else:
-                cells.append(writer.text(cell.find("{*}txBody")))
-        if cells:
-            rows.append(cells)
-    return layout.table(rows) if any(map(any, rows)) else ""
+    has_header = is_true(setting(table, "{*}tblPr", "firstRow"))
+    rows = [
+        list(_cells(row.findall("{*}tc"), writer, is_header=has_header and number == 0))
+        for number, row in enumerate(table.iterfind("{*}tr"))
+    ]
+    return "\n\n".join(block.text for block in Tables().write(rows))
+
+
+def _cells(row: list[Element], writer: Writer, *, is_header: bool) -> Iterator[Cell]:
+    """The cells that a merge covers are stored too, and are passed over."""
+    for column, stored in enumerate(row):
+        if is_true(stored.get("hMerge")) or is_true(stored.get("vMerge")):
+            continue
+        text = writer.text(stored.find("{*}txBody"))
+        columns, rows = (max(1, int(stored.get(span, 1))) for span in ("gridSpan", "rowSpan"))
+        cell = Cell([Block(text)] if text else [], is_header, columns, rows)
+        # Google Slides marks no header, so bold counts, as does a label beside several rows.
+        is_bold = all(is_true(setting(run, "{*}rPr", "b")) for run in stored.iter("{*}r"))
+        cell.is_header |= (is_bold or (column == 0 and rows > 1)) and not cell.is_figure
+        yield cell
 
 
 def _outline(model: Element, writer: Writer) -> Iterator[str]:

@@ -12,7 +12,7 @@ class Gap(Enum):
     EQUATION = "Equations are not read, on {}."
     SYMBOL = "Signs in a symbol font could not be read and stand as �, on {}."
     CHART = "A chart lacks stored values for some or all of its series, on {}."
-    ARROWS = "The lines and arrows that join boxes are not read, on {}."
+    ARROWS = "Arrows, and lines that join boxes, are not read, on {}."
     LOOSE_FIGURES = "Figures stand in separate boxes and may be read beside the wrong label, on {}."
 
     @property

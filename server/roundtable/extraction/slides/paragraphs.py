@@ -10,18 +10,14 @@ from lxml.etree import _Element as Element
 from pptx.opc.package import Part
 
 from roundtable.extraction import layout
+from roundtable.extraction.docx.outline import spell
 from roundtable.extraction.docx.symbols import UNKNOWN, as_shown
 from roundtable.extraction.slides.gaps import Gap
 
 RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 
 _DEEPEST_LEVEL = 8
-_LAST_START = 32_767
 _BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
-_ROMAN = {
-    **{"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50},
-    **{"xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1},
-}
 _SYMBOL_AREA = re.compile("[\uf020-\uf0ff]")
 
 
@@ -50,7 +46,7 @@ class Writer:
             before = counts.get(level)
             counts = {above: count for above, count in counts.items() if above < level}
             if bullet is not None and kind == "buAutoNum":
-                scheme = bullet.get("type", ""), min(int(bullet.get("startAt", 1)), _LAST_START)
+                scheme = bullet.get("type", ""), int(bullet.get("startAt", 1))
                 number = before[1] + 1 if before and before[0] == scheme else scheme[1]
                 counts[level] = scheme, number
                 words = f"{_label(scheme[0], number)} {words}"
@@ -123,15 +119,8 @@ def _bullet(levels: list[Element]) -> Element | None:
 
 def _label(scheme: str, number: int) -> str:
     """A scheme is named like `alphaLcParenR` or `romanUcPeriod`."""
-    label = str(number)
-    if scheme.startswith("alpha"):
-        label = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)
-    elif scheme.startswith("roman"):
-        label = ""
-        for letters, worth in _ROMAN.items():
-            times, number = divmod(number, worth)
-            label += letters * times
-    label = label.upper() if "Uc" in scheme else label
+    form = {"alpha": "Letter", "roman": "Roman"}.get(scheme[:5], "")
+    label = spell(number, ("upper" if "Uc" in scheme else "lower") + form)
     if scheme.endswith("ParenBoth"):
         return f"({label})"
     return f"{label})" if scheme.endswith("ParenR") else f"{label}."

@@ -5,6 +5,7 @@ from collections import defaultdict
 from io import BytesIO
 from zipfile import ZipFile
 
+from lxml.etree import _Element as Element
 from pptx.package import Package
 from pptx.presentation import Presentation
 from pptx.slide import Slide
@@ -32,6 +33,7 @@ MAX_BOXES = 1_000
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _LETTER = re.compile(r"[^\W\d_]")
+_FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)$", re.IGNORECASE)
 _PICTURE = "[Picture]"
 
 
@@ -123,10 +125,8 @@ def _content(slide: Slide, deck: Presentation, writer: Writer) -> list[str]:
 
 def _text(shape: Shape, writer: Writer) -> str:
     element = shape.element
-    if name_of(element) == "cxnSp":
-        if all(element.find(f".//{{*}}{end}") is not None for end in ("stCxn", "endCxn")):
-            writer.gaps.add(Gap.ARROWS)
-        return ""
+    if _is_an_arrow(element):
+        writer.gaps.add(Gap.ARROWS)
     if (content := element.find("{*}graphic/{*}graphicData/*")) is not None:
         return frame(content, writer)
     text = writer.text(element.find("{*}txBody"), shape.styles)
@@ -134,7 +134,21 @@ def _text(shape: Shape, writer: Writer) -> str:
         return text
     writer.gaps.add(Gap.PICTURE)
     description = " ".join(setting(element, "*/{*}cNvPr", "descr").split())
-    return f"[Picture: {description}]" if description else _PICTURE
+    # Older versions of PowerPoint fill the description with the file's name or path.
+    is_described = description and not _FILE_NAME.search(description)
+    return f"[Picture: {description}]" if is_described else _PICTURE
+
+
+def _is_an_arrow(element: Element) -> bool:
+    """Or a line that joins two boxes. Beside a figure, an arrow may be its only sign."""
+    heads = (
+        setting(element, f"{{*}}spPr/{{*}}ln/{{*}}{end}End", "type") for end in ("head", "tail")
+    )
+    return (
+        setting(element, "{*}spPr/{*}prstGeom", "prst").endswith("Arrow")
+        or any(head in ("arrow", "stealth", "triangle") for head in heads)
+        or all(element.find(f"*/*/{{*}}{end}") is not None for end in ("stCxn", "endCxn"))
+    )
 
 
 def _is_opaque(shape: Shape) -> bool:
@@ -169,4 +183,7 @@ def _notes(slide: Slide, writer: Writer) -> str:
     page = slide.notes_slide
     writer = Writer(page.part, writer.gaps)
     shapes = (shape for shape in shapes_of(page.element) if shape.role in ("body", "obj", ""))
-    return "\n".join(filter(None, (_text(shape, writer) for shape in shapes)))
+    notes = "\n".join(filter(None, (_text(shape, writer) for shape in shapes)))
+    # A deck that was converted from PPT can have its page numbers in ordinary boxes.
+    numbers = page.element.xpath(".//a:fld[@type='slidenum']/a:t/text()")
+    return "" if notes in numbers else notes
