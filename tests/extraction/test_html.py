@@ -225,6 +225,7 @@ def test_missing_styles_and_frames_are_warned_of():
     ("label", "encoding", "text"),
     [
         ("ISO-8859-1", "cp1252", "4.200 €"),
+        ("ISO-8859-1", "cp1252", "Price £5, café"),
         ("windows-1251", "cp1251", "Цена 5"),
         ("Shift_JIS", "cp932", "価格①"),
         ("unicode", "utf-16", "4.200 €"),

@@ -8,14 +8,21 @@ from roundtable.extraction.limits import MAX_FILE_BYTES
 from roundtable.extraction.results import Extracted
 
 _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
+# Left in, DOS, Macintosh and the rare ISO code pages win on short Western texts. The common ISO
+# ones stay, because web pages declare them.
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+_RARE = [f"iso8859-{number}" for number in (3, 4, 10, 13, 14, 15, 16)]
 
 
 @lru_cache(maxsize=1)
 def detect(data: bytes) -> chardet.DetectionDict:
     """The file's media type and, if it is text, its encoding. Cached because `sniff` asks first."""
-    # Without the era, DOS and Macintosh code pages win on short Western texts.
     return chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_FILE_BYTES
+        data,
+        encoding_era=_ERAS,
+        exclude_encodings=_RARE,
+        prefer_superset=True,
+        max_bytes=MAX_FILE_BYTES,
     )
 
 
