@@ -7,7 +7,7 @@ import chardet
 from roundtable.extraction.limits import MAX_FILE_BYTES
 from roundtable.extraction.results import Extracted
 
-_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
+_CERTAIN = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 # Left in, DOS, Macintosh and the rare ISO code pages win on short Western texts. The common ISO
 # ones stay, because web pages declare them.
 _ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
@@ -31,7 +31,7 @@ def read(data: bytes) -> Extracted:
     text = data.decode(encoding, "replace")
 
     warnings = []
-    if encoding.lower() not in _CERTAIN:
+    if encoding.lower() not in _CERTAIN and not text.isascii():
         warnings.append(
             f"The encoding was guessed to be {encoding}. "
             "If letters look wrong in the preview, save the file as UTF-8."
