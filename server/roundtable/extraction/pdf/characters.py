@@ -59,7 +59,7 @@ class Characters:
         if count > MAX_PAGE_CHARACTERS:
             raise too_complex(f"stopped at a page of over {MAX_PAGE_CHARACTERS:,} characters")
         codes = self._for_each(raw.FPDFText_GetUnicode)
-        text = "".join([chr(code) if 0 <= code <= sys.maxunicode else "\0" for code in codes])
+        text = "".join([chr(code) if code <= sys.maxunicode else "\0" for code in codes])
         text = _UNMAPPED.sub("\ufffd", _LINE_END_HYPHEN.sub("-", text))
         self.text = _PRIVATE.sub(lambda found: self._symbol(found.start(), found[0]), text)
         errors = self._for_each(raw.FPDFText_HasUnicodeMapError)

@@ -6,7 +6,7 @@ is then drawn with and without the suspects, and those that make no difference a
 
 import ctypes
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -14,7 +14,7 @@ from PIL import ImageChops
 from pypdfium2 import raw
 
 from roundtable.extraction.pdf.geometry import Box, around
-from roundtable.extraction.pdf.objects import PageObject
+from roundtable.extraction.pdf.objects import PageObject, unchecked
 
 _WHITE = (255, 255, 255, 255)
 _FAINT = 12
@@ -24,6 +24,7 @@ _MOST_FILLS = 1_000
 """Each text is compared with each fill, so only a page's largest are looked at."""
 _PICTURE_SIDE = 1_000
 _FAR_AWAY = 1e6
+_render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
 
 
 class Hidden(NamedTuple):
@@ -49,16 +50,18 @@ class _Suspect(NamedTuple):
 def leave_out_hidden(page: pdfium.PdfPage, objects: list[PageObject]) -> Hidden:
     fills = _fills(objects)
     images = [fill.box for fill in fills if not fill.colour]
-    if sum(box.area for box in images) > Box(*page.get_bbox()).area / 2:
+    paper = Box(*page.get_bbox())
+    if sum(box.area for box in images) > paper.area / 2:
         # A scan lies over the text that was recognised from it.
         fills = [fill._replace(order=-1) if not fill.colour else fill for fill in fills]
     suspects, parts = _suspects(objects, fills)
+    suspects = [suspect for suspect in suspects if paper.holds(*suspect.box.centre)]
     # Text without ink is how a picture's words are made searchable.
     parts = [(text, box) for text, box in parts if not any(i.holds(*box.centre) for i in images)]
     if not suspects:
         return Hidden(False, parts)
 
-    shows = _compare_drawings(page, [suspect.text for suspect in suspects])
+    shows = _compare_drawings(page, suspects)
     is_left_out = False
     for text, whole, covered in suspects:
         if shows(whole):
@@ -100,7 +103,7 @@ def _suspects(
     for order, text in enumerate(objects):
         if text.kind != raw.FPDF_PAGEOBJ_TEXT:
             continue
-        colour, mode = text.colour(), raw.FPDFTextObj_GetTextRenderMode(text.handle)
+        colour, mode = text.colour(), _render_mode(text.handle)
         if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or not (colour[3] or mode):
             inkless.append((text, text.bounds()))
         elif (order < last_fill or may_blend_in(colour)) and (box := text.bounds()).area > 1:
@@ -123,13 +126,26 @@ def _overlap(a: Box, b: Box) -> Box:
     return Box(*map(max, a[:2], b[:2]), *map(min, a[2:], b[2:]))
 
 
-def _compare_drawings(page: pdfium.PdfPage, texts: list[PageObject]) -> Callable[[Box], bool]:
+def _compare_drawings(page: pdfium.PdfPage, suspects: list[_Suspect]) -> Callable[[Box], bool]:
     """Switches the texts off, and returns a test of whether that changed the look of a place."""
-    scale = _PICTURE_SIDE / max(page.get_size())
-    before = page.render(scale, draw_annots=False, may_draw_forms=False)
-    for text in texts:
-        raw.FPDFPageObj_SetIsActive(text.handle, False)
-    after = page.render(scale, draw_annots=False, may_draw_forms=False)
+    width, height = page.get_size()
+    turned = pdfium.PdfPosConv(page, (0, 0, round(width), round(height), 0))
+    corners = (corner for suspect in suspects for corner in (suspect.box[:2], suspect.box[2:]))
+    part = around(turned.to_bitmap(*corner) for corner in corners)
+    # Drawing is slow, so the margins around the suspects are left out.
+    margins = part.left, height - part.bottom, width - part.right, part.top
+    slack = max(width, height) / 100 + 2
+    draw = partial(
+        page.render,
+        scale=_PICTURE_SIDE / max(width, height),
+        crop=[max(margin - slack, 0) for margin in margins],
+        draw_annots=False,
+        may_draw_forms=False,
+    )
+    before = draw()
+    for suspect in suspects:
+        raw.FPDFPageObj_SetIsActive(suspect.text.handle, False)
+    after = draw()
     change = ImageChops.difference(before.to_pil().convert("L"), after.to_pil().convert("L"))
     pixels = after.get_posconv(page)
 

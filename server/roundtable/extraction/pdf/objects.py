@@ -22,6 +22,7 @@ def unchecked(function: Any) -> Any:
     return bare
 
 
+_object = unchecked(raw.FPDFPage_GetObject)
 _object_type = unchecked(raw.FPDFPageObj_GetType)
 _object_bounds = unchecked(raw.FPDFPageObj_GetBounds)
 _fill_colour = unchecked(raw.FPDFPageObj_GetFillColor)
@@ -54,7 +55,7 @@ class PageObject(NamedTuple):
 
 def read_objects(page: pdfium.PdfPage) -> list[PageObject]:
     """In the order of drawing, with groups (form XObjects) unpacked."""
-    handles = (raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page)))
+    handles = (_object(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page)))
     return list(_flattened(handles, _UNMOVED))
 
 

@@ -82,7 +82,7 @@ def _unruled(lines: list[Line], guides: Guides) -> Iterator[Block]:
                 own.insert(0, prose.pop())
             table = read_table(own, None, guides)
             if _is_form(table, guides.fields):
-                yield from (Block(_order([line]), line) for line in own)
+                yield from (Block(_order(own), line) for line in own)
             else:
                 yield Block(_order(run), table)
         else:
