@@ -212,6 +212,11 @@ def test_long_descriptions_keep_their_figures():
     assert read(table(rows, step=300, by_column=True)) == layout.table(rows)
 
 
+def test_words_that_line_up_in_a_fixed_width_font_are_no_table():
+    words = [["Send", "Them", "Back"], ["Each", "Week", "Then"], ["Note", "What", "Came"]]
+    assert read(table(words, step=26)).splitlines() == [" ".join(line) for line in words]
+
+
 def test_a_list_is_no_table():
     items = [["1.", "Order the goods"], ["2.", "Inspect them"], ["3.", "Pay"]]
     assert read(table(items, step=25)).splitlines() == [" ".join(item) for item in items]

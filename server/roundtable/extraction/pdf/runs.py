@@ -12,6 +12,7 @@ from roundtable.extraction.pdf.lines import Line
 from roundtable.extraction.pdf.tables import Table
 
 _WIDEST_ROW_PITCH = 4
+_WIDEST_FIXED_SPACE = 0.7
 _SIDE_BY_SIDE = 0.8
 """Lines that are closer than this cannot be one above the other."""
 _LIST_MARKER = re.compile(r"\W|o|[(\[]?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]]|\d(?:\.\d+)*")
@@ -107,7 +108,7 @@ def is_table(run: list[Line]) -> bool:
         return True
     if len(rows) < 2 or all(map(_is_list_item, rows)):
         return False
-    if all(map(_is_contents_entry, rows)):
+    if all(map(_is_contents_entry, rows)) or _is_typewritten_prose(rows):
         return False
     if len(rows) > 2:
         return True
@@ -124,6 +125,12 @@ def is_last_row(run: list[Line], earlier: Table | None) -> bool:
     return (
         len(line) > 2 and _has_amounts(line) and bool(earlier and earlier.places_of(_extents(line)))
     )
+
+
+def _is_typewritten_prose(rows: list[Line]) -> bool:
+    """In a font of fixed width, spaces are wide and often stand one above the other."""
+    gaps = [(after.left - p.right) / p.size for line in rows for p, after in pairwise(line)]
+    return median(gaps) < _WIDEST_FIXED_SPACE and sum(map(_has_amounts, rows)) < len(rows) / 2
 
 
 def _is_contents_entry(line: Line) -> bool:
