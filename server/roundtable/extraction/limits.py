@@ -9,7 +9,7 @@ MAX_TEXT_CHARACTERS = 4_000_000
 
 MAX_UNPACKED_BYTES = 200 * MB
 MAX_XML_BYTES = 50 * MB
-"""Of a DOCX's XML, which takes about ten times its size once parsed."""
+"""Of a file's XML, which takes about ten times its size once parsed."""
 MAX_XML_TAGS = 3_000_000
 """Time goes by tags, and a few kilobytes can unpack to millions of empty ones."""
 MAX_ZIP_ENTRIES = 10_000

@@ -126,4 +126,4 @@ def unpack(reply: bytes) -> Extracted:
 
 
 def _picture(fields: dict[str, Any]) -> Picture:
-    return Picture(**fields | {"data": b64decode(fields["data"])})
+    return Picture(data=b64decode(fields.pop("data")), **fields)
