@@ -52,8 +52,10 @@ class File:
     warnings: Sequence[str] = ()
     pictures: Mapping[str, Image] = field(default_factory=dict)
     """Of the pages whose text is in doubt, by their locators."""
-    other_names: Sequence[str] = ()
-    """Under which the same file was attached again."""
+    copies: Mapping[str, str] = field(default_factory=dict)
+    """Where the same file was uploaded again: the names, by the attachments' IDs."""
+    last_attached: int = 0
+    """Higher for a file that was attached, or attached again, later."""
 
     def is_among(self, attachments: Iterable[Attachment]) -> bool:
         return any(self.id == each.id or self.sha256 == each.sha256 for each in attachments)

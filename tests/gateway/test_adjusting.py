@@ -205,7 +205,7 @@ async def test_a_cap_too_low_for_any_answer_is_not_tried(router, gateway, script
         "7 images provided, but the model supports a maximum of 5 images.",
         "At most 5 image(s) may be provided in one request.",
         "Image count 7 exceeds limit 5 per request.",
-        "Too many images in request. Max is 5.",
+        "Too many images in request. Max is 5, of up to 6 MB.",
     ],
 )
 async def test_a_provider_that_takes_fewer_images_gets_the_first(router, gateway, said):
@@ -216,6 +216,16 @@ async def test_a_provider_that_takes_fewer_images_gets_the_first(router, gateway
 
     assert (reply.text, features(reply)) == ("Seen.", ["images"])
     assert gateway.asked[1].images == [each.data_url for each in images[:5]]
+
+
+async def test_an_image_that_cannot_be_read_is_no_limit_on_their_number(router, gateway):
+    images = (Image("image/png", b"", 300),) * 3
+    gateway.on(refusal("Could not process one of the images (index 1)."))
+
+    with pytest.raises(CallFailed):
+        await answer(router, replace(CALL, messages=(Message("user", "Hi", images=images),)))
+
+    assert {len(asked.images) for asked in gateway.asked} == {3}
 
 
 def spent(tokens):

@@ -1,7 +1,8 @@
 import pytest
 
 from roundtable.provenance.marks import mark, numbers_of, part
-from roundtable.provenance.source_text import MAX_LINE_CHARS, cut_file
+from roundtable.provenance.pieces import MAX_LINE_CHARS
+from roundtable.provenance.source_text import cut_file
 
 BUDGET = """[Row 1] Budget
 [Row 2] In euros
@@ -43,13 +44,20 @@ def test_an_attachments_parts_are_located_within_it():
         mark("Attachment", 1, "offer.pdf"),
         part("Page", 1, "| 5 | Fees |"),
         part("Attachment", 2, "Notes.", name="a.txt"),
+        part("Attachment", 3, "# Terms\n\nNet 30.", name="a.docx"),
+        part("Attachment", 4, "Item;Cost\nRent;5", name="a.CSV", warnings=["A guess."]),
     ]
 
     assert [place for place, _ in located("\n\n".join(parts), "eml")] == [
         "line 1",
         "attachment 1 (offer.pdf), page 1",
         "attachment 2 (a.txt)",
+        "attachment 3 (a.docx), Terms",
+        "attachment 4 (a.CSV)",
+        "attachment 4 (a.CSV), row 2",
     ]
+    row = cut_file("a", "\n\n".join(parts), "msg")[-1]
+    assert (row.number, row.warning, row.cells()[1]) == (6, "A guess.", ("Cost", "5"))
 
 
 @pytest.mark.parametrize("forged", ["[Slide 2]", "[Sheet 1: A]", "[Warning: Wrong.]", "```"])
@@ -83,6 +91,7 @@ def test_a_warning_can_be_cited_and_goes_with_its_pages_passages():
         ("sheet 2 (Layoffs)", "sheet 2"),
         ("attachment 1 (Heron.xlsx), sheet 2 (Pay), row 7", "attachment 1, sheet 2, row 7"),
         ("attachment 1 (Heron.pdf), page 3", "attachment 1, page 3"),
+        ("attachment 1 (a.docx), Project Heron", "attachment 1"),
         ("Project Heron", ""),
         ("page 3 of the Heron plan", ""),
     ],

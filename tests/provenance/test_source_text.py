@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roundtable.provenance.source_text import MAX_PROSE_CHARS, cut_file, cut_page
+from roundtable.provenance.prose import MAX_PROSE_CHARS
+from roundtable.provenance.source_text import cut_file, cut_page
 
 
 def passages(name, text):

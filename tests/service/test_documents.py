@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from roundtable.council import sight
 from tests.scripted.gateway import Say
 from tests.support import files, mails, workbooks
 from tests.support.samples import samples
@@ -132,7 +133,25 @@ async def test_a_file_that_is_attached_twice_counts_once(either_database, user, 
     for asked in gateway.calls(kind="answer", model="alpha"):
         assert (asked.prompt.count("on the next page"), len(asked.images)) == (1, 1)
         assert "Also attached as: b.pdf" in asked.prompt
-    assert [*run["source_numbers"]["files"].values()] == ["S1"]
+    assert {*run["source_numbers"]["files"].values()} == {"S1"}
+
+    await user.call("POST", f"/chats/{chat['id']}/compact")
+    await user.ask("And after that?", chat=chat)
+
+    prompt = gateway.calls(kind="answer")[-1].prompt
+    assert ("[S1.1] The offer" in prompt, "no longer shown" in prompt) == (True, False)
+
+
+async def test_an_image_that_is_attached_again_is_among_the_latest(user, gateway, monkeypatch):
+    monkeypatch.setattr(sight, "MAX_IMAGES", 1)
+    chat = await user.chat()
+
+    for colour in ("red", "blue", "red"):
+        file = await user.attach(chat, "a.png", files.image(colour=colour))
+        await user.ask(chat=chat, attachment_ids=[file["id"]])
+
+    red, blue, again = (each.images for each in gateway.calls(kind="answer", model="alpha"))
+    assert red == again != blue
 
 
 async def test_a_share_names_no_sheet_or_attachment_of_a_private_file(user, gateway):

@@ -15,6 +15,8 @@ test.each([
     "95",
     "[Attachment 1: a.pdf]\n[Page 1]\n95\n[Attachment 2: b (1), page 1.pdf]\n[Page 1]\n«95»",
   ],
+  ["attachment 1 (a.doc), Terms", "95", "# Terms\n95\n[Attachment 1: a.doc]\n95\n# Terms\n«95»"],
+  ["attachment 1 (a.csv), row 2", "95", "95\n[Attachment 1: a.csv]\nCost\n«95»"],
   ["sheet 2 (B)", "Hidden", "[Sheet 1: A]\nHidden\n[Sheet 2: B]\n«Hidden»"],
   [
     "sheet 2 (B), row 1",

@@ -26,6 +26,7 @@ function startOf(text: string, locator: string): number {
   const lineNumber = Number(/^(?:line|row) (\d+)$/.exec(locator)?.[1]);
   let offset = 0;
   let heading: number | undefined;
+  let attachmentStart = 0;
   let attachment = "";
   let part = "";
   for (const [index, line] of text.split("\n").entries()) {
@@ -35,10 +36,15 @@ function startOf(text: string, locator: string): number {
     const row = part.startsWith("sheet") && SHEET_ROW.exec(line);
     const place = [attachment, part, row && `row ${row[1] ?? row[2]}`].filter(Boolean).join(", ");
     if (place === locator || index + 1 === lineNumber) return offset;
-    if (HEADING.exec(line)?.[1]?.startsWith(locator)) heading ??= offset;
+    // In an attachment, the locator goes on with a heading or a CSV's row.
+    const prefix = attachment && `${attachment}, `;
+    if (locator.startsWith(prefix)) {
+      if (kind === "Attachment") attachmentStart = offset;
+      if (HEADING.exec(line)?.[1]?.startsWith(locator.slice(prefix.length))) heading ??= offset;
+    }
     offset += line.length + 1;
   }
-  return heading ?? 0;
+  return heading ?? attachmentStart;
 }
 
 /** Which of a file's `pictures` shows the place that a locator names, or -1. */

@@ -79,7 +79,9 @@ class Compactor:
             writing.cancel()
             await asyncio.wait([writing])
         summary = writing.result()
-        names = [each.name for run in folded for each in run.attachments]
+        later = [*prepared.agenda.earlier[runs:], prepared.run]
+        kept = {each.sha256 for run in later for each in run.attachments}
+        names = [each.name for run in folded for each in run.attachments if each.sha256 not in kept]
         names = [*prepared.compaction.files, *names] if prepared.compaction else names
         return Compaction(
             runs=prepared.folded + runs,

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from roundtable.calls import Exchange, File
 from roundtable.council.attempt import Attempt
-from roundtable.provenance.source_text import Piece
+from roundtable.provenance.pieces import Piece
 from roundtable.tokens import estimate_tokens
 from roundtable.tools.tool import Tool, Wording
 from roundtable_schemas.events import Event

@@ -10,7 +10,7 @@ from roundtable.council.history import shortened
 from roundtable.council.masking import Mask
 from roundtable.council.source import Source, source_of
 from roundtable.council.transcript import defuse, indented, tagged
-from roundtable.provenance.source_text import Piece
+from roundtable.provenance.pieces import Piece
 from roundtable.scanning import replaced
 from roundtable.tools.tool import Wording
 from roundtable_schemas.sources import CitedSource
@@ -36,7 +36,8 @@ _QUERY_CHARS = 400
 
 def file_block(file: File, source: Source | None, image_numbers: Mapping[str, int]) -> str:
     """`image_numbers` are the places of the file's images in the message, by their locators."""
-    lines = [f"(Also attached as: {_one_line(name)})" for name in file.other_names]
+    other_names = sorted({*file.copies.values()} - {file.name})
+    lines = [f"(Also attached as: {_one_line(name)})" for name in other_names]
     if source is None:
         lines.append(_IMAGE.format(*image_numbers.values()))
     else:

@@ -67,7 +67,7 @@ class Prompts:
         # One history for all: the seats are to answer the same question with the same knowledge.
         most = SMALL_HISTORY_TOKENS if self.budget.has_small_reader else None
         summary = agenda.summary
-        shown = {name for file in agenda.files for name in (file.name, *file.other_names)}
+        shown = {name for file in agenda.files for name in (file.name, *file.copies.values())}
         if gone := sorted({*agenda.folded_files} - shown):
             summary += f"\n\n{prompt('folded_files', agenda.organizers[0], names=', '.join(gone))}"
         turns, self.earlier_turns_are_whole = unconcluded_turns(

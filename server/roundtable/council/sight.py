@@ -18,10 +18,11 @@ class Sight:
     """The newest files come first when there is not room for all."""
 
     def __init__(self, files: Sequence[File], window: int, *, a_seat_sees: bool) -> None:
-        images = [file for file in files if file.image][-MAX_IMAGES:]
+        by_age = sorted(files, key=lambda file: file.last_attached)
+        images = [file for file in by_age if file.image][-MAX_IMAGES:]
         self.files = [file for file in files if not file.image or file in images]
         self.left_out_images = len(self.files) < len(files)
-        pictures = [(file.id, *each) for file in reversed(files) for each in file.pictures.items()]
+        pictures = [(file.id, *each) for file in reversed(by_age) for each in file.pictures.items()]
         self.has_any = bool(images or pictures)
         self.wanted_pictures = len(pictures) * a_seat_sees
         tokens = window * PICTURES_SHARE

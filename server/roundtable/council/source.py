@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from roundtable.provenance.source_text import Piece, cut_lines, cut_page
+from roundtable.provenance.pieces import Piece
+from roundtable.provenance.source_text import cut_lines, cut_page
 from roundtable_schemas.sources import CitedSource, SourcePassage
 from roundtable_schemas.turns import ToolResult
 

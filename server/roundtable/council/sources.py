@@ -93,7 +93,8 @@ def _numbered(files: Sequence[File], run: Run, before: SourceNumbers) -> SourceN
     ids = {}
     for file in new:
         last += file.id not in known
-        ids[file.id] = known.get(file.id, f"S{last}")
+        # A copy outlasts the first upload when that is compacted.
+        ids |= dict.fromkeys((file.id, *file.copies), known.get(file.id, f"S{last}"))
     return SourceNumbers(files=own.files | ids, last=last)
 
 

@@ -65,7 +65,10 @@ _OVER_THE_WINDOW = re.compile(
 )
 _ABOUT_THE_CAP = re.compile(r"(?i)max(?:imum)?.?(?:(?:completion|output|new).?)?tokens")
 _ABOUT_THE_PROMPT = re.compile(r"(?i)input|prompt")
-_TOO_MANY_IMAGES = re.compile(r"(?i)\bimage(?:s\b|\(s\)| count)")
+_TOO_MANY_IMAGES = re.compile(
+    r"(?is)(?=.*\bimage(?:s\b|\(s\)| count)).*(?:too many|at most|exceed|maximum)"
+)
+_A_SIZE = re.compile(r"(?i)\d{1,9} ?(?:[km]i?b|px)\b")
 # Not a part of a model's name or of a request's ID.
 _LONE_NUMBER = re.compile(rf"(?<![\w.,-]){_NUMBER}(?![\w-])")
 _LOWEST_MODEL_CAP = 1_000
@@ -175,9 +178,10 @@ def _heeding(lesson: Lesson, request: Request) -> Request:
 
 def _limit_on_images(refusal: ProviderFailed, request: Request) -> int | None:
     """Providers word it in many ways, but each names its limit, which is below what was sent."""
-    if request.allowed_images or not _TOO_MANY_IMAGES.search(refusal.said):
+    if request.allowed_images or not _TOO_MANY_IMAGES.match(refusal.said):
         return None
-    numbers = (int(each.replace(",", "")) for each in _LONE_NUMBER.findall(refusal.said))
+    counts = _LONE_NUMBER.findall(_A_SIZE.sub("", refusal.said))
+    numbers = (int(each.replace(",", "")) for each in counts)
     return max((each for each in numbers if each < request.wanted_images), default=None)
 
 

@@ -59,17 +59,14 @@ def locator(kind: str, number: int | str, name: str | None = None) -> str:
 
 @dataclass
 class Place:
-    """Follows the marks of a text, line by line."""
+    """Follows the marks of one file, line by line."""
 
     warning: str = ""
-    _attachment: str = ""
     _part: str = ""
 
     def enter(self, found: re.Match[str]) -> None:
         """`found` is a match of `MARK`."""
         self._part, self.warning = locator(*found.groups()), ""
-        if found["kind"] == "Attachment":
-            self._attachment, self._part = self._part, ""
 
     def warn(self, warning: str) -> None:
         self.warning = f"{self.warning} {warning}".strip()[:MAX_WARNING_CHARS]
@@ -81,12 +78,12 @@ class Place:
 
     def locator(self, line: str) -> str:
         """Empty before the first mark."""
-        return ", ".join(filter(None, (self._attachment, self._part, self.row(line))))
+        return ", ".join(filter(None, (self._part, self.row(line))))
 
 
 def numbers_of(locator: str) -> str:
     """A locator without the document's own words: "sheet 1, row 7". Of a heading, nothing."""
-    found = _BY_NUMBER.fullmatch(locator)
+    found = _BY_NUMBER.fullmatch(locator) or re.match(r"(attachment \d+) \(", locator)
     return ", ".join(filter(None, found.groups())) if found else ""
 
 

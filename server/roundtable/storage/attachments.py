@@ -66,6 +66,7 @@ class AttachmentStore:
     async def files(self, chat_id: str, attachments: Sequence[Attachment]) -> list[File]:
         """What models get, in the order given. A file that was uploaded twice comes once."""
         copies: dict[tuple[str, str | None], list[Attachment]] = defaultdict(list)
+        places = {each.sha256: place for place, each in enumerate(attachments)}
         for each in attachments:
             # What an earlier release read has no format, and must not hide a better reading.
             copies[each.sha256, each.format].append(each)
@@ -83,7 +84,9 @@ class AttachmentStore:
                 for picture in await session.exec(of_rows):
                     pictures[picture.attachment_id][picture.number] = _image(picture)
         return [
-            _file(same, rows[id_], pictures[id_]) for id_, same in wanted.items() if id_ in rows
+            _file(same, rows[id_], pictures[id_], places[same[0].sha256])
+            for id_, same in wanted.items()
+            if id_ in rows
         ]
 
     async def picture(self, attachment_id: str, number: int) -> Image | None:
@@ -102,7 +105,9 @@ class AttachmentStore:
             await session.exec(delete(AttachmentRow).filter_by(used=False).where(expired))
 
 
-def _file(copies: Sequence[Attachment], row: AttachmentRow, pictures: dict[int, Image]) -> File:
+def _file(
+    copies: Sequence[Attachment], row: AttachmentRow, pictures: dict[int, Image], place: int
+) -> File:
     first = copies[0]
     return File(
         first.id,
@@ -113,7 +118,8 @@ def _file(copies: Sequence[Attachment], row: AttachmentRow, pictures: dict[int, 
         format=first.format,
         warnings=first.warnings,
         pictures={first.pictures[number - 1]: pictures[number] for number in sorted(pictures)},
-        other_names=[*dict.fromkeys(each.name for each in copies)][1:],
+        copies={each.id: each.name for each in copies if each.id != first.id},
+        last_attached=place,
     )
 
 
