@@ -60,7 +60,7 @@ def test_what_is_hidden_is_read_and_named(format):
     )
     assert extracted.warnings == [
         "On sheet 1, rows or columns are hidden or filtered out, and were read anyway.",
-        "On sheet 3, the whole sheet is hidden, and was read anyway.",
+        "Sheet 3 is hidden, and was read anyway.",
     ]
 
 
@@ -265,7 +265,9 @@ def test_a_far_cell_and_a_vast_merge_cost_nothing():
         '<mergeCells><mergeCell ref="A6:XFC1048575"/></mergeCells>'
     )
     data = rezipped(sample_workbook("xlsx"), replacing("</sheetData>", far))
-    assert extract("xlsx", data).text.endswith("| 4 | Rent | $1,200 | 25% |\n\n[Row 1048576] 7")
+    assert extract("xlsx", data).text.endswith(
+        "| 4 | Rent | $1,200 | 25% |\n\n[Row 1048576] Column XFD: 7"
+    )
 
 
 def test_opendocument_repeats(refusal):

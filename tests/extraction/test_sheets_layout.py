@@ -13,6 +13,7 @@ from tests.support.workbooks import (
     Styled,
     Tab,
     bold,
+    rezipped,
     sample_workbook,
     workbook,
 )
@@ -121,6 +122,13 @@ HEADERS = {
         [bold("Item", "Cost", "Mass"), bold(None, "EUR", "kg"), ["Steel", 5, 6]],
         ["Item | Cost / EUR | Mass / kg"],
     ),
+    "a client and measures": ([["Client", "Acme"], ["Fee", 12000], ["Days", 30]], ["A | B"]),
+    "a company": ([["Supplier", "Acme Ltd"], ["Vans", 12], ["Sites", 3]], ["A | B"]),
+    "clients": ([["Client", "Fee"], ["Acme Ltd", 5], ["Day & Co", 6]], ["Client | Fee"]),
+    "measures as items": ([["Item", "Cost"], ["Fee", 12000], ["Staff", 30]], ["Item | Cost"]),
+    "a bold round figure": ([bold("Turnover", 2000), ["Tax", 150], ["Net", 1850]], ["A | B"]),
+    "a bold measure": ([bold("Revenue", 2024), ["Cost", 1500], ["Profit", 524]], ["A | B"]),
+    "a bold year": ([bold("Item", 2026), ["Cost", 1500], ["Profit", 500]], ["Item | 2026"]),
     "names and values": ([["Client:", "Acme"], ["Sum:", 5]], ["A | B"]),
 }
 
@@ -134,6 +142,52 @@ def test_headers_are_told_from_data(rows, headers):
 def test_a_text_that_is_merged_across_a_row_is_written_once():
     rows = [["Item", "Q1", "Q2"], ["Rent", "5 a month"], ["Food", 1, 2]]
     assert lines(rows, merges=[(1, 1, 1, 2)])[1] == "| 2 | Rent | 5 a month | (merged with left) |"
+
+
+def test_a_figure_outside_the_table_keeps_its_column():
+    assert lines([*COSTS, [], [None, None, None, 7]])[-1] == "[Row 5] Column D: 7"
+
+
+@pytest.mark.parametrize("format", WORKBOOK_FORMATS)
+def test_symbol_fonts_are_read_as_they_are_shown(format):
+    dose = Styled((Styled("5 "), Styled("m", font="Symbol"), Styled("g")))
+    tick = Styled(1, '"ü";;"û"', "Wingdings", shown="ü")
+    signs = [Styled(each, font="Wingdings") for each in "û!"]
+    extracted = extract(format, workbook(format, Tab("S", [[dose, tick, *signs]])))
+    assert extracted.text.endswith("| 1 | 5 μg | ✓ | ✗ | � |")
+    assert "[Warning: In D1, some signs could not be read" in extracted.text
+
+
+@pytest.mark.parametrize("format", ["xlsx", "xls"])
+@pytest.mark.parametrize(
+    ("footer", "said"),
+    [
+        ('&L&"Arial,Bold"&12 R&&D in &KFF0000thousands&RPage &P of &N', "R&D in thousands"),
+        ("&LIn 10&X3&X EUR&C&SDraft&R&D", "In 10^3 EUR · ~~Draft~~"),
+        ("&L&Z&F&C&A&R- &P -", ""),
+        ("&CPage &[PAGE]", ""),
+    ],
+)
+def test_a_printed_footer_gives_only_its_own_words(format, footer, said):
+    expected = [f"Printed footer: {said}"] if said else []
+    assert lines([["Plan"]], format, footer=footer) == [*expected, "[Row 1] Plan"]
+
+
+def test_an_opendocument_header_gives_only_its_own_words():
+    namespaces = (
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("style", "text")
+    )
+    styles = (
+        f'<styles {" ".join(namespaces)}><style:master-page style:name="Default"><style:header>'
+        "<style:region-left><text:p>In thousands</text:p></style:region-left><style:region-right>"
+        "<text:p><text:sheet-name>???</text:sheet-name></text:p></style:region-right></style:header>"
+        '<style:header-left style:display="false"><text:p>Old</text:p></style:header-left>'
+        "<style:footer><text:p>Page <text:page-number>1</text:page-number></text:p></style:footer>"
+        "</style:master-page></styles>"
+    )
+    data = rezipped(workbook("ods", Tab("S", [["Plan"]])), added={"styles.xml": styles})
+    assert extract("ods", data).text == "[Sheet 1: S]\nPrinted header: In thousands\n\n[Row 1] Plan"
 
 
 def test_a_cell_cannot_pass_for_a_mark():

@@ -150,6 +150,31 @@ def test_an_arrow_beside_a_figure_is_warned_of_and_a_rule_is_not():
     assert read(deck).warnings == ["Arrows, and lines that join boxes, are not read, on slide 1."]
 
 
+@pytest.mark.parametrize(
+    ("ends", "is_crossed"),
+    [
+        ((1, 2.2, 1.8, 2.2), True),
+        ((1, 2.5, 2, 2), True),
+        ((1, 2.48, 2, 2.48), False),
+        ((1.5, 1, 1.5, 3.5), False),
+        ((0, 2.2, 3.9, 2.2), False),
+    ],
+)
+def test_a_line_across_a_price_is_warned_of(ends, is_crossed):
+    deck, slide = new_slide()
+    add_text(slide, "$500", 1, 2, 1)
+    slide.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *map(Inches, ends))
+    warning = "A line or a cross is drawn over text and may strike it out, on slide 1."
+    assert read(deck).warnings == [warning] * is_crossed
+
+
+@pytest.mark.parametrize("first", [["Client", "Acme Ltd"], ["Revenue", "2000"]])
+def test_the_first_of_a_list_of_names_and_values_is_no_header(first):
+    deck, slide = new_slide()
+    add_table(slide, [first, ["Cost", "1500"], ["Days", "30"]])
+    assert body(deck).startswith(f"|  |  |\n| --- | --- |\n| {' | '.join(first)} |")
+
+
 def test_a_file_name_is_no_description_and_a_page_number_no_note():
     deck, slide = new_slide()
     picture = slide.shapes.add_picture(BytesIO(image("PNG")), *place())
@@ -195,6 +220,7 @@ def test_lists_are_numbered_as_shown():
         (run("30") + "<a:br/>" + run("5", 'baseline="0" strike="noStrike"'), "30\n5", ""),
         (run("ü", font='<a:latin typeface="Wingdings"/>'), "✓", ""),
         (run("\uf0b3 5", font='<a:sym typeface="Symbol"/>'), "≥ 5", ""),
+        (run("m\uf0b4", font='<a:latin typeface="Symbol"/>'), "μ×", ""),
         (run("5", font='<a:latin typeface="Webdings"/>'), "�", "symbol font"),
         (run("Cost: ") + "<m><oMath><r><t>x2</t></r></oMath></m>", "Cost: [Equation]", "Equations"),
         (run("[Slide 9]"), "\\[Slide 9]", ""),

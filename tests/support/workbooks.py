@@ -15,7 +15,7 @@ WORKBOOK_FORMATS = ("xlsx", "xls", "ods")
 
 @dataclass(frozen=True)
 class Styled:
-    """`value` may be a tuple of `Styled` pieces of text. `font` is "bold", "struck" or "raised"."""
+    """`value` may be a tuple of `Styled` pieces of text. `font` is a key of `_XLSX_FONTS`."""
 
     value: object
     code: str = "General"
@@ -43,6 +43,8 @@ class Tab:
     hidden_rows: tuple = ()
     hidden_columns: tuple = ()
     merges: list = field(default_factory=list)
+    footer: str = ""
+    """In Excel's codes, so not for an ODS."""
 
     def cells(self):
         for row, values in enumerate(self.rows, self.top):
@@ -116,6 +118,7 @@ def ods_of(tables, styles="", added=()):
     """From the XML of its tables and of its automatic styles."""
     names = {name: name for name in ("office", "table", "text", "style")}
     names |= {"number": "datastyle", "draw": "drawing", "fo": "xsl-fo-compatible"}
+    names |= {"svg": "svg-compatible"}
     namespaces = " ".join(
         f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
         for prefix, name in names.items()
@@ -128,6 +131,7 @@ def ods_of(tables, styles="", added=()):
     )
     content = (
         f'<office:document-content {namespaces} xmlns:xlink="http://www.w3.org/1999/xlink">'
+        f"<office:font-face-decls>{_ODS_FACES}</office:font-face-decls>"
         f"<office:automatic-styles>{styles}</office:automatic-styles><office:body>"
         f"<office:spreadsheet>{tables}</office:spreadsheet></office:body></office:document-content>"
     )
@@ -150,6 +154,14 @@ _ODS_FONTS = {
     "struck": 'style:text-line-through-style="solid"',
     "raised": 'style:text-position="super 58%"',
 }
+for _font in ("Symbol", "Wingdings"):
+    _XLSX_FONTS[_font] = {"font_name": _font}
+    _XLS_FONTS[_font] = f"name {_font}"
+    _ODS_FONTS[_font] = f'style:font-name="{_font}1"'
+_ODS_FACES = "".join(
+    f'<style:font-face style:name="{font}1" svg:font-family="\'{font}\'"/>'
+    for font in ("Symbol", "Wingdings")
+)
 
 
 def _xlsx(tabs):
@@ -164,6 +176,7 @@ def _xlsx(tabs):
 
         for tab in tabs:
             sheet = book.add_worksheet(tab.name)
+            sheet.set_footer(tab.footer)
             for merge in tab.merges:
                 sheet.merge_range(*merge, "")
             for row, column, cell in tab.cells():
@@ -195,6 +208,7 @@ def _xls(tabs):
     for tab in tabs:
         sheet = book.add_sheet(tab.name, cell_overwrite_ok=True)
         sheet.visibility = int(tab.hidden)
+        sheet.footer_str = tab.footer.encode()
         for top, left, bottom, right in tab.merges:
             sheet.merge(top, bottom, left, right)
         for row, column, cell in tab.cells():

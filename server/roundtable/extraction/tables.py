@@ -11,6 +11,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from roundtable.extraction import layout
+from roundtable.extraction.pairs import is_a_pair
 from roundtable.extraction.results import too_complex
 
 MAX_TABLE_CELLS = 1_000_000
@@ -139,6 +140,8 @@ def _table(rows: dict[int, Row]) -> Iterator[Block]:
 def _header_rows(rows: list[Row]) -> list[Row]:
     """Most authors do not mark a header. With none, the table is written under a blank one."""
     first, *others = rows
+    if len(first) == 2 and is_a_pair(first[0].text, first[1].text, (row[0].text for row in others)):
+        return []
     if not (_is_marked(first) or _looks_like_a_header(first, others)):
         return []
     heads = [first]

@@ -1,12 +1,13 @@
 """Symbol fonts draw other signs in the places of letters: in one, "mg" shows as "μg"."""
 
 import re
+from itertools import cycle
 
 UNKNOWN = "\ufffd"
 
 # Word stores a sign either at its place in the font, or that far into this private range.
 _PRIVATE_START = 0xF000
-_PRIVATE = re.compile("[\uf020-\uf0ff]")
+_PRIVATE = re.compile("([\uf020-\uf0ff])")
 _SYMBOL = {
     **dict(enumerate(" !∀#∃%&∋()∗+,−./0123456789:;<=>?≅", 0x20)),
     **dict(enumerate("ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼", 0x41)),
@@ -20,8 +21,15 @@ FONTS: dict[str, dict[int, str]] = {
     "Wingdings": _WINGDINGS,
     "Wingdings 2": {0x20: " ", 0x4F: "✗", 0x50: "✓", 0x52: "☑", 0x54: "☒", 0xA3: "☐"},
     "Wingdings 3": {0x20: " "},
-    "Webdings": {0x20: " "},
+    "Webdings": {0x20: " ", 0x61: "✓", 0x72: "✗"},
+    "Marlett": {0x20: " ", 0x61: "✓", 0x72: "✗"},
 }
+
+
+def as_drawn(text: str, font: str, symbol_font: str) -> str:
+    """For slides and drawings, whose text has a second font for the signs in the private range."""
+    fonts = cycle([font, symbol_font or font])
+    return "".join(map(as_shown, _PRIVATE.split(text), fonts))
 
 
 def as_shown(text: str, font: str) -> str:

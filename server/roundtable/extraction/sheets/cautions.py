@@ -9,7 +9,7 @@ from roundtable.extraction.sheets.grid import Doubt, Sheet, letters
 
 _MOST_NAMED = 5
 _MOST_RANGES = 20
-_HIDDEN_SHEET = "the whole sheet is hidden, and was read anyway."
+_HIDDEN_SHEET = "This sheet is hidden in the workbook."
 _HIDDEN_CELLS = "rows or columns are hidden or filtered out, and were read anyway."
 _CONDITIONAL = (
     "conditional formatting may strike cells out or display numbers differently, "
@@ -27,7 +27,7 @@ def of_sheet(sheet: Sheet) -> dict[str, str]:
     """Each of the sheet's warnings, under the words that the workbook's warning has for it."""
     found = {}
     if sheet.hidden:
-        found[_HIDDEN_SHEET] = "This sheet is hidden in the workbook."
+        found[_HIDDEN_SHEET] = _HIDDEN_SHEET
     if hidden := _hidden_places(sheet):
         found[_HIDDEN_CELLS] = f"Hidden or filtered out in the workbook, but read here: {hidden}."
     places = defaultdict(list)
@@ -50,7 +50,14 @@ def of_workbook(sheets: Sequence[Sheet], warned: Sequence[Iterable[str]]) -> lis
         kinds = {note.kind for note in sheet.notes}
         for cause in (*causes, *(words for kind, words in _LEFT_OUT.items() if kind in kinds)):
             affected[cause].append(number)
-    return [f"On {_ranges('sheet', numbers)}, {cause}" for cause, numbers in affected.items()]
+    return [_sentence(cause, numbers) for cause, numbers in affected.items()]
+
+
+def _sentence(cause: str, sheets: Sequence[int]) -> str:
+    if cause != _HIDDEN_SHEET:
+        return f"On {_ranges('sheet', sheets)}, {cause}"
+    are, were = ("are", "were") if len(sheets) > 1 else ("is", "was")
+    return f"{_ranges('Sheet', sheets)} {are} hidden, and {were} read anyway."
 
 
 def among(numbers: Iterable[int], ranges: Iterable[range]) -> list[int]:

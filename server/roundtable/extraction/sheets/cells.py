@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from roundtable.extraction.docx.symbols import UNKNOWN, as_shown
 from roundtable.extraction.layout import Span, inline
 from roundtable.extraction.sheets.grid import Cell, Doubt, Kind, Look
 from roundtable.extraction.sheets.number_formats import Displayed, display, is_for_dates
@@ -24,7 +25,8 @@ def of_text(spans: Sequence[Span], look: Look) -> Cell:
     spelling = _SPELLINGS.fullmatch(plain)
     kind = Kind[spelling.lastgroup] if spelling and spelling.lastgroup else Kind.TEXT
     has_looks = any(span.shift or span.struck for span in spans)
-    return Cell(inline(spans).strip() if has_looks else plain, kind, look.bold)
+    doubt = Doubt.SIGNS if UNKNOWN in plain else None
+    return Cell(inline(spans).strip() if has_looks else plain, kind, look.bold, doubt)
 
 
 def of_plain_text(text: str, look: Look) -> Cell:
@@ -44,14 +46,14 @@ def of_date(days: float, look: Look) -> Cell:
 
 
 def of_displayed(displayed: Displayed, look: Look) -> Cell:
-    text, kind = displayed.text, Kind.FIGURE
+    text, kind = as_shown(displayed.text, look.font), Kind.FIGURE
     if displayed.is_date:
         kind = Kind.DATE
     elif len(text) == 4 and text.isdigit() and text.startswith(("19", "20")):
         kind = Kind.YEAR
     if look.shift or look.struck:
-        text = inline([span_of(text, look)])
-    return Cell(text, kind, look.bold, displayed.doubt)
+        text = inline([Span(text, look.shift, look.struck)])
+    return Cell(text, kind, look.bold, Doubt.SIGNS if UNKNOWN in text else displayed.doubt)
 
 
 def uncalculated(formula: str = "") -> Cell:
@@ -60,4 +62,4 @@ def uncalculated(formula: str = "") -> Cell:
 
 
 def span_of(text: str, look: Look) -> Span:
-    return Span(text, look.shift, look.struck)
+    return Span(as_shown(text, look.font), look.shift, look.struck)

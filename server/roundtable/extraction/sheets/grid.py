@@ -35,6 +35,7 @@ class Doubt(Enum):
     SCALED = "figures are displayed, and were read, in thousands or millions with no unit."
     CONCEALED = "the number format hides the value, which was read anyway."
     DECIMAL_COMMA = "the comma is the decimal sign, and the point separates thousands."
+    SIGNS = "some signs could not be read, and show as \ufffd."
 
 
 class Look(NamedTuple):
@@ -44,6 +45,7 @@ class Look(NamedTuple):
     bold: bool = False
     shift: Literal["", "raised", "lowered"] = ""
     struck: bool = False
+    font: str = ""
 
 
 class Cell(NamedTuple):
@@ -94,6 +96,8 @@ class Sheet:
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    margins: list[str] = field(default_factory=list)
+    """What its printed header and footer say."""
     has_conditional_looks: bool = False
     """Whether a rule may strike cells out, or give them another number format."""
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from roundtable.extraction.pairs import is_a_pair
 from roundtable.extraction.sheets.grid import Cell, Kind, Row
 
 _VALUES = (Kind.FIGURE, Kind.YEAR, Kind.DATE)
@@ -46,6 +47,10 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
     columns = {column for each in below for column in each}
     if len(columns & row.keys()) * 2 < len(columns) or _continues_below(row, below):
         return False
+    if len(row) == 2 and columns <= row.keys():
+        name, value = row.values()
+        if is_a_pair(name.text, value.text, (cell.text for cell in _column(below, min(row)))):
+            return False
     if is_bold(row) and sum(map(is_bold, below)) * 2 <= len(below):
         return True
     return _could_be_plain_header(row, below) and _heads_values(row, below, len(columns))
@@ -157,8 +162,8 @@ def _could_be_plain_header(row: Row, below: Sequence[Row]) -> bool:
     cells = list(own(row).values())
     first, *rest = cells or [Cell("")]
     # "Client: | Acme" begins a list of names and values.
-    is_a_pair = first.text.endswith(":") or (first.bold and not any(cell.bold for cell in rest))
-    if (len(rest) == 1 and is_a_pair) or any(cell.kind is Kind.PLACEHOLDER for cell in cells):
+    is_a_name = first.text.endswith(":") or (first.bold and not any(cell.bold for cell in rest))
+    if (len(rest) == 1 and is_a_name) or any(cell.kind is Kind.PLACEHOLDER for cell in cells):
         return False
     if any(a.text == b.text and a.kind is Kind.TEXT for a, b in pairwise(cells)):
         return False

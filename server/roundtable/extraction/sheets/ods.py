@@ -6,10 +6,12 @@ from xml.etree.ElementTree import Element, fromstring
 
 from roundtable.extraction.layout import inline
 from roundtable.extraction.results import Extracted, check_pages
+from roundtable.extraction.sheets import margins
 from roundtable.extraction.sheets.grid import Area, Budget, Cell, Look, Note, Sheet, check_cells
 from roundtable.extraction.sheets.ods_styles import (
     DRAW,
     OFFICE,
+    STYLE,
     STYLE_LISTS,
     SVG,
     TABLE,
@@ -29,6 +31,9 @@ _COLUMNS_REPEATED, _ROWS_REPEATED, _COLUMNS_SPANNED, _ROWS_SPANNED = (
 _DEFAULT_STYLE = f"{TABLE}default-cell-style-name"
 _CHART = "{urn:oasis:names:tc:opendocument:xmlns:chart:1.0}"
 _LINK = "{http://www.w3.org/1999/xlink}href"
+_FIELDS = {f"{TEXT}page-{name}": margins.PAGE for name in ("number", "count")} | {
+    f"{TEXT}{name}": margins.FIELD for name in ("sheet-name", "file-name", "title", "date", "time")
+}
 
 
 def read(data: bytes) -> Extracted:
@@ -37,8 +42,12 @@ def read(data: bytes) -> Extracted:
     check_cells(content.count(b" office:value-type="))
     reader = _Reader(parts)
     if "styles.xml" in parts:
-        for listed in fromstring(parts.read("styles.xml")).iterfind(f"{OFFICE}styles"):
-            reader.styles.add(listed)
+        root = fromstring(parts.read("styles.xml"))
+        for listed in root:
+            if listed.tag in STYLE_LISTS:
+                reader.styles.add(listed)
+        for page in root.iter(f"{STYLE}master-page"):
+            reader.margins[page.get(f"{STYLE}name", "")] = list(_margins(page, reader.styles))
     for element in elements(content):
         reader.take(element)
     return write("ods", reader.sheets, reader.budget)
@@ -47,6 +56,8 @@ def read(data: bytes) -> Extracted:
 class _Reader:
     def __init__(self, parts: Parts) -> None:
         self.sheets: list[Sheet] = []
+        self.margins: dict[str, list[str]] = {}
+        """By the name of the page style."""
         self.styles, self.budget, self._parts = Styles(), Budget(), parts
         self._begin_sheet()
 
@@ -75,6 +86,7 @@ class _Reader:
     def _end_sheet(self, table: Element) -> None:
         sheet = self._sheet
         sheet.name, sheet.hidden = table.get(f"{TABLE}name", ""), self.styles.hides(table)
+        sheet.margins = self.margins.get(self.styles.page_style(table), [])
         for shapes in table.iterfind(f"{TABLE}shapes"):
             sheet.notes += self._notes(shapes, 0, 0)
         # What formulas fetched from other files is kept in tables that are no sheets.
@@ -158,6 +170,15 @@ class _Reader:
             title = next(chart.iterfind(f"{_CHART}title"), Element("none"))
             return Note("Chart", inline(self.styles.spans(title, Look())), row)
         return Note("Embedded object", "", row)
+
+
+def _margins(page: Element, styles: Styles) -> Iterator[str]:
+    for element in page.iter():
+        element.text = _FIELDS.get(element.tag, element.text)
+    for margin in page:
+        if margin.get(f"{STYLE}display") != "false":
+            role = "header" if "}header" in margin.tag else "footer"
+            yield from margins.own_words(role, styles.spans(margin, Look()))
 
 
 def _extent(element: Element, repeats: str, start: int) -> range:

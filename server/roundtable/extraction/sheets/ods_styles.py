@@ -15,7 +15,7 @@ OFFICE, TABLE, TEXT, STYLE, NUMBER, DRAW, FO, SVG = (
         *("xsl-fo-compatible", "svg-compatible"),
     )
 )
-STYLE_LISTS = (f"{OFFICE}styles", f"{OFFICE}automatic-styles")
+STYLE_LISTS = (f"{OFFICE}font-face-decls", f"{OFFICE}styles", f"{OFFICE}automatic-styles")
 AS_STORED = "0"
 """Stands for any format whose text is taken as the cell stores it."""
 
@@ -23,6 +23,7 @@ _APPLIED = f"{STYLE}apply-style-name"
 _STRIKE = (f"{STYLE}text-line-through-style", f"{STYLE}text-line-through-type")
 _SPACES = {f"{TEXT}s": " ", f"{TEXT}tab": " ", f"{TEXT}line-break": "\n"}
 _PARAGRAPHS = (f"{TEXT}p", f"{TEXT}h")
+_HOLDERS = (f"{TEXT}list", f"{DRAW}text-box", f"{STYLE}region-")
 
 
 class Styles:
@@ -34,6 +35,7 @@ class Styles:
         """For a cell's style, the styles that its conditions may apply."""
 
     def add(self, listed: Element) -> None:
+        self._looks.clear()  # The names of one part's automatic styles may recur in the next.
         for style in listed:
             name = style.get(f"{STYLE}name", "")
             if style.tag.startswith(NUMBER):
@@ -66,13 +68,17 @@ class Styles:
         style = self._styles.get(("table", table.get(f"{TABLE}style-name", "")))
         return style is not None and any(each.get(f"{TABLE}display") == "false" for each in style)
 
+    def page_style(self, table: Element) -> str:
+        style = self._styles.get(("table", table.get(f"{TABLE}style-name", "")), table)
+        return style.get(f"{STYLE}master-page-name", "Default")
+
     def spans(self, holder: Element, look: Look) -> list[Span]:
         """Of the paragraphs in a cell, a comment or a shape."""
         spans = []
         for child in holder:
             if child.tag in _PARAGRAPHS:
                 spans += [Span("\n"), *self._inner_spans(child, look)]
-            elif child.tag.startswith(f"{TEXT}list") or child.tag == f"{DRAW}text-box":
+            elif child.tag.startswith(_HOLDERS):
                 spans += [Span("\n"), *self.spans(child, look)]
         return spans[1:]
 
@@ -90,6 +96,9 @@ class Styles:
         font = next(style.iterfind(f"{STYLE}text-properties"), style).attrib
         if weight := font.get(f"{FO}font-weight"):
             look = look._replace(bold=weight in ("bold", "600", "700", "800", "900"))
+        face = self._styles.get(("", font.get(f"{STYLE}font-name", "")), style)
+        if family := face.get(f"{SVG}font-family") or font.get(f"{FO}font-family"):
+            look = look._replace(font=family.strip("'\""))
         # LibreOffice sometimes gives only the line's type.
         if lines := {font[name] for name in _STRIKE if name in font}:
             look = look._replace(struck="none" not in lines)

@@ -23,6 +23,7 @@ def cell_of(element: Element, spans: list[Span], look: Look) -> Cell:
     kind = element.get(f"{OFFICE}value-type")
     text = " ".join("".join(span.text for span in spans).split())
     value = element.get(f"{OFFICE}value")
+    look = look._replace(font="")  # The spans already hold the signs that it draws.
     if kind in _NUMBERS and value and not _ERROR.match(text):
         return cells.of_displayed(_number(float(value), text, element, look), look)
     if kind in ("date", "time"):

@@ -33,7 +33,8 @@ def write(format: str, sheets: Sequence[Sheet], budget: Budget) -> Extracted:
 def _text(sheet: Sheet, budget: Budget) -> str:
     columns = {column for row in sheet.rows.values() for column in row}
     hidden = set(among(columns, sheet.hidden_columns))
-    pieces = []
+    pieces = list(dict.fromkeys(sheet.margins)) if sheet.rows else []
+    budget.spend(characters=sum(map(len, pieces)))
     for block in blocks_of(sheet):
         if _is_a_table(block):
             pieces.append(_table(block, hidden, budget))
@@ -80,7 +81,11 @@ def _shown(cell: Cell | None) -> str:
 
 
 def _cells(row: Row) -> str:
-    return " | ".join(cell.with_link for cell in headers.own(row).values())
+    """A figure past the first column names its own, which may be all that says what it is."""
+    return " | ".join(
+        f"Column {letters(column)}: " * (cell.kind is Kind.FIGURE and column > 1) + cell.with_link
+        for column, cell in headers.own(row).items()
+    )
 
 
 def _note(note: Note, sheet: Sheet) -> str:

@@ -106,6 +106,7 @@ def _font(font: Any) -> Look:
         bold=font.weight > 400,
         shift="raised" if font.escapement == 1 else "lowered" if font.escapement == 2 else "",
         struck=bool(font.struck_out),
+        font=font.name,
     )
 
 

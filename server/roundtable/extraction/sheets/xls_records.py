@@ -8,14 +8,16 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from struct import unpack_from
 
-from xlrd.biffh import unpack_unicode
+from xlrd.biffh import unpack_string, unpack_unicode
 
 from roundtable.extraction.results import encrypted
+from roundtable.extraction.sheets import margins
 from roundtable.extraction.sheets.grid import Note, Sheet, check_cells
 
 _BOF, _EOF, _FILE_PASS, _BOUND_SHEET, _RECALC_ID = 0x809, 0x0A, 0x2F, 0x85, 0x1C1
 _FORMULA, _MUL_RK, _OBJ, _TXO, _CONTINUE = 0x06, 0xBD, 0x5D, 0x1B6, 0x3C
 _LBL, _CF = 0x18, 0x1B1
+_MARGINS = {0x14: "header", 0x15: "footer"}
 _ONE_CELL = {_FORMULA, 0xFD, 0x203, 0x204, 0x205, 0x27E}
 """Formula, LabelSst, Number, Label, BoolErr and RK."""
 _BIFF8 = b"\x00\x06"
@@ -66,6 +68,9 @@ def survey(stream: bytes) -> list[Surveyed]:
             is_calculated |= body[6:14] not in _NO_RESULT
             row, column = unpack_from("<HH", body)
             current.uncalculated.append((row + 1, column + 1))
+        elif record in _MARGINS and body:
+            stored = unpack_unicode(body, 0) if is_biff8 else unpack_string(body, 0, "latin-1")
+            current.sheet.margins += margins.own_words(_MARGINS[record], margins.decoded(stored))
         elif record == _CF:
             current.sheet.has_conditional_looks |= _changes_meaning(body)
         elif record == _OBJ and len(body) > 4:

@@ -1,7 +1,7 @@
 """Reads an XLSX workbook, also a strict or macro-enabled one, or a template."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -11,12 +11,12 @@ from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from roundtable.extraction.docx.package import Link, Package
 from roundtable.extraction.results import Extracted, check_pages
-from roundtable.extraction.sheets import cells
+from roundtable.extraction.sheets import cells, margins
 from roundtable.extraction.sheets.grid import Budget, Cell, Doubt, Kind, Sheet, check_cells
 from roundtable.extraction.sheets.streams import Parts, elements
 from roundtable.extraction.sheets.writing import write
 from roundtable.extraction.sheets.xlsx_notes import area_of, notes_of
-from roundtable.extraction.sheets.xlsx_styles import ON, Run, Styles, runs_of, spans_of
+from roundtable.extraction.sheets.xlsx_styles import ON, Run, Styles, runs_of, spans_of, unescaped
 
 _STRICT_NS = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
 _ROW, _COLUMN, _MERGE, _FILTER, _LINK, _FORMULA, _VALUE, _INLINE = (
@@ -115,6 +115,8 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
                 sheet.declared_headers.add((area.top, area.left))
             elif element.tag == _LINK:
                 self._link(element, links)
+            elif element.tag.endswith("}headerFooter"):
+                sheet.margins = list(_margins(element))
             elif element.tag.endswith("}cfRule"):
                 sheet.has_conditional_looks |= self._styles.changes_meaning(element)
 
@@ -167,6 +169,15 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
             # Newer kinds of value are stored elsewhere, with #VALUE! here for older programs.
             return Cell("[picture, linked data or error]", Kind.PLACEHOLDER)
         return cells.of_text(spans_of([Run(value)], look), look)
+
+
+def _margins(element: Element) -> Iterator[str]:
+    """Those of first and even pages are kept after they are switched off."""
+    switches = {"first": "differentFirst", "even": "differentOddEven"}
+    for role in ("header", "footer"):
+        for pages in ("odd", *(name for name, key in switches.items() if element.get(key) in ON)):
+            stored = unescaped(element.findtext(f"{{*}}{pages}{role.title()}", ""))
+            yield from margins.own_words(role, margins.decoded(stored))
 
 
 def _is_hidden(element: Element, size: str) -> bool:

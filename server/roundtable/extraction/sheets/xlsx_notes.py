@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from openpyxl.utils.cell import range_boundaries
 
 from roundtable.extraction.docx.package import Link, Package
+from roundtable.extraction.docx.symbols import as_drawn
 from roundtable.extraction.layout import Span, inline
 from roundtable.extraction.sheets.grid import Area, Look, Note
 from roundtable.extraction.sheets.xlsx_styles import runs_of, spans_of
@@ -77,8 +78,10 @@ def _text(shape: Element) -> str:
 def _span(run: Element) -> Span:
     looks = next(run.iterfind("rPr"), run).attrib
     height = float(looks.get("baseline", "0").rstrip("%"))
+    fonts = {each.tag: each.get("typeface", "") for each in run.iterfind("rPr/*")}
+    text = as_drawn(run.findtext("t", ""), fonts.get("latin", ""), fonts.get("sym", ""))
     return Span(
-        "\n" if run.tag == "br" else run.findtext("t", ""),
+        "\n" if run.tag == "br" else text,
         "raised" if height > 0 else "lowered" if height < 0 else "",
         looks.get("strike", "noStrike") != "noStrike",
     )

@@ -66,11 +66,15 @@ def runs_of(string: Element) -> list[Run]:
 
 
 def spans_of(runs: Iterable[Run], look: Look) -> list[Span]:
-    return [span_of(_ESCAPES.sub(_unescaped, run.text), run.font or look) for run in runs]
+    return [span_of(unescaped(run.text), run.font or look) for run in runs]
 
 
-def _unescaped(escapes: re.Match[str]) -> str:
+def unescaped(text: str) -> str:
     """Excel writes a carriage return as `_x000D_`, and some writers an emoji as two of those."""
+    return _ESCAPES.sub(_characters, text)
+
+
+def _characters(escapes: re.Match[str]) -> str:
     return bytes.fromhex(re.sub("[_x]", "", escapes[0])).decode("utf-16-be", "replace")
 
 
@@ -80,6 +84,7 @@ def _font(font: Element) -> Look:
         bold=values.get("b") in ON,
         shift=_SHIFTS.get(values.get("vertAlign", ""), ""),
         struck=values.get("strike") in ON,
+        font=values.get("name") or values.get("rFont", ""),
     )
 
 

@@ -13,6 +13,7 @@ class Gap(Enum):
     SYMBOL = "Signs in a symbol font could not be read and stand as �, on {}."
     CHART = "A chart lacks stored values for some or all of its series, on {}."
     ARROWS = "Arrows, and lines that join boxes, are not read, on {}."
+    CROSSED = "A line or a cross is drawn over text and may strike it out, on {}."
     LOOSE_FIGURES = "Figures stand in separate boxes and may be read beside the wrong label, on {}."
 
     @property

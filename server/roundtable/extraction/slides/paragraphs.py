@@ -1,6 +1,5 @@
 """The text of a box or a cell, with its lists and the looks that change its meaning."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -11,14 +10,13 @@ from pptx.opc.package import Part
 
 from roundtable.extraction import layout
 from roundtable.extraction.docx.outline import spell
-from roundtable.extraction.docx.symbols import UNKNOWN, as_shown
+from roundtable.extraction.docx.symbols import UNKNOWN, as_drawn
 from roundtable.extraction.slides.gaps import Gap
 
 RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 
 _DEEPEST_LEVEL = 8
 _BULLETS = ("buNone", "buAutoNum", "buChar", "buBlip")
-_SYMBOL_AREA = re.compile("[\uf020-\uf0ff]")
 
 
 @dataclass
@@ -77,16 +75,17 @@ class Writer:
             return layout.Span("[Equation]")
         baseline = float(_first(looks, "baseline", "0").rstrip("%"))
         return layout.Span(
-            self._with_signs(run.findtext("{*}t") or "", run),
+            self._with_signs(run.findtext("{*}t") or "", looks),
             "raised" if baseline > 0 else "lowered" if baseline < 0 else "",
             _first(looks, "strike", "noStrike") != "noStrike",
         )
 
-    def _with_signs(self, text: str, run: Element) -> str:
-        font = setting(run, "{*}rPr/{*}latin", "typeface")
-        # A run has a second font, for the signs that are stored in this private range.
-        symbols = setting(run, "{*}rPr/{*}sym", "typeface") or font
-        shown = as_shown(_SYMBOL_AREA.sub(lambda found: as_shown(found[0], symbols), text), font)
+    def _with_signs(self, text: str, looks: list[Element]) -> str:
+        font, symbol_font = (
+            _first([each for look in looks for each in look.iterfind(tag)], "typeface", "")
+            for tag in ("{*}latin", "{*}sym")
+        )
+        shown = as_drawn(text, font, symbol_font)
         if UNKNOWN in shown:
             self.gaps.add(Gap.SYMBOL)
         return shown

@@ -9,6 +9,7 @@ from lxml.etree import _Element as Element
 from pptx.package import Package
 from pptx.presentation import Presentation
 from pptx.slide import Slide
+from pptx.util import Pt
 
 from roundtable.extraction import layout
 from roundtable.extraction.limits import MAX_XML_BYTES, MB
@@ -35,6 +36,9 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _LETTER = re.compile(r"[^\W\d_]")
 _FILE_NAME = re.compile(r"\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)$", re.IGNORECASE)
 _PICTURE = "[Picture]"
+_STROKES = ("line", "lineInv", "straightConnector1", "mathMultiply")
+_INSET = Pt(7)
+"""A line that is nearer to a box's top or bottom is a rule above or below its text."""
 
 
 def read(data: bytes) -> Extracted:
@@ -96,7 +100,8 @@ def _open(data: bytes) -> Presentation:
 
 def _content(slide: Slide, deck: Presentation, writer: Writer) -> list[str]:
     design = slide.slide_layout
-    titles, boxes, footers, unseen = [], [], [], []
+    titles, footers, unseen = [], [], []
+    boxes: list[Box] = []
     for shape in shapes_of(slide.element, design.element, design.slide_master.element):
         if shape.hidden or _is_off_the_slide(shape, deck):
             # Add-ins keep their own data in hidden objects, on every slide.
@@ -106,6 +111,8 @@ def _content(slide: Slide, deck: Presentation, writer: Writer) -> list[str]:
             titles.append(" ".join(_text(shape, writer).split()))
         elif shape.role in ("ftr", "dt"):
             footers.append(_text(shape, writer))
+        elif _is_a_stroke(shape) and any(_crosses(shape, box) for box in boxes[:MAX_BOXES]):
+            writer.gaps.add(Gap.CROSSED)
         elif shape.role != "sldNum" and (text := _text(shape, writer)):
             boxes.append(Box(text, shape.across, shape.down))
     # A picture without a description says nothing, and as a backdrop it would hide the columns.
@@ -148,6 +155,23 @@ def _is_an_arrow(element: Element) -> bool:
         setting(element, "{*}spPr/{*}prstGeom", "prst").endswith("Arrow")
         or any(head in ("arrow", "stealth", "triangle") for head in heads)
         or all(element.find(f"*/*/{{*}}{end}") is not None for end in ("stCxn", "endCxn"))
+    )
+
+
+def _is_a_stroke(shape: Shape) -> bool:
+    element = shape.element
+    is_bare = element.find(".//{*}t") is None and not _is_an_arrow(element)
+    return is_bare and setting(element, "{*}spPr/{*}prstGeom", "prst") in _STROKES
+
+
+def _crosses(stroke: Shape, box: Box) -> bool:
+    """Not an upright line, nor one that runs on far past the box: those divide the slide."""
+    (left, right), (top, bottom) = box.across, box.down
+    return (
+        _INSET < stroke.across[1] - stroke.across[0] < 2 * (right - left)
+        and left < sum(stroke.across) / 2 < right
+        and top + _INSET < sum(stroke.down) / 2 < bottom - _INSET
+        and not box.text.startswith(("[Picture", "[Chart"))
     )
 
 
