@@ -80,3 +80,10 @@ def test_refusals(refusal):
     assert refusal("doc", doc("Text", flags=0x100)).startswith("FILE_ENCRYPTED")
     assert "Word 95 or earlier. Save it as DOCX" in refusal("doc", doc("Text", version=0x68))
     assert refusal("doc", doc("\x01")).startswith("FILE_SCANNED")
+
+
+def test_wiped_text_or_properties_are_damage(refusal):
+    assert refusal("doc", doc("Fee 5" + "\0" * 512)).startswith("FILE_CORRUPT")
+    data = doc(*row([0, 1000, 2000], "In", "Out"))
+    page = data.rindex(pack("<II", 1024, 1027))
+    assert refusal("doc", data[:page] + bytes(512) + data[page + 512 :]).startswith("FILE_CORRUPT")

@@ -100,3 +100,8 @@ def test_refusals(refusal):
     assert refusal("rtf", rtf("{}" * MAX_CONTROLS)).startswith("FILE_UNPACKS_TOO_LARGE")
     assert refusal("rtf", rtf("{" * 2000 + "}" * 2000)).startswith("FILE_TOO_COMPLEX")
     assert refusal("rtf", rtf(r"{\pict 01}")).startswith("FILE_SCANNED")
+
+
+def test_a_wiped_stretch_is_damage_and_padding_is_not(refusal):
+    assert refusal("rtf", rtf("Fee 5" + "\0" * 512 + "0")).startswith("FILE_CORRUPT")
+    assert extract("rtf", rtf("Fee 500") + bytes(512)).text == "Fee 500"

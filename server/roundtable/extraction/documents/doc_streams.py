@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from olefile import OleFileIO
 
-from roundtable.extraction.results import check_length, encrypted, unsupported
+from roundtable.extraction.results import check_length, corrupt, encrypted, unsupported
 
 # Where the file's header (FIB) gives the place and size of each structure in the table stream.
 STYLES, HEADERS, RUNS, PARAGRAPHS, FONTS = 0xA2, 0xF2, 0xFA, 0x102, 0x112
@@ -92,6 +92,9 @@ class Streams:
         numbers, found = self.numbers(structure), []
         for page in sorted({number * _PAGE for number in numbers[len(numbers) // 2 + 1 :]}):
             count = self.main[page + _PAGE - 1]
+            # A page that was wiped takes with it what was hidden, struck or in a table.
+            if not count or not any(self.main[page : page + 8]):
+                raise corrupt("a Word document")
             entries, entry_size = page + 4 * (count + 1), 1 if structure == RUNS else 13
             for index, offset in enumerate(unpack_from(f"<{count}I", self.main, page)):
                 at = page + 2 * self.main[entries + index * entry_size]

@@ -15,6 +15,7 @@ from roundtable.extraction.documents import doc_streams, doubts, model
 from roundtable.extraction.documents.doc_properties import Properties, Tables, applied, parsed
 from roundtable.extraction.documents.doc_streams import Streams
 from roundtable.extraction.docx import omissions, symbols
+from roundtable.extraction.results import corrupt
 
 # \x13, \x14 and \x15 begin, divide and end a field. \x01 stands for a picture, \x07 ends a cell.
 _FIELDS_LEFT_OUT = {
@@ -61,6 +62,8 @@ def shown(streams: Streams, tables: Tables, warnings: set[str]) -> str:
 
 def _stretches(streams: Streams, tables: Tables) -> Iterator[_Stretch]:
     text, main = streams.text(), streams.main
+    if model.WIPED in text:
+        raise corrupt("a Word document")
     runs = streams.formatted(doc_streams.RUNS)
     paragraphs = streams.formatted(doc_streams.PARAGRAPHS)
     run_starts, paragraph_starts = [r.offset for r in runs], [p.offset for p in paragraphs]

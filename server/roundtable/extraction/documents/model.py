@@ -22,6 +22,9 @@ from roundtable.extraction.results import Extracted, check_length, encrypted, to
 from roundtable.extraction.tables import Block, Cell, Tables
 
 Format = Literal["doc", "odt", "rtf"]
+WIPED = "\0" * 16
+"""What a failing disk or a broken download leaves in the place of text."""
+
 Stories = dict[str, list[str]]
 """Texts by their role: "body", "note", "header", "footer" or "text box"."""
 

@@ -70,6 +70,8 @@ class _Mender:
     def mend(self) -> str:
         for token in rtf_syntax.tokens(self._source):
             group = self._groups[-1]
+            if model.WIPED in token[0]:
+                break
             if token.lastgroup == "open":
                 self._open(token[0], token["destination"] or "")
             elif token.lastgroup == "close":
