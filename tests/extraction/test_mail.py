@@ -49,7 +49,7 @@ async def test_an_email_is_read_in_the_child(ending, build):
 def test_encoded_headers_and_bodies_are_decoded():
     data = raw(
         "text/plain; charset=iso-8859-1",
-        b64encode("Es sind 4.200 €".encode("cp1252")),
+        encodebytes("Es sind 4.200 €".encode("cp1252")),
         "Content-Transfer-Encoding: base64",
         'FROM: "=?utf-8?q?M=C3=BCller=2C_J?=" <j@example.com>',
         "Cc: Zoë Birch; Bo <",
@@ -265,3 +265,26 @@ def test_outlooks_embedded_messages_are_read_and_its_links_named():
     mail = extract("msg", msg(files=files))
     assert f"[Attachment 1: Re: Offer]\n{HEAD}Attachments: a.txt\n\nInner\n" in mail.text
     assert mail.warnings[0].startswith("In attachment 3 (plan.xlsx): Not read. It is a link")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "body", "is_cut"),
+    [
+        ("base64", b64encode(b"Deposit: 450"), True),
+        ("base64", encodebytes(b"4" * 60)[:77], True),
+        ("base64", encodebytes(b"Deposit: 450"), False),
+        ("base64", b64encode(b"Deposit: 45000"), False),
+        ("7bit", b"Deposit: 450", True),
+        ("7bit", b"Deposit: 45000\r\n", False),
+    ],
+)
+def test_a_body_that_ends_abruptly_is_warned_of(encoding, body, is_cut):
+    mail = extract("eml", raw("text/plain", body, f"Content-Transfer-Encoding: {encoding}"))
+    assert ["cut short" in warning for warning in mail.warnings] == [True] * is_cut
+
+
+def test_doubts_about_the_body_stand_above_it_and_omissions_do_not():
+    body = b"<p>Fee 5\xff0</p><p hidden>Preview</p>"
+    mail = extract("eml", raw("text/html; charset=utf-8", body))
+    assert len(mail.warnings) == 2
+    assert mail.text.startswith("[Warning: Some characters are damaged, and show as �.]\nSubject:")

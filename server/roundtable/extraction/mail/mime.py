@@ -14,6 +14,8 @@ from roundtable.extraction.mail.parsing import HEADERS, message_of
 from roundtable.extraction.results import corrupt
 
 _CUT_SHORT = "The email is damaged or cut short, so a part of it may be missing or garbled."
+_ENDS_ABRUPTLY = "The email ends abruptly, so it may be cut short, even within a figure."
+_FULL_BASE64_LINE = 76
 _DAMAGE = (
     errors.MultipartInvariantViolationDefect,
     errors.CloseBoundaryNotFoundDefect,
@@ -31,7 +33,10 @@ def parse(data: bytes) -> Letter:
     message = message_of(data)
     if not message.keys():
         raise corrupt("an email")
-    return _letter(message)
+    letter = _letter(message)
+    if _ends_abruptly(message, data):
+        letter.warnings.append(_ENDS_ABRUPTLY)
+    return letter
 
 
 def add_content(letter: Letter, entity: bytes) -> None:
@@ -52,6 +57,17 @@ def _letter(message: EmailMessage) -> Letter:
     if any(isinstance(defect, _DAMAGE) for part in message.walk() for defect in part.defects):
         letter.warnings.append(_CUT_SHORT)
     return letter
+
+
+def _ends_abruptly(message: EmailMessage, data: bytes) -> bool:
+    """A message of one part has no closing boundary that would be missed."""
+    if message.is_multipart() or message.defects or _bytes(message).endswith((b"\n", b">")):
+        return False
+    if message.get("Content-Transfer-Encoding", "").lower() != "base64":
+        return data[-1:].isdigit()
+    # A whole body ends in padding, or in a short line and its line break.
+    last = data.rstrip().rpartition(b"\n")[2]
+    return not last.endswith(b"=") and (data.endswith(last) or len(last) == _FULL_BASE64_LINE)
 
 
 def _iso(date: str) -> str:

@@ -28,7 +28,7 @@ _RECIPIENTS = {
     2: ("Cc", c.PID_DISPLAY_CC),
     3: ("Bcc", c.PID_DISPLAY_BCC),
 }
-_NOT_AN_EMAIL = "This is an Outlook item other than an email. Its own fields were left out."
+NOT_AN_EMAIL = "This is an Outlook item other than an email. Its own fields were left out."
 _PLAIN_ONLY = (
     "The formatted body could not be read, so its plain copy was. "
     "That shows neither tables nor struck or raised text."
@@ -95,7 +95,7 @@ def _letter(storage: Storage, header: int, charset: str | None = None) -> Letter
         letter.headers["Starts"] = message.time(c.PID_START_DATE)
         letter.headers["Ends"] = message.time(c.PID_END_DATE)
     if kind and not kind.startswith(("ipm.note", "ipm.post", "report.")):
-        letter.warnings.append(_NOT_AN_EMAIL)
+        letter.warnings.append(NOT_AN_EMAIL)
     _add_body(letter, message)
     return letter
 

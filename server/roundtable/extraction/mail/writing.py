@@ -22,19 +22,21 @@ MAX_DEPTH = 10
 
 _MOST_WARNINGS = 10
 _PARSERS = {"eml": mime.parse, "msg": outlook.parse}
-# These tell what is missing from an attachment, and cast no doubt on what is quoted from it.
+# These tell what is missing from a text, and cast no doubt on what is quoted from it.
 _OMISSIONS = (
     *(omissions.PICTURES, omissions.COMMENTS, omissions.EMBEDDED, omissions.HIDDEN),
-    *(markdown.PICTURES, markdown.EMBEDDED, page.SCRIPTS),
+    *(markdown.PICTURES, markdown.EMBEDDED, page.SCRIPTS, outlook.NOT_AN_EMAIL),
 )
 _NOT_INCLUDED = "It is a link or an embedded object, not a file. Attach the file itself."
 
 
 def write(file_format: str, letter: Letter) -> Extracted:
     writer = _Writer()
-    writer.add(marks.without_marks(_text_of(letter)))
+    warnings = [*dict.fromkeys(letter.warnings)]
+    doubts = "".join(f"[Warning: {doubt}]\n" for doubt in _doubts(warnings))
+    writer.add(doubts + marks.without_marks(_text_of(letter)))
     writer.attach_all(letter, depth=1)
-    warnings = [*dict.fromkeys(letter.warnings), *writer.warnings()]
+    warnings += writer.warnings()
     return Extracted(
         file_format, "\n\n".join(writer.parts), pictures=writer.pictures, warnings=warnings
     )
