@@ -90,7 +90,7 @@ def _numbered(files: Sequence[File], run: Run, before: SourceNumbers) -> SourceN
     if not (new := [file for file in files if file.id not in own.files]):
         return own.model_copy(update={"last": max(own.last, before.last)})
     known, last = before.files, max(before.last, numbered_after(run).last)
-    ids = {}
+    ids: dict[str, str] = {}
     for file in new:
         last += file.id not in known
         # A copy outlasts the first upload when that is compacted.
