@@ -1,10 +1,13 @@
 """A PDF as a whole: its pages, what lies on top of them, and refusals."""
 
+from io import BytesIO
+
 import pytest
+from pypdf import PdfWriter
 
 from roundtable.extraction.child import extract
 from roundtable.extraction.limits import MAX_PAGES
-from roundtable.extraction.pdf import characters
+from roundtable.extraction.pdf import characters, damage
 from roundtable.extraction.reading import Reader
 from tests.support.files import locked_pdf, pdf
 from tests.support.pdfs import document, rect, report, text
@@ -80,7 +83,8 @@ def test_a_hidden_field_is_not_read():
 
 def test_only_a_password_to_open_stops_the_reading(refusal):
     assert "FILE_ENCRYPTED" in refusal("pdf", locked_pdf("Secret", password="open"))
-    assert "Secret" in extract("pdf", locked_pdf("Secret", password="")).text
+    extracted = extract("pdf", locked_pdf("Secret", password=""))
+    assert (extracted.text, extracted.warnings) == ("[Page 1]\nSecret", [])
 
 
 def test_a_blank_pdf_is_empty(refusal):
@@ -102,3 +106,31 @@ def test_damage_is_refused_or_named(refusal):
     assert "FILE_CORRUPT" in refusal("pdf", whole[: len(whole) // 2])
     assert "repaired" in extract("pdf", whole.replace(b"startxref", b"")).warnings[0]
     assert "Two" in extract("pdf", b"A mail header\n" + whole).text
+
+
+def zeroed(data, offset):
+    """With 20 bytes lost, this far from the keyword that opens its last stream."""
+    start = data.rindex(b"\nstream\n") + offset
+    return data[:start] + bytes(20) + data[start + 20 :]
+
+
+@pytest.mark.parametrize("offset", [-10, 8, 400], ids=["keyword", "start", "middle"])
+def test_a_damaged_stream_is_named(offset):
+    assert "damaged" in extract("pdf", zeroed(report(2), offset)).warnings[0]
+
+
+def test_a_locked_pdf_is_checked_for_damage_too():
+    writer = PdfWriter(clone_from=BytesIO(report(2)))
+    writer.encrypt("", owner_password="owner", algorithm="AES-128")
+    writer.write(saved := BytesIO())
+    assert extract("pdf", saved.getvalue()).warnings == []
+    assert "damaged" in extract("pdf", zeroed(saved.getvalue(), 400)).warnings[0]
+
+
+def test_a_pdf_that_damage_left_blank_is_corrupt(refusal):
+    assert "FILE_CORRUPT" in refusal("pdf", zeroed(report(), 8))
+
+
+def test_streams_that_unpack_too_far_are_refused(refusal, monkeypatch):
+    monkeypatch.setattr(damage, "MAX_INFLATED_BYTES", 1000)
+    assert "FILE_TOO_COMPLEX" in refusal("pdf", report())

@@ -31,6 +31,10 @@ SHARED_FEE = [
     *table([["Item", "Hours", "Fee"], ["Design", "5"], ["Build", "7"], ["Test", "2", "300"]]),
     text(220, 124, "1,200"),
 ]
+SIDE_BY_SIDE = [
+    *table([["Quote", "4711"], ["Date", "2027-03-04"], ["Valid", "30 days"]], pitch=24),
+    *table([["Net", "1,000"], ["Tax", "190"], ["Gross", "1,190"], ["Paid", "0"]], x=250),
+]
 BAR = stroke((66.5, 57), (71, 57))
 
 DOUBTFUL = {
@@ -45,6 +49,19 @@ DOUBTFUL = {
     "tick": ([*QUESTION[:2], stroke((151, 96), (154, 100), (160, 91))], Doubt.TICKS),
     "filled box": ([*QUESTION, box(152, 93, 6, 6, filled=True)], Doubt.TICKS),
     "icon in a table": ([*table(FIGURES, ruled=True), picture(180, 107, 10, 10)], Doubt.TICKS),
+    "icon in a last row": (
+        [*table([*FIGURES, ["Backup"]]), picture(222, 140, 10, 10)],
+        Doubt.TICKS,
+    ),
+    "icons in every row": (
+        [*table([FIGURES[0], ["Backup"], ["Export"]]), picture(222, 124, 10, 10)],
+        Doubt.TICKS,
+    ),
+    "wrapped amount": (
+        table([FIGURES[0], ["Rent", "1 200", "5"], ["", "500"], FIGURES[2]], pitch=12),
+        Doubt.TANGLED,
+    ),
+    "tables side by side": (SIDE_BY_SIDE, Doubt.TANGLED),
     "figure across columns": (
         [*table(FIGURES, step=40), text(40, 148, "Sum"), text(82, 148, "1,000,000")],
         Doubt.TANGLED,
@@ -101,6 +118,11 @@ def test_a_doubtful_page_is_named_and_pictured(marks, doubt):
 
 ORDINARY = {
     "logo": [*WORDS, picture(400, 5, 180, 42)],
+    "icon after a note": [
+        *table(FIGURES),
+        text(40, 200, "Call us on any day"),
+        stroke((133, 192), (138, 202), (143, 192)).replace(" S", " f"),
+    ],
     "empty box": QUESTION,
     "frame": [*WORDS, box(20, 20, 570, 750)],
     "shaded rows": [
@@ -126,6 +148,7 @@ def test_an_ordinary_page_is_not_doubted(marks):
 
 def test_a_figure_between_two_rows_is_counted_once():
     assert extract("pdf", document(SHARED_FEE)).text.count("1,200") == 1
+    assert extract("pdf", document(SIDE_BY_SIDE)).text.count("2027-03-04") == 1
 
 
 OLD_FEE = text(70, 60, "1,200")

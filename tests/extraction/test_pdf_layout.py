@@ -161,6 +161,73 @@ def test_figures_a_space_apart_keep_their_columns():
     assert read(marks) == layout.table(rows)
 
 
+def word_by_word(right, y, words, space=3):
+    """Set to the right, and with gaps for spaces, as a browser's text comes from PDFium."""
+    marks = []
+    for word in reversed(words.split()):
+        right -= 6 * len(word)
+        marks.insert(0, text(right, y, word, font="Courier"))
+        right -= space
+    return marks
+
+
+def set_right(rows, edges, space=3):
+    cells = ((r, *each) for r, row in enumerate(rows) for each in zip(edges, row, strict=True))
+    return [mark for r, x, cell in cells for mark in word_by_word(x, 100 + 14 * r, cell, space)]
+
+
+@pytest.mark.parametrize("space", [2, 3, 6], ids=["thin", "usual", "fixed width"])
+@pytest.mark.parametrize("header", [["", "", ""], ["Poste", "Prix", "Total"]])
+def test_a_space_between_thousands_parts_no_cells(space, header):
+    rows = [
+        header,
+        ["Conseil", "1 250,00 €", "1 237 500"],
+        ["Licence", "950,00 €", "13 200"],
+        ["Audit", "12 400,00 €", "950"],
+    ]
+    assert read(set_right(rows, [100, 220, 340], space)) == layout.table(rows)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Item", "A", "B"], ["Nuts", "130", "125"], ["Pins", "240", "100"]],
+        [["Item", "Qty", "Day"], ["Nut", "13", "12"], ["Pin", "24", "10"]],
+    ],
+    ids=["figures", "headings"],
+)
+def test_cells_that_nearly_touch_are_parted_as_the_next_line_is(rows):
+    assert read(set_right(rows, [60, 81, 102])) == layout.table(rows)
+
+
+SETTINGS = [["Start year", "2027"], ["Staff", "12"], ["Fee", "12000"]]
+PAIRS = {
+    "year": SETTINGS,
+    "term": [["Notice", "30 days"], *SETTINGS[1:]],
+    "colons": [["Client:", "Acme"], ["Town:", "Bath"], ["Agent:", "Birch"]],
+    "words and figures": [["Client", "Acme"], ["Town", "Bath"], *SETTINGS[1:]],
+}
+
+
+@pytest.mark.parametrize("rows", PAIRS.values(), ids=PAIRS)
+@pytest.mark.parametrize("ruled", [False, True])
+def test_a_first_name_and_value_are_no_header(rows, ruled):
+    assert read(table(rows, ruled=ruled)) == layout.table([["", ""], *rows])
+
+
+@pytest.mark.parametrize(
+    "year",
+    [
+        [text(130, 100, "2027", font="Courier")],
+        [text(130, 100, "2027"), stroke((36, 104), (160, 104))],
+    ],
+    ids=["another font", "ruled off"],
+)
+def test_a_year_that_is_set_apart_heads_its_column(year):
+    marks = [text(40, 100, "Item"), *year, *table(SETTINGS[1:], y=116)]
+    assert read(marks) == layout.table([["Item", "2027"], *SETTINGS[1:]])
+
+
 def test_the_dots_that_lead_to_a_value_are_left_out():
     rows = [[f"{name} .........", *rest] for name, *rest in OFFERS]
     assert read(table(rows)) == layout.table(OFFERS)

@@ -102,6 +102,7 @@ def document(*pages, annotations="", catalog="", rotate=0):
     glyphs = " ".join("/twosuperior" if char == RAISED_TWO else "/r" for char in _CODES)
     encoding = f"<< /BaseEncoding /WinAnsiEncoding /Differences [128 {glyphs}] >>"
     font = f"/Type /Font /Subtype /Type1 {widths} /Encoding {encoding} /ToUnicode 5 0 R"
+    courier = "/Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode 5 0 R"
     kids = " ".join(f"{7 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         f"<< /Type /Catalog /Pages 2 0 R {catalog} /AcroForm << /Fields [] /DA (/Helv 9 Tf) >> >>",
@@ -116,7 +117,8 @@ def document(*pages, annotations="", catalog="", rotate=0):
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {size}] /Rotate {rotate} "
             f"/Annots [{annotations}] /Contents {len(objects) + 2} 0 R "
-            "/Resources << /Font << /F1 3 0 R /Wingdings 4 0 R /Nameless 6 0 R >> >> >>",
+            "/Resources << /Font << /F1 3 0 R /Wingdings 4 0 R /Nameless 6 0 R "
+            f"/Courier << {courier} >> >> >> >>",
             _stream("\n".join([turn, *marks])),
         ]
     body, offsets = ["%PDF-1.7\n"], [9]

@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress, count, pairwise
+from itertools import compress, count
 from operator import itemgetter
 
 from roundtable.extraction.pdf.geometry import Box, Interval
-from roundtable.extraction.pdf.lines import CURRENCY, Line, Phrase, joined
+from roundtable.extraction.pdf.lines import Line, Phrase, joined
 from roundtable.extraction.pdf.rules import Rules
 
 _LEFT, _RIGHT = itemgetter(0), itemgetter(1)
@@ -61,28 +61,6 @@ def as_cells(lines: list[Line], grid: Box | None, vertical: Rules) -> list[list[
             else:
                 rows[-1].append(Cell(joined(phrases), box[0] + 2, box[1] - 2, True, phrases))
     return rows
-
-
-def parted(lines: list[Line]) -> list[Line]:
-    """Parts cells that nearly touch, where other lines show that a column starts or ends."""
-    starts = {round(phrase.left) for line in lines for phrase in line[1:]}
-    ends = {round(phrase.right) for line in lines for phrase in line[:-1]}
-    return [[part for phrase in line for part in _parts(phrase, starts, ends)] for line in lines]
-
-
-def _parts(phrase: Phrase, starts: set[int], ends: set[int]) -> list[Phrase]:
-    pieces = phrase.pieces
-    cuts = [
-        number
-        for number, (last, piece) in enumerate(pairwise(pieces), 1)
-        if (round(piece.left) in starts or round(last.right) in ends)
-        and not (piece.shift or CURRENCY.fullmatch(last.text))
-        and piece.left - last.right > (0.7 if piece.lead == "space" else 0.1) * piece.size
-        and (round(piece.left) in starts or not (last.text[-1] + piece.text[0]).isdigit())
-    ]
-    if not cuts:
-        return [phrase]
-    return [Phrase(pieces[start:end]) for start, end in pairwise([0, *cuts, len(pieces)])]
 
 
 def _by_box(line: Line, grid: Box, vertical: Rules) -> list[tuple[Interval, list[Phrase]]]:

@@ -38,6 +38,7 @@ _DIGIT = re.compile("[0-9]")
 _SKEW = 8
 _char_matrix = unchecked(raw.FPDFText_GetMatrix)
 _text_object = unchecked(raw.FPDFText_GetTextObject)
+_font = unchecked(raw.FPDFTextObj_GetFont)
 _font_size = unchecked(raw.FPDFText_GetFontSize)
 
 Shift = Literal["", "raised", "lowered"]
@@ -167,6 +168,11 @@ class Characters:
             if char.isalnum()
             for box in boxes.get(self._owner(n), ())
         )
+
+    def font(self, index: int) -> int:
+        """Its address, which is good only for telling one font from another."""
+        font = _font(_text_object(self._layer, index))
+        return ctypes.addressof(font.contents) if font else 0
 
     def _owner(self, index: int) -> int:
         """The address of the text object that draws the character."""

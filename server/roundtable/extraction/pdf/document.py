@@ -8,6 +8,7 @@ from pypdfium2 import raw
 
 from roundtable.extraction.layout import named
 from roundtable.extraction.limits import MAX_PICTURES
+from roundtable.extraction.pdf.damage import has_damaged_stream
 from roundtable.extraction.pdf.doubts import Doubt, Omission
 from roundtable.extraction.pdf.page import Earlier, Page, read_page
 from roundtable.extraction.pdf.rendering import render
@@ -16,19 +17,25 @@ from roundtable.extraction.results import (
     Unreadable,
     check_length,
     check_pages,
+    corrupt,
     encrypted,
 )
 from roundtable.provenance import marks
+
+_DAMAGED = "Part of the PDF is damaged, so text or figures on any page may be missing or wrong."
 
 
 def read(data: bytes) -> Extracted:
     with closing(_open(data)) as document:
         check_pages(len(document))
+        is_damaged = has_damaged_stream(document, data)
         document.init_forms()
         if document.formenv:
             # Otherwise fields are tinted, as in a viewer.
             raw.FPDF_RemoveFormFieldHighlight(document.formenv)
         pages = _read_pages(document)
+        if is_damaged and not any(page.text or page.doubts for page in pages.values()):
+            raise corrupt("a PDF")
         _check_content(pages)
 
         doubted = [number for number, page in pages.items() if page.doubts]
@@ -38,6 +45,8 @@ def read(data: bytes) -> Extracted:
             with closing(document[number - 1]) as page:
                 pictures.append(render(page, pages[number].angle, marks.locator("Page", number)))
         warnings = [*_page_warnings(pages, doubted[MAX_PICTURES:]), *_document_warnings(document)]
+        if is_damaged:
+            warnings.insert(0, _DAMAGED)
 
     parts = (
         marks.part(

@@ -10,12 +10,13 @@ from roundtable.extraction.pdf.characters import Characters
 from roundtable.extraction.pdf.drawings import Drawings, Image, Shape
 from roundtable.extraction.pdf.geometry import Box
 from roundtable.extraction.pdf.lines import Line, Phrase
+from roundtable.extraction.pdf.ticks import is_tick_sized
 
 
 class Doubt(Enum):
     """Gravest first. `{}` is "this page", or a list of pages."""
 
-    SCAN = "There is no text layer on {}, so what is scanned or drawn there is not in the text."
+    SCAN = "What is scanned or drawn on {} is not in the text."
     GARBLED = "Some characters on {} are in a font that does not name them, and may be wrong."
     TICKS = "Ticks or marks are drawn on {}, and the text does not show what is ticked."
     TANGLED = (
@@ -43,11 +44,8 @@ _STAMP_CHARACTERS = 40
 _LARGE_PICTURE = 0.025
 """Its share of the page."""
 _OUTLINED_TEXT_POINTS = 3_000
-_TICK_SIDES = (3, 22)
-_MOST_TICKS = 500
 _LONGEST_SCALE = 20
 _BULLET = re.compile(r"^\D ", re.MULTILINE)
-_ICON = re.compile("[\ue000-\uf8ff]")
 # One private character by itself is a bullet or an icon.
 _UNREADABLE = re.compile(r"\ufffd|[\ue000-\uf8ff][\w\ue000-\uf8ff]|\w[\ue000-\uf8ff]")
 
@@ -73,7 +71,7 @@ def decoration(drawings: Drawings, page: Box) -> set[Shape]:
     return {
         shape
         for shape in drawings.shapes
-        if _is_in_margin(shape.box, page) or (shape.is_slanted and not _is_tick_sized(shape.box))
+        if _is_in_margin(shape.box, page) or (shape.is_slanted and not is_tick_sized(shape.box))
     }
 
 
@@ -142,50 +140,6 @@ def _has_bars(boxes: list[Box], phrases: list[Phrase]) -> bool:
             if not any(box.holds(*word) for _, _, box in bars for word in words):
                 return True
     return False
-
-
-def has_ticks(
-    drawings: Drawings, phrases: list[Phrase], tables: list[Box], buttons: list[Box]
-) -> bool:
-    """Ticks on a form's `buttons` do not count, as their state is read."""
-    small = [shape for shape in drawings.shapes if _is_tick_sized(shape.box)][:_MOST_TICKS]
-    small = [s for s in small if not any(box.holds(*s.box.centre) for box in buttons)]
-    icons = [shape.box for shape in small if shape.is_slanted and shape.box.width > 5]
-    icons += (image.box for image in drawings.images if _is_tick_sized(image.box))
-    places = [box.centre for box in icons] + [p.middle for p in phrases if _ICON.fullmatch(p.text)]
-    if any(table.holds(*place) for table in tables for place in places):
-        return True
-    return any(_is_tick(shape, small) and _is_beside_text(shape.box, phrases) for shape in small)
-
-
-def _is_tick_sized(box: Box) -> bool:
-    least, most = _TICK_SIDES
-    return (
-        least < box.width < most and least < box.height < most and 0.5 < box.width / box.height < 2
-    )
-
-
-def _is_tick(shape: Shape, others: list[Shape]) -> bool:
-    """A tick or a cross by itself, or any mark in a box or a circle."""
-    x, y = shape.box.centre
-    # A filled triangle is a bullet, and shapes that stand close together are a logo's letters.
-    if shape.is_slanted and not shape.curve_points and (shape.is_stroked or shape.points > 5):
-        near = [o for o in others if o.box.holds(x, y, margin=shape.box.width) and o.is_slanted]
-        if shape.is_stroked or len(near) == 1:
-            return True
-    return any(
-        other.box.holds(x, y)
-        and (other.box.area > 1.2 * shape.box.area or shape.is_slanted > other.is_slanted)
-        and 0.85 < other.box.width / other.box.height < 1.15
-        for other in others
-    )
-
-
-def _is_beside_text(box: Box, phrases: list[Phrase]) -> bool:
-    return any(
-        box.top - 3 < phrase.middle[1] < box.bottom + 3 and box.height < 2 * phrase.size
-        for phrase in phrases
-    )
 
 
 def is_overprinted(lines: list[Line]) -> bool:

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from roundtable.extraction.pdf.cells import Cell, is_amount, overlapped
+from roundtable.extraction.pdf.cells import Cell, is_amount, is_figure, overlapped
 from roundtable.extraction.pdf.geometry import Interval
 from roundtable.extraction.pdf.rows import Row, rules_between
 from roundtable.extraction.pdf.rules import Rules
@@ -36,6 +36,22 @@ def count_header_rows(rows: list[Row], columns: list[Interval], horizontal: Rule
         if not (divides_a_group or heads_amounts or shares_first_cell):
             return count
     return len(tiers)
+
+
+def is_list_of_pairs(rows: list[Row], horizontal: Rules) -> bool:
+    """Whether the first row is a name and its value like the others, though it has no amount."""
+    pairs = [[cell.phrase for cell in row[0]] for row in rows if len(row[0]) == 2]
+    if len(rows[0][0]) != 2 or len(pairs) < 2:
+        return False
+    (name, value), *others = pairs
+    is_ruled = [bool(rules_between(a[-1], b[0], horizontal)) for a, b in pairwise(rows[:3])]
+    if is_ruled == [True, False] or value.pieces[0].font != others[0][1].pieces[0].font:
+        return False
+    # A heading stands over values of one kind.
+    figures = sum(is_figure(each.text) for _, each in others)
+    words = sum(each.text[0].isalpha() and not is_figure(each.text) for _, each in others)
+    is_mixed = min(figures, words) >= len(others) / 3
+    return is_mixed or name.text.endswith(":") or value.text[0].isdigit()
 
 
 def _cells(row: Row) -> list[Cell]:

@@ -118,7 +118,7 @@ def _phrases(row: list[Piece], vertical: Rules) -> list[Phrase]:
         last = groups[-1][-1]
         if piece.text == last.text and piece.left - last.left < 0.1 * piece.size < _width(last):
             continue  # Drawn twice, to look bold.
-        if _are_apart(last, piece, vertical):
+        if _are_apart(groups[-1], piece, vertical):
             groups.append([])
         groups[-1].append(piece)
     return [Phrase(group) for group in groups]
@@ -128,7 +128,8 @@ def _width(piece: Piece) -> float:
     return piece.right - piece.left
 
 
-def _are_apart(last: Piece, piece: Piece, vertical: Rules) -> bool:
+def _are_apart(before: list[Piece], piece: Piece, vertical: Rules) -> bool:
+    last = before[-1]
     gap = (piece.left - last.right) / max(last.size, piece.size)
     if piece.shift or last.shift:
         if gap < 0.4:
@@ -140,17 +141,21 @@ def _are_apart(last: Piece, piece: Piece, vertical: Rules) -> bool:
     ):
         return True
     if CURRENCY.fullmatch(last.text) and re.match(r"[-(–—]?\d|[-–—]$", piece.text):
-        # Accountants set the sign at the far side of the cell.
-        return False
+        # Accountants set the sign at the far side of the cell, but a euro sign may end an amount.
+        is_suffix = last.text == "€" and before[0].text[0] != "€" and len(before) > 1
+        return is_suffix and before[-2].text[-1].isdigit() and gap > 0.4
     if _LIST_MARKER.fullmatch(last.text) and piece.text[0].isalpha():
         return gap > 3
-    if gap > NARROWEST_SPACE and all(_PUNCTUATED_NUMBER.fullmatch(p.text) for p in (last, piece)):
+    are_figures = all(_PUNCTUATED_NUMBER.fullmatch(p.text) for p in (last, piece))
+    if gap > NARROWEST_SPACE and are_figures and last.struck == piece.struck:
         # Narrow columns leave no more than a space between their figures.
         return True
     if piece.lead == "space" and piece.text[0].islower() and last.text[-1].isalpha():
         # A justified line stretches its spaces.
         return gap > 2
-    if piece.lead:
+    # In a font of fixed width, a space within an amount is exactly as wide as a digit.
+    is_in_amount = last.text[-1].isdigit() and (piece.text[0].isdigit() or piece.text == "€")
+    if piece.lead or (is_in_amount and abs(gap * last.size - _width(last) / len(last.text)) < 0.03):
         return gap > 0.9
     has_digit = last.text[-1].isdigit() or piece.text[0].isdigit()
     return gap > (0.4 if has_digit else 0.5)

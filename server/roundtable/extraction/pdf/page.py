@@ -22,6 +22,7 @@ from roundtable.extraction.pdf.regions import read_blocks
 from roundtable.extraction.pdf.rules import Rules
 from roundtable.extraction.pdf.strays import has_lost_its_header
 from roundtable.extraction.pdf.tables import Guides, Table
+from roundtable.extraction.pdf.ticks import has_ticks
 from roundtable.extraction.pdf.tracking import close_letter_spacing
 
 _NO_GUIDES = Guides(Rules([]), Rules([]), None, [])
@@ -102,7 +103,7 @@ def read_page(page: pdfium.PdfPage, earlier: Earlier) -> Page:
     buttons = [each.box for each in annotations.fields if each.is_button]
     found = {
         Doubt.GARBLED: "\ufffd" in text or doubts.is_garbled(chars),
-        Doubt.TICKS: doubts.has_ticks(drawings, phrases, [table.box for table in tables], buttons),
+        Doubt.TICKS: has_ticks(drawings, lines, [table.box for table in tables], buttons),
         Doubt.TANGLED: any(
             table.is_unsure()
             or has_lost_its_header(table, lines)

@@ -32,6 +32,7 @@ class Piece:
     lead: Lead
     struck: bool
     shift: Shift = ""
+    font: int = 0
 
 
 def read_pieces(
@@ -95,7 +96,7 @@ def read_pieces(
             is_main = angle == main_angle
             strikes = horizontal.between(y - 0.5 * size, y - 0.15 * size) if is_main else []
             struck, shift = _is_struck(strikes, left, right), shifts.get(index, "")
-            piece = Piece(char, left, right, y, size, order, lead, struck, shift)
+            piece = Piece(char, left, right, y, size, order, lead, struck, shift, chars.font(index))
             found[angle].append(piece)
         previous, space, last_left, last_y = index, -1, left, y
     return found

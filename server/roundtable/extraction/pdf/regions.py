@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from roundtable.extraction.pdf.bidi import is_right_to_left
-from roundtable.extraction.pdf.cells import is_figure, parted
+from roundtable.extraction.pdf.cells import is_figure
 from roundtable.extraction.pdf.columns import Sides, split_at_gutter
 from roundtable.extraction.pdf.geometry import Box
 from roundtable.extraction.pdf.headers import amount_columns
@@ -18,6 +18,7 @@ from roundtable.extraction.pdf.rules import Rules, grids
 from roundtable.extraction.pdf.runs import first_table, is_last_row, is_table, run_from
 from roundtable.extraction.pdf.strays import adopt, is_beside, is_heading_over
 from roundtable.extraction.pdf.tables import Guides, Table, read_table
+from roundtable.extraction.pdf.tight import parted, parted_like_neighbours
 
 
 class Block(NamedTuple):
@@ -38,7 +39,7 @@ def read_blocks(lines: list[Line], guides: Guides) -> list[Line | Table]:
             blocks += (Block(order, line) for line in inside[end:])
             taken = {phrase for line in inside for phrase in line}
             lines = as_lines(p for line in lines for p in line if p not in taken)
-    blocks += _unruled(lines, guides)
+    blocks += _unruled(parted_like_neighbours(lines), guides)
     return [block.content for block in sorted(_with_strays_placed(blocks), key=_key)]
 
 

@@ -12,16 +12,23 @@ from roundtable.extraction.pdf.cells import (
     as_cells,
     find_columns,
     is_amount,
+    is_figure,
     overlapped,
 )
 from roundtable.extraction.pdf.geometry import Box, Interval, around
-from roundtable.extraction.pdf.headers import count_header_rows, is_ambiguous, widen_group_headings
-from roundtable.extraction.pdf.lines import Line
+from roundtable.extraction.pdf.headers import (
+    count_header_rows,
+    is_ambiguous,
+    is_list_of_pairs,
+    widen_group_headings,
+)
+from roundtable.extraction.pdf.lines import Line, Phrase
 from roundtable.extraction.pdf.rows import Row, find_rows, row_spans, rules_between
 from roundtable.extraction.pdf.rules import Rules
 
 _LEADER = re.compile(r"(?<=[^. ])[. ]{8,}$")
 """The dots that lead from a row's label to its first value."""
+_WRAPPED_AMOUNT = re.compile(r"\W*\d{1,3}(?:(?:\s\d{3})+\n\d|\n0)\d\d(?!\d).*")
 
 
 @dataclass
@@ -83,12 +90,14 @@ def read_table(lines: list[Line], grid: Box | None, guides: Guides) -> Table:
     )
     rows = find_rows(cells, box, horizontal, is_grid=bool(grid))
     count = count_header_rows(rows, columns, horizontal)
-    headings, body = [line for row in rows[:count] for line in row], rows[count:]
+    is_pairs = count == 1 and len(columns) == 2 and is_list_of_pairs(rows, horizontal)
+    body = rows if is_pairs else rows[count:]
+    headings = [] if is_pairs else [line for row in rows[:count] for line in row]
     widen_group_headings(headings, columns, horizontal)
     header = _texts(headings, len(columns), is_header=True) if count else None
     is_tangled = any(map(_is_tangled, cells)) | _place_shared_amounts(body)
     texts = [_texts(row, len(columns), is_header=False) for row in body]
-    is_tangled |= any(map(_has_stacked_amounts, body))
+    is_tangled |= any(map(_has_stacked_amounts, body)) or _has_wrapped_amount(cells)
     if grid:
         borders = [rules_between(a[-1], b[0], horizontal) for a, b in pairwise(body)]
         for number, column in enumerate(columns):
@@ -101,18 +110,20 @@ def _place_shared_amounts(rows: list[Row]) -> bool:
     """Keeps an amount that is centred between two rows in the first, and says if there is one.
 
     A plain number that stands before the rest of the row is its label, and holds for both.
+    A name with its figure is a row of another table that stands beside this one.
     """
     is_found = False
     for above, row in pairwise(rows):
         if row[0] is above[-1]:
+            is_pair = is_figure(row[0][-1].phrase.text) and not is_figure(row[0][0].phrase.text)
             kept = [
                 cell
                 for cell in row[0]
                 if not is_amount(text := cell.phrase.text)
                 or (text.isdigit() and cell.left < row[1][0].left)
             ]
-            is_found |= len(kept) < len(row[0])
-            row[:1] = [kept] if kept else []
+            is_found |= is_pair or len(kept) < len(row[0])
+            row[:1] = [kept] if kept and not is_pair else []
     return is_found
 
 
@@ -122,6 +133,21 @@ def _has_stacked_amounts(row: Row) -> bool:
         return False
     columns = [cell.columns.start for line in row for cell in line if is_amount(cell.phrase.text)]
     return len(columns) > len(set(columns))
+
+
+def _has_wrapped_amount(lines: list[list[Cell]]) -> bool:
+    """A narrow column breaks "1 200 000" at a space, and leaves one part with no row's label."""
+    above: dict[int, tuple[Phrase, bool]] = {}
+    for line in lines:
+        has_label = not line[0].columns.start
+        for cell in line:
+            lower = cell.phrase
+            upper, had_label = above.get(cell.columns.start, (lower, has_label))
+            is_close = 0 < lower.y - upper.y < 1.4 * lower.size and not (has_label and had_label)
+            if is_close and _WRAPPED_AMOUNT.fullmatch(f"{upper.text}\n{lower.text}"):
+                return True
+            above[cell.columns.start] = lower, has_label
+    return False
 
 
 def _fill(rows: list[list[str]], column: int) -> bool:
