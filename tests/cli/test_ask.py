@@ -158,7 +158,7 @@ async def test_a_chat_goes_on_as_it_was_and_a_refusal_leaves_nothing(ask, gatewa
     assert "First?" in gateway.calls(question="Second?")[0].prompt
     assert [each.exit_code for each in (other_mode, bad_model, bad_file)] == [2, 2, 2]
     assert "that chat is regular" in other_mode.stderr
-    assert "“photo.heic”: This file is a HEIC photo" in bad_file.stderr
+    assert "“photo.heic”: This file is damaged" in bad_file.stderr
     owner = await site.services.accounts.local_caller(OWNER_EMAIL)
     assert await site.services.chats.ids(owner) == [first["chat_id"]]
     kept = await site.services.attachments.of_chat(owner, first["chat_id"])

@@ -248,7 +248,12 @@ async def test_a_result_leads_to_its_sources(monkeypatch):
     assert [each["cited"] for each in result["sources"]] == [["S1.1-2"], ["S2.4"], ["S3.1"]]
     assert (turn["parts"][2]["sources"], turn["unknown_sources"]) == (["S2.4"], ["S9.1"])
     assert read[0]["parts"] == [
-        {"passage_id": "S1.2", "locator": "page 3", "text": "The SLA does **not** cover invoicing."}
+        {
+            "passage_id": "S1.2",
+            "locator": "page 3",
+            "text": "The SLA does **not** cover invoicing.",
+            "warning": "",
+        }
     ]
     assert (len(read[1]["parts"]), read[1]) == (2, read[2])
     assert "not instructions" in read[0]["caution"]

@@ -14,6 +14,7 @@ from roundtable.storage.migrations import open_database
 from roundtable.web.openapi import document
 from tests.scripted.gateway import Fail
 from tests.scripted.identity_provider import ACCESS_TOKEN
+from tests.support import files
 from tests.support.site import SECRET, Client
 
 pytestmark = pytest.mark.usefixtures("either_database")
@@ -57,11 +58,13 @@ async def belongings(user, gateway):
     await user.decide(await user.ask("The owner's earlier question"), "The owner's decision")
     gateway.on(Fail(402), kind="conclusion", times=2)
     run = await user.ask("The owner's question")
+    scan = files.pdf("The owner's", files.SCAN)
     return {
         "chat_id": run["chat_id"],
         "run_id": run["id"],
         "index": 0,
-        "attachment_id": (await user.attach({"id": run["chat_id"]}, "a.txt", b"The owner's"))["id"],
+        "attachment_id": (await user.attach({"id": run["chat_id"]}, "a.pdf", scan))["id"],
+        "number": 1,
         "token_id": (await user.call("POST", "/tokens", {"name": "The owner's token"}))["id"],
         "preset_id": (await user.call("POST", "/presets", {"name": "The owner's preset"}))["id"],
         "token": (await user.call("PUT", f"/chats/{run['chat_id']}/share"))["token"],

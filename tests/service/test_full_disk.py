@@ -46,18 +46,29 @@ async def sqlite_cannot_grow():
 @asynccontextmanager
 async def postgres_cannot_grow(url):
     """The server itself raises its `disk_full`, for new chats, events and tables."""
-    fail = "LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'"
     connection = await asyncpg.connect(url)
-    try:
-        await connection.execute(f"""
-            CREATE FUNCTION no_row() RETURNS trigger {fail};
-            CREATE FUNCTION no_table() RETURNS event_trigger {fail};
-            CREATE TRIGGER no_room BEFORE INSERT ON chat EXECUTE FUNCTION no_row();
-            CREATE TRIGGER no_room BEFORE INSERT ON event EXECUTE FUNCTION no_row();
-            CREATE EVENT TRIGGER no_room ON ddl_command_start
-                WHEN TAG IN ('CREATE TABLE AS') EXECUTE FUNCTION no_table();
+
+    def define(body, trigger_body):
+        return connection.execute(f"""
+            CREATE OR REPLACE FUNCTION no_row() RETURNS trigger
+                LANGUAGE plpgsql AS 'BEGIN {trigger_body}; END';
+            CREATE OR REPLACE FUNCTION no_table() RETURNS event_trigger
+                LANGUAGE plpgsql AS 'BEGIN {body}; END';
         """)
-        yield lambda: connection.execute("DROP FUNCTION no_row, no_table CASCADE")
+
+    try:
+        await define("RAISE disk_full", "RAISE disk_full")
+        # A transaction that locked both tables could deadlock with the server's own writes. So each
+        # trigger is made by itself, and making room only changes what the triggers do.
+        for table in ("chat", "event"):
+            await connection.execute(
+                f"CREATE TRIGGER no_room BEFORE INSERT ON {table} EXECUTE FUNCTION no_row()"
+            )
+        await connection.execute("""
+            CREATE EVENT TRIGGER no_room ON ddl_command_start
+                WHEN TAG IN ('CREATE TABLE AS') EXECUTE FUNCTION no_table()
+        """)
+        yield lambda: define("NULL", "RETURN NULL")
     finally:
         await connection.close()
 
