@@ -59,12 +59,11 @@ class Attachments:
                 raise refused_file(error.code, f"“{name}”: {error}") from None
 
         attachment = await asyncio.to_thread(self._describe, name, content, read)
-        images = [read.image] if read.image else read.pictures
         row = AttachmentRow(
             id=attachment.id,
             chat_id=chat_id,
             details=attachment.model_dump_json(),
-            stored_bytes=len(read.text.encode()) + sum(len(each.data) for each in images),
+            stored_bytes=len(read.text.encode()) + sum(len(each.data) for each in read.images),
             image_type=read.image.media_type if read.image else None,
             image=read.image.data if read.image else None,
             text=read.text,
@@ -83,8 +82,7 @@ class Attachments:
         return AttachmentText(**dict(attachment), text=read.text)
 
     def _describe(self, name: str, content: bytes, read: Extracted) -> Attachment:
-        images = [read.image] if read.image else read.pictures
-        tokens = sum(image_tokens(each.width, each.height) for each in images)
+        tokens = sum(image_tokens(each.width, each.height) for each in read.images)
         tokens += self._tokenizer.count(numbered("S1", cut_file(name, read.text, read.format)))
         return Attachment(
             id=new_id(),

@@ -5,6 +5,7 @@ from zipfile import ZipFile
 
 from roundtable.extraction.limits import MAX_UNPACKED_BYTES, MAX_ZIP_ENTRIES, MB
 from roundtable.extraction.results import encrypted, unpacks_too_large, unsupported
+from roundtable.extraction.zipped import entries_of
 
 ARCHIVE = "an archive", "Unpack it and attach the files in it"
 
@@ -37,8 +38,7 @@ def format_of_zip(data: bytes) -> str:
         raise unpacks_too_large(f"{MAX_UNPACKED_BYTES // MB} MB")
     if len(listed) > MAX_ZIP_ENTRIES:
         raise unpacks_too_large(f"{MAX_ZIP_ENTRIES:,} parts")
-    # Part names ignore case, and some Windows zippers write backslashes.
-    entries = {each.filename.replace("\\", "/").lower(): each for each in listed}
+    entries = entries_of(archive)
 
     def start_of(name: str, size: int) -> bytes:
         if name not in entries:

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
+MERGED_WITH_LEFT = "(merged with left)"
+MERGED_WITH_ABOVE = "(merged with above)"
+
 _LINE_END = re.compile(r"\r\n|[\r\n\v]")
 _PLAIN_SCRIPT = re.compile(r"[-−–+]?\d+(?:\.\d+)?|[^\W\d_]")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "re", "ère", "e", "ème", "º", "ª")

@@ -47,6 +47,11 @@ class Extracted:
     """Sentences for the user and the seats about whatever was left out or changed."""
 
     @property
+    def images(self) -> list[Picture]:
+        """All that goes to the seats that can see."""
+        return [self.image] if self.image else self.pictures
+
+    @property
     def kind(self) -> Kind:
         """Released clients know only these four, so every newer document is text to them."""
         kinds: dict[str, Kind] = {"pdf": "pdf", "docx": "docx"}

@@ -190,5 +190,5 @@ def _shown(cell: Cell, top: int, left: int, has_own_header: bool) -> str:
     if not cell.blocks:
         return ""
     if cell.left != left:
-        return "(merged with left)" if cell.left and has_own_header else ""
-    return cell.text if cell.top == top else _label(cell) or "(merged with above)"
+        return layout.MERGED_WITH_LEFT if cell.left and has_own_header else ""
+    return cell.text if cell.top == top else _label(cell) or layout.MERGED_WITH_ABOVE

@@ -7,7 +7,7 @@ a part. Any `[Warning: …]` lines directly below say why that part may have bee
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 PartKind = Literal["Page", "Slide", "Cell", "Sheet", "Attachment"]
 
@@ -16,9 +16,8 @@ MARKED_FORMATS = ("pdf", "pptx", "xlsx", "xls", "ods", "ipynb", "eml", "msg")
 MAX_NAME_CHARS = 80
 MAX_WARNING_CHARS = 1_000
 
-MARK = re.compile(
-    r"\[(?P<kind>Page|Slide|Cell|Sheet|Attachment) (?P<number>\d+)(?:: (?P<name>.*))?\]"
-)
+_KINDS = "|".join(get_args(PartKind))
+MARK = re.compile(rf"\[(?P<kind>{_KINDS}) (?P<number>\d+)(?:: (?P<name>.*))?\]")
 WARNING = re.compile(r"\[Warning: (.*)\]")
 ROW_COLUMN = "Row"
 """Heads the first column of a sheet's table, which holds each row's number."""
@@ -31,9 +30,7 @@ _BY_NUMBER = re.compile(
     r"(?:(sheet \d+)(?: \(.*\))?(?:, |$))?"
     r"((?:page|slide|cell|row|line) \d+)?"
 )
-_LIKE_A_MARK = re.compile(
-    r"(?:^|(?<=\r))(?=\[(?:(?:Page|Slide|Cell|Sheet|Attachment) \d+[]:]|Warning: ))", re.MULTILINE
-)
+_LIKE_A_MARK = re.compile(rf"(?:^|(?<=\r))(?=\[(?:(?:{_KINDS}) \d+[]:]|Warning: ))", re.MULTILINE)
 
 
 def mark(kind: PartKind, number: int, name: str = "") -> str:

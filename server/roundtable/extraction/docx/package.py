@@ -3,13 +3,12 @@
 import posixpath
 from dataclasses import dataclass
 from functools import cache
-from io import BytesIO
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from roundtable.extraction.limits import MAX_XML_BYTES, MAX_XML_TAGS, MB
+from roundtable.extraction.limits import MAX_XML_BYTES, MB
 from roundtable.extraction.results import unpacks_too_large
+from roundtable.extraction.zipped import Parts
 
 OFF = (None, "0", "false", "off")
 """The values of a switch that is not on. One that is there without a value is on."""
@@ -23,16 +22,10 @@ class Link:
     """A part's path, or an address outside the file."""
 
 
-class Package:
+class Package(Parts):
     def __init__(self, data: bytes) -> None:
-        self._zip = ZipFile(BytesIO(data))
-        entries = self._zip.infolist()
-        # Part names ignore case, and some Windows zippers write backslashes.
-        self._entries = {each.filename.replace("\\", "/").lower(): each for each in entries}
-        self._xml_bytes = self._xml_tags = 0
-
-    def __contains__(self, path: str) -> bool:
-        return path in self._entries
+        super().__init__(data)
+        self._xml_bytes = 0
 
     def has_folder(self, name: str) -> bool:
         return any(path.startswith(f"{name}/") for path in self._entries)
@@ -52,19 +45,10 @@ class Package:
 
     def parse(self, path: str) -> Element:
         """A part as it is written. All parts together are held to the limits on XML."""
-        entry = self._entries[path]
-        self._xml_bytes += entry.file_size
+        self._xml_bytes += self._entries[path].file_size
         if self._xml_bytes > MAX_XML_BYTES:
             raise unpacks_too_large(f"{MAX_XML_BYTES // MB} MB of text and formatting")
-        # With these two, zipfile stops at the declared size, so an understated one gains nothing.
-        if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise ValueError("Word does not compress this way.")
-        with self._zip.open(entry) as part:
-            content = part.read(entry.file_size)
-        self._xml_tags += content.count(b"<")
-        if self._xml_tags > MAX_XML_TAGS:
-            raise unpacks_too_large(f"{MAX_XML_TAGS:,} pieces of text and formatting")
-        return fromstring(content, XMLParser(target=_NoDoctype()))
+        return fromstring(self.read(path), XMLParser(target=_NoDoctype()))
 
     def links(self, path: str) -> dict[str, Link]:
         folder, name = posixpath.split(path)

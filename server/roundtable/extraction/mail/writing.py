@@ -95,7 +95,7 @@ class _Writer:
         if file.image and attachment.is_inline and is_decoration(file.image):
             return
         number = len(self.parts)
-        pictures = [file.image] if file.image else file.pictures
+        pictures = file.images
         shown = pictures[: MAX_PICTURES - len(self.pictures)]
         if len(shown) < len(pictures):
             self._unseen.append(number)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 
+from roundtable.extraction.layout import MERGED_WITH_ABOVE
 from roundtable.extraction.sheets.grid import Budget, Cell, Kind, Sheet
 
 _LONGEST_REPEATED = 200
@@ -17,7 +18,7 @@ def fill_merges(sheet: Sheet, budget: Budget) -> None:
             continue
         # A figure that was repeated would be counted twice.
         is_label = first.kind is not Kind.FIGURE and len(first.text) <= _LONGEST_REPEATED
-        text = first.text if is_label else "(merged with above)"
+        text = first.text if is_label else MERGED_WITH_ABOVE
         covered = _between(columns, area.left, area.right)
         for row in _between(rows, area.top, area.bottom):
             for column in covered:

@@ -3,29 +3,13 @@
 from collections.abc import Iterator
 from io import BytesIO
 from xml.etree.ElementTree import Element, iterparse
-from zipfile import ZipFile
 
-from roundtable.extraction.limits import MAX_XML_TAGS
-from roundtable.extraction.results import unpacks_too_large
+from roundtable.extraction import zipped
 
 
-class Parts:
-    def __init__(self, data: bytes) -> None:
-        self._zip = ZipFile(BytesIO(data))
-        listed = self._zip.infolist()
-        self._entries = {each.filename.replace("\\", "/").lower(): each for each in listed}
-        self._tags = 0
-
-    def __contains__(self, path: str) -> bool:
-        return path in self._entries
-
+class Parts(zipped.Parts):
     def read(self, path: str) -> bytes:
-        """`path` is in lower case. All that is read counts toward one limit on tags."""
-        with self._zip.open(self._entries[path]) as part:
-            content = part.read(self._entries[path].file_size)
-        self._tags += content.count(b"<")
-        if self._tags > MAX_XML_TAGS:
-            raise unpacks_too_large(f"{MAX_XML_TAGS:,} pieces of text and formatting")
+        content = super().read(path)
         if b"<!DOCTYPE" in content:
             raise ValueError("No spreadsheet has a DOCTYPE, whose entities can expand without end.")
         return content

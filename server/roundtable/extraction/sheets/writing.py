@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from roundtable.extraction import layout
+from roundtable.extraction.layout import MERGED_WITH_LEFT
 from roundtable.extraction.results import Extracted
 from roundtable.extraction.sheets import headers
 from roundtable.extraction.sheets.cautions import among, of_sheet, of_workbook
@@ -77,7 +78,7 @@ def _table(block: Block, hidden: set[int], budget: Budget) -> str:
 def _shown(cell: Cell | None) -> str:
     if cell is None:
         return ""
-    return "(merged with left)" if cell.merged else cell.with_link
+    return MERGED_WITH_LEFT if cell.merged else cell.with_link
 
 
 def _cells(row: Row) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element
 
-from roundtable.extraction.docx.package import Package
+from roundtable.extraction.docx.package import Package, local_name
 from roundtable.extraction.layout import Span
 from roundtable.extraction.sheets.cells import span_of
 from roundtable.extraction.sheets.grid import Look
@@ -55,11 +55,11 @@ def runs_of(string: Element) -> list[Run]:
     """Without the phonetic guides of Japanese text. The tags may have their namespace or not."""
     runs = []
     for child in string:
-        name = _name(child)
+        name = local_name(child.tag)
         if name == "t":
             runs.append(Run(child.text or ""))
         elif name == "r":
-            parts = {_name(part): part for part in child}
+            parts = {local_name(part.tag): part for part in child}
             font = _font(parts["rPr"]) if "rPr" in parts else None
             runs.append(Run(parts["t"].text or "" if "t" in parts else "", font))
     return runs
@@ -79,7 +79,7 @@ def _characters(escapes: re.Match[str]) -> str:
 
 
 def _font(font: Element) -> Look:
-    values = {_name(each): each.get("val", "1") for each in font}
+    values = {local_name(each.tag): each.get("val", "1") for each in font}
     return Look(
         bold=values.get("b") in ON,
         shift=_SHIFTS.get(values.get("vertAlign", ""), ""),
@@ -90,14 +90,10 @@ def _font(font: Element) -> Look:
 
 def _says_otherwise(style: Element) -> bool:
     return any(
-        _name(each) == "numFmt" or (_name(each) == "font" and _font(each).struck)
+        local_name(each.tag) == "numFmt" or (local_name(each.tag) == "font" and _font(each).struck)
         for each in style.iter()
     )
 
 
 def _standard(listed: Iterable[Element]) -> list[Element]:
     return [next(each.iterfind("Fallback/*"), each) for each in listed]
-
-
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
