@@ -41,6 +41,12 @@ export function applyEvent(run: Run, event: RunEvent): Run {
       return changeTurn(run, event.turn_id, ({ searches }) => ({
         searches: searches.toSpliced(event.index, 1, event.search),
       }));
+    case "inquiry.finished":
+      return { ...run, inquiries: [...run.inquiries, event.inquiry] };
+    case "round.judged":
+      return { ...run, judgements: [...run.judgements, event.judgement] };
+    case "steps.skipped":
+      return { ...run, skipped: [...run.skipped, ...event.keys] };
     case "call.finished":
       return { ...run, calls: [...run.calls, event.call], usage: event.usage };
     case "notice":
@@ -52,8 +58,10 @@ export function applyEvent(run: Run, event: RunEvent): Run {
     case "result.delta":
       return { ...run, conclusion_draft: run.conclusion_draft + event.text };
     case "result.finished": {
-      const { conclusion, brief, result_sha256 } = event;
-      return { ...run, conclusion, brief, result_sha256, conclusion_draft: "" };
+      // Events that an earlier release stored have neither of the last two.
+      const { conclusion, brief, result_sha256, result_turn = null, open_objections = [] } = event;
+      const result = { conclusion, brief, result_sha256, result_turn, open_objections };
+      return { ...run, ...result, conclusion_draft: "" };
     }
     case "run.finished": {
       const { status, finished_at, error, retryable, conclusion_draft } = event;
