@@ -73,7 +73,8 @@ class TemplateTable(Table):
     id: Slug
     name: Name
     description: Annotated[str, Field(max_length=200), CLEANED] = ""
-    roles: list[str] = Field(min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS)
+    roles: list[str] = Field(min_length=1, max_length=limits.MAX_SEATS)
+    protocol: str = "debate"
     rounds: int = Field(default=limits.DEFAULT_ROUNDS, ge=limits.MIN_ROUNDS, le=limits.MAX_ROUNDS)
     focus: Instructions
 

@@ -114,7 +114,7 @@ class ChatBusy(Conflict):
 
 class NotWaiting(Conflict):
     code = "NOT_WAITING"
-    detail = "The run is not waiting at that pause. It may have gone on, or ended."
+    detail = "The run is not waiting at that gate. It may have gone on, or ended."
 
 
 class TooMany(Refusal):

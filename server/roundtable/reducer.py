@@ -42,6 +42,12 @@ def apply(run: Run, event: events.Event) -> None:
                 *turn.searches[event.index + 1 :],
             ]
             run.turns[index] = turn.model_copy(update={"searches": searches})
+        case events.InquiryFinished():
+            run.inquiries.append(event.inquiry)
+        case events.RoundJudged():
+            run.judgements.append(event.judgement)
+        case events.StepsSkipped():
+            run.skipped += event.keys
         case events.CallFinished():
             run.calls.append(event.call)
             run.usage = event.usage
@@ -55,6 +61,7 @@ def apply(run: Run, event: events.Event) -> None:
             run.conclusion_draft += event.text
         case events.ResultFinished():
             run.conclusion, run.brief, run.conclusion_draft = event.conclusion, event.brief, ""
+            run.result_turn, run.open_objections = event.result_turn, event.open_objections
             # The first release saved none.
             run.result_sha256 = event.result_sha256 or result_hash(event.brief or event.conclusion)
         case events.RunFinished():

@@ -112,7 +112,9 @@ async def open_services(
         if queue:
             await enter(aclosing(queue))
         await enter(aclosing(worker))
-        runs = Runs(settings, chats, worker, quotas, agendas, contexts, roster)
+        runs = Runs(
+            settings, chats, worker, quotas, rates, agendas, contexts, roster, saved.decisions
+        )
         signer = Signer((await keyring.key("bundle signing")).material)
         services = Services(
             settings=settings,

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import ConfigDict
 
+from roundtable_schemas.asides import Judgement, Quote
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief, Verdict
@@ -75,6 +76,8 @@ class Bundle(Contract):
     """The version of the rules that made the brief. 0 when there is nothing to run again."""
     run_id: str
     mode: Mode
+    protocol: str = "debate"
+    leads: list[str] = []
     status: RunStatus
     created_at: datetime
     finished_at: datetime | None
@@ -86,6 +89,7 @@ class Bundle(Contract):
     prior_art: list[Decision] = []
     """Empty unless prompts were asked for."""
     steering: list[Steering] = []
+    judgements: list[Judgement] = []
     seats: list[Seat]
     organizer: str | None
     checker: str | None
@@ -97,6 +101,8 @@ class Bundle(Contract):
     verdicts: list[Verdict]
     brief: Brief | None
     conclusion: str | None
+    result_turn: str | None = None
+    open_objections: list[Quote] = []
     notices: list[Notice]
     digests: dict[str, str] = {}
     """The SHA-256 of each part above, which tells a verifier which one has changed."""

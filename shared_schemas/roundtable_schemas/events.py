@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from roundtable_schemas.asides import Inquiry, Judgement, Quote
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.runs import CallRecord, Gate, Notice, Stage, Steering, Usage
@@ -114,6 +115,27 @@ class TurnFinished(Contract):
     turn: Turn
 
 
+class InquiryFinished(Contract):
+    """Appends to `inquiries`."""
+
+    type: Literal["inquiry.finished"] = "inquiry.finished"
+    inquiry: Inquiry
+
+
+class RoundJudged(Contract):
+    """Appends to `judgements`."""
+
+    type: Literal["round.judged"] = "round.judged"
+    judgement: Judgement
+
+
+class StepsSkipped(Contract):
+    """Appends `keys` to `skipped`."""
+
+    type: Literal["steps.skipped"] = "steps.skipped"
+    keys: list[str]
+
+
 class CallFinished(Contract):
     """Appends to `calls` and replaces `usage`."""
 
@@ -151,12 +173,14 @@ class CheckStarted(Contract):
 
 
 class ResultFinished(Contract):
-    """Sets `conclusion`, `brief` and `result_sha256`, and clears `conclusion_draft`."""
+    """Sets the run's fields of the same names, and clears `conclusion_draft`."""
 
     type: Literal["result.finished"] = "result.finished"
     conclusion: str | None = None
     brief: Brief | None = None
     result_sha256: str | None = None
+    result_turn: str | None = None
+    open_objections: list[Quote] = []
 
 
 class RunFinished(Contract):
@@ -185,6 +209,9 @@ Event = Annotated[
     | TurnReasoning
     | TurnSearch
     | TurnFinished
+    | InquiryFinished
+    | RoundJudged
+    | StepsSkipped
     | CallFinished
     | NoticeAdded
     | ResultStarted

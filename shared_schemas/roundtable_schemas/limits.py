@@ -7,6 +7,12 @@ DEFAULT_SEATS = 3
 MIN_ROUNDS = 1
 MAX_ROUNDS = 5
 DEFAULT_ROUNDS = 1
+DEFAULT_REVIEWS = 3
+"""The `rounds` of `resolve`. With one, the lead would never revise."""
+
+MAX_QUESTIONS = 3
+"""That a run puts to the person."""
+MAX_COST_USD = 10_000
 
 MAX_QUESTION_CHARS = 100_000
 """Counted in code points, together with the chat's context note."""

@@ -20,6 +20,8 @@ class Model(Contract):
     """Whether it can search, as far as is known."""
     images: bool = False
     """Whether it is sent attached images."""
+    reasoning: bool = False
+    """Whether it is known to reason before it answers, which is billed as output."""
 
 
 class Download(Contract):

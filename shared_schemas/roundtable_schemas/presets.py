@@ -19,6 +19,7 @@ class Template(Contract):
     roles: list[str]
     """Role IDs, one for each seat."""
     rounds: int
+    protocol: str = "debate"
     focus: str
     """What the organizer is told to bring out."""
 
@@ -43,6 +44,10 @@ class Preset(Contract):
     rounds: int
     web_search: bool
     pause: bool
+    protocol: str = "debate"
+    until_settled: bool = False
+    may_ask: bool = False
+    max_cost_usd: float | None = None
 
 
 class PresetList(Contract):

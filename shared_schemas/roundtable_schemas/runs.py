@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from roundtable_schemas import limits
+from roundtable_schemas.asides import Answer, Inquiry, Judgement, Question, Quote
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import CLEANED, NOT_BLANK, Body, Contract
 from roundtable_schemas.briefs import Brief
@@ -33,7 +34,7 @@ StageState = Literal[
 
 
 class Stage(Contract):
-    """A part of the run's course: a round, the result or its check."""
+    """A part of the run's course: the seats' questions, a round, the result or its check."""
 
     key: str
     name: str
@@ -45,7 +46,7 @@ class Stage(Contract):
     label: str
     """For the margin of a map, such as "Round 1"."""
     round: int | None = None
-    """The turns of this round belong to it. Null for the result and its check."""
+    """The turns of this round belong to it. Null for the `questions`, `result` and `check`."""
     state: StageState
 
 
@@ -58,7 +59,9 @@ class Gate(Contract):
     """Of the plan or the patch that is to be approved."""
     title: str
     after_round: int
-    """The last round that has been held."""
+    """The last round that has been held, or -1 before the first."""
+    questions: list[Question] = []
+    """At a `question` gate: one to three."""
 
 
 class Steering(Contract):
@@ -71,6 +74,8 @@ class Steering(Contract):
     """Whether they skipped the remaining rounds."""
     note: str
     """Read by every later turn and the organizer. Empty if they gave none."""
+    answers: list[Answer] = []
+    """At a `question` gate: each question, with what the person said. They become a source."""
     author: str
     """Their email, or "a guest". In what is made public, "the owner"."""
     created_at: datetime
@@ -93,9 +98,12 @@ class CallRecord(Contract):
     """The key under which it is billed."""
     purpose: Purpose
     task: str = ""
-    """For the checker's calls: `support` or `standing`. Empty in other calls, and in old runs."""
+    """With the purpose `check`: `support`, `standing`, `judge`, `questions` or `selection`.
+
+    Empty in other calls, and in old runs.
+    """
     turn_id: str | None = None
-    """Null for the organizer's and the checker's calls."""
+    """Null for a call that is no part of a turn."""
     model: str
     provider: str
     answered_by: str | None = None
@@ -104,6 +112,8 @@ class CallRecord(Contract):
     """Our count of a prompt of plain text. The two together calibrate the context meter."""
     completion_tokens: int | None = None
     cost_usd: float | None = None
+    assumed_usd: float | None = None
+    """What counts against the run's `max_cost_usd`, where the provider gave no figures."""
     first_token_ms: int | None = None
     duration_ms: int
     hit: bool
@@ -125,16 +135,23 @@ class Run(Contract):
     chat_id: str
     mode: Mode
     protocol: str = "debate"
-    """Who speaks when. More may be added."""
+    """Who speaks when: `debate`, `consult`, `resolve` or `direct`. More may be added."""
+    leads: list[str] = []
+    """Seats' labels. The first leads, and the next replaces it if it fails. Empty in a debate."""
+    about_turn: str | None = None
+    """In `direct`: the earlier turn on which the seat is asked."""
     question: str
     rounds: int
-    """The critique rounds asked for. Round zero comes before them."""
+    """The critique rounds asked for, or the reviews of `resolve`. `stages` names each round."""
     web_search: bool = False
     attachments: list[Attachment] = []
     template: Template | None = None
     """As it was when the run began. `seats` and `rounds` say what was used in the end."""
     pause: bool = False
     """Whether it waits after each round, the last one too."""
+    until_settled: bool = False
+    may_ask: bool = False
+    max_cost_usd: float | None = None
     prior_art: list[Decision] = []
     """Earlier decisions that the council was shown, as they stood."""
     origin: Origin | None = None
@@ -159,6 +176,10 @@ class Run(Contract):
     source_numbers: SourceNumbers = SourceNumbers()
     steering: list[Steering] = []
     """One for each gate that has been passed."""
+    inquiries: list[Inquiry] = []
+    judgements: list[Judgement] = []
+    skipped: list[str] = []
+    """The keys of the steps that `max_cost_usd` left no room for."""
     organizer: str | None = None
     """The model that wrote, or is writing, the result. Null until the rounds are over."""
     checker: str | None = None
@@ -166,7 +187,11 @@ class Run(Contract):
     conclusion_draft: str = ""
     """The conclusion while it streams, or what had arrived when it was interrupted."""
     conclusion: str | None = None
-    """Markdown, in Regular mode."""
+    """Markdown, in Regular mode, and of `direct` in either mode."""
+    result_turn: str | None = None
+    """The turn whose text the conclusion begins with. Then no organizer wrote it."""
+    open_objections: list[Quote] = []
+    """Those that the lead has not met. A conclusion also lists them, after that turn's text."""
     brief: Brief | None = None
     result_sha256: str | None = None
     """Of the conclusion or the brief, as canonical JSON. A decision is bound to it."""
@@ -180,21 +205,33 @@ class Run(Contract):
 
 ModelId = Annotated[str, Field(max_length=limits.MAX_MODEL_ID_CHARS), CLEANED]
 Id = ModelId
-_PER_SEAT = Field(min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS)
+_PER_SEAT = Field(min_length=1, max_length=limits.MAX_SEATS)
 
 
 class NewCouncil(Body):
     models: Annotated[list[ModelId], _PER_SEAT] | None = None
-    """One model per seat; a model may sit twice. Left out, the default seats are used."""
+    """One model per seat; a model may sit twice. Left out, the default seats are used.
+
+    The first leads. `direct` seats only that one, and the other protocols need two or more.
+    """
     roles: Annotated[list[Id | None], _PER_SEAT] | None = None
     """A role's ID or null for each of `models`, in their order."""
     template: Id | None = None
-    """Sets the organizer's focus, and `roles` and `rounds` where they are left out."""
+    """Sets the organizer's focus, and `roles`, `rounds` and `protocol` where they are left out."""
+    protocol: Id = "debate"
+    """Or `consult`, `resolve` or `direct`."""
     rounds: int = Field(limits.DEFAULT_ROUNDS, ge=limits.MIN_ROUNDS, le=limits.MAX_ROUNDS)
+    """A debate's critique rounds, or the most reviews of `resolve`, which has 3 if left out."""
     web_search: bool = False
     """Lets the seats search the web. Needs a login."""
     pause: bool = False
     """Has the run wait after each round. After the last, only the organizer can be steered."""
+    until_settled: bool = False
+    """Has a judge end a debate once the positions no longer differ. Other protocols ignore it."""
+    may_ask: bool = False
+    """Lets the seats put questions to the person first. The run then waits at a `question` gate."""
+    max_cost_usd: Annotated[float, Field(gt=0, le=limits.MAX_COST_USD)] | None = None
+    """The run skips what would take it past this. Every model in it must have a known price."""
 
 
 class NewPreset(NewCouncil):
@@ -213,12 +250,29 @@ class NewRun(NewCouncil):
     prior_art_ids: Annotated[list[Id], Field(max_length=limits.MAX_PRIOR_ART)] = []
     """Decisions of the caller's own, to show to the council."""
     origin: Origin = "api"
-    protocol: Id = "debate"
+    about_turn: Id | None = None
+    """For `direct`: a turn of this chat. Its seat answers, in place of `models` and `roles`."""
+
+
+Note = Annotated[str, Field(max_length=limits.MAX_STEERING_CHARS), CLEANED]
 
 
 class NewSteering(Body):
-    note: Annotated[str, Field(max_length=limits.MAX_STEERING_CHARS), CLEANED] = ""
+    note: Note = ""
     to_result: bool = False
     """Skips the remaining rounds."""
-    after_round: Annotated[int, Field(ge=0, le=limits.MAX_ROUNDS)] | None = None
+    after_round: Annotated[int, Field(ge=-1, le=2 * limits.MAX_ROUNDS)] | None = None
     """The pause that is meant. With it, a repeated request cannot also end the next one."""
+
+
+class GateAnswer(Body):
+    key: Id
+    """Of the gate at which the run waits."""
+    sha256: Id | None = None
+    """The gate's, where it has one."""
+    outcome: Literal["accept", "reject", "modify"]
+    """`reject` skips the questions, or at a pause the remaining rounds. The others go on."""
+    note: Note = ""
+    """A steering note, or one answer to all the questions that `answers` leaves open."""
+    answers: Annotated[list[Note], Field(max_length=limits.MAX_QUESTIONS)] = []
+    """In the order of the gate's questions. An empty one skips its question."""

@@ -65,7 +65,10 @@ class Critique(Contract):
     refrain: bool = False
     points: list[Point] = []
     position: str = ""
-    """The seat's answer as it now stands. When not empty, it is the turn's last passage."""
+    """The seat's answer as it now stands: the turn's passages after those of its points.
+
+    It is one passage, but for a lead's final answer or revision, which is a whole text.
+    """
     moved_by: list[str] = []
     """The passages that changed this seat's mind."""
     dropped: list[DroppedPoint] = []
@@ -127,6 +130,8 @@ class Turn(Contract):
     """Whether the reply ran into its length limit."""
     adjustments: list[Adjustment] = []
     critique: Critique | None = None
+    objects: bool | None = None
+    """In a review of `resolve`: whether the seat objects to the proposal, or else accepts it."""
     error: Failure | None = None
     passages: list[Passage] = []
     peer_order: list[str] = []

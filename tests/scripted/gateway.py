@@ -21,6 +21,18 @@ from aiohttp import web
 from tests.scripted.search_service import SearchService
 
 MODELS = ("alpha", "beta", "gamma", "delta", "epsilon")
+TASKS = {
+    "judge": "You are the judge of a debate",
+    "selection": "You choose which questions",
+    "questions": "Do not answer yet.",
+    "direct": "Answer the person yourself",
+    "proposal": "and you lead. Write your proposal",
+    "consult": "your only chance to improve it",
+    "final": "the other turns are the critiques of it",
+    "review": "Review the lead's latest version",
+    "revision": "which the others will review again",
+}
+"""The words by which each is known."""
 
 
 @dataclass
@@ -69,7 +81,8 @@ class Asked:
 
     @property
     def kind(self):
-        """answer, debate, critique, conclusion, brief, check, standing, summary or compare."""
+        """answer, debate, critique, conclusion, brief, check, standing, summary or compare, or a
+        key of `TASKS`."""
         if self.path.endswith("/compare"):
             return "compare"
         if '<claim item="' in self.prompt:
@@ -78,14 +91,23 @@ class Asked:
             return "standing"
         if self.prompt.startswith(("You keep the minutes", "You write short summaries")):
             return "summary"
-        blind = '<turn id="' in self.prompt
         if self.prompt.startswith("You are the organizer"):
-            return "brief" if blind else "conclusion"
-        return "critique" if blind else "debate" if '<turn seat="' in self.prompt else "answer"
+            return "brief" if self.blind else "conclusion"
+        if task := next((name for name, words in TASKS.items() if words in self.prompt), None):
+            return task
+        return "critique" if self.blind else "debate" if '<turn seat="' in self.prompt else "answer"
+
+    @property
+    def blind(self):
+        return '<turn id="' in self.prompt
 
     @property
     def is_turn(self):
-        return self.kind in ("answer", "debate", "critique")
+        return self.kind in {"answer", "debate", "critique", *TASKS} - {
+            "judge",
+            "selection",
+            "questions",
+        }
 
     @property
     def question(self):
@@ -178,7 +200,24 @@ def delta(finish=None, **fields):
 
 def plain_reply(asked):
     match asked.kind:
-        case "answer":
+        case "judge":
+            return ruled(asked, "differ")
+        case "questions":
+            return Say({"questions": []})
+        case "selection":
+            return Say({"keep": [1, 2, 3]})
+        case "consult" | "review" | "final" | "revision" if asked.blind:
+            point = {"stance": "agree", "target": min(asked.peer_passages), "text": "That holds."}
+            leads = asked.kind in ("final", "revision")
+            position = "Use PostgreSQL." + " Test a restore first." * leads
+            return Say({"refrain": False, "points": [point], "position": position, "moved_by": []})
+        case "consult":
+            return Say("I would choose the same, but a restore must be tested.")
+        case "review":
+            return Say("ACCEPT\n\nIt is sound.")
+        case "final" | "revision":
+            return Say("Use PostgreSQL. Test a restore first.")
+        case "answer" | "proposal" | "direct":
             return Say("Use PostgreSQL. It handles 1,200 writes a second. Backups are simple.")
         case "debate":
             return Say("I still favour PostgreSQL, though it needs a server.")
@@ -198,6 +237,12 @@ def plain_reply(asked):
         case "standing":
             return all_for(asked)
     return Fail(404)
+
+
+def ruled(asked, verdict):
+    """A judge's reply, which cites each seat's last passage."""
+    passages = [own[-1] for own in asked.seats.values()]
+    return Say({"passages": passages, "reason": f"The judge says {verdict}.", "verdict": verdict})
 
 
 def all_for(asked, answer="PostgreSQL"):

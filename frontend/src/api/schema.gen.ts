@@ -302,6 +302,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * EstimateRun
+         * @description What a run would take. No model is called, and nothing is stored.
+         */
+        post: operations["estimate_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{run_id}": {
         parameters: {
             query?: never;
@@ -356,6 +376,26 @@ export interface paths {
          * @description Have a `waiting` run go on to its next round or to its result, with or without a note.
          */
         post: operations["continue_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/gate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * AnswerGate
+         * @description Answer the `gate` at which a run waits. A key or a hash that is not the gate's is a 409.
+         */
+        post: operations["answer_gate"];
         delete?: never;
         options?: never;
         head?: never;
@@ -892,6 +932,16 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** Answer */
+        Answer: {
+            /** Question */
+            question: string;
+            /**
+             * Text
+             * @description Empty if the person skipped it. Null in a share or a bundle that leaves out files.
+             */
+            text: string | null;
+        };
         /** ApiToken */
         ApiToken: {
             /** Id */
@@ -1186,6 +1236,16 @@ export interface components {
              */
             mode: "regular" | "auditable";
             /**
+             * Protocol
+             * @default debate
+             */
+            protocol: string;
+            /**
+             * Leads
+             * @default []
+             */
+            leads: string[];
+            /**
              * Status
              * @enum {string}
              */
@@ -1224,6 +1284,11 @@ export interface components {
              * @default []
              */
             steering: components["schemas"]["Steering"][];
+            /**
+             * Judgements
+             * @default []
+             */
+            judgements: components["schemas"]["Judgement"][];
             /** Seats */
             seats: components["schemas"]["Seat"][];
             /** Organizer */
@@ -1252,6 +1317,16 @@ export interface components {
             brief: components["schemas"]["Brief"] | null;
             /** Conclusion */
             conclusion: string | null;
+            /**
+             * Result Turn
+             * @default null
+             */
+            result_turn: string | null;
+            /**
+             * Open Objections
+             * @default []
+             */
+            open_objections: components["schemas"]["Quote"][];
             /** Notices */
             notices: components["schemas"]["Notice"][];
             /**
@@ -1301,13 +1376,15 @@ export interface components {
             purpose: "turn" | "result" | "repair" | "check";
             /**
              * Task
-             * @description For the checker's calls: `support` or `standing`. Empty in other calls, and in old runs.
+             * @description With the purpose `check`: `support`, `standing`, `judge`, `questions` or `selection`.
+             *
+             *         Empty in other calls, and in old runs.
              * @default
              */
             task: string;
             /**
              * Turn Id
-             * @description Null for the organizer's and the checker's calls.
+             * @description Null for a call that is no part of a turn.
              * @default null
              */
             turn_id: string | null;
@@ -1341,6 +1418,12 @@ export interface components {
              * @default null
              */
             cost_usd: number | null;
+            /**
+             * Assumed Usd
+             * @description What counts against the run's `max_cost_usd`, where the provider gave no figures.
+             * @default null
+             */
+            assumed_usd: number | null;
             /**
              * First Token Ms
              * @default null
@@ -1688,6 +1771,27 @@ export interface components {
             /** Compacting */
             compacting: boolean;
         };
+        /**
+         * CostRange
+         * @description In US dollars, at list prices.
+         */
+        CostRange: {
+            /**
+             * Low
+             * @description With short replies, and the earliest end that the protocol allows.
+             */
+            low: number;
+            /**
+             * Likely
+             * @description With every round, and replies of a usual length.
+             */
+            likely: number;
+            /**
+             * High
+             * @description With every round and tool use, and each reply and its reasoning at their limits.
+             */
+            high: number;
+        };
         /** Critique */
         Critique: {
             /**
@@ -1702,7 +1806,9 @@ export interface components {
             points: components["schemas"]["Point"][];
             /**
              * Position
-             * @description The seat's answer as it now stands. When not empty, it is the turn's last passage.
+             * @description The seat's answer as it now stands: the turn's passages after those of its points.
+             *
+             *         It is one passage, but for a lead's final answer or revision, which is a whole text.
              * @default
              */
             position: string;
@@ -1802,6 +1908,28 @@ export interface components {
              * @enum {string}
              */
             reason: "MALFORMED" | "UNKNOWN_PASSAGE";
+        };
+        /** Estimate */
+        Estimate: {
+            /**
+             * Hits
+             * @description The most that the run can take.
+             */
+            hits: number;
+            /** @description Null if a model has no known price. No figure is above the request's `max_cost_usd`. */
+            cost_usd: components["schemas"]["CostRange"] | null;
+            /**
+             * Unpriced
+             * @description The models of the run that have no known price.
+             */
+            unpriced: string[];
+            /**
+             * Least Cap Usd
+             * @description The lowest `max_cost_usd` with which the run would be started.
+             */
+            least_cap_usd: number | null;
+            /** @description How full the window would be, with the question. */
+            context: components["schemas"]["Context"];
         };
         /** ExportedChat */
         ExportedChat: {
@@ -1923,9 +2051,47 @@ export interface components {
             title: string;
             /**
              * After Round
-             * @description The last round that has been held.
+             * @description The last round that has been held, or -1 before the first.
              */
             after_round: number;
+            /**
+             * Questions
+             * @description At a `question` gate: one to three.
+             * @default []
+             */
+            questions: components["schemas"]["Question"][];
+        };
+        /** GateAnswer */
+        GateAnswer: {
+            /**
+             * Key
+             * @description Of the gate at which the run waits.
+             */
+            key: string;
+            /**
+             * Sha256
+             * @description The gate's, where it has one.
+             * @default null
+             */
+            sha256?: string | null;
+            /**
+             * Outcome
+             * @description `reject` skips the questions, or at a pause the remaining rounds. The others go on.
+             * @enum {string}
+             */
+            outcome: "accept" | "reject" | "modify";
+            /**
+             * Note
+             * @description A steering note, or one answer to all the questions that `answers` leaves open.
+             * @default
+             */
+            note?: string;
+            /**
+             * Answers
+             * @description In the order of the gate's questions. An empty one skips its question.
+             * @default []
+             */
+            answers?: string[];
         };
         /** IdentityProvider */
         IdentityProvider: {
@@ -1933,6 +2099,31 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /**
+         * Inquiry
+         * @description What one seat wants to know, or those of all the seats' questions that were chosen.
+         */
+        Inquiry: {
+            /** Step */
+            step: string;
+            /**
+             * Questions
+             * @description Empty if the seat had none, or its call failed.
+             */
+            questions: components["schemas"]["Question"][];
+        };
+        /**
+         * InquiryFinished
+         * @description Appends to `inquiries`.
+         */
+        InquiryFinished: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "inquiry.finished";
+            inquiry: components["schemas"]["Inquiry"];
         };
         /** IssuedApiToken */
         IssuedApiToken: {
@@ -1950,6 +2141,31 @@ export interface components {
              * @description Shown this once.
              */
             token: string;
+        };
+        /**
+         * Judgement
+         * @description Whether the positions still differed in substance after a round.
+         */
+        Judgement: {
+            /** Step */
+            step: string;
+            /** After Round */
+            after_round: number;
+            /** Model */
+            model: string;
+            /**
+             * Verdict
+             * @description `unknown` if the judge failed, or did not cite what it takes to end a debate.
+             * @enum {string}
+             */
+            verdict: "differ" | "settled" | "nothing_new" | "unknown";
+            /**
+             * Reason
+             * @description The judge's words. Empty for `unknown`.
+             */
+            reason: string;
+            /** Quotes */
+            quotes: components["schemas"]["Quote"][];
         };
         /** Login */
         Login: {
@@ -2043,6 +2259,12 @@ export interface components {
              * @default false
              */
             images: boolean;
+            /**
+             * Reasoning
+             * @description Whether it is known to reason before it answers, which is billed as output.
+             * @default false
+             */
+            reasoning: boolean;
         };
         /** ModelList */
         ModelList: {
@@ -2120,11 +2342,13 @@ export interface components {
              */
             seen_ids?: string[] | null;
         };
-        /** NewPreset */
-        NewPreset: {
+        /** NewEstimate */
+        NewEstimate: {
             /**
              * Models
              * @description One model per seat; a model may sit twice. Left out, the default seats are used.
+             *
+             *         The first leads. `direct` seats only that one, and the other protocols need two or more.
              * @default null
              */
             models?: string[] | null;
@@ -2136,12 +2360,19 @@ export interface components {
             roles?: (string | null)[] | null;
             /**
              * Template
-             * @description Sets the organizer's focus, and `roles` and `rounds` where they are left out.
+             * @description Sets the organizer's focus, and `roles`, `rounds` and `protocol` where they are left out.
              * @default null
              */
             template?: string | null;
             /**
+             * Protocol
+             * @description Or `consult`, `resolve` or `direct`.
+             * @default debate
+             */
+            protocol?: string;
+            /**
              * Rounds
+             * @description A debate's critique rounds, or the most reviews of `resolve`, which has 3 if left out.
              * @default 1
              */
             rounds?: number;
@@ -2157,6 +2388,130 @@ export interface components {
              * @default false
              */
             pause?: boolean;
+            /**
+             * Until Settled
+             * @description Has a judge end a debate once the positions no longer differ. Other protocols ignore it.
+             * @default false
+             */
+            until_settled?: boolean;
+            /**
+             * May Ask
+             * @description Lets the seats put questions to the person first. The run then waits at a `question` gate.
+             * @default false
+             */
+            may_ask?: boolean;
+            /**
+             * Max Cost Usd
+             * @description The run skips what would take it past this. Every model in it must have a known price.
+             * @default null
+             */
+            max_cost_usd?: number | null;
+            /**
+             * Question
+             * @default
+             */
+            question?: string;
+            /**
+             * Attachment Ids
+             * @description Files that were uploaded to this chat.
+             * @default []
+             */
+            attachment_ids?: string[];
+            /**
+             * Prior Art Ids
+             * @description Decisions of the caller's own, to show to the council.
+             * @default []
+             */
+            prior_art_ids?: string[];
+            /**
+             * Origin
+             * @default api
+             * @enum {string}
+             */
+            origin?: "web" | "cli" | "mcp" | "api";
+            /**
+             * About Turn
+             * @description For `direct`: a turn of this chat. Its seat answers, in place of `models` and `roles`.
+             * @default null
+             */
+            about_turn?: string | null;
+            /**
+             * Chat Id
+             * @description The chat in which it would be asked. Its history and files then count.
+             * @default null
+             */
+            chat_id?: string | null;
+            /**
+             * Mode
+             * @description For a new chat, where it is `regular` if left out.
+             * @default null
+             */
+            mode?: ("regular" | "auditable") | null;
+        };
+        /** NewPreset */
+        NewPreset: {
+            /**
+             * Models
+             * @description One model per seat; a model may sit twice. Left out, the default seats are used.
+             *
+             *         The first leads. `direct` seats only that one, and the other protocols need two or more.
+             * @default null
+             */
+            models?: string[] | null;
+            /**
+             * Roles
+             * @description A role's ID or null for each of `models`, in their order.
+             * @default null
+             */
+            roles?: (string | null)[] | null;
+            /**
+             * Template
+             * @description Sets the organizer's focus, and `roles`, `rounds` and `protocol` where they are left out.
+             * @default null
+             */
+            template?: string | null;
+            /**
+             * Protocol
+             * @description Or `consult`, `resolve` or `direct`.
+             * @default debate
+             */
+            protocol?: string;
+            /**
+             * Rounds
+             * @description A debate's critique rounds, or the most reviews of `resolve`, which has 3 if left out.
+             * @default 1
+             */
+            rounds?: number;
+            /**
+             * Web Search
+             * @description Lets the seats search the web. Needs a login.
+             * @default false
+             */
+            web_search?: boolean;
+            /**
+             * Pause
+             * @description Has the run wait after each round. After the last, only the organizer can be steered.
+             * @default false
+             */
+            pause?: boolean;
+            /**
+             * Until Settled
+             * @description Has a judge end a debate once the positions no longer differ. Other protocols ignore it.
+             * @default false
+             */
+            until_settled?: boolean;
+            /**
+             * May Ask
+             * @description Lets the seats put questions to the person first. The run then waits at a `question` gate.
+             * @default false
+             */
+            may_ask?: boolean;
+            /**
+             * Max Cost Usd
+             * @description The run skips what would take it past this. Every model in it must have a known price.
+             * @default null
+             */
+            max_cost_usd?: number | null;
             /**
              * Name
              * @description A preset of the same name is replaced.
@@ -2168,6 +2523,8 @@ export interface components {
             /**
              * Models
              * @description One model per seat; a model may sit twice. Left out, the default seats are used.
+             *
+             *         The first leads. `direct` seats only that one, and the other protocols need two or more.
              * @default null
              */
             models?: string[] | null;
@@ -2179,12 +2536,19 @@ export interface components {
             roles?: (string | null)[] | null;
             /**
              * Template
-             * @description Sets the organizer's focus, and `roles` and `rounds` where they are left out.
+             * @description Sets the organizer's focus, and `roles`, `rounds` and `protocol` where they are left out.
              * @default null
              */
             template?: string | null;
             /**
+             * Protocol
+             * @description Or `consult`, `resolve` or `direct`.
+             * @default debate
+             */
+            protocol?: string;
+            /**
              * Rounds
+             * @description A debate's critique rounds, or the most reviews of `resolve`, which has 3 if left out.
              * @default 1
              */
             rounds?: number;
@@ -2200,6 +2564,24 @@ export interface components {
              * @default false
              */
             pause?: boolean;
+            /**
+             * Until Settled
+             * @description Has a judge end a debate once the positions no longer differ. Other protocols ignore it.
+             * @default false
+             */
+            until_settled?: boolean;
+            /**
+             * May Ask
+             * @description Lets the seats put questions to the person first. The run then waits at a `question` gate.
+             * @default false
+             */
+            may_ask?: boolean;
+            /**
+             * Max Cost Usd
+             * @description The run skips what would take it past this. Every model in it must have a known price.
+             * @default null
+             */
+            max_cost_usd?: number | null;
             /** Question */
             question: string;
             /**
@@ -2221,10 +2603,11 @@ export interface components {
              */
             origin?: "web" | "cli" | "mcp" | "api";
             /**
-             * Protocol
-             * @default debate
+             * About Turn
+             * @description For `direct`: a turn of this chat. Its seat answers, in place of `models` and `roles`.
+             * @default null
              */
-            protocol?: string;
+            about_turn?: string | null;
         };
         /** NewSignIn */
         NewSignIn: {
@@ -2372,6 +2755,26 @@ export interface components {
             web_search: boolean;
             /** Pause */
             pause: boolean;
+            /**
+             * Protocol
+             * @default debate
+             */
+            protocol: string;
+            /**
+             * Until Settled
+             * @default false
+             */
+            until_settled: boolean;
+            /**
+             * May Ask
+             * @default false
+             */
+            may_ask: boolean;
+            /**
+             * Max Cost Usd
+             * @default null
+             */
+            max_cost_usd: number | null;
         };
         /** PresetList */
         PresetList: {
@@ -2424,6 +2827,16 @@ export interface components {
             needed_hits: number | null;
         };
         /**
+         * Question
+         * @description A fact that a seat needs of the person.
+         */
+        Question: {
+            /** Text */
+            text: string;
+            /** Seat */
+            seat: string;
+        };
+        /**
          * Quota
          * @description An allowance of hits: a guest's is for life, a user's for the day (UTC).
          *
@@ -2446,6 +2859,23 @@ export interface components {
              * @default null
              */
             remaining: number | null;
+        };
+        /**
+         * Quote
+         * @description A seat's words, cut from its turn by the server.
+         */
+        Quote: {
+            /** Seat */
+            seat: string;
+            /** Turn Id */
+            turn_id: string;
+            /**
+             * Passage Id
+             * @description Null in Regular, where a turn has no passages.
+             */
+            passage_id: string | null;
+            /** Text */
+            text: string;
         };
         /** RejectedItem */
         RejectedItem: {
@@ -2496,7 +2926,7 @@ export interface components {
         };
         /**
          * ResultFinished
-         * @description Sets `conclusion`, `brief` and `result_sha256`, and clears `conclusion_draft`.
+         * @description Sets the run's fields of the same names, and clears `conclusion_draft`.
          */
         ResultFinished: {
             /**
@@ -2516,6 +2946,16 @@ export interface components {
              * @default null
              */
             result_sha256: string | null;
+            /**
+             * Result Turn
+             * @default null
+             */
+            result_turn: string | null;
+            /**
+             * Open Objections
+             * @default []
+             */
+            open_objections: components["schemas"]["Quote"][];
         };
         /**
          * ResultStarted
@@ -2547,6 +2987,18 @@ export interface components {
             /** Items */
             items: components["schemas"]["Role"][];
         };
+        /**
+         * RoundJudged
+         * @description Appends to `judgements`.
+         */
+        RoundJudged: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "round.judged";
+            judgement: components["schemas"]["Judgement"];
+        };
         /** Run */
         Run: {
             /** Id */
@@ -2560,15 +3012,27 @@ export interface components {
             mode: "regular" | "auditable";
             /**
              * Protocol
-             * @description Who speaks when. More may be added.
+             * @description Who speaks when: `debate`, `consult`, `resolve` or `direct`. More may be added.
              * @default debate
              */
             protocol: string;
+            /**
+             * Leads
+             * @description Seats' labels. The first leads, and the next replaces it if it fails. Empty in a debate.
+             * @default []
+             */
+            leads: string[];
+            /**
+             * About Turn
+             * @description In `direct`: the earlier turn on which the seat is asked.
+             * @default null
+             */
+            about_turn: string | null;
             /** Question */
             question: string;
             /**
              * Rounds
-             * @description The critique rounds asked for. Round zero comes before them.
+             * @description The critique rounds asked for, or the reviews of `resolve`. `stages` names each round.
              */
             rounds: number;
             /**
@@ -2592,6 +3056,21 @@ export interface components {
              * @default false
              */
             pause: boolean;
+            /**
+             * Until Settled
+             * @default false
+             */
+            until_settled: boolean;
+            /**
+             * May Ask
+             * @default false
+             */
+            may_ask: boolean;
+            /**
+             * Max Cost Usd
+             * @default null
+             */
+            max_cost_usd: number | null;
             /**
              * Prior Art
              * @description Earlier decisions that the council was shown, as they stood.
@@ -2674,6 +3153,22 @@ export interface components {
              */
             steering: components["schemas"]["Steering"][];
             /**
+             * Inquiries
+             * @default []
+             */
+            inquiries: components["schemas"]["Inquiry"][];
+            /**
+             * Judgements
+             * @default []
+             */
+            judgements: components["schemas"]["Judgement"][];
+            /**
+             * Skipped
+             * @description The keys of the steps that `max_cost_usd` left no room for.
+             * @default []
+             */
+            skipped: string[];
+            /**
              * Organizer
              * @description The model that wrote, or is writing, the result. Null until the rounds are over.
              * @default null
@@ -2693,10 +3188,22 @@ export interface components {
             conclusion_draft: string;
             /**
              * Conclusion
-             * @description Markdown, in Regular mode.
+             * @description Markdown, in Regular mode, and of `direct` in either mode.
              * @default null
              */
             conclusion: string | null;
+            /**
+             * Result Turn
+             * @description The turn whose text the conclusion begins with. Then no organizer wrote it.
+             * @default null
+             */
+            result_turn: string | null;
+            /**
+             * Open Objections
+             * @description Those that the lead has not met. A conclusion also lists them, after that turn's text.
+             * @default []
+             */
+            open_objections: components["schemas"]["Quote"][];
             /** @default null */
             brief: components["schemas"]["Brief"] | null;
             /**
@@ -3137,7 +3644,7 @@ export interface components {
         };
         /**
          * Stage
-         * @description A part of the run's course: a round, the result or its check.
+         * @description A part of the run's course: the seats' questions, a round, the result or its check.
          */
         Stage: {
             /** Key */
@@ -3164,7 +3671,7 @@ export interface components {
             label: string;
             /**
              * Round
-             * @description The turns of this round belong to it. Null for the result and its check.
+             * @description The turns of this round belong to it. Null for the `questions`, `result` and `check`.
              * @default null
              */
             round: number | null;
@@ -3236,6 +3743,12 @@ export interface components {
              */
             note: string;
             /**
+             * Answers
+             * @description At a `question` gate: each question, with what the person said. They become a source.
+             * @default []
+             */
+            answers: components["schemas"]["Answer"][];
+            /**
              * Author
              * @description Their email, or "a guest". In what is made public, "the owner".
              */
@@ -3245,6 +3758,19 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /**
+         * StepsSkipped
+         * @description Appends `keys` to `skipped`.
+         */
+        StepsSkipped: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "steps.skipped";
+            /** Keys */
+            keys: string[];
         };
         /**
          * Tally
@@ -3299,6 +3825,11 @@ export interface components {
             roles: string[];
             /** Rounds */
             rounds: number;
+            /**
+             * Protocol
+             * @default debate
+             */
+            protocol: string;
             /**
              * Focus
              * @description What the organizer is told to bring out.
@@ -3400,6 +3931,12 @@ export interface components {
             adjustments: components["schemas"]["Adjustment"][];
             /** @default null */
             critique: components["schemas"]["Critique"] | null;
+            /**
+             * Objects
+             * @description In a review of `resolve`: whether the seat objects to the proposal, or else accepts it.
+             * @default null
+             */
+            objects: boolean | null;
             /** @default null */
             error: components["schemas"]["Failure"] | null;
             /**
@@ -3607,7 +4144,7 @@ export interface components {
              */
             changed_mind: components["schemas"]["Voice"][];
         };
-        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["RunWaiting"] | components["schemas"]["RunContinued"] | components["schemas"]["StagesChanged"] | components["schemas"]["SourcesNumbered"] | components["schemas"]["SourcesCited"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
+        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["RunWaiting"] | components["schemas"]["RunContinued"] | components["schemas"]["StagesChanged"] | components["schemas"]["SourcesNumbered"] | components["schemas"]["SourcesCited"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["InquiryFinished"] | components["schemas"]["RoundJudged"] | components["schemas"]["StepsSkipped"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
         ServerSentEvent: {
             id: string;
             event: string;
@@ -4213,6 +4750,39 @@ export interface operations {
             };
         };
     };
+    estimate_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEstimate"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Estimate"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_run: {
         parameters: {
             query?: never;
@@ -4287,6 +4857,41 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewSteering"];
+            };
+        };
+        responses: {
+            /** @description Request accepted, processing continues off-line */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    answer_gate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GateAnswer"];
             };
         };
         responses: {

@@ -41,7 +41,8 @@ class PreparedRun:
         """The chat after this run, with the same council about to be asked again."""
         run = self.run
         emptied = "attachments", "prior_art", "steering", "turns", "sources", "calls"
-        blank = {"question": "", "retries": 0, **{name: [] for name in emptied}}
+        blank: dict[str, object] = {"question": "", "retries": 0, "about_turn": None}
+        blank |= {name: [] for name in emptied}
         agenda = replace(self.agenda, earlier=[*self.agenda.earlier, run], earlier_calls=run.calls)
         return replace(self, run=run.model_copy(update=blank), agenda=agenda)
 
@@ -122,6 +123,7 @@ class Agendas:
             summary=compaction.summary if compaction else "",
             folded_files=compaction.files if compaction else [],
             earlier=earlier,
+            asked_about=await run_with_turn(owned, run.about_turn, earlier),
             earlier_calls=last.calls if last else [],
             first_turn=int(last.turns[-1].id.removeprefix("T")) + 1 if last else 1,
             numbered_before=numbered_after(last) if last else SourceNumbers(),
@@ -149,6 +151,17 @@ class Agendas:
             earlier = await owned.stores.runs.of_chat(owned.chat.id, folded - 1, folded + 1)
             folded -= 1
         return next((run for run in reversed(earlier) if run.turns), None)
+
+
+async def run_with_turn(
+    owned: OwnedChat, turn_id: str | None, at_hand: Sequence[Run] = ()
+) -> Run | None:
+    def among(runs: Sequence[Run]) -> Run | None:
+        return next((run for run in runs if any(turn.id == turn_id for turn in run.turns)), None)
+
+    if turn_id is None:
+        return None
+    return among(at_hand) or among(await owned.stores.runs.of_chat(owned.chat.id))
 
 
 def require_offered(models: Sequence[str], offered: ModelList, field: str = "models") -> None:

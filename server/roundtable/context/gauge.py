@@ -25,7 +25,7 @@ class Gauge:
     def __init__(self, prepared: PreparedRun, *, may_compact: bool) -> None:
         self._prepared = prepared
         self._raw_runs = len(prepared.agenda.earlier) if may_compact else 0
-        prompts = Prompts(prepared.run, prepared.agenda)
+        self.prompts = prompts = Prompts(prepared.run, prepared.agenda)
         self.budget = prompts.budget
         self._needs = prompts.needs()
         self._compact_at = int(self.budget.window * COMPACT_AT)
@@ -121,7 +121,8 @@ class Gauge:
         for rounds in range(prepared.run.rounds - 1, limits.MIN_ROUNDS - 1, -1):
             fewer = replace(prepared, run=prepared.run.model_copy(update={"rounds": rounds}))
             if self._least(fewer) <= self._reject_at:
-                yield f"with {rounds} critique round{'s' * (rounds > 1)}"
+                noun = "review" if prepared.run.leads else "critique round"
+                yield f"with {rounds} {noun}{'s' * (rounds > 1)}"
                 break
         unaided = replace(prepared, run=prepared.run.model_copy(update={"prior_art": []}))
         if prepared.run.prior_art and self._least(unaided) <= self._reject_at:

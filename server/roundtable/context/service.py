@@ -8,6 +8,7 @@ from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats, OwnedChat
 from roundtable.context.agendas import Agendas, PreparedRun, require_offered
 from roundtable.context.compactor import Compactor
+from roundtable.context.estimating import estimated, require_affordable
 from roundtable.context.gauge import Gauge
 from roundtable.council.lane import lay_out
 from roundtable.council.seating import seat_models
@@ -17,6 +18,7 @@ from roundtable.storage.columns import now
 from roundtable_schemas import limits
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.context import Context
+from roundtable_schemas.estimates import Estimate
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import Mode, Run
@@ -71,15 +73,26 @@ class Contexts:
         owned = await self._chats.find(caller, chat_id)
         await owned.stores.compactions.abandon(chat_id=chat_id)
 
+    async def estimate(
+        self, caller: Caller, owned: OwnedChat | None, run: Run, offered: ModelList
+    ) -> Estimate:
+        compacting = bool(owned and await owned.stores.compactions.is_under_way(owned.chat.id))
+        guest = caller.user is None
+        prepared = await self._agendas.prepare(owned, run, offered, number=None, guest=guest)
+        gauge = await _gauge(prepared, may_compact=not guest)
+        return await asyncio.to_thread(estimated, prepared, gauge, compacting=compacting)
+
     async def admit(self, owned: OwnedChat, run: Run, offered: ModelList) -> PreparedRun:
-        """Refuses a next run that cannot be made to fit."""
+        """Refuses a next run that cannot be made to fit its window, or its cap."""
         saved = owned.chat.saved
         prepared = await self._agendas.prepare(owned, run, offered, number=None, guest=not saved)
 
-        def gauge() -> None:
-            Gauge(prepared, may_compact=saved).require_room()
+        def check() -> None:
+            gauge = Gauge(prepared, may_compact=saved)
+            gauge.require_room()
+            require_affordable(prepared, gauge)
 
-        await lay_out(run, prepared.agenda, gauge)
+        await lay_out(run, prepared.agenda, check)
         return prepared
 
     async def admit_steering(self, caller: Caller, owned: OwnedChat, steered: Run) -> PreparedRun:
@@ -150,7 +163,7 @@ class Contexts:
         prepared = await self._agendas.prepare(
             owned, run, offered, number=None, guest=caller.user is None
         )
-        last = prepared.agenda.earlier[-1:]
+        last = [each for each in prepared.agenda.earlier if len(each.seats) > 1][-1:]
         still_offered = [
             s.model for r in last for s in r.seats if s.model in prepared.agenda.models
         ]
@@ -163,8 +176,8 @@ class Contexts:
         return prepared
 
 
-async def attached(owned: OwnedChat, ids: Sequence[str]) -> list[Attachment]:
-    known = await owned.stores.attachments.details(owned.chat.id, ids)
+async def attached(owned: OwnedChat | None, ids: Sequence[str]) -> list[Attachment]:
+    known = await owned.stores.attachments.details(owned.chat.id, ids) if owned else {}
     if missing := [id_ for id_ in ids if id_ not in known]:
         message = f"“{missing[0]}” is not a file of this chat, or has expired. Upload it again."
         error = FieldError(field="attachment_ids", message=message)

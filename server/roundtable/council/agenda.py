@@ -6,6 +6,7 @@ from typing import Protocol
 
 from roundtable.calls import Exchange, File
 from roundtable.council.attempt import Attempt
+from roundtable.protocols.steps import ORGANIZER, Step
 from roundtable.provenance.pieces import Piece
 from roundtable.tokens import estimate_tokens
 from roundtable.tools.tool import Tool, Wording
@@ -41,6 +42,8 @@ class Agenda:
     """The names of those runs' files."""
     earlier: Sequence[Run] = ()
     """The chat's runs between the summary and this one, oldest first."""
+    asked_about: Run | None = None
+    """The run that has the turn named in `about_turn`. The summary may stand for it."""
     earlier_calls: Sequence[CallRecord] = ()
     """The last run's calls, which tell how providers count this chat's tokens."""
     files: Sequence[File] = ()
@@ -55,6 +58,11 @@ class Agenda:
     def chosen_tool(self) -> Tool | None:
         """The first that the person turned on. Notices speak of it."""
         return next((tool for tool in self.tools if tool.is_chosen), None)
+
+    def model_of(self, step: Step, run: Run) -> Model:
+        if step.actor == ORGANIZER:
+            return self.organizers[0]
+        return next(self.models[seat.model] for seat in run.seats if seat.label == step.actor)
 
     def wording_of(self, tool_name: str) -> Wording:
         return next((t.wording for t in self.tools if t.spec.name == tool_name), Wording())

@@ -51,6 +51,9 @@ SMALL_OUTPUT_TOKENS = {
     "text": 200,
     "passages": 200,
     "critique": 360,
+    "revision": 460,
+    "questions": 120,
+    "selection": 40,
     "conclusion": 260,
     "brief": 360,
     "support": 100,
@@ -67,7 +70,8 @@ class Budget:
         self._agenda = agenda
         self.bounds = PROTOCOLS[run.protocol].bounds(run)
         self._seated = {seat.label: agenda.models[seat.model] for seat in run.seats}
-        readers = [*self._seated.values(), *agenda.organizers[:1]]
+        # The organizer's window counts only where it reads the turns.
+        readers = [*self._seated.values(), *(agenda.organizers[:1] if self.bounds.result else [])]
         self._readers = {model.id: model for model in readers}
         self.narrowest = min(readers, key=window)
         self.window = window(self.narrowest)
@@ -79,13 +83,13 @@ class Budget:
         )
 
     def count(self, parts: Iterable[str]) -> int:
-        return round(self._raw(parts) * self._calibration())
+        return round(self._raw(parts) * self.calibration())
 
     def raw_size(self, messages: Iterable[Message]) -> int:
         return sum(self._raw(each.texts) + each.image_tokens for each in messages)
 
     def size(self, messages: Iterable[Message]) -> int:
-        return round(self.raw_size(messages) * self._calibration())
+        return round(self.raw_size(messages) * self.calibration())
 
     def planned(self) -> int:
         """What the rounds and the result add to the first prompt, at their allowances."""
@@ -138,7 +142,7 @@ class Budget:
 
     def fitted(self, parts: Sequence[str], room: int) -> list[str]:
         """The parts, with the longest shortened until all fit."""
-        calibration = self._calibration()
+        calibration = self.calibration()
         sizes = [round(self._raw([part]) * calibration) for part in parts]
         if sum(sizes) <= room:
             return list(parts)
@@ -163,7 +167,9 @@ class Budget:
     def _closing(self) -> int:
         """Tools are used before the result begins, so the two share their room."""
         result = self.result_tokens(self._agenda.organizers[0]) * self._result_copies()
-        return round(max(result, self._tool_uses())) + self._follow_up()
+        return (
+            round(max(result if self.bounds.result else 0, self._tool_uses())) + self._follow_up()
+        )
 
     def _follow_up(self) -> int:
         return FOLLOW_UP_TOKENS if self._has_repairs or self._tool_uses() else 0
@@ -178,7 +184,7 @@ class Budget:
 
     def result_tokens(self, model: Model) -> int:
         if model.small:
-            return SMALL_OUTPUT_TOKENS[self.bounds.result]
+            return SMALL_OUTPUT_TOKENS[self.bounds.result or "conclusion"]
         return self._capped(_clamped(self.window * RESULT, RESULT_TOKENS))
 
     def _result_copies(self) -> float:
@@ -193,7 +199,7 @@ class Budget:
     def _raw(self, parts: Iterable[str]) -> int:
         return sum(self._agenda.count(part) + TOKENS_PER_PART for part in parts)
 
-    def _calibration(self) -> float:
+    def calibration(self) -> float:
         """How much more than we do the most demanding provider has lately counted in this chat.
 
         Never less: a server that silently trims a prompt reports too few tokens.

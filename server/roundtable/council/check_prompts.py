@@ -74,12 +74,16 @@ class CheckPrompts:
 
     def standing(self, claims: Sequence[Claim]) -> Call | None:
         """No turn is shortened: a seat could seem silent on what it had said."""
-        turns = readable_turns(self._run, "checker", self._run.rounds + 1)
+        turns = readable_turns(self._run, "checker")
         parts = [
             *map(self._prompts.transcript.tagged, turns),
             *(self._bare(*each) for each in enumerate(claims, 1)),
-            prompt("standing", self._model, count=len(claims), seats=", ".join(self._record.seats)),
         ]
+        late = [seat for seat in self._record.seats if not self._record.answered_alone(seat)]
+        if late and self._run.leads:
+            parts.append(prompt("standing_led", self._model, seats=", ".join(late)))
+        seats = ", ".join(self._record.seats)
+        parts.append(prompt("standing", self._model, count=len(claims), seats=seats))
         return self._call("standing_checker", parts, standing_shape(), len(claims))
 
     def _call(self, role: str, parts: list[str], shape: Shape, claims: int) -> Call | None:

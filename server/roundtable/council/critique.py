@@ -9,14 +9,14 @@ from pydantic import BaseModel, ValidationError
 from roundtable.council.refrain import contribution
 from roundtable.council.shapes import SMALL_POSITION_KEY
 from roundtable.provenance.json_stream import StreamedObject
-from roundtable.provenance.passages import number_passages
+from roundtable.provenance.passages import number_passages, split_passages
 from roundtable.provenance.rules_1.matching import PassageFinder
 from roundtable.provenance.rules_1.references import read_reference
 from roundtable.provenance.rules_1.validator import MAX_CITATION_CHARS, MAX_ITEM_CHARS, as_written
 from roundtable.provenance.rules_2.replies import final_object
 from roundtable.provenance.sentences import Span
 from roundtable_schemas.base import CLEANED, NOT_BLANK, clean_text
-from roundtable_schemas.turns import Critique, DroppedPoint, Passage, Point, Stance, Turn
+from roundtable_schemas.turns import Critique, DroppedPoint, Passage, Point, Slice, Stance, Turn
 
 MAX_POINTS = 50
 
@@ -41,7 +41,9 @@ class Rendered:
 
 
 class CritiqueReader:
-    def __init__(self, turn_id: str, readable: Sequence[Turn]) -> None:
+    def __init__(self, turn_id: str, readable: Sequence[Turn], *, whole: bool = False) -> None:
+        """With `whole`, the position is a whole answer, and is split into passages."""
+        self._whole = whole
         self._turn_id = turn_id
         self._readable = {turn.id: turn for turn in readable}
         self._finders = {turn.id: PassageFinder(turn) for turn in readable}
@@ -55,6 +57,8 @@ class CritiqueReader:
             return None if contribution(reply) else Rendered(Critique(refrain=True), "", [])
         rendered = self._render(written, self._passage_id)
         critique = rendered.critique
+        if self._whole and critique.position:
+            rendered.passages[-1:] = self._split(rendered.passages[-1], critique)
         # A seat that claims to refrain, and still makes points or changes its mind, has not.
         if written.get("refrain") is True and not (
             critique.points or (critique.moved_by and critique.position)
@@ -87,7 +91,8 @@ class CritiqueReader:
             for point in critique.points
         ]
         if critique.position:
-            pieces.append(("\n\n**Position:** ", critique.position))
+            lead = "\n\n**Position:**" + ("\n\n" if self._whole else " ")
+            pieces.append((lead, critique.position))
         text = ""
         spans: list[Span] = []
         for lead, body in pieces:
@@ -95,6 +100,20 @@ class CritiqueReader:
             spans.append((len(text), len(text) + len(body)))
             text += body
         return Rendered(critique, text, number_passages(self._turn_id, spans))
+
+    def _split(self, position: Passage, critique: Critique) -> Iterator[Passage]:
+        def moved(place: Slice | None) -> Slice | None:
+            return place and Slice(start=place.start + shift, end=place.end + shift)
+
+        shift, passages = position.start, split_passages(self._turn_id, critique.position)
+        for number, each in enumerate(passages, len(critique.points) + 1):
+            yield Passage(
+                id=f"{self._turn_id}.{number}",
+                start=each.start + shift,
+                end=each.end + shift,
+                heading=moved(each.heading),
+                header=moved(each.header),
+            )
 
     def _add_point(self, critique: Critique, written: object, resolve: _Resolve) -> None:
         try:

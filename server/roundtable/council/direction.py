@@ -5,7 +5,8 @@ The person knows who sits where, so in Auditable their words are masked as a sea
 
 import re
 
-from roundtable.council.history import unlabelled
+from roundtable.council.agenda import Agenda
+from roundtable.council.history import shortened, unlabelled
 from roundtable.council.masking import Mask
 from roundtable.council.templates import prompt
 from roundtable.council.transcript import block, indented
@@ -13,6 +14,8 @@ from roundtable.protocols.steps import ORGANIZER
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
+
+ASKED_ABOUT_CHARS = 6_000
 
 _OUTCOMES = {"accept": "accepted", "reject": "rejected", "modify": "modified"}
 
@@ -31,6 +34,16 @@ def role_or_focus(run: Run, reader: str, model: Model) -> list[str]:
 def prior_art(run: Run, model: Model, mask: Mask) -> list[str]:
     told = [_set_apart("earlier_decision", mask(_told(each)), model) for each in run.prior_art]
     return [prompt("prior_art", model), *told] if told else []
+
+
+def asked_about(run: Run, agenda: Agenda, model: Model, mask: Mask) -> list[str]:
+    """It goes with the question, since the debate around it is shown only if there is room."""
+    turns = agenda.asked_about.turns if agenda.asked_about else []
+    return [
+        prompt("asked_about", model, turn=_set_apart("earlier_turn", text, model))
+        for turn in turns
+        if turn.id == run.about_turn and (text := mask(shortened(turn.text, ASKED_ABOUT_CHARS)))
+    ]
 
 
 def steering_notes(run: Run, model: Model, mask: Mask) -> list[str]:

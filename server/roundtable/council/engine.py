@@ -8,18 +8,25 @@ from collections.abc import Sequence
 from itertools import count
 
 from roundtable.calls import Gateway
+from roundtable.council.adopting import adopt
 from roundtable.council.agenda import Agenda, Record
+from roundtable.council.allowance import Allowance
 from roundtable.council.announcing import announce_shortening, announce_what_seats_lack
+from roundtable.council.inquiring import choose_questions, gather_questions
+from roundtable.council.judging import judge
 from roundtable.council.lane import Lane, lay_out
-from roundtable.council.metering import announce
+from roundtable.council.metering import Meter, announce
 from roundtable.council.organizer import Organizer
 from roundtable.council.prompting import Prompts
+from roundtable.council.purse import share_out, skip
 from roundtable.council.speaking import Speaker
 from roundtable.council.tool_use import Toolbox
 from roundtable.protocols.registry import PROTOCOLS
-from roundtable.protocols.steps import ORGANIZER, Done, Step, finished_steps
+from roundtable.protocols.steps import ASIDES, TURNS, Done, Step, finished_steps
 from roundtable_schemas.events import SourcesNumbered
 from roundtable_schemas.runs import Gate
+
+_ASIDES = {"questions": gather_questions, "selection": choose_questions, "judgement": judge}
 
 
 async def advance(record: Record, agenda: Agenda, gateway: Gateway) -> Gate | Done:
@@ -34,24 +41,38 @@ async def advance(record: Record, agenda: Agenda, gateway: Gateway) -> Gate | Do
     while not isinstance(steps, Gate | Done):
         if not steps or finished_steps(run) & {step.key for step in steps}:
             raise ValueError(f"{run.protocol} asked for no step, or a finished one.")
-        prompts, speakers = await lay_out(
+        prompts, allotted, speakers = await lay_out(
             run, agenda, _prepare, record, agenda, prompts, toolbox, steps
         )
-        for notice in (notice for step in steps for notice in step.notices):
+        if not allotted:
+            skip(record, prompts, steps)
+        for notice in (notice for step, _ in allotted for notice in step.notices):
             announce(record, notice.code, notice.message)
         if speakers:
             announce_what_seats_lack(record, agenda, prompts)
             announce_shortening(record, prompts)
         for speaker in speakers:
             speaker.start()
-        # A shared request waits until all its calls are made, so recalled ones are left out.
-        calls = [each.call for each in speakers if not record.attempt.has_called(each.key)]
+        # A shared request waits until all its calls are made, so recalled ones are left out. So are
+        # those under a cap, whose limits are set as each is made.
+        calls = [
+            each.call
+            for each in speakers
+            if not (record.attempt.has_called(each.key) or run.max_cost_usd)
+        ]
         async with gateway.together(calls) as backends, asyncio.TaskGroup() as tasks:
             for speaker in speakers:
                 tasks.create_task(speaker.speak(backends))
-        for step in (step for step in steps if step.actor == ORGANIZER):
-            if failure := await Organizer(record, agenda, prompts, gateway, step).write():
-                return Done(failure)
+            for step, allowance in (each for each in allotted if each[0].output in ASIDES):
+                meter = Meter(record, gateway.backend, step.key, allowance=allowance)
+                tasks.create_task(_ASIDES[step.output](record, agenda, prompts, meter, step))
+        for step, allowance in allotted:
+            if step.adopts:
+                adopt(record, step, step.adopts)
+            elif step.output in ("conclusion", "brief"):
+                organizer = Organizer(record, agenda, prompts, gateway, step, allowance)
+                if failure := await organizer.write():
+                    return Done(failure)
         if not isinstance(steps := protocol.next(run), Gate | Done):
             # What has been paid for is stored before more is spent.
             await record.save()
@@ -60,15 +81,18 @@ async def advance(record: Record, agenda: Agenda, gateway: Gateway) -> Gate | Do
 
 def _prepare(
     record: Record, agenda: Agenda, prompts: Prompts, toolbox: Toolbox, steps: Sequence[Step]
-) -> tuple[Prompts, list[Speaker]]:
-    """Builds the first call of each turn. It emits nothing, so it can run in a thread."""
+) -> tuple[Prompts, list[tuple[Step, Allowance]], list[Speaker]]:
+    """Builds the first call of each turn. It emits nothing, so it can run in a thread.
+
+    No step is allotted anything if the run's cap has no room for them.
+    """
     run, prompts, lane = record.run, prompts.renewed(), Lane()
+    allotted = share_out(record, agenda, prompts, steps)
     # A turn that a crash cut short starts again under its own ID.
     begun = {turn.step: turn.id for turn in run.turns}
     numbers = count(agenda.first_turn + len(run.turns))
-    models = {seat.label: agenda.models[seat.model] for seat in run.seats}
     speakers = []
-    for step in (step for step in steps if step.actor != ORGANIZER):
-        turn_id = begun.get(step.key) or f"T{next(numbers)}"
-        speakers.append(Speaker(record, prompts, toolbox, lane, step, models[step.actor], turn_id))
-    return prompts, speakers
+    for step, allowance in (each for each in allotted if each[0].output in TURNS):
+        turn_id, model = begun.get(step.key) or f"T{next(numbers)}", agenda.model_of(step, run)
+        speakers.append(Speaker(record, prompts, toolbox, lane, step, model, turn_id, allowance))
+    return prompts, allotted, speakers

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from roundtable.council.answers import answers_of
 from roundtable.council.masking import Mask
 from roundtable.council.templates import date_of
 from roundtable.council.transcript import block
@@ -50,6 +51,8 @@ def exchange(run: Run, mask: Mask, turns: Sequence[str], *, read_in: Run) -> str
         question += f"\n(Asked on {date_of(run)})"
     for note in (steering.note for steering in run.steering if steering.note):
         question += f"\n(Added during the debate: {mask(unlabelled(note, _turn_ids(run)))})"
+    for answer in answers_of(run):
+        question += f"\n(Asked by the council: {answer.question} The person said: {answer.text})"
     result = _BEFORE_TURNS if turns else mask(_result(run))
     return "\n".join([block("earlier_question", question), block("earlier_result", result), *turns])
 
@@ -67,7 +70,8 @@ def shortened(text: str, chars: int) -> str:
 
 def _result(run: Run) -> str:
     if run.conclusion:
-        return run.conclusion
+        whose = "" if len(run.seats) != 1 else f"(Seat {run.seats[0].label} was asked alone.)\n"
+        return whose + run.conclusion
     if run.brief and has_result(run):
         own_ids = _turn_ids(run)
         return "\n".join(

@@ -68,6 +68,21 @@ def mask_for(models: Iterable[Model], subject: str) -> Mask:
     return cache(lambda text: replaced(seated, lambda _: WITHHELD, anonymous(text)))
 
 
+def labelling(run: Run, offered: Mapping[str, Model]) -> Mask:
+    """For a blind reader of a Regular run, whose seats call each other by their models' names."""
+    labels: dict[str, str] = {}
+    for seat in run.seats if run.mode == "regular" else ():
+        if _named(model := offered[seat.model], run.question):
+            continue
+        brands = {name for name in _words(model) if re.fullmatch(_brands(), name, re.IGNORECASE)}
+        for name in {name.lower() for name in _spellings(model) | brands}:
+            labels[name] = WITHHELD if name in labels else f"seat {seat.label}"
+    if not labels:
+        return unmasked
+    names = re.compile(f"{_START}(?:{_any_of(labels)}){_END}", re.IGNORECASE)
+    return partial(replaced, names, lambda name: labels.get(name[0].lower(), WITHHELD))
+
+
 def _as_a_name(name: str) -> str | None:
     """A pattern for `name` wherever it cannot be ordinary words. None if it always can."""
     words = [re.escape(word) for word in name.split()]

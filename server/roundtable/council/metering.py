@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from roundtable.calls import Backends, Call, CallFailed, Exchange, Reply
 from roundtable.council.agenda import Record
+from roundtable.council.allowance import CAP_REACHED, Allowance, within_cap
 from roundtable.council.attempt import STOPPED
 from roundtable.council.remedies import Part, addressed
 from roundtable_schemas.events import CallFinished, NoticeAdded
@@ -18,14 +19,21 @@ from roundtable_schemas.turns import Adjustment, Failure
 logger = logging.getLogger(__name__)
 
 _STOPPED = Failure(code=STOPPED, message="The call was stopped.", remedy="")
+_PARTS: dict[str, Part] = {"support": "checker", "standing": "checker", "questions": "seat"}
 
 
 class Meter:
     """A step is one hit, however many repairs, fallbacks and tool uses it takes."""
 
     def __init__(
-        self, record: Record, backends: Backends, key: str, turn_id: str | None = None
+        self,
+        record: Record,
+        backends: Backends,
+        key: str,
+        turn_id: str | None = None,
+        allowance: Allowance | None = None,
     ) -> None:
+        self._allowance = allowance or Allowance()
         self.reply = Reply()
         """That of the latest call."""
         self.adjustments: dict[str, Adjustment] = {}
@@ -42,10 +50,23 @@ class Meter:
         if finished := record.attempt.recall(self.key, purpose, model.id):
             _replay(*finished, reply)
         else:
-            with self._recorded(model, call, reply, purpose, task):
-                await self._backends(model.id).complete(call, reply)
+            fitted = self._allowance.fitted(model, call)
+            with self._recorded(model, fitted or call, reply, purpose, task):
+                if fitted is None:
+                    raise self._unaffordable(model, purpose)
+                await self._backends(model.id).complete(fitted, reply)
+            if reply.cut_off and fitted.max_tokens < call.max_tokens:
+                message = f"{within_cap(record.run)}, a reply of {model.id} was cut short."
+                announce(record, CAP_REACHED, message)
         self.adjustments |= {each.feature: each for each in reply.adjustments}
         return reply
+
+    def _unaffordable(self, model: Model, purpose: Purpose) -> CallFailed:
+        what = "asked for a repair" if purpose == "repair" else "called"
+        message = f"{within_cap(self._record.run)}, {model.id} was not {what}."
+        announce(self._record, CAP_REACHED, message)
+        remedy = "Ask again with a higher cap."
+        return CallFailed(Failure(code=CAP_REACHED, message=message, remedy=remedy))
 
     @contextmanager
     def _recorded(
@@ -56,8 +77,7 @@ class Meter:
         try:
             yield
         except CallFailed as error:
-            part: Part = "checker" if purpose == "check" else "organizer"
-            part = "seat" if self._turn_id else part
+            part = "seat" if self._turn_id else _PARTS.get(task, "organizer")
             failure = addressed(error, part, to_operator=record.for_operator)
             if error.fix and not record.for_operator:
                 logger.warning("A call to %s failed with %s. %s", model.id, failure.code, error.fix)
@@ -70,6 +90,10 @@ class Meter:
             # Reasoning that the provider keeps to itself is output too, and is billed.
             produced = reply.has_output or bool(reply.completion_tokens) or reply.cut_off
             billable = produced or (reply.sent and failure in (None, _STOPPED))
+            # A model that timed out may have been reasoning all the while.
+            is_billed = billable or (failure is not None and failure.code.endswith("_TIMEOUT"))
+            assumed = self._allowance.assumed(model, call, reply) if is_billed else None
+            self._allowance.usd -= reply.cost_usd or assumed or 0
             first = reply.first_token_at
             entry = CallRecord(
                 step=self.key,
@@ -83,6 +107,7 @@ class Meter:
                 counted_tokens=call.counted_tokens if _is_comparable(call, reply) else None,
                 completion_tokens=reply.completion_tokens,
                 cost_usd=reply.cost_usd,
+                assumed_usd=assumed,
                 first_token_ms=None if first is None else round((first - started) * 1000),
                 duration_ms=round((time.monotonic() - started) * 1000),
                 hit=billable and not record.attempt.is_paid(record.run, self.key),

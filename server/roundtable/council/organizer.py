@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from roundtable.calls import Call, CallFailed, Gateway, Reply
 from roundtable.council.agenda import Agenda, Record
+from roundtable.council.allowance import Allowance
 from roundtable.council.announcing import announce_cited, announce_shortening
 from roundtable.council.budget import window
 from roundtable.council.checker import Check, announce_failed_check
@@ -31,14 +32,21 @@ from roundtable_schemas.turns import Failure
 
 class Organizer:
     def __init__(
-        self, record: Record, agenda: Agenda, prompts: Prompts, gateway: Gateway, step: Step
+        self,
+        record: Record,
+        agenda: Agenda,
+        prompts: Prompts,
+        gateway: Gateway,
+        step: Step,
+        allowance: Allowance,
     ) -> None:
         self._record = record
         self._agenda = agenda
         self._prompts = prompts
         self._step = step
-        self._meter = Meter(record, gateway.backend, step.key)
-        self._check_meter = Meter(record, gateway.backend, step.check_key)
+        self._meter = Meter(record, gateway.backend, step.key, allowance=allowance)
+        self._check_meter = Meter(record, gateway.backend, step.check_key, allowance=allowance)
+        self._allowance = allowance
 
     async def write(self) -> Failure | None:
         """Try the organizer, then each fallback. Returns why there is no result, if so."""
@@ -143,6 +151,7 @@ class Organizer:
         record, checker = self._record, self._agenda.checkers.get(organizer.id)
         if checker is None and organizer.id in self._agenda.checkers:
             announce_failed_check(record, "This server's checker is not on offer.")
+        self._allowance.kept_back, self._allowance.reply_tokens = 0, None
         check = Check(record, self._prompts, self._check_meter, draft)
         try:
             # A small model does no better than chance at the first call, and the second is harder.
@@ -170,6 +179,7 @@ class Organizer:
         if result.brief and not claims_of(result.brief):
             message = "Every item that the organizer wrote was rejected. Read the turns themselves."
             announce(self._record, "NO_CLAIM_ACCEPTED", message)
+        result.open_objections = [*self._step.open_objections]
         self._record.emit(result)
 
     async def _ask(self, model: Model, call: Call, reply: Reply, purpose: Purpose) -> Reply:

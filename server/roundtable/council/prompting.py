@@ -11,13 +11,14 @@ from dataclasses import dataclass, replace
 
 from roundtable.calls import Call, Message, Reply, Shape
 from roundtable.council.agenda import Agenda
+from roundtable.council.answers import with_answers
 from roundtable.council.budget import COMPACT_AT, REJECT_AT, SMALL_HISTORY_TOKENS, Budget, window
-from roundtable.council.direction import prior_art, role_or_focus, steering_notes
+from roundtable.council.direction import asked_about, prior_art, role_or_focus, steering_notes
 from roundtable.council.evidence import cited_blocks, file_block, results_block
 from roundtable.council.history import exchange, history, shortened
 from roundtable.council.last_debate import SOURCES_SHARE, last_debate
 from roundtable.council.masking import chat_mask
-from roundtable.council.shapes import brief_shape, critique_shape
+from roundtable.council.shapes import brief_shape, critique_shape, questions_shape
 from roundtable.council.sight import Sight
 from roundtable.council.sources import Sources
 from roundtable.council.templates import prompt, system_prompt
@@ -46,7 +47,13 @@ class Needs:
     history: int
     attachments: int
     question: int
-    reserved: int
+    instructions: int
+    planned: int
+    """What the run's own rounds and its result will add."""
+
+    @property
+    def reserved(self) -> int:
+        return self.instructions + self.planned
 
     @property
     def total(self) -> int:
@@ -58,7 +65,8 @@ class Prompts:
 
     def __init__(self, run: Run, agenda: Agenda, sources: Sources | None = None) -> None:
         self._run = run
-        self._agenda = agenda
+        self._given = agenda
+        self._agenda = agenda = with_answers(agenda, run)
         self.mask = chat_mask([*agenda.earlier, run], agenda.models, agenda.context_note)
         self._masked_answerers = _answerers(run)
         self.transcript = Transcript(run, self.mask)
@@ -93,7 +101,7 @@ class Prompts:
         """For the next steps. The laid-out text is reused, unless there is a new name to mask."""
         if _answerers(self._run) == self._masked_answerers:
             return self
-        return Prompts(self._run, self._agenda, self.sources)
+        return Prompts(self._run, self._given, self.sources)
 
     def needs(self) -> Needs:
         count, model = self.budget.count, self._agenda.organizers[0]
@@ -104,23 +112,25 @@ class Prompts:
             own += tokens * is_own
             earlier += tokens * (not is_own)
         instructions = count(system_prompt("organizer", model, self._run))
-        instructions += count(
-            prompt(name, model) for name in ("history", self.budget.bounds.result)
-        )
+        result = self.budget.bounds.result or "conclusion"
+        instructions += count(prompt(name, model) for name in ("history", result))
         if self._has_sources:
             instructions += count([prompt("citing", model)])
         readers = [ORGANIZER, *(seat.label for seat in self._run.seats)]
         instructions += max(count(role_or_focus(self._run, reader, model)) for reader in readers)
         notes = steering_notes(self._run, model, self.mask)
         question = count([*self._question(model), *notes, self.question_again(model)])
-        return Needs(earlier, own, question, instructions + self.budget.planned())
+        return Needs(earlier, own, question, instructions, self.budget.planned())
 
-    def turn(self, step: Step, model: Model) -> Call:
-        messages = self._of_step(step, model)
+    def turn(self, step: Step, model: Model, most_tokens: int | None = None) -> Call:
+        """`most_tokens` is what the run's cap pays for."""
+        messages = self._of_step(step, model, most_tokens)
         size = self.budget.size(messages)
         cap = self.budget.turn_cap(model, step, size)
-        peers = [turn for turn in step.sees if turn.seat != step.actor]
-        shape = critique_shape(peers, small=model.small) if step.output == "critique" else None
+        shape = questions_shape(small=model.small) if step.output == "questions" else None
+        if step.output in ("critique", "revision"):
+            peers = [turn for turn in step.sees if turn.seat != step.actor]
+            shape = critique_shape(peers, small=model.small)
         may_use = step.tools and model.tools and self.budget.has_room_for_tools(size + cap)
         offered = (tool for tool in self._agenda.tools if tool.is_chosen or not model.small)
         tools = tuple(tool.spec for tool in offered if may_use)
@@ -169,12 +179,14 @@ class Prompts:
         user = Message("user", *user.parts, *more, images=user.images) if found else user
         return self._resized(model, replace(call, tools=()), (system, user))
 
-    def _of_step(self, step: Step, model: Model) -> tuple[Message, ...]:
+    def _of_step(
+        self, step: Step, model: Model, most_tokens: int | None = None
+    ) -> tuple[Message, ...]:
         """With no task it names no seat, so that seats with no role get the very same messages."""
         reader, task = step.actor, steering_notes(self._run, model, self.mask)
         if step.task:
             values = {"seat": reader, "round": step.round, "rounds": self._run.rounds}
-            task.append(prompt(step.task, model, **values))
+            task.append(prompt(step.task, model, **values, **step.values))
         if whole := self.transcript.read_by(reader, step.sees, small=model.small):
             others = self.budget.size(self._messages(reader, model, task))
             room = self.budget.room_for_turns(model if reader == ORGANIZER else None, others)
@@ -182,7 +194,7 @@ class Prompts:
             turns = self.budget.fitted(whole, room - self.budget.count(cited))
             self.shortened_turns |= turns != whole
             task = [*turns, *cited, *task]
-        return self._messages(reader, model, task)
+        return self._messages(reader, model, task, most_tokens)
 
     def _cited(self, turns: Sequence[Turn], model: Model, spare: int, room: int) -> list[str]:
         """What `turns` cite travels with them. The files are in the prompt already."""
@@ -200,23 +212,31 @@ class Prompts:
 
     def _last_debate(self) -> list[str]:
         """It gets only room that is free, so it never makes a chat compact or a run too long."""
-        last = next((run for run in reversed(self._agenda.earlier) if run.turns), None)
+        # One seat's answer is in the history whole, and must not hide the debate before it.
+        debates = (r for r in reversed(self._agenda.earlier) if r.turns and len(r.seats) > 1)
+        last = self._agenda.asked_about or next(debates, None)
         if last is None or self.budget.has_small_reader:
             return []
+        about = block("earlier_question", shortened(last.question, REMINDER_CHARS))
         lead = prompt("last_debate", self._agenda.organizers[0])
+        if not (self._agenda.earlier and last is self._agenda.earlier[-1]):
+            lead = f"{prompt('older_debate', self._agenda.organizers[0])}\n{about}"
         free = int(self.budget.window * COMPACT_AT) - self.needs().total - SPARE_TOKENS
         room = min(free, self.budget.room_for_earlier_turns()) - self.budget.count([lead])
         blocks = last_debate(last, self.sources.in_files, self.mask, self.budget, room)
         return [lead, *blocks] if blocks else []
 
-    def _messages(self, reader: str, model: Model, task: list[str]) -> tuple[Message, ...]:
+    def _messages(
+        self, reader: str, model: Model, task: list[str], most_tokens: int | None = None
+    ) -> tuple[Message, ...]:
         is_seat = reader != ORGANIZER
         system = system_prompt("seat" if is_seat else "organizer", model, self._run)
         system += role_or_focus(self._run, reader, model)
         if self._has_sources:
             system.append(prompt("citing" if is_seat else "reporting_sources", model))
-        if is_seat and not model.small and self.budget.turn_tokens < TERSE_BELOW_TOKENS:
-            words = round(self.budget.turn_tokens * WORDS_PER_TOKEN, -1)
+        tokens = min(self.budget.turn_tokens, most_tokens or self.budget.turn_tokens)
+        if is_seat and not model.small and tokens < TERSE_BELOW_TOKENS:
+            words = round(tokens * WORDS_PER_TOKEN, -1)
             system.append(prompt("terse", model, words=f"{words:.0f}"))
         if note := self._agenda.context_note.strip():
             system.append(prompt("context_note", model, note=block("context_note", note)))
@@ -267,7 +287,12 @@ class Prompts:
         names = [json.dumps(each.name, ensure_ascii=False) for each in self._run.attachments]
         attached = [defuse(f"Attached to this question: {', '.join(names)}.")] if names else []
         earlier = prior_art(self._run, model, self.mask)
-        return [*earlier, *attached, _asked(model, self._run.question)]
+        return [
+            *earlier,
+            *attached,
+            *asked_about(self._run, self._agenda, model, self.mask),
+            _asked(model, self._run.question),
+        ]
 
     def question_again(self, model: Model) -> str:
         return _asked(model, shortened(self._run.question, RESTATED_QUESTION_CHARS))

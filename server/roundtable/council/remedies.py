@@ -3,6 +3,7 @@
 from typing import Literal
 
 from roundtable.calls import CallFailed
+from roundtable.council.allowance import CAP_REACHED
 from roundtable_schemas.turns import Failure
 
 Part = Literal["seat", "organizer", "checker"]
@@ -12,6 +13,8 @@ _CHOSEN_WITH = {"organizer": "ROUNDTABLE_ORGANIZER", "checker": "ROUNDTABLE_CHEC
 
 
 def addressed(error: CallFailed, part: Part, *, to_operator: bool) -> Failure:
+    if error.failure.code == CAP_REACHED:
+        return error.failure
     if part == "seat":
         return error.for_operator() if to_operator else error.failure
     remedy = (

@@ -80,6 +80,19 @@ def standing_shape() -> Shape:
     return Shape("standing", schema)
 
 
+def questions_shape(*, small: bool) -> Shape:
+    return Shape("questions", _object(questions=_list(_text(small), (0, 2) if small else None)))
+
+
+def selection_shape(*, small: bool) -> Shape:
+    return Shape("selection", _object(keep=_list({"type": "integer"}, (1, 3) if small else None)))
+
+
+def judgement_shape() -> Shape:
+    verdict = _one_of(("differ", "settled", "nothing_new"))
+    return Shape("judgement", _object(passages=_ids(), reason={"type": "string"}, verdict=verdict))
+
+
 def _ids() -> Schema:
     return _list({"type": "string"}, None)
 

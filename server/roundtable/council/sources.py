@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from roundtable.calls import File
+from roundtable.council import answers
 from roundtable.council.agenda import Agenda
 from roundtable.council.citations import CitationReader, Cited
 from roundtable.council.source import Source, sha256, source_of
@@ -89,7 +90,9 @@ def _numbered(files: Sequence[File], run: Run, before: SourceNumbers) -> SourceN
     own = run.source_numbers
     if not (new := [file for file in files if file.id not in own.files]):
         return own.model_copy(update={"last": max(own.last, before.last)})
-    known, last = before.files, max(before.last, numbered_after(run).last)
+    # Each run's answers are a source of their own.
+    known = {file_id: id_ for file_id, id_ in before.files.items() if file_id != answers.FILE_ID}
+    last = max(before.last, numbered_after(run).last)
     ids: dict[str, str] = {}
     for file in new:
         last += file.id not in known

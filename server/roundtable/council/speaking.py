@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from roundtable.calls import Backends, Call, CallFailed, Reply, ToolCall
 from roundtable.council.addresses import unsourced_links
 from roundtable.council.agenda import Record
+from roundtable.council.allowance import CAP_REACHED, Allowance, within_cap
 from roundtable.council.announcing import announce_cited, announce_no_tools
 from roundtable.council.critique import CritiqueReader, Rendered
 from roundtable.council.feed import Feed
@@ -18,7 +19,7 @@ from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution, safe_to_show
 from roundtable.council.remedies import addressed
 from roundtable.council.tool_use import Toolbox
-from roundtable.protocols.debate import lost_seat
+from roundtable.protocols.rounds import lost_seat
 from roundtable.protocols.steps import Step
 from roundtable.provenance.passages import split_passages
 from roundtable.tools.tool import Wording
@@ -71,10 +72,14 @@ class Speaker:
     _step: Step
     _model: Model
     _turn_id: str
+    _allowance: Allowance
 
     def __post_init__(self) -> None:
         self.key = self._step.key
-        self.call = self._prompts.turn(self._step, self._model)
+        self.call = self._prompts.turn(self._step, self._model, self._allowance.reply_tokens)
+        self._lacks_money_for_tools = bool(self.call.tools) and self._allowance.tool_uses == 0
+        if self._lacks_money_for_tools:
+            self.call = replace(self.call, tools=())
         self._uses: list[Search] = []
 
     def start(self) -> None:
@@ -92,8 +97,12 @@ class Speaker:
 
     async def speak(self, backends: Backends) -> None:
         """Finish the turn. A failure stays inside it, so that the other seats go on."""
-        step, meter = self._step, Meter(self._record, backends, self.key, self._turn_id)
-        reader = CritiqueReader(self._turn_id, step.sees) if step.output == "critique" else None
+        step, reader = self._step, None
+        meter = Meter(self._record, backends, self.key, self._turn_id, self._allowance)
+        if step.output in ("critique", "revision"):
+            reader = CritiqueReader(self._turn_id, step.sees, whole=step.output == "revision")
+        if self._lacks_money_for_tools and self._toolbox.agenda.chosen_tool:
+            self._announce_cap("answered without its tools")
         visible = reader.preview if reader else partial(safe_to_show, may_refrain=step.may_refrain)
         try:
             with self._feed(visible) as feed:
@@ -117,9 +126,11 @@ class Speaker:
             )
         if turn.status == "completed":
             await self._cite(turn)
+        if self._step.objects and not turn.error:
+            turn.objects = self._step.objects(turn)
         record.emit(TurnFinished(turn_id=turn.id, turn=turn))
         if turn.error:
-            announce(record, "SEAT_FAILED", f"{lost_seat(turn)} {turn.error.message}")
+            announce(record, "SEAT_FAILED", f"{lost_seat(turn, record.run)} {turn.error.message}")
         elif turn.status == "refrained" and not self._step.may_refrain:
             message = f"Seat {turn.seat} ({turn.model}) gave no answer of its own."
             announce(record, "SEAT_DID_NOT_ANSWER", message)
@@ -177,12 +188,17 @@ class Speaker:
             if len(found := await self._use_tools(reply.tool_calls[:left])) == left:
                 break
             call = await self._lane.run(self._prompts.after_tools, model, call, reply, found)
+            if self._allowance.fitted(model, call) is None:
+                break
         await self._answer_without_tools(meter, feed)
 
     async def _answer_without_tools(self, meter: Meter, feed: Feed) -> None:
-        model = self._model
+        model, call = self._model, self._without_tools()
+        if self._uses and self._allowance.fitted(model, call) is None:
+            call = self._prompts.without_tools(model, self.call, [])
+            self._announce_cap("answered without its tools' results")
         try:
-            await meter.ask(model, self._without_tools(), feed.new_reply(), "turn")
+            await meter.ask(model, call, feed.new_reply(), "turn")
         except CallFailed:
             if not (self._uses and meter.reply.tool_calls):
                 raise
@@ -193,6 +209,10 @@ class Speaker:
             doing = self._wording.doing
             message = f"{model.id} would not stop {doing}, and answered without its results."
             announce(self._record, "MODEL_CANNOT_SEARCH", message)
+
+    def _announce_cap(self, what: str) -> None:
+        message = f"{within_cap(self._record.run)}, {self._model.id} {what}."
+        announce(self._record, CAP_REACHED, message)
 
     @property
     def _wording(self) -> Wording:

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
+from roundtable.protocols.registry import PROTOCOLS
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
 
@@ -15,7 +16,8 @@ def prompt(name: str, model: Model, /, **values: object) -> str:
 
 def system_prompt(name: str, model: Model, run: Run) -> list[str]:
     """How every call begins: who the model is in it, and the date."""
-    return [prompt(name, model), prompt("today", model, date=date_of(run))]
+    procedure = prompt(f"procedure_{PROTOCOLS[run.protocol].bounds(run).procedure}", model)
+    return [prompt(name, model, procedure=procedure), prompt("today", model, date=date_of(run))]
 
 
 def date_of(run: Run) -> str:

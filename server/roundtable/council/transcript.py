@@ -108,7 +108,7 @@ def _numbered(turn: Turn, mask: Mask) -> str:
         leads = {p.passage_id: f"({_STANCES[p.stance]} {p.target}) " for p in critique.points}
         if critique.position:
             moved = f", moved by {', '.join(critique.moved_by)}" if critique.moved_by else ""
-            leads[turn.passages[-1].id] = f"(position{moved}) "
+            leads[turn.passages[len(critique.points)].id] = f"(position{moved}) "
     lines = []
     heading: Slice | None = None
     header: Slice | None = None

@@ -123,7 +123,7 @@ class Adjuster:
         """Returns whether there is another request to try."""
         before = self.request
         again = replace(before, reasons=True, after_only_reasoning=True)
-        if before.after_only_reasoning:
+        if before.after_only_reasoning or not before.call.may_pay_twice:
             return False
         if (again.cap, again.features) == (before.cap, before.features):
             return False

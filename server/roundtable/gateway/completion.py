@@ -38,7 +38,8 @@ class ChatCompletions:
 
     def offer(self, *, assumed: bool = False) -> Offer:
         entry, provider = self.endpoint.entry, self.endpoint.provider
-        return Offer(entry, provider.name, self, provider.dialect.has_catalog_ids, assumed)
+        has_catalog_ids, lessons = provider.dialect.has_catalog_ids, self.endpoint.lessons
+        return Offer(entry, provider.name, self, has_catalog_ids, assumed, lambda: lessons.reasons)
 
     async def complete(self, call: Call, reply: Reply) -> None:
         adjuster, retries = Adjuster(self.endpoint, call), 0

@@ -1,6 +1,6 @@
 """A model that can be called, and where offers come from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from roundtable.calls import Backend
@@ -18,6 +18,8 @@ class Offer:
     """Whether its ID names the same model wherever it is served."""
     assumed: bool = False
     """Whether it is offered here only because this provider has no listing to check."""
+    has_reasoned: Callable[[], bool] = lambda: False
+    """Whether it has been seen to reason, which its entry may not say."""
 
     @property
     def vendor(self) -> str:
@@ -38,6 +40,7 @@ class Offer:
             # A small model writes tool calls as prose, and has no room for their results.
             tools=entry.tools and not entry.small,
             images=entry.images,
+            reasoning=entry.reasoning or self.has_reasoned(),
         )
 
 

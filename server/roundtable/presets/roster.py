@@ -6,15 +6,19 @@ from importlib.resources import files
 from itertools import cycle, islice, zip_longest
 from typing import TypeVar
 
-from roundtable.config import Config, config_file
+from roundtable.config import Config, TemplateTable, config_file
 from roundtable.errors import InvalidRequest, SetupError
+from roundtable.protocols.registry import PROTOCOLS
 from roundtable.settings import Settings
 from roundtable.toml_files import TomlFile
+from roundtable_schemas import limits
 from roundtable_schemas.presets import Role, Template
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import NewCouncil
 
 Offered = TypeVar("Offered", Role, Template)
+
+_TOO_FEW = f"must have at least {limits.MIN_SEATS} items, unless the protocol is direct."
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Lineup:
     models: list[str]
     roles: list[Role | None]
     """One for each model."""
+    protocol: str
     rounds: int
     template: Template | None
 
@@ -38,6 +43,11 @@ class Roster:
 
     def lineup(self, new: NewCouncil, default_seats: Sequence[str]) -> Lineup:
         template = None if new.template is None else _pick(self.templates, new.template, "template")
+        given = new.model_fields_set
+        protocol = new.protocol if "protocol" in given or not template else template.protocol
+        if protocol not in PROTOCOLS:
+            message = f"must be one of: {', '.join(PROTOCOLS)}."
+            raise InvalidRequest(FieldError(field="protocol", message=message))
         ids = new.roles or (template.roles if template else [])
         models = new.models or list(islice(cycle(default_seats), len(ids or default_seats)))
         if new.roles and len(new.roles) != len(models):
@@ -47,8 +57,12 @@ class Roster:
             None if id_ is None else _pick(self.roles, id_, "roles")
             for _, id_ in zip_longest(models, ids[: len(models)])
         ]
-        rounds = new.rounds if "rounds" in new.model_fields_set or not template else template.rounds
-        return Lineup(models, roles, rounds, template)
+        if protocol == "direct":
+            return Lineup(models[:1], roles[:1], protocol, limits.MIN_ROUNDS, template)
+        if len(models) < limits.MIN_SEATS:
+            field = "models" if new.models else "roles"
+            raise InvalidRequest(FieldError(field=field, message=_TOO_FEW, limit=limits.MIN_SEATS))
+        return Lineup(models, roles, protocol, _rounds(new, protocol, template), template)
 
     def _add(self, file: TomlFile) -> None:
         config = file.read(Config)
@@ -62,7 +76,23 @@ class Roster:
             if unknown := [id_ for id_ in table.roles if id_ not in self.roles]:
                 place = "templates", index, "roles"
                 raise SetupError(file.fault(place, _not_among(self.roles, unknown[0])))
-            self.templates[table.id] = Template(**dict(table))
+            if table.protocol not in PROTOCOLS:
+                place = "templates", index, "protocol"
+                raise SetupError(file.fault(place, _not_among(PROTOCOLS, table.protocol)))
+            if len(table.roles) < limits.MIN_SEATS and table.protocol != "direct":
+                raise SetupError(file.fault(("templates", index, "roles"), _TOO_FEW))
+            rounds = _rounds(table, table.protocol, None)
+            self.templates[table.id] = Template(**dict(table) | {"rounds": rounds})
+
+
+def _rounds(asked: NewCouncil | TemplateTable, protocol: str, template: Template | None) -> int:
+    if protocol in ("consult", "direct"):
+        return limits.MIN_ROUNDS
+    if "rounds" in asked.model_fields_set:
+        return asked.rounds
+    if template and template.protocol == protocol:
+        return template.rounds
+    return limits.DEFAULT_REVIEWS if protocol == "resolve" else limits.DEFAULT_ROUNDS
 
 
 def _pick(offered: Mapping[str, Offered], id_: str, field: str) -> Offered:

@@ -33,12 +33,22 @@ class Presets:
         lineup = self._roster.lineup(new, offered.default_seats)
         require_offered(lineup.models, offered)
         preset = Preset(
-            **new.model_dump(include={"template", "web_search", "pause"}),
+            **new.model_dump(
+                include={
+                    "template",
+                    "web_search",
+                    "pause",
+                    "until_settled",
+                    "may_ask",
+                    "max_cost_usd",
+                }
+            ),
             id=new_id(),
             name=" ".join(new.name.split()),
             created_at=now(),
             models=lineup.models,
             roles=[role.id if role else None for role in lineup.roles],
+            protocol=lineup.protocol,
             rounds=lineup.rounds,
         )
         named = {"owner_id": owner_id, "name": preset.name}

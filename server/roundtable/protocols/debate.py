@@ -1,9 +1,21 @@
 """The seats answer alone, then critique each other in rounds, and the organizer sums up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from roundtable.protocols.rounds import (
+    bounds_of,
+    lost_seat,
+    organizers_step,
+    pause_after,
+    prose,
+    rounds_left,
+    turn_key,
+    turn_step,
+)
 from roundtable.protocols.steps import (
     ORGANIZER,
+    RESULT,
     Bounds,
     Done,
     Output,
@@ -12,13 +24,15 @@ from roundtable.protocols.steps import (
     answer_at,
     finished_steps,
     has_result,
-    readable_turns,
 )
 from roundtable_schemas import limits
 from roundtable_schemas.runs import Gate, Notice, Run
-from roundtable_schemas.turns import Failure, Turn
+from roundtable_schemas.turns import Failure
 
-_RESULT = "result"
+_JUDGED = {
+    "settled": "The judge found that the positions no longer differed after {}",
+    "nothing_new": "The judge found that {} brought nothing new",
+}
 
 
 class Debate:
@@ -29,10 +43,14 @@ class Debate:
             return _no_quorum(run) or _result(run, _interruption(run))
         finished = finished_steps(run)
         for round_ in range(run.rounds + 1):
-            if seats := [s for s in _seated(run, round_) if _turn_key(round_, s) not in finished]:
+            if any(turn_key(round_, seat.label) in run.skipped for seat in run.seats):
+                break
+            if seats := [s for s in _seated(run, round_) if turn_key(round_, s) not in finished]:
                 return [_turn(run, round_, seat) for seat in seats]
             if round_ == 0 and (failed := _no_quorum(run)):
                 return failed
+            if _is_to_be_judged(run, round_) and (judge := _judge(round_)).key not in finished:
+                return [judge]
             if run.pause and not answer_at(run, _gate(round_).key):
                 return _gate(round_)
             if round_ < run.rounds and (why := _reason_to_end(run, round_)):
@@ -45,79 +63,61 @@ class Debate:
             (f"Critique {n}", f"Critique round {n}", f"Critique round {n} {of}", f"Round {n}")
             for n in range(1, run.rounds + 1)
         ]
-        rounds = [Round(*each, seats, _output(run, n)) for n, each in enumerate(names)]
-        result = _output(run, None)
-        if run.retries:
-            return Bounds(rounds, result, hits=1)
-        held = max((each.after_round + 1 for each in run.steering), default=0)
-        left = 0 if any(each.to_result for each in run.steering) else run.rounds + 1 - held
-        hits = len(_seated(run, held)) * left + 1
-        return Bounds(rounds, result, hits, check_hits=int(result == "brief"))
+        rounds = [Round(*each, seats, _output(run, n), n > 0) for n, each in enumerate(names)]
+        left = rounds_left(run, run.rounds + 1)
+        turns = sum(len(_seated(run, round_)) for round_ in left)
+        bounds = bounds_of(run, rounds, _result_of(run), turns, "debate")
+        judges = [_judge(round_) for round_ in left[:-1] if run.until_settled]
+        return replace(bounds, hits=bounds.hits + len(judges), asides=judges)
 
 
 def add_missing_keys(run: Run) -> None:
     """Earlier releases stored no keys, and all their runs were debates."""
     for turn in (turn for turn in run.turns if not turn.step):
-        turn.step = _turn_key(turn.round, turn.seat)
+        turn.step = turn_key(turn.round, turn.seat)
     for call in (call for call in run.calls if not call.step):
         of_turn = next((turn.step for turn in run.turns if turn.id == call.turn_id), None)
-        call.step = of_turn or ("check" if call.purpose == "check" else _RESULT)
+        call.step = of_turn or ("check" if call.purpose == "check" else RESULT)
     for steering in (each for each in run.steering if not each.gate):
         steering.gate = _gate(steering.after_round).key
     if run.status == "waiting" and run.gate is None:
         run.gate = _gate(len(run.steering))
 
 
-def lost_seat(turn: Turn) -> str:
-    when = "round zero" if turn.round == 0 else f"critique round {turn.round}"
-    return f"Seat {turn.seat} ({turn.model}) was lost in {when}."
-
-
-def _turn_key(round_: int, seat: str) -> str:
-    return f"round-{round_}-{seat}"
+def _named(round_: int) -> str:
+    return f"critique round {round_}" if round_ else "the independent answers"
 
 
 def _gate(round_: int) -> Gate:
-    after = f"critique round {round_}" if round_ else "the independent answers"
-    return Gate(key=f"after-round-{round_}", title=f"Paused after {after}", after_round=round_)
+    return pause_after(round_, _named(round_))
 
 
-def _output(run: Run, round_: int | None) -> Output:
-    """Of a round's turns, or with None of the result."""
-    if run.mode == "auditable":
-        return "brief" if round_ is None else "critique" if round_ else "passages"
-    return "conclusion" if round_ is None else "text"
+def _output(run: Run, round_: int) -> Output:
+    return "critique" if round_ and run.mode == "auditable" else prose(run)
+
+
+def _result_of(run: Run) -> Output:
+    return "brief" if run.mode == "auditable" else "conclusion"
 
 
 def _turn(run: Run, round_: int, seat: str) -> Step:
-    sees, blind = readable_turns(run, seat, round_), run.mode == "auditable"
-    peers = [turn.seat for turn in sees if turn.round == round_ - 1 and turn.seat != seat]
-    return Step(
-        key=_turn_key(round_, seat),
-        actor=seat,
-        task=None if round_ == 0 else "critique" if blind else "debate",
-        sees=sees,
-        output=_output(run, round_),
-        tools=True,
-        round=round_,
-        may_refrain=round_ > 0,
-        peer_order=peers if blind else (),
-    )
+    task = None if round_ == 0 else "critique" if run.mode == "auditable" else "debate"
+    return turn_step(run, round_, seat, task, _output(run, round_))
+
+
+def _judge(round_: int) -> Step:
+    key = f"judge-{round_}"
+    return Step(key=key, actor=ORGANIZER, task="judgement", output="judgement", round=round_ + 1)
+
+
+def _is_to_be_judged(run: Run, round_: int) -> bool:
+    """Not where the debate ends anyway."""
+    spoke = any(turn.round == round_ and turn.status == "completed" for turn in run.turns)
+    return run.until_settled and spoke and round_ < run.rounds
 
 
 def _result(run: Run, notices: Sequence[Notice] = ()) -> list[Step]:
-    output = _output(run, None)
-    step = Step(
-        key=_RESULT,
-        actor=ORGANIZER,
-        task=output,
-        sees=readable_turns(run, ORGANIZER, run.rounds + 1),
-        output=output,
-        # A retry is one hit, with its check.
-        check_key=_RESULT if run.retries else "check",
-        notices=notices,
-    )
-    return [step]
+    return [organizers_step(run, _result_of(run), notices)]
 
 
 def _seated(run: Run, round_: int) -> list[str]:
@@ -132,8 +132,13 @@ def _reason_to_end(run: Run, round_: int) -> str | None:
         return f"The result was asked for after {round_} of {run.rounds} critique rounds."
     statuses = {turn.status for turn in run.turns if turn.round == round_}
     # A note gives seats that had no more to say something new to answer.
-    if (steering and steering.note) or "completed" in statuses:
+    if steering and steering.note:
         return None
+    if "completed" in statuses:
+        verdict = next((each.verdict for each in run.judgements if each.after_round == round_), "")
+        if verdict not in _JUDGED:
+            return None
+        return f"{_JUDGED[verdict].format(_named(round_))}, so the remaining rounds were skipped."
     why = "Every seat refrained" if statuses == {"refrained"} else "No seat added anything"
     return f"{why} in critique round {round_}, so the remaining rounds were skipped."
 
@@ -142,10 +147,14 @@ def _interruption(run: Run) -> list[Notice]:
     """What to say of a result that is written from the turns of a stopped or failed run."""
     stopped = [turn for turn in run.turns if turn.status == "stopped"]
     held = min((turn.round for turn in stopped), default=run.turns[-1].round + 1) - 1
-    if held >= run.rounds or any(notice.code == "ENDED_EARLY" for notice in run.notices):
+    ended = any(key.startswith("round-") for key in run.skipped) or any(
+        notice.code == "ENDED_EARLY" for notice in run.notices
+    )
+    if held >= run.rounds or ended:
         return []
     said = f"The debate was interrupted after {max(held, 0)} of {run.rounds} critique rounds."
-    return [Notice(code="DEBATE_UNFINISHED", message=" ".join([said, *map(lost_seat, stopped)]))]
+    lost = (lost_seat(turn, run) for turn in stopped)
+    return [Notice(code="DEBATE_UNFINISHED", message=" ".join([said, *lost]))]
 
 
 def _no_quorum(run: Run) -> Done | None:

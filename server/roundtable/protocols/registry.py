@@ -1,5 +1,14 @@
+from roundtable.protocols.asking import Asking
+from roundtable.protocols.consult import Consult
 from roundtable.protocols.debate import Debate
+from roundtable.protocols.direct import Direct
+from roundtable.protocols.resolve import Resolve
 from roundtable.protocols.steps import Protocol
 
-PROTOCOLS: dict[str, Protocol] = {"debate": Debate()}
+PROTOCOLS: dict[str, Protocol] = {
+    "debate": Asking(Debate()),
+    "consult": Asking(Consult()),
+    "resolve": Asking(Resolve()),
+    "direct": Asking(Direct()),
+}
 """By the name that a run has in `protocol`."""

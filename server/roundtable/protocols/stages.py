@@ -1,5 +1,6 @@
 """How far a run has come, for any protocol. Clients show this, and derive none of it."""
 
+from roundtable.protocols.asking import QUESTIONS, still_to_ask
 from roundtable.protocols.debate import add_missing_keys
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.steps import has_result
@@ -36,6 +37,8 @@ def stages_of(run: Run) -> list[Stage]:
     notices = {notice.code for notice in run.notices}
 
     stages = []
+    if run.may_ask:
+        stages.append(_named(QUESTIONS, QUESTIONS, present if reached < 0 else "done"))
     for number, each in enumerate(bounds.rounds):
         state = _outcome([turn for turn in run.turns if turn.round == number])
         if number > reached or (number == reached and present != "done"):
@@ -47,7 +50,8 @@ def stages_of(run: Run) -> list[Stage]:
     if has_result(run) or (run.checker and run.status in ACTIVE_STATUSES):
         state = "incomplete" if "RESULT_CUT_OFF" in notices else "done"
         state = "failed" if "NO_CLAIM_ACCEPTED" in notices else state
-    stages.append(_named("result", bounds.result, state))
+    if bounds.result:
+        stages.append(_named("result", bounds.result, state))
 
     # A check can fail before it starts, when its model is not on offer.
     if "CHECK_FAILED" in notices:
@@ -68,11 +72,14 @@ def _named(key: str, noun: str, state: StageState) -> Stage:
 
 
 def _reached(run: Run, rounds: int) -> int:
-    """A round's number, or `rounds` for the result. A wait belongs to the stage that follows it."""
-    if run.organizer or any(each.to_result for each in run.steering):
+    """A round's number, -1 for the questions, or `rounds` for the result.
+
+    A pause belongs to the stage that follows it.
+    """
+    if run.organizer or has_result(run) or any(each.to_result for each in run.steering):
         return rounds
     if not run.turns:
-        return 0
+        return -1 if still_to_ask(run) else 0
     last = max(turn.round for turn in run.turns)
     if run.status == "stopped" and all(turn.status != "stopped" for turn in run.turns):
         at_gate = isinstance(PROTOCOLS[run.protocol].next(run), Gate)

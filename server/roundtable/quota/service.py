@@ -54,6 +54,8 @@ def _guest_refusal(is_new: bool, quota: Quota, needed: int) -> Refusal:
     if is_new:
         smallest += limits.MIN_SEATS * (1 + limits.MIN_ROUNDS)
         cheaper = "choose fewer seats or rounds"
+        if (quota.remaining or 0) < smallest:
+            smallest, cheaper = 1, "ask one seat alone"
     or_less = f", or {cheaper}" if (quota.remaining or 0) >= smallest else ""
     return TooMany(
         f"This run needs {needed} hits, and you have {quota.remaining} left of a guest's "

@@ -16,7 +16,8 @@ from roundtable.errors import DatabaseAway
 from roundtable.runs.service import Runs
 from roundtable.worker.following import Snapshot, Update
 from roundtable_schemas import limits
-from roundtable_schemas.runs import NewRun, NewSteering, Run
+from roundtable_schemas.estimates import Estimate, NewEstimate
+from roundtable_schemas.runs import GateAnswer, NewRun, NewSteering, Run
 
 RECHECK_LOGIN_SECONDS = 2
 
@@ -35,6 +36,14 @@ async def start_run(
 ) -> Run:
     """Put a question to a council. A repeat with the same `Idempotency-Key` gets the same run."""
     return await runs.start(caller, chat_id, data, idempotency_key or None)
+
+
+@post("/estimate", operation_id="estimate_run", tags=["runs"], status_code=200)
+async def estimate_run(
+    data: JSONBody[NewEstimate], caller: NamedDependency[Caller], runs: NamedDependency[Runs]
+) -> Estimate:
+    """What a run would take. No model is called, and nothing is stored."""
+    return await runs.estimate(caller, data)
 
 
 @get("/runs/{run_id:str}", operation_id="get_run", tags=["runs"])
@@ -61,7 +70,18 @@ async def continue_run(
     runs: NamedDependency[Runs],
 ) -> Run:
     """Have a `waiting` run go on to its next round or to its result, with or without a note."""
-    return await runs.steer(caller, run_id, data)
+    return await runs.answer(caller, run_id, data)
+
+
+@post("/runs/{run_id:str}/gate", operation_id="answer_gate", tags=["runs"], status_code=202)
+async def answer_gate(
+    run_id: FromPath[str],
+    data: JSONBody[GateAnswer],
+    caller: NamedDependency[Caller],
+    runs: NamedDependency[Runs],
+) -> Run:
+    """Answer the `gate` at which a run waits. A key or a hash that is not the gate's is a 409."""
+    return await runs.answer(caller, run_id, data)
 
 
 @post("/runs/{run_id:str}/retry", operation_id="retry_run", tags=["runs"], status_code=202)
@@ -111,4 +131,13 @@ def _frame(update: Update) -> str:
     return f"id: {update.id}\r\nevent: {name}\r\ndata: {data}\r\n\r\n"
 
 
-routes = [start_run, get_run, stop_run, continue_run, retry_run, follow_run]
+routes = [
+    start_run,
+    estimate_run,
+    get_run,
+    stop_run,
+    continue_run,
+    answer_gate,
+    retry_run,
+    follow_run,
+]

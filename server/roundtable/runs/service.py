@@ -8,17 +8,20 @@ from dataclasses import dataclass
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats, OwnedChat
 from roundtable.context.agendas import Agendas, PreparedRun
+from roundtable.context.estimating import hits_of
 from roundtable.context.service import Contexts
-from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound, NotWaiting
+from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound
 from roundtable.logs import note_run
 from roundtable.presets.roster import Roster
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.stages import stages_of
+from roundtable.quota.rates import ESTIMATES, Rates
 from roundtable.quota.service import Quotas
 from roundtable.reducer import applied
 from roundtable.runs.drafting import asks_for, drafted, require_allowed
+from roundtable.runs.gates import steering_at
 from roundtable.settings import Settings
-from roundtable.storage.columns import now
+from roundtable.storage.decisions import DecisionStore
 from roundtable.storage.log import RunLog
 from roundtable.storage.restoring import DAMAGED
 from roundtable.storage.runs import Activation
@@ -26,9 +29,10 @@ from roundtable.worker.following import Update, follow
 from roundtable.worker.live import wait_at_most
 from roundtable.worker.worker import Worker
 from roundtable_schemas import limits
+from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.events import RunContinued, RunResumed
 from roundtable_schemas.problems import FieldError
-from roundtable_schemas.runs import NewRun, NewSteering, Run, Steering
+from roundtable_schemas.runs import GateAnswer, NewRun, NewSteering, Run
 
 STOP_WAIT_SECONDS = 5
 JOB_WAIT_SECONDS = 0.25
@@ -40,9 +44,11 @@ class Runs:
     _chats: Chats
     _worker: Worker
     _quotas: Quotas
+    _rates: Rates
     _agendas: Agendas
     _contexts: Contexts
     _roster: Roster
+    _decisions: DecisionStore
 
     async def start(
         self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None
@@ -53,7 +59,7 @@ class Runs:
                 return repeated
             try:
                 prepared = await self._admit(caller, owned, new)
-                run, hits = prepared.run, _hits(prepared)
+                run, hits = prepared.run, hits_of(prepared)
                 async with self._activating(caller, owned, run.id, hits, is_new=True) as activation:
                     await owned.stores.runs.add(run, prepared.number, idempotency_key, activation)
             except ChatBusy:
@@ -66,6 +72,18 @@ class Runs:
             await self._await_job(run.id)
             run.stages = stages_of(run)
             return self._worker.live.freshest(run)
+
+    async def estimate(self, caller: Caller, new: NewEstimate) -> Estimate:
+        self._quotas.require_access(caller)
+        self._rates.count(ESTIMATES, caller.spender)
+        owned = None if new.chat_id is None else await self._chats.find(caller, new.chat_id)
+        mode = owned.chat.mode if owned else new.mode or "regular"
+        if new.mode not in (None, mode):
+            raise InvalidRequest(FieldError(field="mode", message=f"is {mode} in this chat."))
+        require_allowed(caller, owned, new)
+        offered = await self._agendas.offered(to_operator=caller.is_operator)
+        run = await drafted(caller, owned, mode, new, self._roster, self._decisions, offered)
+        return await self._contexts.estimate(caller, owned, run, offered)
 
     async def get(self, caller: Caller, run_id: str) -> Run:
         return (await self._log(await self._chats.find_by_run(caller, run_id), run_id)).run
@@ -95,32 +113,23 @@ class Runs:
         async with self._chats.changing(caller, chat.id, save=True) as owned:
             return await self._retry(caller, owned, run_id)
 
-    async def steer(self, caller: Caller, run_id: str, new: NewSteering) -> Run:
+    async def answer(self, caller: Caller, run_id: str, new: GateAnswer | NewSteering) -> Run:
         """Answer the gate at which the run waits."""
         chat = (await self._chats.find_by_run(caller, run_id)).chat
         async with self._chats.changing(caller, chat.id, save=True) as owned:
             return await self._steer(caller, owned, run_id, new)
 
-    async def _steer(self, caller: Caller, owned: OwnedChat, run_id: str, new: NewSteering) -> Run:
+    async def _steer(
+        self, caller: Caller, owned: OwnedChat, run_id: str, new: GateAnswer | NewSteering
+    ) -> Run:
         # A copy, because a job that is stopping the run could change the original meanwhile.
         log = (await self._log(owned, run_id)).copy()
         if log.damaged and log.active:
             # It cannot go on, and only a job can end it.
             return await self.stop(caller, run_id)
-        gate = log.run.gate
-        if gate is None or new.after_round not in (None, gate.after_round):
-            raise NotWaiting
-        steering = Steering(
-            gate=gate.key,
-            after_round=gate.after_round,
-            to_result=new.to_result,
-            note=new.note.strip(),
-            author=(caller.user.email or "the owner") if caller.user else "a guest",
-            created_at=now(),
-        )
-        event = RunContinued(steering=steering)
+        event = RunContinued(steering=steering_at(log.run.gate, new, caller))
         prepared = await self._contexts.admit_steering(caller, owned, applied(log.run, event))
-        return await self._reopen(caller, owned, log, event, _hits(prepared))
+        return await self._reopen(caller, owned, log, event, hits_of(prepared))
 
     async def _retry(self, caller: Caller, owned: OwnedChat, run_id: str) -> Run:
         log = await self._log(owned, run_id)
@@ -159,7 +168,7 @@ class Runs:
         chat = owned.chat
         require_allowed(caller, owned, new)
         offered = await self._agendas.offered(to_operator=caller.is_operator)
-        run = await drafted(caller, owned, new, self._roster, offered)
+        run = await drafted(caller, owned, chat.mode, new, self._roster, self._decisions, offered)
         if chat.running:
             raise ChatBusy
         prepared = await self._contexts.admit(owned, run, offered)
@@ -208,8 +217,3 @@ class Runs:
         if log := await owned.stores.runs.get(run_id):
             return log
         raise NotFound("run")
-
-
-def _hits(prepared: PreparedRun) -> int:
-    bounds = PROTOCOLS[prepared.run.protocol].bounds(prepared.run)
-    return bounds.hits + bounds.check_hits * any(prepared.agenda.checkers.values())

@@ -7,10 +7,11 @@ decides whether the public is told at all, and in what words.
 import re
 from collections.abc import Iterator
 
-from roundtable.protocols.debate import lost_seat
+from roundtable.protocols.rounds import lost_seat
 from roundtable_schemas.runs import Notice, Run
 
 _SEAT = r"Seat \w \(\S+\)"
+_AFTER_A_REVIEW = r"after review \d of \d\.( Seat \w did not review the last version\.)*"
 _MODELS = r"\S+(, \S+)*"
 
 # For each code, the public sentence, and then the more exact ones that are known to be harmless.
@@ -21,6 +22,7 @@ _WORDING = {
         r"The checker gave no verdict on \d+ of \d+ claims\.",
         r"The run ended during the support check, so the claims are unchecked\.",
     ),
+    "COST_CAP_REACHED": ("Part of the run was skipped or cut short, to limit its cost.",),
     "DEBATE_UNFINISHED": (
         "The debate was interrupted.",
         r"The debate was interrupted after \d+ of \d+ critique rounds\."
@@ -30,6 +32,8 @@ _WORDING = {
         "The remaining rounds were skipped.",
         r"The result was asked for after \d+ of \d+ critique rounds\.",
         r"(Every seat refrained|No seat added anything) in critique round \d+, "
+        r"so the remaining rounds were skipped\.",
+        r"(The result was asked for|The judge found that [a-z \d]+), "
         r"so the remaining rounds were skipped\.",
     ),
     "FILES_FOLDED": (
@@ -46,6 +50,12 @@ _WORDING = {
         r"The seats were shown only the chat's latest \d+ images\.",
         r"The seats had room for \d+ of the \d+ pictures of pages\.",
     ),
+    "JUDGE_FAILED": ("The judge gave no verdict, so the debate went on.",),
+    "LEAD_FAILED": ("The lead failed, so its last version stands, with the critiques unanswered.",),
+    "LEAD_REPLACED": (
+        "Another seat took over the lead.",
+        rf"{_SEAT} took over the lead from seat \w \(\S+\)\.",
+    ),
     "MODEL_CANNOT_SEARCH": (
         "A seat answered without searching.",
         r"\S+ cannot search, and answered without\.",
@@ -54,8 +64,21 @@ _WORDING = {
     "NO_CLAIM_ACCEPTED": (
         "Every item that the organizer wrote was rejected. Read the turns themselves.",
     ),
+    "OBJECTIONS_OPEN": (
+        "The last version was not accepted by all.",
+        r"Nobody reviewed the last version\."
+        r"( The objections to the one before it count as open\.)?",
+        rf"Objections of seats? \w(, \w)* are still open {_AFTER_A_REVIEW}",
+    ),
+    "PROPOSAL_STANDS": (
+        "The lead gave no final answer, so its proposal stands.",
+        r"No seat had a critique, so the lead's proposal stands\.",
+    ),
+    "QUESTIONS_FAILED": ("A seat could not say whether it has questions.",),
+    "RESOLVED": ("No objection was left.", rf"No objection was left {_AFTER_A_REVIEW}"),
     "RESULT_CUT_OFF": (
         "The organizer ran into its length limit, so the result may be incomplete.",
+        r"The answer ran into its length limit, so it may be incomplete\.",
         r"Only the first \d+ of \d+ items were read\.",
     ),
     "PAGE_FAILED": ("A page could not be read.",),
@@ -91,7 +114,7 @@ def public_notices(run: Run) -> list[Notice]:
 def _worded(run: Run) -> Iterator[tuple[str, str]]:
     for turn in run.turns:
         if turn.status == "failed":
-            yield "SEAT_FAILED", lost_seat(turn)
+            yield "SEAT_FAILED", lost_seat(turn, run)
     for notice in run.notices:
         if notice.code in _WORDING:
             public, *harmless = _WORDING[notice.code]

@@ -24,18 +24,25 @@ def _each(names: str, **nested: Any) -> dict[str, Any]:
 
 
 _RESULT = _each("id kind title url published content cut_off")
+_QUOTES = _each("seat turn_id passage_id text")
 # Reasoning is left out because models think aloud about the context note, and prior art because
 # it comes from other chats.
 _PUBLIC = _fields(
     "mode protocol question rounds status created_at finished_at organizer checker"
-    " conclusion conclusion_draft web_search pause",
-    template=_fields("id name description roles rounds focus"),
-    steering=_each("gate after_round to_result note author created_at"),
+    " conclusion conclusion_draft web_search pause leads about_turn until_settled may_ask skipped"
+    " result_turn",
+    template=_fields("id name description roles rounds protocol focus"),
+    steering=_each(
+        "gate after_round to_result note author created_at", answers=_each("question text")
+    ),
+    inquiries=_each("step", questions=_each("text seat")),
+    judgements=_each("step after_round model verdict reason", quotes=_QUOTES),
+    open_objections=_QUOTES,
     attachments=_each("id name kind format size_bytes sha256 tokens pages warnings"),
     seats=_each("label model", role=_fields("id name card")),
     turns=_each(
         "id step round seat model provider answered_by status text cut_off peer_order"
-        " unsourced_links sources unknown_sources",
+        " unsourced_links sources unknown_sources objects",
         searches=_each("tool query status", sources=_RESULT, local_sources=_RESULT),
         passages=_each("id start end sources heading header"),
         critique=_fields(

@@ -18,6 +18,8 @@ def withhold_sources(public: Run, *, has_files: bool, include_files: bool) -> No
             attachment.warnings = [_SOME_WARNING]
     if not include_files:
         public.sources = [*map(_without_private_text, public.sources)]
+        for answer in (each for steering in public.steering for each in steering.answers):
+            answer.text = None if answer.text else answer.text
     uses = [use for turn in public.turns for use in turn.searches]
     searched = {each.url for use in uses if use.tool == "internet_search" for each in use.sources}
     known = searched | {source.url for source in public.sources}

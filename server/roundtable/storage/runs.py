@@ -35,7 +35,10 @@ from roundtable_schemas.runs import ACTIVE_STATUSES, Run, Seat
 _DATA = cast(EventRow.data, Text)
 """SQLite lets a damaged row hold bytes."""
 _UNDER_WAY = col(RunRow.status).in_(ACTIVE_STATUSES)
-_OPTIONS = {"web_search", "attachments", "template", "pause", "prior_art", "origin", "protocol"}
+_OPTIONS = {
+    *("web_search", "attachments", "template", "pause", "prior_art", "origin"),
+    *("protocol", "leads", "about_turn", "until_settled", "may_ask", "max_cost_usd"),
+}
 
 # Built once: building a statement costs more than running it, and every run begins with these.
 _OWNER = select(ChatRow.owner_id).filter_by(id=bindparam("chat"))

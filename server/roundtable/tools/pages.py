@@ -31,6 +31,7 @@ class PageReader(TavilyTool):
     usage = f'Call {spec.name} with {{"url": "…"}}.'
     address_argument = "url"
     fills_the_room = True
+    longest_tokens = MAX_PAGE_CHARS // 3
 
     def query(self, arguments: dict[str, Any]) -> str:
         url = arguments.get("url")

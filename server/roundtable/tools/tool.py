@@ -45,6 +45,8 @@ class Tool(ABC):
     """The argument that must be an address which a search or the person supplied."""
     fills_the_room = False
     """Whether its result may take what is free of the window, and not only a tool's allowance."""
+    longest_tokens = 0
+    """For such a tool: about how long a result can be. The highest price is reckoned with it."""
     unavailable: Notice | None = None
     """Why this server cannot run it, if so."""
 

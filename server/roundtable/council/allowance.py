@@ -1,0 +1,79 @@
+"""What one step may spend of a run's `max_cost_usd`."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from math import inf
+
+from roundtable.calls import Call, Reply
+from roundtable.council.pricing import MORE_TOKENS, USUAL_TOKENS, usd
+from roundtable.tokens import estimate_tokens
+from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Run
+
+CAP_REACHED = "COST_CAP_REACHED"
+SHORTEST_REPLY_TOKENS = min(USUAL_TOKENS.values())
+
+
+@dataclass
+class Allowance:
+    """The default is that of a run with no cap."""
+
+    usd: float = inf
+    kept_back: float = 0
+    """Of `usd`, for the step's later calls."""
+    reply_tokens: int | None = None
+    """Later calls read the reply, and were planned with this length."""
+    tool_uses: int | None = None
+    """How many it pays for. With none, the seat is offered no tool."""
+    calibration: float = 1
+    """See `Budget.calibration`."""
+
+    @property
+    def is_capped(self) -> bool:
+        return self.usd < inf
+
+    def fitted(self, model: Model, call: Call) -> Call | None:
+        """The call with limits at which even its longest reply is paid for. None if none is."""
+        if not self.is_capped:
+            return call
+        # A call with tools may be followed by one more for each use.
+        share = (self.usd - self.kept_back) / (1 + (self.tool_uses or 0) * bool(call.tools))
+        prompt, per_token = usd(model, self._prompt_tokens(call), 0), usd(model, 0, 1)
+        if prompt > share:
+            return None
+        tokens = int(min((share - prompt) / per_token if per_token else inf, 2**31))
+        answer = min(call.max_tokens, self.reply_tokens or tokens, tokens)
+        if answer < min(call.max_tokens, SHORTEST_REPLY_TOKENS):
+            return None
+        reasoning = min(call.reasoning_tokens, tokens - answer)
+        # A reply that is all reasoning is asked for again, with twice the room for that.
+        twice = 2 * prompt + (2 * answer + 3 * reasoning) * per_token
+        return replace(
+            call, max_tokens=answer, reasoning_tokens=reasoning, may_pay_twice=twice <= share
+        )
+
+    def assumed(self, model: Model, call: Call, reply: Reply) -> float | None:
+        """What a call is taken to have cost, if its provider did not say."""
+        if not self.is_capped or reply.cost_usd is not None:
+            return None
+        shown = [reply.content, reply.reasoning_field, *(e.arguments for e in reply.tool_calls)]
+        hidden = call.reasoning_tokens if model.reasoning and not reply.reasoning else 0
+        tokens = sum(map(estimate_tokens, shown)) * MORE_TOKENS + hidden
+        most = call.max_tokens + call.reasoning_tokens
+        return usd(model, self._prompt_tokens(call), min(tokens, most))
+
+    def _prompt_tokens(self, call: Call) -> float:
+        schemas = json.dumps([asdict(each) for each in (call.shape, *call.tools) if each])
+        counted = (call.counted_tokens or 0) * self.calibration + estimate_tokens(schemas)
+        return counted * MORE_TOKENS
+
+
+def within_cap(run: Run) -> str:
+    """How a notice of the cap begins."""
+    return f"To stay within {dollars(run.max_cost_usd or 0)}"
+
+
+def dollars(amount: float) -> str:
+    """In cents, and finer where the amount is."""
+    whole, _, fraction = f"{amount:,.6f}".partition(".")
+    return f"${whole}.{fraction.rstrip('0'):0<2}"

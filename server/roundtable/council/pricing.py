@@ -1,0 +1,183 @@
+"""What a run's calls cost at list prices. The estimate, admission and the cap all reckon here."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+from roundtable.council.agenda import Agenda
+from roundtable.council.budget import LAYOUT, OUTPUT_SHARE, SMALL_OUTPUT_TOKENS, window
+from roundtable.council.prompting import Prompts
+from roundtable.protocols.steps import ORGANIZER, TURNS, Step
+from roundtable_schemas.estimates import CostRange
+from roundtable_schemas.models import Model
+
+USUAL_TOKENS = {
+    "text": 600,
+    "passages": 600,
+    "critique": 700,
+    "revision": 1_000,
+    "conclusion": 500,
+    "brief": 1_200,
+    "support": 1_000,
+    "standing": 1_400,
+    "questions": 200,
+    "selection": 50,
+    "judgement": 250,
+}
+"""Of a reply, by its kind. A cap never leaves a call less: the call is skipped instead."""
+USUAL_REASONING_TOKENS = 1_500
+SHORTEST_REPLY_TOKENS = 10
+
+FEWER_TOKENS, MORE_TOKENS = 0.6, 1.5
+"""How far a provider's count of a prompt may be from ours."""
+TASK_TOKENS = 700
+"""A task's words, and the schema or tools that go with it."""
+CHECKERS_TOKENS = 1_500
+"""The instructions of a call that gets no files and no history."""
+QUOTED = 3
+"""A brief is this much longer with its quotes."""
+
+_WITHOUT_FILES = ("support", "standing", "judgement", "selection")
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A call that is still to be made."""
+
+    model: Model
+    kind: str
+    """A key of `USUAL_TOKENS`."""
+    round: float
+    """It reads the turns of the rounds before this one."""
+    optional: bool = False
+    reply: int = 0
+    reasoning: int = 0
+    tool_uses: int = 0
+    result_tokens: int = 0
+    """Of each use of a tool."""
+
+
+def is_priced(model: Model) -> bool:
+    return model.prompt_usd_per_1m is not None and model.completion_usd_per_1m is not None
+
+
+def usd(model: Model, prompt_tokens: float, completion_tokens: float) -> float:
+    """Infinite for a model with no known price, so that it never passes for free."""
+    if model.prompt_usd_per_1m is None or model.completion_usd_per_1m is None:
+        return inf
+    micro = (
+        prompt_tokens * model.prompt_usd_per_1m + completion_tokens * model.completion_usd_per_1m
+    )
+    return micro / 1e6
+
+
+class Pricing:
+    """Of what a run has still to do. It counts the prompts, so make it off the event loop."""
+
+    def __init__(self, prompts: Prompts, agenda: Agenda) -> None:
+        self._agenda, self._budget = agenda, prompts.budget
+        self._run = run = prompts.budget.run
+        self._bounds = prompts.budget.bounds
+        needs = prompts.needs()
+        self._opening, self._question = needs.total - needs.planned, needs.question
+        done = [turn for turn in run.turns if turn.status == "completed"]
+        self._transcript = self._budget.count(map(prompts.transcript.tagged, done))
+        self._cited = self._budget.count(p.text for each in run.sources for p in each.passages)
+
+    def of_step(self, step: Step) -> Planned:
+        model = self._agenda.model_of(step, self._run)
+        if step.output in TURNS:
+            optional = self._bounds.rounds[step.round].optional
+            return self._usual(model, step.output, step.round, optional=optional)
+        if step.output in ("conclusion", "brief"):
+            return self._usual(model, step.output, inf)
+        return self._usual(model, step.output, step.round, optional=True)
+
+    def from_round(self, first: int) -> list[Planned]:
+        """The turns of that round and the later ones, the result and its check."""
+        steps = [
+            Step(key="", actor=seat, task=None, output=each.output, round=number)
+            for number, each in enumerate(self._bounds.rounds[first:], first)
+            for seat in each.seats
+        ]
+        if result := self._bounds.result:
+            steps.append(Step(key="", actor=ORGANIZER, task=None, output=result))
+        return [*map(self.of_step, steps), *self.check()]
+
+    def check(self) -> list[Planned]:
+        checker = self._agenda.checkers.get(self._agenda.organizers[0].id)
+        if checker is None or self._bounds.result != "brief":
+            return []
+        return [self._usual(checker, kind, inf) for kind in ("support", "standing")]
+
+    def whole_run(self) -> list[Planned]:
+        return [*map(self.of_step, self._bounds.asides), *self.from_round(0)]
+
+    def unpriced(self) -> list[str]:
+        return [*dict.fromkeys(c.model.id for c in self.whole_run() if not is_priced(c.model))]
+
+    def least_cap(self) -> float:
+        """For the calls without which the run has no result."""
+        return sum(self.costs([call for call in self.whole_run() if not call.optional]))
+
+    def range(self) -> CostRange:
+        calls = self.whole_run()
+        # A consultation ends before its final answer if nobody has a critique.
+        sure = [c for c in calls if not c.optional and not (c.kind in TURNS and c.round > 1)]
+        shortest = [Planned(c.model, c.kind, c.round, reply=SHORTEST_REPLY_TOKENS) for c in sure]
+        repair = [call for call in calls if call.kind == "brief"]
+        return CostRange(
+            low=sum(self.costs(shortest, FEWER_TOKENS, is_floor=True)),
+            likely=sum(self.costs(calls, 1)),
+            high=sum(self.costs([*map(self._longest, [*calls, *repair])])),
+        )
+
+    def costs(
+        self, calls: Sequence[Planned], counted: float = MORE_TOKENS, *, is_floor: bool = False
+    ) -> list[float]:
+        """Each call reads what the ones before it write. `counted` scales the prompts."""
+        written: Counter[float] = Counter()
+        for call in (call for call in calls if call.kind in TURNS):
+            written[call.round] += call.reply
+        brief = max((call.reply for call in calls if call.kind == "brief"), default=0)
+        costs = []
+        for call in calls:
+            earlier = sum(tokens for round_, tokens in written.items() if round_ < call.round)
+            prompt = self._transcript + self._cited + earlier * LAYOUT
+            if call.kind in _WITHOUT_FILES:
+                prompt += self._question + (0 if is_floor else CHECKERS_TOKENS + brief * QUOTED)
+            else:
+                prompt += self._opening + (0 if is_floor else TASK_TOKENS)
+            # After each use of a tool, the whole prompt is read again with the results so far.
+            sizes = [prompt + uses * call.result_tokens for uses in range(call.tool_uses + 1)]
+            read = sum(min(size, window(call.model)) for size in sizes) * counted
+            costs.append(usd(call.model, read, (call.reply + call.reasoning) * len(sizes)))
+        return costs
+
+    def with_tools(self, call: Planned) -> Planned:
+        if not (self._agenda.tools and call.model.tools and call.kind in TURNS):
+            return call
+        uses, tokens = self._agenda.max_tool_uses, self._budget.tool_tokens
+        return replace(call, tool_uses=uses, result_tokens=tokens)
+
+    def _usual(self, model: Model, kind: str, round_: float, *, optional: bool = False) -> Planned:
+        reply = min(USUAL_TOKENS[kind], self.longest_reply(model, kind))
+        reasoning = min(USUAL_REASONING_TOKENS, self._reasoning(model))
+        return Planned(model, kind, round_, optional, reply, reasoning)
+
+    def _longest(self, call: Planned) -> Planned:
+        results = [self._budget.tool_tokens, *(tool.longest_tokens for tool in self._agenda.tools)]
+        return replace(
+            self.with_tools(call),
+            reply=self.longest_reply(call.model, call.kind),
+            reasoning=self._reasoning(call.model),
+            result_tokens=max(results),
+        )
+
+    def longest_reply(self, model: Model, kind: str) -> int:
+        most = min(self._agenda.max_output_tokens, int(window(model) * OUTPUT_SHARE))
+        return min(most, SMALL_OUTPUT_TOKENS[kind]) if model.small and kind in TURNS else most
+
+    def _reasoning(self, model: Model) -> int:
+        return self._agenda.reasoning_tokens(model) if model.reasoning else 0

@@ -1,0 +1,46 @@
+"""The lead proposes, the others critique once, and the lead gives its final answer."""
+
+from collections.abc import Sequence
+
+from roundtable.protocols.led import Led, last_version, later_output
+from roundtable.protocols.rounds import turn_step
+from roundtable.protocols.steps import Round, Step
+from roundtable_schemas.runs import Notice, Run
+from roundtable_schemas.turns import Turn
+
+
+class Consult(Led):
+    procedure = "consult"
+
+    def later_rounds(self, run: Run, lead: list[str], others: list[str]) -> list[Round]:
+        return [
+            Round(
+                "Critiques", "Critiques", "The critiques", "Critiques", others, later_output(run, 1)
+            ),
+            Round(
+                "Final answer",
+                "Final answer",
+                "The final answer",
+                "Final",
+                lead,
+                later_output(run, 2),
+            ),
+        ]
+
+    def later_turn(self, run: Run, round_: int, seat: str) -> Step:
+        task = ("consult" if round_ == 1 else "final") + "_blind" * (run.mode == "auditable")
+        return turn_step(run, round_, seat, task, later_output(run, round_))
+
+    def is_over(self, turns: Sequence[Turn]) -> bool:
+        return all(turn.status != "completed" for turn in turns)
+
+    def outcome(self, run: Run) -> list[Notice]:
+        if last_version(run).round:
+            return []
+        critiques = [turn.status for turn in run.turns if turn.round == 1]
+        message = (
+            "No seat had a critique, so the lead's proposal stands."
+            if "refrained" in critiques and "completed" not in critiques
+            else "The lead gave no final answer, so its proposal stands."
+        )
+        return [Notice(code="PROPOSAL_STANDS", message=message)]

@@ -1,0 +1,59 @@
+"""Reads who objects to a lead's proposal. In doubt, a seat has not accepted it."""
+
+import re
+from collections.abc import Sequence
+
+from roundtable_schemas.asides import Quote
+from roundtable_schemas.runs import Run
+from roundtable_schemas.turns import Point, Turn
+
+# "Accept, provided that…" and "Accept the risk?" are no verdicts.
+_VERDICT = re.compile(
+    r"[\s#>*_`\[]{0,8}(?:verdict[:*_ ]{1,6})?(?:I )?(?P<word>accept|object)(?:ed)?[*_`\]]{0,4}"
+    r"(?:[.:!][*_]{0,2}|[ \t]{0,4}(?:[\r\n]|\Z)| [–—-] )",
+    re.IGNORECASE,
+)
+
+
+def objects(review: Turn, read: Sequence[Turn]) -> bool:
+    """`read` are the turns that the review could answer."""
+    if review.status == "refrained":
+        return bool(review.critique and review.critique.dropped)
+    if review.critique is None:
+        verdict = _VERDICT.match(review.text)
+        return not (verdict and verdict["word"].lower() == "accept")
+    # What was dropped or cut off may have been an objection.
+    return bool(_challenges(review, read) or review.critique.dropped or review.cut_off)
+
+
+def open_objections(run: Run) -> list[Quote]:
+    """Those in each seat's last word, unless it has since led, or a final answer has met them."""
+    spoken = [turn for turn in run.turns if turn.status in ("completed", "refrained")]
+    answered = max((turn.round for turn in spoken if turn.text and turn.round % 2 == 0), default=0)
+    last_words = {turn.seat: turn for turn in spoken if turn.round % 2 or turn.text}
+    return [
+        quote
+        for _, turn in sorted(last_words.items())
+        # Only its own seat can withdraw a review's objection. A critique has no verdict.
+        if turn.objects or (turn.objects is None and turn.text and turn.round > answered)
+        for quote in _quotes(turn, spoken)
+    ]
+
+
+def _challenges(review: Turn, read: Sequence[Turn]) -> list[Point]:
+    """To challenge another reviewer is no objection to the proposal."""
+    of_a_lead = {each.id for turn in read if turn.round % 2 == 0 for each in turn.passages}
+    points = review.critique.points if review.critique else []
+    return [each for each in points if each.stance == "challenge" and each.target in of_a_lead]
+
+
+def _quotes(turn: Turn, read: Sequence[Turn]) -> list[Quote]:
+    said: list[tuple[str | None, str]]
+    if turn.critique is None:
+        verdict = _VERDICT.match(turn.text)
+        said = [(None, turn.text[verdict.end() if verdict else 0 :].strip() or turn.text)]
+    else:
+        said = [(each.passage_id, each.text) for each in _challenges(turn, read)]
+        if turn.objects and not said:
+            said = [(None, each.text) for each in turn.critique.dropped] or [(None, turn.text)]
+    return [Quote(seat=turn.seat, turn_id=turn.id, passage_id=id_, text=text) for id_, text in said]

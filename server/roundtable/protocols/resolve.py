@@ -1,0 +1,66 @@
+"""The lead proposes and revises, and the others object or accept, until no objection is left.
+
+`rounds` counts the reviews. It ends on one, so that what is left open is about the last version.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from roundtable.protocols.led import Led, last_version, later_output, took_part
+from roundtable.protocols.objections import objects, open_objections
+from roundtable.protocols.rounds import turn_step
+from roundtable.protocols.steps import Round, Step
+from roundtable_schemas.runs import Notice, Run
+from roundtable_schemas.turns import Turn
+
+
+class Resolve(Led):
+    procedure = "resolve"
+
+    def later_rounds(self, run: Run, lead: list[str], others: list[str]) -> list[Round]:
+        rounds = []
+        for round_ in range(1, 2 * run.rounds):
+            name = f"{'Review' if round_ % 2 else 'Revision'} {_number(round_)}"
+            caption, seats = (f"{name} of {run.rounds}", others) if round_ % 2 else (name, lead)
+            output = later_output(run, round_)
+            rounds.append(Round(name, name, caption, name, seats, output, optional=round_ > 1))
+        return rounds
+
+    def later_turn(self, run: Run, round_: int, seat: str) -> Step:
+        task = ("review" if round_ % 2 else "revision") + "_blind" * (run.mode == "auditable")
+        step = turn_step(run, round_, seat, task, later_output(run, round_))
+        verdict = partial(objects, read=step.sees) if round_ % 2 else None
+        return replace(step, values={"number": _number(round_)}, objects=verdict)
+
+    def is_over(self, turns: Sequence[Turn]) -> bool:
+        if turns[0].round % 2:
+            return not any(turn.objects for turn in turns)
+        # A lead that changes nothing would get the same objections again.
+        return turns[0].status == "refrained"
+
+    def outcome(self, run: Run) -> list[Notice]:
+        version, left = last_version(run), open_objections(run)
+        reviews = [turn for turn in run.turns if turn.round > version.round and turn.round % 2]
+        if not any(map(took_part, reviews)):
+            message = "Nobody reviewed the last version."
+            message += " The objections to the one before it count as open." * bool(left)
+            return [Notice(code="OBJECTIONS_OPEN", message=message)]
+        when = f"after review {_number(reviews[-1].round)} of {run.rounds}"
+        heard = {version.seat, *(turn.seat for turn in reviews if took_part(turn))}
+        absent = "".join(
+            f" Seat {seat.label} did not review the last version."
+            for seat in run.seats
+            if seat.label not in heard
+        )
+        if not left:
+            return [Notice(code="RESOLVED", message=f"No objection was left {when}.{absent}")]
+        seats = sorted({each.seat for each in left})
+        who = f"seat{'s' * (len(seats) > 1)} {', '.join(seats)}"
+        message = f"Objections of {who} are still open {when}.{absent}"
+        return [Notice(code="OBJECTIONS_OPEN", message=message)]
+
+
+def _number(round_: int) -> int:
+    """Revision 1 answers review 1."""
+    return (round_ + 1) // 2
