@@ -30,7 +30,8 @@ export const keys = {
   auditKey: ["audit-key"],
   trace: (runId: string, index: number) => ["trace", runId, index],
   attachment: (id: string) => ["attachment", id],
-  context: (chatIdOrMode: string) => ["context", chatIdOrMode],
+  fit: ["fit"],
+  estimate: (chatId: string) => ["estimate", chatId],
   chat: (id: string) => ["chat", id],
   sharing: (chatId: string) => ["chat", chatId, "sharing"],
 };

@@ -1,10 +1,14 @@
 import { Lock } from "lucide-react";
-import { ApiError, hasCode } from "../api/errors";
+import { lazy } from "react";
+import { ApiError } from "../api/errors";
 import type { Me, Quota } from "../api/types";
 import { count, formatNumber } from "../lib/format";
 import { Callout } from "../ui/callout";
 import { SIGN_IN } from "../ui/error-callout";
-import { countHits, type Lineup, trimToFit } from "./estimate";
+import { OnDemand } from "../ui/on-demand";
+import type { ShortfallProps } from "./shortfall";
+
+const Shortfall = lazy(() => import("./shortfall"));
 
 export function isShortOfHits(error: Error | null): error is ApiError & { quota: Quota } {
   return error instanceof ApiError && error.quota !== null;
@@ -23,44 +27,15 @@ export function HitsLeft({ me: { user, quota } }: { me: Me }) {
   );
 }
 
-interface Props {
-  me: Me;
-  /** Why the last send failed. Only this tells of the allowance that all guests share. */
-  refusal: Error | null;
-  lineup: Lineup;
-  onTrim(lineup: Lineup): void;
-}
-
-/** Says when the council costs more than is left, and offers one that does not. */
-export function Shortfall({ me, refusal, lineup, onTrim }: Props) {
+/** Nothing while the hits that are left pay for the council. */
+export function ShortfallNotice(props: Omit<ShortfallProps, "remaining">) {
+  const { me, refusal, needed } = props;
   const { remaining } = isShortOfHits(refusal) ? refusal.quota : me.quota;
-  const needed = countHits(lineup);
   if (remaining === null || needed <= remaining) return null;
-
-  const pooled = hasCode(refusal, "GUEST_DAILY_QUOTA_EXCEEDED");
-  const daily = pooled || me.user !== null;
-  const left = `${pooled ? "guests together have" : "you have"} ${formatNumber(remaining)} left`;
-  const trimmed = trimToFit(lineup, remaining);
-  const advice = [
-    trimmed ? `A smaller one fits, at ${count(countHits(trimmed), "hit")}.` : "No council fits.",
-    daily && "The day ends at midnight UTC.",
-    !trimmed && !me.user && "Sign in to go on.",
-  ];
-  const trim = trimmed && (
-    <button type="button" className="button" onClick={() => onTrim(trimmed)}>
-      Use {count(trimmed.council.length, "seat")} and {count(trimmed.rounds, "round")}
-    </button>
-  );
-
   return (
-    <Callout
-      tone="warning"
-      role="alert"
-      title={`This council needs ${count(needed, "hit")}, and ${left}${daily ? " today" : ""}.`}
-      action={trim ?? (!me.user && SIGN_IN)}
-    >
-      {advice.filter(Boolean).join(" ")}
-    </Callout>
+    <OnDemand>
+      <Shortfall {...props} remaining={remaining} />
+    </OnDemand>
   );
 }
 

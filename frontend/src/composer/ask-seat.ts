@@ -1,30 +1,39 @@
-// A follow-up to one seat. It stands beside the remembered council, and lasts for one question.
-import { useMemo } from "react";
-import type { Turn } from "../api/types";
-import { PRIVATE } from "../auth/session";
+// A question to one seat. It stands beside the remembered council, and lasts until it is sent.
+import type { Run, Turn } from "../api/types";
 import { parseList, useStored, writeStored } from "../lib/storage";
+import { askedSeatKey } from "../runs/drafts";
 
-/** The turn that the next question is about. Its seat answers. */
-export type AskedTurn = Pick<Turn, "id" | "seat" | "model">;
+export interface AskedSeat {
+  label: string;
+  model: string;
+  /** The turn that the question is about. With one, the server finds the seat's role itself. */
+  turn: string | null;
+  role: string | null;
+  may_ask: boolean;
+}
 
 /** Addresses the chat's next question to the seat of `turn`. The draft stays as it is. */
-export function askSeat(chatId: string, { id, seat, model }: AskedTurn): void {
-  writeStored(askedSeatKey(chatId), JSON.stringify([id, seat, model]));
+export function askSeat(chatId: string, { id, seat, model }: Turn): void {
+  store(chatId, { label: seat, model, turn: id, role: null, may_ask: false });
   document.querySelector<HTMLElement>(".composer > textarea")?.focus();
+}
+
+/** Addresses the chat's next question as the direct `run` was addressed. */
+export function askSeatAsIn({ chat_id, seats: [seat], about_turn: turn, may_ask }: Run): void {
+  if (!seat) return;
+  const { label, model, role } = seat;
+  store(chat_id, { label, model, turn, role: role?.id ?? null, may_ask });
 }
 
 export function stopAskingSeat(chatId: string | undefined): void {
   writeStored(askedSeatKey(chatId), null);
 }
 
-export function useAskedTurn(chatId: string | undefined): AskedTurn | undefined {
-  const stored = useStored(askedSeatKey(chatId));
-  return useMemo(() => {
-    const [id, seat, model] = parseList(stored)?.map(String) ?? [];
-    return id && seat && model ? { id, seat, model } : undefined;
-  }, [stored]);
+export function useAskedSeat(chatId: string | undefined): AskedSeat | undefined {
+  const [asked] = parseList(useStored(askedSeatKey(chatId))) ?? [];
+  return typeof Object(asked).model === "string" ? (asked as AskedSeat) : undefined;
 }
 
-function askedSeatKey(chatId = "new"): string {
-  return `${PRIVATE}asked-seat:${chatId}`;
+function store(chatId: string, asked: AskedSeat): void {
+  writeStored(askedSeatKey(chatId), JSON.stringify([asked]));
 }

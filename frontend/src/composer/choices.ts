@@ -1,11 +1,11 @@
 // What the composer remembers across reloads. Stored values may be stale or damaged.
 import { useMemo } from "react";
 import { useRoster } from "../api/queries";
-import type { Mode, ModelList, Run } from "../api/types";
+import type { Mode, ModelList } from "../api/types";
 import { PRIVATE, useSignedIn } from "../auth/session";
 import { asParagraphs } from "../lib/format";
 import { parseList, readStored, useStored, writeStored } from "../lib/storage";
-import { DEFAULT_ROUNDS, MAX_ROUNDS, MIN_ROUNDS } from "./limits";
+import { PROCEDURE_KEYS } from "./procedure";
 import { idsOf, type Named, type Seating, seatingOf } from "./seating";
 
 const SEARCH = `${PRIVATE}search`;
@@ -15,16 +15,6 @@ type Choice<T> = [value: T, set: (value: T) => void];
 export function useMode(): Choice<Mode> {
   const mode = useStored("mode") === "auditable" ? "auditable" : "regular";
   return [mode, (chosen) => writeStored("mode", chosen)];
-}
-
-export function useRounds(): Choice<number> {
-  const stored = Number(useStored("rounds"));
-  const valid = Number.isInteger(stored) && stored >= MIN_ROUNDS && stored <= MAX_ROUNDS;
-  return [valid ? stored : DEFAULT_ROUNDS, (chosen) => writeStored("rounds", String(chosen))];
-}
-
-export function usePause(): Choice<boolean> {
-  return [useStored("pause") === "on", (on) => writeSwitch("pause", on)];
 }
 
 export function useSeating(list: ModelList | undefined): Seating {
@@ -54,23 +44,15 @@ export function rememberSeating({ models, roles, template }: Named): void {
 /** It sends words to a third party, so it is not left on for the browser's next user. */
 export function useWebSearch(list: ModelList | undefined): Choice<boolean> {
   const possible = useSignedIn() && list?.search === true;
-  return [useStored(SEARCH) === "on" && possible, (on) => writeSwitch(SEARCH, on)];
+  return [useStored(SEARCH) === "on" && possible, chooseWebSearch];
 }
 
-/** Chooses the council and the options that `run` had. */
-export function chooseAsIn(run: Run): void {
-  rememberSeating({
-    models: run.seats.map(({ model }) => model),
-    roles: run.seats.map(({ role }) => role?.id ?? null),
-    template: run.template?.id ?? null,
-  });
-  writeStored("rounds", String(run.rounds));
-  writeSwitch("pause", run.pause);
-  writeSwitch(SEARCH, run.web_search);
+export function chooseWebSearch(on: boolean): void {
+  writeStored(SEARCH, on ? "on" : null);
 }
 
 export function resetCouncil(): void {
-  for (const key of ["council", "roles", "template", "rounds", "pause"]) writeStored(key, null);
+  for (const key of ["council", "roles", "template", ...PROCEDURE_KEYS]) writeStored(key, null);
 }
 
 export function useDraft(chatId: string | undefined): Choice<string> {
@@ -106,10 +88,6 @@ export function useNote(mode: Mode, chatId: string | undefined, savedNote = ""):
 
 export function forgetUnsentNote(chatId: string): void {
   writeStored(unsentNoteKey(chatId), null);
-}
-
-function writeSwitch(key: string, on: boolean): void {
-  writeStored(key, on ? "on" : null);
 }
 
 function draftKey(chatId: string | undefined): string {

@@ -5,7 +5,7 @@ import type { ModelList } from "../api/types";
 import { parseList } from "../lib/storage";
 import { huesOf } from "../seats/hues";
 import { aModel } from "../testing/builders";
-import { countHits, estimateUsd, trimToFit } from "./estimate";
+import { parseUsd, spellUsd } from "./cap";
 import * as limits from "./limits";
 import { castFor, idsOf, type Seat, seatingOf } from "./seating";
 
@@ -27,6 +27,7 @@ const REVIEW = {
   description: "",
   roles: ["x", "y", "x", "y"],
   rounds: 2,
+  protocol: "debate",
   focus: "",
 };
 const ROSTER = { roles: [role("x"), role("y")], templates: [REVIEW] };
@@ -63,42 +64,14 @@ test.each([
   expect(spell(castFor(REVIEW, council, LIST, ROSTER))).toBe(expected);
 });
 
-test("the estimate counts every call, and the transcript that each one reads", () => {
-  const model = aModel("m", { prompt_usd_per_1m: 1, completion_usd_per_1m: 10 });
-  const plan = {
-    council: [model, model],
-    organizer: model,
-    checked: false,
-    rounds: 1,
-    tokens: 100,
-  };
-  const promptTokens = 2 * 500 + 2 * 1500 + 2500;
-  expect(countHits(plan)).toBe(5);
-  expect(estimateUsd(plan)).toBeCloseTo((promptTokens + 5 * 500 * 10) / 1e6, 9);
-  expect(estimateUsd({ ...plan, organizer: aModel("unpriced") })).toBeNull();
-});
-
-test("the support check is one more hit, at the checker's own price", () => {
-  const free = aModel("free", { prompt_usd_per_1m: 0, completion_usd_per_1m: 0 });
-  const checker = aModel("c", { prompt_usd_per_1m: 1, completion_usd_per_1m: 10 });
-  const plan = { council: [free, free], organizer: free, checked: true, rounds: 1, tokens: 100 };
-  expect(countHits(plan)).toBe(6);
-  expect(estimateUsd({ ...plan, checker })).toBeCloseTo((2400 + 500 * 10) / 1e6, 9);
-  expect(estimateUsd({ ...plan, checker, tokens: 77_000 })).toBe(estimateUsd({ ...plan, checker }));
-  expect(estimateUsd(plan)).toBeNull();
-  expect(trimToFit(plan, 5)).toBeUndefined();
-});
-
 test.each([
-  [13, "abc", 3],
-  [12, "abc", 2],
-  [7, "abc", 1],
-  [6, "ab", 1],
-  [5, "ab", 1],
-  [4, undefined, undefined],
-])("%i hits trim three seats and three rounds to %s and %s", (hits, seats, rounds) => {
-  const trimmed = trimToFit({ council: LIST.models, rounds: 3, checked: false }, hits);
-  expect([trimmed?.council.map(({ id }) => id).join(""), trimmed?.rounds]).toEqual([seats, rounds]);
+  [0.5, ["0.5", ".50", " $0.50 ", "0,50", "0,500", "50¢", "50 cents", "US$ 0.50", "0.50$"]],
+  [2, ["2", "2.", "$2", "2 USD", "2 dollars"]],
+  [1200.5, ["1,200.50", "1200,5", spellUsd(1200.5)]],
+  [0.0025, [spellUsd(0.0025)]],
+  [null, ["", "0", "-1", "€2", "1.2.3", "1,2,3", "1e3", "5k", "two", "10,001", "."]],
+])("a cap of %s can be typed as %j", (usd, texts) => {
+  expect(texts.map(parseUsd)).toEqual(texts.map(() => usd));
 });
 
 test("a model keeps its colour however the seats are shuffled, and twins differ", () => {

@@ -1,16 +1,22 @@
 import { useMutation } from "@tanstack/react-query";
-import { memo, type RefObject, useEffect, useRef } from "react";
+import { lazy, memo, type RefObject, useEffect, useRef } from "react";
 import { useMe, useModels } from "../api/queries";
 import type { Mode, Run } from "../api/types";
 import { AttachButton, askToSignInForFiles, DropZone, pasteFiles } from "../attachments/intake";
-import { addFiles, attachmentIdsOf, carryOver, modeObstacle, useTray } from "../attachments/tray";
+import {
+  addFiles,
+  attachmentIdsOf,
+  carryOver,
+  isUnderWay,
+  modeObstacle,
+  useTray,
+} from "../attachments/tray";
 import { TrayView } from "../attachments/tray-view";
 import { useSignedIn } from "../auth/session";
 import { MeterNotice } from "../context/meter-notice";
-import { estimateTokens, readingOf } from "../context/reading";
 import { Ring } from "../context/ring";
 import { useMeter } from "../context/use-meter";
-import { keepPriorArt, textOf, useKeptPriorArt } from "../decisions/kept";
+import { keepPriorArt, useKeptPriorArt } from "../decisions/kept";
 import { PriorArt } from "../decisions/prior-art";
 import { countCodePoints } from "../lib/code-points";
 import { offerField } from "../lib/focus";
@@ -21,28 +27,27 @@ import { addToUnsentNote, noteField } from "../steering/unsent-note";
 import { Callout } from "../ui/callout";
 import { ErrorCallout } from "../ui/error-callout";
 import { Form } from "../ui/form";
-import { GuestsBarred, HitsLeft, isShortOfHits, Shortfall } from "./allowance";
-import {
-  chooseSeating,
-  useDraft,
-  useNote,
-  usePause,
-  useRounds,
-  useSeating,
-  useWebSearch,
-} from "./choices";
-import { CostEstimate } from "./cost-estimate";
+import { OnDemand } from "../ui/on-demand";
+import { GuestsBarred, HitsLeft, isShortOfHits, ShortfallNotice } from "./allowance";
+import { stopAskingSeat, useAskedSeat } from "./ask-seat";
+import { problemWith } from "./cap";
+import { useDraft, useNote } from "./choices";
 import { CouncilBar } from "./council-bar";
-import { MIN_SEATS } from "./limits";
-import { ModelStatus } from "./model-status";
-import { NoteControl, RoundsControl } from "./options";
+import { ModelStatus, SmallModelCaveat } from "./model-status";
+import { NoteControl } from "./note-control";
+import { Price } from "./price";
+import { ProtocolControl } from "./protocol-control";
+import { fewestSeats, protocolOf } from "./protocols";
 import { Remarks } from "./remarks";
-import { idsOf } from "./seating";
-import { GoneNotice, TemplateTag } from "./seating-notes";
+import { AskedSeatTag, GoneNotice, TemplateTag } from "./seating-notes";
 import { SendButton, StopButton } from "./send-and-stop";
+import { useSetup } from "./setup";
 import { ToolsControl } from "./tools";
+import { useEstimate } from "./use-estimate";
 import { useSend } from "./use-send";
 import "./composer.css";
+
+const CapNotice = lazy(() => import("./cap-notice"));
 
 interface Props {
   mode: Mode;
@@ -53,7 +58,7 @@ interface Props {
   /** Whether that run has begun and has no turns yet. */
   starting?: boolean;
   /** That run, while it waits for the person. */
-  paused?: Run;
+  waiting?: Run;
   /** Whether the server has lost the chat, so that nothing can be sent to it. */
   lost?: boolean;
   fieldRef?: RefObject<HTMLTextAreaElement | null>;
@@ -63,52 +68,66 @@ interface Props {
 
 export const Composer = memo(function Composer(props: Props) {
   const { mode, chatId, savedNote, activeRunId, starting = false, onSent, onCompacting } = props;
-  const { paused, lost = false } = props;
+  const { waiting, lost = false } = props;
   const list = useModels().data;
   const me = useMe().data;
   const maxChars = me?.max_question_chars ?? Number.POSITIVE_INFINITY;
   const [draft, setDraft] = useDraft(chatId);
   const [note, setNote] = useNote(mode, chatId, savedNote);
-  const seating = useSeating(list);
-  const { council, template } = seating;
-  const [pause] = usePause();
+  const asked = useAskedSeat(chatId);
+  const { setup, seating, speakers, cap } = useSetup(list, asked);
   const priorArt = useKeptPriorArt(chatId);
-  const [rounds, setRounds] = useRounds();
-  const [webSearch] = useWebSearch(list);
   const signedIn = useSignedIn();
   const tray = useTray(chatId);
   const send = useSend(chatId, savedNote);
   const stop = useMutation({ mutationFn: stopRun });
   const field = useFocusedField(props.fieldRef);
 
+  const models = list?.models ?? [];
+  const protocol = protocolOf(setup.protocol);
   const chars = countCodePoints(draft) + countCodePoints(note);
-  const organizer = list?.models.find(({ id }) => id === list.organizers[0]);
-  const checked = mode === "auditable" && Boolean(list?.checker);
-  const checker = checked ? list?.models.find(({ id }) => id === list.checker) : undefined;
-  const lineup = { council, rounds, checked };
-  const seated = list?.status === "ready" && council.length >= MIN_SEATS;
+  const tooLong = chars > maxChars;
+  const seated = list?.status === "ready" && setup.models.length >= fewestSeats(protocol);
   const barred = me?.user === null && !me.guests_allowed;
   const open = seated && !barred && !lost;
-  const written = draft.trim() !== "" && chars <= maxChars && !modeObstacle(tray, mode);
-  const sendable = open && written && !send.isPending && !activeRunId;
-  const ready = sendable || paused !== undefined;
-  const invitation = chatId ? "Ask a follow-up" : "Put a question to the council";
-  const error = lost ? null : (send.error ?? (stop.variables === activeRunId ? stop.error : null));
 
-  const choices = { rounds, web_search: webSearch };
-  const ids = idsOf(seating);
-  const meter = useMeter({
-    chatId: chatId ?? tray.chat?.id,
-    mode,
-    query: { ...choices, model: ids.models, attachment_id: attachmentIdsOf(tray) },
+  const request = {
+    ...setup,
+    about_turn: asked?.turn ?? null,
+    prior_art_ids: priorArt.map(({ id }) => id),
+  };
+  const chat_id = chatId ?? tray.chat?.id;
+  const attachment_ids = attachmentIdsOf(tray);
+  // The server has a note only once it is sent, so what is new in it counts as part of the question.
+  const newInNote = note.replace(savedNote ?? tray.chat?.context_note ?? "", "");
+  const forecast = useEstimate({
+    request: {
+      ...request,
+      ...(chat_id ? { chat_id } : { mode }),
+      attachment_ids,
+      question: tooLong ? "" : newInNote + draft,
+    },
     enabled: open,
+    partial: tooLong || tray.uploads.some(isUnderWay),
     starting,
   });
-  const noteTokens =
-    estimateTokens(note) - estimateTokens(savedNote ?? tray.chat?.context_note ?? "");
-  const draftTokens = estimateTokens(draft + textOf(priorArt)) + noteTokens;
-  const reading = meter.context && readingOf(meter.context, draftTokens);
-  const { history_tokens = 0, attachment_tokens = 0 } = meter.context ?? {};
+  const { estimate } = forecast;
+  const meter = useMeter(chat_id, estimate?.context, {
+    model: setup.models,
+    rounds: setup.rounds,
+    web_search: setup.web_search,
+    attachment_id: attachment_ids,
+  });
+  const { reading } = meter;
+
+  const capProblem = open && !activeRunId ? problemWith(cap, estimate) : undefined;
+  const written = draft.trim() !== "" && !tooLong && !modeObstacle(tray, mode);
+  const sendable = open && written && !capProblem && !send.isPending && !activeRunId;
+  const paused = waiting?.gate?.kind === "steer" ? waiting : undefined;
+  const ready = sendable || paused !== undefined;
+  const council = paused ? "paused" : waiting ? "asking" : activeRunId ? "working" : "idle";
+  const invitation = chatId ? "Ask a follow-up" : "Put a question to the council";
+  const error = lost ? null : (send.error ?? (stop.variables === activeRunId ? stop.error : null));
 
   useEffect(() => onCompacting?.(meter.compacting), [onCompacting, meter.compacting]);
   useEffect(() => {
@@ -142,8 +161,7 @@ export const Composer = memo(function Composer(props: Props) {
   function submit() {
     if (paused) return moveToNote(paused);
     meter.dismissError();
-    const prior_art_ids = priorArt.map(({ id }) => id);
-    const question = { mode, note, question: draft, pause, prior_art_ids, ...ids, ...choices };
+    const question = { ...request, mode, note, question: draft };
     send.mutate(question, { onSuccess: onSent, onError: () => field.current?.focus() });
   }
 
@@ -151,24 +169,33 @@ export const Composer = memo(function Composer(props: Props) {
     <div className="column composer-stack">
       {list && (!chatId || list.status !== "ready") && <ModelStatus list={list} />}
       {barred && <GuestsBarred />}
-      {list?.status === "ready" && !activeRunId && (
+      {list?.status === "ready" && !activeRunId && !asked && (
         <GoneNotice seating={seating} onChange={backToField} />
       )}
-      {error && !isShortOfHits(error) && <ErrorCallout error={error} />}
+      {error && !isShortOfHits(error) && !capProblem && <ErrorCallout error={error} />}
       {/* A run under way holds hits that may yet come back. */}
-      {me && open && !activeRunId && !send.isPending && (
-        <Shortfall
+      {me && estimate && forecast.hitsCurrent && !activeRunId && !send.isPending && (
+        <ShortfallNotice
           me={me}
+          mode={mode}
+          seating={seating}
+          setup={setup}
+          needed={estimate.hits}
           refusal={send.error}
-          lineup={lineup}
-          onTrim={(trimmed) => {
-            chooseSeating({ council: trimmed.council, template });
-            setRounds(trimmed.rounds);
-            field.current?.focus();
-          }}
+          onChange={() => field.current?.focus()}
         />
       )}
-      {chars > maxChars && (
+      {capProblem && (
+        <OnDemand>
+          <CapNotice
+            problem={capProblem}
+            estimate={estimate}
+            models={models}
+            onChange={backToField}
+          />
+        </OnDemand>
+      )}
+      {tooLong && (
         <Callout tone="warning" role="alert" title="This question is too long.">
           {`With its context note it has ${formatNumber(chars)} characters, and the limit is ${formatNumber(maxChars)}.`}
         </Callout>
@@ -180,13 +207,13 @@ export const Composer = memo(function Composer(props: Props) {
         data-docked={chatId ? "" : undefined}
         onSubmit={submit}
       >
-        <TemplateTag seating={seating} onChange={backToField} />
+        {!asked && <TemplateTag seating={seating} onChange={backToField} />}
         <TrayView chatId={chatId} tray={tray} sending={send.isPending} onChange={backToField} />
         <Remarks
           tray={tray}
           mode={mode}
-          council={council}
-          webSearch={webSearch}
+          council={speakers}
+          webSearch={setup.web_search}
           sending={send.isPending}
         />
         <textarea
@@ -205,10 +232,21 @@ export const Composer = memo(function Composer(props: Props) {
           onPaste={(event) => pasteFiles(event, attach)}
         />
         <div className="composer-controls">
-          <CouncilBar list={list} seating={seating} />
+          {asked ? (
+            <AskedSeatTag
+              asked={asked}
+              name={speakers[0]?.name}
+              onDrop={() => {
+                stopAskingSeat(chatId);
+                backToField();
+              }}
+            />
+          ) : (
+            <CouncilBar list={list} seating={seating} protocol={protocol} />
+          )}
           <div className="composer-options">
-            <RoundsControl rounds={rounds} onChange={setRounds} />
-            <ToolsControl list={list} council={council} />
+            {!asked && <ProtocolControl seating={seating} />}
+            <ToolsControl list={list} council={speakers} />
             <NoteControl mode={mode} note={note} onChange={setNote} />
             {activeRunId && (
               <StopButton
@@ -219,31 +257,27 @@ export const Composer = memo(function Composer(props: Props) {
                 }}
               />
             )}
-            {seated && !activeRunId && (
-              <CostEstimate
-                {...lineup}
-                organizer={organizer}
-                checker={checker}
-                tokens={Math.max(0, draftTokens + history_tokens + attachment_tokens)}
-              />
-            )}
+            {open && !activeRunId && <Price forecast={forecast} cap={cap} models={models} />}
           </div>
         </div>
         <div className="composer-extras">
           <AttachButton onFiles={attach} disabled={send.isPending} />
-          {reading && <Ring reading={reading} meter={meter} busy={Boolean(activeRunId)} />}
+          {reading && (
+            <Ring
+              reading={reading}
+              current={forecast.current}
+              meter={meter}
+              busy={Boolean(activeRunId)}
+            />
+          )}
         </div>
-        <SendButton
-          ready={ready}
-          sending={send.isPending}
-          council={paused ? "paused" : activeRunId ? "working" : "idle"}
-        />
+        <SendButton ready={ready} sending={send.isPending} council={council} />
         <DropZone onFiles={attach} />
       </Form>
       {me?.user && (
         <PriorArt
           key={me.user.id}
-          question={chars > maxChars ? "" : draft}
+          question={tooLong ? "" : draft}
           kept={priorArt}
           onKeep={(kept) => {
             if (send.isPending) return;
@@ -254,11 +288,7 @@ export const Composer = memo(function Composer(props: Props) {
         />
       )}
       {me && !barred && <HitsLeft me={me} />}
-      {[...council, organizer, checker].some((model) => model?.small) && (
-        <p className="hint composer-caveat">
-          Small local models show how the product works. They are no basis for decisions.
-        </p>
-      )}
+      {list && <SmallModelCaveat list={list} mode={mode} speakers={speakers} />}
     </div>
   );
 });

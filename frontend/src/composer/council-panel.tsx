@@ -7,6 +7,8 @@ import { chooseSeating } from "./choices";
 import { MAX_SEATS, MIN_SEATS } from "./limits";
 import { ModelSearch } from "./model-search";
 import { Presets } from "./presets";
+import { useProcedure } from "./procedure";
+import { type Protocol, protocolOf } from "./protocols";
 import { Roles } from "./roles";
 import type { Seat, Seating } from "./seating";
 import "./council-panel.css";
@@ -44,6 +46,7 @@ export default function CouncilPanel(props: CouncilProps) {
 
 function Models({ list, seating, takesFocus }: CouncilProps & { takesFocus: boolean }) {
   const { council, template } = seating;
+  const protocol = protocolOf(useProcedure().protocol);
   const seat = (seats: Seat[]) => chooseSeating({ council: seats, template });
   return (
     <>
@@ -73,13 +76,14 @@ function Models({ list, seating, takesFocus }: CouncilProps & { takesFocus: bool
         />
       </div>
       <p className="hint" role="status">
-        {guidance(council.length)}
+        {guidance(council.length, protocol)}
       </p>
     </>
   );
 }
 
-function guidance(seats: number): string {
+function guidance(seats: number, { name, solo }: Protocol): string {
+  if (solo) return `In ${name}, only the first seat answers. The others are kept for later.`;
   if (seats < MIN_SEATS) return `A council needs at least ${MIN_SEATS} seats.`;
   if (seats >= MAX_SEATS) return "The table is full. Remove a seat to add another.";
   return "A model may sit twice. Prices are per million tokens, in / out.";

@@ -1,4 +1,4 @@
-import type { Download, ModelList } from "../api/types";
+import type { Download, Mode, Model, ModelList } from "../api/types";
 import { formatBytes } from "../lib/format";
 import { Callout } from "../ui/callout";
 import "./model-status.css";
@@ -32,6 +32,18 @@ export function ModelStatus({ list }: { list: ModelList }) {
         </section>
       )}
     </>
+  );
+}
+
+export function SmallModelCaveat(props: { list: ModelList; mode: Mode; speakers: Model[] }) {
+  const { models, organizers, checker } = props.list;
+  const officers = [organizers[0], props.mode === "auditable" && checker];
+  const involved = [...props.speakers, ...models.filter(({ id }) => officers.includes(id))];
+  if (!involved.some(({ small }) => small)) return null;
+  return (
+    <p className="hint composer-caveat">
+      Small local models show how the product works. They are no basis for decisions.
+    </p>
   );
 }
 

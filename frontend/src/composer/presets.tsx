@@ -6,21 +6,23 @@ import { hasCode } from "../api/errors";
 import { keys, queryClient, useRoster } from "../api/queries";
 import type { Preset } from "../api/types";
 import { openSignInBecause, useSignedIn } from "../auth/session";
-import { count, formatList } from "../lib/format";
+import { formatList } from "../lib/format";
 import { describeSeat } from "../seats/seat-badge";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { ErrorCallout } from "../ui/error-callout";
 import { Form, LineField } from "../ui/form";
 import { Placeholder } from "../ui/placeholder";
-import { rememberSeating, usePause, useRounds, useWebSearch } from "./choices";
+import { chooseCap, spellUsd } from "./cap";
+import { chooseWebSearch, rememberSeating } from "./choices";
 import type { CouncilProps } from "./council-panel";
-import { MAX_PRESET_NAME_CHARS, MIN_SEATS } from "./limits";
+import { MAX_PRESET_NAME_CHARS } from "./limits";
+import { applicable, chooseProcedure } from "./procedure";
+import { describeProcedure, fewestSeats, protocolOf, speakersOf } from "./protocols";
 import { idsOf, seatingOf } from "./seating";
-
-type Setup = Omit<Preset, "id" | "name" | "created_at">;
+import { type Setup, useSetup } from "./setup";
 
 const WHAT_IT_KEEPS =
-  "A preset keeps this council: its models, roles, template, rounds, pauses and internet access.";
+  "A preset keeps this council: its models, roles, template, protocol, options and cost cap.";
 
 const refreshPresets = () => queryClient.invalidateQueries({ queryKey: keys.presets });
 
@@ -40,26 +42,16 @@ export function Presets(props: CouncilProps) {
   );
 }
 
-function OwnPresets({ list, seating }: CouncilProps) {
+function OwnPresets({ list }: CouncilProps) {
   const { data: presets, error } = useQuery({
     queryKey: keys.presets,
     queryFn: async () => (await dataOf(api.GET("/api/v1/presets"))).items,
   });
   const roster = useRoster().data;
-  const [rounds, setRounds] = useRounds();
-  const [pause, setPause] = usePause();
-  const [web_search, setWebSearch] = useWebSearch(list);
+  const { setup } = useSetup(list);
   const [doomed, setDoomed] = useState<Preset>();
   const place = useRef<HTMLUListElement>(null);
   if (!presets) return error ? <ErrorCallout error={error} /> : <Placeholder />;
-  const setup: Setup = { ...idsOf(seating), rounds, pause, web_search };
-
-  function apply(preset: Preset) {
-    rememberSeating(preset);
-    setRounds(preset.rounds);
-    setPause(preset.pause);
-    setWebSearch(preset.web_search);
-  }
 
   return (
     <>
@@ -72,14 +64,21 @@ function OwnPresets({ list, seating }: CouncilProps) {
             ...seated.gone,
             ...(searches === preset.web_search ? [] : ["internet access"]),
           ];
-          const usable = { ...preset, ...idsOf(seated), web_search: searches };
+          const council = speakersOf(protocolOf(preset.protocol), seated.council);
+          const procedure = applicable(preset);
+          const usable = {
+            ...preset,
+            ...idsOf({ ...seated, council }),
+            ...procedure,
+            web_search: searches,
+          };
           const inUse = isSame(setup, usable);
           const facts = [
             seated.template?.name,
-            seated.council.map(describeSeat).join(", "),
-            count(preset.rounds, "round"),
-            preset.pause && "pauses",
+            council.map(describeSeat).join(", "),
+            ...describeProcedure(procedure),
             searches && "internet access",
+            preset.max_cost_usd && `capped at $${spellUsd(preset.max_cost_usd)}`,
           ];
           return (
             <li key={preset.id}>
@@ -122,6 +121,13 @@ function OwnPresets({ list, seating }: CouncilProps) {
   );
 }
 
+function apply(preset: Preset): void {
+  rememberSeating(preset);
+  chooseProcedure(preset);
+  chooseWebSearch(preset.web_search);
+  chooseCap(preset.max_cost_usd);
+}
+
 function isSame(setup: Setup, other: Setup): boolean {
   const fields = Object.keys(setup);
   return JSON.stringify(setup, fields) === JSON.stringify(other, fields);
@@ -147,7 +153,8 @@ function SaveForm({ setup, presets }: { setup: Setup; presets: Preset[] }) {
     },
   });
   const replaces = presets.some((preset) => preset.name === name);
-  const ready = name !== "" && setup.models.length >= MIN_SEATS && !save.isPending;
+  const seated = setup.models.length >= fewestSeats(protocolOf(setup.protocol));
+  const ready = name !== "" && seated && !save.isPending;
   const saved = save.data && `Saved “${save.data.name}”.`;
 
   return (

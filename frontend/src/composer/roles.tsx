@@ -4,13 +4,13 @@ import { withHues } from "../seats/hues";
 import { ErrorCallout } from "../ui/error-callout";
 import { Placeholder } from "../ui/placeholder";
 import { Select } from "../ui/select";
-import { chooseSeating, useRounds } from "./choices";
+import { chooseSeating } from "./choices";
 import type { CouncilProps } from "./council-panel";
+import { chooseProcedure } from "./procedure";
 import { castFor, withoutRoles } from "./seating";
 
 export function Roles({ list, seating }: CouncilProps) {
   const { data: roster, error } = useRoster();
-  const [, setRounds] = useRounds();
   const templateField = useRef<HTMLSelectElement>(null);
   if (!roster) return error ? <ErrorCallout error={error} /> : <Placeholder />;
   const { council } = seating;
@@ -29,12 +29,12 @@ export function Roles({ list, seating }: CouncilProps) {
           onChange={(chosen) => {
             const cast = chosen ? castFor(chosen, council, list, roster) : withoutRoles(council);
             chooseSeating({ council: cast, template: chosen });
-            if (chosen) setRounds(chosen.rounds);
+            if (chosen) chooseProcedure({ protocol: chosen.protocol, rounds: chosen.rounds });
           }}
         />
         <p className="hint">
           {template?.description ??
-            "Sets the roles, the rounds and the organizer's focus. You can change them afterwards."}
+            "Sets the roles, the protocol, its rounds and the organizer's focus. You can change them afterwards."}
         </p>
       </div>
       {withHues(council).map(({ name, role, hue }, index) => (

@@ -1,6 +1,7 @@
-import { LayoutTemplate, X } from "lucide-react";
+import { LayoutTemplate, MessageCircle, X } from "lucide-react";
 import { formatList } from "../lib/format";
 import { Callout } from "../ui/callout";
+import type { AskedSeat } from "./ask-seat";
 import { chooseSeating } from "./choices";
 import { type Seating, withoutRoles } from "./seating";
 
@@ -13,7 +14,7 @@ interface Props {
 export function TemplateTag({ seating: { council, template }, onChange }: Props) {
   if (!template) return null;
   return (
-    <p className="composer-template">
+    <p className="composer-tag composer-template">
       <LayoutTemplate /> <span className="truncate">{template.name}</span>
       <button
         type="button"
@@ -24,6 +25,29 @@ export function TemplateTag({ seating: { council, template }, onChange }: Props)
           chooseSeating({ council: withoutRoles(council), template: undefined });
           onChange();
         }}
+      >
+        <X />
+      </button>
+    </p>
+  );
+}
+
+/** Takes the seats' place while the question goes to one of them. */
+export function AskedSeatTag(props: { asked: AskedSeat; name?: string; onDrop(): void }) {
+  const { label, model, turn } = props.asked;
+  return (
+    <p className="composer-tag composer-asked" role="status">
+      <MessageCircle />
+      <span className="truncate">
+        Asking {label} · {props.name ?? model}
+      </span>
+      {turn && <span> about {turn}</span>}
+      <button
+        type="button"
+        className="icon-button small"
+        aria-label="Ask the council instead"
+        title="Ask the council instead"
+        onClick={props.onDrop}
       >
         <X />
       </button>

@@ -4,6 +4,7 @@ import { ArrowUp, LoaderCircle, PenLine, Square } from "lucide-react";
 const NAMES = {
   idle: "Send",
   working: "Wait for the council to finish",
+  asking: "Answer or skip the council's questions first",
   paused: "Add to the steering note",
 };
 

@@ -18,19 +18,17 @@ import { randomKey } from "../lib/random-key";
 import { parseList, readStored, writeStored } from "../lib/storage";
 import { announceRun, refreshChat } from "../runs/chat-cache";
 import { attemptKey } from "../runs/drafts";
+import { stopAskingSeat } from "./ask-seat";
 import { forgetUnsentNote, readDraft, writeDraft } from "./choices";
+import { DIRECT } from "./protocols";
+import type { Setup } from "./setup";
 
-export interface Question {
+interface Question extends Setup {
   mode: Mode;
   note: string;
   question: string;
-  models: string[];
-  roles: (string | null)[];
-  template: string | null;
-  rounds: number;
-  pause: boolean;
-  web_search: boolean;
   prior_art_ids: string[];
+  about_turn: string | null;
 }
 
 /** A send whose answer never came. Repeating it must find the run, not pay for a second one. */
@@ -116,6 +114,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
       if (readDraft(chatId) === question) writeDraft(chatId, "");
       dropPriorArt(chatId, prior_art_ids);
       emptyTray(chatId);
+      if (run.protocol === DIRECT.id) stopAskingSeat(chatId);
       announceRun(run);
     },
     onError(error) {

@@ -14,17 +14,15 @@ export interface BreakdownProps {
 }
 
 export default function Breakdown(props: BreakdownProps) {
-  const { context, tokens, draftTokens, percent, level } = props.reading;
-  const limit = context.limit_tokens;
+  const { context, percent, level } = props.reading;
+  const { used_tokens: tokens, limit_tokens: limit } = context;
   const narrowest = useModels().data?.models.find(({ id }) => id === context.limited_by);
   const share = (amount: number) => `${Math.round((100 * amount) / limit)}%`;
   const used = `${formatNumber(tokens)} of ${formatNumber(limit)} tokens`;
-  // A note that has been shortened takes from the history, where the server counts it.
   const parts = {
-    "Chat so far": context.history_tokens + Math.min(0, draftTokens),
+    "Chat so far": context.history_tokens,
     "Attached files": context.attachment_tokens,
-    "Your question, estimated": Math.max(0, draftTokens),
-    "Reserved for the debate": context.reserved_tokens,
+    "Your question, and room to answer it": context.reserved_tokens,
   };
 
   return (
@@ -51,7 +49,7 @@ export default function Breakdown(props: BreakdownProps) {
         {Object.entries(parts).map(([name, amount]) => (
           <div key={name}>
             <dt>{name}</dt>
-            <dd>{formatNumber(Math.max(0, amount))}</dd>
+            <dd>{formatNumber(amount)}</dd>
           </div>
         ))}
       </dl>

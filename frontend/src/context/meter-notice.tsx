@@ -32,12 +32,12 @@ export function MeterNotice({ meter, reading }: Props) {
   );
 }
 
-function Forecast({ level, tokens, context }: Reading) {
+function Forecast({ level, context }: Reading) {
   if (level === "compacts-first") {
     return <Callout icon={FoldVertical} role="status" title={LEVEL_WORDS[level]} />;
   }
   if (level !== "overflows") return null;
-  const over = tokens - context.compactable_tokens - context.reject_at;
+  const over = context.used_tokens - context.compactable_tokens - context.reject_at;
   return (
     <Callout tone="warning" role="status" title={LEVEL_WORDS[level]}>
       {/* A live region would read out the figure again at each keystroke. */}

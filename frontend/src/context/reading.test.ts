@@ -1,16 +1,6 @@
 import { expect, test } from "vitest";
 import type { Context } from "../api/types";
-import { estimateTokens, readingOf } from "./reading";
-
-// The figures are those of `estimate_tokens` in server/roundtable/tokens.py.
-test.each([
-  ["", 0],
-  ["Should we move the queue?", 8],
-  ["1,250.75;[a_b]{c}~`^@", 16],
-  ["重要 🎉 né", 7],
-])("the estimate for %j is the server's", (text, tokens) => {
-  expect(estimateTokens(text)).toBe(tokens);
-});
+import { readingOf } from "./reading";
 
 const CONTEXT: Context = {
   used_tokens: 600,
@@ -34,5 +24,5 @@ test.each([
   [650, "compacts-first"],
   [651, "overflows"],
 ])("a draft of %i tokens reads as %s", (draft, level) => {
-  expect(readingOf(CONTEXT, draft).level).toBe(level);
+  expect(readingOf({ ...CONTEXT, used_tokens: CONTEXT.used_tokens + draft }).level).toBe(level);
 });

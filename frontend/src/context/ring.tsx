@@ -7,7 +7,8 @@ import "./ring.css";
 
 const Breakdown = lazy(() => import("./breakdown"));
 
-export function Ring(props: BreakdownProps) {
+/** It is faint while it is not `current`: the reading is then for earlier choices or words. */
+export function Ring({ current, ...props }: BreakdownProps & { current: boolean }) {
   const { context, percent, level } = props.reading;
   const { compacting } = props.meter;
   const name = `Context window: ${percent}% used. ${compacting ? "Compacting." : LEVEL_WORDS[level]}`;
@@ -17,7 +18,13 @@ export function Ring(props: BreakdownProps) {
       align="end"
       className="context-panel"
       trigger={
-        <button type="button" className="button quiet ring-button" aria-label={name} title={name}>
+        <button
+          type="button"
+          className="button quiet ring-button"
+          aria-label={name}
+          aria-busy={!current}
+          title={name}
+        >
           {percent > 100 ? "Full" : `${percent}%`}
           <svg
             className="ring"

@@ -45,13 +45,6 @@ export function forgetPriorArtOf(chatId: string): void {
   store(parse(readStored(KEY)).filter((kept) => kept.draft !== chatId && kept.chat_id !== chatId));
 }
 
-/** About what the models will read of them. */
-export function textOf(decisions: Decision[]): string {
-  return decisions
-    .map(({ question, answer, text }) => `\n${question}\n${answer}\n${text}`)
-    .join("");
-}
-
 function store(kept: Kept[]): void {
   writeStored(KEY, kept.length > 0 ? JSON.stringify(kept) : null);
 }

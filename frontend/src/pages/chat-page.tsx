@@ -52,7 +52,7 @@ export function ChatPage({ chatId }: { chatId: string }) {
           savedNote={chat.context_note}
           activeRunId={activeRunId}
           starting={chat.runs.some(({ status, turns }) => status === "running" && !turns.length)}
-          paused={chat.runs.find(({ status }) => status === "waiting")}
+          waiting={chat.runs.find(({ status }) => status === "waiting")}
           lost={lost}
           fieldRef={field}
           onCompacting={setCompacting}

@@ -44,7 +44,7 @@ export function announceChange(chatId: string): void {
 }
 
 export function refreshChat(chatId: string): void {
-  void refresh(keys.chat(chatId), keys.context(chatId), keys.chatList, keys.me, keys.priorArt);
+  void refresh(keys.chat(chatId), keys.estimate(chatId), keys.chatList, keys.me, keys.priorArt);
 }
 
 /** The sidebar's marks and the hits that are left, which change as a run pauses, goes on or ends. */
@@ -58,7 +58,7 @@ export function refreshStanding(): void {
  */
 export async function refreshAfterRun(chatId: string): Promise<void> {
   refreshStanding();
-  await refresh(keys.context(chatId));
+  await refresh(keys.estimate(chatId));
   await refresh(keys.chat(chatId));
 }
 

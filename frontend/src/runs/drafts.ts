@@ -3,13 +3,18 @@ import type { Run } from "../api/types";
 import { PRIVATE } from "../auth/session";
 import { forgetStored } from "../lib/storage";
 
-export function runDraftKey(run: Run, kind: "steering" | "decision"): string {
+export function runDraftKey(run: Run, kind: "steering" | "answers" | "decision"): string {
   return `${prefixOf(run.chat_id)}${run.id}:${kind}`;
 }
 
 /** For a question that was sent and got no answer. There is no chat on the first page. */
 export function attemptKey(chatId = "new"): string {
   return `${prefixOf(chatId)}attempt`;
+}
+
+/** For the one seat that the next question goes to. */
+export function askedSeatKey(chatId = "new"): string {
+  return `${prefixOf(chatId)}asked-seat`;
 }
 
 export function forgetRunDraftsOf(chatId: string): void {

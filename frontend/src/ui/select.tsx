@@ -5,8 +5,8 @@ import "./select.css";
 interface Props<T> {
   ref?: Ref<HTMLSelectElement>;
   label: string;
-  /** The words for choosing none of the options. */
-  none: string;
+  /** The words for choosing none of the options. Left out, one must be chosen. */
+  none?: string;
   options: T[];
   value: string | undefined;
   onChange(chosen: T | undefined): void;
@@ -24,7 +24,7 @@ export function Select<T extends { id: string; name: string }>(props: Props<T>) 
         value={value}
         onChange={({ target }) => onChange(options.find(({ id }) => id === target.value))}
       >
-        <option value="">{none}</option>
+        {none && <option value="">{none}</option>}
         {options.map(({ id, name }) => (
           <option key={id} value={id}>
             {name}
