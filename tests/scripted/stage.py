@@ -19,10 +19,13 @@ list of the cues in force, and is answered with a JSON list of the kinds of call
     sourced      seats cite an attached report; alpha reads a page, misreports it and calculates,
                  beta cites a source that does not exist and takes that back, and gamma errs
     traps        every answer is Markdown that renderers get wrong
+    stubborn     in `resolve`, gamma objects to every revision
+    settling     the judge finds the debate settled after its first critique round
+    curious      the first three seats each have a question, and alpha cites what it is told
     long         every turn is several thousand characters
 
-Only alpha sees images, and epsilon cannot search. Given the tool, the first three seats search in
-round zero, and gamma's search fails. The same base URL serves as Tavily's.
+Only alpha sees images, epsilon cannot search, and zeta has no price. Given the tool, the first
+three seats search in round zero, and gamma's search fails. The same base URL serves as Tavily's.
 """
 
 import json
@@ -30,7 +33,8 @@ import sys
 import threading
 from collections import defaultdict
 
-from tests.scripted.gateway import Fail, Say, ScriptedGateway, tool_call
+from tests.scripted import stage_led
+from tests.scripted.gateway import Fail, Say, ScriptedGateway, all_for, tool_call
 from tests.scripted.search_service import results_for
 
 MODELS = {
@@ -40,6 +44,7 @@ MODELS = {
     "north/delta": ("Delta Mini", 128_000, 0.15, 0.6),
     "south/epsilon": ("Epsilon Flash", 256_000, 0.3, 2.5),
     "west/organizer": ("Omega", 200_000, 2, 8),
+    "west/zeta": ("Zeta Preview", 128_000, None, None),
 }
 
 ANSWERS = {
@@ -108,6 +113,13 @@ SUMMARY = """\
 
 - Whether to measure the busiest day first.
 """
+
+QUESTIONS = {
+    "alpha": "How many jobs a second arrive at the peak?",
+    "beta": "Can a job be lost without harm?",
+    "gamma": "Who looks after the database?",
+}
+DIRECT = "Because a job and its data are then **saved together**, or not at all."
 
 THINKING = "The question gives no load figures, so the answer has to be conditional."
 DEBATE = "I hold my view. The others are right that **peak load** decides it, and it is unknown."
@@ -251,6 +263,8 @@ class Stage:
         if "long" in self._cues and asked.kind in ("answer", "debate"):
             return Say("\n".join(ANSWERS.values()) * 4, chunk=400)
         careless, sourced = "careless" in self._cues, "sourced" in self._cues
+        if say := self._beyond_the_debate(asked, name):
+            return say
         match asked.kind:
             case "answer" if sourced:
                 return _sourced_answer(asked, name)
@@ -275,6 +289,34 @@ class Stage:
             case "standing":
                 return Say(_standing(asked))
         return Say(_brief(asked, [*CLAIMS, *[FAR_FETCHED] * careless, *SOURCED_CLAIMS * sourced]))
+
+    def _beyond_the_debate(self, asked, name):
+        curious = "curious" in self._cues
+        match asked.kind:
+            case "questions":
+                return Say(
+                    {"questions": [QUESTIONS[name]] if curious and name in QUESTIONS else []}
+                )
+            case "selection":
+                return Say({"keep": [1, 2, 3]})
+            case "answer" if curious and name == "alpha" and asked.source_passages:
+                return Say(f"{ANSWERS[name]}\nYour load is light [{min(asked.source_passages)}].")
+            case "judge":
+                return Say(_judgement(asked, "settling" in self._cues))
+            case "direct":
+                return Say(DIRECT)
+            case "proposal":
+                return Say(ANSWERS["alpha"])
+            case "consult" | "review":
+                return Say(stage_led.critique(asked, name, "stubborn" in self._cues))
+            case "final" | "revision":
+                return Say(stage_led.final(asked))
+            case "brief" if stage_led.is_led(asked):
+                return Say(_brief(asked, stage_led.CLAIMS))
+            case "standing" if stage_led.is_led(asked):
+                # Wrong of all but the lead, which alone had a first answer. The server mends it.
+                return all_for(asked, "move")
+        return None
 
     def _answer(self, name):
         text = ANSWERS.get(name, ANSWERS["gamma"])
@@ -344,6 +386,16 @@ def _critique(asked, name, careless, sourced):
         + SECOND_THOUGHTS.get(name, "") * sourced,
         "moved_by": agreed if moved else [],
     }
+
+
+def _judgement(asked, settling):
+    if settling and asked.prompt.count('<turn id="') > len(asked.seats):
+        passages = [own[-1] for own in asked.seats.values()]
+        reason = "Every seat now says that the peak load decides it."
+        return {"passages": passages, "reason": reason, "verdict": "settled"}
+    passages = [own[0] for own in asked.seats.values()]
+    reason = "Two seats would move now, and one would measure first."
+    return {"passages": passages, "reason": reason, "verdict": "differ"}
 
 
 def _brief(asked, claims):

@@ -6,7 +6,6 @@ import { keys } from "../api/queries";
 import type { Run } from "../api/types";
 import { saveFile } from "../lib/save-file";
 import { IncludeFiles } from "../sources/include-files";
-import { citesFiles } from "../sources/kinds";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";
@@ -69,9 +68,12 @@ export default function BundleDialog({ run, onClose }: { run: Run; onClose(): vo
             Prompts carry your private notes and files, so only their hashes are included.
           </p>
         )}
-        {citesFiles(run) && (
-          <IncludeFiles checked={files || prompts} disabled={prompts} onChange={setFiles} />
-        )}
+        <IncludeFiles
+          runs={[run]}
+          checked={files || prompts}
+          disabled={prompts}
+          onChange={setFiles}
+        />
         {download.error && <ErrorCallout error={download.error} />}
         <button
           type="button"

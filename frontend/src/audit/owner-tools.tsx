@@ -2,6 +2,7 @@ import { Download, Eye, FileCheck } from "lucide-react";
 import { createContext, lazy, type ReactNode, use, useState } from "react";
 import type { CallRecord, Run } from "../api/types";
 import { useRecord } from "../citations/record";
+import { callerOf } from "../runs/callers";
 import { OnDemand } from "../ui/on-demand";
 import "./owner-tools.css";
 
@@ -69,7 +70,7 @@ export function AuditBar() {
   return (
     <div className="audit-bar">
       <CallButton find={({ purpose }) => purpose === "result"}>What the organizer saw</CallButton>
-      <CallButton find={({ purpose, task }) => purpose === "check" && task !== "standing"}>
+      <CallButton find={(call) => callerOf(call) === "Checker" && call.task !== "standing"}>
         What the checker saw
       </CallButton>
       <button
@@ -90,7 +91,7 @@ interface CallProps {
   children: string;
 }
 
-function CallButton({ find, label, children }: CallProps) {
+export function CallButton({ find, label, children }: CallProps) {
   const open = use(OpenTool);
   const { calls } = useRecord();
   // After a fallback or a retry, the last attempt is the one whose words are on the page.

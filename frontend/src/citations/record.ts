@@ -2,6 +2,7 @@ import { createContext, use, useMemo } from "react";
 import { useShallow } from "zustand/shallow";
 import type { Brief, CallRecord, Model, Run, Stage, Turn } from "../api/types";
 import { type Span, toUtf16 } from "../lib/code-points";
+import { isLed, proposerOf } from "../runs/leading";
 import { stageOf } from "../runs/progress";
 import { huesOf } from "../seats/hues";
 import type { SeatLook } from "../seats/seat-badge";
@@ -9,6 +10,10 @@ import type { SeatLook } from "../seats/seat-badge";
 /** The parts of a run that streamed text does not change, so their readers do not render again. */
 export interface RunRecord {
   seats: SeatLook[];
+  /** Whether one seat proposes, and the others reply to it. */
+  led: boolean;
+  /** With a lead: the label of the only seat that answered alone. */
+  proposer: string | undefined;
   stages: Stage[];
   finishedTurns: Turn[];
   calls: CallRecord[];
@@ -33,6 +38,7 @@ export function useRecord(): RunRecord {
 
 export function useRecordOf(run: Run, models: Model[] | undefined): RunRecord {
   const finishedTurns = useShallow(finishedTurnsOf)(run);
+  const led = isLed(run);
   const nameOf = useMemo(
     () => (id: string) => models?.find((model) => model.id === id)?.name ?? id,
     [models],
@@ -49,13 +55,15 @@ export function useRecordOf(run: Run, models: Model[] | undefined): RunRecord {
   return useMemo(
     () => ({
       seats,
+      led,
+      proposer: proposerOf(led, finishedTurns),
       stages: run.stages,
       finishedTurns,
       calls: run.calls,
       brief: run.brief,
       nameOf,
     }),
-    [seats, run.stages, finishedTurns, run.calls, run.brief, nameOf],
+    [seats, led, run.stages, finishedTurns, run.calls, run.brief, nameOf],
   );
 }
 

@@ -6,7 +6,18 @@ import { turnIdOf } from "./record";
 
 /** A place that the reader has left, and can go back to. */
 export interface Departure {
-  from: "claim" | "brief" | "map" | "critique" | "text" | "turn" | "conclusion" | "source";
+  from:
+    | "claim"
+    | "brief"
+    | "map"
+    | "critique"
+    | "text"
+    | "turn"
+    | "conclusion"
+    | "source"
+    | "judgement"
+    | "objection"
+    | "question";
   place: Place;
   /** The turn that holds the place, if one does. */
   turnId: string | undefined;
@@ -42,8 +53,8 @@ interface Entry {
 
 export const useSpotlight = create<Spotlight>(() => ({ current: undefined, trail: [] }));
 
-/** Leaving a run's result starts a new trail. */
-const STARTS: Departure["from"][] = ["claim", "brief", "conclusion"];
+/** Leaving a run's result, or a judgement, starts a new trail. */
+const STARTS: Departure["from"][] = ["claim", "brief", "conclusion", "judgement", "objection"];
 
 /** The depth of the entry on show. `popstate` does not say which way the reader went. */
 let shownDepth = 0;

@@ -8,7 +8,7 @@ import { MAX_DECISION_CHARS } from "../composer/limits";
 import { countCodePoints } from "../lib/code-points";
 import { parseList, useStored, writeStored } from "../lib/storage";
 import { announceChange } from "../runs/chat-cache";
-import { RESULT_NAMES } from "../runs/progress";
+import { resultNoun } from "../runs/progress";
 import { Callout } from "../ui/callout";
 import { ErrorCallout } from "../ui/error-callout";
 import { Segmented } from "../ui/segmented";
@@ -49,7 +49,7 @@ export default function DecisionForm(props: Props) {
   const seenId = typeof seen === "string" ? seen : undefined;
   const outcome = OPTIONS.find(({ value }) => value === chosen)?.value;
   const text = typeof written === "string" ? written : "";
-  const result = RESULT_NAMES[run.mode].toLowerCase();
+  const result = resultNoun(run);
 
   const record = useMutation({
     mutationFn: (decided: Pick<Decision, "outcome" | "text">) =>

@@ -1,6 +1,5 @@
-import type { Decision, Mode } from "../api/types";
+import type { Decision } from "../api/types";
 import { count, formatMoment } from "../lib/format";
-import { RESULT_NAMES } from "../runs/progress";
 import { Disclosure } from "../ui/disclosure";
 import { Outcome } from "./outcome";
 import "./decision-record.css";
@@ -8,7 +7,13 @@ import "./decision-record.css";
 const SHORT_HASH_CHARS = 12;
 
 /** One run's decisions, oldest first. The last stands. */
-export default function DecisionRecord({ decisions, mode }: { decisions: Decision[]; mode: Mode }) {
+export default function DecisionRecord({
+  decisions,
+  noun,
+}: {
+  decisions: Decision[];
+  noun: string;
+}) {
   const [standing, ...superseded] = decisions.toReversed();
   if (!standing) return null;
   return (
@@ -16,14 +21,14 @@ export default function DecisionRecord({ decisions, mode }: { decisions: Decisio
       <header>
         <h3>Your decision</h3> <Outcome outcome={standing.outcome} />
       </header>
-      <Entry decision={standing} mode={mode} />
+      <Entry decision={standing} noun={noun} />
       {superseded.length > 0 && (
         <Disclosure summary={count(superseded.length, "superseded decision")}>
           <ul>
             {superseded.map((decision) => (
               <li key={decision.id}>
                 <Outcome outcome={decision.outcome} />
-                <Entry decision={decision} mode={mode} />
+                <Entry decision={decision} noun={noun} />
               </li>
             ))}
           </ul>
@@ -33,7 +38,7 @@ export default function DecisionRecord({ decisions, mode }: { decisions: Decisio
   );
 }
 
-function Entry({ decision, mode }: { decision: Decision; mode: Mode }) {
+function Entry({ decision, noun }: { decision: Decision; noun: string }) {
   const { text, created_at, result_sha256 } = decision;
   return (
     <>
@@ -41,8 +46,7 @@ function Entry({ decision, mode }: { decision: Decision; mode: Mode }) {
         {text}
       </p>
       <p className="hint">
-        <time dateTime={created_at}>{formatMoment(created_at)}</time> · on{" "}
-        {RESULT_NAMES[mode].toLowerCase()}{" "}
+        <time dateTime={created_at}>{formatMoment(created_at)}</time> · on {noun}{" "}
         <code title={`SHA-256 ${result_sha256}`}>{result_sha256.slice(0, SHORT_HASH_CHARS)}</code>
       </p>
     </>

@@ -4,7 +4,7 @@ import type { Decision, Run } from "../api/types";
 import { openSignInBecause, useSignedIn } from "../auth/session";
 import { useStored } from "../lib/storage";
 import { runDraftKey } from "../runs/drafts";
-import { isActive } from "../runs/progress";
+import { isActive, resultNoun } from "../runs/progress";
 import { OnDemand } from "../ui/on-demand";
 import "./decision-section.css";
 
@@ -38,7 +38,9 @@ export function DecisionSection({ run, decisions }: { run: Run; decisions: Decis
 
   return (
     <div ref={place} className="decision-section" tabIndex={-1}>
-      <OnDemand>{own.length > 0 && <DecisionRecord decisions={own} mode={run.mode} />}</OnDemand>
+      <OnDemand>
+        {own.length > 0 && <DecisionRecord decisions={own} noun={resultNoun(run)} />}
+      </OnDemand>
       <OnDemand standIn={button}>
         {writing ? (
           <DecisionForm

@@ -28,6 +28,7 @@ const CAPTIONS: Record<Mode, string> = {
     "Each turn shows its opening sentence. There are no links, because a Regular debate is free text and a stance is never guessed from its words. In Auditable mode, seats state what they agree with and challenge.",
 };
 
+const OF_A_LEAD = "The lead agrees with what it took, and challenges what it refused.";
 const BY_STANDING =
   "A seat changed its mind only if its answer changed in the tally, or it gave up a claim.";
 const BY_OWN_WORD = "So are changes of mind.";
@@ -39,7 +40,7 @@ interface Props {
 }
 
 export default function DebateMap({ mode, request, onClear }: Props) {
-  const { seats, stages, finishedTurns, brief } = useRecord();
+  const { seats, led, stages, finishedTurns, brief } = useRecord();
   const graph = useMemo(
     () =>
       graphOf(
@@ -110,7 +111,8 @@ export default function DebateMap({ mode, request, onClear }: Props) {
       )}
       <figcaption className="hint">
         {view === "picture" && "Select a turn for its details. "}
-        {CAPTIONS[mode]} {brief && (hasStanding(brief) ? BY_STANDING : BY_OWN_WORD)}
+        {CAPTIONS[mode]} {led && mode === "auditable" && `${OF_A_LEAD} `}
+        {brief && (hasStanding(brief) ? BY_STANDING : BY_OWN_WORD)}
       </figcaption>
     </figure>
   );

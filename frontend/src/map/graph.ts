@@ -75,15 +75,18 @@ export function graphOf(
     const { status, critique, passages } = node.turn;
     if (status !== "completed" || !critique) continue;
     for (const point of critique.points) link(node, point.stance, point.target, point.passage_id);
-    const position = critique.position ? passages.slice(-1).map(({ id }) => id) : [];
+    const position = passages.slice(critique.points.length).map(({ id }) => id);
     for (const target of node.movedBy) link(node, "moved", target, ...position);
   }
   return { nodes, links: [...links.values()], rows };
 }
 
-function gistOf({ status, critique, text, cut_off }: Turn): string {
+function gistOf({ status, critique, passages, text, cut_off }: Turn): string {
   if (status !== "completed") return "";
-  return critique ? plainText(critique.position) : openingSentence(text, cut_off);
+  if (!critique) return openingSentence(text, cut_off);
+  // A lead's position is a whole text.
+  const whole = passages.length > critique.points.length + 1;
+  return whole ? openingSentence(critique.position, cut_off) : plainText(critique.position);
 }
 
 /** What stands out from the rest of the picture. */

@@ -1,12 +1,12 @@
 import { PencilLine, Quote, RefreshCw } from "lucide-react";
 import { useMemo } from "react";
 import { quoteOf } from "../citations/quote";
+import { TurnLink } from "../citations/turn-link";
 import { describeSeat, type SeatLook } from "../seats/seat-badge";
 import type { MapNode } from "./graph";
 import type { Box } from "./layout";
 import { plainText } from "./plain-text";
 import { STATES, wordsFor } from "./states";
-import { TurnLink } from "./turn-link";
 import "./node.css";
 
 interface Props {
@@ -84,7 +84,7 @@ export function Node({ node, seat, box, citedId, faded, selected, tabbable, ...o
           )}
         </span>
       </button>
-      <TurnLink id={citedId ?? turn.id} tabIndex={tabIndex} />
+      <TurnLink id={citedId ?? turn.id} from="map" tabIndex={tabIndex} />
     </div>
   );
 }

@@ -1,12 +1,13 @@
 import { CitationButton } from "../citations/citation-button";
 import { useRecord } from "../citations/record";
+import { TurnLink } from "../citations/turn-link";
 import { count } from "../lib/format";
+import { isLeadTurn } from "../runs/leading";
 import { SeatName } from "../seats/seat-badge";
-import { STANCE_WORDS } from "../thread/critique-draft";
+import { LEAD_WORDS, STANCE_WORDS } from "../thread/critique-draft";
 import { saysMovedBy } from "./changes";
 import type { Graph, MapNode } from "./graph";
 import { wordsFor } from "./states";
-import { TurnLink } from "./turn-link";
 
 /** All that the picture shows, in words. `cited` are the passages of the claim on show. */
 export function Outline({ graph, cited }: { graph: Graph; cited: string[] }) {
@@ -37,8 +38,10 @@ interface Props {
 }
 
 export function TurnInWords({ graph, node, cited }: Props) {
-  const seat = useRecord().seats[node.column];
+  const { seats, led } = useRecord();
+  const seat = seats[node.column];
   const { turn } = node;
+  const stances = isLeadTurn(led, turn) ? LEAD_WORDS : STANCE_WORDS;
   const critique = turn.status === "completed" ? turn.critique : null;
   const own = (id: string) => id.startsWith(`${turn.id}.`);
   const made = (stance: string) =>
@@ -53,10 +56,7 @@ export function TurnInWords({ graph, node, cited }: Props) {
     ["Changed its mind after", node.movedBy],
     ["Says it was moved by", saysMovedBy(turn).filter((id) => !node.movedBy.includes(id))],
     ["Part of a correction", node.corrections],
-    ...Object.entries(STANCE_WORDS).map(([stance, words]): [string, string[]] => [
-      words,
-      made(stance),
-    ]),
+    ...Object.entries(stances).map(([stance, words]): [string, string[]] => [words, made(stance)]),
     ["Agreed with in", received("agree")],
     ["Challenged in", received("challenge")],
     ["Extended in", received("extend")],
@@ -66,7 +66,7 @@ export function TurnInWords({ graph, node, cited }: Props) {
   return (
     <div className="map-turn" data-hue={seat?.hue}>
       <p className="map-turn-name">
-        {seat && <SeatName seat={seat} />} <TurnLink id={turn.id} />
+        {seat && <SeatName seat={seat} />} <TurnLink id={turn.id} from="map" />
       </p>
       <p className={node.gist ? "map-turn-gist" : "hint"} dir="auto">
         {wordsFor(node)}

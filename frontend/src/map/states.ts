@@ -1,5 +1,6 @@
 import { CircleAlert, CircleStop, LoaderCircle, type LucideIcon, VolumeOff } from "lucide-react";
 import type { Turn } from "../api/types";
+import { verdictOf } from "../runs/leading";
 import type { MapNode } from "./graph";
 
 /** A turn that has no position, because it was not completed. */
@@ -11,5 +12,7 @@ export const STATES: Partial<Record<Turn["status"], { Icon: LucideIcon; words: s
 };
 
 export function wordsFor({ turn, gist }: MapNode): string {
+  const verdict = verdictOf(turn);
+  if (verdict) return `${verdict}. ${gist}`.trim();
   return STATES[turn.status]?.words ?? (gist || "It stated no position.");
 }

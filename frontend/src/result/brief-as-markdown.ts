@@ -1,19 +1,31 @@
-import type { Brief, BriefItem, CitedSource } from "../api/types";
+import type { Brief, BriefItem, CitedSource, Quote } from "../api/types";
 import { quotesOf } from "../sources/references";
 import { sectionsOf } from "./sections";
 import { caveatOf, claimsOf, describeMisreports, hasStanding, OWN_KNOWLEDGE } from "./standing";
+
+/** What a run with a lead says beside its brief. */
+interface Caveats {
+  /** Who had seen what. */
+  seen?: string;
+  objections?: Quote[];
+}
 
 /** The accepted claims, with their warnings and quotes, so that a copy can be checked too. */
 export function briefAsMarkdown(
   brief: Brief,
   sources: CitedSource[],
   describe: (passageId: string) => string,
+  { seen, objections = [] }: Caveats = {},
 ): string {
   const parts = sectionsOf(brief).map(
     ({ title, items }) => `## ${title}\n\n${items.map((item) => lineOf(item, brief)).join("\n")}`,
   );
   const answered = brief.items.some(({ section }) => section === "answer");
-  if (brief.tally) parts.splice(answered ? 1 : 0, 0, brief.tally.line);
+  const open = objections.map(({ seat, turn_id, passage_id, text }) =>
+    quoted(passage_id ?? turn_id, `seat ${seat}`, text),
+  );
+  const afterAnswer = [brief.tally?.line, seen, open.length > 0 && "## Still open", ...open];
+  parts.splice(answered ? 1 : 0, 0, ...afterAnswer.filter((part) => typeof part === "string"));
   if (brief.misreports.length > 0) parts.unshift(misreportsOf(brief));
 
   const omitted = brief.omitted.map(({ seat, passage_id, target, quote }) =>

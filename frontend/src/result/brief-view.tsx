@@ -1,5 +1,7 @@
-import { memo } from "react";
+import { memo, type ReactNode } from "react";
 import type { Brief } from "../api/types";
+import { useRecord } from "../citations/record";
+import { whoSawWhat } from "../runs/leading";
 import { Claim } from "./claim";
 import { Misreports } from "./misreports";
 import { Omitted } from "./omitted";
@@ -9,7 +11,15 @@ import { claimsOf, hasStanding, isUnchecked } from "./standing";
 import { TallyView } from "./tally-view";
 import "./brief-view.css";
 
-export const BriefView = memo(function BriefView({ brief }: { brief: Brief }) {
+interface Props {
+  brief: Brief;
+  /** Those still open. They qualify the answer, so they come before the other claims. */
+  objections?: ReactNode;
+}
+
+export const BriefView = memo(function BriefView({ brief, objections }: Props) {
+  const { led, finishedTurns } = useRecord();
+  const seen = whoSawWhat(led, finishedTurns);
   const sections = sectionsOf(brief);
   const answer = sections.find(({ section }) => section === "answer");
   return (
@@ -21,7 +31,9 @@ export const BriefView = memo(function BriefView({ brief }: { brief: Brief }) {
         <p className="hint">The organizer gave no direct answer that passed the checks.</p>
       )}
       {brief.tally && <TallyView tally={brief.tally} />}
+      {seen && <p className="hint">{seen}</p>}
       <MarksLegend brief={brief} />
+      {objections}
       {sections
         .filter((each) => each !== answer)
         .map((each) => (

@@ -6,7 +6,16 @@ import { SeatName } from "../seats/seat-badge";
 import { describeStanding } from "./marks";
 import type { Count } from "./standing";
 
-export function StandingRecord({ item }: { item: BriefItem }) {
+export default function ClaimRecord({ item, counts }: { item: BriefItem; counts: Count[] }) {
+  return counts.length > 0 ? (
+    <CountsRecord item={item} counts={counts} />
+  ) : (
+    <StandingRecord item={item} />
+  );
+}
+
+function StandingRecord({ item }: { item: BriefItem }) {
+  const { proposer } = useRecord();
   return (
     <div className="claim-record">
       <dl>
@@ -16,7 +25,8 @@ export function StandingRecord({ item }: { item: BriefItem }) {
               <Seat label={standing.seat} />
             </dt>
             <dd>
-              {describeStanding(standing, item.section)} <Passages ids={standing.passage_ids} />
+              {describeStanding(standing, item.section, proposer)}{" "}
+              <Passages ids={standing.passage_ids} />
             </dd>
           </div>
         ))}
@@ -26,7 +36,7 @@ export function StandingRecord({ item }: { item: BriefItem }) {
   );
 }
 
-export function CountsRecord({ item, counts }: { item: BriefItem; counts: Count[] }) {
+function CountsRecord({ item, counts }: { item: BriefItem; counts: Count[] }) {
   return (
     <div className="claim-record">
       <dl>

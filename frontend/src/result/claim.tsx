@@ -1,5 +1,5 @@
 import { ChevronRight, CircleDashed, Waypoints } from "lucide-react";
-import { use, useState } from "react";
+import { lazy, use, useState } from "react";
 import type { BriefItem } from "../api/types";
 import { CitationButton, CitationsJump } from "../citations/citation-button";
 import { useRecord } from "../citations/record";
@@ -10,10 +10,12 @@ import { useCiting } from "../sources/citing";
 import { quotesOf } from "../sources/references";
 import { SourceButton } from "../sources/source-button";
 import { Callout } from "../ui/callout";
-import { CountsRecord, StandingRecord } from "./claim-record";
+import { OnDemand } from "../ui/on-demand";
 import { SeatMarks } from "./seat-marks";
 import { countsOf, hasStanding, LOW_OVERLAP, OWN_KNOWLEDGE, seatsThatAnswered } from "./standing";
 import "./claim.css";
+
+const ClaimRecord = lazy(() => import("./claim-record"));
 
 /** A longer answer is set at reading size. */
 const HEADLINE_CHARS = 320;
@@ -103,8 +105,11 @@ export function Claim({ item, number, noneChecked }: Props) {
           </button>
         )}
       </div>
-      {open &&
-        (marked ? <StandingRecord item={item} /> : <CountsRecord item={item} counts={counts} />)}
+      {open && (
+        <OnDemand>
+          <ClaimRecord item={item} counts={counts} />
+        </OnDemand>
+      )}
     </li>
   );
 }

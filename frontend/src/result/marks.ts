@@ -1,5 +1,6 @@
 // One mark for where a seat stood on a claim, and the words for it.
 import type { BriefItem, Standing } from "../api/types";
+import { sawProposalFirst } from "../runs/leading";
 
 /** In the legend's order. */
 export const MARKS = {
@@ -13,6 +14,9 @@ export const MARKS = {
   silent: "Did not say",
   unknown: "Not known",
 };
+
+/** A seat may have spoken for the last time before the lead's final answer. */
+export const LED_MARKS: typeof MARKS = { ...MARKS, for: "For it when it last spoke" };
 
 export type Mark = keyof typeof MARKS;
 
@@ -43,8 +47,14 @@ const ON_A_DISAGREEMENT = {
   withdrew: "gave up its side",
 };
 
-export function describeStanding({ first, last }: Standing, section: Section): string {
+/** `proposer` is the one seat that answered alone, if the run has a lead. */
+export function describeStanding(
+  { seat, first, last }: Standing,
+  section: Section,
+  proposer?: string,
+): string {
   const words = section === "disagreement" ? ON_A_DISAGREEMENT : ON_A_CLAIM;
+  if (sawProposalFirst(seat, proposer)) return `Saw the proposal first. Then: ${words[last]}.`;
   return `Alone: ${words[first]}. At the end: ${words[last]}.`;
 }
 

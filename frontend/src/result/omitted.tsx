@@ -55,13 +55,15 @@ function OmissionItem({ seat, passage_id, target, quote }: Omission) {
   const name = sitsOnce ? model : `Seat ${seat}`;
 
   if (!passage_id) {
-    const opening = finishedTurns.find((turn) => turn.seat === seat)?.passages[0];
+    const opening = finishedTurns.find((turn) => turn.seat === seat && turn.passages.length > 0);
+    const passage = opening?.passages[0];
     return (
       <li className="hint">
         {name} is never cited.{" "}
-        {opening && (
+        {passage && (
           <>
-            Its answer begins at <CitationButton passageId={opening.id} from="brief" />
+            Its {opening.round === 0 ? "answer" : "reply"} begins at{" "}
+            <CitationButton passageId={passage.id} from="brief" />
           </>
         )}
       </li>

@@ -1,31 +1,22 @@
 import { useMutation } from "@tanstack/react-query";
-import { CircleDashed, CircleStop, Gauge, PenLine, RotateCw } from "lucide-react";
+import { CircleStop, PenLine, RotateCw } from "lucide-react";
 import { createContext, type ReactNode, use, useState } from "react";
 import { hasCode } from "../api/errors";
 import type { Run } from "../api/types";
-import { AuditBar, MemoButton } from "../audit/owner-tools";
-import { findPassage, useRecord } from "../citations/record";
-import { Markdown } from "../markdown/markdown";
+import { AuditBar } from "../audit/owner-tools";
 import { retryResult } from "../runs/actions";
-import {
-  conclusionBrokeOff,
-  hasResult,
-  isActive,
-  isChecking,
-  RESULT_NAMES,
-} from "../runs/progress";
-import { describeSeat, SeatName } from "../seats/seat-badge";
-import { hasUsage, RunUsage, useShowUsage } from "../thread/usage";
+import { isDirect } from "../runs/leading";
+import { hasResult, isActive, resultNoun } from "../runs/progress";
+import { RunUsage } from "../thread/usage";
 import { Callout } from "../ui/callout";
-import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";
 import { Placeholder } from "../ui/placeholder";
-import { briefAsMarkdown } from "./brief-as-markdown";
-import { BriefView } from "./brief-view";
-import { CheckSummary } from "./check-summary";
 import { RejectedItems } from "./rejected-items";
-import { claimsOf, isUnchecked } from "./standing";
+import { Sheet } from "./sheet";
 import "./result.css";
+
+/** Notices that say why a run could end, and are no cause to distrust its result. */
+const GOOD_NEWS = ["RESOLVED", "PROPOSAL_STANDS", "ENDED_EARLY"];
 
 /** Puts a run's question back in the composer. Undefined where that is not on offer. */
 export const AskAgain = createContext<((run: Run) => void) | undefined>(undefined);
@@ -36,11 +27,11 @@ export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
   const earlier = useEarlierTry(run);
   return (
     <>
-      {run.notices.map(({ message }, index) => (
+      {run.notices.map(({ code, message }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: notices are only ever added at the end
-        <Callout key={index} tone="warning" title={message} />
+        <Callout key={index} tone={toneOf(code)} title={message} />
       ))}
-      {(writing || hasResult(run) || run.conclusion_draft) && (
+      {!isDirect(run) && (writing || hasResult(run) || run.conclusion_draft) && (
         <Sheet run={earlier ?? run} writing={writing && !earlier} />
       )}
       {earlier && <Placeholder>Writing the conclusion again…</Placeholder>}
@@ -53,6 +44,10 @@ export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
   );
 }
 
+function toneOf(noticeCode: string) {
+  return GOOD_NEWS.includes(noticeCode) ? "neutral" : "warning";
+}
+
 /** During a retry, the run as it was when it broke off. Its draft is shown until new text arrives. */
 function useEarlierTry(run: Run): Run | undefined {
   const [ended, setEnded] = useState<Run>();
@@ -62,81 +57,9 @@ function useEarlierTry(run: Run): Run | undefined {
   return ["", ended.conclusion_draft].includes(run.conclusion_draft) ? ended : undefined;
 }
 
-function Sheet({ run, writing }: { run: Run; writing: boolean }) {
-  const record = useRecord();
-  const [showUsage, setShowUsage] = useShowUsage();
-  const name = RESULT_NAMES[run.mode];
-  const conclusion = run.conclusion ?? run.conclusion_draft;
-  const claims = run.brief ? claimsOf(run.brief) : [];
-  const unchecked = claims.length > 0 && isUnchecked(claims);
-  const answered = record.seats.filter(({ label }) =>
-    run.turns.some((turn) => turn.seat === label && turn.status === "completed"),
-  );
-
-  function describe(passageId: string): string {
-    const passage = findPassage(record, passageId);
-    return passage ? `${describeSeat(passage.seat)}, ${passage.stage.title}` : "not in this run";
-  }
-
-  return (
-    <article className="result" aria-label={name} aria-busy={writing}>
-      <header className="result-header">
-        <h3>{writing || hasResult(run) ? name : `Unfinished ${name.toLowerCase()}`}</h3>
-        <p className="hint truncate">{run.organizer && `by ${record.nameOf(run.organizer)}`}</p>
-        {unchecked && (
-          <span className="result-unchecked caution">
-            <CircleDashed /> Unchecked
-          </span>
-        )}
-        {run.brief && <MemoButton />}
-        {!writing && hasUsage(run) && (
-          <button
-            type="button"
-            className="icon-button small"
-            aria-label="Tokens, time and cost"
-            title="Tokens, time and cost"
-            aria-pressed={showUsage}
-            onClick={() => setShowUsage(!showUsage)}
-          >
-            <Gauge />
-          </button>
-        )}
-        {!writing && (
-          <CopyButton
-            label={`Copy the ${name.toLowerCase()}`}
-            text={() =>
-              run.brief ? briefAsMarkdown(run.brief, run.sources, describe) : conclusion
-            }
-          />
-        )}
-      </header>
-      {run.brief && <BriefView brief={run.brief} />}
-      {run.brief && <CheckSummary run={run} items={claims} />}
-      {conclusion && (
-        <Markdown text={conclusion} streaming={writing} unfinished={conclusionBrokeOff(run)} />
-      )}
-      {writing && !conclusion && <Placeholder>{waitingWords(run, record.nameOf)}</Placeholder>}
-      <ul className="result-seats" aria-label="Seats that answered">
-        {answered.map((seat) => (
-          <li key={seat.label}>
-            <SeatName seat={seat} />
-          </li>
-        ))}
-      </ul>
-    </article>
-  );
-}
-
-function waitingWords(run: Run, nameOf: (modelId: string) => string): string {
-  if (run.checker && isChecking(run)) return `Checking the claims with ${nameOf(run.checker)}…`;
-  return run.mode === "auditable"
-    ? "Writing the brief. It appears once its citations are checked."
-    : "Reading the debate…";
-}
-
 function Unfinished({ run }: { run: Run }) {
   const retry = useMutation({ mutationFn: retryResult });
-  const result = RESULT_NAMES[run.mode].toLowerCase();
+  const result = resultNoun(run);
   const askAgain = use(AskAgain);
   // A run that an earlier release stored may say `retryable` after its last retry.
   const retryable = run.retryable && !hasCode(retry.error, "NOT_RETRYABLE");

@@ -2,7 +2,7 @@ import { Check, CheckCheck, CircleDot, Minus, Undo2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Brief, BriefItem, Standing } from "../api/types";
 import { useRecord } from "../citations/record";
-import { describeStanding, MARKS, type Mark, markOf, marksIn } from "./marks";
+import { describeStanding, LED_MARKS, MARKS, type Mark, markOf, marksIn } from "./marks";
 import { claimsOf } from "./standing";
 import "./seat-marks.css";
 
@@ -30,9 +30,10 @@ export function SeatMarks({ item }: { item: BriefItem }) {
 }
 
 function SeatMark({ standing, section }: { standing: Standing; section: BriefItem["section"] }) {
-  const seat = useRecord().seats.find(({ label }) => label === standing.seat);
+  const { seats, proposer } = useRecord();
+  const seat = seats.find(({ label }) => label === standing.seat);
   const mark = markOf(standing, section);
-  const name = `Seat ${standing.seat}. ${describeStanding(standing, section)}`;
+  const name = `Seat ${standing.seat}. ${describeStanding(standing, section, proposer)}`;
   return (
     <span
       className="seat-mark"
@@ -49,6 +50,7 @@ function SeatMark({ standing, section }: { standing: Standing; section: BriefIte
 }
 
 export function MarksLegend({ brief }: { brief: Brief }) {
+  const words = useRecord().led ? LED_MARKS : MARKS;
   const marks = marksIn(claimsOf(brief));
   if (marks.length === 0) return null;
   return (
@@ -59,7 +61,7 @@ export function MarksLegend({ brief }: { brief: Brief }) {
             <span className="seat-mark" data-mark={mark} aria-hidden>
               {SIGNS[mark]}
             </span>{" "}
-            {MARKS[mark]}
+            {words[mark]}
           </li>
         ))}
       </ul>

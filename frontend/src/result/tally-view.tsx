@@ -3,6 +3,7 @@ import type { Tally } from "../api/types";
 import { CitationButton, CitationsJump } from "../citations/citation-button";
 import { leadsTo } from "../citations/leads-to";
 import { findPassage, useRecord } from "../citations/record";
+import { sawProposalFirst } from "../runs/leading";
 import { describeSeat } from "../seats/seat-badge";
 import { changedAnswer, type Lane, lanesOf, type TallySeat } from "./tally";
 import "./tally-view.css";
@@ -14,7 +15,8 @@ const LINE_GAP = 0.13;
 
 /** Where the seats stood on the question itself, in one line and one picture. */
 export function TallyView({ tally }: { tally: Tally }) {
-  const lanes = lanesOf(tally);
+  const { proposer } = useRecord();
+  const lanes = lanesOf(tally, proposer);
   const line = tally.line.replace(` ${MOMENTS.last}:`, `\n${MOMENTS.last}:`);
   return (
     <figure className="tally" data-place="tally" aria-label="Where the seats stood">
@@ -40,7 +42,7 @@ export function TallyView({ tally }: { tally: Tally }) {
             <Seats lane={lane} moment="last" />
           </div>
         ))}
-        <Paths seats={tally.seats} lanes={lanes} />
+        <Paths seats={lanes.flatMap(({ first }) => first)} lanes={lanes} />
       </div>
     </figure>
   );
@@ -58,10 +60,13 @@ function Seats({ lane, moment }: { lane: Lane; moment: keyof typeof MOMENTS }) {
         const passage =
           moment === "first" ? passages.find(({ turn }) => turn.round === 0) : passages.at(-1);
         const who = `Seat ${label}${seat ? `, ${describeSeat(seat)}` : ""}`;
+        const when = sawProposalFirst(label, record.proposer)
+          ? "Saw the proposal first. Then"
+          : MOMENTS[moment];
         const look = {
           className: "seat-badge",
           "data-hue": seat?.hue,
-          "aria-label": `${who}. ${MOMENTS[moment]}: ${lane.answer ?? "not known"}`,
+          "aria-label": `${who}. ${when}: ${lane.answer ?? "not known"}`,
         };
         return passage && jumps && lane.answer !== null ? (
           <button

@@ -20,6 +20,13 @@ test("the answer that most seats end on comes first, and what is not known comes
   ]);
 });
 
+test("a seat that saw the proposal first is in no lane at first, not even the unknown one", () => {
+  const led = [seat("A", "buy", "buy"), seat("B", null, "buy")];
+  expect(lanesOf({ answers: ["buy"], seats: led, line: "" }, "A")).toEqual([
+    { answer: "buy", first: led.slice(0, 1), last: led },
+  ]);
+});
+
 test("a seat whose first answer is not known has not changed it", () => {
   expect(seats.map(changedAnswer)).toEqual([true, false, false]);
 });

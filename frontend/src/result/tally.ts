@@ -1,4 +1,5 @@
 import type { Tally } from "../api/types";
+import { sawProposalFirst } from "../runs/leading";
 
 export type TallySeat = Tally["seats"][number];
 
@@ -13,11 +14,14 @@ export function changedAnswer({ first, last }: TallySeat): boolean {
   return first !== null && last !== null && first !== last;
 }
 
-/** The answer with the most seats at the end comes first. */
-export function lanesOf({ answers, seats }: Tally): Lane[] {
+/**
+ * The answer with the most seats at the end comes first. A seat that saw the proposal before it
+ * spoke gave no first answer, known or not.
+ */
+export function lanesOf({ answers, seats }: Tally, proposer?: string): Lane[] {
   const laneOf = (answer: string | null) => ({
     answer,
-    first: seats.filter(({ first }) => first === answer),
+    first: seats.filter(({ seat, first }) => first === answer && !sawProposalFirst(seat, proposer)),
     last: seats.filter(({ last }) => last === answer),
   });
   const named = [...new Set(answers)].map(laneOf).sort((a, b) => b.last.length - a.last.length);

@@ -1,4 +1,5 @@
-import type { Mode, Run, Stage, Turn } from "../api/types";
+import type { Gate, Mode, Run, Stage, Turn } from "../api/types";
+import { isDirect } from "./leading";
 
 export const MODE_NAMES: Record<Mode, string> = { regular: "Regular", auditable: "Auditable" };
 export const RESULT_NAMES: Record<Mode, string> = { regular: "Conclusion", auditable: "Brief" };
@@ -11,6 +12,16 @@ export function isActive(run: Run): boolean {
 
 export function hasResult(run: Run): boolean {
   return run.conclusion !== null || run.brief !== null;
+}
+
+/** Whether an organizer writes the result. Otherwise it is a seat's own turn. */
+export function hasOrganizer({ stages }: Run): boolean {
+  return stages.some(({ key }) => key === "result");
+}
+
+/** What the result is called inside a sentence. */
+export function resultNoun(run: Run): string {
+  return isDirect(run) ? "answer" : RESULT_NAMES[run.mode].toLowerCase();
 }
 
 export function isChecking(run: Run): boolean {
@@ -27,6 +38,11 @@ export function conclusionBrokeOff(run: Run): boolean {
   return run.conclusion === null || hasNotice(run, "RESULT_CUT_OFF");
 }
 
+/** The gate at which the run waits to be steered. The seats' questions have a form of their own. */
+export function pauseOf({ gate }: Run): Gate | null {
+  return gate?.kind === "question" ? null : gate;
+}
+
 /** Why nothing is happening in an active run, if that is so. */
 export function waitOf(run: Run, compacting: boolean): string | undefined {
   if (!isActive(run)) return undefined;
@@ -35,7 +51,9 @@ export function waitOf(run: Run, compacting: boolean): string | undefined {
     return `Waiting for a free place: number ${run.queue_position} in the queue`;
   }
   if (run.turns.length > 0) return undefined;
-  return compacting ? "Waiting for compaction…" : "Seating the council…";
+  if (compacting) return "Waiting for compaction…";
+  const asking = run.stages.some(({ key, state }) => key === "questions" && state === "active");
+  return asking ? "Finding out what to ask you first…" : "Seating the council…";
 }
 
 /** The stage that a turn belongs to. */

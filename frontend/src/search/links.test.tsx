@@ -4,7 +4,7 @@ import type { Turn } from "../api/types";
 import { Markdown } from "../markdown/markdown";
 import { aResult, aRun, aSearch, aTurn } from "../testing/builders";
 import { RunLinks, TurnLinks } from "./links";
-import { Searches } from "./searches";
+import Searches from "./searches";
 
 function searchedFor(...urls: string[]): Turn {
   const sources = urls.map((url) => aResult({ url, title: "<b>Title</b>" }));

@@ -2,7 +2,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 import type { Search } from "../api/types";
 import { aResult, aSearch, aTurn } from "../testing/builders";
-import { Searches } from "./searches";
+import Searches from "./searches";
 
 const url = "https://a.example/page";
 const page = { tool: "read_page", query: url };

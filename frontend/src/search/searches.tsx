@@ -8,8 +8,6 @@ import {
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Search, ToolResult, Turn } from "../api/types";
-import { count } from "../lib/format";
-import { Disclosure } from "../ui/disclosure";
 import { webUrlOf } from "./links";
 import "./searches.css";
 
@@ -56,8 +54,7 @@ function wordsFor(tool: string): Words {
 }
 
 /** Each use of a tool in a turn. */
-export function Searches({ turn }: { turn: Turn }) {
-  if (turn.searches.length === 0) return null;
+export default function Searches({ turn }: { turn: Turn }) {
   return (
     <ol className="searches" aria-label="Tools used">
       {turn.searches.map((search, index) => (
@@ -198,25 +195,5 @@ function Result({
         </>
       )}
     </li>
-  );
-}
-
-/** Also the addresses that are not drawn as links, such as those in code. */
-export function UnsourcedLinks({ turn: { unsourced_links: links } }: { turn: Turn }) {
-  if (links.length === 0) return null;
-  return (
-    <Disclosure
-      summary={
-        <span className="caution">{count(links.length, "link")} that no search returned</span>
-      }
-    >
-      <ul className="hint">
-        {links.map((link) => (
-          <li key={link} className="verbatim">
-            {link}
-          </li>
-        ))}
-      </ul>
-    </Disclosure>
   );
 }

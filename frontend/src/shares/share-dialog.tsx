@@ -6,7 +6,6 @@ import type { Sharing } from "../api/types";
 import { CitationsJump } from "../citations/citation-button";
 import { count, formatDate } from "../lib/format";
 import { IncludeFiles } from "../sources/include-files";
-import { citesFiles } from "../sources/kinds";
 import { RunView } from "../thread/run-view";
 import { Callout } from "../ui/callout";
 import { ConfirmDialog } from "../ui/confirm-dialog";
@@ -41,9 +40,11 @@ export default function ShareDialog({ chatId, onClose }: { chatId: string; onClo
                 stale={isPlaceholderData}
                 frame={frame}
               />
-              {data.preview.runs.some(citesFiles) && (
-                <IncludeFiles checked={includeFiles ?? false} onChange={setIncludeFiles} />
-              )}
+              <IncludeFiles
+                runs={data.preview.runs}
+                checked={includeFiles ?? false}
+                onChange={setIncludeFiles}
+              />
               <Preview sharing={data} />
             </>
           )

@@ -1,17 +1,35 @@
+import type { Run } from "../api/types";
+import { citesFiles, hasAnswers } from "./kinds";
 import "./include-files.css";
 
+const FILES = {
+  label: "Include the cited passages of attached files",
+  on: "Readers can compare each citation with the file's own words.",
+  off: "Readers see only the files' names, and whatever the models repeated from them.",
+};
+
+const WITH_ANSWERS = {
+  label: "Include your answers, and the cited passages of any attached files",
+  on: "Readers can compare each citation with its source's own words.",
+  off: "Readers see only the seats' questions, files' names, and whatever the models repeated.",
+};
+
 interface Props {
+  runs: Run[];
   checked: boolean;
   disabled?: boolean;
   onChange(checked: boolean): void;
 }
 
-/** The owner's choice, for a share or a bundle. */
-export function IncludeFiles({ checked, disabled, onChange }: Props) {
+/** The owner's choice, for a share or a bundle. There is none to make if nothing is private. */
+export function IncludeFiles({ runs, checked, disabled, onChange }: Props) {
+  const answers = runs.some(hasAnswers);
+  if (!answers && !runs.some(citesFiles)) return null;
+  const words = answers ? WITH_ANSWERS : FILES;
   return (
     <div className="include-files">
       <label>
-        Include the cited passages of attached files
+        {words.label}
         <input
           type="checkbox"
           className="switch"
@@ -20,11 +38,7 @@ export function IncludeFiles({ checked, disabled, onChange }: Props) {
           onChange={(event) => onChange(event.target.checked)}
         />
       </label>
-      <p className="hint">
-        {checked
-          ? "Readers can compare each citation with the file's own words."
-          : "Readers see only the files' names, and whatever the models repeated from them."}
-      </p>
+      <p className="hint">{checked ? words.on : words.off}</p>
     </div>
   );
 }

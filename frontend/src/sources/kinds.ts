@@ -12,3 +12,8 @@ export const KINDS: Record<CitedSource["kind"], { Icon: LucideIcon; noun: string
 export function citesFiles({ sources }: Run): boolean {
   return sources.some(({ kind }) => kind === "file" || kind === "code");
 }
+
+/** Whether the person answered a seat's question. Their answers are as private as a file. */
+export function hasAnswers({ steering }: Run): boolean {
+  return steering.some(({ answers }) => answers.some(({ text }) => text !== ""));
+}

@@ -10,11 +10,11 @@ import { countCodePoints } from "../lib/code-points";
 import { offerField } from "../lib/focus";
 import { asParagraphs } from "../lib/format";
 import { announceChange } from "../runs/chat-cache";
-import { RESULT_NAMES } from "../runs/progress";
+import { hasOrganizer, pauseOf, resultNoun } from "../runs/progress";
 import { Callout } from "../ui/callout";
-import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";
 import { WordsField } from "../ui/words-field";
+import { Unsent } from "./unsent";
 import { noteField, useUnsentNote } from "./unsent-note";
 import "./pause.css";
 
@@ -23,12 +23,22 @@ export default function Pause({ run }: { run: Run }) {
   const place = useRef<HTMLDivElement>(null);
   // The focused button is about to be removed, so its container takes the focus.
   const keepPlace = () => place.current?.focus({ preventScroll: true });
+  const [note, setNote] = useUnsentNote(run);
+  const gate = pauseOf(run);
   return (
     <div ref={place} className="column pause" tabIndex={-1}>
-      {run.gate ? (
-        <Controls key={run.gate.key} run={run} gate={run.gate} onDone={keepPlace} />
+      {gate ? (
+        <Controls key={gate.key} run={run} gate={gate} onDone={keepPlace} />
       ) : (
-        <Unsent run={run} onDone={keepPlace} />
+        <Unsent
+          title="The pause ended without your note."
+          copyLabel="Copy the note"
+          text={note}
+          onDiscard={() => {
+            keepPlace();
+            setNote("");
+          }}
+        />
       )}
     </div>
   );
@@ -36,10 +46,11 @@ export default function Pause({ run }: { run: Run }) {
 
 interface Props {
   run: Run;
+  gate: Gate;
   onDone(): void;
 }
 
-function Controls({ run, gate, onDone }: Props & { gate: Gate }) {
+function Controls({ run, gate, onDone }: Props) {
   const [note, setNote] = useUnsentNote(run);
   const [draft, setDraft] = useDraft(run.chat_id);
   // Text that was in the composer before the pause may be a follow-up question, so it stays there.
@@ -48,7 +59,8 @@ function Controls({ run, gate, onDone }: Props & { gate: Gate }) {
   const heading = useId();
   const { after_round } = gate;
   const last = !run.stages.some(({ round }) => round !== null && round > after_round);
-  const result = RESULT_NAMES[run.mode].toLowerCase();
+  const result = resultNoun(run);
+  const readers = hasOrganizer(run) ? "Later rounds and the organizer read" : "Later rounds read";
   const steer = useMutation({
     mutationFn: (choice: { note: string; to_result: boolean }) =>
       api.POST("/api/v1/runs/{run_id}/continue", {
@@ -103,8 +115,7 @@ function Controls({ run, gate, onDone }: Props & { gate: Gate }) {
       )}
       <footer>
         <p className="hint">
-          {last ? "The organizer reads" : "Later rounds and the organizer read"} your note. Waiting
-          costs no hits.
+          {last ? "The organizer reads" : readers} your note. Waiting costs no hits.
           {draftIsOlder && draft.trim() && " To add what is in the composer, press Enter there."}
         </p>
         {!last && (
@@ -122,37 +133,5 @@ function Controls({ run, gate, onDone }: Props & { gate: Gate }) {
         </button>
       </footer>
     </section>
-  );
-}
-
-function Unsent({ run, onDone }: Props) {
-  const [note, setNote] = useUnsentNote(run);
-  if (!note.trim()) return null;
-  const actions = (
-    <>
-      <CopyButton label="Copy the note" text={() => note} />
-      <button
-        type="button"
-        className="button"
-        onClick={() => {
-          onDone();
-          setNote("");
-        }}
-      >
-        Discard
-      </button>
-    </>
-  );
-  return (
-    <Callout
-      tone="warning"
-      role="status"
-      title="The pause ended without your note."
-      action={actions}
-    >
-      <span className="verbatim" dir="auto">
-        {note}
-      </span>
-    </Callout>
   );
 }

@@ -16,7 +16,7 @@ export function addToUnsentNote(run: Run, text: string): void {
 
 /** The note's field. It exists while a run waits, once the pause's code has loaded. */
 export function noteField(): HTMLTextAreaElement | null {
-  return document.querySelector(".pause textarea");
+  return document.querySelector(".pause:not(.questions) textarea");
 }
 
 function writeUnsentNote(run: Run, note: string): void {

@@ -1,4 +1,6 @@
 import type { Point, Turn } from "../api/types";
+import { spanOf } from "../citations/record";
+import type { Span } from "../lib/code-points";
 
 type Critique = NonNullable<Turn["critique"]>;
 
@@ -10,9 +12,16 @@ export const STANCE_WORDS: Record<Point["stance"], string> = {
   extend: "Extends",
 };
 
+/** What the same stances mean in a lead's final answer or revision. */
+export const LEAD_WORDS: typeof STANCE_WORDS = {
+  ...STANCE_WORDS,
+  agree: "Took",
+  challenge: "Refused",
+};
+
 const STANCES = Object.keys(STANCE_WORDS) as Point["stance"][];
 const POINT = /^- \*\*([A-Za-z ]+) (T\d+\.\d+):\*\* ?(.*)$/s;
-const POSITION = /(?:^|\n\n)\*\*Position:\*\* ?/;
+const POSITION = /(?:^|\n\n)\*\*Position:\*\*(?:\n\n| )?/;
 
 /**
  * The critique to show for a turn, if it is one. An unfinished critique has only its Markdown,
@@ -35,4 +44,15 @@ export function critiqueOf(turn: Turn): ShownCritique | undefined {
   }
   const position = lead ? turn.text.slice(lead.index + lead[0].length) : "";
   return { points, position, moved_by: [], dropped: [] };
+}
+
+/** Where a cited passage is in a critique's position. Undefined if it is not part of that. */
+export function spanInPosition(turn: Turn, passageId: string | undefined): Span | undefined {
+  const span = spanOf(turn, passageId);
+  if (!span || !turn.critique) return undefined;
+  const { points, position } = turn.critique;
+  if (points.some(({ passage_id }) => passage_id === passageId)) return undefined;
+  if (turn.passages.length === points.length + 1) return { start: 0, end: position.length };
+  const offset = turn.text.lastIndexOf(position);
+  return { start: span.start - offset, end: span.end - offset };
 }

@@ -3,12 +3,14 @@ import { useMemo } from "react";
 import type { Turn } from "../api/types";
 import { CitationButton } from "../citations/citation-button";
 import { useRecord } from "../citations/record";
+import type { Span } from "../lib/code-points";
 import { count } from "../lib/format";
 import { Markdown } from "../markdown/markdown";
 import { hasStanding } from "../result/standing";
-import { brokeOff } from "../runs/progress";
+import { isLeadTurn } from "../runs/leading";
+import { brokeOff, stageOf } from "../runs/progress";
 import { Disclosure } from "../ui/disclosure";
-import { type ShownCritique, STANCE_WORDS } from "./critique-draft";
+import { LEAD_WORDS, type ShownCritique, STANCE_WORDS, spanInPosition } from "./critique-draft";
 import "./critique-view.css";
 
 const STANCE_ICONS = { agree: Check, challenge: Swords, extend: GitBranchPlus };
@@ -21,10 +23,12 @@ interface Props {
 
 export function CritiqueView({ critique, turn, citedId }: Props) {
   const { points, position, moved_by, dropped } = critique;
-  const positionCited = citedId !== undefined && citedId === turn.passages.at(-1)?.id;
-  const { brief } = useRecord();
+  const inPosition = useMemo(() => spanInPosition(turn, citedId), [turn, citedId]);
+  const { brief, led, stages } = useRecord();
+  const leads = isLeadTurn(led, turn);
+  const stances = leads ? LEAD_WORDS : STANCE_WORDS;
   // Seats say this of any point that they accept. The brief tells who really changed sides.
-  const lead = brief && !hasStanding(brief) ? "Changed its mind after" : "Says it was moved by";
+  const moved = brief && !hasStanding(brief) ? "Changed its mind after" : "Says it was moved by";
 
   return (
     <div className="critique">
@@ -32,15 +36,16 @@ export function CritiqueView({ critique, turn, citedId }: Props) {
         <ul>
           {points.map((point) => {
             const Icon = STANCE_ICONS[point.stance];
+            const whole = { start: 0, end: point.text.length };
             return (
               <li key={point.passage_id}>
                 <p className="critique-lead">
-                  <Icon /> {STANCE_WORDS[point.stance]}{" "}
+                  <Icon /> {stances[point.stance]}{" "}
                   <CitationButton passageId={point.target} from="critique" />
                 </p>
                 <Passage
                   text={point.text}
-                  cited={point.passage_id === citedId}
+                  cited={point.passage_id === citedId ? whole : undefined}
                   ends={!position && point === points.at(-1) ? turn : undefined}
                 />
               </li>
@@ -50,13 +55,13 @@ export function CritiqueView({ critique, turn, citedId }: Props) {
       )}
       {position && (
         <div className="critique-position">
-          <p className="eyebrow">Position</p>
-          <Passage text={position} cited={positionCited} ends={turn} />
+          <p className="eyebrow">{leads ? stageOf(stages, turn)?.name : "Position"}</p>
+          <Passage text={position} cited={inPosition} ends={turn} />
         </div>
       )}
       {moved_by.length > 0 && (
         <p className="critique-lead">
-          {lead}{" "}
+          {moved}{" "}
           {moved_by.map((id) => (
             <CitationButton key={id} passageId={id} from="critique" />
           ))}
@@ -69,19 +74,18 @@ export function CritiqueView({ critique, turn, citedId }: Props) {
 
 interface PassageProps {
   text: string;
-  cited: boolean;
+  cited: Span | undefined;
   /** The turn, if its text ends with this passage. */
   ends: Turn | undefined;
 }
 
 function Passage({ text, cited, ends }: PassageProps) {
-  const whole = useMemo(() => ({ start: 0, end: text.length }), [text]);
   return (
     <Markdown
       text={text}
       streaming={ends?.status === "streaming"}
       unfinished={ends && brokeOff(ends)}
-      cited={cited ? whole : undefined}
+      cited={cited}
     />
   );
 }

@@ -1,7 +1,9 @@
 import { lazy } from "react";
 import type { Run } from "../api/types";
 import { useRecord } from "../citations/record";
-import { MODE_NAMES } from "../runs/progress";
+import { TurnLink } from "../citations/turn-link";
+import { isDirect, leadOf } from "../runs/leading";
+import { hasOrganizer, MODE_NAMES } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
 import { Disclosure } from "../ui/disclosure";
 import { OnDemand } from "../ui/on-demand";
@@ -15,13 +17,33 @@ const ORIGINS = {
   api: "Through the API",
 };
 
-export function kindOf({ mode, template, web_search, origin }: Run): string {
-  const facts = [template?.name, web_search && "Internet access", origin && ORIGINS[origin]];
-  return [`${MODE_NAMES[mode]} council`, ...facts].filter(Boolean).join(" · ");
+/** The line above the question: what kind of run this is, and who leads it. */
+export function RunKind({ run }: { run: Run }) {
+  const { mode, protocol, about_turn, template, web_search, origin } = run;
+  const lead = useRecord().seats.find(({ label }) => label === leadOf(run));
+  const facts = [
+    isDirect(run) ? "Direct answer" : `${MODE_NAMES[mode]} council`,
+    lead && `${protocol.replace(/^./, (first) => first.toUpperCase())}, led by ${lead.name}`,
+    template?.name,
+    web_search && "Internet access",
+    origin && ORIGINS[origin],
+  ];
+  return (
+    <p className="eyebrow">
+      {facts.filter(Boolean).join(" · ")}
+      {about_turn && (
+        <>
+          {" · About"}
+          <TurnLink id={about_turn} from="question" />
+        </>
+      )}
+    </p>
+  );
 }
 
 /** What the council was told beside the question. */
-export function Direction({ run: { template, prior_art } }: { run: Run }) {
+export function Direction({ run }: { run: Run }) {
+  const { template, prior_art } = run;
   const cast = useRecord().seats.filter(({ role }) => role);
   const summary = cast.length === 0 ? "Focus" : template ? "Roles and focus" : "Roles";
   return (
@@ -44,7 +66,7 @@ export function Direction({ run: { template, prior_art } }: { run: Run }) {
             ))}
             {template && (
               <div>
-                <dt>Organizer's focus</dt>
+                <dt>{hasOrganizer(run) ? "Organizer's focus" : "Focus"}</dt>
                 <dd className="hint verbatim">{template.focus}</dd>
               </div>
             )}

@@ -1,9 +1,10 @@
-import { ChevronRight, CircleAlert } from "lucide-react";
+import { ChevronRight, CircleAlert, Hand } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Stage, Turn } from "../api/types";
 import { turnIdOf, useRecord } from "../citations/record";
 import { type Jump, useJumpInto } from "../citations/spotlight";
 import { PHONE, useMedia } from "../lib/use-media";
+import { isLeadTurn, verdictOf } from "../runs/leading";
 import { describeSeat, SeatBadge, type SeatLook, SeatName } from "../seats/seat-badge";
 import { Tabs } from "../ui/tabs";
 import { TurnCard } from "./turn-card";
@@ -25,7 +26,7 @@ interface Props {
 
 /** A stage's turns, under its title. */
 export function Round({ stage, turns, startsOpen }: Props) {
-  const { seats } = useRecord();
+  const { seats, led } = useRecord();
   const phone = useMedia(PHONE);
   const [open, setOpen] = useState(startsOpen);
   /** The seat shown alone: the expanded column, or the phone's tab. */
@@ -40,7 +41,12 @@ export function Round({ stage, turns, startsOpen }: Props) {
     if (phone || chosen) setChosen(turns.find(({ id }) => id === turnIdOf(jump.passageId))?.seat);
   }
 
-  const Layout = phone ? SeatTabs : SeatColumns;
+  // With a lead, a seat that is not in a round is not missing from it, and needs no place held.
+  const speakers = led
+    ? seats.filter(({ label }) => turns.some(({ seat }) => seat === label))
+    : seats;
+  const stacked = led && (turns.length === 1 || turns.some((turn) => isLeadTurn(led, turn)));
+  const Layout = stacked ? SeatStack : phone ? SeatTabs : SeatColumns;
   return (
     <div className="round" data-round={stage.round}>
       <h3 className="column round-heading">
@@ -49,14 +55,18 @@ export function Round({ stage, turns, startsOpen }: Props) {
           {stage.title} <span className="hint truncate">{tally(turns)}</span>
         </button>
       </h3>
-      {open && <Layout seats={seats} turns={turns} chosen={chosen} onChoose={setChosen} />}
+      {open && <Layout seats={speakers} turns={turns} chosen={chosen} onChoose={setChosen} />}
     </div>
   );
 }
 
 function tally(turns: Turn[]): string {
-  return Object.entries(STATUS_WORDS)
-    .map(([status, word]) => [turns.filter((turn) => turn.status === status).length, word])
+  const words = turns.map((turn) => {
+    if (!verdictOf(turn)) return STATUS_WORDS[turn.status];
+    return turn.objects ? "objected" : "accepted";
+  });
+  return ["objected", "accepted", ...Object.values(STATUS_WORDS)]
+    .map((word) => [words.filter((each) => each === word).length, word])
     .filter(([amount]) => amount !== 0)
     .map((pair) => pair.join(" "))
     .join(" · ");
@@ -67,6 +77,18 @@ interface LayoutProps {
   turns: Turn[];
   chosen: string | undefined;
   onChoose(seat: string | undefined): void;
+}
+
+/** A lone turn at reading width, under that of any lead that failed before it. */
+function SeatStack({ seats, turns }: LayoutProps) {
+  return (
+    <div className="column seat-stack">
+      {turns.map((turn) => {
+        const seat = seats.find(({ label }) => label === turn.seat);
+        return seat && <TurnCard key={turn.id} turn={turn} seat={seat} />;
+      })}
+    </div>
+  );
 }
 
 function SeatColumns({ seats, turns, chosen, onChoose }: LayoutProps) {
@@ -132,6 +154,7 @@ function SeatTabs({ seats, turns, chosen, onChoose }: LayoutProps) {
         <SeatBadge seat={seat} />{" "}
         <span className={seated.length > 3 ? "sr-only" : "truncate"}>{seat.name}</span>
         {turn.status === "failed" && <CircleAlert role="img" aria-label="failed" />}
+        {turn.objects && <Hand role="img" aria-label="objects" className="caution" />}
       </>
     ),
   }));

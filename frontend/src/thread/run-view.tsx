@@ -1,13 +1,3 @@
-import {
-  Check,
-  Circle,
-  CircleAlert,
-  CircleDashed,
-  CirclePause,
-  CircleStop,
-  LoaderCircle,
-  TriangleAlert,
-} from "lucide-react";
 import { lazy, memo, use, useState } from "react";
 import type { Decision, Model, Run, Stage } from "../api/types";
 import { RunFiles } from "../attachments/run-files";
@@ -17,7 +7,8 @@ import { RecordContext, useRecordOf } from "../citations/record";
 import { DecisionSection } from "../decisions/decision-section";
 import { type MapRequest, MapSection, ShowOnMap } from "../map/map-section";
 import { Result } from "../result/result";
-import { hasResult, isActive, waitOf } from "../runs/progress";
+import { isDirect } from "../runs/leading";
+import { hasResult, isActive, pauseOf, waitOf } from "../runs/progress";
 import { RunLinks } from "../search/links";
 import { RunCiting } from "../sources/citing";
 import { citesFiles } from "../sources/kinds";
@@ -25,26 +16,21 @@ import { SourcesSection } from "../sources/sources-section";
 import { SteeringNote } from "../steering/steering-note";
 import { useUnsentNote } from "../steering/unsent-note";
 import { OnDemand } from "../ui/on-demand";
-import { Direction, kindOf } from "./direction";
+import { AskingIn } from "./ask-seat-button";
+import { DirectReply } from "./direct-reply";
+import { Direction, RunKind } from "./direction";
 import { Round } from "./round";
+import { Stages } from "./stages";
+import { TurnInResult } from "./turn-card";
 import "./run-view.css";
 
 const Pause = lazy(() => import("../steering/pause"));
+const Questions = lazy(() => import("../steering/questions"));
+const JudgementView = lazy(() => import("./judgement-view"));
 
 /** A longer question is styled as body text, not as a title. */
 const TITLE_CHARS = 160;
 const PREVIEW_CHARS = 600;
-
-const STAGE_LOOKS: Record<Stage["state"], { Icon: typeof Check; words: string }> = {
-  done: { Icon: Check, words: "done" },
-  active: { Icon: LoaderCircle, words: "in progress" },
-  waiting: { Icon: CirclePause, words: "waits for you" },
-  pending: { Icon: Circle, words: "to come" },
-  skipped: { Icon: CircleDashed, words: "skipped" },
-  stopped: { Icon: CircleStop, words: "stopped" },
-  incomplete: { Icon: TriangleAlert, words: "incomplete" },
-  failed: { Icon: CircleAlert, words: "failed" },
-};
 
 interface Props {
   run: Run;
@@ -53,6 +39,8 @@ interface Props {
   decisions?: Decision[];
   owned?: boolean;
   compacting?: boolean;
+  /** Whether the reader has scrolled away from the live edge of this run. */
+  readingBack?: boolean;
 }
 
 export const RunView = memo(function RunView({
@@ -61,11 +49,16 @@ export const RunView = memo(function RunView({
   decisions = [],
   owned = false,
   compacting = false,
+  readingBack = false,
 }: Props) {
   const record = useRecordOf(run, models);
   // A run that already has its result opens with its rounds closed. One that is watched to its
   // end keeps them open, so that nothing moves under the reader.
   const [settled] = useState(hasResult(run));
+  // For the same reason, a turn that may be being read keeps its text when it becomes the result.
+  const [keepsText, setKeepsText] = useState(false);
+  if (!hasResult(run) && keepsText !== readingBack) setKeepsText(readingBack);
+  const direct = isDirect(run);
   const [mapRequest, setMapRequest] = useState<MapRequest>();
   // A share's preview must show what it makes public of the owner's files.
   const showsFiles = !use(CitationsJump) && citesFiles(run);
@@ -75,7 +68,7 @@ export const RunView = memo(function RunView({
     <article className="run" data-run={run.id} data-place={run.id} data-rest={settled || undefined}>
       <RecordContext value={record}>
         <header className="column run-header">
-          <p className="eyebrow">{kindOf(run)}</p>
+          <RunKind run={run} />
           <Question text={run.question} />
           <RunFiles run={run} owned={owned} />
           <Direction run={run} />
@@ -84,9 +77,22 @@ export const RunView = memo(function RunView({
         <RunLinks run={run}>
           <RunCiting run={run}>
             <OwnerTools run={run} owned={owned}>
-              {run.stages.map((stage) => (
-                <StageContent key={stage.key} run={run} stage={stage} startsOpen={!settled} />
-              ))}
+              {run.may_ask && (
+                <OnDemand>
+                  <Questions run={run} owned={owned} />
+                </OnDemand>
+              )}
+              <AskingIn value={owned ? run.chat_id : undefined}>
+                {direct ? (
+                  <DirectReply run={run} />
+                ) : (
+                  <TurnInResult value={keepsText ? null : run.result_turn}>
+                    {run.stages.map((stage) => (
+                      <StageContent key={stage.key} run={run} stage={stage} startsOpen={!settled} />
+                    ))}
+                  </TurnInResult>
+                )}
+              </AskingIn>
               {owned && <PauseOnDemand run={run} />}
               {run.sources.length > 0 && (
                 <SourcesSection
@@ -96,7 +102,7 @@ export const RunView = memo(function RunView({
                   startsOpen={showsFiles}
                 />
               )}
-              {turnsOver && run.turns.length > 0 && (
+              {turnsOver && !direct && run.turns.length > 0 && (
                 <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
               )}
               <div className="column run-result" data-rest={hasResult(run) || undefined}>
@@ -115,13 +121,20 @@ export const RunView = memo(function RunView({
   );
 });
 
-/** A stage's turns, if it has any, and the notes that the person wrote after it. */
+/** A stage's turns, if it has any, and what the judge and the person said after it. */
 function StageContent({ run, stage, startsOpen }: { run: Run; stage: Stage; startsOpen: boolean }) {
   const turns = run.turns.filter(({ round }) => round === stage.round);
+  const judgement = run.judgements.find(({ after_round }) => after_round === stage.round);
+  const last = run.organizer !== null && run.turns.at(-1)?.round === stage.round;
   const notes = run.steering.filter(({ after_round }) => after_round === stage.round);
   return (
     <>
       {turns.length > 0 && <Round stage={stage} turns={turns} startsOpen={startsOpen} />}
+      {judgement && (
+        <OnDemand>
+          <JudgementView judgement={judgement} last={last} />
+        </OnDemand>
+      )}
       {notes.map((steering) => (
         <SteeringNote key={steering.created_at} steering={steering} />
       ))}
@@ -136,7 +149,7 @@ function StageContent({ run, stage, startsOpen }: { run: Run; stage: Stage; star
 function PauseOnDemand({ run }: { run: Run }) {
   const [note] = useUnsentNote(run);
   const [needed, setNeeded] = useState(run.pause);
-  if (!needed && (run.gate || note)) setNeeded(true);
+  if (!needed && (pauseOf(run) || note)) setNeeded(true);
   return (
     needed && (
       <OnDemand>
@@ -168,41 +181,6 @@ function Question({ text }: { text: string }) {
         >
           {whole ? "Show less" : "Show the whole question"}
         </button>
-      )}
-    </>
-  );
-}
-
-function Stages({ run, wait }: { run: Run; wait: string | undefined }) {
-  const { stages } = run;
-  const present = stages.findLast(({ state }) => state !== "pending" && state !== "skipped");
-  return (
-    <>
-      <ol className="stages" aria-label="Stages">
-        {stages.map(({ key, name, state }) => {
-          const { Icon, words } = STAGE_LOOKS[state];
-          return (
-            <li
-              key={key}
-              data-state={state}
-              title={`${name}: ${words}`}
-              aria-current={(state === "active" || state === "waiting") && "step"}
-            >
-              <Icon className={state === "active" ? "spin" : undefined} />
-              {name}
-              <span className="sr-only">: {words}</span>
-            </li>
-          );
-        })}
-      </ol>
-      {/* Screen readers hear the stages go by, never the stream of tokens. */}
-      <p className="sr-only" aria-live="polite">
-        {wait ?? (present && `${present.name} ${STAGE_LOOKS[present.state].words}`)}
-      </p>
-      {wait && run.status !== "waiting" && (
-        <p className="hint run-wait" aria-hidden>
-          {wait}
-        </p>
       )}
     </>
   );

@@ -5,6 +5,7 @@ import { CitationPreview } from "../citations/preview";
 import { clearSpotlight, jumpBack, useSpotlight } from "../citations/spotlight";
 import { Boundary } from "../context/boundary";
 import { AskAgain } from "../result/result";
+import { isDirect } from "../runs/leading";
 import { isActive } from "../runs/progress";
 import { RunView } from "./run-view";
 import { useLiveEdge } from "./use-live-edge";
@@ -29,7 +30,10 @@ export function Thread(props: Props) {
   const { runs, models, compaction, compacting, owned, reconnecting, opensAt = "last" } = props;
   const live = runs.some(isActive);
   const waiting = runs.some(({ status }) => status === "waiting");
-  const invitation = waiting ? "The council waits for you" : "Follow the debate";
+  const direct = runs.some((run) => isActive(run) && isDirect(run));
+  const invitation = waiting
+    ? "The council waits for you"
+    : `Follow the ${direct ? "answer" : "debate"}`;
   const { scrollRef, contentRef, atEdge, edge } = useLiveEdge(runs.at(-1), opensAt);
   const frame = useRef<HTMLDivElement>(null);
   const wayBack = useSpotlight(({ trail }) => trail.at(-1));
@@ -52,6 +56,7 @@ export function Thread(props: Props) {
                 decisions={props.decisions}
                 owned={owned}
                 compacting={compacting && isActive(run)}
+                readingBack={!atEdge && isActive(run)}
               />
               {compaction?.runs === index + 1 && (
                 <Boundary compaction={compaction} models={models} />

@@ -1,25 +1,33 @@
-import { CircleStop, Maximize2, Minimize2, Scissors, VolumeOff } from "lucide-react";
-import { memo, useEffect, useMemo, useRef } from "react";
+import { Check, CircleStop, Hand, Maximize2, Minimize2, Scissors, VolumeOff } from "lucide-react";
+import { createContext, lazy, memo, use, useEffect, useMemo, useRef } from "react";
 import type { Turn } from "../api/types";
 import { TraceButton } from "../audit/owner-tools";
-import { spanOf } from "../citations/record";
+import { spanOf, useRecord } from "../citations/record";
 import { bringIntoView, useJumpInto } from "../citations/spotlight";
 import { formatList } from "../lib/format";
 import { Markdown } from "../markdown/markdown";
+import { isLeadTurn, verdictOf } from "../runs/leading";
 import { brokeOff } from "../runs/progress";
 import { TurnLinks } from "../search/links";
-import { Searches, UnsourcedLinks } from "../search/searches";
 import { describeSeat, type SeatLook, SeatName } from "../seats/seat-badge";
 import { TurnCiting } from "../sources/citing";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { Disclosure } from "../ui/disclosure";
+import { OnDemand } from "../ui/on-demand";
 import { Placeholder } from "../ui/placeholder";
 import { Adjustments } from "./adjustments";
+import { AskSeatButton } from "./ask-seat-button";
 import { critiqueOf } from "./critique-draft";
 import { CritiqueView } from "./critique-view";
 import { TurnUsage } from "./usage";
 import "./turn-card.css";
+
+const Searches = lazy(() => import("../search/searches"));
+const UnsourcedLinks = lazy(() => import("../search/unsourced-links"));
+
+/** The ID of the turn whose text the conclusion shows, so that it is not on the page twice. */
+export const TurnInResult = createContext<string | null>(null);
 
 interface Props {
   turn: Turn;
@@ -36,6 +44,8 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
   const cited = useMemo(() => spanOf(turn, jump?.passageId), [turn, jump]);
   const critique = critiqueOf(turn);
   const streaming = turn.status === "streaming";
+  const leads = isLeadTurn(useRecord().led, turn);
+  const verdict = verdictOf(turn);
 
   useEffect(() => {
     if (!jump || jump.landed || !card.current) return;
@@ -49,6 +59,25 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
       toggle.current?.focus({ preventScroll: true });
     }
   }, [expanded]);
+
+  const words = (
+    <TurnLinks turn={turn}>
+      <TurnCiting turn={turn}>
+        {critique ? (
+          <CritiqueView critique={critique} turn={turn} citedId={jump?.passageId} />
+        ) : (
+          turn.text && (
+            <Markdown
+              text={turn.text}
+              streaming={streaming}
+              unfinished={brokeOff(turn)}
+              cited={cited}
+            />
+          )
+        )}
+      </TurnCiting>
+    </TurnLinks>
+  );
 
   return (
     <article
@@ -64,6 +93,7 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
     >
       <header className="turn-header">
         <SeatName seat={seat} />
+        {leads && <span className="eyebrow turn-lead">Lead</span>}
         {onExpand && (
           <button
             ref={toggle}
@@ -79,12 +109,21 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
         )}
       </header>
       <div className="turn-body">
+        {verdict && (
+          <p className={turn.objects ? "turn-verdict caution" : "turn-verdict"}>
+            {turn.objects ? <Hand /> : <Check />} {verdict}
+          </p>
+        )}
         {turn.reasoning && (
           <Disclosure summary={streaming && !turn.text ? "Thinking…" : "Reasoning"}>
             <p className="reasoning verbatim">{turn.reasoning.trim()}</p>
           </Disclosure>
         )}
-        <Searches turn={turn} />
+        {turn.searches.length > 0 && (
+          <OnDemand>
+            <Searches turn={turn} />
+          </OnDemand>
+        )}
         {streaming && !turn.text && (
           <Placeholder>
             {turn.reasoning || turn.searches.length > 0
@@ -92,29 +131,23 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
               : "Waiting for the first words…"}
           </Placeholder>
         )}
-        <TurnLinks turn={turn}>
-          <TurnCiting turn={turn}>
-            {critique ? (
-              <CritiqueView critique={critique} turn={turn} citedId={jump?.passageId} />
-            ) : (
-              turn.text && (
-                <Markdown
-                  text={turn.text}
-                  streaming={streaming}
-                  unfinished={brokeOff(turn)}
-                  cited={cited}
-                />
-              )
-            )}
-          </TurnCiting>
-        </TurnLinks>
-        <UnsourcedLinks turn={turn} />
+        {turn.id === use(TurnInResult) ? (
+          <Disclosure summary="Its text is the conclusion, below">{words}</Disclosure>
+        ) : (
+          words
+        )}
+        {turn.unsourced_links.length > 0 && (
+          <OnDemand>
+            <UnsourcedLinks turn={turn} />
+          </OnDemand>
+        )}
         <UnknownSources ids={turn.unknown_sources} />
         <Ending turn={turn} />
         <Adjustments adjustments={turn.adjustments} />
       </div>
       <footer className="turn-footer">
         <span>{turn.id}</span>
+        <AskSeatButton turn={turn} />
         <TraceButton turnId={turn.id} />
         {turn.text && <CopyButton label={`Copy turn ${turn.id}`} text={() => turn.text} />}
       </footer>
@@ -140,6 +173,7 @@ function Ending({ turn }: { turn: Turn }) {
     );
   }
   if (turn.status === "refrained") {
+    if (verdictOf(turn)) return !turn.objects && <p className="hint">It had nothing to add.</p>;
     return (
       <Callout icon={VolumeOff} title="Refrained">
         It had nothing to add.

@@ -2,6 +2,7 @@ import type { CallRecord, Run, Turn } from "../api/types";
 import { useRecord } from "../citations/record";
 import { count, formatDuration, formatNumber, formatUsd } from "../lib/format";
 import { useStored, writeStored } from "../lib/storage";
+import { CALLERS, callerOf } from "../runs/callers";
 
 export function useShowUsage(): [boolean, (shown: boolean) => void] {
   return [useStored("usage") !== null, (shown) => writeStored("usage", shown ? "shown" : null)];
@@ -29,8 +30,6 @@ export function RunUsage({ run }: { run: Run }) {
   const [shown] = useShowUsage();
   if (!shown || !hasUsage(run)) return null;
   const { hits, prompt_tokens, completion_tokens, cost_usd } = run.usage;
-  const checks = run.calls.filter((call) => call.purpose === "check");
-  const calls = run.calls.filter((call) => call.turn_id === null && call.purpose !== "check");
   const totals = [
     count(hits, "hit"),
     describeTokens(prompt_tokens, completion_tokens),
@@ -39,8 +38,16 @@ export function RunUsage({ run }: { run: Run }) {
   ];
   return (
     <div className="usage run-usage">
-      {calls.length > 0 && <p>Organizer: {describeCalls(calls)}</p>}
-      {checks.length > 0 && <p>Checker: {describeCalls(checks)}</p>}
+      {CALLERS.map((caller) => {
+        const calls = run.calls.filter((call) => callerOf(call) === caller);
+        return (
+          calls.length > 0 && (
+            <p key={caller}>
+              {caller}: {describeCalls(calls)}
+            </p>
+          )
+        );
+      })}
       <p>Whole run: {totals.filter(Boolean).join(" · ")}</p>
     </div>
   );

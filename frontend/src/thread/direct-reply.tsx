@@ -1,0 +1,17 @@
+import type { Run } from "../api/types";
+import { useRecord } from "../citations/record";
+import { TurnCard } from "./turn-card";
+
+/** The one turn of a `direct` run. It is the result, so it has no round to be folded into. */
+export function DirectReply({ run }: { run: Run }) {
+  const [seat] = useRecord().seats;
+  const turn = run.turns.at(-1);
+  return (
+    seat &&
+    turn && (
+      <div className="column" data-round={turn.round}>
+        <TurnCard turn={turn} seat={seat} />
+      </div>
+    )
+  );
+}
