@@ -1,34 +1,18 @@
 """The debate, on the real engine, in memory."""
 
-import random
-
 import pytest
 
 from roundtable.council.attempt import Attempt
 from roundtable.protocols.debate import Debate
 from roundtable.protocols.steps import Done
-from roundtable_schemas.events import RunFinished, RunResumed, TurnStarted
+from roundtable_schemas.events import RunFinished, RunResumed
 from roundtable_schemas.runs import Gate
-from tests.support.in_memory import FAILS, NOW, Council, a_run
-
-MODES = ["regular", "auditable"]
-
-
-def billed(run):
-    return [call.step for call in run.calls if call.hit]
-
-
-def notices(run):
-    return {notice.code: notice.message for notice in run.notices}
+from tests.support.in_memory import FAILS, NOW, Council, a_run, billed, notices, text_of
 
 
 def most_hits(run):
     bounds = Debate().bounds(run)
     return bounds.hits + bounds.check_hits
-
-
-def text_of(call):
-    return "\n".join(message.content for message in call.messages)
 
 
 async def test_seats_answer_alone_then_read_each_other_and_the_organizer_reads_all():
@@ -96,46 +80,3 @@ async def test_a_retry_writes_only_the_result_for_one_hit_with_its_check():
     assert (most_hits(council.run), await council.advance()) == (1, Done())
     assert [call.model for call in council.calls[before:]] == ["organizer", "checker", "checker"]
     assert billed(council.run)[6:] == ["result"]
-
-
-@pytest.mark.parametrize("mode", MODES)
-async def test_a_crash_after_any_event_repeats_no_finished_call_and_bills_none_twice(mode):
-    def opening():
-        return a_run(seats=2, rounds=2, mode=mode)
-
-    whole = Council(opening())
-    await whole.advance()
-
-    for saved in range(1, len(whole.events) + 1):
-        # The turns of a round start at one moment, so they are saved together.
-        if all(isinstance(each, TurnStarted) for each in whole.events[saved - 1 : saved + 1]):
-            continue
-        successor = whole.after_crash(opening(), saved)
-        finished = len(successor.run.calls)
-
-        assert await successor.advance() == Done()
-        assert successor.calls == whole.calls[finished:], saved
-        assert billed(successor.run) == billed(whole.run), saved
-        assert successor.run.turns == whole.run.turns, saved
-        assert successor.run.result_sha256 == whole.run.result_sha256, saved
-
-
-@pytest.mark.parametrize("seed", range(40))
-async def test_whatever_the_models_do_a_run_ends_within_its_bounds(seed):
-    draw = random.Random(seed)
-    asked = {"rounds": draw.randint(1, 5), "mode": draw.choice(MODES), "pause": draw.random() < 0.5}
-    replies = [None] * 6 + [FAILS, "[REFRAIN]", "No JSON."]
-    council = Council(a_run(draw.randint(2, 5), **asked), lambda _: draw.choice(replies))
-    run = council.run
-
-    while True:
-        reserved = most_hits(run)
-        halt = await council.advance()
-        assert council.attempt.hits(run) <= reserved
-        if isinstance(halt, Done):
-            break
-        council.answer(draw.choice(["", "A note."]), to_result=draw.random() < 0.2)
-
-    assert (halt.failure is None) == (run.result_sha256 is not None)
-    assert len(set(billed(run))) == len(billed(run))
-    assert "streaming" not in {turn.status for turn in run.turns}

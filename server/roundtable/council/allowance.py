@@ -25,8 +25,8 @@ class Allowance:
     """Later calls read the reply, and were planned with this length."""
     tool_uses: int | None = None
     """How many it pays for. With none, the seat is offered no tool."""
-    calibration: float = 1
-    """See `Budget.calibration`."""
+    margin: float = MORE_TOKENS
+    """See `Pricing.margin`."""
 
     @property
     def is_capped(self) -> bool:
@@ -58,14 +58,13 @@ class Allowance:
             return None
         shown = [reply.content, reply.reasoning_field, *(e.arguments for e in reply.tool_calls)]
         hidden = call.reasoning_tokens if model.reasoning and not reply.reasoning else 0
-        tokens = sum(map(estimate_tokens, shown)) * MORE_TOKENS + hidden
+        tokens = sum(map(estimate_tokens, shown)) * self.margin + hidden
         most = call.max_tokens + call.reasoning_tokens
         return usd(model, self._prompt_tokens(call), min(tokens, most))
 
     def _prompt_tokens(self, call: Call) -> float:
         schemas = json.dumps([asdict(each) for each in (call.shape, *call.tools) if each])
-        counted = (call.counted_tokens or 0) * self.calibration + estimate_tokens(schemas)
-        return counted * MORE_TOKENS
+        return ((call.counted_tokens or 0) + estimate_tokens(schemas)) * self.margin
 
 
 def within_cap(run: Run) -> str:

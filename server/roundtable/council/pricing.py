@@ -8,6 +8,7 @@ from math import inf
 from roundtable.council.agenda import Agenda
 from roundtable.council.budget import LAYOUT, OUTPUT_SHARE, SMALL_OUTPUT_TOKENS, window
 from roundtable.council.prompting import Prompts
+from roundtable.council.shapes import MAX_ENUM_IDS
 from roundtable.protocols.steps import ORGANIZER, TURNS, Step
 from roundtable_schemas.estimates import CostRange
 from roundtable_schemas.models import Model
@@ -31,10 +32,16 @@ SHORTEST_REPLY_TOKENS = 10
 
 FEWER_TOKENS, MORE_TOKENS = 0.6, 1.5
 """How far a provider's count of a prompt may be from ours."""
+BEYOND_CALIBRATION = 1.05
+"""The margin, once a provider has been seen to count still more."""
 TASK_TOKENS = 700
 """A task's words, and the schema or tools that go with it."""
 CHECKERS_TOKENS = 1_500
 """The instructions of a call that gets no files and no history."""
+NUMBERED = 2
+"""In Auditable a turn of short sentences grows so much, by the ID before each."""
+LISTED_ID_TOKENS = 12
+"""A schema lists each passage's ID, that of a critique twice."""
 QUOTED = 3
 """A brief is this much longer with its quotes."""
 
@@ -79,10 +86,15 @@ class Pricing:
         self._agenda, self._budget = agenda, prompts.budget
         self._run = run = prompts.budget.run
         self._bounds = prompts.budget.bounds
+        self.margin = max(MORE_TOKENS, self._budget.calibration() * BEYOND_CALIBRATION)
+        """The most tokens that a provider is expected to count for each of ours."""
         needs = prompts.needs()
         self._opening, self._question = needs.total - needs.planned, needs.question
         done = [turn for turn in run.turns if turn.status == "completed"]
         self._transcript = self._budget.count(map(prompts.transcript.tagged, done))
+        ids = sum(len(turn.passages) for turn in done)
+        self._transcript += min(ids, MAX_ENUM_IDS) * LISTED_ID_TOKENS
+        self._layout = NUMBERED if run.mode == "auditable" or run.until_settled else LAYOUT
         self._cited = self._budget.count(p.text for each in run.sources for p in each.passages)
 
     def of_step(self, step: Step) -> Planned:
@@ -128,15 +140,17 @@ class Pricing:
         shortest = [Planned(c.model, c.kind, c.round, reply=SHORTEST_REPLY_TOKENS) for c in sure]
         repair = [call for call in calls if call.kind == "brief"]
         return CostRange(
-            low=sum(self.costs(shortest, FEWER_TOKENS, is_floor=True)),
+            low=sum(self.costs(shortest, FEWER_TOKENS / self._budget.calibration(), is_floor=True)),
             likely=sum(self.costs(calls, 1)),
             high=sum(self.costs([*map(self._longest, [*calls, *repair])])),
         )
 
     def costs(
-        self, calls: Sequence[Planned], counted: float = MORE_TOKENS, *, is_floor: bool = False
+        self, calls: Sequence[Planned], counted: float | None = None, *, is_floor: bool = False
     ) -> list[float]:
-        """Each call reads what the ones before it write. `counted` scales the prompts."""
+        """Each call reads what the ones before it write. `counted` replaces the margin."""
+        # The sizes here are calibrated already.
+        counted = counted or self.margin / self._budget.calibration()
         written: Counter[float] = Counter()
         for call in (call for call in calls if call.kind in TURNS):
             written[call.round] += call.reply
@@ -144,7 +158,7 @@ class Pricing:
         costs = []
         for call in calls:
             earlier = sum(tokens for round_, tokens in written.items() if round_ < call.round)
-            prompt = self._transcript + self._cited + earlier * LAYOUT
+            prompt = self._transcript + self._cited + earlier * self._layout
             if call.kind in _WITHOUT_FILES:
                 prompt += self._question + (0 if is_floor else CHECKERS_TOKENS + brief * QUOTED)
             else:

@@ -66,7 +66,7 @@ def share_out(
             kept_back=check,
             reply_tokens=call.reply,
             tool_uses=call.tool_uses,
-            calibration=prompts.budget.calibration(),
+            margin=pricing.margin,
         )
         for call, cost in zip(now, own, strict=True)
     ]
