@@ -82,7 +82,21 @@ def _searched_for(words: str) -> Topics:
 
 
 def _answer(run: Run) -> str:
-    items = run.brief.items if run.brief else []
-    claims = [item for item in items if item.section == "answer"] or items
-    answer = run.conclusion or " ".join(claim.text for claim in claims)
+    """A later council reads it as what this one answered, so it owns up to what was not agreed."""
+    answer = _opening(_result(run))
+    if number := len(run.open_objections):
+        return f"{answer} ({number} {'objections were' if number > 1 else 'objection was'} open.)"
+    return answer
+
+
+def _result(run: Run) -> str:
+    if run.brief:
+        claims = [item for item in run.brief.items if item.section == "answer"] or run.brief.items
+        return " ".join(claim.text for claim in claims)
+    # Not the conclusion, whose list of objections names seats that mean nothing in another chat.
+    written = (turn.text for turn in run.turns if turn.id == run.result_turn)
+    return next(written, run.conclusion or "")
+
+
+def _opening(answer: str) -> str:
     return answer if len(answer) <= ANSWER_CHARS else f"{answer[:ANSWER_CHARS]}…"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roundtable.exports import marks, wording
+from roundtable.exports import marks, procedure, wording
 from roundtable.exports.document import (
     Block,
     Heading,
@@ -18,6 +18,7 @@ from roundtable.exports.document import (
 )
 from roundtable.exports.links import Links
 from roundtable.exports.quoting import Quotes, read_claim
+from roundtable.exports.seat_quotes import still_open
 from roundtable.exports.sources import Sources
 from roundtable_schemas.briefs import Brief, BriefItem, Citation, Misreport, Omission, RejectedItem
 from roundtable_schemas.runs import Run
@@ -46,6 +47,7 @@ class Briefing:
                 yield from plain(wording.NO_ANSWER, "caution")
             if part == "answer":
                 yield from self._tally()
+                yield from still_open(self._run, self._links, level=3)
         style: Style = "aside" if wording.is_checked(brief) else "caution"
         yield from plain(wording.about_the_check(brief, self._run.checker), style)
         # Before the notes, because these have notes too.
@@ -60,9 +62,9 @@ class Briefing:
                 "The organizer wrote these too. They are no part of the brief.", "aside"
             )
             yield Items(rejected)
-        if brief.omitted:
+        if omitted := wording.omissions(self._run, brief):
             yield Heading(2, wording.OMITTED)
-            yield Items([list(self._omission(each)) for each in brief.omitted])
+            yield Items([list(self._omission(each)) for each in omitted])
 
     def _misreport(self, misreport: Misreport) -> Iterator[Block]:
         headline = Text(wording.misreported(self._run, misreport), ("strong",))
@@ -77,6 +79,7 @@ class Briefing:
         if tally := self._brief.tally:
             line = Text(wording.one_line(tally.line), ("strong",))
             yield Paragraph([*self._links.passages_in(line)])
+        yield from plain(procedure.who_saw_what(self._run))
         yield from plain(marks.legend(self._brief), "aside")
 
     def _claim(self, item: BriefItem) -> Iterator[Block]:
@@ -101,7 +104,8 @@ class Briefing:
 
     def _note(self, number: int, citations: list[Citation]) -> Note:
         first, turn = citations[0], self._turns[citations[0].turn_id]
-        about = f" · Seat {turn.seat} · {turn.model} · round {turn.round}"
+        stage = procedure.round_title(self._run, turn.round)
+        about = f" · Seat {turn.seat} · {turn.model} · {stage}"
         if moved := dict.fromkeys(each.cited_as for each in citations if each.reanchored):
             about += f" · cited as {', '.join(moved)}, which did not match"
         lead = [*self._links.to([first.passage_id]), Text(about)]

@@ -29,7 +29,9 @@ class Links:
         """By a source's passage: the turns' passages, the turns or the conclusion that cite it."""
         passages = {passage.id for turn in run.turns for passage in turn.passages}
         citers = {each for group in self.cited_in.values() for each in group}
-        names = passages.intersection(_referred_to(run)) | citers | citing.known_ids(run)
+        turns = {turn.id for turn in run.turns}
+        names = (passages | turns).intersection(_referred_to(run)) | citers | citing.known_ids(run)
+        names.add(wording.STILL_OPEN)
         # Several runs of a chat may cite one source, and each lists it.
         self._anchors = {name: re.sub(r"\W", "_", f"run{run_number} {name}") for name in names}
 
@@ -101,7 +103,9 @@ def _citers(run: Run) -> dict[str, list[str]]:
         for cited in turn.sources:
             if cited not in placed:
                 citers[cited].append(turn.id)
-    for cited in citing.cited_by(run.conclusion or "", run):
+    # A conclusion that no organizer wrote is made of the turns' words, and cites what they do.
+    organizers = "" if run.result_turn else run.conclusion or ""
+    for cited in citing.cited_by(organizers, run):
         citers[cited].append(CONCLUSION)
     return dict(citers)
 
@@ -110,6 +114,9 @@ def _referred_to(run: Run) -> Iterator[str | None]:
     for critique in (turn.critique for turn in run.turns if turn.critique):
         yield from (point.target for point in critique.points)
         yield from critique.moved_by
+    yield run.result_turn
+    quotes = [*run.open_objections, *(each for made in run.judgements for each in made.quotes)]
+    yield from (each.passage_id or each.turn_id for each in quotes)
     if not (brief := run.brief):
         return
     for claim in wording.all_claims(brief):

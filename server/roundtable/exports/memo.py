@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby, zip_longest
 
-from roundtable.exports import citing, marks, wording
+from roundtable.exports import citing, marks, procedure, wording
 from roundtable.exports.document import (
     Block,
     Document,
@@ -25,6 +25,7 @@ from roundtable.exports.document import (
 from roundtable.exports.quoting import Quotes, in_one_line, read_claim
 from roundtable.exports.sources import Sources, about, place_of
 from roundtable.exports.writers import pdf
+from roundtable_schemas import asides
 from roundtable_schemas.briefs import Brief, BriefItem, Misreport
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.exports import ChatExport
@@ -60,8 +61,8 @@ _OTHER_PARTS: dict[wording.Part, str] = {
 _QUESTION, _DECISION, _SOURCES, _COUNCIL = "Question", "Decision", "Main sources", "Who sat"
 _WARNINGS = "Before you read on"
 _ORDER = [
-    *(_QUESTION, _WARNINGS),
-    *(wording.HEADINGS[part] for part in _PARTS),
+    *(_QUESTION, _WARNINGS, wording.HEADINGS["answer"], wording.STILL_OPEN),
+    *(wording.HEADINGS[part] for part in _PARTS if part != "answer"),
     *(_DECISION, _SOURCES, _COUNCIL),
 ]
 
@@ -110,16 +111,24 @@ def _by_importance(run: Run, brief: Brief, decisions: Sequence[Decision]) -> lis
     notices = [
         _Entry(_WARNINGS, "warning", plain(wording.one_line(each.message), "caution"), rank=_LAST)
         for each in run.notices
+        if wording.is_warning(each)
+    ]
+    quotes = Quotes(run)
+    objections = [
+        _Entry(wording.STILL_OPEN, "open objection", _objection(each, quotes), True, rank)
+        for rank, each in enumerate(run.open_objections)
     ]
     essentials = [
         *misreports[:1],
         *(answers[:1] or [_under_the_answer("the answer", plain(wording.NO_ANSWER, "caution"))]),
-        *_tally(brief),
+        *_tally(run, brief),
         _question(run),
         *decided[:1],
         _council(run),
     ]
-    in_turn = zip_longest(misreports[1:], notices, *lists, answers[1:], _sources(run, brief))
+    in_turn = zip_longest(
+        misreports[1:], notices, objections, *lists, answers[1:], _sources(run, brief)
+    )
     first, *later = [[each for each in turn if each] for turn in in_turn] or [[]]
     return [*essentials, *first, *decided[1:], *chain.from_iterable(later)]
 
@@ -163,12 +172,15 @@ def _closing(
     elsewhere = Counter(
         {name: len(wording.claims_in(brief, part)) for part, name in _OTHER_PARTS.items()}
     )
-    elsewhere["open challenge"] = sum(bool(each.passage_id) for each in brief.omitted)
+    omitted = wording.omissions(run, brief)
+    elsewhere["open challenge"] = sum(bool(each.passage_id) for each in omitted)
     elsewhere["rejected claim"] = len(brief.rejected)
+    answers = (answer for each in run.steering for answer in each.answers)
+    elsewhere["answered question"] = sum(bool(each.text) for each in answers)
     yield Heading(1, "Not in this memo")
     for_room = f"Left out for room: {_counted(left_out)}." if +left_out else ""
     others = f"{_counted(elsewhere)}, and " if +elsewhere else ""
-    rest = f"The chat's full export {'has these, ' if for_room else 'has '}{others}the debate."
+    rest = f"The chat's full export {'has these, ' if for_room else 'has '}{others}the transcript."
     yield from plain(f"{for_room} {rest}".strip(), "aside")
 
 
@@ -219,14 +231,22 @@ def _misreport(misreport: Misreport, quotes: Quotes, sources: Sources) -> Iterat
         yield from plain(f"{source} says: “{wording.one_line(words)}”")
 
 
+def _objection(objection: asides.Quote, quotes: Quotes) -> Iterator[Block]:
+    words = in_one_line(quotes.read(objection.passage_id, objection.text))
+    yield Paragraph([Text(f"Seat {objection.seat} objects: “"), *words, Text("”")])
+
+
 def _under_the_answer(name: str, blocks: Sequence[Block]) -> _Entry:
     return _Entry(wording.HEADINGS["answer"], name, blocks, rank=_LAST)
 
 
-def _tally(brief: Brief) -> Iterator[_Entry]:
-    if brief.tally:
-        line = Text(wording.one_line(brief.tally.line), ("strong",))
-        yield _under_the_answer("the tally", [Paragraph([line])])
+def _tally(run: Run, brief: Brief) -> Iterator[_Entry]:
+    """One entry, so that no count is shown without who had seen what."""
+    line = Text(wording.one_line(brief.tally.line), ("strong",)) if brief.tally else None
+    good_news = [each.message for each in run.notices if not wording.is_warning(each)]
+    caveat = plain(wording.one_line(" ".join([*good_news, procedure.who_saw_what(run)])))
+    if blocks := [Paragraph([line]), *caveat] if line else caveat:
+        yield _under_the_answer("the tally", blocks)
     if legend := marks.legend(brief):
         yield _under_the_answer("the key to the marks", plain(legend, "aside"))
 
@@ -269,5 +289,7 @@ def _council(run: Run) -> _Entry:
     assert run.brief
     seats = "; ".join(f"{seat.label}: {wording.seated(seat)}" for seat in run.seats)
     organizer = f" {run.organizer} wrote the brief." if run.organizer else ""
-    line = f"{seats}.{organizer} {wording.about_the_check(run.brief, run.checker)}"
+    led = f" {leads} led." if (leads := procedure.leads(run)) else ""
+    check = wording.about_the_check(run.brief, run.checker)
+    line = f"{procedure.protocol(run)} {seats}.{led}{organizer} {check}"
     return _Entry(_COUNCIL, "the seats", plain(wording.one_line(line)))

@@ -1,33 +1,30 @@
 """A chat in the order of its reader's interest: result, evidence, decision, then the debate."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, groupby
+from itertools import chain, count
 
-from roundtable.exports import citing, wording
+from roundtable.exports import citing, procedure, wording
 from roundtable.exports.briefing import Briefing
 from roundtable.exports.document import (
     Block,
-    Code,
     Document,
     Heading,
-    Items,
     Paragraph,
     Quote,
     Speech,
     Text,
-    legible,
     plain,
 )
 from roundtable.exports.links import CONCLUSION, Links
-from roundtable.exports.prose import linked, read_prose
+from roundtable.exports.prose import read_prose
+from roundtable.exports.seat_quotes import still_open
 from roundtable.exports.sources import source_blocks
-from roundtable.exports.unfinished import broke_off, conclusion_broke_off
+from roundtable.exports.transcript import speaker, spoken, transcript
+from roundtable.exports.unfinished import conclusion_broke_off
 from roundtable.exports.wording import seated, when
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.exports import ChatExport
-from roundtable_schemas.runs import Run, RunStatus, Steering
-from roundtable_schemas.turns import Search, Source, Turn, TurnStatus
+from roundtable_schemas.runs import Run, RunStatus
 
 QUESTION_CHARS = 1_200
 """A longer question would push the result off the page. The transcript has all of it."""
@@ -42,12 +39,7 @@ _NO_RESULT: dict[RunStatus, str] = {
     "failed": "The run failed.",
     "completed": "The run ended without one.",
 }
-_STATES: dict[TurnStatus, str] = {
-    "streaming": "Still writing when this file was made.",
-    "refrained": "Refrained: it had nothing to add.",
-    "failed": "Failed. No other seat of this run read it.",
-    "stopped": "Stopped. No other seat of this run read it.",
-}
+_ASKING = "The run was waiting for answers to the seats' questions when this file was made."
 
 
 def outline(export: ChatExport) -> Document:
@@ -82,9 +74,13 @@ def _question(run: Run) -> Iterator[Block]:
     yield Quote(plain(shown if shown == run.question else f"{shown.rstrip()}…"))
     if shown != run.question:
         yield from plain("The whole question opens the transcript.", "aside")
+    seats = "; ".join(f"{seat.label}: {seated(seat)}" for seat in run.seats)
     facts = {
         "Asked": when(run.created_at),
-        "Seats": "; ".join(f"{seat.label}: {seated(seat)}" for seat in run.seats),
+        "Protocol": procedure.protocol(run),
+        "About": run.about_turn and f"{run.about_turn}, this seat's turn in an earlier run",
+        "Seats" if len(run.seats) > 1 else "Seat": seats,
+        "Lead": procedure.leads(run),
         "Organizer": run.organizer,
         "Template": run.template and run.template.name,
         "Files": ", ".join(each.name for each in run.attachments),
@@ -102,9 +98,17 @@ def _question(run: Run) -> Iterator[Block]:
 
 def _result(run: Run, links: Links) -> Iterator[Block]:
     for notice in run.notices:
-        yield Paragraph(_named("Warning", notice.message), "warning")
+        if wording.is_warning(notice):
+            yield Paragraph(_named("Warning", notice.message), "warning")
+        else:
+            yield from plain(notice.message)
     if run.brief:
         yield from Briefing(run, run.brief, links).blocks()
+    elif turn := next((each for each in run.turns if each.id == run.result_turn), None):
+        yield Heading(2, "Answer", links.anchor(turn.id))
+        yield from plain(speaker(run, turn), "aside")
+        yield from spoken(turn, links)
+        yield from still_open(run, links, level=2)
     elif run.conclusion:
         yield Heading(2, "Conclusion", links.anchor(CONCLUSION))
         unknown = citing.unknown_in(run.conclusion, citing.known_ids(run))
@@ -112,7 +116,7 @@ def _result(run: Run, links: Links) -> Iterator[Block]:
         yield Speech(read_prose(run.conclusion, refer=refer, unfinished=conclusion_broke_off(run)))
     else:
         yield Heading(2, "No result")
-        yield from plain(_NO_RESULT[run.status])
+        yield from plain(_ASKING if run.gate and run.gate.questions else _NO_RESULT[run.status])
         if run.conclusion_draft:
             yield from plain("The organizer had written this much of a conclusion:", "caution")
             yield Speech(read_prose(run.conclusion_draft, unfinished=True))
@@ -131,74 +135,11 @@ def _decisions(decisions: Sequence[Decision]) -> Iterator[Block]:
         yield Paragraph(bound, "aside")
 
 
-def _transcript(run: Run, links: Links) -> Iterator[Block]:
-    shortened = _shortened(run.question) != run.question
-    if run.turns or shortened:
-        yield Heading(2, "Transcript")
-    if shortened:
-        yield Heading(3, "The whole question")
-        yield Quote(plain(run.question))
-    for round_, turns in groupby(run.turns, key=lambda turn: turn.round):
-        yield Heading(3, f"Critique round {round_}" if round_ else "Round zero: each seat alone")
-        for turn in turns:
-            yield from _turn(run, turn, links)
-        for steering in run.steering:
-            if steering.after_round == round_:
-                yield from _steering(run, steering)
-
-
-def _turn(run: Run, turn: Turn, links: Links) -> Iterator[Block]:
-    seat = next(each for each in run.seats if each.label == turn.seat)
-    yield Heading(4, f"{turn.id} · Seat {turn.seat} · {seated(seat)}", links.anchor(turn.id))
-    if turn.answered_by not in (None, turn.model):
-        yield from plain(f"Answered by {turn.answered_by}.", "aside")
-    if turn.text:
-        refer = links.sources_in(turn.sources, turn.unknown_sources, passages=bool(turn.critique))
-        yield Speech(
-            read_prose(turn.text, links.places(turn), refer=refer, unfinished=broke_off(turn))
-        )
-    # A link to a result's address cites it too, and leads to the web.
-    named = set(re.findall("S[0-9]+", turn.text))
-    if unnamed := [each for each in turn.sources if citing.source_of(each) not in named]:
-        yield Paragraph([Text("Its links cite "), *links.to_sources(unnamed), Text(".")], "aside")
-    if turn.unknown_sources:
-        yield from plain(wording.not_shown(turn.unknown_sources), "caution")
-    if turn.critique and turn.critique.moved_by:
-        moved = [Text("Says it was moved by "), *links.to(turn.critique.moved_by)]
-        yield Paragraph([*moved, Text(".")], "aside")
-    if turn.status in _STATES:
-        yield from plain(_STATES[turn.status], "aside" if turn.status == "refrained" else "caution")
-    if turn.cut_off:
-        yield from plain("Cut off: the reply reached its length limit.", "caution")
-    for search in turn.searches:
-        yield from _search(search, links)
-    if turn.unsourced_links:
-        yield from plain(f"Not from its searches: {', '.join(turn.unsourced_links)}", "caution")
-
-
-def _search(search: Search, links: Links) -> Iterator[Block]:
-    results = [*search.sources, *search.local_sources]
-    yield from plain(wording.tool_use(search) + (":" if results else "."), "aside")
-    if results:
-        yield Items([list(_tool_result(each, links)) for each in results])
-
-
-def _tool_result(result: Source, links: Links) -> Iterator[Block]:
-    name = linked(wording.one_line(result.title) or result.url, result.url)
-    lead = [*links.to([result.id]), Text(" ")] if result.id else []
-    yield Paragraph([*lead, name], "aside")
-    if result.kind == "calculation":
-        yield Code(legible(result.content))
-
-
-def _steering(run: Run, steering: Steering) -> Iterator[Block]:
-    skipped = steering.to_result and steering.after_round < run.rounds
-    if steering.note or skipped:
-        yield Heading(4, f"Steering by {steering.author} · {when(steering.created_at)}")
-    if steering.note:
-        yield Quote(plain(steering.note))
-    if skipped:
-        yield from plain("They skipped the remaining rounds.", "aside")
+def _transcript(run: Run, links: Links) -> list[Block]:
+    blocks = list(transcript(run, links))
+    if _shortened(run.question) != run.question:
+        blocks[:0] = [Heading(3, "The whole question"), Quote(plain(run.question))]
+    return [Heading(2, "Transcript"), *blocks] if blocks else []
 
 
 def _named(name: str, value: str) -> list[Text]:

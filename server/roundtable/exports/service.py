@@ -5,7 +5,7 @@ Their libraries are imported only there.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 
 from roundtable.accounts.caller import Caller
@@ -35,7 +35,7 @@ MAX_CHARACTERS: dict[ExportFormat, int] = {
     "docx": 10_000_000,
     "pdf": 2_000_000,
 }
-"""The most text that a chat's questions, turns, conclusions and cited sources may add up to."""
+"""The most text that a chat's runs may add up to, as `_texts` lists it."""
 
 MEDIA_TYPES: dict[ExportFormat, str] = {
     "md": "text/markdown",
@@ -109,6 +109,8 @@ class Exports:
 
 
 def _why_no_brief(run: Run) -> str:
+    if run.protocol == "direct":
+        return "One seat's direct answer has none. Export the chat instead."
     if run.mode == "regular":
         return "Only an Auditable run has one. Export the chat instead."
     if run.status in ACTIVE_STATUSES:
@@ -124,7 +126,7 @@ def _sendable(chat: Chat) -> Chat:
     """The chat as a share with its files' cited text shows it, plus decisions and who steered."""
 
     def of(run: Run) -> Run:
-        kept = {"id": run.id, "prior_art": run.prior_art, "steering": run.steering}
+        kept = {name: getattr(run, name) for name in ("id", "prior_art", "steering", "gate")}
         return public_run(run, include_files=True).model_copy(update=kept)
 
     hidden = {"id": "", "context_note": "", "compaction": None}
@@ -132,19 +134,26 @@ def _sendable(chat: Chat) -> Chat:
 
 
 def _require_size(chat: Chat, file_format: ExportFormat) -> None:
-    size = sum(
-        len(run.question)
-        + len(run.conclusion or "")
-        + sum(len(turn.text) for turn in run.turns)
-        + sum(len(passage.text) for source in run.sources for passage in source.passages)
-        for run in chat.runs
-    )
+    size = sum(len(text) for run in chat.runs for text in _texts(run))
     if size > (most := MAX_CHARACTERS[file_format]):
         raise Conflict(
             f"This chat has {size:,} characters, and the limit for {file_format} is {most:,}. "
             "Choose another format: json has no limit.",
             code="CHAT_TOO_LARGE",
         )
+
+
+def _texts(run: Run) -> Iterator[str]:
+    yield run.question
+    if run.conclusion and not run.result_turn:
+        yield run.conclusion
+    yield from (turn.text for turn in run.turns)
+    yield from (passage.text for source in run.sources for passage in source.passages)
+    yield from (each.text for each in run.open_objections)
+    for judgement in run.judgements:
+        yield from (judgement.reason, *(each.text for each in judgement.quotes))
+    for answer in (answer for each in run.steering for answer in each.answers):
+        yield from (answer.question, answer.text or "")
 
 
 async def _write(file_format: ExportFormat, chat: bytes) -> bytes:

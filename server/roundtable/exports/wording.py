@@ -8,13 +8,14 @@ from roundtable_schemas.briefs import (
     Brief,
     BriefItem,
     Misreport,
+    Omission,
     RejectedItem,
     RejectionReason,
     Section,
     Voices,
 )
 from roundtable_schemas.decisions import Decision, Outcome
-from roundtable_schemas.runs import Run, Seat
+from roundtable_schemas.runs import Notice, Run, Seat
 from roundtable_schemas.sources import CitedSource, SourceKind
 from roundtable_schemas.turns import Search
 
@@ -33,6 +34,7 @@ HEADINGS: dict[Part, str] = {
 """In reading order."""
 REJECTED = "Rejected by the citation check"
 OMITTED = "Left out of the brief"
+STILL_OPEN = "Still open"
 NO_ANSWER = "The organizer gave no direct answer that passed the checks."
 OWN_KNOWLEDGE = "Rests on the seats' own knowledge"
 WITHHELD = "Its text is private, and is withheld."
@@ -64,6 +66,8 @@ _KINDS: dict[SourceKind, str] = {
     "code": "Code",
     "calculation": "Calculation",
 }
+_ANSWERS_TITLE = "Answers from the person"
+"""As in `council/answers.py`. Only this tells them from a file: the kinds were released closed."""
 _OUTCOMES: dict[Outcome, str] = {"accept": "Accepted", "reject": "Rejected", "modify": "Modified"}
 
 
@@ -95,6 +99,10 @@ def who(run: Run, label: str) -> str:
     return f"Seat {label}{next(models, '')}"
 
 
+def is_warning(notice: Notice) -> bool:
+    return notice.code != "RESOLVED"
+
+
 def claims_in(brief: Brief, part: Part) -> list[BriefItem]:
     if part == "correction":
         return brief.corrections
@@ -110,6 +118,12 @@ def parts(brief: Brief) -> Iterator[tuple[Part, str, list[BriefItem]]]:
 
 def all_claims(brief: Brief) -> list[BriefItem]:
     return [*brief.items, *brief.corrections]
+
+
+def omissions(run: Run, brief: Brief) -> list[Omission]:
+    """Without the run's open objections, which are shown with the answer."""
+    shown = {(each.seat, one_line(each.text)) for each in run.open_objections}
+    return [each for each in brief.omitted if (each.seat, one_line(each.quote or "")) not in shown]
 
 
 def is_checked(brief: Brief) -> bool:
@@ -160,6 +174,8 @@ def counts(voices: Voices, run: Run) -> str:
 
 
 def kind_and_date(source: CitedSource) -> str:
+    if (source.kind, source.title) == ("file", _ANSWERS_TITLE):
+        return "Given when the seats asked"
     published = f", published {opening(source.published)}" if source.published else ""
     return _KINDS[source.kind] + published
 
