@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.cli import main
+from tests.scripted.gateway import Say
 
 
 @pytest.fixture(autouse=True)
@@ -31,6 +32,20 @@ def roundtable(monkeypatch):
 def ask(roundtable):
     """In a thread, so that the test's own server goes on answering."""
     return partial(asyncio.to_thread, roundtable, "ask")
+
+
+@pytest.fixture
+def priced(gateway):
+    """Every model but epsilon has a price. Ask for it before a site, which reads the listing."""
+    for listed in gateway.listing["data"][:-1]:
+        listed["pricing"] = {"prompt_usd_per_1m": "3", "completion_usd_per_1m": "15"}
+
+
+@pytest.fixture
+def curious(gateway):
+    """With `may_ask`, alpha has three questions."""
+    questions = ["How many users?", "Which \x1b]0;x\x07[bold]budget?", "By when?"]
+    gateway.on(Say({"questions": questions}), kind="questions", model="alpha")
 
 
 @pytest.fixture

@@ -1,11 +1,15 @@
-"""A command as a real process, which a test can signal."""
+"""A command as a real process, which a test can signal, or type at."""
 
 import asyncio
+import fcntl
 import multiprocessing
 import os
+import pty
 import re
 import signal
-from contextlib import asynccontextmanager
+import sys
+import termios
+from contextlib import asynccontextmanager, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -15,13 +19,18 @@ from tests.support.site import PATIENCE_SECONDS, eventually
 _NUMBERS = count(1)
 
 
-def _run(arguments, environment, folder, stdout, stderr):
+def _run(arguments, environment, folder, stdin, stdout, stderr):
     from roundtable.cli import main
 
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(folder)
-    os.dup2(os.open(stderr, os.O_WRONLY), 2)
+    # A session of its own, so that it can never reach the terminal of whoever runs the tests.
+    os.setsid()
+    os.dup2(os.open(stderr, os.O_RDWR | os.O_NOCTTY), 2)
+    if os.isatty(2):
+        fcntl.ioctl(2, termios.TIOCSCTTY, 0)
+    sys.stdin = os.fdopen(os.open(stdin, os.O_RDONLY | os.O_NOCTTY))
     if stdout:
         os.dup2(os.open(stdout, os.O_WRONLY), 1)
     else:
@@ -33,14 +42,51 @@ def _run(arguments, environment, folder, stdout, stderr):
     main(arguments)
 
 
+class Terminal:
+    """A pseudo-terminal, as the person in front of it has it."""
+
+    def __init__(self, near, far):
+        self._near = near
+        self._shown = b""
+        self.path = os.ttyname(far)
+
+    @property
+    def screen(self):
+        return self._shown.decode(errors="replace")
+
+    def read(self):
+        self._shown += os.read(self._near, 65_536)
+
+    def type(self, keys):
+        os.write(self._near, keys.encode())
+
+    async def answer(self, question, keys):
+        """Type once the question's prompt is there."""
+        await eventually(lambda: "> " in self.screen.partition(question)[2])
+        self.type(keys)
+
+
+@contextmanager
+def terminal():
+    near, far = pty.openpty()
+    opened, loop = Terminal(near, far), asyncio.get_running_loop()
+    loop.add_reader(near, opened.read)
+    try:
+        yield opened
+    finally:
+        loop.remove_reader(near)
+        os.close(near)
+        os.close(far)
+
+
 class Process:
-    def __init__(self, arguments, reader_leaves):
+    def __init__(self, arguments, reader_leaves, stdin, stderr):
         self._stdout, self._stderr = (Path(f"output-{next(_NUMBERS)}").resolve() for _ in range(2))
         self._stdout.touch()
         self._stderr.touch()
-        outputs = None if reader_leaves else self._stdout, self._stderr
+        streams = stdin, None if reader_leaves else self._stdout, stderr or self._stderr
         self._process = multiprocessing.get_context("forkserver").Process(
-            target=_run, args=(arguments, dict(os.environ), Path.cwd(), *outputs)
+            target=_run, args=(arguments, dict(os.environ), Path.cwd(), *streams)
         )
         self._process.start()
 
@@ -70,8 +116,9 @@ class Process:
 
 
 @asynccontextmanager
-async def process(*arguments, reader_leaves=False):
-    started = Process(arguments, reader_leaves)
+async def process(*arguments, reader_leaves=False, stdin=os.devnull, stderr=None):
+    """`stdin` and `stderr` are paths. A terminal as `stderr` becomes the controlling one."""
+    started = Process(arguments, reader_leaves, stdin, stderr)
     try:
         yield started
     finally:

@@ -17,7 +17,7 @@ from roundtable.client.connecting import connect
 from roundtable.mcp import reading, tools
 from roundtable.mcp.server import server_of
 from tests.exports.records import TALLY, sourced_run
-from tests.scripted.gateway import Fail, Say, judged
+from tests.scripted.gateway import Fail, Say, judged, ruled
 from tests.support.site import eventually
 
 
@@ -105,6 +105,7 @@ async def test_an_assistant_holds_a_council_and_leaves(gateway, owner, monkeypat
     assert all(tool.description and tool.output_schema for tool in listed)
     assert [tool.name for tool in listed if not tool.annotations.read_only_hint] == [
         "start_council",
+        "answer_questions",
         "stop_council",
     ]
     assert "code-review" in [template["id"] for template in offer["templates"]]
@@ -201,6 +202,72 @@ async def test_a_hosted_run_outlives_its_client_and_a_long_result_comes_in_pages
     assert (first["status"], first["pages"]) == ("completed", 2)
     assert len(first["conclusion"]) <= reading.PAGE_CHARS
     assert first["conclusion"] + second["conclusion"] == conclusion
+
+
+@pytest.mark.usefixtures("curious", "here_or_hosted")
+async def test_a_run_returns_its_questions_and_a_later_client_answers_them(gateway, owner):
+    paused = await owner.waiting(await owner.start(pause=True))
+
+    async with in_this_process() as assistant:
+        started = await assistant.call("start_council", question="Ours?", may_ask=True)
+        run = {"run_id": started["run_id"]}
+        await owner.waiting({"id": started["run_id"]})
+    async with in_this_process() as assistant:
+        waiting = await assistant.call("wait_for_council", **run)
+        too_long = await assistant.error("answer_questions", answers=["x" * 2_001], **run)
+        await assistant.call("answer_questions", answers=["About 40.", " "], **run)
+        result = await assistant.ended(**run)
+        twice = await assistant.error("answer_questions", **run)
+        at_a_pause = await assistant.error("answer_questions", run_id=paused["id"])
+
+    assert (waiting["status"], waiting["questions"][0]["text"]) == ("waiting", "How many users?")
+    assert "Call answer_questions" in waiting["next_step"]
+    assert [each["answer"] for each in result["answers"]] == ["About 40.", None, None]
+    assert "About 40." in gateway.calls(kind="answer", question="Ours?")[0].prompt
+    assert "at most 2000 characters" in too_long
+    assert ["waits for no answers" in each for each in (twice, at_a_pause)] == [True] * 2
+    assert (await owner.now(paused))["status"] == "waiting"
+
+
+@pytest.mark.usefixtures("priced")
+async def test_each_protocol_is_priced_followed_and_read(gateway):
+    gate = threading.Event()
+    gateway.on(Say("OBJECT\n\nNo restore is tested.", hold=gate), kind="review", model="gamma")
+    gateway.on(lambda asked: ruled(asked, "settled"), kind="judge")
+    resolve = {"question": "Plan?", "protocol": "resolve", "rounds": 2, "mode": "regular"}
+
+    async with in_this_process() as assistant:
+        estimate = await assistant.call("estimate_council", **resolve)
+        too_low = await assistant.error("start_council", max_cost_usd=1e-6, **resolve)
+        assert gateway.asked == []
+        started = await assistant.call("start_council", **resolve)
+        await eventually(lambda: gateway.calls(kind="review"))
+        reviewing = await assistant.call("wait_for_council", run_id=started["run_id"], seconds=0)
+        gate.set()
+        resolved = await assistant.ended(started["run_id"])
+
+        async def held(**arguments):
+            run = await assistant.call("start_council", question="Why?", **arguments)
+            return await assistant.ended(run["run_id"])
+
+        direct = await held(chat_id=started["chat_id"], about_turn="T3")
+        consulted = await held(protocol="consult", models=["delta", "beta"])
+        settled = await held(until_settled=True, rounds=3)
+
+    assert (estimate["hits"], estimate["line"]) == (6, started["estimate"])
+    assert "max_cost_usd" in too_low
+    assert (reviewing["stage"], reviewing["steps"]) == ("review 1 of 2", 6)
+    assert (resolved["result_turn"], resolved["led_by"]) == ("T4", "Seat A (alpha)")
+    assert [each["text"] for each in resolved["open_objections"]] == ["No restore is tested."]
+    assert [(turn["stage"], turn.get("objects")) for turn in resolved["turns"][3:]] == [
+        ("Revision 1", None),
+        ("Review 2", False),
+        ("Review 2", True),
+    ]
+    assert (direct["protocol"], direct["seats"][0]["model"]) == ("direct", "gamma")
+    assert ("delta" in consulted["led_by"], bool(consulted["claims"])) == (True, True)
+    assert "not independent" in consulted["who_saw_what"]
+    assert (settled["judgements"][-1]["verdict"], settled["who_saw_what"]) == ("settled", None)
 
 
 async def test_a_bad_set_up_and_a_silent_server_are_tool_errors(env, monkeypatch):

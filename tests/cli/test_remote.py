@@ -102,6 +102,26 @@ async def test_a_server_that_is_away_exits_3_and_its_run_goes_on(
     assert (await owner.finished(json.loads(lost.stdout)))["status"] == "completed"
 
 
+@pytest.mark.usefixtures("hosted")
+async def test_an_older_server_is_sent_nothing_new_and_needs_no_estimates(ask, stand_in, forward):
+    bodies = []
+
+    async def older(request):
+        if request.path.endswith("/estimate"):
+            problem = {"title": "Not Found", "status": 404, "code": "NOT_FOUND", "detail": "None."}
+            return web.json_response(problem, status=404)
+        if request.path.endswith("/runs"):
+            bodies.append(await request.json())
+        return await forward(request)
+
+    server = "--server", await stand_in(older)
+    asked = await ask("Which?", *server)
+    estimated = await ask("Which?", "--estimate", *server)
+
+    assert (asked.exit_code, bodies) == (0, [{"question": "Which?", "origin": "cli"}])
+    assert (estimated.exit_code, "gives no estimates" in estimated.stderr) == (1, True)
+
+
 async def test_a_guest_gets_regular_and_a_bad_token_is_named(ask, site):
     server = "--server", f"{site.url}/api/v1/"
 

@@ -81,16 +81,37 @@ def worker() -> None:
 @click.option(
     "--file", "paths", multiple=True, metavar="PATH", help="Attach a file; - is stdin. May repeat."
 )
-@click.option("--template", metavar="ID", help="Sets roles, rounds and focus, as code-review does.")
+@click.option("--template", metavar="ID", help="Sets up the council, as code-review does.")
 @click.option("--chat", "chat_id", metavar="ID", help="Continue a chat, with its mode and seats.")
 @click.option("--mode", type=click.Choice(["auditable", "regular"]), help="[default: auditable]")
-@click.option("--model", "models", multiple=True, metavar="ID", help="One per seat, 2 to 5 times.")
+@click.option(
+    "--protocol", metavar="NAME", help="Who speaks when.  [default: the template's, or debate]"
+)
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="ID",
+    help="One per seat: 2 to 5 times, or once for direct. The first leads.",
+)
+@click.option("--about-turn", metavar="TURN", help="With --chat: ask only the seat of, say, T3.")
 @click.option(
     "--rounds",
     type=int,
-    help=f"Critique rounds.  [default: the template's, or {limits.DEFAULT_ROUNDS}]",
+    help="A debate's critique rounds, or the most reviews of resolve.  [default: the template's, "
+    f"or {limits.DEFAULT_ROUNDS}; {limits.DEFAULT_REVIEWS} reviews]",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print only the run, as JSON.")
+@click.option("--until-settled", is_flag=True, help="End a debate once the seats no longer differ.")
+@click.option("--may-ask", is_flag=True, help="Let the seats ask you for facts, in the terminal.")
+@click.option(
+    "--max-cost-usd",
+    "--max-cost",
+    type=float,
+    metavar="USD",
+    help="A hard cap. The run skips what would pass it.",
+)
+@click.option("--estimate", is_flag=True, help="Print the hits and the cost, and call no model.")
+@click.option("--json", "as_json", is_flag=True, help="Print the run or the estimate as JSON.")
 @memo_option
 @server_option
 @token_option
@@ -100,8 +121,14 @@ def ask(
     template: str | None,
     chat_id: str | None,
     mode: Mode | None,
+    protocol: str | None,
     models: tuple[str, ...],
+    about_turn: str | None,
     rounds: int | None,
+    until_settled: bool,
+    may_ask: bool,
+    max_cost_usd: float | None,
+    estimate: bool,
     as_json: bool,
     memo: Path | None,
     server: str | None,
@@ -114,21 +141,44 @@ def ask(
     \b
       git diff | roundtable ask --template code-review "Is this safe to merge?"
 
+    \b
+    Protocols:
+      debate   All answer alone, then critique each other.
+      consult  The lead proposes, hears one critique from each, and answers.
+      resolve  The lead revises its proposal until nobody objects.
+      direct   One seat answers, for one hit.
+
     Exits 0 with a result, 1 without, 2 for bad input, 3 if the server is away, 130 on Ctrl-C.
     """
-    from roundtable.cli.asking import ask
+    from roundtable.cli.asking import ask, print_estimate
     from roundtable.cli.inputs import gather
+    from roundtable.cli.questions import can_ask
     from roundtable.client.connecting import connect
-    from roundtable.client.starting import Request, new_run
+    from roundtable.client.starting import DIRECT, Request, new_estimate, new_run
 
     if memo and mode == "regular":
         raise click.UsageError("--memo needs a brief, which only --mode auditable gives.")
-    question, files = gather(question, paths)
-    new = new_run(
-        question=question, models=[*models] or None, template=template, rounds=rounds, origin="cli"
+    if memo and (protocol == DIRECT or about_turn):
+        raise click.UsageError("--memo needs a brief, which one seat's direct answer has not.")
+    question, files = gather(question, paths, needs_question=not estimate)
+    new = (new_estimate if estimate else new_run)(
+        question=question,
+        models=[*models] or None,
+        template=template,
+        protocol=protocol,
+        about_turn=about_turn,
+        rounds=rounds,
+        until_settled=until_settled or None,
+        # Questions that nobody can answer are not paid for.
+        may_ask=(may_ask and (estimate or can_ask())) or None,
+        max_cost_usd=max_cost_usd,
+        origin="cli",
     )
     request = Request(new, files, "auditable" if memo else mode, chat_id)
-    _run(ask(connect(server, token), request, as_json=as_json, memo=memo))
+    if estimate:
+        _run(print_estimate(connect(server, token), request, as_json=as_json))
+    else:
+        _run(ask(connect(server, token), request, as_json=as_json, memo=memo))
 
 
 @main.command()

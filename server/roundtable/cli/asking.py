@@ -8,11 +8,15 @@ from pathlib import Path
 from roundtable.cli.downloads import wait_for_models
 from roundtable.cli.memo import save_memo
 from roundtable.cli.progress import RunProgress
+from roundtable.cli.questions import put_questions
 from roundtable.cli.report import print_report
-from roundtable.cli.terminal import say, write
+from roundtable.cli.terminal import printable, say, write
+from roundtable.client.prices import in_words
 from roundtable.client.protocol import Client
-from roundtable.client.starting import Request, start, warnings
+from roundtable.client.questions import question_gate
+from roundtable.client.starting import Request, estimate, start, warnings
 from roundtable.errors import Refusal
+from roundtable_schemas.estimates import Estimate
 from roundtable_schemas.runs import Run
 
 
@@ -23,19 +27,28 @@ async def ask(
     as_json: bool,
     memo: Path | None = None,
 ) -> bool:
+    def announce(estimated: Estimate) -> None:
+        say(in_words(estimated, request.new.max_cost_usd))
+
     _cancel_on_sigterm()
     async with connection as client:
         offered = await wait_for_models(client)
-        run = await start(client, request)
+        run = await start(client, request, announce)
         try:
             for file in run.attachments:
                 say(f"Attached {file.name}, about {file.tokens:,} tokens.")
             for warning in warnings(run, offered):
                 say(warning, "yellow")
+            # The stream may show the run at its gate again, before it shows the answer.
+            answered: set[str] = set()
             with RunProgress() as progress:
                 async with aclosing(client.follow(run.id)) as states:
                     async for run in states:
                         progress.show(run)
+                        if (gate := question_gate(run)) and gate.key not in answered:
+                            answered.add(gate.key)
+                            with progress.paused():
+                                await put_questions(client, run, gate)
         except asyncio.CancelledError:
             # Ctrl-C or SIGTERM: what has been paid for is kept, and printed.
             run = await _stopped(client, run)
@@ -45,6 +58,20 @@ async def ask(
         if memo:
             await save_memo(client, run, memo)
     return run.status == "completed"
+
+
+async def print_estimate(
+    connection: AbstractAsyncContextManager[Client], request: Request, *, as_json: bool
+) -> bool:
+    _cancel_on_sigterm()
+    async with connection as client:
+        await wait_for_models(client)
+        estimated = await estimate(client, request)
+    if as_json:
+        write(estimated.model_dump_json(indent=2, ensure_ascii=True))
+    else:
+        write(printable(in_words(estimated, request.new.max_cost_usd)))
+    return True
 
 
 def _cancel_on_sigterm() -> None:

@@ -7,11 +7,12 @@ from itertools import groupby
 from rich.text import Text
 
 from roundtable.cli.terminal import printable
-from roundtable.exports import citing, marks, wording
+from roundtable.exports import citing, marks, procedure, wording
 from roundtable.exports import document as doc
 from roundtable.exports.quoting import Quotes, in_one_line, read_claim
 from roundtable.exports.sources import Sources, place_of, words_of
 from roundtable.exports.writers import txt
+from roundtable_schemas.asides import Quote
 from roundtable_schemas.briefs import Brief, BriefItem, Citation, Misreport, Omission, RejectedItem
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
@@ -50,9 +51,11 @@ class BriefRows:
             yield heading, rows or [row_of("!", wording.NO_ANSWER, "yellow")]
             if part == "answer" and (tally := list(self._tally())):
                 yield "", tally
+            if part == "answer" and (objections := self._run.open_objections):
+                yield wording.STILL_OPEN, (seat_quote(self._run, each) for each in objections)
         yield "", [row_of("", wording.about_the_check(brief, self._run.checker), "dim")]
-        if brief.omitted:
-            yield f"{wording.OMITTED} ({len(brief.omitted)})", map(self._omission, brief.omitted)
+        if omitted := wording.omissions(self._run, brief):
+            yield f"{wording.OMITTED} ({len(omitted)})", map(self._omission, omitted)
         if brief.rejected:
             rows = [row for each in brief.rejected for row in self._rejected(each)]
             yield f"{wording.REJECTED} ({len(brief.rejected)})", rows
@@ -69,6 +72,8 @@ class BriefRows:
     def _tally(self) -> Iterator[Row]:
         if self._brief.tally:
             yield row_of("Tally:", self._brief.tally.line, "bold")
+        if caveat := procedure.who_saw_what(self._run):
+            yield row_of("", caveat)
         if legend := marks.legend(self._brief):
             yield row_of("", legend, "dim")
 
@@ -147,7 +152,14 @@ def source_rows(run: Run) -> Iterator[Row]:
 
 def speaker(run: Run, turn: Turn) -> str:
     role = next(seat.role for seat in run.seats if seat.label == turn.seat)
-    return f"{turn.model}{f' as {role.name}' if role else ''}, round {turn.round}"
+    # Only a debate's rounds are known by their numbers.
+    when = procedure.round_title(run, turn.round).lower() if run.leads else f"round {turn.round}"
+    return f"{turn.model}{f' as {role.name}' if role else ''}, {when}"
+
+
+def seat_quote(run: Run, quote: Quote, chars: int | None = None) -> Row:
+    words = wording.opening(quote.text, chars) if chars else quote.text
+    return row_of(quote.passage_id or quote.turn_id, f"{wording.who(run, quote.seat)}: “{words}”")
 
 
 def row_of(mark: str, text: str, style: str = "") -> Row:

@@ -21,7 +21,11 @@ _MOST_BYTES = MAX_FILE_BYTES + 1
 """Enough to have a file refused as too large, without reading an endless one."""
 
 
-def gather(question: str | None, paths: Sequence[str]) -> tuple[str, list[File]]:
+def gather(
+    question: str | None, paths: Sequence[str], *, needs_question: bool = True
+) -> tuple[str, list[File]]:
+    if question is None and STDIN in paths and not needs_question:
+        question = ""
     stdin_is_question = question in (None, STDIN)
     if paths.count(STDIN) + stdin_is_question > 1:
         raise _bad("file", "stdin can be read once: as the QUESTION, or as one --file.")
@@ -29,7 +33,7 @@ def gather(question: str | None, paths: Sequence[str]) -> tuple[str, list[File]]
         raise _too_many()
     files = [*map(_read, paths)]
     if question is None or question == STDIN:
-        return _question(insist=question == STDIN), files
+        return _question(insist=question == STDIN, needed=needs_question), files
     if STDIN not in paths and _is_piped("To attach it regardless, add --file -"):
         piped = _read(STDIN)
         if not piped.content.strip():
@@ -41,8 +45,10 @@ def gather(question: str | None, paths: Sequence[str]) -> tuple[str, list[File]]
     return question, files
 
 
-def _question(*, insist: bool) -> str:
+def _question(*, insist: bool, needed: bool) -> str:
     if not (insist or _is_piped("To read it regardless, give - as the QUESTION")):
+        if not needed:
+            return ""
         raise _bad("question", "is required. Give it as an argument, or on stdin.")
     content = _read(STDIN).content
     if len(content) > MAX_FILE_BYTES:

@@ -1,5 +1,7 @@
 """A run's live progress, on stderr."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from rich.live import Live
@@ -7,8 +9,9 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
+from roundtable.cli import asides
 from roundtable.cli.terminal import err, printable, say
-from roundtable.exports import wording
+from roundtable.exports import procedure, wording
 from roundtable.protocols.stages import stages_of
 from roundtable_schemas.runs import Run, Stage
 from roundtable_schemas.turns import Search, Turn
@@ -31,7 +34,7 @@ class RunProgress:
     """Prints a line for each step that is over. On a terminal, the others stream below them."""
 
     def __init__(self) -> None:
-        self._live = Live(console=err, transient=True, refresh_per_second=10)
+        self._live = _new_live()
         self._spinner = Spinner("dots", style="cyan")
         self._said: set[str] = set()
 
@@ -43,9 +46,20 @@ class RunProgress:
     def __exit__(self, *exception: object) -> None:
         self._live.stop()
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leaves the terminal to a prompt, which each refresh would draw over."""
+        self._live.stop()
+        yield
+        # The old one would erase as many lines as it last had.
+        self._live = _new_live()
+        self.__enter__()
+
     def show(self, run: Run) -> None:
         if run.queue_position:
             self._say_once(f"Waiting for a free place: number {run.queue_position} in line", "")
+        if len(run.leads) > 1:
+            self._say_once(f"{wording.who(run, run.leads[0])} leads.", "")
         # A server of an earlier release sends no stages.
         for stage in run.stages or stages_of(run):
             self._show_stage(run, stage)
@@ -55,19 +69,30 @@ class RunProgress:
     def _show_stage(self, run: Run, stage: Stage) -> None:
         turns = [turn for turn in run.turns if turn.round == stage.round]
         if turns:
-            alone = "" if stage.round else ": each seat answers alone"
+            alone = "" if stage.round or run.leads else ": each seat answers alone"
             self._say_once(stage.caption + alone, "bold")
+        elif stage.key == "questions" and stage.state not in ("pending", "skipped"):
+            self._say_once(stage.caption, "bold")
+            if stage.state == "done" and not any(each.questions for each in run.inquiries):
+                self._say_once("  No seat has a question.", "")
         elif stage.key == "result" and run.organizer:
             self._say_once(f"{run.organizer} writes {stage.caption.lower()}", "bold")
         elif stage.key == "check" and run.checker:
             self._say_once(f"{run.checker} checks its claims", "bold")
         for turn in turns:
+            if procedure.is_led(run, turn) and turn.seat != run.leads[0]:
+                self._say_once(f"  {wording.who(run, turn.seat)} takes over the lead.", "yellow")
             for search in turn.searches:
                 if search.status != "searching":
                     self._say_once(_tool_use(turn, search), "yellow" if search.error else "dim")
             if turn.status != "streaming":
                 self._say_once(_outcome(turn), "red" if turn.error else "")
-        if shortfall := _SHORTFALLS.get(stage.state):
+        for judgement in run.judgements:
+            if judgement.after_round == stage.round:
+                style = "yellow" if judgement.verdict == "unknown" else ""
+                self._say_once(f"  {asides.verdict(judgement)}", style)
+        is_needless = stage.state == "skipped" and _has_agreed(run)
+        if not is_needless and (shortfall := _SHORTFALLS.get(stage.state)):
             style = "red" if stage.state == "failed" else "yellow"
             self._say_once(f"{stage.caption} {shortfall}.", style)
 
@@ -88,12 +113,24 @@ class RunProgress:
         if run.organizer and run.status == "running":
             writing = "organizer", run.conclusion_draft or "writing"
             rows.append(("checker", "reading") if run.checker else writing)
+        if not rows and run.status == "running":
+            rows.append(("council", "working"))
         table = Table.grid(padding=(0, 1))
         room = max(10, err.width - 5 - max((len(who) for who, _ in rows), default=0))
         for who, text in rows:
             latest = " ".join(printable(text[-4 * room :]).split())[-room:]
             table.add_row(self._spinner, Text(who, no_wrap=True), Text(latest, "dim", no_wrap=True))
         return table
+
+
+def _new_live() -> Live:
+    return Live(console=err, transient=True, refresh_per_second=10)
+
+
+def _has_agreed(run: Run) -> bool:
+    """Whether the rounds that are left were not needed, which is no shortfall."""
+    is_resolved = any(notice.code == "RESOLVED" for notice in run.notices)
+    return is_resolved or any(each.verdict in asides.ENDING for each in run.judgements)
 
 
 def _doing(turn: Turn) -> str:
@@ -110,6 +147,8 @@ def _tool_use(turn: Turn, search: Search) -> str:
 
 def _outcome(turn: Turn) -> str:
     outcome = f"failed: {turn.error.message}" if turn.error else _OUTCOMES[turn.status]
+    if turn.objects is not None:
+        outcome = "objects" if turn.objects else "accepts"
     cut = ", cut off at its length limit" if turn.cut_off and not turn.error else ""
     adjusted = "".join(f"\n    {each.message}" for each in turn.adjustments)
     return f"  {turn.id} {turn.seat} {turn.model} {outcome}{cut}{adjusted}"

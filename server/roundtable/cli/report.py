@@ -6,10 +6,12 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from roundtable.cli import asides
 from roundtable.cli.brief import BriefRows, Row, source_rows, speaker
 from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import is_piped, out, printable, write
-from roundtable.exports import citing, wording
+from roundtable.client.questions import question_gate
+from roundtable.exports import citing, procedure, wording
 from roundtable.exports.unfinished import broke_off, conclusion_broke_off
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 
@@ -20,25 +22,37 @@ def print_report(run: Run) -> None:
     if run.notices:
         _heading("Before you read on")
         for notice in run.notices:
-            _hanging("!", _text(notice.message, "yellow"))
+            mark, style = ("!", "yellow") if wording.is_warning(notice) else ("✓", "green")
+            _hanging(mark, _text(notice.message, style))
     if run.brief:
         for heading, rows in BriefRows(run, run.brief).parts():
             _print_part(heading, rows)
     elif run.conclusion:
-        _heading("Conclusion")
-        _prose(run.conclusion, unfinished=conclusion_broke_off(run))
-        _flag(citing.unknown_in(run.conclusion, citing.known_ids(run)))
+        _print_conclusion(run, run.conclusion)
     else:
         _print_what_is_left(run)
+    for heading, rows in asides.parts(run):
+        _print_part(heading, rows)
     if sources := list(source_rows(run)):
         _print_part("Sources", sources)
     _print_council(run)
+
+
+def _print_conclusion(run: Run, conclusion: str) -> None:
+    turn = next((turn for turn in run.turns if turn.id == run.result_turn), None)
+    _heading(f"Conclusion: {speaker(run, turn)} ({turn.id})" if turn else "Conclusion")
+    _prose(conclusion, unfinished=conclusion_broke_off(run))
+    _flag(citing.unknown_in(conclusion, citing.known_ids(run)))
 
 
 def _print_council(run: Run) -> None:
     _heading(f"Council: {run.template.name}" if run.template else "Council")
     for seat in run.seats:
         _hanging(seat.label, _text(wording.seated(seat)))
+    if protocol := procedure.protocol(run):
+        _line(protocol)
+    if leads := procedure.leads(run):
+        _line(f"Led by {leads}.")
     if run.attachments:
         _line(f"Attached: {', '.join(file.name for file in run.attachments)}")
     _line(_usage(run), "dim")
@@ -67,6 +81,8 @@ def _print_what_is_left(run: Run) -> None:
     _heading("No result")
     if run.error:
         _line(f"{run.error.message} {run.error.remedy}", "red")
+    elif question_gate(run):
+        _line("The run waits for your answers. Give them, or stop it, in the web app.", "red")
     else:
         ended = run.status not in ACTIVE_STATUSES
         _line("The run was stopped." if ended else "The run had not ended when last seen.", "red")
@@ -79,11 +95,13 @@ def _flag(unknown_sources: Sequence[str]) -> None:
 
 def _usage(run: Run) -> str:
     usage = run.usage
-    parts = [f"{len(run.seats)} seats", f"{usage.hits} hits"]
+    counts = {"seat": len(run.seats), "hit": usage.hits}
+    parts = [f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items()]
     if tokens := usage.prompt_tokens + usage.completion_tokens:
         parts.append(f"{tokens:,} tokens")
     if usage.cost_usd:
-        parts.append(f"${usage.cost_usd:.4f}")
+        cap = f" of at most ${run.max_cost_usd:.4f}" if run.max_cost_usd else ""
+        parts.append(f"${usage.cost_usd:.4f}{cap}")
     if run.finished_at:
         parts.append(f"{(run.finished_at - run.created_at).total_seconds():.0f} s")
     return " · ".join(parts)

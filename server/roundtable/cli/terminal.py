@@ -52,6 +52,10 @@ def say(message: str, style: str = "") -> None:
     err.print(Text(printable(message), style), soft_wrap=True)
 
 
+def prompt(sign: str) -> None:
+    err.print(Text(sign, "cyan"), end="", soft_wrap=True)
+
+
 def print_finding(outcome: Literal["ok", "wrong", "note"], subject: str, text: str) -> None:
     mark = Text(f"{outcome:6}", {"ok": "green", "wrong": "red", "note": "yellow"}[outcome])
     out.print(mark + Text(printable(f"{subject}: {text}")), soft_wrap=True)

@@ -16,9 +16,10 @@ from roundtable.worker.following import POLL_SECONDS, Snapshot
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.chats import Chat, NewChat
 from roundtable_schemas.decisions import Decision
+from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, Template
-from roundtable_schemas.runs import ACTIVE_STATUSES, Mode, NewRun, Run
+from roundtable_schemas.runs import ACTIVE_STATUSES, GateAnswer, Mode, NewRun, Run
 
 
 @asynccontextmanager
@@ -39,7 +40,12 @@ class LocalClient:
 
     async def aclose(self) -> None:
         held = self._services.worker.tasks.keys() & self._started
-        await asyncio.gather(*map(self.stop, held), return_exceptions=True)
+        await asyncio.gather(*map(self._leave, held), return_exceptions=True)
+
+    async def _leave(self, run_id: str) -> None:
+        # A run that has just begun to wait needs no process, though its job may still be ending.
+        if (await self.run(run_id)).status != "waiting":
+            await self.stop(run_id)
 
     async def models(self) -> ModelList:
         return await self._services.gateway.models()
@@ -68,6 +74,9 @@ class LocalClient:
     async def remove_attachment(self, chat_id: str, attachment_id: str) -> None:
         await self._services.attachments.remove(self._caller, chat_id, attachment_id)
 
+    async def estimate(self, new: NewEstimate) -> Estimate:
+        return await self._services.runs.estimate(self._caller, new)
+
     async def start(self, chat_id: str, new: NewRun) -> Run:
         run = await self._services.runs.start(self._caller, chat_id, new)
         self._started.append(run.id)
@@ -90,6 +99,11 @@ class LocalClient:
                 return
             # Another process has taken the run over, or its chat has been deleted.
             await asyncio.sleep(POLL_SECONDS)
+
+    async def answer(self, run_id: str, answer: GateAnswer) -> Run:
+        # Whoever started the run, it goes on in this process.
+        self._started.append(run_id)
+        return await self._services.runs.answer(self._caller, run_id, answer)
 
     async def stop(self, run_id: str) -> Run:
         return await self._services.runs.stop(self._caller, run_id)

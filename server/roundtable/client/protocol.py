@@ -9,9 +9,10 @@ from roundtable.exports.naming import MemoFormat
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.decisions import Decision
+from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, Template
-from roundtable_schemas.runs import Mode, NewRun, Run
+from roundtable_schemas.runs import GateAnswer, Mode, NewRun, Run
 
 
 class ServerAway(Unavailable):
@@ -43,12 +44,17 @@ class Client(Protocol):
 
     async def remove_attachment(self, chat_id: str, attachment_id: str) -> None: ...
 
+    async def estimate(self, new: NewEstimate) -> Estimate: ...
+
     async def start(self, chat_id: str, new: NewRun) -> Run: ...
 
     async def run(self, run_id: str) -> Run: ...
 
     def follow(self, run_id: str) -> AsyncGenerator[Run]:
         """The run as it stands, and again after each change, until it has ended."""
+
+    async def answer(self, run_id: str, answer: GateAnswer) -> Run:
+        """Answer the gate at which the run waits."""
 
     async def stop(self, run_id: str) -> Run: ...
 

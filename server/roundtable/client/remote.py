@@ -21,9 +21,10 @@ from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.decisions import Decision, DecisionList
+from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, RoleList, Template, TemplateList
-from roundtable_schemas.runs import ACTIVE_STATUSES, Mode, NewRun, Run
+from roundtable_schemas.runs import ACTIVE_STATUSES, GateAnswer, Mode, NewRun, Run
 
 logger = logging.getLogger(__name__)
 
@@ -90,6 +91,10 @@ class RemoteClient:
     async def remove_attachment(self, chat_id: str, attachment_id: str) -> None:
         await self._call("DELETE", _path("chat", chat_id) + _path("attachment", attachment_id))
 
+    async def estimate(self, new: NewEstimate) -> Estimate:
+        body = new.model_dump(exclude_unset=True)
+        return read(Estimate, await self._call("POST", "/estimate", json=body))
+
     async def start(self, chat_id: str, new: NewRun) -> Run:
         reply = await self._call(
             "POST",
@@ -116,6 +121,10 @@ class RemoteClient:
                 yield run
                 if run.status not in ACTIVE_STATUSES:
                     return
+
+    async def answer(self, run_id: str, answer: GateAnswer) -> Run:
+        body = answer.model_dump(exclude_unset=True)
+        return read(Run, await self._call("POST", _path("run", run_id) + "/gate", json=body))
 
     async def stop(self, run_id: str) -> Run:
         return read(Run, await self._call("POST", _path("run", run_id) + "/stop"))

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 import anyio
 from pydantic import ValidationError
@@ -12,13 +13,17 @@ from roundtable.client.protocol import Client, File
 from roundtable.errors import InvalidRequest, Refusal
 from roundtable.validation import invalid_request
 from roundtable_schemas.chats import Chat
+from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import Mode, NewRun, Run
 
 DEFAULT_MODE: Mode = "auditable"
+DIRECT = "direct"
 UNDO_SECONDS = 5
 SMALL_MODELS = "Small local models show how the product works. They are no basis for decisions."
+
+New = TypeVar("New", bound=NewRun)
 
 
 @dataclass(frozen=True)
@@ -29,29 +34,52 @@ class Request:
     chat_id: str | None
     """The chat to continue."""
 
+    def __post_init__(self) -> None:
+        if self.new.about_turn is None:
+            return
+        if self.chat_id is None:
+            raise _bad("about_turn", "needs the chat that the turn is in.")
+        if self.new.protocol != DIRECT:
+            raise _bad("about_turn", f"asks one seat, so the protocol can only be {DIRECT}.")
+        if self.new.models or self.new.roles:
+            raise _bad("about_turn", "has that turn's seat answer, so name no model or role.")
+
 
 def new_run(**fields: object) -> NewRun:
-    """A field that is None is left out, for the template or the default to set."""
-    try:
-        return NewRun.model_validate({k: v for k, v in fields.items() if v is not None})
-    except ValidationError as error:
-        raise invalid_request(error.errors()) from None
+    """A field that is None is left out, for the template or the default to set.
+
+    An older server would also refuse a field that it does not know, whatever its value.
+    """
+    return _validated(NewRun, fields)
 
 
-async def start(client: Client, request: Request) -> Run:
-    """If it is cancelled too late to prevent the run, the run is stopped and kept."""
+def new_estimate(**fields: object) -> NewEstimate:
+    """Like `new_run`, but it needs no question."""
+    return _validated(NewEstimate, fields)
+
+
+async def estimate(client: Client, request: Request) -> Estimate:
+    """Files are counted by uploading them. They are removed again, with a chat made for them."""
+    if request.chat_id is None and not request.files:
+        return await _estimate(client, request.new, mode=request.mode or DEFAULT_MODE)
+    async with AsyncExitStack() as undo:
+        chat, new = await _prepare(client, request, undo)
+        return await _estimate(client, new, chat_id=chat.id)
+
+
+async def start(
+    client: Client, request: Request, announce: Callable[[Estimate], None] | None = None
+) -> Run:
+    """`announce` gets the estimate before the run begins, if the server gives one.
+
+    If this is cancelled too late to prevent the run, the run is stopped and kept.
+    """
     async with AsyncExitStack() as on_failure:
-        if request.chat_id is None:
-            chat = await client.create_chat(request.mode or DEFAULT_MODE)
-            on_failure.push_async_callback(_undo, client.delete_chat, chat.id)
-        else:
-            chat = await _chat_to_continue(client, request.chat_id, request.mode)
-        new = _with_last_seats(request.new, chat)
-        for file in request.files:
-            id_ = (await client.attach(chat.id, file)).id
-            new = new.model_copy(update={"attachment_ids": [*new.attachment_ids, id_]})
-            if request.chat_id:
-                on_failure.push_async_callback(_undo, client.remove_attachment, chat.id, id_)
+        chat, new = await _prepare(client, request, on_failure)
+        if announce:
+            # An older server gives none. What is wrong with the request, the start says too.
+            with suppress(Refusal):
+                announce(await _estimate(client, new, chat_id=chat.id))
 
         starting = asyncio.ensure_future(client.start(chat.id, new))
         try:
@@ -69,12 +97,49 @@ async def start(client: Client, request: Request) -> Run:
 
 def warnings(run: Run, offered: ModelList) -> list[str]:
     """What whoever started the run should know of its set-up."""
-    taking_part = {*(seat.model for seat in run.seats), *offered.organizers[:1]}
+    has_organizer = not run.stages or any(stage.key == "result" for stage in run.stages)
+    taking_part = {*(seat.model for seat in run.seats), *offered.organizers[:has_organizer]}
     return [
         *(f"{problem.message} {problem.remedy}" for problem in offered.problems),
         *(f"{file.name}: {warning}" for file in run.attachments for warning in file.warnings),
         *[SMALL_MODELS] * any(model.small and model.id in taking_part for model in offered.models),
     ]
+
+
+def _validated(shape: type[New], fields: dict[str, object]) -> New:
+    given = {name: value for name, value in fields.items() if value is not None}
+    if "about_turn" in given:
+        given.setdefault("protocol", DIRECT)
+    try:
+        return shape.model_validate(given)
+    except ValidationError as error:
+        raise invalid_request(error.errors()) from None
+
+
+async def _prepare(client: Client, request: Request, undo: AsyncExitStack) -> tuple[Chat, NewRun]:
+    """The chat, and the request with its seats and files. `undo` removes what this has made."""
+    if request.chat_id is None:
+        chat = await client.create_chat(request.mode or DEFAULT_MODE)
+        undo.push_async_callback(_remove, client.delete_chat, chat.id)
+    else:
+        chat = await _chat_to_continue(client, request.chat_id, request.mode)
+    new = _with_last_seats(request.new, chat)
+    for file in request.files:
+        id_ = (await client.attach(chat.id, file)).id
+        new = new.model_copy(update={"attachment_ids": [*new.attachment_ids, id_]})
+        if request.chat_id:
+            undo.push_async_callback(_remove, client.remove_attachment, chat.id, id_)
+    return chat, new
+
+
+async def _estimate(client: Client, new: NewRun, **where: str) -> Estimate:
+    try:
+        return await client.estimate(new_estimate(**new.model_dump(exclude_unset=True), **where))
+    except Refusal as refusal:
+        # The chat has just been found or made, so it is the route that is missing.
+        if refusal.code not in ("NOT_FOUND", "METHOD_NOT_ALLOWED"):
+            raise
+        raise Refusal("This server is of an earlier release, which gives no estimates.") from None
 
 
 async def _chat_to_continue(client: Client, chat_id: str, mode: Mode | None) -> Chat:
@@ -83,22 +148,30 @@ async def _chat_to_continue(client: Client, chat_id: str, mode: Mode | None) -> 
     except Refusal as refusal:
         if refusal.code != "NOT_FOUND":
             raise
-        raise InvalidRequest(FieldError(field="chat", message=refusal.detail)) from None
+        raise _bad("chat", refusal.detail) from None
     if mode not in (None, chat.mode):
         message = f"that chat is {chat.mode}, and stays so. Leave the mode out, or the chat."
-        raise InvalidRequest(FieldError(field="mode", message=message))
+        raise _bad("mode", message)
     return chat
 
 
 def _with_last_seats(new: NewRun, chat: Chat) -> NewRun:
-    if new.models or new.roles or new.template or not chat.runs:
+    """A seat that was asked alone is no council, so only another such question goes to it."""
+    runs = [run for run in chat.runs if run.protocol != DIRECT or new.protocol == DIRECT]
+    if new.models or new.roles or new.template or new.about_turn or not runs:
         return new
-    seats = chat.runs[-1].seats
+    # Seats are in label order, and the first of `models` leads.
+    places = {label: place for place, label in enumerate(runs[-1].leads)}
+    seats = sorted(runs[-1].seats, key=lambda seat: places.get(seat.label, len(places)))
     roles = [seat.role.id if seat.role else None for seat in seats]
     return new.model_copy(update={"models": [seat.model for seat in seats], "roles": roles})
 
 
-async def _undo(remove: Callable[..., Awaitable[None]], *ids: str) -> None:
+async def _remove(remove: Callable[..., Awaitable[None]], *ids: str) -> None:
     # Its own failure must not hide the one that it follows.
     with anyio.move_on_after(UNDO_SECONDS, shield=True), suppress(Refusal):
         await remove(*ids)
+
+
+def _bad(field: str, message: str) -> InvalidRequest:
+    return InvalidRequest(FieldError(field=field, message=message))

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from roundtable.errors import InvalidRequest
-from roundtable.exports import citing, wording
+from roundtable.exports import citing, procedure, wording
 from roundtable.exports.sources import Sources
 from roundtable.mcp import results
 from roundtable.mcp.results import Claim, Correction, Omitted, Output, Part, Rejected
+from roundtable_schemas.asides import Judgement, Quote
 from roundtable_schemas.briefs import Brief, BriefItem, Citation, Misreport, RejectedItem
 from roundtable_schemas.problems import FieldError
-from roundtable_schemas.runs import Run, RunStatus
+from roundtable_schemas.runs import Run
 from roundtable_schemas.sources import CitedSource
 from roundtable_schemas.turns import Failure, Turn
 
@@ -25,50 +26,13 @@ MAX_IDS = 50
 
 Entry = TypeVar("Entry", bound=Output)
 
-_WAIT = "Call wait_for_council with this run_id."
-_WHAT_IS_LEFT = "read_result lists the turns that were kept."
-_NEXT_STEPS: dict[RunStatus, str] = {
-    "queued": _WAIT,
-    "running": _WAIT,
-    "waiting": "The run is paused until the user continues it in the web app.",
-    "completed": "Call read_result with this run_id.",
-    "stopped": _WHAT_IS_LEFT,
-    "failed": _WHAT_IS_LEFT,
-}
-
-
-def progress_of(run: Run) -> results.Progress:
-    steps = len(run.seats) * (run.rounds + 1) + 1
-    finished_turns = sum(turn.status != "streaming" for turn in run.turns)
-    return results.Progress(
-        run_id=run.id,
-        chat_id=run.chat_id,
-        status=run.status,
-        stage=_stage(run),
-        steps_done=steps if run.status == "completed" else finished_turns,
-        steps=steps,
-        error=_failure(run.error),
-        next_step=_NEXT_STEPS[run.status],
-    )
-
-
-def started(run: Run, warnings: list[str]) -> results.Started:
-    return results.Started(
-        **dict(progress_of(run)),
-        mode=run.mode,
-        template=run.template.id if run.template else None,
-        rounds=run.rounds,
-        seats=_seats(run),
-        attached_tokens=sum(file.tokens for file in run.attachments),
-        warnings=warnings,
-    )
-
 
 def result_of(run: Run, page: int) -> results.Result:
     brief = run.brief or Brief(items=[], rejected=[])
     seats, sources = {turn.id: turn.seat for turn in run.turns}, Sources(run)
     entries: list[Output] = [
         *_parts(None, run.conclusion or ""),
+        *map(_said_by_seat, run.open_objections),
         *(_misreport(each, sources) for each in brief.misreports),
         *(
             _claim(item, seats, Correction if part == "correction" else Claim)
@@ -78,7 +42,13 @@ def result_of(run: Run, page: int) -> results.Result:
         *(_rejected(each, seats, sources) for each in brief.rejected),
         *(
             Omitted(**dict(each) | {"quote": each.quote and _cut(each.quote, QUOTE_CHARS)})
-            for each in brief.omitted
+            for each in wording.omissions(run, brief)
+        ),
+        *map(_judgement, run.judgements),
+        *(
+            results.Answer(question=_cut(each.question), answer=each.text or None)
+            for steering in run.steering
+            for each in steering.answers
         ),
         *map(_source, run.sources),
     ]
@@ -89,15 +59,20 @@ def result_of(run: Run, page: int) -> results.Result:
         run_id=run.id,
         chat_id=run.chat_id,
         status=run.status,
-        error=_failure(run.error),
+        error=failure_of(run.error),
         notices=[_cut(notice.message, QUOTE_CHARS) for notice in run.notices[:MAX_NOTICES]],
         mode=run.mode,
+        protocol=run.protocol,
+        led_by=procedure.leads(run) or None,
+        who_saw_what=procedure.who_saw_what(run) or None,
         question=_cut(run.question, QUOTE_CHARS),
         template=run.template.id if run.template else None,
-        seats=_seats(run),
+        seats=seats_of(run),
         organizer=run.organizer,
         checker=run.checker,
         conclusion="".join(each.text for each in shown if isinstance(each, Part)) or None,
+        result_turn=run.result_turn,
+        open_objections=[each for each in shown if isinstance(each, results.SeatsWords)],
         rules=brief.rules if run.brief else None,
         misreports=[each for each in shown if isinstance(each, results.Misreport)],
         tally=brief.tally,
@@ -106,8 +81,10 @@ def result_of(run: Run, page: int) -> results.Result:
         corrections=[each for each in shown if isinstance(each, Correction)],
         rejected=[each for each in shown if isinstance(each, Rejected)],
         omitted=[each for each in shown if isinstance(each, Omitted)],
+        judgements=[each for each in shown if isinstance(each, results.Judgement)],
+        answers=[each for each in shown if isinstance(each, results.Answer)],
         sources=[each for each in shown if isinstance(each, results.SourceSummary)],
-        turns=[*map(_summary, run.turns)],
+        turns=[_summary(run, turn) for turn in run.turns],
         cost_usd=run.usage.cost_usd,
     )
 
@@ -128,9 +105,9 @@ def turn_of(run: Run, turn_id: str, page: int) -> results.TurnText:
     return results.TurnText(
         page=page,
         pages=pages,
-        turn=_summary(turn),
+        turn=_summary(run, turn),
         model=turn.model,
-        error=_failure(turn.error),
+        error=failure_of(turn.error),
         parts=shown,
         unknown_sources=turn.unknown_sources[:MAX_IDS],
     )
@@ -158,15 +135,6 @@ def source_of(run: Run, written: str, page: int) -> results.SourceText:
         raise InvalidRequest(FieldError(field="source_id", message=message))
     shown, pages = _page(parts, page)
     return results.SourceText(page=page, pages=pages, source=summary, parts=shown)
-
-
-def _stage(run: Run) -> str:
-    if run.status != "running":
-        return run.status
-    if run.organizer:
-        return "the claims are being checked" if run.checker else "the result is being written"
-    round_ = run.turns[-1].round if run.turns else 0
-    return f"critique round {round_} of {run.rounds}" if round_ else "each seat answers alone"
 
 
 def _claim(item: BriefItem, seats: Mapping[str, str], kind: type[Claim]) -> Claim:
@@ -204,6 +172,19 @@ def _quotes(citations: Sequence[Citation], seats: Mapping[str, str]) -> list[res
         )
         for each in citations[:MAX_CITATIONS]
     ]
+
+
+def _said_by_seat(quote: Quote) -> results.SeatsWords:
+    return results.SeatsWords(**dict(quote) | {"text": _cut(quote.text, QUOTE_CHARS)})
+
+
+def _judgement(judgement: Judgement) -> results.Judgement:
+    return results.Judgement(
+        after_round=judgement.after_round,
+        verdict=judgement.verdict,
+        reason=_cut(judgement.reason, QUOTE_CHARS),
+        quotes=[*map(_said_by_seat, judgement.quotes[:MAX_CITATIONS])],
+    )
 
 
 def _rejected(item: RejectedItem, seats: Mapping[str, str], sources: Sources) -> Rejected:
@@ -248,7 +229,7 @@ def _ids(passage_ids: Sequence[str]) -> list[str]:
     return citing.ranges(passage_ids)[:MAX_IDS]
 
 
-def _seats(run: Run) -> list[results.SeatSummary]:
+def seats_of(run: Run) -> list[results.SeatSummary]:
     return [
         results.SeatSummary(
             label=seat.label, model=seat.model, role=seat.role.id if seat.role else None
@@ -257,11 +238,18 @@ def _seats(run: Run) -> list[results.SeatSummary]:
     ]
 
 
-def _summary(turn: Turn) -> results.TurnSummary:
-    return results.TurnSummary(id=turn.id, seat=turn.seat, round=turn.round, status=turn.status)
+def _summary(run: Run, turn: Turn) -> results.TurnSummary:
+    return results.TurnSummary(
+        id=turn.id,
+        seat=turn.seat,
+        round=turn.round,
+        stage=next((stage.name for stage in run.stages if stage.round == turn.round), None),
+        status=turn.status,
+        objects=turn.objects,
+    )
 
 
-def _failure(failure: Failure | None) -> str | None:
+def failure_of(failure: Failure | None) -> str | None:
     return _cut(f"{failure.message} {failure.remedy}") if failure else None
 
 

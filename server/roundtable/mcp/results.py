@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from roundtable_schemas.asides import Question
 from roundtable_schemas.briefs import RejectionReason, Section, Standing, Tally
 from roundtable_schemas.decisions import Decision
+from roundtable_schemas.estimates import CostRange
 from roundtable_schemas.models import Download, Model
 from roundtable_schemas.presets import Role, Template
 from roundtable_schemas.runs import Mode, RunStatus
@@ -39,6 +41,18 @@ class Offer(Output):
     problems: list[str]
 
 
+class Estimate(Output):
+    line: str
+    """The estimate in words, to pass on."""
+    hits: int
+    """The most model calls that the run can take, apart from retries and uses of tools."""
+    cost_usd: CostRange | None
+    """Null if a model has no known price. That does not mean that it is free."""
+    unpriced: list[str]
+    least_cap_usd: float | None
+    """The lowest `max_cost_usd` with which the run would be started."""
+
+
 class SeatSummary(Output):
     label: str
     model: str
@@ -53,18 +67,25 @@ class Progress(Output):
     stage: str
     steps_done: int
     steps: int
-    """One for each turn, and one for the result."""
+    """One for each turn, and one for an organizer's result. A run may end sooner."""
     error: str | None
+    questions: Annotated[list[Question], _UNLESS_EMPTY] = []
+    """What the seats ask, while the run waits for answer_questions."""
     next_step: str
 
 
 class Started(Progress):
     mode: Mode
+    protocol: str
+    led_by: str | None
+    """In consult and resolve: the seat that proposes."""
     template: str | None
     rounds: int
     seats: list[SeatSummary]
     attached_tokens: int
     """About what the material adds to each prompt. 0 when none was attached."""
+    estimate: str | None
+    """What the run may cost, to tell the user. Null if the server gave no estimate."""
     warnings: list[str]
 
 
@@ -159,11 +180,39 @@ class Omitted(Output):
     quote: str | None
 
 
+class SeatsWords(Output):
+    seat: str
+    turn_id: str
+    passage_id: str | None
+    text: str
+    """Cut from the turn by the server."""
+
+
+class Judgement(Output):
+    """Whether the positions still differed after a round of a debate."""
+
+    after_round: int
+    verdict: Literal["differ", "settled", "nothing_new", "unknown"]
+    """`settled` and `nothing_new` end the debate. `unknown` is a judge that failed."""
+    reason: str
+    quotes: list[SeatsWords]
+
+
+class Answer(Output):
+    question: str
+    answer: str | None
+    """Null if it was skipped."""
+
+
 class TurnSummary(Output):
     id: str
     seat: str
     round: int
+    stage: str | None
+    """The round's name, such as Proposal or Review 2."""
     status: TurnStatus
+    objects: Annotated[bool | None, Field(exclude_if=lambda value: value is None)] = None
+    """In a review of resolve: whether the seat objects to the proposal, or else accepts it."""
 
 
 class Paged(Output):
@@ -181,13 +230,23 @@ class Result(Paged):
     notices: list[str]
     """What to know before relying on the result, such as a lost seat."""
     mode: Mode
+    protocol: str
+    led_by: str | None
+    """In consult and resolve: the seat that proposed, and any that took over."""
+    who_saw_what: str | None
+    """In consult and resolve. Pass it on with any count of who agrees. The seats that saw the
+    proposal first never answered alone, so their `first` in `standing` and `tally` says nothing."""
     question: str
     template: str | None
     seats: list[SeatSummary]
     organizer: str | None
     checker: str | None
     conclusion: str | None
-    """Markdown, in regular mode."""
+    """Markdown, in regular mode, and of direct in either mode."""
+    result_turn: str | None
+    """The turn whose text the conclusion is. It is then one seat's word, and unchecked."""
+    open_objections: list[SeatsWords]
+    """Those that the lead of resolve has not met. Tell the user of them."""
     rules: int | None
     """The version of the rules that made the brief."""
     misreports: list[Misreport]
@@ -203,6 +262,9 @@ class Result(Paged):
     """Claims that failed the citation check. They are no part of the result."""
     omitted: list[Omitted]
     """Dissent that the brief left out."""
+    judgements: list[Judgement]
+    answers: list[Answer]
+    """To the seats' questions."""
     sources: list[SourceSummary]
     """The files, pages and calculations that the run cites, by IDs such as S2.4."""
     turns: list[TurnSummary]

@@ -10,13 +10,18 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
+from roundtable.client.prices import in_words
 from roundtable.client.protocol import Client, File
-from roundtable.client.starting import Request, new_run, start, warnings
+from roundtable.client.questions import question_gate, send_answers
+from roundtable.client.starting import Request, estimate, new_estimate, new_run, start, warnings
 from roundtable.errors import Refusal, SetupError
-from roundtable.mcp import reading, results
+from roundtable.mcp import arguments, reading, results
+from roundtable.mcp.arguments import Page, RunId
+from roundtable.mcp.progress import progress_of, started
 from roundtable_schemas import limits
 from roundtable_schemas.base import clean_text
-from roundtable_schemas.runs import ACTIVE_STATUSES, Mode
+from roundtable_schemas.estimates import Estimate
+from roundtable_schemas.runs import ACTIVE_STATUSES, Note
 
 Connect = Callable[[], AbstractAsyncContextManager[Client]]
 
@@ -26,9 +31,6 @@ MAX_CALL_SECONDS = 45
 """Clients commonly give up on a call after 60."""
 MAX_MODELS = 60
 MAX_DECISIONS = 10
-
-RunId = Annotated[str, Field(description="From start_council or search_decisions.")]
-Page = Annotated[int, Field(ge=1)]
 
 
 class Tools:
@@ -61,58 +63,68 @@ class Tools:
                 problems=[f"{each.message} {each.remedy}" for each in offered.problems],
             )
 
+    async def estimate_council(
+        self,
+        question: arguments.Question = "",
+        material: arguments.Material = None,
+        template: arguments.Template = None,
+        mode: arguments.Mode = None,
+        models: arguments.Models = None,
+        roles: arguments.Roles = None,
+        rounds: arguments.Rounds = None,
+        chat_id: arguments.ChatId = None,
+        decision_ids: arguments.DecisionIds = None,
+        protocol: arguments.Protocol = None,
+        until_settled: arguments.UntilSettled = False,
+        may_ask: arguments.MayAsk = False,
+        max_cost_usd: arguments.MaxCostUsd = None,
+        about_turn: arguments.AboutTurn = None,
+    ) -> results.Estimate:
+        """Say what start_council would cost with the same arguments. It is free, and keeps nothing.
+
+        Use it before a council with much material or many rounds, or to compare protocols.
+        """
+        async with self._client() as client:
+            new = new_estimate(
+                question=question,
+                template=template,
+                models=models,
+                roles=roles,
+                rounds=rounds,
+                prior_art_ids=decision_ids,
+                protocol=protocol,
+                until_settled=until_settled or None,
+                may_ask=may_ask or None,
+                max_cost_usd=max_cost_usd,
+                about_turn=about_turn,
+            )
+            estimated = await estimate(client, Request(new, _files(material), mode, chat_id))
+            # Pydantic ignores `context`, which an assistant has no use for.
+            return results.Estimate(line=in_words(estimated, max_cost_usd), **dict(estimated))
+
     async def start_council(
         self,
-        question: Annotated[
-            str, Field(description="Complete in itself: the seats cannot see your conversation.")
-        ],
-        material: Annotated[
-            str | None,
-            Field(
-                min_length=1,
-                description="Text to attach, such as a diff, code or a design. Give the text "
-                "itself: no path or address is ever opened.",
-            ),
-        ] = None,
-        template: Annotated[
-            str | None,
-            Field(description="Sets roles, rounds and focus. An ID such as code-review."),
-        ] = None,
-        mode: Annotated[
-            Mode | None,
-            Field(
-                description="auditable, the default, is blind and ends in a brief of cited claims. "
-                "regular is an open debate with a short conclusion."
-            ),
-        ] = None,
-        models: Annotated[
-            list[str] | None,
-            Field(description=f"{limits.MIN_SEATS} to {limits.MAX_SEATS} IDs, one for each seat."),
-        ] = None,
-        roles: Annotated[
-            list[str | None] | None, Field(description="A role's ID or null for each seat.")
-        ] = None,
-        rounds: Annotated[
-            int | None,
-            Field(ge=limits.MIN_ROUNDS, le=limits.MAX_ROUNDS, description="Rounds of critique."),
-        ] = None,
-        chat_id: Annotated[
-            str | None,
-            Field(description="A chat to continue, with its history, its mode and its last seats."),
-        ] = None,
-        decision_ids: Annotated[
-            list[str] | None,
-            Field(
-                max_length=limits.MAX_PRIOR_ART,
-                description="Earlier decisions to show the council, from search_decisions.",
-            ),
-        ] = None,
+        question: arguments.Question,
+        material: arguments.Material = None,
+        template: arguments.Template = None,
+        mode: arguments.Mode = None,
+        models: arguments.Models = None,
+        roles: arguments.Roles = None,
+        rounds: arguments.Rounds = None,
+        chat_id: arguments.ChatId = None,
+        decision_ids: arguments.DecisionIds = None,
+        protocol: arguments.Protocol = None,
+        until_settled: arguments.UntilSettled = False,
+        may_ask: arguments.MayAsk = False,
+        max_cost_usd: arguments.MaxCostUsd = None,
+        about_turn: arguments.AboutTurn = None,
     ) -> results.Started:
-        """Put a question to a council of models, which answer alone and then critique each other.
+        """Put a question to a council of models, which by default answer alone and then debate.
 
         Use it for a decision or a review that deserves several opinions. It sends the question and
-        the material to the models' providers, costs about eight model calls or more, and takes
-        minutes. It returns at once: call wait_for_council next. Only `question` is needed.
+        the material to the models' providers. A debate costs about eight model calls or more, and
+        takes minutes; see `protocol` for other kinds. It returns at once: call wait_for_council
+        next. Only `question` is needed.
         """
         async with self._client() as client:
             new = new_run(
@@ -122,12 +134,18 @@ class Tools:
                 roles=roles,
                 rounds=rounds,
                 prior_art_ids=decision_ids,
+                protocol=protocol,
+                until_settled=until_settled or None,
+                may_ask=may_ask or None,
+                max_cost_usd=max_cost_usd,
+                about_turn=about_turn,
                 origin="mcp",
             )
-            files = [File("material", clean_text(material).encode())] if material else []
-            offered = await client.models()
-            run = await start(client, Request(new, files, mode, chat_id))
-            return reading.started(run, warnings(run, offered))
+            request, offered = Request(new, _files(material), mode, chat_id), await client.models()
+            estimates: list[Estimate] = []
+            run = await start(client, request, estimates.append)
+            price = in_words(estimates[0], max_cost_usd) if estimates else None
+            return started(run, warnings(run, offered), price)
 
     async def wait_for_council(
         self,
@@ -140,31 +158,57 @@ class Tools:
         """Wait until the run ends or the seconds are up, and say where it stands.
 
         Call it again while the status is queued or running. Cancelling it does not stop the run.
+        If the seats have questions, it returns them at once: call answer_questions next.
         """
         async with self._client() as client:
             run, told = await client.run(run_id), -1
             with anyio.move_on_after(min(seconds, MAX_WAIT_SECONDS)):
                 async with aclosing(client.follow(run_id)) as states:
                     async for run in states:
-                        now = reading.progress_of(run)
+                        now = progress_of(run)
                         if now.steps_done > told:
                             told = now.steps_done
                             await context.report_progress(told, now.steps, now.stage)
                         if run.status == "waiting":
                             break
-            return reading.progress_of(run)
+            return progress_of(run)
+
+    async def answer_questions(
+        self,
+        run_id: RunId,
+        answers: Annotated[
+            list[Note] | None,
+            Field(
+                max_length=limits.MAX_QUESTIONS,
+                description="In the order of the questions. An empty one skips its question. "
+                "Leave this out to skip them all.",
+            ),
+        ] = None,
+    ) -> results.Progress:
+        """Answer or skip the questions at which a run with `may_ask` waits, so that it goes on.
+
+        The seats take the answers as the user's facts, so never guess: ask the user, or skip. The
+        answers go to the models' providers. Call wait_for_council next.
+        """
+        async with self._client() as client:
+            run = await client.run(run_id)
+            if (gate := question_gate(run)) is None:
+                raise ToolError(f"The run waits for no answers. {progress_of(run).next_step}")
+            if answers and len(answers) > len(gate.questions):
+                raise ToolError(f"answers: give at most {len(gate.questions)}, one a question.")
+            return progress_of(await send_answers(client, run_id, gate, answers or []))
 
     async def read_result(self, run_id: RunId, page: Page = 1) -> results.Result:
         """Read a run that has ended: its conclusion, or its brief with each claim's quotes.
 
         A brief comes with the tally, where each seat stood on each claim, the sources behind it,
         corrections, the claims that were rejected, and the dissent that it left out. Tell the user
-        first of any misreported source and of the notices.
+        first of any misreported source, of the notices and of open objections.
         """
         async with self._client() as client:
             run = await client.run(run_id)
             if run.status in ACTIVE_STATUSES:
-                next_step = reading.progress_of(run).next_step
+                next_step = progress_of(run).next_step
                 raise ToolError(f"The run is {run.status}, and has no result yet. {next_step}")
             return reading.result_of(run, page)
 
@@ -204,7 +248,7 @@ class Tools:
                     "The stop is recorded, but the process that holds the run has not answered. "
                     "Try again shortly."
                 )
-            return reading.progress_of(run)
+            return progress_of(run)
 
     async def search_decisions(
         self,
@@ -238,3 +282,7 @@ class Tools:
                     client = await self._stack.enter_async_context(self._connect())
                 self._connected = client
             return self._connected
+
+
+def _files(material: str | None) -> list[File]:
+    return [File("material", clean_text(material).encode())] if material else []
