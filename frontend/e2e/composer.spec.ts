@@ -7,7 +7,10 @@ test("Shift+Enter breaks the line, and an IME's Enter does nothing in any input"
   page,
 }) => {
   const sent: string[] = [];
-  page.on("request", (request) => request.method() === "POST" && sent.push(request.url()));
+  page.on("request", (request) => {
+    if (request.method() === "POST" && !request.url().endsWith("/estimate"))
+      sent.push(request.url());
+  });
 
   await app.open();
   await app.type("你好");
@@ -71,8 +74,8 @@ test("choices, the draft and each mode's note survive a reload, and are sent", a
   await app.button(/^Change the council/).click();
   await app.button("Remove Gamma 3").click();
   await page.keyboard.press("Escape");
-  await app.button("1 round").click();
-  await page.getByRole("radio", { name: "2" }).check();
+  await app.button("Debate, 1 round").click();
+  await page.getByRole("radio", { name: "2", exact: true }).check();
   await page.keyboard.press("Escape");
   await app.button("Add context").click();
   await note.fill("We are five.");
@@ -100,6 +103,129 @@ test("choices, the draft and each mode's note survive a reload, and are sent", a
   expect((await app.saved()).context_note).toBe("We are fifty.");
 });
 
+for (const width of [375, 1440]) {
+  test(`each protocol offers and sends only what applies to it, at ${width} px`, async ({
+    app,
+    page,
+    backend,
+  }) => {
+    const [alpha, beta, gamma] = ["north/alpha", "south/beta", "west/gamma"];
+    const switches = app.dialog.getByRole("checkbox");
+    const lead = page.getByRole("combobox", { name: /^Who (leads|answers)/ });
+    async function choose(protocol: string) {
+      await app.button(/^(Debate|Consult|Resolve|Direct)(,|$)/).click();
+      await page.getByRole("radio", { name: protocol }).check();
+    }
+    async function send(hits: string) {
+      await page.keyboard.press("Escape");
+      await expect(app.button(/\d hit/)).toContainText(hits);
+      const request = page.waitForRequest("**/runs");
+      await app.ask(`Is it worth ${hits}?`);
+      await app.button("Stop").click();
+      await app.finished();
+      return (await request).postDataJSON();
+    }
+    await page.setViewportSize({ width, height: 800 });
+    await backend.cue("hold:questions", "hold:proposal", "hold:direct");
+    await app.open({ rounds: "2" });
+
+    await choose("Debate");
+    await expect(lead).toBeHidden();
+    await expect(page.getByLabel("Let seats ask me first")).not.toBeChecked();
+    for (const each of await switches.all()) await each.check();
+    const everything = { pause: true, until_settled: true, may_ask: true };
+    expect(await send("16 hits")).toMatchObject({ protocol: "debate", rounds: 2, ...everything });
+
+    await choose("Consult");
+    await expect(app.dialog.getByRole("radiogroup")).toHaveCount(1);
+    await page.getByLabel("Let seats ask me first").uncheck();
+    await lead.selectOption("Gamma 3");
+    await expect(app.button(/^Change the council: Gamma 3 \(leads\), Alpha/)).toBeVisible();
+    const led = { models: [gamma, alpha, beta], until_settled: false, may_ask: false };
+    expect(await send("4 hits")).toMatchObject({ protocol: "consult", pause: true, ...led });
+
+    await choose("Direct");
+    await expect(switches).toHaveCount(1);
+    expect(await send("1 hit")).toMatchObject({
+      protocol: "direct",
+      models: [gamma],
+      pause: false,
+    });
+
+    await choose("Resolve");
+    expect(await send("9 hits")).toMatchObject({ protocol: "resolve", rounds: 3, ...led });
+
+    await app.button("Tools").click();
+    await app.button("Restore the default council").click();
+    await page.keyboard.press("Escape");
+    await app.button("Ask again").click();
+    await expect(app.button("Resolve, 3 reviews, with pauses")).toBeVisible();
+    await expect(app.button(/^Change the council: Gamma 3 \(leads\), Alpha/)).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+  });
+}
+
+test("a seat is asked once, with the draft, and then the council is back", async ({
+  app,
+  page,
+  backend,
+}) => {
+  const council = app.button("Change the council: Alpha Large, Beta Pro, Gamma 3");
+  const asking = page.getByRole("status").filter({ hasText: "Asking B · Beta Pro about T2" });
+  await app.debate();
+  await app.type("Why that threshold?");
+  await app
+    .turn("Beta Pro")
+    .getByRole("button", { name: /^Ask this seat/ })
+    .click();
+  await expect(app.field).toBeFocused();
+  await page.reload();
+  await expect(asking).toBeVisible();
+  await expect(app.button(/^1 hit/)).toBeVisible();
+
+  await backend.cue("hold:direct");
+  const request = page.waitForRequest("**/runs");
+  await app.button("Send").click();
+  const direct = { protocol: "direct", about_turn: "T2", question: "Why that threshold?" };
+  expect((await request).postDataJSON()).toMatchObject(direct);
+  await app.button("Stop").click();
+  await expect(council).toBeVisible();
+  await expect(app.button(/^7 hits/)).toBeVisible();
+
+  await app.button("Ask again").click();
+  await asking.getByRole("button", { name: "Ask the council instead" }).click();
+  await expect(council).toBeVisible();
+  await expect(app.field).toHaveValue("Why that threshold?");
+});
+
+test("a preset keeps the protocol, its lead, its options and the cap", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 800 });
+  await app.openSignedIn({
+    council: JSON.stringify(["west/gamma", "north/alpha"]),
+    protocol: "resolve",
+    reviews: "4",
+    may_ask: "on",
+    cap: "75¢",
+  });
+  await app.openCouncil("Presets");
+  await page.getByLabel("Name of the preset").fill("Until agreed");
+  await app.button("Save").click();
+  await expect(app.button(/^Until agreed In use.*4 reviews.*capped at \$0\.75/)).toBeVisible();
+
+  await page.evaluate(() => localStorage.clear());
+  await app.openSignedIn();
+  await app.openCouncil("Presets");
+  await app.button(/^Until agreed/).click();
+  await expect(app.button(/^Until agreed In use/)).toBeVisible();
+  await expect(app.button("Resolve, 4 reviews, may ask you")).toBeVisible();
+  await expect(app.button("Change the council: Gamma 3 (leads), Alpha Large")).toBeVisible();
+  await expect(app.button(/^Capped 11 hits/)).toBeVisible();
+
+  await page.getByRole("tab", { name: "Roles and templates" }).click();
+  await page.getByRole("combobox", { name: "Template" }).selectOption("Architecture decision");
+  await expect(app.button("Debate, 2 rounds, may ask you")).toBeVisible();
+});
+
 test("a refused send keeps the text and says why", async ({ app, page }) => {
   await alterModels(page, ({ models }) => ({
     models: models.map((model) =>
@@ -109,6 +235,7 @@ test("a refused send keeps the text and says why", async ({ app, page }) => {
   }));
   await app.open();
   await app.type();
+  await expect(app.button("No estimate")).toBeVisible();
   await app.field.press("Enter");
   await expect(page.getByRole("alert")).toContainText("retired");
   await expect(app.field).toHaveValue(QUESTION);

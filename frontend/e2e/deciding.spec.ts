@@ -18,7 +18,7 @@ test("a template is changed, saved as a preset, and followed into the thread and
   await app.openCouncil("Roles and templates");
   await page.getByRole("combobox", { name: "Template" }).selectOption("Risk review");
   await expect(page.getByText("Not on offer")).toBeHidden();
-  await expect(app.button("2 rounds")).toBeVisible();
+  await expect(app.button("Debate, 2 rounds")).toBeVisible();
   await page.getByLabel("Role of seat 2").selectOption("No role");
   await page.getByLabel("Role of seat 3").selectOption("Architect");
   await expect(app.dialog).toContainText("Look at the whole system");
@@ -74,7 +74,7 @@ test("a guest steers a paused run across a reload, a refusal and a second tab", 
 }) => {
   const note = app.pause.getByRole("textbox");
   await app.open({ rounds: "2" });
-  await app.button("2 rounds").click();
+  await app.button("Debate, 2 rounds").click();
   await page.getByLabel("Pause between rounds").check();
   await page.keyboard.press("Escape");
   await app.ask();
@@ -157,11 +157,12 @@ test("a decision is superseded, offered as prior art, and gone after signing out
     await app.button("1 similar earlier decision").click();
     await offer.check();
   }
+  const estimated = page.waitForRequest(
+    (request) =>
+      request.url().endsWith("/estimate") && request.postDataJSON().prior_art_ids.length > 0,
+  );
   await keepOffer();
-  await app.ring.click();
-  // The question alone has far fewer than a hundred.
-  await expect(app.dialog).toContainText(/Your question, estimated\d{3}/);
-  await page.keyboard.press("Escape");
+  expect((await (await estimated).response())?.ok()).toBe(true);
   await app.type("Something else entirely");
   await expect(app.button("1 similar earlier decision")).toBeHidden();
   await expect(offer).toBeChecked();

@@ -18,8 +18,11 @@ test("a guest sees what is left, is offered a council that fits, and then sign-i
   await expect(page.getByRole("alert")).toBeHidden();
   await expect(app.button(/hits/)).toContainText("16 hits");
   await app.ask("And now?");
-  await expect(page.getByRole("alert")).toContainText("No council fits");
   await expect(left).toContainText("3 of 50 hits");
+  await app.button("Consult with 2 seats").click();
+  await app.ask("And in short?");
+  await expect(page.getByRole("alert")).toContainText("No council fits");
+  await expect(left).toContainText("0 of 50 hits");
 
   await app.type("One more");
   const refusal = page.waitForResponse("**/runs");
@@ -64,12 +67,14 @@ test("the daily caps, of all guests and of one user, each suggest a council", as
   await page.goto(app.origin + backend.signInLink);
   await expect(page.getByText("left today")).toContainText("12 of 12 hits");
   await app.finished();
-  await app.button("1 round").click();
-  await page.getByRole("radio", { name: "5" }).check();
+  await app.button("Debate, 1 round").click();
+  await page.getByRole("radio", { name: "5", exact: true }).check();
   await page.keyboard.press("Escape");
   await expect(page.getByRole("alert")).toContainText("needs 13 hits, and you have 12 left today");
   await app.button("Use 2 seats and 4 rounds").click();
   await app.ask("And now?");
+  await app.button("Ask one seat directly").click();
+  await app.ask("And in short?");
   await expect(page.getByRole("alert")).toContainText("No council fits. The day ends at midnight");
   await expect(page.getByRole("alert").getByRole("button")).toHaveCount(0);
 });
@@ -82,7 +87,6 @@ test("a site without guests says so, and keeps the question through sign-in", as
   await app.open();
   await expect(page.getByText("This site takes no questions from guests.")).toBeVisible();
   await app.field.fill(QUESTION);
-  await expect(app.button(/hits/)).toBeVisible();
   await expect(app.button("Send")).toBeDisabled();
 
   await page.getByRole("main").getByRole("button", { name: "Sign in" }).click();

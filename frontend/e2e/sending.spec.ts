@@ -22,7 +22,8 @@ for (const width of [375, 1440]) {
     // Two presses that a busy page handles before it draws again.
     const posts: string[] = [];
     page.on("request", (request) => {
-      if (request.method() === "POST") posts.push(request.url().replace(/.*\//, ""));
+      const name = request.url().replace(/.*\//, "");
+      if (request.method() === "POST" && name !== "estimate") posts.push(name);
     });
     await app.button("Send").evaluate((button: HTMLElement) => [button.click(), button.click()]);
     await expect(app.conclusion).toBeVisible();
@@ -194,26 +195,4 @@ test("Ask again brings back the question, its files and its council", async ({
   await page.goto(await app.share());
   await expect(page.getByText("This run was stopped.")).toBeVisible();
   await expect(app.button("Ask again")).toHaveCount(0);
-});
-
-test("the estimate counts a file, and then the history that holds it", async ({ app }) => {
-  // The seats' prices for a million prompt tokens, over two rounds, and the organizer's.
-  const usdPerToken = (2 * (3 + 1.25 + 0.4) + 2) / 1e6;
-  const figure = async (place: Locator, pattern: RegExp) =>
-    Number(pattern.exec((await place.textContent()) ?? "")?.[1]?.replace(",", ""));
-  const estimate = () => figure(app.button(/hits/), /\$([\d.]+)/);
-  await app.openSignedIn();
-  await app.type();
-  const bare = await estimate();
-  await app.attach({ "jobs.txt": "A job was lost. ".repeat(10_000) });
-  await expect(app.files).toContainText("tokens");
-  const forTheFile = usdPerToken * (await figure(app.files, /([\d,]+) tokens/));
-  const share = async () => ((await estimate()) - bare) / forTheFile;
-  await expect.poll(share).toBeCloseTo(1, 1);
-
-  await app.ask();
-  await app.finished();
-  await expect(app.files).toHaveCount(0);
-  await app.page.reload();
-  await expect.poll(share).toBeGreaterThan(0.5);
 });

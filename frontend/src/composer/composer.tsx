@@ -3,25 +3,18 @@ import { lazy, memo, type RefObject, useEffect, useRef } from "react";
 import { useMe, useModels } from "../api/queries";
 import type { Mode, Run } from "../api/types";
 import { AttachButton, askToSignInForFiles, DropZone, pasteFiles } from "../attachments/intake";
-import {
-  addFiles,
-  attachmentIdsOf,
-  carryOver,
-  isUnderWay,
-  modeObstacle,
-  useTray,
-} from "../attachments/tray";
+import { addFiles, carryOver, modeObstacle, useTray } from "../attachments/tray";
 import { TrayView } from "../attachments/tray-view";
 import { useSignedIn } from "../auth/session";
 import { MeterNotice } from "../context/meter-notice";
 import { Ring } from "../context/ring";
-import { useMeter } from "../context/use-meter";
 import { keepPriorArt, useKeptPriorArt } from "../decisions/kept";
 import { PriorArt } from "../decisions/prior-art";
 import { countCodePoints } from "../lib/code-points";
 import { offerField } from "../lib/focus";
 import { formatNumber } from "../lib/format";
 import { submitOnEnter } from "../lib/keyboard";
+import { useSettled } from "../lib/use-settled";
 import { stopRun } from "../runs/actions";
 import { addToUnsentNote, noteField } from "../steering/unsent-note";
 import { Callout } from "../ui/callout";
@@ -43,7 +36,8 @@ import { AskedSeatTag, GoneNotice, TemplateTag } from "./seating-notes";
 import { SendButton, StopButton } from "./send-and-stop";
 import { useSetup } from "./setup";
 import { ToolsControl } from "./tools";
-import { useEstimate } from "./use-estimate";
+import { TYPING_PAUSE_MS } from "./use-estimate";
+import { useForecast } from "./use-forecast";
 import { useSend } from "./use-send";
 import "./composer.css";
 
@@ -96,31 +90,24 @@ export const Composer = memo(function Composer(props: Props) {
     about_turn: asked?.turn ?? null,
     prior_art_ids: priorArt.map(({ id }) => id),
   };
-  const chat_id = chatId ?? tray.chat?.id;
-  const attachment_ids = attachmentIdsOf(tray);
-  // The server has a note only once it is sent, so what is new in it counts as part of the question.
-  const newInNote = note.replace(savedNote ?? tray.chat?.context_note ?? "", "");
-  const forecast = useEstimate({
-    request: {
-      ...request,
-      ...(chat_id ? { chat_id } : { mode }),
-      attachment_ids,
-      question: tooLong ? "" : newInNote + draft,
-    },
+  const { forecast, meter } = useForecast({
+    request,
+    mode,
+    chatId,
+    tray,
+    draft,
+    note,
+    savedNote,
+    tooLong,
     enabled: open,
-    partial: tooLong || tray.uploads.some(isUnderWay),
     starting,
   });
   const { estimate } = forecast;
-  const meter = useMeter(chat_id, estimate?.context, {
-    model: setup.models,
-    rounds: setup.rounds,
-    web_search: setup.web_search,
-    attachment_id: attachment_ids,
-  });
   const { reading } = meter;
 
   const capProblem = open && !activeRunId ? problemWith(cap, estimate) : undefined;
+  // "0" is on the way to "0.50", and a notice would move the field that is being typed in.
+  const capSettled = useSettled(capProblem, TYPING_PAUSE_MS) !== undefined;
   const written = draft.trim() !== "" && !tooLong && !modeObstacle(tray, mode);
   const sendable = open && written && !capProblem && !send.isPending && !activeRunId;
   const paused = waiting?.gate?.kind === "steer" ? waiting : undefined;
@@ -128,6 +115,8 @@ export const Composer = memo(function Composer(props: Props) {
   const council = paused ? "paused" : waiting ? "asking" : activeRunId ? "working" : "idle";
   const invitation = chatId ? "Ask a follow-up" : "Put a question to the council";
   const error = lost ? null : (send.error ?? (stop.variables === activeRunId ? stop.error : null));
+  // The notices about the cap and about too few hits say the same, and offer a way on.
+  const explained = capProblem || (isShortOfHits(error) && forecast.hitsCurrent);
 
   useEffect(() => onCompacting?.(meter.compacting), [onCompacting, meter.compacting]);
   useEffect(() => {
@@ -172,7 +161,7 @@ export const Composer = memo(function Composer(props: Props) {
       {list?.status === "ready" && !activeRunId && !asked && (
         <GoneNotice seating={seating} onChange={backToField} />
       )}
-      {error && !isShortOfHits(error) && !capProblem && <ErrorCallout error={error} />}
+      {error && !explained && <ErrorCallout error={error} />}
       {/* A run under way holds hits that may yet come back. */}
       {me && estimate && forecast.hitsCurrent && !activeRunId && !send.isPending && (
         <ShortfallNotice
@@ -185,7 +174,7 @@ export const Composer = memo(function Composer(props: Props) {
           onChange={() => field.current?.focus()}
         />
       )}
-      {capProblem && (
+      {capProblem && capSettled && (
         <OnDemand>
           <CapNotice
             problem={capProblem}

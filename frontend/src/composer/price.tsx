@@ -8,17 +8,19 @@ import type { PriceProps } from "./price-panel";
 
 const PricePanel = lazy(() => import("./price-panel"));
 
+const TITLE = "What this question costs";
+
 /** The most hits and the range of the cost, as a button that opens the details and the cap. */
 export function Price(props: PriceProps) {
   const { estimate, hitsCurrent, current, error } = props.forecast;
   const capped = props.cap.usd !== null;
   return (
     <Panel
-      title="What this question costs"
+      title={TITLE}
       align="end"
       className="price-panel"
       trigger={
-        <button type="button" className="button quiet composer-price">
+        <button type="button" className="button quiet composer-price" title={TITLE}>
           {estimate && !error ? (
             <>
               <span>
@@ -49,6 +51,8 @@ export function Figure({ current, children }: { current: boolean; children: stri
 function rangeOf({ cost_usd }: Estimate): string {
   if (!cost_usd) return "unpriced";
   if (cost_usd.high === 0) return "free";
-  const [low, high] = [formatUsd(cost_usd.low), formatUsd(cost_usd.high)];
+  // A phone has no room for a second digit of a fraction of a cent.
+  const low = formatUsd(cost_usd.low < 0.01 ? Number(cost_usd.low.toPrecision(1)) : cost_usd.low);
+  const high = formatUsd(cost_usd.high);
   return low === high ? high : `${low}–${high.slice(1)}`;
 }

@@ -11,8 +11,8 @@ import { ToolSwitch } from "./tool-switch";
 import "./protocol-panel.css";
 
 const LINES = new Map([
-  [DEBATE, "All answer alone, then critique each other."],
-  [CONSULT, "One proposes, hears the rest, and decides."],
+  [DEBATE, "All answer alone, then critique the rest."],
+  [CONSULT, "One proposes, hears critics, and decides."],
   [RESOLVE, "One revises its plan until no one objects."],
   [DIRECT, "One seat answers, and no one critiques."],
 ]);

@@ -4,7 +4,7 @@ import { isDown, keys, POLL_MS, SLOW_POLL_MS } from "../api/queries";
 import type { Estimate, NewEstimate } from "../api/types";
 import { useSettled } from "../lib/use-settled";
 
-const TYPING_PAUSE_MS = 500;
+export const TYPING_PAUSE_MS = 500;
 
 interface Options {
   request: NewEstimate;
