@@ -72,6 +72,11 @@ export class App {
     return this.page.getByRole("region", { name: /^Paused after/ });
   }
 
+  /** The form of a run that waits for answers. */
+  get questions() {
+    return this.page.getByRole("region", { name: /questions? for you/i });
+  }
+
   get decision() {
     return this.page.getByRole("article", { name: "Your decision" });
   }
@@ -181,7 +186,12 @@ export class App {
   }
 
   async audit() {
-    await this.openSignedIn({ mode: "auditable" });
+    await this.askWith({ mode: "auditable" });
+  }
+
+  /** Asks, signed in, with these stored choices, and waits for the end. */
+  async askWith(stored: Record<string, string>) {
+    await this.openSignedIn(stored);
     await this.ask();
     await this.finished();
   }

@@ -62,7 +62,8 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await look("home");
     for (const [name, trigger, content] of [
       ["picker", /^Change the council/, "Omega"],
-      ["rounds", "1 round", "Every seat answers"],
+      ["protocol", "Debate, 1 round", "All answer alone"],
+      ["price", /hits/, "Cost cap"],
       ["tools", "Tools", "Restore the default"],
       ["note", "Add context", "Every model reads"],
     ] as const) {
@@ -309,6 +310,39 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await look("export");
   },
 
+  async "councils with a lead"({ app, page, backend, look }) {
+    await app.askWith({ protocol: "consult" });
+    await look("consult-turns", ".run");
+    await look("consult", '[data-round="2"]');
+    await backend.cue("stubborn");
+    await app.askWith({ protocol: "resolve", reviews: "2", mode: "auditable" });
+    await look("revision", '[data-round="2"]');
+    await app.showOnMap("Move the queue");
+    await look("resolve-map", ".debate-map");
+    await page.reload();
+    await expect(app.brief).toContainText("Still open");
+    await look("open-objections", ".run-result");
+  },
+
+  async "questions, a judge and a direct answer"({ app, page, backend, look }) {
+    await backend.cue("curious", "settling");
+    await app.openSignedIn({ may_ask: "on", until_settled: "on", rounds: "3" });
+    await app.ask();
+    await app.questions.getByRole("textbox").first().fill("About 85, on Tuesdays.");
+    await look("questions", ".run");
+    await app.button("Answer").click();
+    await app.finished();
+    await page.reload();
+    await expect(page.getByText("so the debate stopped here")).toBeVisible();
+    await look("answers", ".run");
+    await look("judgements", ".judgement");
+    await app.button(/^Independent answers/).click();
+    await app.button("Ask this seat about turn T1").click();
+    await app.ask("Why does the transaction matter?");
+    await app.finished();
+    await look("direct", ".run:last-child");
+  },
+
   async "a public site"({ page, sites, look }) {
     const { app } = await sites.withProvider({ ROUNDTABLE_GUEST_HITS: "6" });
     await app.open();
@@ -316,6 +350,8 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await look("quota-suggestion");
     await app.button("Use 2 seats and 1 round").click();
     await app.ask();
+    await app.button("Ask one seat directly").click();
+    await app.ask("And now?");
     await expect(page.getByText("No council fits")).toBeVisible();
     await look("quota-spent");
     await app.button("Share").click();

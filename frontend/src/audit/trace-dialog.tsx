@@ -9,7 +9,7 @@ import { count } from "../lib/format";
 import { stageOf } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
 import { Adjustments } from "../thread/adjustments";
-import { describeCalls } from "../thread/usage";
+import { describeCalls } from "../thread/usage-figures";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
 import { ErrorCallout } from "../ui/error-callout";

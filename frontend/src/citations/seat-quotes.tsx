@@ -7,7 +7,7 @@ import { TurnLink } from "./turn-link";
 import "./seat-quotes.css";
 
 /** Seats' words as the server cut them from their turns. Each leads to where it was said. */
-export function SeatQuotes({ quotes, from }: { quotes: Quote[]; from: Departure["from"] }) {
+export default function SeatQuotes({ quotes, from }: { quotes: Quote[]; from: Departure["from"] }) {
   const { seats } = useRecord();
   return (
     <ul className="seat-quotes">

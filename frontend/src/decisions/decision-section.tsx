@@ -4,6 +4,7 @@ import type { Decision, Run } from "../api/types";
 import { openSignInBecause, useSignedIn } from "../auth/session";
 import { useStored } from "../lib/storage";
 import { runDraftKey } from "../runs/drafts";
+import { isDirect } from "../runs/leading";
 import { isActive, resultNoun } from "../runs/progress";
 import { OnDemand } from "../ui/on-demand";
 import "./decision-section.css";
@@ -26,7 +27,7 @@ export function DecisionSection({ run, decisions }: { run: Run; decisions: Decis
   const button = (
     <button
       type="button"
-      className={signedIn && own.length === 0 ? "button" : "button quiet"}
+      className={signedIn && own.length === 0 && !isDirect(run) ? "button" : "button quiet"}
       aria-expanded={signedIn ? false : undefined}
       onClick={() =>
         signedIn ? setOpened(true) : openSignInBecause("A decision is kept with your account.")

@@ -28,7 +28,7 @@ function critique(
     seat,
     round,
     status: "completed",
-    passages: [aPassage(`${id}.${points.length + 1}`)],
+    passages: [...points, "position"].map((_, at) => aPassage(`${id}.${at + 1}`)),
     critique: { refrain: false, points, position: "Use **both**.", moved_by, dropped: [] },
   });
 }

@@ -1,5 +1,6 @@
 import type { Brief, BriefItem, CitedSource, Quote } from "../api/types";
 import { quotesOf } from "../sources/references";
+import { omittedBeside } from "./open-objections";
 import { sectionsOf } from "./sections";
 import { caveatOf, claimsOf, describeMisreports, hasStanding, OWN_KNOWLEDGE } from "./standing";
 
@@ -28,7 +29,7 @@ export function briefAsMarkdown(
   parts.splice(answered ? 1 : 0, 0, ...afterAnswer.filter((part) => typeof part === "string"));
   if (brief.misreports.length > 0) parts.unshift(misreportsOf(brief));
 
-  const omitted = brief.omitted.map(({ seat, passage_id, target, quote }) =>
+  const omitted = omittedBeside(brief, objections).map(({ seat, passage_id, target, quote }) =>
     passage_id
       ? `- Seat ${seat} challenges ${target}: ${quote ?? ""} [${passage_id}]`
       : `- Seat ${seat} is never cited.`,

@@ -14,7 +14,7 @@ function Page({ run, brief }: { run: Run; brief: Brief }) {
   return (
     <RecordContext value={useRecordOf(run, [])}>
       <RunCiting run={run}>
-        <BriefView brief={brief} />
+        <BriefView brief={brief} objections={run.open_objections} />
       </RunCiting>
     </RecordContext>
   );
@@ -106,5 +106,17 @@ test("a copy has the misreport, the tally, corrections, a row's header and the s
     "T2.1 (a seat):\n> | Year |\n> Quote of T2.1.",
     "S1.2 (report.pdf, page 2):\n> Words of S1.2.",
     "S1.3 (report.pdf, page 3):\n> Words of S1.3.",
+  ]);
+});
+
+test("a copy says who saw what, and has an open objection once though no claim cites it", () => {
+  const objections = [{ seat: "B", turn_id: "T2", passage_id: "T2.1", text: "Too dear." }];
+  const omitted = [{ seat: "B", passage_id: "T2.1", target: "T1.1", quote: "Too dear." }];
+  const caveats = { seen: "Only seat A answered alone.", objections };
+  expect(briefAsMarkdown(aBrief({ omitted }), [], () => "", caveats).split("\n\n")).toEqual([
+    "Only seat A answered alone.",
+    "## Still open",
+    "T2.1 (seat B):\n> Too dear.",
+    "## Sources",
   ]);
 });

@@ -1,10 +1,11 @@
-import { memo, type ReactNode } from "react";
-import type { Brief } from "../api/types";
+import { memo } from "react";
+import type { Brief, Quote } from "../api/types";
 import { useRecord } from "../citations/record";
 import { whoSawWhat } from "../runs/leading";
 import { Claim } from "./claim";
 import { Misreports } from "./misreports";
 import { Omitted } from "./omitted";
+import { OpenObjections, omittedBeside } from "./open-objections";
 import { MarksLegend } from "./seat-marks";
 import { type Section, sectionsOf } from "./sections";
 import { claimsOf, hasStanding, isUnchecked } from "./standing";
@@ -14,12 +15,13 @@ import "./brief-view.css";
 interface Props {
   brief: Brief;
   /** Those still open. They qualify the answer, so they come before the other claims. */
-  objections?: ReactNode;
+  objections: Quote[];
 }
 
 export const BriefView = memo(function BriefView({ brief, objections }: Props) {
   const { led, finishedTurns } = useRecord();
   const seen = whoSawWhat(led, finishedTurns);
+  const omitted = omittedBeside(brief, objections);
   const sections = sectionsOf(brief);
   const answer = sections.find(({ section }) => section === "answer");
   return (
@@ -33,13 +35,13 @@ export const BriefView = memo(function BriefView({ brief, objections }: Props) {
       {brief.tally && <TallyView tally={brief.tally} />}
       {seen && <p className="hint">{seen}</p>}
       <MarksLegend brief={brief} />
-      {objections}
+      <OpenObjections objections={objections} />
       {sections
         .filter((each) => each !== answer)
         .map((each) => (
           <Claims key={each.section} brief={brief} {...each} />
         ))}
-      {brief.omitted.length > 0 && <Omitted omissions={brief.omitted} open={hasStanding(brief)} />}
+      {omitted.length > 0 && <Omitted omissions={omitted} open={hasStanding(brief)} />}
     </div>
   );
 });

@@ -1,9 +1,11 @@
 import { ChevronRight, TriangleAlert } from "lucide-react";
-import { useState } from "react";
+import { lazy, useState } from "react";
 import type { Misreport } from "../api/types";
-import { Conflict, SeatWords } from "./conflict";
+import { OnDemand } from "../ui/on-demand";
 import { describeMisreports } from "./standing";
 import "./misreports.css";
+
+const MisreportList = lazy(() => import("./misreport-list"));
 
 /** It stands above the answer, since a reader who goes no further must still learn of it. */
 export function Misreports({ misreports }: { misreports: Misreport[] }) {
@@ -19,21 +21,9 @@ export function Misreports({ misreports }: { misreports: Misreport[] }) {
         <ChevronRight className="chevron" />
       </button>
       {open && (
-        <ul>
-          {misreports.map(({ passage_id, conflicts_with, reason }, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
-            <li key={index}>
-              <Conflict passageIds={conflicts_with}>
-                {passage_id && <SeatWords passageId={passage_id} />}
-              </Conflict>
-              {reason && (
-                <p className="hint">
-                  The checker: <bdi>{reason}</bdi>
-                </p>
-              )}
-            </li>
-          ))}
-        </ul>
+        <OnDemand>
+          <MisreportList misreports={misreports} />
+        </OnDemand>
       )}
     </div>
   );

@@ -7,7 +7,7 @@ import { AuditBar } from "../audit/owner-tools";
 import { retryResult } from "../runs/actions";
 import { isDirect } from "../runs/leading";
 import { hasResult, isActive, resultNoun } from "../runs/progress";
-import { RunUsage } from "../thread/usage";
+import { hasUsage, Usage } from "../thread/usage";
 import { Callout } from "../ui/callout";
 import { ErrorCallout } from "../ui/error-callout";
 import { Placeholder } from "../ui/placeholder";
@@ -39,7 +39,7 @@ export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
       {!isActive(run) && !hasResult(run) && <Unfinished run={run} />}
       {decision}
       {!isActive(run) && <AuditBar />}
-      {!isActive(run) && <RunUsage run={run} />}
+      {!isActive(run) && hasUsage(run) && <Usage run={run} />}
     </>
   );
 }

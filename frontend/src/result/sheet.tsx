@@ -1,5 +1,4 @@
 import { CircleDashed, Gauge } from "lucide-react";
-import { lazy } from "react";
 import type { Run } from "../api/types";
 import { MemoButton } from "../audit/owner-tools";
 import { findPassage, useRecord } from "../citations/record";
@@ -9,14 +8,12 @@ import { conclusionBrokeOff, hasResult, isChecking, RESULT_NAMES } from "../runs
 import { describeSeat, SeatName } from "../seats/seat-badge";
 import { hasUsage, useShowUsage } from "../thread/usage";
 import { CopyButton } from "../ui/copy-button";
-import { OnDemand } from "../ui/on-demand";
 import { Placeholder } from "../ui/placeholder";
 import { briefAsMarkdown } from "./brief-as-markdown";
 import { BriefView } from "./brief-view";
 import { CheckSummary } from "./check-summary";
+import { OpenObjections } from "./open-objections";
 import { claimsOf, isUnchecked } from "./standing";
-
-const OpenObjections = lazy(() => import("./open-objections"));
 
 /** The conclusion or the brief, with who wrote it. */
 export function Sheet({ run, writing }: { run: Run; writing: boolean }) {
@@ -29,11 +26,6 @@ export function Sheet({ run, writing }: { run: Run; writing: boolean }) {
     ? `${record.nameOf(leadsTurn.model)}, the lead`
     : run.organizer && record.nameOf(run.organizer);
   const seen = whoSawWhat(record.led, run.turns);
-  const objections = run.open_objections.length > 0 && (
-    <OnDemand>
-      <OpenObjections objections={run.open_objections} />
-    </OnDemand>
-  );
   const claims = run.brief ? claimsOf(run.brief) : [];
   const unchecked = claims.length > 0 && isUnchecked(claims);
   const answered = record.seats.filter(({ label }) =>
@@ -82,17 +74,17 @@ export function Sheet({ run, writing }: { run: Run; writing: boolean }) {
           />
         )}
       </header>
-      {run.brief && <BriefView brief={run.brief} objections={objections} />}
+      {run.brief && <BriefView brief={run.brief} objections={run.open_objections} />}
       {run.brief && <CheckSummary run={run} items={claims} />}
       {conclusion && (
-        // The conclusion of a lead lists the objections too, but there they lead nowhere.
+        // A lead's conclusion ends with the open objections as text. Below, they are shown with links.
         <Markdown
           text={leadsTurn?.text ?? conclusion}
           streaming={writing}
           unfinished={leadsTurn?.cut_off || conclusionBrokeOff(run)}
         />
       )}
-      {leadsTurn && objections}
+      {leadsTurn && <OpenObjections objections={run.open_objections} />}
       {writing && !conclusion && <Placeholder>{waitingWords(run, record.nameOf)}</Placeholder>}
       {leadsTurn && seen && <p className="hint check-summary">{seen}</p>}
       <ul className="result-seats" aria-label="Seats that answered">

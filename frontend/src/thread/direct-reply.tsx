@@ -1,6 +1,7 @@
 import type { Run } from "../api/types";
 import { useRecord } from "../citations/record";
 import { TurnCard } from "./turn-card";
+import "./round.css";
 
 /** The one turn of a `direct` run. It is the result, so it has no round to be folded into. */
 export function DirectReply({ run }: { run: Run }) {
@@ -9,7 +10,7 @@ export function DirectReply({ run }: { run: Run }) {
   return (
     seat &&
     turn && (
-      <div className="column" data-round={turn.round}>
+      <div className="column seat-stack" data-round={turn.round}>
         <TurnCard turn={turn} seat={seat} />
       </div>
     )

@@ -3,12 +3,12 @@ import type { Run } from "../api/types";
 import { useRecord } from "../citations/record";
 import { TurnLink } from "../citations/turn-link";
 import { isDirect, leadOf } from "../runs/leading";
-import { hasOrganizer, MODE_NAMES } from "../runs/progress";
-import { SeatName } from "../seats/seat-badge";
+import { MODE_NAMES } from "../runs/progress";
 import { Disclosure } from "../ui/disclosure";
 import { OnDemand } from "../ui/on-demand";
 
 const ShownPriorArt = lazy(() => import("../decisions/shown-prior-art"));
+const RunCards = lazy(() => import("./run-cards"));
 
 const ORIGINS = {
   web: "",
@@ -55,22 +55,9 @@ export function Direction({ run }: { run: Run }) {
       )}
       {(cast.length > 0 || template) && (
         <Disclosure summary={summary}>
-          <dl className="run-cards">
-            {cast.map((seat) => (
-              <div key={seat.label}>
-                <dt>
-                  <SeatName seat={seat} />
-                </dt>
-                <dd className="hint verbatim">{seat.role?.card}</dd>
-              </div>
-            ))}
-            {template && (
-              <div>
-                <dt>{hasOrganizer(run) ? "Organizer's focus" : "Focus"}</dt>
-                <dd className="hint verbatim">{template.focus}</dd>
-              </div>
-            )}
-          </dl>
+          <OnDemand>
+            <RunCards run={run} cast={cast} />
+          </OnDemand>
         </Disclosure>
       )}
     </>

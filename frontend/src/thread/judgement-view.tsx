@@ -2,7 +2,7 @@ import { Scale } from "lucide-react";
 import type { Judgement } from "../api/types";
 import { CallButton } from "../audit/owner-tools";
 import { useRecord } from "../citations/record";
-import { SeatQuotes } from "../citations/seat-quotes";
+import SeatQuotes from "../citations/seat-quotes";
 import { count } from "../lib/format";
 import { Disclosure } from "../ui/disclosure";
 import "./judgement-view.css";

@@ -46,13 +46,15 @@ export function Round({ stage, turns, startsOpen }: Props) {
     ? seats.filter(({ label }) => turns.some(({ seat }) => seat === label))
     : seats;
   const stacked = led && (turns.length === 1 || turns.some((turn) => isLeadTurn(led, turn)));
+  const byLead = turns.every((turn) => isLeadTurn(led, turn) && turn.status === "completed");
+  const summary = byLead ? speakers[0]?.name : tally(turns);
   const Layout = stacked ? SeatStack : phone ? SeatTabs : SeatColumns;
   return (
     <div className="round" data-round={stage.round}>
       <h3 className="column round-heading">
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           <ChevronRight className="chevron" />
-          {stage.title} <span className="hint truncate">{tally(turns)}</span>
+          {stage.title} <span className="hint truncate">{summary}</span>
         </button>
       </h3>
       {open && <Layout seats={speakers} turns={turns} chosen={chosen} onChoose={setChosen} />}

@@ -20,7 +20,7 @@ import { Adjustments } from "./adjustments";
 import { AskSeatButton } from "./ask-seat-button";
 import { critiqueOf } from "./critique-draft";
 import { CritiqueView } from "./critique-view";
-import { TurnUsage } from "./usage";
+import { Usage } from "./usage";
 import "./turn-card.css";
 
 const Searches = lazy(() => import("../search/searches"));
@@ -151,7 +151,7 @@ export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand 
         <TraceButton turnId={turn.id} />
         {turn.text && <CopyButton label={`Copy turn ${turn.id}`} text={() => turn.text} />}
       </footer>
-      <TurnUsage turn={turn} />
+      <Usage turn={turn} />
     </article>
   );
 });

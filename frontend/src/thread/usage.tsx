@@ -1,24 +1,12 @@
-import type { CallRecord, Run, Turn } from "../api/types";
-import { useRecord } from "../citations/record";
-import { count, formatDuration, formatNumber, formatUsd } from "../lib/format";
+import { type ComponentProps, lazy } from "react";
+import type { Run } from "../api/types";
 import { useStored, writeStored } from "../lib/storage";
-import { CALLERS, callerOf } from "../runs/callers";
+import { OnDemand } from "../ui/on-demand";
+
+const UsageFigures = lazy(() => import("./usage-figures"));
 
 export function useShowUsage(): [boolean, (shown: boolean) => void] {
   return [useStored("usage") !== null, (shown) => writeStored("usage", shown ? "shown" : null)];
-}
-
-export function TurnUsage({ turn }: { turn: Turn }) {
-  const [shown] = useShowUsage();
-  const calls = useRecord().calls.filter((call) => call.turn_id === turn.id);
-  if (!shown || calls.length === 0) return null;
-  const substitute = turn.answered_by && turn.answered_by !== turn.model;
-  return (
-    <p className="usage">
-      {describeCalls(calls)}
-      {substitute && ` · answered by ${turn.answered_by}`}
-    </p>
-  );
 }
 
 /** A shared run has no record of its calls. */
@@ -26,52 +14,14 @@ export function hasUsage(run: Run): boolean {
   return run.calls.length > 0;
 }
 
-export function RunUsage({ run }: { run: Run }) {
+/** The tokens, time and cost of a turn or a run, for a reader who has turned them on. */
+export function Usage(of: ComponentProps<typeof UsageFigures>) {
   const [shown] = useShowUsage();
-  if (!shown || !hasUsage(run)) return null;
-  const { hits, prompt_tokens, completion_tokens, cost_usd } = run.usage;
-  const totals = [
-    count(hits, "hit"),
-    describeTokens(prompt_tokens, completion_tokens),
-    run.finished_at && formatDuration(Date.parse(run.finished_at) - Date.parse(run.created_at)),
-    describeCost(cost_usd),
-  ];
   return (
-    <div className="usage run-usage">
-      {CALLERS.map((caller) => {
-        const calls = run.calls.filter((call) => callerOf(call) === caller);
-        return (
-          calls.length > 0 && (
-            <p key={caller}>
-              {caller}: {describeCalls(calls)}
-            </p>
-          )
-        );
-      })}
-      <p>Whole run: {totals.filter(Boolean).join(" · ")}</p>
-    </div>
+    shown && (
+      <OnDemand>
+        <UsageFigures {...of} />
+      </OnDemand>
+    )
   );
-}
-
-export function describeCalls(calls: CallRecord[]): string {
-  // A call that failed before any output has no figures, and makes no sum unknown.
-  const counted = calls.filter((call) => !call.error || call.prompt_tokens !== null);
-  const sum = (field: "prompt_tokens" | "completion_tokens" | "cost_usd") => {
-    const known = counted.length > 0 && counted.every((call) => call[field] !== null);
-    return known ? counted.reduce((total, call) => total + (call[field] ?? 0), 0) : null;
-  };
-  return [
-    describeTokens(sum("prompt_tokens"), sum("completion_tokens")),
-    formatDuration(calls.reduce((total, call) => total + call.duration_ms, 0)),
-    describeCost(sum("cost_usd")),
-  ].join(" · ");
-}
-
-function describeTokens(prompt: number | null, completion: number | null): string {
-  if (prompt === null || completion === null) return "tokens not reported";
-  return `${formatNumber(prompt)} tokens in, ${formatNumber(completion)} out`;
-}
-
-function describeCost(usd: number | null): string {
-  return usd === null ? "cost unknown" : formatUsd(usd);
 }
