@@ -4,6 +4,9 @@ from typing import Literal
 
 from roundtable_schemas.base import Contract
 
+ANSWERS_TITLE = "Answers from the person"
+"""Of the source that the answers become."""
+
 
 class Question(Contract):
     """A fact that a seat needs of the person."""

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("either_database")
 # A route that is not named here must refuse a guest. One with an ID must refuse another user too.
 OPEN_TO_GUESTS = {
     *("list_models", "get_me", "get_new_context", "create_chat", "get_shared_chat"),
-    *("list_roles", "list_templates"),
+    *("list_roles", "list_templates", "estimate_run"),
     *("begin_sign_in", "finish_sign_in", "sign_in_with_link", "sign_in_with_token"),
 }
 SCHEMATHESIS = "import gc; gc.disable(); from schemathesis.cli import schemathesis; schemathesis()"
@@ -31,6 +31,8 @@ BODIES = {
     "ChatChanges": {"title": "Taken"},
     "NewRun": {"question": "Taken?"},
     "NewSteering": {"note": "Taken"},
+    "NewEstimate": {},
+    "GateAnswer": {"key": "questions", "outcome": "accept"},
     "NewPreset": {"name": "Taken"},
     "NewDecision": {"outcome": "reject", "text": "Taken", "result_sha256": "0" * 64},
     "PriorArtQuery": {"question": "The owner's question"},

@@ -1,7 +1,7 @@
 """What one step may spend of a run's `max_cost_usd`."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from math import inf
 
 from roundtable.calls import Call, Reply
@@ -19,8 +19,8 @@ class Allowance:
     """The default is that of a run with no cap."""
 
     usd: float = inf
-    kept_back: float = 0
-    """Of `usd`, for the step's later calls."""
+    kept_back: list[float] = field(default_factory=list)
+    """Of `usd`, for each later part of the step: the two calls of a brief's check."""
     reply_tokens: int | None = None
     """Later calls read the reply, and were planned with this length."""
     tool_uses: int | None = None
@@ -32,12 +32,16 @@ class Allowance:
     def is_capped(self) -> bool:
         return self.usd < inf
 
+    def begin_next_part(self) -> None:
+        self.kept_back, self.reply_tokens = self.kept_back[1:], None
+
     def fitted(self, model: Model, call: Call) -> Call | None:
         """The call with limits at which even its longest reply is paid for. None if none is."""
         if not self.is_capped:
             return call
         # A call with tools may be followed by one more for each use.
-        share = (self.usd - self.kept_back) / (1 + (self.tool_uses or 0) * bool(call.tools))
+        free = self.usd - sum(self.kept_back)
+        share = free / (1 + (self.tool_uses or 0) * bool(call.tools))
         prompt, per_token = usd(model, self._prompt_tokens(call), 0), usd(model, 0, 1)
         if prompt > share:
             return None

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from roundtable.calls import File
 from roundtable.council.agenda import Agenda
-from roundtable_schemas.asides import Answer
+from roundtable_schemas.asides import ANSWERS_TITLE, Answer
 from roundtable_schemas.runs import Run
 
 FILE_ID = "answers"
-TITLE = "Answers from the person"
 
 
 def answers_of(run: Run) -> list[Answer]:
@@ -21,7 +20,7 @@ def with_answers(agenda: Agenda, run: Run) -> Agenda:
         return agenda
     rows = [f"| {_cell(each.question)} | {_cell(each.text or '')} |" for each in answers]
     table = "\n".join(["| Question | Answer |", "| --- | --- |", *rows])
-    return replace(agenda, files=[*agenda.files, File(FILE_ID, TITLE, table, format="md")])
+    return replace(agenda, files=[*agenda.files, File(FILE_ID, ANSWERS_TITLE, table, format="md")])
 
 
 def _cell(text: str) -> str:

@@ -10,6 +10,7 @@ from roundtable.council.history import shortened, unlabelled
 from roundtable.council.masking import Mask
 from roundtable.council.templates import prompt
 from roundtable.council.transcript import block, indented
+from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.steps import ORGANIZER
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.models import Model
@@ -21,14 +22,15 @@ _OUTCOMES = {"accept": "accepted", "reject": "rejected", "modify": "modified"}
 
 
 def role_or_focus(run: Run, reader: str, model: Model) -> list[str]:
-    """A seat's role card, or the organizer's focus."""
+    """A seat's role card, or the organizer's focus. With no organizer, the seats get that too."""
     roles = {seat.label: seat.role for seat in run.seats if seat.role}
-    if role := roles.get(reader):
-        return [prompt("role", model, name=role.name, card=role.card)]
-    if reader != ORGANIZER:
-        return []
-    focus = [prompt("focus", model, focus=run.template.focus)] if run.template else []
-    return [prompt("roles", model), *focus] if roles else focus
+    focus = run.template.focus if run.template else ""
+    if reader == ORGANIZER:
+        parts = [prompt("roles", model)] if roles else []
+        return [*parts, prompt("focus", model, focus=focus)] if focus else parts
+    parts = [prompt("role", model, name=r.name, card=r.card)] if (r := roles.get(reader)) else []
+    has_organizer = PROTOCOLS[run.protocol].bounds(run).result
+    return [*parts, prompt("wanted", model, focus=focus)] if focus and not has_organizer else parts
 
 
 def prior_art(run: Run, model: Model, mask: Mask) -> list[str]:

@@ -151,7 +151,7 @@ class Organizer:
         record, checker = self._record, self._agenda.checkers.get(organizer.id)
         if checker is None and organizer.id in self._agenda.checkers:
             announce_failed_check(record, "This server's checker is not on offer.")
-        self._allowance.kept_back, self._allowance.reply_tokens = 0, None
+        self._allowance.begin_next_part()
         check = Check(record, self._prompts, self._check_meter, draft)
         try:
             # A small model does no better than chance at the first call, and the second is harder.
@@ -161,6 +161,7 @@ class Organizer:
                 and await check.read_support(checker)
                 and not checker.small
             ):
+                self._allowance.begin_next_part()
                 await check.read_standing(checker)
             result = await asyncio.to_thread(_finished, check)
         except asyncio.CancelledError:

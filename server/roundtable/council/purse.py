@@ -54,15 +54,16 @@ def share_out(
     lengths = range(1, agenda.max_output_tokens)
     now = longer(bisect_right(lengths, False, key=lambda extra: not fit(longer(extra))))
     costs = pricing.costs([*now, *later])
-    own, set_aside = costs[: len(now)], sum(costs[len(now) :])
+    own = costs[: len(now)]
     # Short of money, they share all that there is, since nothing can follow without them.
     scale = min(1, left / sum(own)) if sum(own) else 1
     spare = max(0, left - sum(costs)) / len(now)
     # A brief and its check are one step.
-    check = max(0, min(set_aside, left - own[0])) if steps[0].output == "brief" else 0
+    check = costs[1:] if steps[0].output == "brief" else []
+    check = [cost * max(0, min(1, (left - own[0]) / sum(check))) for cost in check if cost]
     allowances = [
         Allowance(
-            usd=max(0, cost * scale) + spare + check,
+            usd=max(0, cost * scale) + spare + sum(check),
             kept_back=check,
             reply_tokens=call.reply,
             tool_uses=call.tool_uses,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Literal
 
+from roundtable_schemas.asides import ANSWERS_TITLE
 from roundtable_schemas.briefs import (
     Brief,
     BriefItem,
@@ -66,8 +67,6 @@ _KINDS: dict[SourceKind, str] = {
     "code": "Code",
     "calculation": "Calculation",
 }
-_ANSWERS_TITLE = "Answers from the person"
-"""As in `council/answers.py`. Only this tells them from a file: the kinds were released closed."""
 _OUTCOMES: dict[Outcome, str] = {"accept": "Accepted", "reject": "Rejected", "modify": "Modified"}
 
 
@@ -174,7 +173,7 @@ def counts(voices: Voices, run: Run) -> str:
 
 
 def kind_and_date(source: CitedSource) -> str:
-    if (source.kind, source.title) == ("file", _ANSWERS_TITLE):
+    if (source.kind, source.title) == ("file", ANSWERS_TITLE):
         return "Given when the seats asked"
     published = f", published {opening(source.published)}" if source.published else ""
     return _KINDS[source.kind] + published

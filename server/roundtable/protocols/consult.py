@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from roundtable.protocols.led import Led, last_version, later_output
+from roundtable.protocols.led import Led, later_output
 from roundtable.protocols.rounds import turn_step
 from roundtable.protocols.steps import Round, Step
 from roundtable_schemas.runs import Notice, Run
@@ -35,7 +35,8 @@ class Consult(Led):
         return all(turn.status != "completed" for turn in turns)
 
     def outcome(self, run: Run) -> list[Notice]:
-        if last_version(run).round:
+        # A lead that failed has a notice of its own.
+        if any(turn.round == 2 and turn.status in ("completed", "failed") for turn in run.turns):
             return []
         critiques = [turn.status for turn in run.turns if turn.round == 1]
         message = (

@@ -35,17 +35,18 @@ async def drafted(
     offered: ModelList,
 ) -> Run:
     """With no chat, it is the first run of a new one."""
-    lineup = roster.lineup(_implying_direct(new), offered.default_seats)
     # A chat gets its title with its first run, at the latest.
     earlier = (
         await owned.stores.runs.seats_of_chat(owned.chat.id) if owned and owned.chat.title else []
     )
+    lineup = roster.lineup(_implying_direct(new, earlier[-1:]), offered.default_seats)
     if new.about_turn is not None:
         seat = await _seat_of(owned, new.about_turn, lineup.protocol)
         lineup = replace(lineup, models=[seat.model], roles=[seat.role])
         holders = {each.label: each for seats in earlier for each in seats}
         # Where its model sits twice, this gets it the label that it had.
-        earlier += [[seat]] * (holders.get(seat.label) == seat)
+        if holders.get(seat.label) == seat:
+            earlier.append([seat])
     require_offered(lineup.models, offered)
     seats = seat_models(lineup.models, mode, lineup.roles, earlier)
     return Run(
@@ -67,7 +68,7 @@ def asks_for(new: NewRun, run: Run, roster: Roster) -> bool:
     """Whether `run` could have come of this request. The default seats may have changed since."""
     by_label = {seat.label: seat for seat in run.seats}
     seats = [by_label[label] for label in run.leads or by_label]
-    lineup = roster.lineup(_implying_direct(new), [seat.model for seat in seats])
+    lineup = roster.lineup(_implying_direct(new, [seats]), [seat.model for seat in seats])
     asked = zip(lineup.models, lineup.roles, strict=True)
     wanted, had = (
         [(model if new.models else "", role.id if role else "") for model, role in each]
@@ -96,8 +97,12 @@ def _options(new: NewRun, lineup: Lineup) -> dict[str, Any]:
     }
 
 
-def _implying_direct(new: NewRun) -> NewRun:
-    is_implied = new.about_turn is not None and "protocol" not in new.model_fields_set
+def _implying_direct(new: NewRun, last: list[list[Seat]]) -> NewRun:
+    """A released client knows no protocol, and follows up with the seats of the `last` run."""
+    repeats_one_seat = [*map(len, last)] == [1] and len(new.models or ()) == 1
+    is_implied = (new.about_turn is not None or repeats_one_seat) and (
+        "protocol" not in new.model_fields_set
+    )
     return new.model_copy(update={"protocol": "direct"}) if is_implied else new
 
 
