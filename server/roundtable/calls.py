@@ -153,8 +153,8 @@ class Call:
     """Of the messages, where the caller has counted them."""
     reasoning_tokens: int = 0
     """What a model that reasons may spend on that, beside `max_tokens`."""
-    may_pay_twice: bool = True
-    """Whether it may be made again after a reply that was all reasoning."""
+    tokens_for_two_tries: int | None = None
+    """Under a cost cap: the output that is paid for if a reply of only reasoning is asked again."""
 
 
 @dataclass

@@ -7,7 +7,7 @@ from roundtable_schemas.runs import Usage
 
 
 class Context(Contract):
-    """The largest prompt and reply of the next run, before its question. All in tokens."""
+    """The largest prompt and reply of the next run. All in tokens."""
 
     used_tokens: int
     """The sum of the three parts below."""
@@ -20,7 +20,7 @@ class Context(Contract):
     attachment_tokens: int
     """The files that were named in the request."""
     reserved_tokens: int
-    """The instructions, and what the run's own rounds, searches and result will add."""
+    """The instructions, any question, and what the rounds, searches and result will add."""
     limited_by: str
     """The model with that window."""
     compactable_tokens: int

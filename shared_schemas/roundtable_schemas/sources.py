@@ -44,3 +44,5 @@ class SourceNumbers(Contract):
     """The source's ID by the attachment's, for each file that the seats are shown."""
     last: int = 0
     """The highest number in the chat so far."""
+    after_answers: bool = False
+    """Whether the person has answered the seats' questions in an earlier run of the chat."""

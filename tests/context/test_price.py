@@ -153,3 +153,15 @@ async def test_a_cap_pays_for_no_second_try_at_reasoning_and_no_unpriced_fallbac
 
     assert (len(gateway.calls(model="delta")), gateway.calls(model="epsilon")) == (1, [])
     assert "epsilon was not called" in run["error"]["message"]
+
+
+async def test_a_second_try_at_reasoning_gets_what_the_cap_has_left(user, gateway):
+    gateway.on(at_full_length)
+    usage = {"prompt_tokens": 500, "completion_tokens": 8_192}
+    gateway.on(Say(reasoning="Hmm.", finish="length", usage=usage), times=1)
+
+    run = await user.ask(protocol="direct", max_cost_usd=0.5)
+
+    first, second = (asked.body["max_tokens"] for asked in gateway.asked)
+    assert (run["status"], first < second) == ("completed", True)
+    assert 0.45 < run["usage"]["cost_usd"] <= 0.5

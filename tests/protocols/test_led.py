@@ -15,6 +15,7 @@ from tests.support.in_memory import (
     notices,
     objecting,
     passages_in,
+    plainly,
     task_of,
     text_of,
 )
@@ -225,3 +226,85 @@ async def test_direct_is_one_call_and_its_answer_is_the_result(mode):
     run = council.run
     assert (len(council.calls), run.usage.hits, run.organizer, run.brief) == (1, 1, None, None)
     assert (run.conclusion, run.result_turn) == ("Because it is cheap.", "T1")
+
+
+async def retried_after_a_stop(council):
+    """The last turn was still streaming."""
+    council.run.turns[-1].status, council.run.turns[-1].objects = "stopped", None
+    council.run.conclusion, council.run.notices = None, []
+    council.emit(RunFinished(status="stopped", finished_at=NOW, retryable=True))
+    council.emit(RunResumed())
+    await council.advance()
+    return notices(council.run)
+
+
+async def test_a_review_that_was_stopped_is_no_acceptance():
+    said = await retried_after_a_stop(await held(protocol="resolve"))
+
+    assert [*said] == ["DEBATE_UNFINISHED", "REVIEW_INCOMPLETE"]
+    assert "Seat C did not review" in said["REVIEW_INCOMPLETE"]
+
+
+async def test_a_critic_that_failed_is_not_said_to_have_had_no_critique():
+    run = (await held({"consult": "[REFRAIN]", ("c", "consult"): FAILS}, protocol="consult")).run
+
+    assert "No seat had a critique" not in notices(run)["PROPOSAL_STANDS"]
+
+
+async def test_a_final_answer_without_its_text_is_a_failure():
+    final = {"points": [{"stance": "agree", "target": "T2.1", "text": "Taken."}]}
+
+    run = (await held({"final": final}, protocol="consult", mode="auditable")).run
+
+    assert (run.turns[-1].error.code, "LEAD_FAILED" in notices(run)) == ("MALFORMED_REPLY", True)
+
+
+async def test_to_second_an_objection_is_to_object_and_a_review_without_points_is_unreadable():
+    def seconding(call):
+        point = {"stance": "agree", "target": "T2.1", "text": "It is still not met."}
+        return {"points": [point], "position": "No."} if "T2.1" in passages_in(call) else None
+
+    unreadable = {"objections": ["It is slow."], "position": "No."}
+    replies = {("b", "review"): objecting, ("c", "review"): seconding, ("d", "review"): unreadable}
+    run = (await held(replies, protocol="resolve", rounds=2, mode="auditable", seats=4)).run
+
+    assert [turn.objects for turn in run.turns[-3:]] == [True, True, None]
+    assert [each.seat for each in run.open_objections] == ["B", "C"]
+
+
+async def test_an_open_code_block_does_not_swallow_the_objections():
+    replies = {"proposal": "Run:\n\n~~~~sh\nmake", "review": objecting}
+
+    run = (await held(replies, protocol="resolve")).run
+
+    assert "make\n~~~~\n\n## Still open" in run.conclusion
+
+
+def priced(**dearer):
+    def traits(id_):
+        price = dearer.get(id_, 1)
+        return {"prompt_usd_per_1m": price, "completion_usd_per_1m": 5 * price}
+
+    return traits
+
+
+@pytest.mark.parametrize("cents", range(2, 9))
+async def test_under_a_cap_a_revision_has_room_for_the_whole_plan_or_is_skipped(cents):
+    plan = "One more step of the plan. " * 90
+    replies = {"proposal": lambda _: plan, "review": objecting}
+    run = a_run(2, protocol="resolve", rounds=2, max_cost_usd=cents / 200)
+    council = Council(run, lambda call: replies.get(task_of(call), plainly)(call), priced())
+
+    await council.advance()
+
+    limits = [call.max_tokens for call in council.calls if task_of(call) == "revision"]
+    assert limits == [1_000] or (limits, run.skipped) == ([], ["round-2-A"])
+
+
+async def test_a_dearer_successor_does_not_spend_what_the_brief_needs():
+    replies = {"review": objecting, "revision": lambda _: FAILS}
+    run = a_run(protocol="resolve", rounds=2, mode="auditable", max_cost_usd=0.31)
+    council = Council(run, lambda call: replies.get(task_of(call), plainly)(call), priced(b=25))
+
+    assert await council.advance() == Done()
+    assert (run.skipped, "LEAD_FAILED" in notices(run)) == (["round-2-B"], True)

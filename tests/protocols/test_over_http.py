@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from roundtable.provenance.verification import verify
-from tests.scripted.gateway import Fail, Say, ruled
+from tests.scripted.gateway import Fail, Say, ruled, tool_call
 from tests.support.site import codes, folded
 
 MODES = ["regular", "auditable"]
@@ -191,6 +191,22 @@ async def test_a_note_answers_the_questions_and_each_runs_answers_are_their_own_
         assert run["steering"][0]["answers"] == [{"question": " ".join(QUESTIONS), "text": note}]
         assert run["source_numbers"]["files"] == {"answers": f"S{number}"}
     assert "The person said: Ten thousand" in gateway.asked[-1].prompt
+
+
+@pytest.mark.usefixtures("curious")
+async def test_a_follow_ups_calculation_does_not_give_the_answers_away(user, gateway):
+    chat = await user.chat()
+    run = await user.waiting(await user.start(chat=chat, may_ask=True))
+    await user.steer(run, note="187345 a year")
+    await user.finished(run)
+    sum_ = tool_call("calculate", expressions=["187345 / 12"])
+    gateway.on(Say(searches=[sum_]), kind="direct", times=1)
+
+    run = await user.ask("Is 10 or 20 a month right?", chat=chat, protocol="direct")
+
+    assert "187345" in run["turns"][0]["searches"][0]["query"]
+    for path in (f"/chats/{chat['id']}/share", f"/runs/{run['id']}/audit"):
+        assert "187345" not in (await user.send("GET", path)).text
 
 
 @pytest.mark.usefixtures("curious")

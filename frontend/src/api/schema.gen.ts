@@ -1721,7 +1721,7 @@ export interface components {
         };
         /**
          * Context
-         * @description The largest prompt and reply of the next run, before its question. All in tokens.
+         * @description The largest prompt and reply of the next run. All in tokens.
          */
         Context: {
             /**
@@ -1750,7 +1750,7 @@ export interface components {
             attachment_tokens: number;
             /**
              * Reserved Tokens
-             * @description The instructions, and what the run's own rounds, searches and result will add.
+             * @description The instructions, any question, and what the rounds, searches and result will add.
              */
             reserved_tokens: number;
             /**
@@ -3142,7 +3142,8 @@ export interface components {
             /**
              * @default {
              *       "files": {},
-             *       "last": 0
+             *       "last": 0,
+             *       "after_answers": false
              *     }
              */
             source_numbers: components["schemas"]["SourceNumbers"];
@@ -3581,6 +3582,12 @@ export interface components {
              * @default 0
              */
             last: number;
+            /**
+             * After Answers
+             * @description Whether the person has answered the seats' questions in an earlier run of the chat.
+             * @default false
+             */
+            after_answers: boolean;
         };
         /** SourcePassage */
         SourcePassage: {

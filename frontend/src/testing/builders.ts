@@ -70,7 +70,7 @@ export function aRun(fields: Partial<Run> = {}): Run {
     ],
     turns: [],
     sources: [],
-    source_numbers: { files: {}, last: 0 },
+    source_numbers: { files: {}, last: 0, after_answers: false },
     steering: [],
     inquiries: [],
     judgements: [],

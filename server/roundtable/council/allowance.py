@@ -5,13 +5,16 @@ from dataclasses import asdict, dataclass, field, replace
 from math import inf
 
 from roundtable.calls import Call, Reply
-from roundtable.council.pricing import MORE_TOKENS, USUAL_TOKENS, usd
+from roundtable.council.pricing import MORE_TOKENS, usd
 from roundtable.tokens import estimate_tokens
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
 
 CAP_REACHED = "COST_CAP_REACHED"
-SHORTEST_REPLY_TOKENS = min(USUAL_TOKENS.values())
+SHORTEST_CAP_TOKENS = 50
+"""A call that could write less is not made."""
+
+_ANY_LENGTH = 2**31
 
 
 @dataclass
@@ -43,17 +46,21 @@ class Allowance:
         free = self.usd - sum(self.kept_back)
         share = free / (1 + (self.tool_uses or 0) * bool(call.tools))
         prompt, per_token = usd(model, self._prompt_tokens(call), 0), usd(model, 0, 1)
-        if prompt > share:
-            return None
-        tokens = int(min((share - prompt) / per_token if per_token else inf, 2**31))
-        answer = min(call.max_tokens, self.reply_tokens or tokens, tokens)
-        if answer < min(call.max_tokens, SHORTEST_REPLY_TOKENS):
+
+        def tokens_after(prompts: int) -> int:
+            if (rest := share - prompts * prompt) < 0:
+                return 0
+            return int(min(rest / per_token if per_token else inf, _ANY_LENGTH))
+
+        answer = min(call.max_tokens, self.reply_tokens or _ANY_LENGTH, tokens := tokens_after(1))
+        if answer < min(call.max_tokens, SHORTEST_CAP_TOKENS):
             return None
         reasoning = min(call.reasoning_tokens, tokens - answer)
-        # A reply that is all reasoning is asked for again, with twice the room for that.
-        twice = 2 * prompt + (2 * answer + 3 * reasoning) * per_token
         return replace(
-            call, max_tokens=answer, reasoning_tokens=reasoning, may_pay_twice=twice <= share
+            call,
+            max_tokens=answer,
+            reasoning_tokens=reasoning,
+            tokens_for_two_tries=tokens_after(2),
         )
 
     def assumed(self, model: Model, call: Call, reply: Reply) -> float | None:

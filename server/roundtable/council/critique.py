@@ -41,9 +41,12 @@ class Rendered:
 
 
 class CritiqueReader:
-    def __init__(self, turn_id: str, readable: Sequence[Turn], *, whole: bool = False) -> None:
+    def __init__(
+        self, turn_id: str, readable: Sequence[Turn], *, whole: bool = False, review: bool = False
+    ) -> None:
         """With `whole`, the position is a whole answer, and is split into passages."""
         self._whole = whole
+        self._is_review = review
         self._turn_id = turn_id
         self._readable = {turn.id: turn for turn in readable}
         self._finders = {turn.id: PassageFinder(turn) for turn in readable}
@@ -64,7 +67,10 @@ class CritiqueReader:
             critique.points or (critique.moved_by and critique.position)
         ):
             return Rendered(Critique(refrain=True, dropped=critique.dropped), "", [])
-        return rendered if rendered.passages else None
+        # No points accept a proposal, so a review that only lacks the key must not pass for that.
+        lacks_points = self._is_review and written.get("points") is None
+        lacks_text = self._whole and not critique.position
+        return rendered if rendered.passages and not (lacks_points or lacks_text) else None
 
     def preview(self, partial_reply: str) -> str:
         """The Markdown for a reply that is still streaming. Never raw JSON.

@@ -54,10 +54,12 @@ class Meter:
             with self._recorded(model, fitted or call, reply, purpose, task):
                 if fitted is None:
                     raise self._unaffordable(model, purpose)
-                await self._backends(model.id).complete(fitted, reply)
-            if reply.cut_off and fitted.max_tokens < call.max_tokens:
-                message = f"{within_cap(record.run)}, a reply of {model.id} was cut short."
-                announce(record, CAP_REACHED, message)
+                try:
+                    await self._backends(model.id).complete(fitted, reply)
+                finally:
+                    if reply.cut_off and _was_limited(call, fitted, reply):
+                        message = f"{within_cap(record.run)}, a reply of {model.id} was cut short."
+                        announce(record, CAP_REACHED, message)
         self.adjustments |= {each.feature: each for each in reply.adjustments}
         return reply
 
@@ -118,6 +120,11 @@ class Meter:
             record.emit(CallFinished(call=entry, usage=_total([*record.run.calls, entry])))
             for notice in reply.notices:
                 announce(record, notice.code, notice.message)
+
+
+def _was_limited(wanted: Call, fitted: Call, reply: Reply) -> bool:
+    lacked_room_to_reason = reply.has_reasoned and fitted.reasoning_tokens < wanted.reasoning_tokens
+    return lacked_room_to_reason or fitted.max_tokens < wanted.max_tokens
 
 
 def _replay(call: CallRecord, exchange: Exchange, reply: Reply) -> None:

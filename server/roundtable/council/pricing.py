@@ -26,7 +26,7 @@ USUAL_TOKENS = {
     "selection": 50,
     "judgement": 250,
 }
-"""Of a reply, by its kind. A cap never leaves a call less: the call is skipped instead."""
+"""Of a reply, by its kind. Under a cap, a round that cannot have this much is skipped."""
 USUAL_REASONING_TOKENS = 1_500
 SHORTEST_REPLY_TOKENS = 10
 
@@ -42,6 +42,8 @@ NUMBERED = 2
 """In Auditable a turn of short sentences grows so much, by the ID before each."""
 LISTED_ID_TOKENS = 12
 """A schema lists each passage's ID, that of a critique twice."""
+REWRITTEN = 1.5
+"""A lead's new version is this much longer than the last, with what it took and refused."""
 QUOTED = 3
 """A brief is this much longer with its quotes."""
 
@@ -94,14 +96,16 @@ class Pricing:
         self._transcript = self._budget.count(map(prompts.transcript.tagged, done))
         ids = sum(len(turn.passages) for turn in done)
         self._transcript += min(ids, MAX_ENUM_IDS) * LISTED_ID_TOKENS
-        self._layout = NUMBERED if run.mode == "auditable" or run.until_settled else LAYOUT
+        versions = [turn for turn in done if self._is_version(turn.round)]
+        self._version = self._budget.count(turn.text for turn in versions[-1:])
         self._cited = self._budget.count(p.text for each in run.sources for p in each.passages)
 
     def of_step(self, step: Step) -> Planned:
         model = self._agenda.model_of(step, self._run)
         if step.output in TURNS:
             optional = self._bounds.rounds[step.round].optional
-            return self._usual(model, step.output, step.round, optional=optional)
+            call = self._usual(model, step.output, step.round, optional=optional)
+            return self._after_version(call, self._version or USUAL_TOKENS["text"])
         if step.output in ("conclusion", "brief"):
             return self._usual(model, step.output, inf)
         return self._usual(model, step.output, step.round, optional=True)
@@ -158,7 +162,10 @@ class Pricing:
         costs = []
         for call in calls:
             earlier = sum(tokens for round_, tokens in written.items() if round_ < call.round)
-            prompt = self._transcript + self._cited + earlier * self._layout
+            is_numbered = self._run.mode == "auditable" or call.kind == "judgement"
+            prompt = (
+                self._transcript + self._cited + earlier * (NUMBERED if is_numbered else LAYOUT)
+            )
             if call.kind in _WITHOUT_FILES:
                 prompt += self._question + (0 if is_floor else CHECKERS_TOKENS + brief * QUOTED)
             else:
@@ -168,6 +175,21 @@ class Pricing:
             read = sum(min(size, window(call.model)) for size in sizes) * counted
             costs.append(usd(call.model, read, (call.reply + call.reasoning) * len(sizes)))
         return costs
+
+    def following(self, now: Sequence[Planned], later: Sequence[Planned]) -> list[Planned]:
+        """`later`, with room to rewrite a version that is among the calls made `now`."""
+        versions = (c.reply for c in now if c.kind in TURNS and self._is_version(int(c.round)))
+        tokens = max(versions, default=0)
+        return [self._after_version(call, tokens) for call in later]
+
+    def _is_version(self, round_: int) -> bool:
+        return round_ == 0 or self._bounds.rounds[round_].rewrites
+
+    def _after_version(self, call: Planned, tokens: int) -> Planned:
+        if call.kind not in TURNS or not self._bounds.rounds[int(call.round)].rewrites:
+            return call
+        needed = min(round(tokens * REWRITTEN), self.longest_reply(call.model, call.kind))
+        return replace(call, reply=max(call.reply, needed))
 
     def with_tools(self, call: Planned) -> Planned:
         if not (self._agenda.tools and call.model.tools and call.kind in TURNS):

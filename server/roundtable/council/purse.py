@@ -6,7 +6,7 @@ what they do not use goes to the next ones.
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from roundtable.council.agenda import Agenda, Record
 from roundtable.council.allowance import CAP_REACHED, Allowance, within_cap
@@ -35,43 +35,67 @@ def share_out(
     run = record.run
     if run.max_cost_usd is None or steps[0].adopts:
         return [(step, Allowance()) for step in steps]
-    pricing, left = Pricing(prompts, agenda), run.max_cost_usd - spent(run)
-    now, later = [*map(pricing.of_step, steps)], _needed_after(pricing, steps[0])
+    pricing, left = Pricing(prompts, agenda), max(0, run.max_cost_usd - spent(run))
+    purse = _Purse(pricing, left, _needed_after(pricing, steps[0]))
+    calls = [*map(pricing.of_step, steps)]
+    if calls[0].optional and not purse.pays_for(calls) and not _have_begun(record, steps):
+        return []
+    if purse.pays_for(with_tools := [*map(pricing.with_tools, calls)]):
+        calls = with_tools
+    return [
+        *zip(steps, purse.allowances(purse.longest(calls, agenda.max_output_tokens)), strict=True)
+    ]
 
-    def fit(calls: Sequence[Planned]) -> bool:
-        return sum(pricing.costs([*calls, *later])) <= left
 
-    def longer(extra: int) -> list[Planned]:
+@dataclass
+class _Purse:
+    _pricing: Pricing
+    _left: float
+    _later: list[Planned]
+    """The calls for which money is set aside."""
+
+    def pays_for(self, calls: Sequence[Planned]) -> bool:
+        return sum(self._costs(calls)) <= self._left
+
+    def longest(self, calls: Sequence[Planned], most_tokens: int) -> list[Planned]:
+        """Each reply grows by the same number of tokens, for as long as that is paid for."""
+
+        def longer(extra: int) -> list[Planned]:
+            limit = self._pricing.longest_reply
+            return [replace(c, reply=min(c.reply + extra, limit(c.model, c.kind))) for c in calls]
+
+        extras = range(1, most_tokens)
+        return longer(
+            bisect_right(extras, False, key=lambda extra: not self.pays_for(longer(extra)))
+        )
+
+    def allowances(self, calls: Sequence[Planned]) -> list[Allowance]:
+        costs = self._costs(calls)
+        # Short of money, these calls come first, since nothing can follow without them.
+        own = _within(costs[: len(calls)], self._left)
+        later = _within(costs[len(calls) :], self._left - sum(own))
+        spare = max(0, self._left - sum(costs)) / len(calls)
+        # What follows a brief is its check, which is part of the same step.
+        check = later if calls[0].kind == "brief" else []
         return [
-            replace(c, reply=min(c.reply + extra, pricing.longest_reply(c.model, c.kind)))
-            for c in now
+            Allowance(
+                usd=cost + spare + sum(check),
+                kept_back=check,
+                reply_tokens=call.reply,
+                tool_uses=call.tool_uses,
+                margin=self._pricing.margin,
+            )
+            for call, cost in zip(calls, own, strict=True)
         ]
 
-    if now[0].optional and not fit(now) and not _have_begun(record, steps):
-        return []
-    if fit(with_tools := [*map(pricing.with_tools, now)]):
-        now = with_tools
-    lengths = range(1, agenda.max_output_tokens)
-    now = longer(bisect_right(lengths, False, key=lambda extra: not fit(longer(extra))))
-    costs = pricing.costs([*now, *later])
-    own = costs[: len(now)]
-    # Short of money, they share all that there is, since nothing can follow without them.
-    scale = min(1, left / sum(own)) if sum(own) else 1
-    spare = max(0, left - sum(costs)) / len(now)
-    # A brief and its check are one step.
-    check = costs[1:] if steps[0].output == "brief" else []
-    check = [cost * max(0, min(1, (left - own[0]) / sum(check))) for cost in check if cost]
-    allowances = [
-        Allowance(
-            usd=max(0, cost * scale) + spare + sum(check),
-            kept_back=check,
-            reply_tokens=call.reply,
-            tool_uses=call.tool_uses,
-            margin=pricing.margin,
-        )
-        for call, cost in zip(now, own, strict=True)
-    ]
-    return [*zip(steps, allowances, strict=True)]
+    def _costs(self, calls: Sequence[Planned]) -> list[float]:
+        return self._pricing.costs([*calls, *self._pricing.following(calls, self._later)])
+
+
+def _within(costs: list[float], most: float) -> list[float]:
+    """All shrink alike, if they must."""
+    total = sum(costs)
+    return costs if total <= max(most, 0) else [cost * max(most, 0) / total for cost in costs]
 
 
 def skip(record: Record, prompts: Prompts, steps: Sequence[Step]) -> None:
@@ -89,12 +113,14 @@ def _needed_after(pricing: Pricing, step: Step) -> list[Planned]:
     if step.output not in (*TURNS, *ASIDES):
         return pricing.check()
     later = pricing.from_round(step.round + (step.output in TURNS))
-    return [call for call in later if not call.optional]
+    # A judge is worth nothing unless the round that it could save is paid for.
+    judged = step.round if step.output == "judgement" else None
+    return [call for call in later if not call.optional or call.round == judged]
 
 
 def _have_begun(record: Record, steps: Sequence[Step]) -> bool:
     """Before a crash. Half a round is not left lying."""
     run, round_ = record.run, steps[0].round
     if steps[0].output in TURNS:
-        return any(turn.round == round_ for turn in run.turns)
+        return any(turn.round == round_ and turn.status != "failed" for turn in run.turns)
     return any(record.attempt.has_called(step.key) for step in steps)

@@ -19,6 +19,9 @@ class Sources:
     def __init__(self, run: Run, agenda: Agenda) -> None:
         files = [file for file in agenda.files if not file.image]
         self.numbers = _numbered(files, run, agenda.numbered_before)
+        self.numbers.after_answers = agenda.numbered_before.after_answers or any(
+            map(answers.answers_of, agenda.earlier)
+        )
         self._known: dict[str, Source] = {}
         for cited in (source for earlier in agenda.earlier for source in earlier.sources):
             before = self._known[cited.id].about.passages if cited.id in self._known else []
@@ -82,7 +85,8 @@ def results_of(uses: Iterable[Search]) -> Iterator[ToolResult]:
 def numbered_after(run: Run) -> SourceNumbers:
     results = results_of(use for turn in run.turns for use in turn.searches)
     last = max([run.source_numbers.last, *(int(result.id[1:]) for result in results)])
-    return SourceNumbers(files=run.source_numbers.files, last=last)
+    has_answers = run.source_numbers.after_answers or bool(answers.answers_of(run))
+    return SourceNumbers(files=run.source_numbers.files, last=last, after_answers=has_answers)
 
 
 def _numbered(files: Sequence[File], run: Run, before: SourceNumbers) -> SourceNumbers:

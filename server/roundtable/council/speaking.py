@@ -100,7 +100,8 @@ class Speaker:
         step, reader = self._step, None
         meter = Meter(self._record, backends, self.key, self._turn_id, self._allowance)
         if step.output in ("critique", "revision"):
-            reader = CritiqueReader(self._turn_id, step.sees, whole=step.output == "revision")
+            whole, review = step.output == "revision", step.objects is not None
+            reader = CritiqueReader(self._turn_id, step.sees, whole=whole, review=review)
         if self._lacks_money_for_tools and self._toolbox.agenda.chosen_tool:
             self._announce_cap("answered without its tools")
         visible = reader.preview if reader else partial(safe_to_show, may_refrain=step.may_refrain)

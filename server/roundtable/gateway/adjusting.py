@@ -123,8 +123,12 @@ class Adjuster:
         """Returns whether there is another request to try."""
         before = self.request
         again = replace(before, reasons=True, after_only_reasoning=True)
-        if before.after_only_reasoning or not before.call.may_pay_twice:
+        if before.after_only_reasoning:
             return False
+        if (paid := before.call.tokens_for_two_tries) is not None:
+            if paid < 2 * before.cap:
+                return False
+            again = replace(again, paid_tokens=paid - before.cap)
         if (again.cap, again.features) == (before.cap, before.features):
             return False
         self.request = again

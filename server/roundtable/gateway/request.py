@@ -27,6 +27,8 @@ class Request:
     allowed_images: int | None = None
     """The most images that the provider takes, if it has refused more."""
     after_only_reasoning: bool = False
+    paid_tokens: int | None = None
+    """What a cost cap leaves for that second try."""
 
     @cached_property
     def prompt_tokens(self) -> int:
@@ -48,7 +50,7 @@ class Request:
             # Some servers refuse a call whose cap does not fit, however short the reply would be.
             answer = min(answer, max(MIN_OUTPUT_TOKENS, window - self.prompt_tokens))
             reasoning = max(0, min(reasoning, self.room_in(window) - answer))
-        return min(answer + reasoning, entry.max_output_tokens or answer + reasoning)
+        return min(filter(None, [answer + reasoning, entry.max_output_tokens, self.paid_tokens]))
 
     @property
     def wanted_images(self) -> int:

@@ -13,18 +13,11 @@ class Consult(Led):
     procedure = "consult"
 
     def later_rounds(self, run: Run, lead: list[str], others: list[str]) -> list[Round]:
+        critiques = "Critiques", "Critiques", "The critiques", "Critiques"
+        final = "Final answer", "Final answer", "The final answer", "Final"
         return [
-            Round(
-                "Critiques", "Critiques", "The critiques", "Critiques", others, later_output(run, 1)
-            ),
-            Round(
-                "Final answer",
-                "Final answer",
-                "The final answer",
-                "Final",
-                lead,
-                later_output(run, 2),
-            ),
+            Round(*critiques, others, later_output(run, 1)),
+            Round(*final, lead, later_output(run, 2), rewrites=True),
         ]
 
     def later_turn(self, run: Run, round_: int, seat: str) -> Step:
@@ -38,10 +31,10 @@ class Consult(Led):
         # A lead that failed has a notice of its own.
         if any(turn.round == 2 and turn.status in ("completed", "failed") for turn in run.turns):
             return []
-        critiques = [turn.status for turn in run.turns if turn.round == 1]
+        critiques = {turn.status for turn in run.turns if turn.round == 1}
         message = (
             "No seat had a critique, so the lead's proposal stands."
-            if "refrained" in critiques and "completed" not in critiques
+            if critiques == {"refrained"}
             else "The lead gave no final answer, so its proposal stands."
         )
         return [Notice(code="PROPOSAL_STANDS", message=message)]

@@ -10,6 +10,7 @@ from dataclasses import replace
 from roundtable.protocols.objections import open_objections
 from roundtable.protocols.rounds import (
     bounds_of,
+    lost_seat,
     organizers_step,
     pause_after,
     prose,
@@ -53,21 +54,22 @@ class Led(ABC):
         if has_result(run):
             return Done()
         if run.retries:
-            return _no_second_opinion(run) or self._result(run)
+            return _no_second_opinion(run) or self._result(run, *_interruption(run))
         bounds, seated = self.bounds(run), [*run.leads]
         for round_, held in enumerate(bounds.rounds):
             is_last = round_ == len(bounds.rounds) - 1
-            if any(turn_key(round_, seat) in run.skipped for seat in seated):
-                break
             turns = {t.seat: t for t in run.turns if t.round == round_ and t.status != "streaming"}
             replaced = []
             while round_ % 2 == 0 and (lost := turns.get(seated[0])) and _is_lost(lost):
                 # A successor needs someone left to review it, whose hit then pays for its turn.
-                if is_last or len(seated) <= limits.MIN_SEATS:
+                has_successor = not is_last and len(seated) > limits.MIN_SEATS
+                if not has_successor or turn_key(round_, seated[1]) in run.skipped:
                     return self._without_a_lead(run, lost)
                 del seated[0]
                 replaced.append(_replacement(run, lost, seated[0]))
             speakers = sorted(seated[1:]) if round_ % 2 else seated[:1]
+            if turn_key(round_, speakers[0]) in run.skipped:
+                break
             if waiting := [seat for seat in speakers if seat not in turns]:
                 return [replace(self._turn(run, round_, s), notices=replaced) for s in waiting]
             if round_ == 1 and (failed := _no_second_opinion(run)):
@@ -136,6 +138,13 @@ def _replacement(run: Run, lost: Turn, successor: str) -> Notice:
     model = next(seat.model for seat in run.seats if seat.label == successor)
     message = f"Seat {successor} ({model}) took over the lead from seat {lost.seat} ({lost.model})."
     return Notice(code="LEAD_REPLACED", message=message)
+
+
+def _interruption(run: Run) -> list[Notice]:
+    """What to say of a result that is made from the turns of a stopped or failed run."""
+    lost = [lost_seat(turn, run) for turn in run.turns if turn.status == "stopped"]
+    message = " ".join(["The debate was interrupted.", *lost])
+    return [Notice(code="DEBATE_UNFINISHED", message=message)] if lost else []
 
 
 def _no_second_opinion(run: Run) -> Done | None:

@@ -41,10 +41,23 @@ def open_objections(run: Run) -> list[Quote]:
 
 
 def _challenges(review: Turn, read: Sequence[Turn]) -> list[Point]:
-    """To challenge another reviewer is no objection to the proposal."""
+    """Those of the lead, and the points that second one. To dispute a reviewer is no objection."""
     of_a_lead = {each.id for turn in read if turn.round % 2 == 0 for each in turn.passages}
-    points = review.critique.points if review.critique else []
-    return [each for each in points if each.stance == "challenge" and each.target in of_a_lead]
+
+    def challenges_the_lead(point: Point) -> bool:
+        return point.stance == "challenge" and point.target in of_a_lead
+
+    reviews = (turn for turn in read if turn.round % 2)
+    raised = {p.passage_id for turn in reviews for p in _points(turn) if challenges_the_lead(p)}
+    return [
+        point
+        for point in _points(review)
+        if challenges_the_lead(point) or (point.stance == "agree" and point.target in raised)
+    ]
+
+
+def _points(turn: Turn) -> list[Point]:
+    return turn.critique.points if turn.critique else []
 
 
 def _quotes(turn: Turn, read: Sequence[Turn]) -> list[Quote]:

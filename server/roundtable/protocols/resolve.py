@@ -24,7 +24,8 @@ class Resolve(Led):
             name = f"{'Review' if round_ % 2 else 'Revision'} {_number(round_)}"
             caption, seats = (f"{name} of {run.rounds}", others) if round_ % 2 else (name, lead)
             output = later_output(run, round_)
-            rounds.append(Round(name, name, caption, name, seats, output, optional=round_ > 1))
+            traits = {"optional": round_ > 1, "rewrites": round_ % 2 == 0}
+            rounds.append(Round(name, name, caption, name, seats, output, **traits))
         return rounds
 
     def later_turn(self, run: Run, round_: int, seat: str) -> Step:
@@ -53,8 +54,11 @@ class Resolve(Led):
             for seat in run.seats
             if seat.label not in heard
         )
+        if not (left or absent):
+            return [Notice(code="RESOLVED", message=f"No objection was left {when}.")]
         if not left:
-            return [Notice(code="RESOLVED", message=f"No objection was left {when}.{absent}")]
+            message = f"The seats that finished their review had no objection {when}.{absent}"
+            return [Notice(code="REVIEW_INCOMPLETE", message=message)]
         seats = sorted({each.seat for each in left})
         who = f"seat{'s' * (len(seats) > 1)} {', '.join(seats)}"
         message = f"Objections of {who} are still open {when}.{absent}"

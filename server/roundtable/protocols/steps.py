@@ -77,6 +77,8 @@ class Round:
     output: Output
     optional: bool = False
     """Whether the run can reach a result without it. Only such a round is skipped for its cost."""
+    rewrites: bool = False
+    """Whether its turn is a new version of the text of round zero, and so at least as long."""
 
 
 @dataclass(frozen=True)

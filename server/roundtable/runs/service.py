@@ -157,7 +157,9 @@ class Runs:
         hits: int,
     ) -> Run:
         await self._worker.done_with(run_id := log.run.id)
-        async with self._activating(caller, owned, run_id, hits, is_new=False) as activation:
+        # With no turns yet, there is no conclusion to which a guest could be told to go.
+        is_new = not log.run.turns
+        async with self._activating(caller, owned, run_id, hits, is_new=is_new) as activation:
             await owned.stores.runs.reopen(log, event, activation)
         if not owned.stores.is_queued:
             self._worker.take_up(owned.stores, run_id)

@@ -81,6 +81,10 @@ _WORDING = {
         r"The answer ran into its length limit, so it may be incomplete\.",
         r"Only the first \d+ of \d+ items were read\.",
     ),
+    "REVIEW_INCOMPLETE": (
+        "Not every seat reviewed the last version.",
+        rf"The seats that finished their review had no objection {_AFTER_A_REVIEW}",
+    ),
     "PAGE_FAILED": ("A page could not be read.",),
     "SEARCH_FAILED": ("A search failed.",),
     "SEARCH_UNAVAILABLE": ("Search was not available, so nobody searched.",),

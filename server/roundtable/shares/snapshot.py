@@ -97,7 +97,8 @@ def public_run(run: Run, number: int = 1, *, include_files: bool = False) -> Run
         steering.author = "the owner"
     for place, attachment in enumerate(public.attachments, 1):
         attachment.id = f"file-{place}"
-    withhold_sources(public, has_files=bool(run.source_numbers.files), include_files=include_files)
+    has_files = bool(run.source_numbers.files) or run.source_numbers.after_answers
+    withhold_sources(public, has_files=has_files, include_files=include_files)
     remove_operators_details(public)
     fill_in(public)
     return public

@@ -12,7 +12,7 @@ _SOME_WARNING = "Parts of this file were hidden, left out or hard to read."
 
 
 def withhold_sources(public: Run, *, has_files: bool, include_files: bool) -> None:
-    """`has_files` is whether the seats were shown any, those of earlier runs too."""
+    """`has_files` is whether the seats were shown any, those of earlier runs too, or answers."""
     for attachment in public.attachments:
         if attachment.format in _NAMING_FORMATS and attachment.warnings:
             attachment.warnings = [_SOME_WARNING]
