@@ -83,11 +83,14 @@ interface LayoutProps {
 
 /** A lone turn at reading width, under that of any lead that failed before it. */
 function SeatStack({ seats, turns }: LayoutProps) {
+  const { led } = useRecord();
   return (
     <div className="column seat-stack">
       {turns.map((turn) => {
         const seat = seats.find(({ label }) => label === turn.seat);
-        return seat && <TurnCard key={turn.id} turn={turn} seat={seat} />;
+        return (
+          seat && <TurnCard key={turn.id} turn={turn} seat={seat} leads={isLeadTurn(led, turn)} />
+        );
       })}
     </div>
   );

@@ -2,11 +2,11 @@ import { Check, CircleStop, Hand, Maximize2, Minimize2, Scissors, VolumeOff } fr
 import { createContext, lazy, memo, use, useEffect, useMemo, useRef } from "react";
 import type { Turn } from "../api/types";
 import { TraceButton } from "../audit/owner-tools";
-import { spanOf, useRecord } from "../citations/record";
+import { spanOf } from "../citations/record";
 import { bringIntoView, useJumpInto } from "../citations/spotlight";
 import { formatList } from "../lib/format";
 import { Markdown } from "../markdown/markdown";
-import { isLeadTurn, verdictOf } from "../runs/leading";
+import { verdictOf } from "../runs/leading";
 import { brokeOff } from "../runs/progress";
 import { TurnLinks } from "../search/links";
 import { describeSeat, type SeatLook, SeatName } from "../seats/seat-badge";
@@ -32,19 +32,20 @@ export const TurnInResult = createContext<string | null>(null);
 interface Props {
   turn: Turn;
   seat: SeatLook;
+  /** Whether the seat speaks as the lead. */
+  leads?: boolean;
   expanded?: boolean;
   /** Left out where there are no columns to expand. */
   onExpand?(seat: string | undefined): void;
 }
 
-export const TurnCard = memo(function TurnCard({ turn, seat, expanded, onExpand }: Props) {
+export const TurnCard = memo(function TurnCard({ turn, seat, leads, expanded, onExpand }: Props) {
   const card = useRef<HTMLElement>(null);
   const toggle = useRef<HTMLButtonElement>(null);
   const jump = useJumpInto([turn.id]);
   const cited = useMemo(() => spanOf(turn, jump?.passageId), [turn, jump]);
   const critique = critiqueOf(turn);
   const streaming = turn.status === "streaming";
-  const leads = isLeadTurn(useRecord().led, turn);
   const verdict = verdictOf(turn);
 
   useEffect(() => {
