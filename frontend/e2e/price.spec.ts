@@ -5,7 +5,7 @@ import type { App } from "./support/app";
 import { expect, test } from "./support/fixtures";
 
 /** The low end of the range. A figure that is out of date is no part of the button's name. */
-async function lowestPrice(app: App): Promise<number> {
+async function likelyPrice(app: App): Promise<number> {
   const text = await app.button(/hits.*\$/).innerText();
   return Number(/\$([\d.]+)/.exec(text)?.[1]);
 }
@@ -15,7 +15,7 @@ test("the price is the server's, and is withheld while it is out of date", async
   page,
 }) => {
   await app.open();
-  await lowestPrice(app);
+  await likelyPrice(app);
   const slow = new Promise<Route>((held) => void page.route("**/estimate", held, { times: 1 }));
   await app.type("A job was lost. ".repeat(400));
   const route = await slow;
@@ -39,15 +39,15 @@ test.describe("at 375 px", () => {
   test("a large file raises the price, and so does the history that holds it", async ({ app }) => {
     await app.openSignedIn();
     await app.type();
-    const bare = await lowestPrice(app);
+    const bare = await likelyPrice(app);
     await app.attach({ "jobs.txt": "A job was lost. ".repeat(10_000) });
     await expect(app.files).toContainText("tokens");
-    expect(await lowestPrice(app)).toBeGreaterThan(5 * bare);
+    expect(await likelyPrice(app)).toBeGreaterThan(3 * bare);
 
     await app.ask();
     await app.finished();
     await expect(app.files).toHaveCount(0);
-    expect(await lowestPrice(app)).toBeGreaterThan(5 * bare);
+    expect(await likelyPrice(app)).toBeGreaterThan(3 * bare);
   });
 
   test("a cap is refused while it cannot be kept, with the reason, and then sent", async ({

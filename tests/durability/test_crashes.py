@@ -131,6 +131,28 @@ async def test_only_the_call_in_flight_is_repeated(start, gateway, new_token, ho
     assert not any(check.faults for check in verify(await user.get(f"/runs/{run['id']}/audit")))
 
 
+async def test_a_consultation_outlives_kills_at_its_question_gate_and_its_final_answer(
+    start, gateway, new_token
+):
+    gateway.on(Say({"questions": ["What is the peak load?"]}), kind="questions")
+    gateway.on(Say("", hold=threading.Event()), kind="final", times=1)
+    token, server = await new_token(), await start()
+    user = server.client(token)
+    run = await user.waiting(await user.start(protocol="consult", may_ask=True))
+    await server.end()
+
+    server = await start()
+    reply = {"key": run["gate"]["key"], "outcome": "accept", "answers": ["85 a second"]}
+    await server.client(token).call("POST", f"/runs/{run['id']}/gate", reply)
+    await eventually(lambda: gateway.calls(kind="final"))
+    await server.end()
+    run = await (await start()).client(token).finished(run)
+
+    kinds = Counter(asked.kind for asked in gateway.asked)
+    assert kinds == {"questions": 3, "proposal": 1, "consult": 2, "final": 2}
+    assert (run["status"], "85 a second" in gateway.asked[-1].prompt) == ("completed", True)
+
+
 async def test_a_resumed_run_waits_for_its_seats_provider(start, gateway, new_token):
     gateway.on(Say("", hold=threading.Event()), kind="answer", times=3)
     token, server = await new_token(), await start()

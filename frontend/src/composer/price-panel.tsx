@@ -11,7 +11,7 @@ import "./price-panel.css";
 const RANGE = [
   ["low", "With short replies"],
   ["likely", "Likely"],
-  ["high", "At most"],
+  ["high", "With the longest replies"],
 ] as const;
 
 export interface PriceProps {

@@ -48,11 +48,13 @@ export function Figure({ current, children }: { current: boolean; children: stri
   return <span className={current ? undefined : "outdated"}>{children}</span>;
 }
 
+/** From the likely cost up. The lowest is of one-line replies, and would only flatter. */
 function rangeOf({ cost_usd }: Estimate): string {
   if (!cost_usd) return "unpriced";
   if (cost_usd.high === 0) return "free";
   // A phone has no room for a second digit of a fraction of a cent.
-  const low = formatUsd(cost_usd.low < 0.01 ? Number(cost_usd.low.toPrecision(1)) : cost_usd.low);
+  const { likely } = cost_usd;
+  const from = formatUsd(likely < 0.01 ? Number(likely.toPrecision(1)) : likely);
   const high = formatUsd(cost_usd.high);
-  return low === high ? high : `${low}–${high.slice(1)}`;
+  return from === high ? high : `${from}–${high.slice(1)}`;
 }
