@@ -31,7 +31,7 @@ async def post_run(client, body, chat=None, **options):
     [
         ({"models": ["alpha", "alhpa"]}, "UNKNOWN_MODEL", "models", None),
         ({"models": ["alpha"]}, "INVALID_REQUEST", "models", 2),
-        ({"models": []}, "INVALID_REQUEST", "models", 2),
+        ({"models": []}, "INVALID_REQUEST", "models", 1),
         ({"models": ["alpha"] * 6}, "INVALID_REQUEST", "models", 5),
         ({"models": ["alpha", 3]}, "INVALID_REQUEST", "models.1", None),
         ({"rounds": 0}, "INVALID_REQUEST", "rounds", 1),
