@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from roundtable.accounts.service import OWNER_EMAIL
+from roundtable.client.prices import in_words
+from roundtable_schemas.estimates import CostRange, Estimate
 
 pytestmark = pytest.mark.usefixtures("priced")
 
@@ -48,3 +50,11 @@ def test_a_run_says_its_price_first_and_keeps_to_the_least_cap_that_is_named(rou
     assert -1 < capped.stderr.find(estimated.stdout) < capped.stderr.find("Round zero")
     assert (capped.exit_code, run["max_cost_usd"]) == (0, float(least))
     assert run["usage"]["cost_usd"] <= float(least)
+
+
+def test_free_models_get_no_range():
+    free = CostRange(low=0, likely=0, high=0)
+
+    said = in_words(Estimate.model_construct(hits=1, cost_usd=free), None)
+
+    assert said == "At most 1 hit. These models cost nothing to call."

@@ -12,6 +12,8 @@ def in_words(estimate: Estimate, cap_usd: float | None) -> str:
 def _cost(estimate: Estimate) -> str:
     if (cost := estimate.cost_usd) is None:
         return f"The cost is unknown: no price is known for {', '.join(estimate.unpriced)}."
+    if cost.high == 0:
+        return "These models cost nothing to call."
     low, likely, high = map(_dollars, (cost.low, cost.likely, cost.high))
     return f"About {likely}, in a range of {low} to {high}."
 
