@@ -23,8 +23,7 @@ def hits_of(prepared: PreparedRun) -> int:
 def estimated(prepared: PreparedRun, gauge: Gauge, *, compacting: bool = False) -> Estimate:
     pricing, cost, least_cap = Pricing(gauge.prompts, prepared.agenda), None, None
     if not (unpriced := pricing.unpriced()):
-        # Rounded up, so that the figure which a person is shown is one that is admitted.
-        least_cap = ceil(pricing.least_cap() * _PER_DOLLAR) / _PER_DOLLAR
+        least_cap = _least_cap(pricing)
         cap = prepared.run.max_cost_usd
         # A cap that would be refused bounds nothing.
         most = cap if cap and cap >= least_cap else float("inf")
@@ -41,20 +40,25 @@ def estimated(prepared: PreparedRun, gauge: Gauge, *, compacting: bool = False) 
 def require_affordable(prepared: PreparedRun, gauge: Gauge) -> None:
     if (cap := prepared.run.max_cost_usd) is None:
         return
-    estimate = estimated(prepared, gauge)
-    if estimate.least_cap_usd is None:
+    pricing = Pricing(gauge.prompts, prepared.agenda)
+    if unpriced := pricing.unpriced():
         message = (
-            f"cannot be kept, because no price is known for {', '.join(estimate.unpriced)}. "
+            f"cannot be kept, because no price is known for {', '.join(unpriced)}. "
             "Ask without a cap, or with models that have a price."
         )
         raise InvalidRequest(
             FieldError(field="max_cost_usd", message=message), code="UNPRICED_MODEL"
         )
-    if cap < estimate.least_cap_usd:
+    if cap < (least_cap := _least_cap(pricing)):
         message = (
-            f"must be at least {dollars(estimate.least_cap_usd)}, which the first answers and the "
+            f"must be at least {dollars(least_cap)}, which the first answers and the "
             "result may cost. Raise it, or ask with fewer seats, cheaper models or smaller files."
         )
         raise InvalidRequest(
             FieldError(field="max_cost_usd", message=message), code="COST_CAP_TOO_LOW"
         )
+
+
+def _least_cap(pricing: Pricing) -> float:
+    """Rounded up, so that the figure which a person is shown is one that is admitted."""
+    return ceil(pricing.least_cap() * _PER_DOLLAR) / _PER_DOLLAR

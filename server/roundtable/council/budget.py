@@ -40,6 +40,10 @@ PRIOR_TOKENS = 1_000
 """Added to both counts of a call, so that a provider's fixed overhead is not taken for a ratio."""
 MOST_CALIBRATION = 3.0
 SHORTEST_PART_TOKENS = 40
+TERSE_BELOW_TOKENS = 1_000
+"""A seat is told to be brief when the window allows its turn less."""
+TOLD_BELOW_TOKENS = 3_000
+"""The same for what a cost cap pays for, which is a limit and not a floor."""
 
 EARLIER_TURNS = 0.2
 """The share of the window for the turns of all the earlier runs that have no result."""
@@ -117,6 +121,16 @@ class Budget:
         free = (window(model) * REJECT_AT - prompt_tokens) / self._result_copies()
         return self._within(model, max(self.result_tokens(model), free))
 
+    def longest_reply(self, model: Model) -> int:
+        return self._within(model, self._agenda.max_output_tokens)
+
+    def tight_limit(self, paid_tokens: int | None) -> int | None:
+        """The length of which a seat is told, because it might well run past it."""
+        limits = [self.turn_tokens] if self.turn_tokens < TERSE_BELOW_TOKENS else []
+        if paid_tokens and paid_tokens < self._capped(TOLD_BELOW_TOKENS):
+            limits.append(paid_tokens)
+        return min(limits, default=None)
+
     def room_for_turns(self, organizer: Model | None, other_tokens: int) -> int:
         """In the organizer's prompt, or else in a seat's, where all get the same."""
         if organizer:
@@ -131,7 +145,7 @@ class Budget:
 
     def long_result_tokens(self, prompt_tokens: int) -> int:
         """A tool's allowance, and its share of what a turn's prompt and reply leave free."""
-        reply = self._within(self.narrowest, self._agenda.max_output_tokens)
+        reply = self.longest_reply(self.narrowest)
         free = self.window * REJECT_AT - prompt_tokens - reply - self._all_uses() - FOLLOW_UP_TOKENS
         return self.tool_tokens + max(0, int(free / self._agenda.max_tool_uses))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from roundtable.council.agenda import Agenda
-from roundtable.council.budget import LAYOUT, OUTPUT_SHARE, SMALL_OUTPUT_TOKENS, window
+from roundtable.council.budget import LAYOUT, SMALL_OUTPUT_TOKENS, window
 from roundtable.council.prompting import Prompts
 from roundtable.council.shapes import MAX_ENUM_IDS
 from roundtable.protocols.steps import ORGANIZER, TURNS, Step
@@ -65,10 +65,6 @@ class Planned:
     tool_uses: int = 0
     result_tokens: int = 0
     """Of each use of a tool."""
-
-
-def is_priced(model: Model) -> bool:
-    return model.prompt_usd_per_1m is not None and model.completion_usd_per_1m is not None
 
 
 def usd(model: Model, prompt_tokens: float, completion_tokens: float) -> float:
@@ -131,7 +127,8 @@ class Pricing:
         return [*map(self.of_step, self._bounds.asides), *self.from_round(0)]
 
     def unpriced(self) -> list[str]:
-        return [*dict.fromkeys(c.model.id for c in self.whole_run() if not is_priced(c.model))]
+        models = (call.model for call in self.whole_run())
+        return [*dict.fromkeys(model.id for model in models if usd(model, 0, 0) == inf)]
 
     def least_cap(self) -> float:
         """For the calls without which the run has no result."""
@@ -212,7 +209,7 @@ class Pricing:
         )
 
     def longest_reply(self, model: Model, kind: str) -> int:
-        most = min(self._agenda.max_output_tokens, int(window(model) * OUTPUT_SHARE))
+        most = self._budget.longest_reply(model)
         return min(most, SMALL_OUTPUT_TOKENS[kind]) if model.small and kind in TURNS else most
 
     def _reasoning(self, model: Model) -> int:

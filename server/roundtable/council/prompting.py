@@ -34,9 +34,6 @@ RESTATED_QUESTION_CHARS = 2_000
 REMINDER_CHARS = 200
 SPARE_TOKENS = 100
 """Parts that are counted one by one may come to a little more together."""
-TERSE_BELOW_TOKENS = 1_000
-TOLD_BELOW_TOKENS = 3_000
-"""The same for what a cost cap pays for, which is a limit and not a floor."""
 WORDS_PER_TOKEN = 0.6
 
 _TO_REPAIR = {"text", "cites", "reason", "detail", "section"}
@@ -238,7 +235,7 @@ class Prompts:
         system += role_or_focus(self._run, reader, model)
         if self._has_sources:
             system.append(prompt("citing" if is_seat else "reporting_sources", model))
-        if is_seat and not model.small and (tokens := self._tight_limit(most_tokens)):
+        if is_seat and not model.small and (tokens := self.budget.tight_limit(most_tokens)):
             words = round(tokens * WORDS_PER_TOKEN, -1)
             system.append(prompt("terse", model, words=f"{words:.0f}"))
         if note := self._agenda.context_note.strip():
@@ -251,13 +248,6 @@ class Prompts:
             user += [*task, self.question_again(model)]
         images = tuple(self.sight.images) if is_seat and model.images else ()
         return Message("system", *system), Message("user", *user, images=images)
-
-    def _tight_limit(self, paid_tokens: int | None) -> int | None:
-        """The length of which a seat is told, because it might well run past it."""
-        limits = [self.budget.turn_tokens] if self.budget.turn_tokens < TERSE_BELOW_TOKENS else []
-        if paid_tokens and paid_tokens < min(TOLD_BELOW_TOKENS, self._agenda.max_output_tokens):
-            limits.append(paid_tokens)
-        return min(limits, default=None)
 
     def result_call(
         self,

@@ -1,6 +1,7 @@
 """How a run's council was held: its protocol, its rounds, who led, and who had seen what."""
 
 from roundtable.exports import wording
+from roundtable.protocols.rounds import is_the_leads, took_part
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
 
@@ -24,8 +25,8 @@ def round_title(run: Run, round_: int) -> str:
 
 
 def is_led(run: Run, turn: Turn) -> bool:
-    """Whether the seat spoke as the lead. The lead and the others take the rounds in turn."""
-    return len(run.leads) > 1 and turn.round % 2 == 0
+    """Whether the seat spoke as the lead."""
+    return len(run.leads) > 1 and is_the_leads(turn.round)
 
 
 def leads(run: Run) -> str:
@@ -46,7 +47,7 @@ def who_saw_what(run: Run) -> str:
         f"Only seat {first.seat} answered alone. "
         "The others saw its proposal first, so their agreement is not independent."
     )
-    reviews = (each for each in run.turns if each.status in ("completed", "refrained"))
+    reviews = filter(took_part, run.turns)
     if last is first or any(each.round > last.round for each in reviews):
         return said
     return f"{said} They never saw the lead's last text: for them, “the end” is before it."

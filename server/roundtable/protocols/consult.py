@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from roundtable.protocols.led import Led, later_output
-from roundtable.protocols.rounds import turn_step
-from roundtable.protocols.steps import Round, Step
+from roundtable.protocols.steps import Round
 from roundtable_schemas.runs import Notice, Run
 from roundtable_schemas.turns import Turn
 
 
 class Consult(Led):
     procedure = "consult"
+    others_task, leads_task = "consult", "final"
 
     def later_rounds(self, run: Run, lead: list[str], others: list[str]) -> list[Round]:
         critiques = "Critiques", "Critiques", "The critiques", "Critiques"
@@ -19,10 +19,6 @@ class Consult(Led):
             Round(*critiques, others, later_output(run, 1)),
             Round(*final, lead, later_output(run, 2), rewrites=True),
         ]
-
-    def later_turn(self, run: Run, round_: int, seat: str) -> Step:
-        task = ("consult" if round_ == 1 else "final") + "_blind" * (run.mode == "auditable")
-        return turn_step(run, round_, seat, task, later_output(run, round_))
 
     def is_over(self, turns: Sequence[Turn]) -> bool:
         return all(turn.status != "completed" for turn in turns)

@@ -10,6 +10,7 @@ from roundtable.protocols.rounds import (
     pause_after,
     prose,
     rounds_left,
+    too_few_answers,
     turn_key,
     turn_step,
 )
@@ -27,7 +28,6 @@ from roundtable.protocols.steps import (
 )
 from roundtable_schemas import limits
 from roundtable_schemas.runs import Gate, Notice, Run
-from roundtable_schemas.turns import Failure
 
 _JUDGED = {
     "settled": "The judge found that the positions no longer differed after {}",
@@ -162,7 +162,5 @@ def _no_quorum(run: Run) -> Done | None:
     turns = [turn for turn in run.turns if turn.round == 0]
     if (answers := sum(turn.status == "completed" for turn in turns)) >= limits.MIN_SEATS:
         return None
-    remedies = dict.fromkeys(turn.error.remedy for turn in turns if turn.error)
     message = f"{answers} of {len(turns)} seats answered, and a council needs at least two."
-    remedy = " ".join(remedies) or "Ask again, or choose other models."
-    return Done(Failure(code="TOO_FEW_ANSWERS", message=message, remedy=remedy))
+    return too_few_answers(turns, message)

@@ -10,11 +10,14 @@ from dataclasses import replace
 from roundtable.protocols.objections import open_objections
 from roundtable.protocols.rounds import (
     bounds_of,
+    is_the_leads,
     lost_seat,
     organizers_step,
     pause_after,
     prose,
     rounds_left,
+    too_few_answers,
+    took_part,
     turn_key,
     turn_step,
 )
@@ -26,13 +29,13 @@ from roundtable_schemas.turns import Failure, Turn
 
 class Led(ABC):
     procedure: str
+    others_task: str
+    leads_task: str
+    """After its proposal. In Auditable, both tasks have a twin whose name ends in `_blind`."""
 
     @abstractmethod
     def later_rounds(self, run: Run, lead: list[str], others: list[str]) -> list[Round]:
         """Those after the proposal."""
-
-    @abstractmethod
-    def later_turn(self, run: Run, round_: int, seat: str) -> Step: ...
 
     @abstractmethod
     def is_over(self, turns: Sequence[Turn]) -> bool:
@@ -60,18 +63,18 @@ class Led(ABC):
             is_last = round_ == len(bounds.rounds) - 1
             turns = {t.seat: t for t in run.turns if t.round == round_ and t.status != "streaming"}
             replaced = []
-            while round_ % 2 == 0 and (lost := turns.get(seated[0])) and _is_lost(lost):
+            while is_the_leads(round_) and (lost := turns.get(seated[0])) and _is_lost(lost):
                 # A successor needs someone left to review it, whose hit then pays for its turn.
                 has_successor = not is_last and len(seated) > limits.MIN_SEATS
                 if not has_successor or turn_key(round_, seated[1]) in run.skipped:
                     return self._without_a_lead(run, lost)
                 del seated[0]
                 replaced.append(_replacement(run, lost, seated[0]))
-            speakers = sorted(seated[1:]) if round_ % 2 else seated[:1]
+            speakers = seated[:1] if is_the_leads(round_) else sorted(seated[1:])
             if turn_key(round_, speakers[0]) in run.skipped:
                 break
             if waiting := [seat for seat in speakers if seat not in turns]:
-                return [replace(self._turn(run, round_, s), notices=replaced) for s in waiting]
+                return [replace(self.turn(run, round_, s), notices=replaced) for s in waiting]
             if round_ == 1 and (failed := _no_second_opinion(run)):
                 return failed
 
@@ -88,10 +91,12 @@ class Led(ABC):
                 break
         return self._result(run)
 
-    def _turn(self, run: Run, round_: int, seat: str) -> Step:
+    def turn(self, run: Run, round_: int, seat: str) -> Step:
         if round_ == 0:
             return turn_step(run, 0, seat, "proposal", prose(run))
-        return self.later_turn(run, round_, seat)
+        task = self.leads_task if is_the_leads(round_) else self.others_task
+        task += "_blind" * (run.mode == "auditable")
+        return turn_step(run, round_, seat, task, later_output(run, round_))
 
     def _without_a_lead(self, run: Run, lost: Turn) -> Sequence[Step] | Done:
         who = f"The lead, seat {lost.seat} ({lost.model}),"
@@ -113,15 +118,13 @@ class Led(ABC):
 def later_output(run: Run, round_: int) -> Output:
     if run.mode != "auditable":
         return "text"
-    return "critique" if round_ % 2 else "revision"
+    return "revision" if is_the_leads(round_) else "critique"
 
 
 def last_version(run: Run) -> Turn:
-    return [turn for turn in run.turns if turn.round % 2 == 0 and turn.status == "completed"][-1]
-
-
-def took_part(turn: Turn) -> bool:
-    return turn.status in ("completed", "refrained")
+    return [turn for turn in run.turns if is_the_leads(turn.round) and turn.status == "completed"][
+        -1
+    ]
 
 
 def _is_lost(turn: Turn) -> bool:
@@ -130,7 +133,7 @@ def _is_lost(turn: Turn) -> bool:
 
 
 def _in_office(run: Run) -> list[str]:
-    lost = {turn.seat for turn in run.turns if turn.round % 2 == 0 and _is_lost(turn)}
+    lost = {turn.seat for turn in run.turns if is_the_leads(turn.round) and _is_lost(turn)}
     return [seat for seat in run.leads if seat not in lost]
 
 
@@ -151,7 +154,5 @@ def _no_second_opinion(run: Run) -> Done | None:
     turns = [turn for turn in run.turns if turn.round == 1]
     if any(map(took_part, turns)):
         return None
-    remedies = dict.fromkeys(turn.error.remedy for turn in turns if turn.error)
     message = "No other seat answered the proposal, so there is no second opinion."
-    remedy = " ".join(remedies) or "Ask again, or choose other models."
-    return Done(Failure(code="TOO_FEW_ANSWERS", message=message, remedy=remedy))
+    return too_few_answers(turns, message)

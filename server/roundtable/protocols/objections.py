@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from roundtable.protocols.rounds import is_the_leads, took_part
 from roundtable_schemas.asides import Quote
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Point, Turn
@@ -28,9 +29,11 @@ def objects(review: Turn, read: Sequence[Turn]) -> bool:
 
 def open_objections(run: Run) -> list[Quote]:
     """Those in each seat's last word, unless it has since led, or a final answer has met them."""
-    spoken = [turn for turn in run.turns if turn.status in ("completed", "refrained")]
-    answered = max((turn.round for turn in spoken if turn.text and turn.round % 2 == 0), default=0)
-    last_words = {turn.seat: turn for turn in spoken if turn.round % 2 or turn.text}
+    spoken = [*filter(took_part, run.turns)]
+    answered = max(
+        (turn.round for turn in spoken if turn.text and is_the_leads(turn.round)), default=0
+    )
+    last_words = {turn.seat: turn for turn in spoken if turn.text or not is_the_leads(turn.round)}
     return [
         quote
         for _, turn in sorted(last_words.items())
@@ -42,12 +45,12 @@ def open_objections(run: Run) -> list[Quote]:
 
 def _challenges(review: Turn, read: Sequence[Turn]) -> list[Point]:
     """Those of the lead, and the points that second one. To dispute a reviewer is no objection."""
-    of_a_lead = {each.id for turn in read if turn.round % 2 == 0 for each in turn.passages}
+    of_a_lead = {each.id for turn in read if is_the_leads(turn.round) for each in turn.passages}
 
     def challenges_the_lead(point: Point) -> bool:
         return point.stance == "challenge" and point.target in of_a_lead
 
-    reviews = (turn for turn in read if turn.round % 2)
+    reviews = (turn for turn in read if not is_the_leads(turn.round))
     raised = {p.passage_id for turn in reviews for p in _points(turn) if challenges_the_lead(p)}
     return [
         point

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from roundtable.protocols.led import Led, last_version, later_output, took_part
+from roundtable.protocols.led import Led, last_version, later_output
 from roundtable.protocols.objections import objects, open_objections
-from roundtable.protocols.rounds import turn_step
+from roundtable.protocols.rounds import is_the_leads, took_part
 from roundtable.protocols.steps import Round, Step
 from roundtable_schemas.runs import Notice, Run
 from roundtable_schemas.turns import Turn
@@ -17,32 +17,35 @@ from roundtable_schemas.turns import Turn
 
 class Resolve(Led):
     procedure = "resolve"
+    others_task, leads_task = "review", "revision"
 
     def later_rounds(self, run: Run, lead: list[str], others: list[str]) -> list[Round]:
         rounds = []
         for round_ in range(1, 2 * run.rounds):
-            name = f"{'Review' if round_ % 2 else 'Revision'} {_number(round_)}"
-            caption, seats = (f"{name} of {run.rounds}", others) if round_ % 2 else (name, lead)
-            output = later_output(run, round_)
-            traits = {"optional": round_ > 1, "rewrites": round_ % 2 == 0}
-            rounds.append(Round(name, name, caption, name, seats, output, **traits))
+            output, optional = later_output(run, round_), round_ > 1
+            if is_the_leads(round_):
+                name = f"Revision {_number(round_)}"
+                rounds.append(Round(name, name, name, name, lead, output, optional, rewrites=True))
+            else:
+                name = f"Review {_number(round_)}"
+                caption = f"{name} of {run.rounds}"
+                rounds.append(Round(name, name, caption, name, others, output, optional))
         return rounds
 
-    def later_turn(self, run: Run, round_: int, seat: str) -> Step:
-        task = ("review" if round_ % 2 else "revision") + "_blind" * (run.mode == "auditable")
-        step = turn_step(run, round_, seat, task, later_output(run, round_))
-        verdict = partial(objects, read=step.sees) if round_ % 2 else None
+    def turn(self, run: Run, round_: int, seat: str) -> Step:
+        step = super().turn(run, round_, seat)
+        verdict = None if is_the_leads(round_) else partial(objects, read=step.sees)
         return replace(step, values={"number": _number(round_)}, objects=verdict)
 
     def is_over(self, turns: Sequence[Turn]) -> bool:
-        if turns[0].round % 2:
-            return not any(turn.objects for turn in turns)
-        # A lead that changes nothing would get the same objections again.
-        return turns[0].status == "refrained"
+        if is_the_leads(turns[0].round):
+            # A lead that changes nothing would get the same objections again.
+            return turns[0].status == "refrained"
+        return not any(turn.objects for turn in turns)
 
     def outcome(self, run: Run) -> list[Notice]:
         version, left = last_version(run), open_objections(run)
-        reviews = [turn for turn in run.turns if turn.round > version.round and turn.round % 2]
+        reviews = [t for t in run.turns if t.round > version.round and not is_the_leads(t.round)]
         if not any(map(took_part, reviews)):
             message = "Nobody reviewed the last version."
             message += " The objections to the one before it count as open." * bool(left)

@@ -6,17 +6,27 @@ from roundtable.protocols.steps import (
     ORGANIZER,
     RESULT,
     Bounds,
+    Done,
     Output,
     Round,
     Step,
     readable_turns,
 )
 from roundtable_schemas.runs import Gate, Notice, Run
-from roundtable_schemas.turns import Turn
+from roundtable_schemas.turns import Failure, Turn
 
 
 def turn_key(round_: int, seat: str) -> str:
     return f"round-{round_}-{seat}"
+
+
+def is_the_leads(round_: int) -> bool:
+    """In a run with a lead, it and the others take the rounds in turn, and it begins."""
+    return round_ % 2 == 0
+
+
+def took_part(turn: Turn) -> bool:
+    return turn.status in ("completed", "refrained")
 
 
 def pause_after(round_: int, what: str) -> Gate:
@@ -70,6 +80,12 @@ def bounds_of(
     """`turns` is how many may remain."""
     check_hits = int(result == "brief" and not run.retries)
     return Bounds(rounds, result, turns + (result is not None), check_hits, procedure=procedure)
+
+
+def too_few_answers(turns: Sequence[Turn], message: str) -> Done:
+    remedies = dict.fromkeys(turn.error.remedy for turn in turns if turn.error)
+    remedy = " ".join(remedies) or "Ask again, or choose other models."
+    return Done(Failure(code="TOO_FEW_ANSWERS", message=message, remedy=remedy))
 
 
 def lost_seat(turn: Turn, run: Run) -> str:
