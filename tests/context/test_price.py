@@ -165,3 +165,21 @@ async def test_a_second_try_at_reasoning_gets_what_the_cap_has_left(user, gatewa
     first, second = (asked.body["max_tokens"] for asked in gateway.asked)
     assert (run["status"], first < second) == ("completed", True)
     assert 0.45 < run["usage"]["cost_usd"] <= 0.5
+
+
+async def test_a_free_judge_adds_nothing_to_the_seats_price(gateway, serve):
+    gateway.listing["data"][-1]["pricing"] = dict.fromkeys(PRICES, 0)
+    user = await (await serve(ROUNDTABLE_ORGANIZER="epsilon")).sign_in()
+
+    plain, judged = [await estimate(user, rounds=3, until_settled=on) for on in (False, True)]
+
+    assert (judged["cost_usd"], judged["hits"]) == (plain["cost_usd"], plain["hits"] + 3)
+
+
+async def test_no_judge_is_paid_for_a_round_that_the_cap_cannot_buy(user, gateway):
+    body = {"rounds": 2, "until_settled": True}
+    least = (await estimate(user, **body))["least_cap_usd"]
+
+    run = await user.ask(max_cost_usd=least, **body)
+
+    assert (run["skipped"][:2], gateway.calls(kind="judge")) == (["judge-0", "round-1-A"], [])

@@ -219,3 +219,14 @@ async def test_seats_ask_nothing_unless_they_may_and_a_waiting_run_can_be_stoppe
 
     assert (run["status"], run["retryable"]) == ("stopped", False)
     assert [each["state"] for each in run["stages"]] == ["stopped", "skipped"]
+
+
+@pytest.mark.usefixtures("curious")
+async def test_a_guest_short_of_hits_at_the_questions_is_not_sent_to_a_conclusion(gateway, serve):
+    guest = (await serve(ROUNDTABLE_GUEST_HITS=8)).guest
+    run = await guest.waiting(await guest.start(models=["alpha", "beta"], may_ask=True))
+    await guest.ask(protocol="consult", models=["alpha", "beta"])
+
+    refused = await guest.send("POST", f"/runs/{run['id']}/continue", {})
+
+    assert (refused.status_code, "conclusion" in refused.json()["detail"]) == (429, False)
