@@ -1,5 +1,5 @@
 import { expect, test } from "../../frontend/e2e/support/fixtures";
-import { FIVE_SEATS } from "../../frontend/e2e/support/states";
+import { FIVE_SEATS } from "../../frontend/e2e/support/models";
 
 const BUDGET_MS = 100;
 const EARLIER_RUNS = 15;

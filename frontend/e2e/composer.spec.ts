@@ -1,6 +1,6 @@
 import { QUESTION } from "./support/app";
 import { expect, test } from "./support/fixtures";
-import { alterModels, PREPARING, UNAVAILABLE } from "./support/states";
+import { alterModels, PREPARING, UNAVAILABLE } from "./support/models";
 
 test("Shift+Enter breaks the line, and an IME's Enter does nothing in any input", async ({
   app,

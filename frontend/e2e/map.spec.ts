@@ -1,5 +1,5 @@
 import { expect, test } from "./support/fixtures";
-import { FIVE_SEATS } from "./support/states";
+import { FIVE_SEATS } from "./support/models";
 
 test("a claim leads to the map, the map to the passage, and both lead back", async ({
   app,

@@ -1,6 +1,6 @@
 import { QUESTION } from "./support/app";
 import { expect, test } from "./support/fixtures";
-import { FIVE_SEATS } from "./support/states";
+import { FIVE_SEATS } from "./support/models";
 
 test("a guest sees what is left, is offered a council that fits, and then sign-in", async ({
   app,

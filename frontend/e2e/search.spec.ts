@@ -1,5 +1,5 @@
 import { expect, test } from "./support/fixtures";
-import { alterModels, FIVE_SEATS } from "./support/states";
+import { alterModels, FIVE_SEATS } from "./support/models";
 
 test("searches show as they happen, and again in the trace and the share", async ({
   app,
