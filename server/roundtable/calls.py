@@ -16,7 +16,7 @@ from roundtable.thinking import split_thinking
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Notice
-from roundtable_schemas.turns import Adjustment, Failure
+from roundtable_schemas.turns import Adjustment, Failure, Search
 
 Role = Literal["system", "user", "assistant", "tool"]
 
@@ -155,6 +155,8 @@ class Call:
     """What a model that reasons may spend on that, beside `max_tokens`."""
     tokens_for_two_tries: int | None = None
     """Under a cost cap: the output that is paid for if a reply of only reasoning is asked again."""
+    files: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """For a coding agent: the text by its path, of which it gets a disposable copy."""
 
 
 @dataclass
@@ -170,6 +172,10 @@ class Reply:
     """As sent, with any `<think>` block still in it. Read `text`."""
     reasoning_field: str = ""
     tool_calls: list[ToolCall] = field(default_factory=list)
+    agent_uses: list[Search] = field(default_factory=list)
+    """The tools that a coding agent has used by itself. An entry is replaced when it ends."""
+    raw_output: str = ""
+    """What a coding agent's program wrote."""
     reasoning_details: list[dict[str, Any]] = field(default_factory=list)
     """A provider that sends these wants them back with the tool calls."""
     echoes_reasoning: bool = False

@@ -11,6 +11,7 @@ from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief, Verdict
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.presets import Template
+from roundtable_schemas.projects import Snapshot
 from roundtable_schemas.runs import CallRecord, Mode, Notice, RunStatus, Seat, Steering
 from roundtable_schemas.sources import CitedSource
 from roundtable_schemas.turns import Turn
@@ -38,6 +39,8 @@ class Trace(Contract):
     """What the provider sent apart from the reply."""
     tool_calls: str = ""
     """The calls that the reply made, as JSON. Empty if it made none."""
+    raw_output: str = ""
+    """All that a coding agent's program wrote, or its beginning and end."""
     finish_reason: str | None
 
 
@@ -85,6 +88,7 @@ class Bundle(Contract):
     rounds: int
     web_search: bool = False
     attachments: list[Attachment] = []
+    project: Snapshot | None = None
     template: Template | None = None
     prior_art: list[Decision] = []
     """Empty unless prompts were asked for."""

@@ -17,6 +17,8 @@ RejectionReason = Literal[
     "FIGURE_NOT_IN_SOURCE",
     "UNSUPPORTED",
 ]
+Severity = Literal["blocking", "major", "minor"]
+"""From the gravest."""
 FirstStance = Literal["for", "against", "silent", "unknown"]
 LastStance = Literal["for", "against", "withdrew", "silent", "unknown"]
 
@@ -102,6 +104,19 @@ class Voices(Contract):
     """Held it, and gave it up."""
 
 
+class Location(Contract):
+    """Lines of the project that a claim leads to. Their text is in the run's `sources`."""
+
+    source_id: str
+    """Line 14 is that source's passage `S2.14`."""
+    path: str
+    start: int
+    end: int
+    """The last line, which belongs to it."""
+    removed: bool = False
+    """Whether the diff removes these lines. They are then numbered as in the file before it."""
+
+
 class BriefItem(Contract):
     section: Section
     text: str
@@ -117,6 +132,10 @@ class BriefItem(Contract):
     """The sources' passages that its quotes cite. With none, it rests on the seats' knowledge."""
     standing: list[Standing] = []
     """For each seat that spoke. It and `evidence` are empty before rules 2."""
+    severity: Severity | None = None
+    """A claim that has one is a finding, and has at least one location."""
+    locations: list[Location] = []
+    """The project's lines among its `evidence`, with the first that was cited first."""
 
 
 class Verdict(Contract):

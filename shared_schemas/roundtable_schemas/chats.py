@@ -9,6 +9,7 @@ from roundtable_schemas import limits
 from roundtable_schemas.base import CLEANED, NOT_BLANK, Body, Contract
 from roundtable_schemas.context import Compaction
 from roundtable_schemas.decisions import Decision
+from roundtable_schemas.projects import GitRevision, ProjectId, Snapshot
 from roundtable_schemas.runs import Mode, Run
 
 ContextNote = Annotated[str, Field(max_length=limits.MAX_QUESTION_CHARS), CLEANED]
@@ -36,6 +37,8 @@ class Chat(ChatSummary):
     """False for a guest's chat, which lives in memory and expires."""
     runs: list[Run] = []
     """Oldest first."""
+    project: Snapshot | None = None
+    """The latest snapshot of the project that its next question is about."""
     compaction: Compaction | None = None
     decisions: list[Decision] = []
     """On all its runs, oldest first. A run's last one stands."""
@@ -50,6 +53,10 @@ class ChatPage(Contract):
 class NewChat(Body):
     mode: Mode
     context_note: ContextNote | None = None
+    project_id: ProjectId | None = None
+    """One of `GET /projects`, for operators."""
+    diff: GitRevision | None = None
+    """With `project_id`: the branch, tag or commit to compare the folder with."""
 
 
 class ChatChanges(Body):

@@ -19,6 +19,8 @@ class Context(Contract):
     """The context note, the summary and the runs since, with their files."""
     attachment_tokens: int
     """The files that were named in the request."""
+    oversized: list[str] = []
+    """The IDs of those that are too large for the window, and so do not count."""
     reserved_tokens: int
     """The instructions, any question, and what the rounds, searches and result will add."""
     limited_by: str

@@ -22,6 +22,8 @@ class Model(Contract):
     """Whether it is sent attached images."""
     reasoning: bool = False
     """Whether it is known to reason before it answers, which is billed as output."""
+    agent: bool = False
+    """A coding agent on the server's machine, for operators. It reads files with its own tools."""
 
 
 class Download(Contract):

@@ -12,6 +12,7 @@ from roundtable_schemas.base import CLEANED, NOT_BLANK, Body, Contract
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.presets import Role, Template
+from roundtable_schemas.projects import Snapshot
 from roundtable_schemas.sources import CitedSource, SourceNumbers
 from roundtable_schemas.turns import Adjustment, Failure, Turn
 
@@ -145,6 +146,10 @@ class Run(Contract):
     """The critique rounds asked for, or the reviews of `resolve`. `stages` names each round."""
     web_search: bool = False
     attachments: list[Attachment] = []
+    oversized: list[str] = []
+    """The IDs of those that are too large for the window. Seats search and read them in parts."""
+    project: Snapshot | None = None
+    """The one snapshot that all its seats read."""
     template: Template | None = None
     """As it was when the run began. `seats` and `rounds` say what was used in the end."""
     pause: bool = False

@@ -1,4 +1,4 @@
-"""What a seat can cite that no seat wrote: a file, a web page or a calculation."""
+"""What a seat can cite that no seat wrote: a file, a web page, code or a calculation."""
 
 from typing import Literal
 
@@ -29,6 +29,10 @@ class CitedSource(Contract):
     """Always http or https."""
     published: str | None = None
     """As the search service gave it."""
+    path: str | None = None
+    """For a file of the project. Its passages' numbers are its lines'."""
+    removed: bool = False
+    """Whether these are lines that the diff removes, numbered as in the file before it."""
     sha256: str
     """Of a file as it was uploaded, or else of the text that was read."""
     passages: list[SourcePassage]
@@ -42,6 +46,8 @@ class SourceNumbers(Contract):
 
     files: dict[str, str] = {}
     """The source's ID by the attachment's, for each file that the seats are shown."""
+    code: dict[str, str] = {}
+    """The same for the files of the diff, by their SHA-256 and path."""
     last: int = 0
     """The highest number in the chat so far."""
     after_answers: bool = False

@@ -84,7 +84,11 @@ class Source(Contract):
     url: str
     """Always http or https in `sources`, and empty in `local_sources`."""
     published: str | None = None
+    path: str | None = None
+    """Of the file that was read or searched, as the tools name it."""
     content: str
+    lines: list[int] = []
+    """With a `path`: the number in that file of each line of `content`."""
     cut_off: bool = False
     """Whether there was more than the seat had room to read."""
 
@@ -97,9 +101,13 @@ class Search(Contract):
     """One use of a tool."""
 
     tool: str = "internet_search"
-    """Or `read_page`, or `calculate`. More may be added."""
+    """Or `read_page`, `calculate`, `list_files`, `read_file` or `search_files`. More may be added.
+
+    `inline_files` holds what was chosen for a seat that has no tools, and `agent` is a coding
+    agent's use of a tool of its own, which has no results.
+    """
     query: str
-    """The search's words, the page's address, or the expressions."""
+    """The search's words, the page's address, the expressions, or what was read."""
     status: Literal["searching", "completed", "failed"] = "searching"
     sources: list[Source] = []
     """The results from the web."""

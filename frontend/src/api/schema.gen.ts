@@ -1206,6 +1206,18 @@ export interface components {
              * @default []
              */
             standing: components["schemas"]["Standing"][];
+            /**
+             * Severity
+             * @description A claim that has one is a finding, and has at least one location.
+             * @default null
+             */
+            severity: ("blocking" | "major" | "minor") | null;
+            /**
+             * Locations
+             * @description The project's lines among its `evidence`, with the first that was cited first.
+             * @default []
+             */
+            locations: components["schemas"]["Location"][];
         };
         /**
          * Bundle
@@ -1271,6 +1283,8 @@ export interface components {
              * @default []
              */
             attachments: components["schemas"]["Attachment"][];
+            /** @default null */
+            project: components["schemas"]["Snapshot"] | null;
             /** @default null */
             template: components["schemas"]["Template"] | null;
             /**
@@ -1501,6 +1515,11 @@ export interface components {
              * @default []
              */
             runs: components["schemas"]["Run"][];
+            /**
+             * @description The latest snapshot of the project that its next question is about.
+             * @default null
+             */
+            project: components["schemas"]["Snapshot"] | null;
             /** @default null */
             compaction: components["schemas"]["Compaction"] | null;
             /**
@@ -1674,6 +1693,18 @@ export interface components {
              */
             published: string | null;
             /**
+             * Path
+             * @description For a file of the project. Its passages' numbers are its lines'.
+             * @default null
+             */
+            path: string | null;
+            /**
+             * Removed
+             * @description Whether these are lines that the diff removes, numbered as in the file before it.
+             * @default false
+             */
+            removed: boolean;
+            /**
              * Sha256
              * @description Of a file as it was uploaded, or else of the text that was read.
              */
@@ -1748,6 +1779,12 @@ export interface components {
              * @description The files that were named in the request.
              */
             attachment_tokens: number;
+            /**
+             * Oversized
+             * @description The IDs of those that are too large for the window, and so do not count.
+             * @default []
+             */
+            oversized: string[];
             /**
              * Reserved Tokens
              * @description The instructions, any question, and what the rounds, searches and result will add.
@@ -1873,6 +1910,29 @@ export interface components {
             /** Items */
             items: components["schemas"]["Decision"][];
         };
+        /** Diff */
+        Diff: {
+            /**
+             * Base
+             * @description The branch, tag or commit, as it was named.
+             */
+            base: string;
+            /**
+             * Files
+             * @description The changed files that seats can read.
+             */
+            files: number;
+            /** Added Lines */
+            added_lines: number;
+            /** Removed Lines */
+            removed_lines: number;
+            /**
+             * Left Out
+             * @description Changed files that no seat sees, such as binaries and files that usually hold secrets.
+             * @default 0
+             */
+            left_out: number;
+        };
         /**
          * Download
          * @description A local model on its way to being served.
@@ -1988,6 +2048,11 @@ export interface components {
              * @default []
              */
             runs: components["schemas"]["Run"][];
+            /**
+             * @description The latest snapshot of the project that its next question is about.
+             * @default null
+             */
+            project: components["schemas"]["Snapshot"] | null;
             /** @default null */
             compaction: components["schemas"]["Compaction"] | null;
             /**
@@ -2167,6 +2232,32 @@ export interface components {
             /** Quotes */
             quotes: components["schemas"]["Quote"][];
         };
+        /**
+         * Location
+         * @description Lines of the project that a claim leads to. Their text is in the run's `sources`.
+         */
+        Location: {
+            /**
+             * Source Id
+             * @description Line 14 is that source's passage `S2.14`.
+             */
+            source_id: string;
+            /** Path */
+            path: string;
+            /** Start */
+            start: number;
+            /**
+             * End
+             * @description The last line, which belongs to it.
+             */
+            end: number;
+            /**
+             * Removed
+             * @description Whether the diff removes these lines. They are then numbered as in the file before it.
+             * @default false
+             */
+            removed: boolean;
+        };
         /** Login */
         Login: {
             /**
@@ -2265,6 +2356,12 @@ export interface components {
              * @default false
              */
             reasoning: boolean;
+            /**
+             * Agent
+             * @description A coding agent on the server's machine, for operators. It reads files with its own tools.
+             * @default false
+             */
+            agent: boolean;
         };
         /** ModelList */
         ModelList: {
@@ -2320,6 +2417,18 @@ export interface components {
              * @default null
              */
             context_note?: string | null;
+            /**
+             * Project Id
+             * @description One of `GET /projects`, for operators.
+             * @default null
+             */
+            project_id?: string | null;
+            /**
+             * Diff
+             * @description With `project_id`: the branch, tag or commit to compare the folder with.
+             * @default null
+             */
+            diff?: string | null;
         };
         /** NewDecision */
         NewDecision: {
@@ -3046,6 +3155,17 @@ export interface components {
              */
             attachments: components["schemas"]["Attachment"][];
             /**
+             * Oversized
+             * @description The IDs of those that are too large for the window. Seats search and read them in parts.
+             * @default []
+             */
+            oversized: string[];
+            /**
+             * @description The one snapshot that all its seats read.
+             * @default null
+             */
+            project: components["schemas"]["Snapshot"] | null;
+            /**
              * @description As it was when the run began. `seats` and `rounds` say what was used in the end.
              * @default null
              */
@@ -3142,6 +3262,7 @@ export interface components {
             /**
              * @default {
              *       "files": {},
+             *       "code": {},
              *       "last": 0,
              *       "after_answers": false
              *     }
@@ -3345,13 +3466,16 @@ export interface components {
         Search: {
             /**
              * Tool
-             * @description Or `read_page`, or `calculate`. More may be added.
+             * @description Or `read_page`, `calculate`, `list_files`, `read_file` or `search_files`. More may be added.
+             *
+             *         `inline_files` holds what was chosen for a seat that has no tools, and `agent` is a coding
+             *         agent's use of a tool of its own, which has no results.
              * @default internet_search
              */
             tool: string;
             /**
              * Query
-             * @description The search's words, the page's address, or the expressions.
+             * @description The search's words, the page's address, the expressions, or what was read.
              */
             query: string;
             /**
@@ -3526,6 +3650,48 @@ export interface components {
             end: number;
         };
         /**
+         * Snapshot
+         * @description A project as it stood at one moment: fixed, filtered and hashed.
+         */
+        Snapshot: {
+            /**
+             * Sha256
+             * @description Of its paths, their text and its diff.
+             */
+            sha256: string;
+            /** Name */
+            name: string;
+            /**
+             * Project Id
+             * @description Of the server's folder, which is read again for each question. Null for an upload.
+             * @default null
+             */
+            project_id: string | null;
+            /** Files */
+            files: number;
+            /** Size Bytes */
+            size_bytes: number;
+            /**
+             * Left Out
+             * @description How many files and folders. Its report names them.
+             * @default 0
+             */
+            left_out: number;
+            /**
+             * Masked
+             * @description How many keys were masked in the files that it has.
+             * @default 0
+             */
+            masked: number;
+            /** @default null */
+            diff: components["schemas"]["Diff"] | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
          * Source
          * @description What a tool returned. Nobody has checked its text.
          */
@@ -3554,8 +3720,20 @@ export interface components {
              * @default null
              */
             published: string | null;
+            /**
+             * Path
+             * @description Of the file that was read or searched, as the tools name it.
+             * @default null
+             */
+            path: string | null;
             /** Content */
             content: string;
+            /**
+             * Lines
+             * @description With a `path`: the number in that file of each line of `content`.
+             * @default []
+             */
+            lines: number[];
             /**
              * Cut Off
              * @description Whether there was more than the seat had room to read.
@@ -3574,6 +3752,14 @@ export interface components {
              * @default {}
              */
             files: {
+                [key: string]: string;
+            };
+            /**
+             * Code
+             * @description The same for the files of the diff, by their SHA-256 and path.
+             * @default {}
+             */
+            code: {
                 [key: string]: string;
             };
             /**
@@ -3877,6 +4063,12 @@ export interface components {
              * @default
              */
             tool_calls: string;
+            /**
+             * Raw Output
+             * @description All that a coding agent's program wrote, or its beginning and end.
+             * @default
+             */
+            raw_output: string;
             /** Finish Reason */
             finish_reason: string | null;
         };
