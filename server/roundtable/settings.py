@@ -86,6 +86,7 @@ class Settings(BaseSettings):
         "https://api.tavily.com", validation_alias="TAVILY_BASE_URL"
     )
     max_searches: int = Field(3, ge=1, le=10)
+    max_file_reads: int = Field(12, ge=1, le=50)
 
     local_models: Names = []
     local_context: int = Field(8_192, ge=1_024)
