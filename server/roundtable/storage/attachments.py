@@ -52,6 +52,13 @@ class AttachmentStore:
             rows = (await session.exec(query)).all()
         return {id_: Attachment.model_validate_json(details) for id_, details in rows}
 
+    async def used(self, chat_id: str) -> list[Attachment]:
+        """Those that some run has, oldest first."""
+        query = select(AttachmentRow.details).filter_by(chat_id=chat_id, used=True)
+        async with self._database.read() as session:
+            rows = (await session.exec(query.order_by(col(AttachmentRow.created_at)))).all()
+        return [*map(Attachment.model_validate_json, rows)]
+
     async def texts(self, chat_id: str, id_: str | None = None) -> list[AttachmentText]:
         query = select(AttachmentRow.details, AttachmentRow.text).filter_by(chat_id=chat_id)
         if id_ is not None:
