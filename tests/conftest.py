@@ -115,9 +115,9 @@ async def serve(env):
     """Start a real server, with these settings on top of the test's."""
     async with AsyncExitStack() as stack:
 
-        async def start(**variables):
+        async def start(projects=(), **variables):
             env(**variables)
-            return await stack.enter_async_context(running_site())
+            return await stack.enter_async_context(running_site(projects))
 
         yield start
 

@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from roundtable.accounts.keys import Keyring
 from roundtable.accounts.oidc import SingleSignOn
@@ -23,6 +24,7 @@ from roundtable.gateway.router import Router
 from roundtable.metrics import Metrics
 from roundtable.presets.roster import Roster
 from roundtable.presets.service import Presets
+from roundtable.projects.service import Projects, offered_folders
 from roundtable.provenance.signing import Signer
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.rates import Rates
@@ -64,6 +66,7 @@ class Services:
     shares: Shares
     audits: Audits
     attachments: Attachments
+    projects: Projects
     contexts: Contexts
     roster: Roster
     presets: Presets
@@ -76,9 +79,15 @@ class Services:
 
 @asynccontextmanager
 async def open_services(
-    settings: Settings, *, takes_jobs: bool = True, api_only: bool = False
+    settings: Settings,
+    projects: Sequence[Path] = (),
+    *,
+    takes_jobs: bool = True,
+    api_only: bool = False,
 ) -> AsyncIterator[Services]:
-    """Without `takes_jobs`, the process carries out the runs that it starts, and no others.
+    """`projects` are the folders that it offers to operators.
+
+    Without `takes_jobs`, the process carries out the runs that it starts, and no others.
 
     With `api_only`, it carries out guests' runs, and leaves saved ones to the queue's workers.
     """
@@ -112,8 +121,19 @@ async def open_services(
         if queue:
             await enter(aclosing(queue))
         await enter(aclosing(worker))
+        folders = await offered_folders(projects, keyring)
+        project_service = Projects(chats, rates, folders, settings.data_dir)
         runs = Runs(
-            settings, chats, worker, quotas, rates, agendas, contexts, roster, saved.decisions
+            settings,
+            chats,
+            worker,
+            quotas,
+            rates,
+            agendas,
+            contexts,
+            roster,
+            saved.decisions,
+            project_service,
         )
         signer = Signer((await keyring.key("bundle signing")).material)
         services = Services(
@@ -130,6 +150,7 @@ async def open_services(
             shares=await Shares.open(database, keyring, chats),
             audits=Audits(chats, runs, live, rates, signer),
             attachments=Attachments(chats, rates, tokenizer),
+            projects=project_service,
             contexts=contexts,
             roster=roster,
             presets=Presets(database, roster, agendas),
@@ -150,6 +171,7 @@ async def _tidy(services: Services, saved: Stores) -> None:
     await services.chats.trim_guests()
     await saved.database.require_room()
     await saved.attachments.forget_unused()
+    await saved.snapshots.tidy()
     await services.quotas.ledger.forget_the_past()
 
 

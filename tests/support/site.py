@@ -39,10 +39,10 @@ def _app_for(services):
 
 
 @asynccontextmanager
-async def running_site():
+async def running_site(projects=()):
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(listen("127.0.0.1", 0))
-        services = await stack.enter_async_context(open_services(load_settings()))
+        services = await stack.enter_async_context(open_services(load_settings(), projects))
         app = stack.enter_context(_app_for(services))
         with patch("roundtable.server.create_app", return_value=app):
             server = Server(services, listener)
@@ -128,6 +128,12 @@ class Client:
         response = await self.upload(chat, name, content)
         assert response.status_code == 201, response.text
         return response.json()
+
+    async def upload_project(self, chat, content, name="project.zip"):
+        files = {"file": (name, content)}
+        return await self.http.put(
+            f"/chats/{chat['id']}/project", files=files, headers=self.headers
+        )
 
     async def start(self, question="Which database?", *, mode="regular", chat=None, **fields):
         chat = chat or await self.chat(mode)

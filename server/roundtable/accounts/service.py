@@ -14,6 +14,7 @@ from roundtable.errors import InvalidRequest, InvalidToken, SignInRefused
 from roundtable.settings import Settings
 from roundtable.storage.database import Database
 from roundtable.storage.locking import lock_account
+from roundtable.storage.snapshots import SnapshotStore
 from roundtable.storage.tables import AccountRow
 from roundtable_schemas.accounts import Login, SignInToken
 from roundtable_schemas.problems import FieldError
@@ -88,6 +89,7 @@ class Accounts:
         user = caller.require_user("delete your account")
         async with self._database.write(bulky=True) as session:
             await session.exec(delete(AccountRow).filter_by(id=user.id))
+        await SnapshotStore(self._database).sweep(user.id)
 
     def is_operator(self, account: AccountRow) -> bool:
         email = _comparable(account.email)

@@ -1,16 +1,14 @@
+from functools import partial
 from typing import Any
 
 from litestar import Request, Response, delete, get, post
-from litestar.datastructures import UploadFile
 from litestar.di import NamedDependency
-from litestar.enums import RequestEncodingType
-from litestar.exceptions import ClientException
-from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.params import FromPath
 
 from roundtable.accounts.caller import Caller
 from roundtable.attachments.service import Attachments, refused_file
 from roundtable.extraction.limits import MAX_FILE_BYTES, MB
+from roundtable.uploads import received_file
 from roundtable_schemas.attachments import AttachmentText
 
 _ONE = "/chats/{chat_id:str}/attachments/{attachment_id:str}"
@@ -29,22 +27,8 @@ async def upload_attachment(
     attachments: NamedDependency[Attachments],
 ) -> AttachmentText:
     """Read the multipart `file`. Name the reply's `id` in a run's `attachment_ids`."""
-
-    async def receive() -> tuple[str, bytes]:
-        # Litestar would also parse a URL-encoded body, of millions of fields, and cache it.
-        is_multipart = request.content_type[0] == RequestEncodingType.MULTI_PART
-        try:
-            files = (await request.form()).getall("file", []) if is_multipart else []
-        except RequestEntityTooLarge:
-            why = f"This file is larger than {MAX_FILE_BYTES // MB} MB. Attach a smaller part."
-            raise refused_file("FILE_TOO_LARGE", why) from None
-        except (ClientException, ValueError, LookupError):
-            # The last two, from a text field that is not in the encoding that it names.
-            files = []
-        if len(files) != 1 or not isinstance(files[0], UploadFile):
-            raise refused_file("INVALID_REQUEST", "must be one file, as multipart/form-data.")
-        return files[0].filename, await files[0].read()
-
+    why = f"This file is larger than {MAX_FILE_BYTES // MB} MB. Attach a smaller part."
+    receive = partial(received_file, request, refused_file("FILE_TOO_LARGE", why))
     return await attachments.add(caller, chat_id, receive)
 
 

@@ -8,15 +8,7 @@ from pydantic_core import to_json
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
 from roundtable_schemas import limits
-from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, NewChat
-
-
-@post("/chats", operation_id="create_chat", tags=["chats"])
-async def create_chat(
-    data: JSONBody[NewChat], caller: NamedDependency[Caller], chats: NamedDependency[Chats]
-) -> Chat:
-    """Start a chat. Its mode never changes. Auditable needs a login."""
-    return await chats.create(caller, data)
+from roundtable_schemas.chats import Chat, ChatChanges, ChatPage
 
 
 @get("/chats", operation_id="list_chats", tags=["chats"])
@@ -68,4 +60,4 @@ async def claim_chat(
     return await chats.save(caller, chat_id)
 
 
-routes = [create_chat, list_chats, get_chat, change_chat, delete_chat, claim_chat]
+routes = [list_chats, get_chat, change_chat, delete_chat, claim_chat]

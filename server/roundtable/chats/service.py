@@ -102,6 +102,8 @@ class Chats:
         """A run under way finds its row gone at its next save, and closes its calls."""
         async with self.changing(caller, chat_id) as owned:
             await owned.stores.chats.delete(chat_id)
+        if caller.user:
+            await self._saved.snapshots.sweep(caller.user.id)
 
     async def find(self, caller: Caller, chat_id: str) -> OwnedChat:
         return await self._find(caller, ChatStore.get, chat_id, "chat")

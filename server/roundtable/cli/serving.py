@@ -8,8 +8,9 @@ import signal
 import sys
 import threading
 import webbrowser
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.cli.downloads import wait_for_models
@@ -25,12 +26,20 @@ from roundtable.settings import Settings
 FIRST_REPLY_SECONDS = 0.05
 
 
-async def serve(settings: Settings, host: str, port: int, *, browser: bool, worker: bool) -> bool:
+async def serve(
+    settings: Settings,
+    host: str,
+    port: int,
+    *,
+    browser: bool,
+    worker: bool,
+    projects: Sequence[Path] = (),
+) -> bool:
     if not worker:
         _require_postgres(settings, "--no-worker")
     _set_up_logs(settings)
     with listen(host, port) as listener:
-        async with open_services(settings, api_only=not worker) as services:
+        async with open_services(settings, projects, api_only=not worker) as services:
             server = Server(services, listener)
             tell = _log if settings.log_format == "json" else say
             tell(f"AI RoundTable is at {server.url}", "bold")

@@ -12,6 +12,7 @@ from roundtable.errors import TooMany
 SIGN_INS = RateLimitItemPerMinute(60, 5, namespace="sign-in requests")
 NEW_CHATS = RateLimitItemPerMinute(300, 1, namespace="new chats")
 UPLOADS = RateLimitItemPerMinute(120, 1, namespace="uploads")
+SNAPSHOTS = RateLimitItemPerMinute(60, 1, namespace="snapshots")
 COMPACTIONS = RateLimitItemPerMinute(30, 1, namespace="requests to compact")
 ESTIMATES = RateLimitItemPerMinute(600, 1, namespace="estimates")
 BUNDLES = RateLimitItemPerMinute(120, 1, namespace="audit bundles")

@@ -13,6 +13,7 @@ from roundtable.context.service import Contexts
 from roundtable.errors import ChatBusy, Conflict, InvalidRequest, NotFound
 from roundtable.logs import note_run
 from roundtable.presets.roster import Roster
+from roundtable.projects.service import Projects
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.stages import stages_of
 from roundtable.quota.rates import ESTIMATES, Rates
@@ -49,6 +50,7 @@ class Runs:
     _contexts: Contexts
     _roster: Roster
     _decisions: DecisionStore
+    _projects: Projects
 
     async def start(
         self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None

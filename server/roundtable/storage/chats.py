@@ -23,9 +23,11 @@ from roundtable.storage.tables import (
     ReservationRow,
     RunRow,
     ShareRow,
+    SnapshotRow,
 )
 from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatSummary
 from roundtable_schemas.problems import FieldError
+from roundtable_schemas.projects import Snapshot
 from roundtable_schemas.runs import Mode
 
 TIME_TO_ASK = timedelta(minutes=1)
@@ -37,8 +39,14 @@ _ACTIVE_STATUS = (
     select(RunRow.status).where(_OF_CHAT, IS_ACTIVE).correlate(ChatRow).scalar_subquery()
 )
 _SHARED = exists().where(col(ShareRow.chat_id) == ChatRow.id).correlate(ChatRow)
+_PROJECT = (
+    select(SnapshotRow.details)
+    .where(SnapshotRow.chat_id == ChatRow.id, SnapshotRow.state == "current")
+    .correlate(ChatRow)
+    .scalar_subquery()
+)
 # Built once: building a statement costs more than running it, and these run on most requests.
-_OWNED = select(ChatRow, _ACTIVE_STATUS, _SHARED).where(
+_OWNED = select(ChatRow, _ACTIVE_STATUS, _SHARED, _PROJECT).where(
     col(ChatRow.owner_id).is_not_distinct_from(bindparam("owner"))
 )
 _BY_ID = _OWNED.where(ChatRow.id == bindparam("id"))
@@ -129,7 +137,7 @@ class ChatStore:
         return True
 
     async def _owned(
-        self, query: Select[ChatRow, str, bool], owner_id: str | None, id_: str
+        self, query: Select[ChatRow, str, bool, str], owner_id: str | None, id_: str
     ) -> Chat | None:
         async with self._database.read() as session:
             found = (await session.exec(query, params={"owner": owner_id, "id": id_})).first()
@@ -142,8 +150,9 @@ def _summary(row: ChatRow, status: str | None, shared: bool) -> dict[str, Any]:
     return row.model_dump() | state
 
 
-def _chat(row: ChatRow, status: str | None, shared: bool) -> Chat:
-    return Chat(**_summary(row, status, shared), saved=row.owner_id is not None)
+def _chat(row: ChatRow, status: str | None, shared: bool, project: str | None = None) -> Chat:
+    snapshot = Snapshot.model_validate_json(project) if project else None
+    return Chat(**_summary(row, status, shared), saved=row.owner_id is not None, project=snapshot)
 
 
 def _cursor(last: ChatSummary) -> str:

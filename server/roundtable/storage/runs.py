@@ -21,6 +21,7 @@ from roundtable.storage.locking import lock_account
 from roundtable.storage.log import RunLog
 from roundtable.storage.queue import enqueue, notify, room_of_all_workers
 from roundtable.storage.restoring import ASKED, SEATS, SUPERSEDED, Stored, intact_run, restored_log
+from roundtable.storage.snapshots import keep_for_run
 from roundtable.storage.tables import (
     IS_AT_WORK,
     AttachmentRow,
@@ -93,6 +94,8 @@ class RunStore:
                 use = update(AttachmentRow).where(col(AttachmentRow.id).in_(ids)).values(used=True)
                 if (await session.exec(use)).rowcount < len(ids):
                     raise NotFound("attachment")
+            if run.project:
+                await keep_for_run(session, run.chat_id, run.project.sha256)
             if self._holder is None:
                 await enqueue(session, run.id, row.epoch)
 

@@ -5,6 +5,7 @@ from roundtable.storage.database import Database
 from roundtable.storage.decisions import DecisionStore
 from roundtable.storage.leases import LeaseStore
 from roundtable.storage.runs import RunStore
+from roundtable.storage.snapshots import SnapshotStore
 from roundtable.storage.traces import TraceStore
 from roundtable.storage.writer import Writer
 
@@ -24,6 +25,7 @@ class Stores:
         self.leases = LeaseStore(database, self.runs, holder)
         self.writer = Writer(database)
         self.attachments = AttachmentStore(database)
+        self.snapshots = SnapshotStore(database)
         self.compactions = CompactionStore(database)
         self.decisions = DecisionStore(database)
         self.traces = TraceStore(database)

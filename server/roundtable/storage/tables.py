@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlmodel import Field, Index, SQLModel, UniqueConstraint, text
+from sqlmodel import BigInteger, Column, Field, Index, Integer, SQLModel, UniqueConstraint, text
 
 from roundtable.storage.columns import new_id, now
 from roundtable_schemas.accounts import User
@@ -12,6 +12,8 @@ IS_ACTIVE = text("status IN ('queued', 'running', 'waiting')")
 IS_AT_WORK = text(f"{IS_ACTIVE} AND status != 'waiting'")
 """Whether it has a job, or needs one."""
 _UNDER_WAY = text("data IS NULL")
+_SERIAL = BigInteger().with_variant(Integer, "sqlite")
+"""SQLite counts up by itself only in a column of exactly this type."""
 
 
 class AccountRow(SQLModel, table=True):
@@ -210,6 +212,52 @@ class PictureRow(SQLModel, table=True):
     tokens: int
     media_type: str
     data: bytes
+
+
+class SnapshotRow(SQLModel, table=True):
+    """Unlike the rest of a chat, it is too large to go in one transaction, and so is swept."""
+
+    __tablename__ = "snapshot"
+    # An ID must not come back: a second sweep of the old snapshot would delete the new one.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: int = Field(default=None, sa_column=Column(_SERIAL, primary_key=True))
+    owner_id: str = Field(index=True)
+    chat_id: str | None = Field(foreign_key="chat.id", ondelete="SET NULL", index=True)
+    """None once it is no longer wanted."""
+    sha256: str
+    state: str = "writing"
+    """Then `current`, while it is the chat's project, and then `earlier`."""
+    used: bool = False
+    """Whether a run has it. If not, it goes when it is replaced."""
+    stored_bytes: int
+    """Without its texts."""
+    created_at: datetime = Field(default_factory=now)
+    details: str
+    """A `Snapshot`, as JSON. The next two are its `SnapshotReport` and its changed files."""
+    report: str
+    diff: str
+
+
+class SnapshotTextRow(SQLModel, table=True):
+    """The text of a file, once for all the snapshots of an account."""
+
+    __tablename__ = "snapshot_text"
+    __table_args__ = (UniqueConstraint("owner_id", "sha256"),)
+
+    id: int = Field(default=None, sa_column=Column(_SERIAL, primary_key=True))
+    owner_id: str
+    sha256: str
+    size_bytes: int
+    text: str
+
+
+class SnapshotFileRow(SQLModel, table=True):
+    __tablename__ = "snapshot_file"
+
+    snapshot_id: int = Field(foreign_key="snapshot.id", primary_key=True, sa_type=BigInteger)
+    path: str = Field(primary_key=True)
+    text_id: int = Field(foreign_key="snapshot_text.id", index=True, sa_type=BigInteger)
 
 
 class CompactionRow(SQLModel, table=True):

@@ -22,6 +22,7 @@ from roundtable.context import routes as context_routes
 from roundtable.decisions import routes as decision_routes
 from roundtable.exports import routes as export_routes
 from roundtable.presets import routes as preset_routes
+from roundtable.projects import routes as project_routes
 from roundtable.quota.rates import SIGN_INS
 from roundtable.runs import routes as run_routes
 from roundtable.services import Services
@@ -48,6 +49,7 @@ def api() -> Router:
             *run_routes.routes,
             *audit_routes.routes,
             *attachment_routes.routes,
+            *project_routes.routes,
             *context_routes.routes,
             *share_routes.routes,
             *preset_routes.routes,

@@ -58,7 +58,7 @@ def document() -> dict[str, Any]:
         responses["default"] = _response("A problem document.", MEDIA_TYPE, "Problem")
         if streamed := _STREAMED.get(operation["operationId"]):
             responses["200"] = _response(*streamed)
-        if operation["operationId"] == "upload_attachment":
+        if operation["operationId"] in ("upload_attachment", "upload_project"):
             operation["requestBody"] = _UPLOAD
         if operation["operationId"] == "export_chat":
             files = {each: {"schema": _FILE} for each in MEDIA_TYPES.values()}
