@@ -569,6 +569,94 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListProjects
+         * @description The folders that the server was started with. Only operators get any.
+         */
+        get: operations["list_projects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}/project": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * UploadProject
+         * @description Make the chat about the project in the multipart `file`, a ZIP.
+         */
+        put: operations["upload_project"];
+        /**
+         * ChooseProject
+         * @description For operators: make the chat about an offered folder, which each run reads again.
+         */
+        post: operations["choose_project"];
+        /**
+         * RemoveProject
+         * @description Later questions are about no project. Earlier runs keep their snapshots.
+         */
+        delete: operations["remove_project"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}/snapshots/{sha256}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetSnapshot
+         * @description A snapshot, with what was left out of it or masked, and why.
+         */
+        get: operations["get_snapshot"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chats/{chat_id}/snapshots/{sha256}/lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetLines
+         * @description Lines of one of the snapshot's files, from `start` to `end`, and at most 500.
+         */
+        get: operations["get_lines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/context": {
         parameters: {
             query?: never;
@@ -865,6 +953,26 @@ export interface paths {
          * @description The run's brief on at most two pages, for someone who will not read the debate.
          */
         get: operations["export_memo"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/sarif": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ExportSarif
+         * @description The run's findings as SARIF 2.1.0. The log of a failed or unfinished run says that it is.
+         */
+        get: operations["export_sarif"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1991,6 +2099,23 @@ export interface components {
             /** @description How full the window would be, with the question. */
             context: components["schemas"]["Context"];
         };
+        /**
+         * Excerpt
+         * @description Lines of one of a snapshot's files, as seats read them.
+         */
+        Excerpt: {
+            /** Path */
+            path: string;
+            /**
+             * Start
+             * @description The number of the first of `lines`, from 1.
+             */
+            start: number;
+            /** Lines */
+            lines: string[];
+            /** Total Lines */
+            total_lines: number;
+        };
         /** ExportedChat */
         ExportedChat: {
             /** Id */
@@ -2232,6 +2357,24 @@ export interface components {
             /** Quotes */
             quotes: components["schemas"]["Quote"][];
         };
+        /** LeftOut */
+        LeftOut: {
+            /**
+             * Path
+             * @description A folder's ends with a slash.
+             */
+            path: string;
+            /**
+             * Reason
+             * @description A code, such as `ignored`, `secret` or `binary`. More may be added.
+             */
+            reason: string;
+            /**
+             * Message
+             * @description The reason in words. It is the same for all that have this `reason`.
+             */
+            message: string;
+        };
         /**
          * Location
          * @description Lines of the project that a claim leads to. Their text is in the run's `sources`.
@@ -2266,6 +2409,13 @@ export interface components {
              */
             token: string;
             user: components["schemas"]["User"];
+        };
+        /** MaskedFile */
+        MaskedFile: {
+            /** Path */
+            path: string;
+            /** Lines */
+            lines: number[];
         };
         /** Me */
         Me: {
@@ -2723,6 +2873,17 @@ export interface components {
             /** Provider */
             provider: string;
         };
+        /** NewSnapshot */
+        NewSnapshot: {
+            /** Project Id */
+            project_id: string;
+            /**
+             * Diff
+             * @description A branch, tag or commit. The seats are shown what has changed since the work left it.
+             * @default null
+             */
+            diff?: string | null;
+        };
         /** NewSteering */
         NewSteering: {
             /**
@@ -2934,6 +3095,24 @@ export interface components {
              * @default null
              */
             needed_hits: number | null;
+        };
+        /**
+         * Project
+         * @description A folder that the server was started with.
+         */
+        Project: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+        };
+        /** ProjectList */
+        ProjectList: {
+            /**
+             * Items
+             * @description Empty for all but operators.
+             */
+            items: components["schemas"]["Project"][];
         };
         /**
          * Question
@@ -3264,7 +3443,8 @@ export interface components {
              *       "files": {},
              *       "code": {},
              *       "last": 0,
-             *       "after_answers": false
+             *       "after_answers": false,
+             *       "after_reading": false
              *     }
              */
             source_numbers: components["schemas"]["SourceNumbers"];
@@ -3692,6 +3872,58 @@ export interface components {
             created_at: string;
         };
         /**
+         * SnapshotReport
+         * @description For the chat's owner alone.
+         */
+        SnapshotReport: {
+            /**
+             * Sha256
+             * @description Of its paths, their text and its diff.
+             */
+            sha256: string;
+            /** Name */
+            name: string;
+            /**
+             * Project Id
+             * @description Of the server's folder, which is read again for each question. Null for an upload.
+             * @default null
+             */
+            project_id: string | null;
+            /** Files */
+            files: number;
+            /** Size Bytes */
+            size_bytes: number;
+            /**
+             * Left Out
+             * @description How many files and folders. Its report names them.
+             * @default 0
+             */
+            left_out: number;
+            /**
+             * Masked
+             * @description How many keys were masked in the files that it has.
+             * @default 0
+             */
+            masked: number;
+            /** @default null */
+            diff: components["schemas"]["Diff"] | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Left Out Paths
+             * @description At most 1,000, among them some for each reason that applies.
+             */
+            left_out_paths: components["schemas"]["LeftOut"][];
+            /**
+             * Masked Files
+             * @description At most 1,000.
+             */
+            masked_files: components["schemas"]["MaskedFile"][];
+        };
+        /**
          * Source
          * @description What a tool returned. Nobody has checked its text.
          */
@@ -3756,7 +3988,7 @@ export interface components {
             };
             /**
              * Code
-             * @description The same for the files of the diff, by their SHA-256 and path.
+             * @description The same for the files of the diff, by a key that holds their SHA-256 and path.
              * @default {}
              */
             code: {
@@ -3774,6 +4006,12 @@ export interface components {
              * @default false
              */
             after_answers: boolean;
+            /**
+             * After Reading
+             * @description Whether the seats of this run or an earlier one had files to read with tools.
+             * @default false
+             */
+            after_reading: boolean;
         };
         /** SourcePassage */
         SourcePassage: {
@@ -5409,6 +5647,205 @@ export interface operations {
             };
         };
     };
+    list_projects: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectList"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Snapshot"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    choose_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSnapshot"];
+            };
+        };
+        responses: {
+            /** @description Document created, URL follows */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Snapshot"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_snapshot: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat_id: string;
+                sha256: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SnapshotReport"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_lines: {
+        parameters: {
+            query: {
+                path: string;
+                start?: number;
+                end?: number | null;
+            };
+            header?: never;
+            path: {
+                chat_id: string;
+                sha256: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Excerpt"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_new_context: {
         parameters: {
             query?: {
@@ -6012,6 +6449,37 @@ export interface operations {
                     "text/plain": string;
                     "application/pdf": string;
                     "application/vnd.openxmlformats-officedocument.wordprocessingml.document": string;
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_sarif: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
                 };
             };
             /** @description A problem document. */
