@@ -47,8 +47,10 @@ class SourceNumbers(Contract):
     files: dict[str, str] = {}
     """The source's ID by the attachment's, for each file that the seats are shown."""
     code: dict[str, str] = {}
-    """The same for the files of the diff, by their SHA-256 and path."""
+    """The same for the files of the diff, by a key that holds their SHA-256 and path."""
     last: int = 0
     """The highest number in the chat so far."""
     after_answers: bool = False
     """Whether the person has answered the seats' questions in an earlier run of the chat."""
+    after_reading: bool = False
+    """Whether the seats of this run or an earlier one had files to read with tools."""

@@ -1026,6 +1026,14 @@ export interface components {
             presets: components["schemas"]["Preset"][];
             /** Chats */
             chats: components["schemas"]["ExportedChat"][];
+            /**
+             * Project Texts
+             * @description The text of the projects' files, once each, by its SHA-256.
+             * @default {}
+             */
+            project_texts: {
+                [key: string]: string;
+            };
         };
         /**
          * Adjustment
@@ -2193,6 +2201,74 @@ export interface components {
              * @default []
              */
             attachments: components["schemas"]["AttachmentText"][];
+            /**
+             * Project Snapshots
+             * @default []
+             */
+            project_snapshots: components["schemas"]["ExportedSnapshot"][];
+        };
+        /** ExportedSnapshot */
+        ExportedSnapshot: {
+            /**
+             * Sha256
+             * @description Of its paths, their text and its diff.
+             */
+            sha256: string;
+            /** Name */
+            name: string;
+            /**
+             * Project Id
+             * @description Of the server's folder, which is read again for each question. Null for an upload.
+             * @default null
+             */
+            project_id: string | null;
+            /** Files */
+            files: number;
+            /** Size Bytes */
+            size_bytes: number;
+            /**
+             * Left Out
+             * @description How many files and folders. Its report names them.
+             * @default 0
+             */
+            left_out: number;
+            /**
+             * Masked
+             * @description How many keys were masked in the files that it has.
+             * @default 0
+             */
+            masked: number;
+            /** @default null */
+            diff: components["schemas"]["Diff"] | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Left Out Paths
+             * @description At most 1,000, among them some for each reason that applies.
+             */
+            left_out_paths: components["schemas"]["LeftOut"][];
+            /**
+             * Masked Files
+             * @description At most 1,000.
+             */
+            masked_files: components["schemas"]["MaskedFile"][];
+            /**
+             * Texts
+             * @description By each file's path, its key in the account's `project_texts`.
+             */
+            texts: {
+                [key: string]: string;
+            };
+            /**
+             * Changed Files
+             * @description Those of the diff, each with its `path`, `status`, `hunks` and `old_path`.
+             */
+            changed_files: {
+                [key: string]: unknown;
+            }[];
         };
         /**
          * Failure

@@ -1,9 +1,12 @@
 """Gathers what a council is given. Runs that the summary stands for are not even read."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from itertools import accumulate
 
+from roundtable.calls import File
 from roundtable.chats.service import OwnedChat
 from roundtable.council.agenda import Agenda
 from roundtable.council.sources import numbered_after
@@ -11,12 +14,18 @@ from roundtable.errors import InvalidRequest, Unavailable
 from roundtable.gateway.router import Router
 from roundtable.settings import Settings
 from roundtable.tokens import Tokenizer
+from roundtable.tools.files import file_tools
+from roundtable.tools.readable import ReadableFiles
 from roundtable.tools.tool import Tool
+from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.context import Compaction
 from roundtable_schemas.models import Model, ModelList
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import Run
 from roundtable_schemas.sources import SourceNumbers
+
+MAX_FOLDED_TOKENS = 25_000_000
+"""Of the compacted files that a job holds in memory, for its seats to search."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +49,23 @@ class PreparedRun:
     def for_a_follow_up(self) -> "PreparedRun":
         """The chat after this run, with the same council about to be asked again."""
         run = self.run
-        emptied = "attachments", "prior_art", "steering", "turns", "sources", "calls"
+        emptied = "attachments", "oversized", "prior_art", "steering", "turns", "sources", "calls"
         blank: dict[str, object] = {"question": "", "retries": 0, "about_turn": None}
         blank |= {name: [] for name in emptied}
         agenda = replace(self.agenda, earlier=[*self.agenda.earlier, run], earlier_calls=run.calls)
         return replace(self, run=run.model_copy(update=blank), agenda=agenda)
+
+    def with_oversized(self, file: File) -> "PreparedRun":
+        """The same, with one of the run's files read in parts and not shown."""
+        run, agenda = self.run, self.agenda
+        ids = [each.id for each in run.attachments if file.is_among([each])]
+        in_parts = [*agenda.readable.attachments.values(), file]
+        agenda = replace(agenda, files=[each for each in agenda.files if each is not file])
+        return replace(
+            self,
+            run=run.model_copy(update={"oversized": [*run.oversized, *ids]}),
+            agenda=_reading(agenda, ReadableFiles(agenda.readable.project, in_parts)),
+        )
 
     def keeping(self, runs: int, summary: str) -> "PreparedRun":
         """The same after a compaction that keeps only the latest `runs` whole."""
@@ -103,6 +124,7 @@ class Agendas:
             tools=[tool for tool in wanted if not tool.unavailable],
             missing_tools=[tool.unavailable for tool in wanted if tool.unavailable],
             max_tool_uses=self._settings.max_searches,
+            max_file_reads=self._settings.max_file_reads,
         )
         if owned is None:
             return PreparedRun(run, self._with_unchosen_tools(run, agenda, guest=guest), None)
@@ -116,7 +138,13 @@ class Agendas:
         after = compaction.runs if compaction else 0
         earlier = [] if is_first else await stores.runs.of_chat(chat.id, after, number)
         last = await self._last_with_turns(owned, earlier, after)
-        attachments = [each for one in (*earlier, run) for each in one.attachments]
+        shown, oversized = _shown_and_oversized([*earlier, run])
+        # Only a job reads them, and an estimate is made at every pause in typing.
+        folded = await _folded(owned, compaction, [*shown, *oversized]) if number else []
+        project = (
+            await stores.snapshots.contents(chat.id, run.project.sha256) if run.project else None
+        )
+        in_parts = await stores.attachments.files(chat.id, [*oversized, *folded])
         agenda = replace(
             agenda,
             context_note=chat.context_note,
@@ -127,9 +155,12 @@ class Agendas:
             earlier_calls=last.calls if last else [],
             first_turn=int(last.turns[-1].id.removeprefix("T")) + 1 if last else 1,
             numbered_before=numbered_after(last) if last else SourceNumbers(),
-            files=await stores.attachments.files(chat.id, attachments),
+            files=await stores.attachments.files(chat.id, shown),
         )
-        return PreparedRun(run, self._with_unchosen_tools(run, agenda, guest=guest), compaction)
+        agenda = self._with_unchosen_tools(run, agenda, guest=guest)
+        if project or in_parts or (agenda.folded_files and not number):
+            agenda = _reading(agenda, ReadableFiles(project, in_parts))
+        return PreparedRun(run, agenda, compaction)
 
     def _with_unchosen_tools(self, run: Run, agenda: Agenda, *, guest: bool) -> Agenda:
         """A guest gets none, since the calls after a tool's use count as no hit."""
@@ -151,6 +182,39 @@ class Agendas:
             earlier = await owned.stores.runs.of_chat(owned.chat.id, folded - 1, folded + 1)
             folded -= 1
         return next((run for run in reversed(earlier) if run.turns), None)
+
+
+def _reading(agenda: Agenda, files: ReadableFiles) -> Agenda:
+    others = [tool for tool in agenda.tools if not tool.reads_files]
+    chosen = [tool for tool in others if tool.is_chosen]
+    # A seat's first tool words its notices, and stands in for one that it makes up.
+    tools = [*chosen, *file_tools(files), *(tool for tool in others if not tool.is_chosen)]
+    return replace(agenda, readable=files, tools=tools)
+
+
+def _shown_and_oversized(runs: Sequence[Run]) -> tuple[list[Attachment], list[Attachment]]:
+    """The last run that attached a file decides, since its seats may read more or less."""
+    attachments = [each for run in runs for each in run.attachments]
+    is_oversized = {e.sha256: e.id in run.oversized for run in runs for e in run.attachments}
+    return (
+        [each for each in attachments if not is_oversized[each.sha256]],
+        [each for each in attachments if is_oversized[each.sha256]],
+    )
+
+
+async def _folded(
+    owned: OwnedChat, compaction: Compaction | None, at_hand: Sequence[Attachment]
+) -> list[Attachment]:
+    """The files of the runs that the summary stands for, from the newest."""
+    if not (compaction and compaction.files):
+        return []
+    known = {each.sha256 for each in at_hand}
+    files = [
+        each
+        for each in reversed(await owned.stores.attachments.used(owned.chat.id))
+        if each.name in compaction.files and each.sha256 not in known and each.kind != "image"
+    ]
+    return files[: bisect_right([*accumulate(each.tokens for each in files)], MAX_FOLDED_TOKENS)]
 
 
 async def run_with_turn(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from roundtable.context.agendas import PreparedRun
 from roundtable.council.budget import COMPACT_AT, REJECT_AT, window
@@ -23,7 +24,7 @@ class Gauge:
     """Counting a large file takes a while, so use it off the event loop."""
 
     def __init__(self, prepared: PreparedRun, *, may_compact: bool) -> None:
-        self._prepared = prepared
+        self.prepared = prepared
         self._raw_runs = len(prepared.agenda.earlier) if may_compact else 0
         self.prompts = prompts = Prompts(prepared.run, prepared.agenda)
         self.budget = prompts.budget
@@ -41,25 +42,26 @@ class Gauge:
             reject_at=self._reject_at,
             history_tokens=needs.history,
             attachment_tokens=needs.attachments,
+            oversized=self.prepared.run.oversized,
             reserved_tokens=needs.reserved + needs.question,
             limited_by=self.budget.narrowest.id,
-            compactable_tokens=needs.total - self._least(self._prepared),
+            compactable_tokens=needs.total - self._least(self.prepared),
             can_compact=self._raw_runs > 1,
             compacting=compacting,
         )
 
-    def require_room(self) -> None:
-        """Refuse a run that no compaction could make fit."""
-        if not self.fits and self._least(self._prepared) > self._reject_at:
-            raise self.refusal()
+    @cached_property
+    def can_fit(self) -> bool:
+        """If need be, after a compaction."""
+        return self.fits or self._least(self.prepared) <= self._reject_at
 
     def require_room_to_go_on(self) -> None:
         """Refuse what the person has added during a pause, if shorter turns cannot make room."""
-        if (excess := self._excess_in_mid_run(self._prepared)) <= 0:
+        if (excess := self._excess_in_mid_run(self.prepared)) <= 0:
             return
-        run, agenda = self._prepared.run, self._prepared.agenda
+        run, agenda = self.prepared.run, self.prepared.agenda
         unsteered = replace(
-            self._prepared, run=run.model_copy(update={"steering": run.steering[:-1]})
+            self.prepared, run=run.model_copy(update={"steering": run.steering[:-1]})
         )
         bare = replace(unsteered, agenda=replace(agenda, context_note=""))
         for field, without in (("note", unsteered), ("context_note", bare)):
@@ -74,7 +76,7 @@ class Gauge:
     def runs_to_fold_now(self) -> int:
         """For "compact now", which leaves the latest run whole."""
         for kept in range(min(RECENT_RUNS, self._raw_runs - 1), 1, -1):
-            if self._after(self._prepared, kept) < self._compact_at:
+            if self._after(self.prepared, kept) < self._compact_at:
                 return self._raw_runs - kept
         return max(0, self._raw_runs - 1)
 
@@ -82,16 +84,16 @@ class Gauge:
         """Zero below the mark, and where it would free so little that every run would do it."""
         if self._needs.total < self._compact_at or not (runs := self.runs_to_fold_now()):
             return 0
-        freed = self._needs.total - self._after(self._prepared, self._raw_runs - runs)
+        freed = self._needs.total - self._after(self.prepared, self._raw_runs - runs)
         return runs if freed >= self.budget.window * WORTH_FREEING else 0
 
     def runs_to_fold_to_fit(self) -> int:
-        if self._raw_runs > 1 and self._after(self._prepared, 1) <= self._reject_at:
+        if self._raw_runs > 1 and self._after(self.prepared, 1) <= self._reject_at:
             return self.runs_to_fold_now()
         return self._raw_runs
 
     def refusal(self) -> InvalidRequest:
-        needed, model = self._least(self._prepared), self.budget.narrowest
+        needed, model = self._least(self.prepared), self.budget.narrowest
         if needed <= self._reject_at:
             needed = self._needs.total
         reads = "reads" if model.context_length else "is assumed to read"
@@ -112,11 +114,11 @@ class Gauge:
         return _total(prepared.keeping(kept, "")) + longest_summary(self.budget)
 
     def _least(self, prepared: PreparedRun) -> int:
-        total = self._needs.total if prepared is self._prepared else _total(prepared)
+        total = self._needs.total if prepared is self.prepared else _total(prepared)
         return min(total, self._after(prepared, 0)) if self._raw_runs else total
 
     def _remedies(self, needed: int) -> Iterator[str]:
-        prepared, needs = self._prepared, self._needs
+        prepared, needs = self.prepared, self._needs
         over = needed - self._reject_at
         for rounds in range(prepared.run.rounds - 1, limits.MIN_ROUNDS - 1, -1):
             fewer = replace(prepared, run=prepared.run.model_copy(update={"rounds": rounds}))
@@ -139,6 +141,23 @@ class Gauge:
         roomy = round((needed - needs.reserved) / SHARE_BESIDE_ALLOWANCES + needs.reserved, -3)
         who = "an organizer and seats" if window(prepared.agenda.organizers[0]) < roomy else "seats"
         yield f"with {who} that read about {roomy:,.0f} tokens"
+
+
+def gauge_new_run(prepared: PreparedRun, *, may_compact: bool) -> Gauge:
+    """Its largest files become oversized, one by one, if it could not fit otherwise.
+
+    Not where no seat can search them: all would answer from the few parts that a program chose.
+    """
+    run, agenda = prepared.run, prepared.agenda
+    seated = (agenda.models[seat.model] for seat in run.seats)
+    can_search = any(model.agent or (model.tools and not model.small) for model in seated)
+    own = [f for f in agenda.files if can_search and f.is_among(run.attachments) and not f.image]
+    gauge = Gauge(prepared, may_compact=may_compact)
+    for file in sorted(own, key=lambda file: -len(file.text)):
+        if gauge.can_fit:
+            break
+        gauge = Gauge(gauge.prepared.with_oversized(file), may_compact=may_compact)
+    return gauge
 
 
 def _total(prepared: PreparedRun) -> int:

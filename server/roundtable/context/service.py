@@ -9,7 +9,7 @@ from roundtable.chats.service import Chats, OwnedChat
 from roundtable.context.agendas import Agendas, PreparedRun, require_offered
 from roundtable.context.compactor import Compactor
 from roundtable.context.estimating import estimated, require_affordable
-from roundtable.context.gauge import Gauge
+from roundtable.context.gauge import Gauge, gauge_new_run
 from roundtable.council.lane import lay_out
 from roundtable.council.seating import seat_models
 from roundtable.errors import ChatBusy, InvalidRequest, Refusal
@@ -50,7 +50,9 @@ class Contexts:
         # Asked first: one that ends meanwhile must not be reported as over with its old figures.
         compacting = await owned.stores.compactions.is_under_way(chat_id)
         prepared = await self._prepare_next(caller, owned, owned.chat.mode, next_run)
-        gauge = await _gauge(prepared, may_compact=caller.user is not None)
+        gauge = await asyncio.to_thread(
+            gauge_new_run, prepared, may_compact=caller.user is not None
+        )
         return await asyncio.to_thread(gauge.context, compacting=compacting)
 
     async def compact(self, caller: Caller, chat_id: str, next_run: NextRun) -> Context:
@@ -79,21 +81,21 @@ class Contexts:
         compacting = bool(owned and await owned.stores.compactions.is_under_way(owned.chat.id))
         guest = caller.user is None
         prepared = await self._agendas.prepare(owned, run, offered, number=None, guest=guest)
-        gauge = await _gauge(prepared, may_compact=not guest)
-        return await asyncio.to_thread(estimated, prepared, gauge, compacting=compacting)
+        gauge = await asyncio.to_thread(gauge_new_run, prepared, may_compact=not guest)
+        return await asyncio.to_thread(estimated, gauge.prepared, gauge, compacting=compacting)
 
     async def admit(self, owned: OwnedChat, run: Run, offered: ModelList) -> PreparedRun:
         """Refuses a next run that cannot be made to fit its window, or its cap."""
         saved = owned.chat.saved
         prepared = await self._agendas.prepare(owned, run, offered, number=None, guest=not saved)
 
-        def check() -> None:
-            gauge = Gauge(prepared, may_compact=saved)
-            gauge.require_room()
-            require_affordable(prepared, gauge)
+        def admitted() -> PreparedRun:
+            if not (gauge := gauge_new_run(prepared, may_compact=saved)).can_fit:
+                raise gauge.refusal()
+            require_affordable(gauge.prepared, gauge)
+            return gauge.prepared
 
-        await lay_out(run, prepared.agenda, check)
-        return prepared
+        return await lay_out(run, prepared.agenda, admitted)
 
     async def admit_steering(self, caller: Caller, owned: OwnedChat, steered: Run) -> PreparedRun:
         """Refuses a note that the rest of the run has no room for."""
@@ -157,6 +159,7 @@ class Contexts:
             rounds=limits.DEFAULT_ROUNDS,
             web_search=next_run.web_search,
             attachments=await attached(owned, next_run.attachment_ids) if owned else [],
+            project=owned.chat.project if owned else None,
             created_at=now(),
             seats=[],
         )
@@ -185,5 +188,5 @@ async def attached(owned: OwnedChat | None, ids: Sequence[str]) -> list[Attachme
     return [known[id_] for id_ in dict.fromkeys(ids)]
 
 
-async def _gauge(prepared: PreparedRun, *, may_compact: bool = True) -> Gauge:
-    return await asyncio.to_thread(Gauge, prepared, may_compact=may_compact)
+async def _gauge(prepared: PreparedRun) -> Gauge:
+    return await asyncio.to_thread(Gauge, prepared, may_compact=True)

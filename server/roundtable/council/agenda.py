@@ -9,6 +9,7 @@ from roundtable.council.attempt import Attempt
 from roundtable.protocols.steps import ORGANIZER, Step
 from roundtable.provenance.pieces import Piece
 from roundtable.tokens import estimate_tokens
+from roundtable.tools.readable import ReadableFiles
 from roundtable.tools.tool import Tool, Wording
 from roundtable_schemas.events import Event
 from roundtable_schemas.models import Model
@@ -34,6 +35,8 @@ class Agenda:
     """Why it does not get the others that it wants."""
     max_tool_uses: int = 0
     """In one turn."""
+    max_file_reads: int = 0
+    """In one turn of a run that has `readable` files: the uses of all tools together."""
 
     context_note: str = ""
     summary: str = ""
@@ -47,7 +50,9 @@ class Agenda:
     earlier_calls: Sequence[CallRecord] = ()
     """The last run's calls, which tell how providers count this chat's tokens."""
     files: Sequence[File] = ()
-    """The files of `earlier`, then this run's."""
+    """The files of `earlier`, then this run's, but for the oversized."""
+    readable: ReadableFiles = field(default_factory=ReadableFiles)
+    """The project, the oversized files, and those of the runs that the summary stands for."""
     pieces: dict[str, list[Piece]] = field(default_factory=dict)
     """Each file as it was cut, by its ID. The copies of an agenda share them."""
     first_turn: int = 1
@@ -58,6 +63,14 @@ class Agenda:
     def chosen_tool(self) -> Tool | None:
         """The first that the person turned on. Notices speak of it."""
         return next((tool for tool in self.tools if tool.is_chosen), None)
+
+    @property
+    def has_file_tools(self) -> bool:
+        return any(tool.reads_files for tool in self.tools)
+
+    @property
+    def uses_per_turn(self) -> int:
+        return max(self.max_tool_uses, self.max_file_reads * self.has_file_tools)
 
     def model_of(self, step: Step, run: Run) -> Model:
         if step.actor == ORGANIZER:

@@ -63,6 +63,12 @@ class Allowance:
             tokens_for_two_tries=tokens_after(2),
         )
 
+    def pays_for(self, model: Model, call: Call) -> bool:
+        """With a reply of the length that was planned."""
+        fitted = self.fitted(model, call)
+        planned = min(call.max_tokens, self.reply_tokens or _ANY_LENGTH)
+        return fitted is not None and fitted.max_tokens >= planned
+
     def assumed(self, model: Model, call: Call, reply: Reply) -> float | None:
         """What a call is taken to have cost, if its provider did not say."""
         if not self.is_capped or reply.cost_usd is not None:

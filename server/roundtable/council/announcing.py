@@ -40,7 +40,7 @@ def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -
     elif not prompts.earlier_turns_are_whole:
         message = "The models read only part of the turns of earlier runs that have no result."
         announce(record, "HISTORY_TRIMMED", message)
-    sight = prompts.sight
+    sight = prompts.materials.sight
     if sight.has_any and (blind := [model.id for model in seated if not model.images]):
         message = f"{', '.join(blind)} cannot see images, and answered without them."
         announce(record, "IMAGES_NOT_SEEN", message)
@@ -53,10 +53,30 @@ def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -
             "pictures of pages."
         )
         announce(record, "IMAGES_NOT_SEEN", message)
+    _announce_unseen_files(record, prompts.materials.cut_diffs)
     for notice in agenda.missing_tools:
         announce(record, notice.code, notice.message)
     for model in (model for model in seated if not model.tools):
         announce_no_tools(record, model, agenda)
+
+
+def _announce_unseen_files(record: Record, cut_diffs: int) -> None:
+    run = record.run
+    if names := ", ".join(each.name for each in run.attachments if each.id in run.oversized):
+        message = f"Too large for the window, and so searched and read only in parts: {names}."
+        announce(record, "FILES_OVERSIZED", message)
+    if (diff := run.project.diff if run.project else None) and cut_diffs:
+        message = (
+            f"The seats had no room for the whole diff of {cut_diffs:,} of the {diff.files:,} "
+            "changed files. They could read those files, but not what was removed from them."
+        )
+        announce(record, "DIFF_SHORTENED", message)
+    if diff and diff.left_out:
+        message = (
+            f"No seat saw {diff.left_out:,} changed file{'s' * (diff.left_out > 1)}, "
+            "which the snapshot leaves out."
+        )
+        announce(record, "DIFF_INCOMPLETE", message)
 
 
 def announce_no_tools(record: Record, model: Model, agenda: Agenda) -> None:

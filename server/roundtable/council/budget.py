@@ -8,7 +8,7 @@ ignores the cap or counts otherwise, the longest are shortened in the copy that 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from roundtable.calls import Message
+from roundtable.calls import Call, Message
 from roundtable.council.agenda import Agenda
 from roundtable.council.history import shortened
 from roundtable.protocols.registry import PROTOCOLS
@@ -66,6 +66,15 @@ SMALL_OUTPUT_TOKENS = {
 
 def window(model: Model) -> int:
     return model.context_length or ASSUMED_WINDOW_TOKENS
+
+
+def fair_share(sizes: Sequence[int], room: int) -> int:
+    """The most that any one may keep, if the largest give way until all fit."""
+    for kept, size in enumerate(sorted(sizes)):
+        if size > (share := room // (len(sizes) - kept)):
+            return share
+        room -= size
+    return max(sizes, default=0)
 
 
 class Budget:
@@ -141,7 +150,12 @@ class Budget:
 
     def has_room_for_tools(self, call_tokens: int) -> bool:
         free = self.window * REJECT_AT - call_tokens - FOLLOW_UP_TOKENS
-        return bool(self._agenda.chosen_tool) or free >= self._all_uses()
+        return bool(self._tool_uses()) or free >= self._all_uses()
+
+    def free_in(self, model: Model, call: Call) -> int:
+        """What results can still add to a turn's call, beside its reply."""
+        used = self.size(call.messages) + call.max_tokens + FOLLOW_UP_TOKENS
+        return int(window(model) * REJECT_AT) - used - self.tool_tokens
 
     def long_result_tokens(self, prompt_tokens: int) -> int:
         """A tool's allowance, and its share of what a turn's prompt and reply leave free."""
@@ -160,12 +174,8 @@ class Budget:
         sizes = [round(self._raw([part]) * calibration) for part in parts]
         if sum(sizes) <= room:
             return list(parts)
-        share = 0
-        for kept, size in enumerate(sorted(sizes)):
-            if size > (share := room // (len(sizes) - kept)):
-                break
-            room -= size
-        return [self._cut(part, max(share, SHORTEST_PART_TOKENS)) for part in parts]
+        share = max(fair_share(sizes, room), SHORTEST_PART_TOKENS)
+        return [self._cut(part, share) for part in parts]
 
     def _cut(self, part: str, tokens: int) -> str:
         cut, chars = part, len(part)
@@ -190,7 +200,8 @@ class Budget:
 
     def _tool_uses(self) -> int:
         """No room is kept for a tool that nobody chose, or it could get a run refused."""
-        return self._all_uses() if self._agenda.chosen_tool else 0
+        is_needed = self._agenda.chosen_tool or self.run.project or self.run.oversized
+        return self._all_uses() if is_needed else 0
 
     def _all_uses(self) -> int:
         # One more stands for the tools' descriptions and the calls themselves.

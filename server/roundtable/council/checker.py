@@ -15,6 +15,7 @@ from roundtable.provenance.rules_2.assembly import Checks, completed, support_of
 from roundtable.provenance.rules_2.claims import Claim, claims_of
 from roundtable.provenance.rules_2.proceedings import Proceedings
 from roundtable.provenance.rules_2.support import Support, apply_support
+from roundtable.provenance.rules_3.replay import RULES
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.events import CheckStarted
 from roundtable_schemas.models import Model
@@ -50,7 +51,8 @@ class Check:
 
     def brief(self) -> Brief:
         """From the replies so far, exactly as a bundle of them would give it."""
-        return completed(self._checked(), self._proceedings, self._checks.standing)
+        brief = completed(self._checked(), self._proceedings, self._checks.standing)
+        return brief.model_copy(update={"rules": RULES}) if self._record.run.project else brief
 
     async def read_support(self, model: Model) -> bool:
         """Whether the checker answered."""

@@ -17,6 +17,8 @@ MAX_READ = 1_000
 MAX_RANGE = 50
 MAX_CITED_PASSAGES = 200
 """By one turn or conclusion."""
+MAX_CITED_LINES = 1_000
+"""The same for a project's lines, which are short and are cited in ranges."""
 WHOLE_UP_TO = 8
 """To cite a longer source as a whole is to cite only its passages that match best."""
 BEST_MATCHES = 3
@@ -61,7 +63,8 @@ class CitationReader:
             if found is None and isinstance(cite, Mention) and self._is_meant_as_one(cite):
                 unknown[cite.written] = None
             for id_ in found or []:
-                if id_ in ids or len(ids) < MAX_CITED_PASSAGES:
+                is_line = self._shown[id_.partition(".")[0]].about.path
+                if id_ in ids or len(ids) < (MAX_CITED_LINES if is_line else MAX_CITED_PASSAGES):
                     ids[id_] = None
                     for passage in (each for each in own if id_ not in each.sources):
                         passage.sources.append(id_)

@@ -42,9 +42,19 @@ class Rendered:
 
 class CritiqueReader:
     def __init__(
-        self, turn_id: str, readable: Sequence[Turn], *, whole: bool = False, review: bool = False
+        self,
+        turn_id: str,
+        readable: Sequence[Turn],
+        *,
+        whole: bool = False,
+        review: bool = False,
+        with_ids: Callable[[str], str] = str,
     ) -> None:
-        """With `whole`, the position is a whole answer, and is split into passages."""
+        """With `whole`, the position is a whole answer, and is split into passages.
+
+        `with_ids` rewrites the citations in each text of the finished critique.
+        """
+        self._with_ids = with_ids
         self._whole = whole
         self._is_review = review
         self._turn_id = turn_id
@@ -58,7 +68,7 @@ class CritiqueReader:
         written = final_object(reply, _KEYS, cut_off=cut_off)
         if written is None:
             return None if contribution(reply) else Rendered(Critique(refrain=True), "", [])
-        rendered = self._render(written, self._passage_id)
+        rendered = self._render(written, self._passage_id, self._with_ids)
         critique = rendered.critique
         if self._whole and critique.position:
             rendered.passages[-1:] = self._split(rendered.passages[-1], critique)
@@ -83,14 +93,18 @@ class CritiqueReader:
         # What was readable a moment ago stays when the rest does not parse.
         return self._shown if partial_reply else ""
 
-    def _render(self, written: dict[str, Any], resolve: _Resolve) -> Rendered:
+    def _render(
+        self, written: dict[str, Any], resolve: _Resolve, with_ids: Callable[[str], str] = str
+    ) -> Rendered:
         position = written.get("position", written.get(SMALL_POSITION_KEY))
         critique = Critique(
-            position=clean_text(position).strip() if isinstance(position, str) else "",
+            position=with_ids(clean_text(position).strip()) if isinstance(position, str) else "",
             moved_by=list(dict.fromkeys(_moved_by(written.get("moved_by"), position, resolve))),
         )
         for point in _listed(written.get("points"))[:MAX_POINTS]:
             self._add_point(critique, point, resolve)
+        for kept in critique.points:
+            kept.text = with_ids(kept.text)
 
         pieces = [
             (f"\n- **{_LEADS[point.stance]} {point.target}:** ", _indented(point.text))

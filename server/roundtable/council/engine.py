@@ -56,9 +56,9 @@ async def advance(record: Record, agenda: Agenda, gateway: Gateway) -> Gate | Do
         # A shared request waits until all its calls are made, so recalled ones are left out. So are
         # those under a cap, whose limits are set as each is made.
         calls = [
-            each.call
+            each.first_call
             for each in speakers
-            if not (record.attempt.has_called(each.key) or run.max_cost_usd)
+            if each.first_call and not (record.attempt.has_called(each.key) or run.max_cost_usd)
         ]
         async with gateway.together(calls) as backends, asyncio.TaskGroup() as tasks:
             for speaker in speakers:

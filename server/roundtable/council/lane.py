@@ -35,6 +35,7 @@ async def lay_out(
         or agenda.summary
         or agenda.files
         or agenda.tools
+        or agenda.readable
         or run.prior_art
         or run.steering
     )

@@ -22,6 +22,7 @@ from roundtable.provenance.rules_2.assembly import validated, written_items
 from roundtable.provenance.rules_2.claims import claims_of
 from roundtable.provenance.rules_2.proceedings import Proceedings
 from roundtable.provenance.rules_2.validator import Validator
+from roundtable.provenance.rules_3.validator import FindingsValidator
 from roundtable.provenance.signing import result_hash
 from roundtable_schemas.briefs import Brief
 from roundtable_schemas.events import ResultDelta, ResultFinished, ResultStarted
@@ -131,7 +132,8 @@ class Organizer:
         run = self._record.run
 
         def validate() -> Brief:
-            validator = Validator(Proceedings(run.question, run.turns, run.sources))
+            record = Proceedings(run.question, run.turns, run.sources)
+            validator = FindingsValidator(record, run.sources) if run.project else Validator(record)
             return validated(validator, [*map(_output, replies)])
 
         return await asyncio.to_thread(validate)

@@ -7,6 +7,7 @@ from math import inf
 
 from roundtable.council.agenda import Agenda
 from roundtable.council.budget import LAYOUT, SMALL_OUTPUT_TOKENS, window
+from roundtable.council.inlining import most_inline_tokens
 from roundtable.council.prompting import Prompts
 from roundtable.council.shapes import MAX_ENUM_IDS
 from roundtable.protocols.steps import ORGANIZER, TURNS, Step
@@ -27,6 +28,8 @@ USUAL_TOKENS = {
     "judgement": 250,
 }
 """Of a reply, by its kind. Under a cap, a round that cannot have this much is skipped."""
+USUAL_READ_TOKENS = 2_500
+"""Of what a seat reads of the files between two calls."""
 USUAL_REASONING_TOKENS = 1_500
 SHORTEST_REPLY_TOKENS = 10
 
@@ -65,6 +68,8 @@ class Planned:
     tool_uses: int = 0
     result_tokens: int = 0
     """Of each use of a tool."""
+    inline_tokens: int = 0
+    """Of the files that a seat with no tools is shown."""
 
 
 def usd(model: Model, prompt_tokens: float, completion_tokens: float) -> float:
@@ -140,9 +145,10 @@ class Pricing:
         sure = [c for c in calls if not c.optional and not (c.kind in TURNS and c.round > 1)]
         shortest = [Planned(c.model, c.kind, c.round, reply=SHORTEST_REPLY_TOKENS) for c in sure]
         repair = [call for call in calls if call.kind == "brief"]
+        must_read = self._run.project or self._run.oversized
         return CostRange(
             low=sum(self.costs(shortest, FEWER_TOKENS / self._budget.calibration(), is_floor=True)),
-            likely=sum(self.costs(calls, 1)),
+            likely=sum(self.costs([*map(self.with_tools, calls)] if must_read else calls, 1)),
             high=sum(self.costs([*map(self._longest, [*calls, *repair])])),
         )
 
@@ -166,7 +172,7 @@ class Pricing:
             if call.kind in _WITHOUT_FILES:
                 prompt += self._question + (0 if is_floor else CHECKERS_TOKENS + brief * QUOTED)
             else:
-                prompt += self._opening + (0 if is_floor else TASK_TOKENS)
+                prompt += self._opening + call.inline_tokens + (0 if is_floor else TASK_TOKENS)
             # After each use of a tool, the whole prompt is read again with the results so far.
             sizes = [prompt + uses * call.result_tokens for uses in range(call.tool_uses + 1)]
             read = sum(min(size, window(call.model)) for size in sizes) * counted
@@ -189,10 +195,15 @@ class Pricing:
         return replace(call, reply=max(call.reply, needed))
 
     def with_tools(self, call: Planned) -> Planned:
-        if not (self._agenda.tools and call.model.tools and call.kind in TURNS):
-            return call
-        uses, tokens = self._agenda.max_tool_uses, self._budget.tool_tokens
-        return replace(call, tool_uses=uses, result_tokens=tokens)
+        agenda = self._agenda
+        if not (agenda.tools and call.model.tools and call.kind in TURNS):
+            return self._with_inline_files(call)
+        tokens = USUAL_READ_TOKENS if agenda.has_file_tools else self._budget.tool_tokens
+        return replace(call, tool_uses=agenda.max_tool_uses, result_tokens=tokens)
+
+    def _with_inline_files(self, call: Planned) -> Planned:
+        is_inline = self._agenda.has_file_tools and call.kind in TURNS and not call.model.agent
+        return replace(call, inline_tokens=most_inline_tokens(call.model) * is_inline)
 
     def _usual(self, model: Model, kind: str, round_: float, *, optional: bool = False) -> Planned:
         reply = min(USUAL_TOKENS[kind], self.longest_reply(model, kind))
@@ -201,8 +212,10 @@ class Pricing:
 
     def _longest(self, call: Planned) -> Planned:
         results = [self._budget.tool_tokens, *(tool.longest_tokens for tool in self._agenda.tools)]
+        call = self.with_tools(call)
         return replace(
-            self.with_tools(call),
+            call,
+            tool_uses=call.tool_uses and self._agenda.uses_per_turn,
             reply=self.longest_reply(call.model, call.kind),
             reasoning=self._reasoning(call.model),
             result_tokens=max(results),

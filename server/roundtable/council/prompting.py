@@ -7,19 +7,21 @@ prefix and providers' caches can serve it. It always ends on the current questio
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from roundtable.calls import Call, Message, Reply, Shape
 from roundtable.council.agenda import Agenda
 from roundtable.council.answers import with_answers
 from roundtable.council.budget import COMPACT_AT, REJECT_AT, SMALL_HISTORY_TOKENS, Budget, window
 from roundtable.council.direction import asked_about, prior_art, role_or_focus, steering_notes
-from roundtable.council.evidence import cited_blocks, file_block, results_block
+from roundtable.council.evidence import cited_blocks, results_block
 from roundtable.council.history import exchange, history, shortened
+from roundtable.council.inlining import INLINE_TOOL
 from roundtable.council.last_debate import SOURCES_SHARE, last_debate
 from roundtable.council.masking import chat_mask
+from roundtable.council.materials import Materials
+from roundtable.council.needs import Needs
 from roundtable.council.shapes import brief_shape, critique_shape, questions_shape
-from roundtable.council.sight import Sight
 from roundtable.council.sources import Sources
 from roundtable.council.templates import prompt, system_prompt
 from roundtable.council.transcript import Transcript, block, defuse
@@ -39,26 +41,6 @@ WORDS_PER_TOKEN = 0.6
 _TO_REPAIR = {"text", "cites", "reason", "detail", "section"}
 
 
-@dataclass(frozen=True)
-class Needs:
-    """The tokens of a run's largest prompt and its reply."""
-
-    history: int
-    attachments: int
-    question: int
-    instructions: int
-    planned: int
-    """What the run's own rounds and its result will add."""
-
-    @property
-    def reserved(self) -> int:
-        return self.instructions + self.planned
-
-    @property
-    def total(self) -> int:
-        return self.history + self.attachments + self.question + self.reserved
-
-
 class Prompts:
     """Its work grows with the chat, so use it off the event loop."""
 
@@ -74,7 +56,8 @@ class Prompts:
         # One history for all: the seats are to answer the same question with the same knowledge.
         most = SMALL_HISTORY_TOKENS if self.budget.has_small_reader else None
         summary = agenda.summary
-        shown = {name for file in agenda.files for name in (file.name, *file.copies.values())}
+        at_hand = (*agenda.files, *agenda.readable.attachments.values())
+        shown = {name for file in at_hand for name in (file.name, *file.copies.values())}
         if gone := sorted({*agenda.folded_files} - shown):
             summary += f"\n\n{prompt('folded_files', agenda.organizers[0], names=', '.join(gone))}"
         turns, self.earlier_turns_are_whole = unconcluded_turns(
@@ -86,12 +69,7 @@ class Prompts:
         ]
         self._history, self.history_is_whole = history(self.mask(summary), exchanges, most)
         self.shortened_turns = self.shortened_sources = False
-        a_seat_sees = any(agenda.models[seat.model].images for seat in run.seats)
-        self.sight = Sight(agenda.files, self.budget.window, a_seat_sees=a_seat_sees)
-        self._file_blocks = [
-            file_block(file, self.sources.of_files.get(file.id), self.sight.numbers(file))
-            for file in self.sight.files
-        ]
+        self.materials = Materials(agenda, self.sources, self.budget)
         earlier_sources = (source for each in agenda.earlier for source in each.sources)
         self._has_sources = any([self.sources.of_files, agenda.tools, *earlier_sources])
         self._history += self._last_debate()
@@ -104,17 +82,15 @@ class Prompts:
 
     def needs(self) -> Needs:
         count, model = self.budget.count, self._agenda.organizers[0]
-        own, earlier = 0, count([self._agenda.context_note, *self._history])
-        for file, laid_out in zip(self.sight.files, self._file_blocks, strict=True):
-            tokens = count([laid_out]) + self.sight.tokens(file)
-            is_own = file.is_among(self._run.attachments)
-            own += tokens * is_own
-            earlier += tokens * (not is_own)
+        own, earlier = self.materials.tokens()
+        earlier += count([self._agenda.context_note, *self._history])
         instructions = count(system_prompt("organizer", model, self._run))
         result = self.budget.bounds.result or "conclusion"
         instructions += count(prompt(name, model) for name in ("history", result))
         if self._has_sources:
             instructions += count([prompt("citing", model)])
+        if self._run.project and result == "brief":
+            instructions += count([prompt("findings", model)])
         readers = [ORGANIZER, *(seat.label for seat in self._run.seats)]
         instructions += max(count(role_or_focus(self._run, reader, model)) for reader in readers)
         notes = steering_notes(self._run, model, self.mask)
@@ -134,11 +110,14 @@ class Prompts:
         offered = (tool for tool in self._agenda.tools if tool.is_chosen or not model.small)
         tools = tuple(tool.spec for tool in offered if may_use)
         reasoning = self._agenda.reasoning_tokens(model)
-        call = Call(model.id, messages, cap, shape, tools, reasoning_tokens=reasoning)
+        files = self._agenda.readable if model.agent else {}
+        call = Call(model.id, messages, cap, shape, tools, reasoning_tokens=reasoning, files=files)
         return self._resized(model, call, messages)
 
     def result(self, step: Step, model: Model) -> Call:
-        shape = brief_shape(step.sees, small=model.small) if step.output == "brief" else None
+        shape = None
+        if step.output == "brief":
+            shape = brief_shape(step.sees, small=model.small, findings=bool(self._run.project))
         return self.result_call(model, step.output, self._of_step(step, model), shape)
 
     def format_repair(self, model: Model, call: Call, reply: str) -> Call:
@@ -174,7 +153,9 @@ class Prompts:
         """
         system, user = call.messages
         evidence = [results_block(search, self._agenda.wording_of(search.tool)) for search in found]
-        more = [*evidence, prompt("no_more_searches", model), self._reminder(model)]
+        is_inline = any(use.tool == INLINE_TOOL for use in found)
+        task = prompt("inline_files" if is_inline else "no_more_searches", model)
+        more = [*evidence, task, self._reminder(model)]
         user = Message("user", *user.parts, *more, images=user.images) if found else user
         return self._resized(model, replace(call, tools=()), (system, user))
 
@@ -185,6 +166,8 @@ class Prompts:
         reader, task = step.actor, steering_notes(self._run, model, self.mask)
         if step.output == "brief" and self._run.leads and not model.small:
             task.append(prompt("brief_led", model))
+        if step.output == "brief" and self._run.project:
+            task.append(prompt("findings", model))
         if step.task:
             values = {"seat": reader, "round": step.round, "rounds": self._run.rounds}
             task.append(prompt(step.task, model, **values, **step.values))
@@ -235,18 +218,20 @@ class Prompts:
         system += role_or_focus(self._run, reader, model)
         if self._has_sources:
             system.append(prompt("citing" if is_seat else "reporting_sources", model))
+        if is_seat and model.agent and self._agenda.readable:
+            system.append(prompt("agent", model))
         if is_seat and not model.small and (tokens := self.budget.tight_limit(most_tokens)):
             words = round(tokens * WORDS_PER_TOKEN, -1)
             system.append(prompt("terse", model, words=f"{words:.0f}"))
         if note := self._agenda.context_note.strip():
             system.append(prompt("context_note", model, note=block("context_note", note)))
-        user = [prompt("attachments", model), *self._file_blocks] if self._file_blocks else []
+        user = self.materials.parts(model, is_seat=is_seat)
         if self._history:
             user += [prompt("history", model), *self._history]
         user += self._question(model)
         if task:
             user += [*task, self.question_again(model)]
-        images = tuple(self.sight.images) if is_seat and model.images else ()
+        images = tuple(self.materials.sight.images) if is_seat and model.images else ()
         return Message("system", *system), Message("user", *user, images=images)
 
     def result_call(

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from roundtable.calls import Shape
 from roundtable.provenance.rules_2.claims import SECTIONS
-from roundtable_schemas.briefs import FirstStance, LastStance, Section
+from roundtable_schemas.briefs import FirstStance, LastStance, Section, Severity
 from roundtable_schemas.turns import Stance, Turn
 
 Schema = dict[str, Any]
@@ -36,12 +36,13 @@ def critique_shape(peer_turns: Sequence[Turn], *, small: bool) -> Shape:
     return Shape("critique", schema)
 
 
-def brief_shape(turns: Sequence[Turn], *, small: bool) -> Shape:
+def brief_shape(turns: Sequence[Turn], *, small: bool, findings: bool = False) -> Shape:
     # `cites` comes before `text`, so that a model writes from what it has just pointed at.
     item = _object(
         section=_one_of(get_args(Section) if small else SECTIONS),
         cites=_list(_passage_id(turns), (1, 2) if small else None),
         text=_text(small),
+        **({"severity": _one_of((*get_args(Severity), "none"))} if findings else {}),
     )
     return Shape("brief", _object(items=_list(item, (1, 3) if small else None)))
 

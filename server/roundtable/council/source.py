@@ -1,12 +1,16 @@
 """One source, cut into passages."""
 
 import hashlib
+import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+from roundtable.calls import File
 from roundtable.provenance.pieces import Piece
 from roundtable.provenance.source_text import cut_lines, cut_page
+from roundtable.snapshots import ChangedFile, lines_of
+from roundtable.tools.readable import within_limit
 from roundtable_schemas.sources import CitedSource, SourcePassage
 from roundtable_schemas.turns import ToolResult
 
@@ -46,13 +50,50 @@ class Source:
 
 
 def source_of(result: ToolResult) -> Source:
+    """Of a file, it has only the lines that the result shows."""
     about = CitedSource(
         **result.model_dump(include={"id", "kind", "title", "published"}),
         url=result.url or None,
         sha256=sha256(result.content),
         passages=[],
     )
+    if result.path:
+        return Source(
+            about, partial(_of_lines, zip(result.lines, result.content.split("\n"), strict=False))
+        )
     return Source(about, partial(cut_page if result.kind == "web" else cut_lines, result.content))
+
+
+def file_source(file: File, cut: Callable[[], Sequence[Piece]]) -> Source:
+    digest = file.sha256 or sha256(file.text)
+    return Source(CitedSource(id="", kind="file", title=file.name, sha256=digest, passages=[]), cut)
+
+
+def code_source(path: str, text: str) -> Source:
+    about = CitedSource(id="", kind="code", title=path, path=path, sha256=sha256(text), passages=[])
+    return Source(about, lambda: _of_lines(enumerate(lines_of(text), 1)))
+
+
+def removed_source(changed: ChangedFile) -> Source | None:
+    """The lines that a diff removes from one file, if there are any."""
+    rows = (row for hunk in changed.hunks for row in hunk.numbered())
+    if not (lines := [(number, text) for sign, number, text in rows if sign == "-"]):
+        return None
+    path, digest = changed.old_path or changed.path, sha256(json.dumps(lines))
+    about = CitedSource(
+        id="",
+        kind="code",
+        title=f"{path} (removed lines)",
+        path=path,
+        removed=True,
+        sha256=digest,
+        passages=[],
+    )
+    return Source(about, partial(_of_lines, lines))
+
+
+def _of_lines(lines: Iterable[tuple[int, str]]) -> list[Piece]:
+    return [Piece(within_limit(text), number, f"line {number}") for number, text in lines]
 
 
 def sha256(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A run's use of its tools. Each request is carried out once, whichever seats make it."""
+"""A run's use of its tools. A service is asked each thing once, whichever seats want it."""
 
 import asyncio
 from collections import defaultdict
@@ -10,6 +10,7 @@ from roundtable.council.addresses import given_addresses, one_spelling
 from roundtable.council.agenda import Agenda, Record
 from roundtable.council.budget import Budget
 from roundtable.council.evidence import results_block
+from roundtable.council.inlining import Inliner
 from roundtable.council.metering import announce
 from roundtable.council.sources import Sources
 from roundtable.loose_json import parse_json
@@ -20,11 +21,13 @@ from roundtable_schemas.turns import Search, ToolResult
 SHORTEST_RESULT_CHARS = 200
 
 _NOT_GIVEN = "Only an address that a search returned, or that the person wrote, can be read."
+_ONLY_FILES = "In this turn, only the tools for files can still be used."
 
 
 class Toolbox:
     def __init__(self, record: Record, agenda: Agenda, budget: Budget, sources: Sources) -> None:
-        self.per_turn = agenda.max_tool_uses
+        self.per_turn = agenda.uses_per_turn
+        self.inliner = Inliner(agenda.readable, budget, sources)
         self.agenda = agenda
         self._record = record
         self._tools = {tool.spec.name: tool for tool in agenda.tools}
@@ -34,18 +37,23 @@ class Toolbox:
         self._known = {self._key(use): use for use in uses if use.status == "completed"}
         self._locks: dict[tuple[str, str], asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    def requested(self, call: ToolCall) -> tuple[Search, dict[str, Any]]:
-        """A malformed call has failed already, and its error tells the model what to send."""
+    def requested(self, call: ToolCall, made: Sequence[Search]) -> tuple[Search, dict[str, Any]]:
+        """A malformed call has failed already, and its error tells the model what to send.
+
+        `made` are the turn's uses so far.
+        """
         name = call.name if call.name in self._tools else next(iter(self._tools))
         tool, arguments = self._tools[name], parse_json(call.arguments)
         query = clean_text(tool.query(arguments)) if isinstance(arguments, dict) else ""
         use = Search(tool=name, query=query[: tool.max_query_chars])
         if call.name != name or not 0 < len(query) <= tool.max_query_chars:
             use.status, use.error = "failed", tool.usage
+        elif not tool.reads_files and self._others(made) >= self.agenda.max_tool_uses:
+            use.status, use.error = "failed", _ONLY_FILES
         return use, arguments
 
-    async def carry_out(self, use: Search, arguments: dict[str, Any], prompt_tokens: int) -> Search:
-        """`prompt_tokens` is the size of the turn's first call."""
+    async def carry_out(self, use: Search, arguments: dict[str, Any], long_room: int) -> Search:
+        """`long_room` is the tokens for the result of a tool that fills the room."""
         tool = self._tools[use.tool]
         if tool.address_argument:
             given = await asyncio.to_thread(given_addresses, self._record.run, self.agenda)
@@ -54,21 +62,26 @@ class Toolbox:
             # As it was given, so that nothing of the model's, such as a fragment, leaves with it.
             arguments = {tool.address_argument: address}
             use = use.model_copy(update={"query": address})
-        room = (
-            self._budget.long_result_tokens(prompt_tokens)
-            if tool.fills_the_room
-            else self._budget.tool_tokens
-        )
+        room = long_room if tool.fills_the_room else self._budget.tool_tokens
+        if tool.reads_files:
+            use = await self._run(tool, use, arguments)
+            return await asyncio.to_thread(self._as_read, tool, use, room)
         key = self._key(use)
         async with self._locks[key]:
             if key not in self._known:
                 self._known[key] = await self._run(tool, use, arguments)
             use = self._known[key].model_copy(update={"query": use.query}, deep=True)
-            await asyncio.to_thread(self._fit, tool, use, room)
-            use.sources = [*map(self._sources.add, use.sources)]
-            use.local_sources = [*map(self._sources.add, use.local_sources)]
             # The seats that follow get the same text, and with it the same IDs.
-            self._known[key] = use
+            use = self._known[key] = await asyncio.to_thread(self._as_read, tool, use, room)
+        return use
+
+    def _others(self, uses: Sequence[Search]) -> int:
+        return sum(not self._tools[use.tool].reads_files for use in uses)
+
+    def _as_read(self, tool: Tool, use: Search, room: int) -> Search:
+        self._fit(tool, use, room)
+        use.sources = [*map(self._sources.add, use.sources)]
+        use.local_sources = [*map(self._sources.add, use.local_sources)]
         return use
 
     async def _run(self, tool: Tool, use: Search, arguments: dict[str, Any]) -> Search:
@@ -106,8 +119,15 @@ class Toolbox:
             longest = max(results, key=lambda result: len(result.content))
             if len(longest.content) > SHORTEST_RESULT_CHARS:
                 longest.content, longest.cut_off = _shorter(longest.content), True
-            else:
+                del longest.lines[longest.content.count("\n") + 1 :]
+            elif not tool.reads_files:
                 results.pop()
+            elif len(results) > 1:
+                results.pop()
+                results[-1].cut_off = True
+            else:
+                # With no result left, the seat would be told that nothing was found.
+                return
 
 
 def _shorter(text: str) -> str:

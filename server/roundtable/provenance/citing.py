@@ -13,11 +13,13 @@ _ADDRESS = re.compile(
     r"(?i:https?://|\bwww\.)(?:[^\s<>()\[\]\"`|，。；）」、『』“”«»]|\([^\s<>()]{0,200}\))+"
 )
 _AFTER_AN_ADDRESS = ".,;:!?'*_~"
-_TOKENS = re.compile(
-    # Code comes first, so that the scan steps over it.
+CODE = (
     r"(?<![^\r\n])[ >]{0,12}(?P<fence>```(?![^\r\n]{0,1000}`)|~~~)"
     r"|(?<!`)(?P<ticks>`{1,3})(?!`)[^\n]{1,1000}?(?<!`)(?P=ticks)(?!`)"
-    rf"|(?P<address>{_ADDRESS.pattern})"
+)
+"""A pattern for a fence or a span of code. It comes first, so that a scan steps over the code."""
+_TOKENS = re.compile(
+    rf"{CODE}|(?P<address>{_ADDRESS.pattern})"
     r"|(?P<brackets>[\[【] ?S\d[^\[\]【】\n]{0,300}[\]】])(?!\()"
     r"|S\d{1,6}\.\d[\d.S–-]{0,30}"
 )

@@ -6,6 +6,7 @@ from roundtable.provenance.rules_1 import replay as rules_1
 from roundtable.provenance.rules_2 import replay as rules_2
 from roundtable.provenance.rules_2.proceedings import Proceedings
 from roundtable.provenance.rules_2.replay import Replayed
+from roundtable.provenance.rules_3 import replay as rules_3
 from roundtable_schemas.audits import Bundle
 from roundtable_schemas.briefs import Brief, Verdict
 
@@ -17,9 +18,16 @@ def _replay_1(bundle: Bundle) -> Replayed:
 
 
 def _replay_2(bundle: Bundle) -> Replayed:
-    record = Proceedings(bundle.question, bundle.turns, bundle.sources, bundle.withheld_figures)
-    return rules_2.replay(record, bundle.calls)
+    return rules_2.replay(_proceedings(bundle), bundle.calls)
 
 
-REPLAYS: dict[int, Callable[[Bundle], Replayed]] = {1: _replay_1, 2: _replay_2}
+def _replay_3(bundle: Bundle) -> Replayed:
+    return rules_3.replay(_proceedings(bundle), bundle.sources, bundle.calls)
+
+
+def _proceedings(bundle: Bundle) -> Proceedings:
+    return Proceedings(bundle.question, bundle.turns, bundle.sources, bundle.withheld_figures)
+
+
+REPLAYS: dict[int, Callable[[Bundle], Replayed]] = {1: _replay_1, 2: _replay_2, 3: _replay_3}
 """Every version of the rules that was ever released."""

@@ -8,7 +8,8 @@ import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from roundtable.provenance.rules_1 import briefs
-from roundtable.provenance.rules_2 import fields
+from roundtable.provenance.rules_2 import fields as fields_2
+from roundtable.provenance.rules_3 import fields as fields_3
 from roundtable_schemas.audits import AuditKey, Bundle
 from roundtable_schemas.briefs import Brief
 
@@ -44,7 +45,9 @@ def serialised(brief: Brief) -> Json:
     """With only the fields that its rules had, so that a newer field changes no old digest."""
     if brief.rules <= 1:
         return briefs.Brief.model_validate(brief).model_dump(mode="json")
-    return brief.model_dump(mode="json", include=fields.BRIEF)
+    return brief.model_dump(
+        mode="json", include=fields_2.BRIEF if brief.rules == 2 else fields_3.BRIEF
+    )
 
 
 def result_hash(result: Brief | str | None) -> str:

@@ -57,6 +57,7 @@ async def drafted(
         origin=new.origin,
         template=lineup.template,
         attachments=await attached(owned, new.attachment_ids),
+        project=owned.chat.project if owned else None,
         prior_art=await _prior_art(caller, decisions, new.prior_art_ids),
         seats=seats,
         leads=_in_the_order_asked(seats, lineup) if lineup.protocol != "debate" else [],

@@ -175,6 +175,7 @@ class Runs:
         run = await drafted(caller, owned, chat.mode, new, self._roster, self._decisions, offered)
         if chat.running:
             raise ChatBusy
+        run.project = await self._projects.for_run(caller, owned)
         prepared = await self._contexts.admit(owned, run, offered)
         if prepared.number > limits.MAX_RUNS_PER_CHAT:
             message = f"A chat holds at most {limits.MAX_RUNS_PER_CHAT} runs. Start a new one."

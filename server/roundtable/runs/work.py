@@ -66,31 +66,45 @@ class Councils:
         while True:
             try:
                 # Stop must not cut a query short.
-                owned, prepared = await asyncio.shield(self._gathered(job, offered))
+                owned = await asyncio.shield(self._owned(job))
+                offered = await self._allowed(job, offered)
+                prepared = await asyncio.shield(self._gathered(job, owned, offered))
                 if not job.run.turns:
                     before = prepared.agenda.files
                     prepared = await self._contexts.make_room(owned, prepared, offered)
                     kept = {file.id for file in prepared.agenda.files}
                     if gone := ", ".join(file.name for file in before if file.id not in kept):
                         message = f"To make room, the seats were not shown {gone}."
-                        announce(job, "FILES_FOLDED", f"{message} Attach what they need again.")
+                        announce(job, "FILES_FOLDED", f"{message} They can search all but images.")
                 return owned, prepared
             except DatabaseAway:
                 await asyncio.sleep(TRY_AGAIN_SECONDS)
 
-    async def _gathered(self, job: Job, offered: ModelList) -> tuple[OwnedChat, PreparedRun]:
+    async def _owned(self, job: Job) -> OwnedChat:
         run, stores = job.run, job.stores
         if (found := await stores.chats.with_owner(run.chat_id)) is None:
             if stores is job.stores:
                 raise NotFound("chat")
             # It was a guest's chat, and has just been saved.
-            return await self._gathered(job, offered)
+            return await self._owned(job)
         chat, owner = found
-        owned = OwnedChat(chat, stores)
         job.for_operator = owner is not None and self._accounts.is_operator(owner)
+        return OwnedChat(chat, stores)
+
+    async def _allowed(self, job: Job, offered: ModelList) -> ModelList:
+        """The owner may have been an operator only when the run was asked for."""
+        agents = {model.id for model in offered.models if model.agent}
+        if job.for_operator or not agents:
+            return offered
+        if any(seat.model in agents for seat in job.run.seats):
+            raise Refusal("Only an operator can seat a coding agent.", code="OPERATORS_ONLY")
+        return await self._agendas.offered(to_operator=False)
+
+    async def _gathered(self, job: Job, owned: OwnedChat, offered: ModelList) -> PreparedRun:
+        run, chat, stores = job.run, owned.chat, owned.stores
         prepared = await self._agendas.prepare(
             owned, run, offered, number=job.number, guest=not chat.saved
         )
         if len(run.calls) > job.attempt.first_call:
             job.attempt.remember(run, await stores.traces.read(run.chat_id, run.id))
-        return owned, prepared
+        return prepared

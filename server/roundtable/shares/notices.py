@@ -28,6 +28,8 @@ _WORDING = {
         r"The debate was interrupted after \d+ of \d+ critique rounds\."
         rf"( {_SEAT} was lost in (round zero|critique round \d+)\.)*",
     ),
+    "DIFF_INCOMPLETE": ("Some changed files were left out of the snapshot, and no seat saw them.",),
+    "DIFF_SHORTENED": ("The seats had room for only part of the diff.",),
     "ENDED_EARLY": (
         "The remaining rounds were skipped.",
         r"The result was asked for after \d+ of \d+ critique rounds\.",
@@ -38,8 +40,11 @@ _WORDING = {
     ),
     "FILES_FOLDED": (
         "To make room, the seats were not shown some files.",
-        r"To make room, the seats were not shown .+\. Attach what they need again\.",
+        r"To make room, the seats were not shown .+\. "
+        r"(Attach what they need again|They can search all but images)\.",
     ),
+    "FILES_INLINE": ("A seat had no tools, and was shown only the files that seemed to matter.",),
+    "FILES_OVERSIZED": ("A file was too large for the window, and the seats read parts of it.",),
     "HISTORY_TRIMMED": (
         "This chat is longer than the models can read. They saw only its latest part.",
         r"The models read only part of the turns of earlier runs that have no result\.",

@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from roundtable.protocols.stages import fill_in
-from roundtable.provenance.rules_2.fields import BRIEF
+from roundtable.provenance.rules_3.fields import BRIEF
 from roundtable.shares.notices import public_notices
 from roundtable.shares.sources import withhold_sources
 from roundtable.storage.columns import now
@@ -39,6 +39,10 @@ _PUBLIC = _fields(
     judgements=_each("step after_round model verdict reason", quotes=_QUOTES),
     open_objections=_QUOTES,
     attachments=_each("id name kind format size_bytes sha256 tokens pages warnings"),
+    project=_fields(
+        "sha256 name files size_bytes created_at",
+        diff=_fields("base files added_lines removed_lines left_out"),
+    ),
     seats=_each("label model", role=_fields("id name card")),
     turns=_each(
         "id step round seat model provider answered_by status text cut_off peer_order"
@@ -52,7 +56,7 @@ _PUBLIC = _fields(
         ),
     ),
     sources=_each(
-        "id kind title url published sha256 withheld",
+        "id kind title url published path removed sha256 withheld",
         passages=_each("id locator text cells warning"),
     ),
     brief=BRIEF,
@@ -96,8 +100,13 @@ def public_run(run: Run, number: int = 1, *, include_files: bool = False) -> Run
     for steering in public.steering:
         steering.author = "the owner"
     for place, attachment in enumerate(public.attachments, 1):
+        public.oversized += [f"file-{place}"] * (attachment.id in run.oversized)
         attachment.id = f"file-{place}"
-    has_files = bool(run.source_numbers.files) or run.source_numbers.after_answers
+    has_files = (
+        bool(run.source_numbers.files)
+        or run.source_numbers.after_answers
+        or run.source_numbers.after_reading
+    )
     withhold_sources(public, has_files=has_files, include_files=include_files)
     remove_operators_details(public)
     fill_in(public)

@@ -26,7 +26,10 @@ def withhold_sources(public: Run, *, has_files: bool, include_files: bool) -> No
     for use in uses:
         if use.tool == "read_page":
             _withhold_page(use, is_known=use.query in known or use.query in public.question)
-        elif use.tool != "internet_search" and has_files and not include_files:
+        elif use.tool not in ("internet_search", "calculate"):
+            # These hold far more of the files than is cited, and a query may copy their words.
+            use.query, use.local_sources, use.withheld = use.query * include_files, [], True
+        elif use.tool == "calculate" and has_files and not include_files:
             # A seat copies a file's figures into its work. Its cited lines are in `sources`.
             use.query, use.local_sources, use.withheld = "", [], True
 

@@ -43,6 +43,8 @@ class Tool(ABC):
     """Whether the person turns it on. If not, nobody is told of a seat that cannot use it."""
     address_argument: str | None = None
     """The argument that must be an address which a search or the person supplied."""
+    reads_files = False
+    """Such tools have a turn's larger share of uses, and each use is carried out afresh."""
     fills_the_room = False
     """Whether its result may take what is free of the window, and not only a tool's allowance."""
     longest_tokens = 0

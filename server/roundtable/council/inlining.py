@@ -1,0 +1,59 @@
+"""Stands in for the file tools, where a seat cannot use them."""
+
+from functools import cached_property
+from itertools import accumulate, takewhile
+
+from roundtable.council.budget import Budget
+from roundtable.council.evidence import results_block
+from roundtable.council.sources import Sources
+from roundtable.tools.readable import ReadableFiles
+from roundtable.tools.relevance import Part, as_results, ranked_parts
+from roundtable.tools.tool import Wording
+from roundtable_schemas.models import Model
+from roundtable_schemas.turns import Search
+
+INLINE_TOOL = "inline_files"
+MAX_INLINE_TOKENS = 24_000
+SMALL_INLINE_TOKENS = 600
+_CHARS_PER_TOKEN = 4
+
+
+def most_inline_tokens(model: Model) -> int:
+    return SMALL_INLINE_TOKENS if model.small else MAX_INLINE_TOKENS
+
+
+class Inliner:
+    """It reads every file once in a run, so use it off the event loop."""
+
+    def __init__(self, files: ReadableFiles, budget: Budget, sources: Sources) -> None:
+        self._files = files
+        self._budget = budget
+        self._sources = sources
+
+    def chosen(self, room: int) -> Search:
+        """The best parts that fit, as a tool's use, so that the turn records what its seat read."""
+        chars = room * _CHARS_PER_TOKEN
+        while True:
+            use = Search(tool=INLINE_TOOL, query="", status="completed")
+            use.local_sources = as_results(self._files, self._within(chars))
+            tokens = self._budget.count([results_block(use, Wording())])
+            if tokens <= room or not use.local_sources:
+                use.local_sources = [*map(self._sources.add, use.local_sources)]
+                return use
+            chars = int(chars * room / tokens * 0.9)
+
+    def _within(self, chars: int) -> list[Part]:
+        """The last of them may lose its end."""
+        parts = []
+        for part in self._ranked:
+            sizes = accumulate(len(line) + 1 for line in part.lines)
+            if fitting := [*takewhile(chars.__ge__, sizes)]:
+                parts.append(Part(part.path, part.start, part.lines[: len(fitting)]))
+                chars -= fitting[-1]
+            if 0 < len(fitting) < len(part.lines):
+                break
+        return parts
+
+    @cached_property
+    def _ranked(self) -> list[Part]:
+        return ranked_parts(self._files, self._budget.run.question)

@@ -1,0 +1,205 @@
+"""The calls of one turn: the seat uses its tools, and then answers."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from typing import Any
+
+from roundtable.calls import Call, CallFailed, Reply, ToolCall
+from roundtable.council.agenda import Record
+from roundtable.council.allowance import CAP_REACHED, Allowance, within_cap
+from roundtable.council.feed import Feed
+from roundtable.council.inlining import INLINE_TOOL, most_inline_tokens
+from roundtable.council.lane import Lane
+from roundtable.council.metering import Meter, announce
+from roundtable.council.prompting import Prompts
+from roundtable.council.tool_use import Toolbox
+from roundtable.protocols.steps import Step
+from roundtable.tools.tool import Wording
+from roundtable_schemas.events import TurnSearch
+from roundtable_schemas.models import Model
+from roundtable_schemas.turns import Adjustment, Search
+
+PREAMBLE_CHARS = 200
+"""Less text than this before a tool call is "Let me search", and no answer."""
+LEAST_READ_TOKENS = 400
+"""With less room than this, a seat reads no more."""
+
+_MAY_BE_THE_TOOL = ("REQUEST_REJECTED", "MODEL_NOT_FOUND", "EMPTY_REPLY")
+"""How providers fail a call for its tools. A router says that it has no such model."""
+
+
+def _without_its_tool(reply: Reply) -> bool:
+    return any(each.feature == "tools" for each in reply.adjustments)
+
+
+def _may_be_the_tool(error: CallFailed, reply: Reply) -> bool:
+    """The gateway drops a tool that is refused outright. This is for the failures it cannot.
+
+    Those are a refusal of the tool's results, and a model that the tool leaves silent.
+    """
+    has_other_cause = reply.text or reply.cut_off or _without_its_tool(reply)
+    return error.failure.code in _MAY_BE_THE_TOOL and not has_other_cause
+
+
+@dataclass
+class ToolLoop:
+    _record: Record
+    _prompts: Prompts
+    _toolbox: Toolbox
+    _lane: Lane
+    _step: Step
+    _model: Model
+    _turn_id: str
+    _allowance: Allowance
+
+    def __post_init__(self) -> None:
+        self.call = self._prompts.turn(self._step, self._model, self._allowance.reply_tokens)
+        """The first."""
+        self.uses: list[Search] = []
+        self._agenda = self._toolbox.agenda
+        self._lacks_money_for_tools = bool(self.call.tools) and self._allowance.tool_uses == 0
+        if self._lacks_money_for_tools:
+            self.call = replace(self.call, tools=())
+
+    @property
+    def has_used_tools(self) -> bool:
+        return any(use.tool != INLINE_TOOL for use in self.uses)
+
+    @property
+    def needs_files_inline(self) -> bool:
+        """Whether it has read none of the files, and would not if it answered now."""
+        has_files = self._step.tools and bool(self._agenda.readable)
+        return has_files and not (self._model.agent or self.uses)
+
+    async def answer(self, meter: Meter, feed: Feed) -> None:
+        """The answer is then the meter's reply. Raises `CallFailed`."""
+        if self._lacks_money_for_tools and (self._agenda.chosen_tool or self.needs_files_inline):
+            self._announce_cap("answered without its tools")
+        if self._model.agent:
+            await self._ask_agent(meter, feed)
+        elif not (self.call.tools and await self._answers_with_tools(meter, feed)):
+            await self._answer_without_tools(meter, feed)
+
+    def without_tools(self) -> Call:
+        if self._model.agent or not (self.call.tools or self.uses):
+            return self.call
+        return self._prompts.without_tools(self._model, self.call, self.uses)
+
+    async def _ask_agent(self, meter: Meter, feed: Feed) -> None:
+        """It has a loop of its own, which is only shown."""
+        reply = feed.new_reply()
+        show_text = reply.on_change
+
+        def show() -> None:
+            for index, use in enumerate(reply.agent_uses):
+                if self.uses[index : index + 1] != [use]:
+                    self._show(index, use.model_copy())
+            show_text()
+
+        reply.on_change = show
+        await meter.ask(self._model, self.call, reply, "turn")
+
+    async def _answers_with_tools(self, meter: Meter, feed: Feed) -> bool:
+        """False if it has used up its share, or cannot use them, and has still to answer."""
+        call, model = self.call, self._model
+        while left := await self._uses_left(call):
+            try:
+                reply = await meter.ask(model, call, feed.new_reply(), "turn")
+            except CallFailed as error:
+                if not _may_be_the_tool(error, meter.reply):
+                    raise
+                message = f"Asked again without {self._wording.feature}: with it, the call failed."
+                meter.adjustments["tools"] = Adjustment(feature="tools", message=message)
+                break
+            if _without_its_tool(reply):
+                return not self.needs_files_inline
+            if not reply.tool_calls:
+                return True
+            feed.clear()
+            if len(found := await self._use_tools(call, reply.tool_calls[:left])) == left:
+                break
+            call = await self._lane.run(self._prompts.after_tools, model, call, reply, found)
+            if self._allowance.fitted(model, call) is None:
+                break
+        return False
+
+    async def _uses_left(self, call: Call) -> int:
+        left = self._toolbox.per_turn - len(self.uses)
+        if not self._agenda.has_file_tools:
+            return left
+        free = await self._lane.run(self._prompts.budget.free_in, self._model, call)
+        return min(left, max(0, free // LEAST_READ_TOKENS))
+
+    async def _answer_without_tools(self, meter: Meter, feed: Feed) -> None:
+        if self.needs_files_inline:
+            await self._choose_files()
+        model = self._model
+        call = await self._lane.run(self.without_tools) if self.uses else self.without_tools()
+        if self.uses and self._allowance.fitted(model, call) is None:
+            call = self._prompts.without_tools(model, self.call, [])
+            self._announce_cap("answered without its tools' results")
+        try:
+            await meter.ask(model, call, feed.new_reply(), "turn")
+        except CallFailed:
+            if not (self.has_used_tools and meter.reply.tool_calls):
+                raise
+        reply = meter.reply
+        if self.has_used_tools and reply.tool_calls and len(reply.text) < PREAMBLE_CHARS:
+            # Any mention of a tool makes it call one again, so it is asked as if there were none.
+            plain = self._prompts.without_tools(model, self.call, [])
+            await meter.ask(model, plain, feed.new_reply(), "turn")
+            doing = self._wording.doing
+            message = f"{model.id} would not stop {doing}, and answered without its results."
+            announce(self._record, "MODEL_CANNOT_SEARCH", message)
+
+    async def _choose_files(self) -> None:
+        def choose() -> Search:
+            room = self._prompts.budget.free_in(self._model, self.call)
+            room = min(room, most_inline_tokens(self._model))
+            while True:
+                use = self._toolbox.inliner.chosen(room)
+                call = self._prompts.without_tools(self._model, self.call, [use])
+                # A cap may pay for only some, and they must not cost the seat its answer.
+                if room < LEAST_READ_TOKENS or self._allowance.pays_for(self._model, call):
+                    return use
+                room //= 2
+
+        self._show(0, await self._lane.run(choose))
+        message = (
+            f"{self._model.id} had no tools to read files with. "
+            "It was shown the parts whose words best match the question."
+        )
+        announce(self._record, "FILES_INLINE", message)
+
+    async def _use_tools(self, call: Call, calls: list[ToolCall]) -> list[Search]:
+        first, room = len(self.uses), await self._lane.run(self._long_room, call, len(calls))
+
+        async def carry_out(index: int, arguments: dict[str, Any]) -> None:
+            self._show(index, await self._toolbox.carry_out(self.uses[index], arguments, room))
+
+        async with asyncio.TaskGroup() as tasks:
+            for index, each in enumerate(calls, first):
+                use, arguments = self._toolbox.requested(each, self.uses)
+                self._show(index, use)
+                if use.status == "searching":
+                    tasks.create_task(carry_out(index, arguments))
+        return self.uses[first:]
+
+    def _long_room(self, call: Call, results: int) -> int:
+        budget = self._prompts.budget
+        if not self._agenda.has_file_tools:
+            return budget.long_result_tokens(budget.size(self.call.messages))
+        # Half of what is free stays so, for what the seat reads next.
+        return budget.free_in(self._model, call) // (2 * results)
+
+    def _show(self, index: int, use: Search) -> None:
+        self.uses[index : index + 1] = [use]
+        self._record.emit(TurnSearch(turn_id=self._turn_id, index=index, search=use))
+
+    def _announce_cap(self, what: str) -> None:
+        message = f"{within_cap(self._record.run)}, {self._model.id} {what}."
+        announce(self._record, CAP_REACHED, message)
+
+    @property
+    def _wording(self) -> Wording:
+        return self._agenda.wording_of(self.call.tools[0].name if self.call.tools else "")

@@ -1,0 +1,64 @@
+"""Adds severities and locations. A finding must lead to a line of the project."""
+
+from collections.abc import Iterable, Sequence
+
+from roundtable.provenance.rules_2.claims import Claim
+from roundtable.provenance.rules_2.proceedings import Proceedings, word
+from roundtable.provenance.rules_2.validator import Validator
+from roundtable_schemas.briefs import Location, RejectedItem, Severity
+from roundtable_schemas.sources import CitedSource
+
+# Models that are held to no schema also use the words of other tools.
+_SEVERITIES: dict[str, Severity | None] = {
+    **dict.fromkeys(("blocking", "blocker", "critical"), "blocking"),
+    **dict.fromkeys(("major", "high", "medium"), "major"),
+    **dict.fromkeys(("minor", "low", "nit"), "minor"),
+    **dict.fromkeys(("none", "null", ""), None),
+}
+_UNKNOWN = "Its severity is none of these: blocking, major, minor, none."
+_NO_LINE = "It has a severity, but none of its passages cites a line of the project."
+
+
+class FindingsValidator(Validator):
+    def __init__(self, record: Proceedings, sources: Sequence[CitedSource]) -> None:
+        super().__init__(record)
+        self._code = {source.id: source for source in sources if source.path}
+
+    def _outcome(self, item: object) -> Claim | RejectedItem:
+        claim = super()._outcome(item)
+        if isinstance(claim, RejectedItem) or not isinstance(item, dict):
+            return claim
+        locations = self._locations(claim.item.evidence)
+        written = word(item.get("severity"))
+        severity = _SEVERITIES.get(written)
+        # An answer that sums up the findings is worth keeping, whatever was written beside it.
+        if claim.section == "answer" and not locations:
+            return claim
+        if written in _SEVERITIES and (locations or not severity):
+            return claim.updated(severity=severity, locations=locations)
+        return RejectedItem(
+            section=None if claim.section == "correction" else claim.section,
+            text=claim.item.text,
+            cites=[citation.cited_as for citation in claim.item.citations],
+            citations=claim.item.citations,
+            reason="NO_CITATION" if severity else "MALFORMED",
+            detail=_NO_LINE if severity else _UNKNOWN,
+        )
+
+    def _locations(self, evidence: Iterable[str]) -> list[Location]:
+        """One for each stretch of lines, in the order in which they were first cited."""
+        cited = [(source_id, int(line)) for source_id, line in (e.split(".") for e in evidence)]
+        left, locations = {*cited}, []
+        for source_id, line in cited:
+            source = self._code.get(source_id)
+            if not (source and source.path and (source_id, line) in left):
+                continue
+            start = end = line
+            while (source_id, start - 1) in left:
+                start -= 1
+            while (source_id, end + 1) in left:
+                end += 1
+            left -= {(source_id, number) for number in range(start, end + 1)}
+            place = {"path": source.path, "start": start, "end": end, "removed": source.removed}
+            locations.append(Location.model_validate({"source_id": source_id, **place}))
+        return locations
