@@ -1,0 +1,105 @@
+"""Confines a command with bubblewrap, so that it sees the system and only the paths it is given."""
+
+import asyncio
+import os
+import shutil
+from asyncio.subprocess import DEVNULL, PIPE
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_PROGRAMS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
+# Not all of /etc, which holds secrets that a server's user may read.
+_SETTINGS = (
+    *("alternatives", "ld.so.cache", "localtime", "os-release", "passwd", "group"),
+    *("hosts", "resolv.conf", "nsswitch.conf", "gai.conf"),
+    *("ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf", "ca-certificates", "crypto-policies"),
+    *("pki/ca-trust", "pki/tls/certs", "pki/tls/cert.pem"),
+)
+SYSTEM = (*map(Path, _PROGRAMS), *(Path("/etc", name) for name in _SETTINGS))
+_ORDINARY_USER = "1000"
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """All paths are absolute, and are the same inside. Those that do not exist are passed over."""
+
+    folder: Path
+    """Where the command starts. It must be among the paths below."""
+    readable: Sequence[Path] = ()
+    writable: Sequence[Path] = ()
+    scratch: Sequence[Path] = ()
+    """Empty folders in memory, like /tmp."""
+    hidden: Sequence[Path] = ()
+    """These stay out of sight even if they lie in a path that is given."""
+    links: Mapping[Path, Path] = field(default_factory=dict)
+    """Symbolic links to make, each with its target."""
+    stand_ins: Mapping[Path, Path] = field(default_factory=dict)
+    """Files to show, each with the file that it really is."""
+    network: bool = False
+
+    def wrap(self, command: Sequence[str]) -> list[str]:
+        """Start the result with `child.started`. Its new session keeps it from our terminal."""
+        options = ["--unshare-all", "--unshare-user", "--die-with-parent", "--cap-drop", "ALL"]
+        if os.getuid() == 0:
+            # Root without capabilities could not start a sandbox of its own inside this one.
+            options += ["--uid", _ORDINARY_USER, "--gid", _ORDINARY_USER]
+        if self.network:
+            options.append("--share-net")
+        options += ["--proc", "/proc", "--dev", "/dev"]
+        # A later mount covers an earlier one, so outer paths go first.
+        for place, *option in sorted(self._mounts(), key=lambda mount: len(Path(mount[0]).parts)):
+            options += [*option, place]
+        return [_bubblewrap() or "bwrap", *options, "--chdir", str(self.folder), "--", *command]
+
+    def _mounts(self) -> Iterator[tuple[str, ...]]:
+        """Each is a place, then the option that fills it."""
+        readable = dict.fromkeys([*SYSTEM, *self.readable])
+        given = [path for path in (*readable, *self.writable) if path.exists()]
+        for path in (Path("/tmp"), *self.scratch):
+            yield str(path), "--tmpfs"
+        for path in given:
+            # What lies in a given folder is there already, and a link there cannot be mounted on.
+            if not (path.is_symlink() and _is_in(path, given)):
+                yield str(path), "--ro-bind" if path in readable else "--bind", str(path)
+        for link, target in self.links.items():
+            if link not in given and not _is_in(link, given):
+                yield str(link), "--symlink", str(target)
+        for path, source in self.stand_ins.items():
+            yield str(path), "--ro-bind", str(source)
+        for secret in (path.resolve() for path in self.hidden if path.exists()):
+            for path in given:
+                if secret.is_relative_to(real := path.resolve()):
+                    cover = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", os.devnull]
+                    yield str(path / secret.relative_to(real)), *cover
+
+
+async def sandbox_problem() -> str | None:
+    """Why no sandbox can start here. Only a trial tells: AppArmor or a container may forbid it."""
+    if _bubblewrap() is None:
+        return "bubblewrap is not installed"
+    trial = await asyncio.create_subprocess_exec(
+        *Sandbox(Path("/")).wrap(["/bin/sh", "-c", ":"]),
+        stdin=DEVNULL,
+        stdout=DEVNULL,
+        stderr=PIPE,
+        env={},
+    )
+    _, said = await trial.communicate()
+    if trial.returncode == 0:
+        return None
+    return said.decode(errors="replace").strip() or f"bubblewrap exited with {trial.returncode}"
+
+
+def search_path() -> str:
+    """Our PATH without relative entries, which would find programs in whatever folder is open."""
+    folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
+    return os.pathsep.join(folder for folder in folders if Path(folder).is_absolute())
+
+
+def _bubblewrap() -> str | None:
+    return shutil.which("bwrap", path=search_path())
+
+
+def _is_in(path: Path, folders: Sequence[Path]) -> bool:
+    return any(parent in folders for parent in path.parents)
