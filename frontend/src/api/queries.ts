@@ -30,6 +30,8 @@ export const keys = {
   auditKey: ["audit-key"],
   trace: (runId: string, index: number) => ["trace", runId, index],
   attachment: (id: string) => ["attachment", id],
+  projects: ["projects"],
+  snapshot: (chatId: string, sha256: string) => ["snapshot", chatId, sha256],
   fit: ["fit"],
   estimate: (chatId: string) => ["estimate", chatId],
   chat: (id: string) => ["chat", id],

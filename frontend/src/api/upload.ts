@@ -1,32 +1,54 @@
 import { asCaller, baseUrl, bearer } from "./client";
 import { readError, unreachable } from "./errors";
-import type { Attachment } from "./types";
+import type { Attachment, Snapshot } from "./types";
 
-interface Watcher {
+export interface Watcher {
   /** From 0 to 1. */
   onProgress(sent: number): void;
   signal: AbortSignal;
 }
 
 /** Either succeeds or throws an `ApiError`. The text is left out, since it can be megabytes. */
-export function uploadFile(chatId: string, file: File, watcher: Watcher): Promise<Attachment> {
-  const url = `${baseUrl}/api/v1/chats/${chatId}/attachments`;
+export async function uploadFile(
+  chatId: string,
+  file: File,
+  watcher: Watcher,
+): Promise<Attachment> {
+  const { text: _text, ...attachment } = await upload(
+    "POST",
+    `${chatId}/attachments`,
+    file,
+    watcher,
+  );
+  return attachment;
+}
+
+export function uploadProject(chatId: string, zip: File, watcher: Watcher): Promise<Snapshot> {
+  return upload("PUT", `${chatId}/project`, zip, watcher);
+}
+
+function upload(method: string, path: string, file: File, watcher: Watcher) {
   return asCaller(async (token) => {
-    const response = await post(url, file, token, watcher);
+    const response = await send(method, `${baseUrl}/api/v1/chats/${path}`, file, token, watcher);
     if (!response.ok) throw await readError(response);
-    const { text: _text, ...attachment } = await response.json().catch(() => {
+    return response.json().catch(() => {
       throw unreachable();
     });
-    return attachment;
   });
 }
 
 /** `fetch` does not tell how much of a body has been sent. */
-function post(url: string, file: File, token: string | null, { onProgress, signal }: Watcher) {
+function send(
+  method: string,
+  url: string,
+  file: File,
+  token: string | null,
+  { onProgress, signal }: Watcher,
+) {
   return new Promise<Response>((resolve, reject) => {
     signal.throwIfAborted();
     const request = new XMLHttpRequest();
-    request.open("POST", url);
+    request.open(method, url);
     if (token) request.setRequestHeader("Authorization", bearer(token).Authorization);
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onload = () =>

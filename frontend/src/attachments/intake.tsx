@@ -5,7 +5,14 @@ import { openSignInBecause, useSignedIn } from "../auth/session";
 import { MAX_ATTACHMENTS_PER_RUN, MAX_FILE_MB } from "../composer/limits";
 import "./intake.css";
 
-type OnFiles = (files: File[]) => void;
+/** Only a drop can bring a folder. */
+export type Brought = File | FileSystemDirectoryEntry;
+
+type OnFiles = (files: Brought[]) => void;
+
+export function isAttachment(brought: Brought): brought is File {
+  return brought instanceof File && !/\.zip$/i.test(brought.name);
+}
 
 export function askToSignInForFiles(): void {
   openSignInBecause("Attaching files needs an account.");
@@ -50,6 +57,14 @@ export function pasteFiles(event: ClipboardEvent, onFiles: OnFiles): void {
   onFiles([...files]);
 }
 
+/** It must be called during the event, after which the items are gone. */
+function droppedIn({ items }: DataTransfer): Brought[] {
+  return [...items].flatMap((item): Brought | [] => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? (entry as FileSystemDirectoryEntry) : (item.getAsFile() ?? []);
+  });
+}
+
 /** The whole window takes a drop: one that missed would make the browser open the file. */
 export function DropZone({ onFiles }: { onFiles: OnFiles }) {
   const [depth, setDepth] = useState(0);
@@ -57,11 +72,14 @@ export function DropZone({ onFiles }: { onFiles: OnFiles }) {
 
   useEffect(() => {
     const leaving = new AbortController();
-    function on(type: "dragenter" | "dragover" | "dragleave" | "drop", act?: OnFiles) {
+    function on(
+      type: "dragenter" | "dragover" | "dragleave" | "drop",
+      act?: (data: DataTransfer) => void,
+    ) {
       function listener(event: DragEvent) {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        act?.([...event.dataTransfer.files]);
+        act?.(event.dataTransfer);
       }
       addEventListener(type, listener, { signal: leaving.signal });
     }
@@ -69,9 +87,9 @@ export function DropZone({ onFiles }: { onFiles: OnFiles }) {
     on("dragenter", () => setDepth((entered) => entered + 1));
     on("dragleave", () => setDepth((entered) => Math.max(0, entered - 1)));
     on("dragover");
-    on("drop", (files) => {
+    on("drop", (data) => {
       setDepth(0);
-      take(files);
+      take(droppedIn(data));
     });
     return () => leaving.abort();
   }, []);
@@ -81,7 +99,8 @@ export function DropZone({ onFiles }: { onFiles: OnFiles }) {
     <p className="drop-zone">
       <span>Drop files to attach them</span>
       <span className="hint">
-        Up to {MAX_ATTACHMENTS_PER_RUN}, of {MAX_FILE_MB} MB each
+        Up to {MAX_ATTACHMENTS_PER_RUN}, of {MAX_FILE_MB} MB each. A folder or a ZIP becomes the
+        project.
       </span>
     </p>
   );

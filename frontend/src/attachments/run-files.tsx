@@ -12,6 +12,11 @@ export function RunFiles({ run, owned }: { run: Run; owned: boolean }) {
             {formatBytes(attachment.size_bytes)} ·{" "}
             <span title={attachment.sha256}>SHA-256 {attachment.sha256.slice(0, 10)}…</span>
           </AttachedFile>
+          {run.oversized.includes(attachment.id) && (
+            <p className="file-remark">
+              Too large to read whole, so seats search it and read it in parts.
+            </p>
+          )}
           <FileWarnings warnings={attachment.warnings} />
         </li>
       ))}

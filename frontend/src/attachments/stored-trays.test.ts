@@ -29,3 +29,17 @@ test("a file that an earlier version stored has no pictures", () => {
 test.each(["{", "[null, 7]", '[{"id":"chat","uploads":[null]}]'])("%s holds no tray", (json) => {
   expect(traysFromJson(json, {})).toEqual({});
 });
+
+test("a project's upload holds the question back in another tab, until it is done", () => {
+  const project = { key: "one", name: "shop", sent: 0.5 };
+  const own = { chat: { uploads: [], leftOut: [], project } };
+  expect(traysFromJson(traysAsJson(own), own).chat?.project).toBe(project);
+  const elsewhere = traysFromJson(traysAsJson(own), {});
+  expect(elsewhere.chat?.project?.failure).toMatchObject({ retryable: false });
+  const done = traysAsJson({ chat: { ...own.chat, project: { ...project, done: true } } });
+  expect(traysFromJson(done, elsewhere).chat?.project).toEqual({
+    key: "one",
+    name: "shop",
+    done: true,
+  });
+});

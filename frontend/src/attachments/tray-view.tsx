@@ -2,7 +2,7 @@ import { CircleAlert, Eye, LoaderCircle, RotateCw, X } from "lucide-react";
 import { count, formatBytes } from "../lib/format";
 import { AttachedFile, FileLabel, FileWarnings } from "./file-chip";
 import { formatOf } from "./formats";
-import { isUnderWay, removeUpload, retryUpload, type Tray, type Upload } from "./tray";
+import { isBusy, removeUpload, retryUpload, type Tray, type Upload } from "./tray";
 
 interface Props {
   chatId: string | undefined;
@@ -15,7 +15,7 @@ interface Props {
 export function TrayView({ chatId, tray, sending, onChange }: Props) {
   if (tray.uploads.length === 0) return null;
   // Once the request has left, its files can no longer be taken back.
-  const locked = sending && !tray.uploads.some(isUnderWay);
+  const locked = sending && !isBusy(tray);
   return (
     <ul className="files composer-files" aria-label="Attached files">
       {tray.uploads.map((upload) => (
@@ -94,7 +94,7 @@ function Label({ upload, chatId }: { upload: Upload; chatId: string | undefined 
   );
 }
 
-function progressWords(sent: number | undefined): string {
+export function progressWords(sent: number | undefined): string {
   if (sent === undefined) return "Waiting…";
   return sent < 1 ? `Uploading, ${Math.floor(sent * 100)}%` : "Reading…";
 }

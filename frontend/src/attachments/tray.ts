@@ -1,5 +1,5 @@
-// The files that wait for a question. They are held outside React, so that an upload goes on
-// while the reader looks at another chat, and stored, so that a draft keeps them.
+// The files and the project that wait for a question. They are held outside React, so that an upload
+// goes on while the reader looks at another chat, and stored, so that a draft keeps them.
 import { create } from "zustand";
 import { api } from "../api/client";
 import { hasCode, isRefusal } from "../api/errors";
@@ -11,7 +11,14 @@ import { MAX_ATTACHMENTS_PER_RUN, MAX_FILE_MB } from "../composer/limits";
 import { randomKey } from "../lib/random-key";
 import { readStored, watchStored, writeStored } from "../lib/storage";
 import { MODE_NAMES } from "../runs/progress";
-import { notAttached, type Trays, traysAsJson, traysFromJson } from "./stored-trays";
+import {
+  isEmpty,
+  notAdded,
+  notAttached,
+  type Trays,
+  traysAsJson,
+  traysFromJson,
+} from "./stored-trays";
 
 /** A browser has six connections to a host, and a run's stream needs one. */
 const AT_ONCE = 3;
@@ -30,8 +37,21 @@ export interface Upload {
   cancel?(): void;
 }
 
+/** A project on its way to the chat. Once it is there, the chat's own `project` tells of it. */
+export interface ProjectChange
+  extends Pick<Upload, "key" | "name" | "sent" | "failure" | "cancel"> {
+  /** How many of a folder's files are in its ZIP so far. */
+  packed?: number;
+  done?: boolean;
+  /** Resolves once it has arrived, failed or been given up. */
+  ended?: Promise<unknown>;
+  /** Gives it once more. Only the page on which it was chosen can. */
+  again?(mode: Mode): void;
+}
+
 export interface Tray {
   uploads: Upload[];
+  project?: ProjectChange;
   /** The names of the files for which there was no room. */
   leftOut: string[];
   /** The names of the files that were dropped because the tray had their content already. */
@@ -43,7 +63,7 @@ export interface Tray {
 }
 
 /** Undefined for the first page. */
-type ChatId = string | undefined;
+export type ChatId = string | undefined;
 
 const EMPTY: Tray = { uploads: [], leftOut: [] };
 const useTrays = create<Trays>(() => ({}));
@@ -57,7 +77,8 @@ export function watchTrays(): void {
     const trays = traysFromJson(readStored(STORED), held);
     known = traysAsJson(trays);
     useTrays.setState(trays, true);
-    for (const [id, { uploads }] of Object.entries(held)) {
+    for (const [id, { uploads, project }] of Object.entries(held)) {
+      if (trays[id]?.project?.key !== project?.key) project?.cancel?.();
       const kept = trays[id]?.uploads.map(({ key }) => key);
       for (const { key, cancel } of uploads) if (!kept?.includes(key)) cancel?.();
     }
@@ -82,6 +103,10 @@ export function trayOf(chatId: ChatId): Tray {
 
 export function isUnderWay({ attachment, failure }: Upload): boolean {
   return !attachment && !failure;
+}
+
+export function isBusy({ uploads, project }: Tray): boolean {
+  return uploads.some(isUnderWay) || (project !== undefined && !project.done && !project.failure);
 }
 
 export function attachmentIdsOf({ uploads }: Tray): string[] {
@@ -121,13 +146,18 @@ export function removeUpload(chatId: ChatId, { key, attachment, cancel }: Upload
   const { uploads } = trayOf(chatId);
   cancel?.();
   change(chatId, { uploads: without(key, uploads), leftOut: [], repeated: [] });
-  if (!chatId && uploads.length === 1) giveUpChat();
-  else if (attachment) deleteOnServer(chatId, attachment);
+  releaseIfEmpty(chatId);
+  if (attachment) deleteOnServer(chatId, attachment);
   startNext(chatId);
 }
 
+/** The first page needs a chat only while that holds something. */
+export function releaseIfEmpty(chatId: ChatId): void {
+  if (!chatId && isEmpty(trayOf(chatId))) giveUpChat();
+}
+
 /**
- * A chat's mode is fixed, so the first page's files go up again, to a chat in the new one. If this
+ * A chat's mode is fixed, so what the first page holds goes up again, to a chat in the new one. If this
  * page lacks the content of one, they all stay where they are.
  */
 export function carryOver(mode: Mode): void {
@@ -140,6 +170,7 @@ export function carryOver(mode: Mode): void {
   );
   change(undefined, { mode, uploads });
   startNext(undefined);
+  if (!tray.project?.failure) tray.project?.again?.(mode);
 }
 
 /** Why the files cannot go with a question in `mode`, if that is so. */
@@ -147,13 +178,17 @@ export function modeObstacle(tray: Tray, mode: Mode): string | undefined {
   const held = modeOf(tray) ?? mode;
   if (held === mode || canGoUpAgain(tray)) return undefined;
   const name = MODE_NAMES[held];
+  if (tray.chat?.project) {
+    return `The project was added in ${name} mode. Go back to it, or remove what was added and add it again.`;
+  }
   return `These files were attached in ${name} mode. Go back to it, or remove them and attach them again.`;
 }
 
 /** Waits for the uploads. Rejects if one failed: a question must not go without its file. */
 export async function whenUploaded(chatId: ChatId): Promise<Tray> {
-  while (trayOf(chatId).uploads.some(isUnderWay)) await nextChange();
-  const failed = trayOf(chatId).uploads.find(({ failure }) => failure);
+  while (isBusy(trayOf(chatId))) await nextChange();
+  const { uploads, project } = trayOf(chatId);
+  const failed = [...uploads, project].find((each) => each?.failure);
   if (!failed) return trayOf(chatId);
   throw new Error(
     `Nothing was sent, because “${failed.name}” is not attached. Remove it to ask without it.`,
@@ -176,7 +211,22 @@ export async function markExpired(chatId: ChatId): Promise<void> {
     expired.includes(upload.attachment?.id ?? "") ? notAttached(upload, "It has expired.") : upload,
   );
   change(chatId, { uploads });
-  if (!chatId && uploads.every(({ failure }) => failure)) giveUpChat();
+  if (chatId) return;
+  if (tray.chat?.project) {
+    if (!(await isGone(chat_id))) return;
+    const { name } = tray.chat.project;
+    change(chatId, {
+      project: notAdded(tray.project ?? { key: chat_id, name }, "It has expired."),
+    });
+    giveUpChat();
+  } else if (uploads.every(({ failure }) => failure)) giveUpChat();
+}
+
+function isGone(chat_id: string): Promise<boolean> {
+  return api.GET("/api/v1/chats/{chat_id}", { params: { path: { chat_id } } }).then(
+    () => false,
+    (error: unknown) => hasCode(error, "NOT_FOUND"),
+  );
 }
 
 export function updateHoldingChat(chat: Chat): void {
@@ -185,7 +235,8 @@ export function updateHoldingChat(chat: Chat): void {
 
 /** For files that now belong to a run, or whose chat has gone. */
 export function emptyTray(chatId: ChatId): void {
-  for (const { cancel } of trayOf(chatId).uploads) cancel?.();
+  const { uploads, project } = trayOf(chatId);
+  for (const each of [...uploads, project]) each?.cancel?.();
   useTrays.setState({ [chatId ?? FIRST_PAGE]: EMPTY });
 }
 
@@ -211,12 +262,13 @@ function deleteOnServer(chatId: ChatId, { id }: Attachment): void {
   api.DELETE("/api/v1/chats/{chat_id}/attachments/{attachment_id}", { params }).catch(() => {});
 }
 
-function modeOf({ uploads, mode }: Tray): Mode | undefined {
-  return uploads.length > 0 ? mode : undefined;
+export function modeOf(tray: Tray): Mode | undefined {
+  return isEmpty(tray) ? undefined : tray.mode;
 }
 
-function canGoUpAgain({ uploads }: Tray): boolean {
-  return uploads.every(({ file }) => file);
+function canGoUpAgain({ uploads, project, chat }: Tray): boolean {
+  const projectCan = !chat?.project || (project?.again !== undefined && !project.failure);
+  return projectCan && uploads.every(({ file }) => file);
 }
 
 function uploadOf(file: File): Upload {
@@ -236,14 +288,10 @@ async function start(chatId: ChatId, key: string, file: File): Promise<void> {
   const report = (fields: Partial<Upload>) => changeUpload(chatId, key, fields);
   report({ sent: 0, cancel: () => cancelling.abort() });
   try {
-    const attachment = await uploadFile(
-      chatId ?? (trayOf(undefined).chat ?? (await holdingChat())).id,
-      file,
-      {
-        signal: cancelling.signal,
-        onProgress: (sent) => report({ sent }),
-      },
-    );
+    const attachment = await uploadFile(await holderOf(chatId), file, {
+      signal: cancelling.signal,
+      onProgress: (sent) => report({ sent }),
+    });
     if (holds(trayOf(chatId), attachment)) dropRepeat(chatId, key, attachment);
     else report({ attachment });
   } catch (error) {
@@ -252,6 +300,11 @@ async function start(chatId: ChatId, key: string, file: File): Promise<void> {
     report({ failure: { message, retryable: !isRefusal(error) } });
   }
   startNext(chatId);
+}
+
+/** The ID of the chat that takes the tray's uploads. On the first page, one is made for them. */
+export async function holderOf(chatId: ChatId): Promise<string> {
+  return chatId ?? (trayOf(undefined).chat ?? (await holdingChat())).id;
 }
 
 async function holdingChat(): Promise<Chat> {
@@ -277,7 +330,7 @@ function giveUpChat(): void {
   change(undefined, { opening: undefined, chat: undefined });
 }
 
-function change(chatId: ChatId, fields: Partial<Tray>): void {
+export function change(chatId: ChatId, fields: Partial<Tray>): void {
   useTrays.setState({ [chatId ?? FIRST_PAGE]: { ...trayOf(chatId), ...fields } });
 }
 

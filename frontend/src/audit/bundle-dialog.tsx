@@ -60,8 +60,8 @@ export default function BundleDialog({ run, onClose }: { run: Run; onClose(): vo
         </label>
         {prompts ? (
           <Callout tone="warning" role="status" title="This file will carry private text.">
-            Prompts hold your context note, your files, the earlier questions of this chat and any
-            earlier decisions that the council read. The file also says who steered.
+            Prompts hold your context note, your files and code, the earlier questions of this chat
+            and any earlier decisions that the council read. The file also says who steered.
           </Callout>
         ) : (
           <p className="hint">

@@ -9,9 +9,10 @@ import "./owner-tools.css";
 const TraceDialog = lazy(() => import("./trace-dialog"));
 const BundleDialog = lazy(() => import("./bundle-dialog"));
 const MemoDialog = lazy(() => import("../exports/memo-dialog"));
+const RawOutputDrawer = lazy(() => import("./raw-output-drawer"));
 
-/** The bundle, the memo, or a call by its place in the run. */
-type Tool = "bundle" | "memo" | number;
+/** The bundle, the memo, a call by its place in the run, or what an agent wrote in that call. */
+type Tool = "bundle" | "memo" | number | { rawOutput: number };
 
 /** Undefined for anyone but the run's owner. */
 const OpenTool = createContext<((tool: Tool) => void) | undefined>(undefined);
@@ -31,9 +32,12 @@ export function OwnerTools({ run, owned, children }: Props) {
       {children}
       <OnDemand>
         {tool === "bundle" && <BundleDialog run={run} onClose={close} />}
-        {tool === "memo" && <MemoDialog runId={run.id} onClose={close} />}
+        {tool === "memo" && <MemoDialog run={run} onClose={close} />}
         {typeof tool === "number" && (
           <TraceDialog run={run} index={tool} onChoose={setTool} onClose={close} />
+        )}
+        {typeof tool === "object" && (
+          <RawOutputDrawer run={run} index={tool.rawOutput} onClose={close} />
         )}
       </OnDemand>
     </OpenTool>
@@ -48,8 +52,26 @@ export function TraceButton({ turnId }: { turnId: string }) {
   );
 }
 
+export function RawOutputButton({ turnId }: { turnId: string }) {
+  const open = use(OpenTool);
+  const index = useLastCall((call) => call.turn_id === turnId);
+  if (!open || index < 0) return null;
+  return (
+    <button
+      type="button"
+      className="button quiet"
+      aria-haspopup="dialog"
+      aria-label={`Raw output of turn ${turnId}`}
+      onClick={() => open({ rawOutput: index })}
+    >
+      Raw output
+    </button>
+  );
+}
+
 export function MemoButton() {
   const open = use(OpenTool);
+  const { project } = useRecord();
   if (!open) return null;
   return (
     <button
@@ -58,7 +80,7 @@ export function MemoButton() {
       aria-haspopup="dialog"
       onClick={() => open("memo")}
     >
-      <Download /> Memo
+      <Download /> {project ? "Download" : "Memo"}
     </button>
   );
 }
@@ -85,6 +107,11 @@ export function AuditBar() {
   );
 }
 
+/** After a fallback or a retry, the last attempt is the one whose words are on the page. */
+function useLastCall(find: (call: CallRecord) => boolean): number {
+  return useRecord().calls.findLastIndex((call) => find(call) && call.purpose !== "repair");
+}
+
 interface CallProps {
   find(call: CallRecord): boolean;
   label?: string;
@@ -93,9 +120,7 @@ interface CallProps {
 
 export function CallButton({ find, label, children }: CallProps) {
   const open = use(OpenTool);
-  const { calls } = useRecord();
-  // After a fallback or a retry, the last attempt is the one whose words are on the page.
-  const index = calls.findLastIndex((call) => find(call) && call.purpose !== "repair");
+  const index = useLastCall(find);
   if (!open || index < 0) return null;
   return (
     <button

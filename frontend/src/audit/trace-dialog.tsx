@@ -1,11 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
-import { api, dataOf } from "../api/client";
 import { hasCode } from "../api/errors";
-import { keys } from "../api/queries";
 import type { CallRecord, Run, Trace, Turn } from "../api/types";
 import { useRecord } from "../citations/record";
-import { countCodePoints } from "../lib/code-points";
-import { count } from "../lib/format";
 import { stageOf } from "../runs/progress";
 import { SeatName } from "../seats/seat-badge";
 import { Adjustments } from "../thread/adjustments";
@@ -17,7 +12,8 @@ import { Loading } from "../ui/message-page";
 import { Modal } from "../ui/modal";
 import { Segmented } from "../ui/segmented";
 import { callsBeside, subjectOf } from "./calls";
-import "../ui/exact-text.css";
+import { useTrace } from "./use-trace";
+import { Verbatim } from "./verbatim";
 import "./trace-dialog.css";
 
 interface Props {
@@ -29,16 +25,7 @@ interface Props {
 
 export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
   const { seats, stages, nameOf } = useRecord();
-  const { data: trace, error } = useQuery({
-    queryKey: keys.trace(run.id, index),
-    queryFn: () =>
-      dataOf(
-        api.GET("/api/v1/runs/{run_id}/calls/{index}", {
-          params: { path: { run_id: run.id, index } },
-        }),
-      ),
-    staleTime: Number.POSITIVE_INFINITY,
-  });
+  const { data: trace, error } = useTrace(run.id, index);
   const call = run.calls[index];
   if (!call) return null;
   const turn = run.turns.find(({ id }) => id === call.turn_id);
@@ -64,6 +51,12 @@ export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
           />
         )}
         <Facts call={call} turn={turn} trace={trace} />
+        {seat?.agent && (
+          <Callout title="This seat is a coding agent.">
+            Its program adds instructions of its own and reads files itself. Neither is in this
+            trace.
+          </Callout>
+        )}
         <Adjustments adjustments={call.adjustments} />
         {call.error && (
           <Callout
@@ -172,22 +165,5 @@ function Message({ number, message }: { number: number; message: Trace["messages
         />
       ))}
     </>
-  );
-}
-
-/** Never Markdown: the point is to see the very characters. */
-function Verbatim({ title, text }: { title: string; text: string }) {
-  return (
-    <section className="exact-text trace-text" aria-label={title}>
-      <div className="exact-text-bar">
-        <h4 className="eyebrow">{title}</h4>
-        <span>{count(countCodePoints(text), "character")}</span>
-        <CopyButton label={`Copy: ${title}`} text={() => text} />
-      </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
-      <pre className="verbatim" tabIndex={0}>
-        {text}
-      </pre>
-    </section>
   );
 }

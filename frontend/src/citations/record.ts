@@ -1,6 +1,6 @@
 import { createContext, use, useMemo } from "react";
 import { useShallow } from "zustand/shallow";
-import type { Brief, CallRecord, Model, Run, Stage, Turn } from "../api/types";
+import type { Brief, CallRecord, Model, Run, Snapshot, Stage, Turn } from "../api/types";
 import { type Span, toUtf16 } from "../lib/code-points";
 import { isLed, proposerOf } from "../runs/leading";
 import { stageOf } from "../runs/progress";
@@ -18,6 +18,7 @@ export interface RunRecord {
   finishedTurns: Turn[];
   calls: CallRecord[];
   brief: Brief | null;
+  project: Snapshot | null;
   nameOf(modelId: string): string;
 }
 
@@ -50,8 +51,10 @@ export function useRecordOf(run: Run, models: Model[] | undefined): RunRecord {
       role,
       name: nameOf(model),
       hue: hues[index] ?? 0,
+      // Only operators have agents among their models, and anyone may read a share.
+      agent: models?.find(({ id }) => id === model)?.agent ?? model.startsWith("agent/"),
     }));
-  }, [run.seats, nameOf]);
+  }, [run.seats, models, nameOf]);
   return useMemo(
     () => ({
       seats,
@@ -61,9 +64,10 @@ export function useRecordOf(run: Run, models: Model[] | undefined): RunRecord {
       finishedTurns,
       calls: run.calls,
       brief: run.brief,
+      project: run.project,
       nameOf,
     }),
-    [seats, led, run.stages, finishedTurns, run.calls, run.brief, nameOf],
+    [seats, led, run.stages, finishedTurns, run.calls, run.brief, run.project, nameOf],
   );
 }
 

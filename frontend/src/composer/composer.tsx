@@ -1,8 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
 import { lazy, memo, type RefObject, useEffect, useRef } from "react";
 import { useMe, useModels } from "../api/queries";
-import type { Mode, Run } from "../api/types";
-import { AttachButton, askToSignInForFiles, DropZone, pasteFiles } from "../attachments/intake";
+import type { Mode, Run, Snapshot } from "../api/types";
+import {
+  AttachButton,
+  askToSignInForFiles,
+  type Brought,
+  DropZone,
+  isAttachment,
+  pasteFiles,
+} from "../attachments/intake";
+import { isEmpty } from "../attachments/stored-trays";
 import { addFiles, carryOver, modeObstacle, useTray } from "../attachments/tray";
 import { TrayView } from "../attachments/tray-view";
 import { useSignedIn } from "../auth/session";
@@ -15,6 +23,8 @@ import { offerField } from "../lib/focus";
 import { formatNumber } from "../lib/format";
 import { submitOnEnter } from "../lib/keyboard";
 import { useSettled } from "../lib/use-settled";
+import { giveBrought } from "../projects/giving";
+import { askToSignInForProject, ProjectButton } from "../projects/project-button";
 import { stopRun } from "../runs/actions";
 import { addToUnsentNote, noteField } from "../steering/unsent-note";
 import { Callout } from "../ui/callout";
@@ -42,12 +52,14 @@ import { useSend } from "./use-send";
 import "./composer.css";
 
 const CapNotice = lazy(() => import("./cap-notice"));
+const ProjectChip = lazy(() => import("../projects/project-chip"));
 
 interface Props {
   mode: Mode;
   /** Left out, sending starts a new chat. */
   chatId?: string;
   savedNote?: string;
+  project?: Snapshot | null;
   activeRunId?: string;
   /** Whether that run has begun and has no turns yet. */
   starting?: boolean;
@@ -73,6 +85,7 @@ export const Composer = memo(function Composer(props: Props) {
   const priorArt = useKeptPriorArt(chatId);
   const signedIn = useSignedIn();
   const tray = useTray(chatId);
+  const project = props.project ?? tray.chat?.project ?? null;
   const send = useSend(chatId, savedNote);
   const stop = useMutation({ mutationFn: stopRun });
   const field = useFocusedField(props.fieldRef);
@@ -120,8 +133,8 @@ export const Composer = memo(function Composer(props: Props) {
 
   useEffect(() => onCompacting?.(meter.compacting), [onCompacting, meter.compacting]);
   useEffect(() => {
-    if (!chatId && !send.isPending && tray.uploads.length > 0) carryOver(mode);
-  }, [chatId, mode, send.isPending, tray.uploads]);
+    if (!chatId && !send.isPending && !isEmpty(tray)) carryOver(mode);
+  }, [chatId, mode, send.isPending, tray]);
 
   function dismissErrors() {
     if (send.error) send.reset();
@@ -133,11 +146,14 @@ export const Composer = memo(function Composer(props: Props) {
     field.current?.focus();
   }
 
-  function attach(files: File[]) {
-    if (!signedIn) return askToSignInForFiles();
+  function attach(brought: Brought[]) {
+    const files = brought.filter(isAttachment);
+    const projects = brought.filter((each) => !isAttachment(each));
+    if (!signedIn) return projects.length > 0 ? askToSignInForProject() : askToSignInForFiles();
     if (send.isPending) return;
     dismissErrors();
-    addFiles(chatId, mode, files);
+    if (files.length > 0) addFiles(chatId, mode, files);
+    if (projects.length > 0) giveBrought(chatId, mode, projects);
   }
 
   /** It is not sent from here: the words may have been begun as a follow-up. */
@@ -197,11 +213,25 @@ export const Composer = memo(function Composer(props: Props) {
         onSubmit={submit}
       >
         {!asked && <TemplateTag seating={seating} onChange={backToField} />}
+        {(project || tray.project) && (
+          <OnDemand>
+            <ProjectChip
+              chatId={chatId}
+              mode={mode}
+              tray={tray}
+              current={project}
+              sending={send.isPending}
+              onChange={backToField}
+            />
+          </OnDemand>
+        )}
         <TrayView chatId={chatId} tray={tray} sending={send.isPending} onChange={backToField} />
         <Remarks
           tray={tray}
           mode={mode}
           council={speakers}
+          beginsWithProject={!chatId && project !== null}
+          oversized={estimate?.context.oversized ?? []}
           webSearch={setup.web_search}
           sending={send.isPending}
         />
@@ -250,6 +280,7 @@ export const Composer = memo(function Composer(props: Props) {
           </div>
         </div>
         <div className="composer-extras">
+          <ProjectButton chatId={chatId} mode={mode} current={project} disabled={send.isPending} />
           <AttachButton onFiles={attach} disabled={send.isPending} />
           {reading && (
             <Ring

@@ -76,7 +76,9 @@ function Option({ model, council }: { model: Model; council: Model[] }) {
   );
 }
 
-function priceOf({ prompt_usd_per_1m: input, completion_usd_per_1m: output, small }: Model) {
+function priceOf(model: Model) {
+  const { prompt_usd_per_1m: input, completion_usd_per_1m: output, small, agent } = model;
+  if (agent) return "Coding agent";
   if (small) return "Small, local";
   if (input === null || output === null) return "No listed price";
   return input + output === 0 ? "Free" : `${formatUsd(input)} / ${formatUsd(output)}`;

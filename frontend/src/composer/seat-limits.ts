@@ -7,6 +7,15 @@ export function cannotSearch(council: Model[]): string | undefined {
   return names && `${names} cannot search.`;
 }
 
+/** A coding agent has tools of its own. */
+export function cannotOpenFiles(council: Model[]): string | undefined {
+  const names = namesWithout(
+    "tools",
+    council.filter(({ agent }) => !agent),
+  );
+  return names && `${names} cannot open files, and will get the most relevant ones inline.`;
+}
+
 export function cannotSeeImages(council: Model[]): string | undefined {
   const names = namesWithout("images", council);
   return names && `${names} cannot see images, and will only be told of them.`;

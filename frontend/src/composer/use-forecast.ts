@@ -1,5 +1,5 @@
 import type { Mode, NewEstimate } from "../api/types";
-import { attachmentIdsOf, isUnderWay, type Tray } from "../attachments/tray";
+import { attachmentIdsOf, isBusy, type Tray } from "../attachments/tray";
 import { useMeter } from "../context/use-meter";
 import type { Setup } from "./setup";
 import { useEstimate } from "./use-estimate";
@@ -33,7 +33,7 @@ export function useForecast(options: Options) {
       question: tooLong ? "" : newInNote + draft,
     },
     enabled,
-    partial: tooLong || tray.uploads.some(isUnderWay),
+    partial: tooLong || isBusy(tray),
     starting,
   });
   const meter = useMeter(chatId, forecast.estimate?.context, {

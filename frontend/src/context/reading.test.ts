@@ -8,6 +8,7 @@ const CONTEXT: Context = {
   compact_at: 700,
   reject_at: 950,
   history_tokens: 400,
+  oversized: [],
   attachment_tokens: 0,
   reserved_tokens: 200,
   limited_by: "one",

@@ -25,7 +25,7 @@ export function Ring({ current, ...props }: BreakdownProps & { current: boolean 
           aria-busy={!current}
           title={name}
         >
-          {percent > 100 ? "Full" : `${percent}%`}
+          <span>{percent > 100 ? "Full" : `${percent}%`}</span>
           <svg
             className="ring"
             viewBox="-12 -12 24 24"

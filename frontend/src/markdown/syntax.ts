@@ -1,9 +1,10 @@
 import type { Extension as TreeExtension } from "mdast-util-from-markdown";
+import { gfmFromMarkdown } from "mdast-util-gfm";
 import { mathFromMarkdown } from "mdast-util-math";
+import { gfm } from "micromark-extension-gfm";
 import { math } from "micromark-extension-llm-math";
-import type { Construct, ConstructRecord, State, TokenType } from "micromark-util-types";
+import type { Construct, ConstructRecord, Extension, State, TokenType } from "micromark-util-types";
 import remarkCjkFriendly from "remark-cjk-friendly/parseOnly";
-import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { type PluggableList, type Processor, unified } from "unified";
 import { dollarLines } from "./dollar-lines";
@@ -18,12 +19,7 @@ declare module "micromark-util-types" {
 const [DOLLAR, STAR, LESS_THAN, BACKSLASH] = [36, 42, 60, 92];
 
 /** Markdown as models write it. */
-export const SYNTAX: PluggableList = [
-  // A single tilde is a range: "20~25 and 30~35".
-  [remarkGfm, { singleTilde: false }],
-  remarkCjkFriendly,
-  modelsNotation,
-];
+export const SYNTAX: PluggableList = [readGfm, remarkCjkFriendly, modelsNotation];
 
 /** Give it only text that `limits.ts` has let through. */
 export const parser = unified().use(remarkParse).use(SYNTAX);
@@ -39,6 +35,18 @@ const BREAK_IN_CELL: TreeExtension = {
     },
   },
 };
+
+/** The reading half of remark-gfm, which would also bring a Markdown writer into the first load. */
+function readGfm(this: Processor) {
+  // A single tilde is a range: "20~25 and 30~35".
+  extend(this, gfm({ singleTilde: false }), gfmFromMarkdown());
+}
+
+function extend(processor: Processor, syntax: Extension, tree: TreeExtension[]) {
+  const data = processor.data();
+  data.micromarkExtensions = [...(data.micromarkExtensions ?? []), syntax];
+  data.fromMarkdownExtensions = [...(data.fromMarkdownExtensions ?? []), ...tree];
+}
 
 function modelsNotation(this: Processor) {
   // A construct is fed one character at a time, and the rules need to see both sides of a sign.
@@ -85,9 +93,7 @@ function modelsNotation(this: Processor) {
   }
 
   const { flow, text } = math();
-  const data = this.data();
-  data.micromarkExtensions ??= [];
-  data.micromarkExtensions.push({
+  const syntax: Extension = {
     flow: {
       [DOLLAR]: [
         dollarLines((at) => notation.closerOfDollarLines(source, at)),
@@ -103,7 +109,6 @@ function modelsNotation(this: Processor) {
     },
     // Tags are ordinary text, as they are to the server when it cuts passages.
     disable: { null: ["htmlFlow", "htmlText"] },
-  });
-  data.fromMarkdownExtensions ??= [];
-  data.fromMarkdownExtensions.push(mathFromMarkdown(), BREAK_IN_CELL);
+  };
+  extend(this, syntax, [mathFromMarkdown(), BREAK_IN_CELL]);
 }

@@ -50,6 +50,7 @@ export function ChatPage({ chatId }: { chatId: string }) {
           mode={chat.mode}
           chatId={chat.id}
           savedNote={chat.context_note}
+          project={chat.project}
           activeRunId={activeRunId}
           starting={chat.runs.some(({ status, turns }) => status === "running" && !turns.length)}
           waiting={chat.runs.find(({ status }) => status === "waiting")}

@@ -3,11 +3,12 @@ import type { Brief, Quote } from "../api/types";
 import { useRecord } from "../citations/record";
 import { whoSawWhat } from "../runs/leading";
 import { Claim } from "./claim";
+import { describeNoFindings, findingsOf } from "./findings";
 import { Misreports } from "./misreports";
 import { Omitted } from "./omitted";
 import { OpenObjections, omittedBeside } from "./open-objections";
 import { MarksLegend } from "./seat-marks";
-import { type Section, sectionsOf } from "./sections";
+import { opensBrief, type Section, sectionsOf } from "./sections";
 import { claimsOf, hasStanding, isUnchecked } from "./standing";
 import { TallyView } from "./tally-view";
 import "./brief-view.css";
@@ -19,25 +20,29 @@ interface Props {
 }
 
 export const BriefView = memo(function BriefView({ brief, objections }: Props) {
-  const { led, finishedTurns } = useRecord();
+  const { led, finishedTurns, project } = useRecord();
   const seen = whoSawWhat(led, finishedTurns);
   const omitted = omittedBeside(brief, objections);
   const sections = sectionsOf(brief);
-  const answer = sections.find(({ section }) => section === "answer");
+  const answered = brief.items.some(({ section }) => section === "answer");
   return (
     <div className="brief">
       {brief.misreports.length > 0 && <Misreports misreports={brief.misreports} />}
-      {answer ? (
-        <Claims brief={brief} {...answer} />
-      ) : (
+      {sections.filter(opensBrief).map((each) => (
+        <Claims key={each.section} brief={brief} {...each} />
+      ))}
+      {!answered && (
         <p className="hint">The organizer gave no direct answer that passed the checks.</p>
+      )}
+      {project && findingsOf(brief).length === 0 && (
+        <p className="hint">{describeNoFindings(brief)}</p>
       )}
       {brief.tally && <TallyView tally={brief.tally} />}
       {seen && <p className="hint">{seen}</p>}
       <MarksLegend brief={brief} />
       <OpenObjections objections={objections} />
       {sections
-        .filter((each) => each !== answer)
+        .filter((each) => !opensBrief(each))
         .map((each) => (
           <Claims key={each.section} brief={brief} {...each} />
         ))}

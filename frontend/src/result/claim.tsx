@@ -11,6 +11,8 @@ import { quotesOf } from "../sources/references";
 import { SourceButton } from "../sources/source-button";
 import { Callout } from "../ui/callout";
 import { OnDemand } from "../ui/on-demand";
+import { FindingHeading, Locations } from "./finding";
+import { remarkOn } from "./findings";
 import { SeatMarks } from "./seat-marks";
 import { countsOf, hasStanding, LOW_OVERLAP, OWN_KNOWLEDGE, seatsThatAnswered } from "./standing";
 import "./claim.css";
@@ -43,6 +45,9 @@ export function Claim({ item, number, noneChecked }: Props) {
       data-place={`claim ${number}`}
       data-long={item.text.length > HEADLINE_CHARS || undefined}
     >
+      {item.severity && brief && (
+        <FindingHeading item={item} severity={item.severity} remark={remarkOn(item, brief)} />
+      )}
       <Markdown text={item.text} />{" "}
       <span className="claim-citations">
         {item.citations.map(({ passage_id, reanchored, cited_as }) => (
@@ -114,12 +119,18 @@ export function Claim({ item, number, noneChecked }: Props) {
   );
 }
 
-/** The sources that a claim's quotes cite. */
+/** The sources that a claim's quotes cite. A finding has its code in its heading. */
 function Evidence({ item }: { item: BriefItem }) {
-  const quotes = quotesOf(useCiting().sources, item.evidence);
+  const located = item.locations.map(({ source_id }) => source_id);
+  const quotes = quotesOf(useCiting().sources, item.evidence).filter(
+    ({ source }) => !located.includes(source.id),
+  );
   return (
     <span className="claim-evidence">
-      {item.evidence.length === 0 ? OWN_KNOWLEDGE : "Rests on "}
+      {item.evidence.length === 0
+        ? OWN_KNOWLEDGE
+        : (!item.severity || quotes.length > 0) && "Rests on "}
+      {!item.severity && <Locations item={item} />}
       {quotes.map((quote) => (
         <SourceButton key={quote.source.id} quote={quote} from="claim" />
       ))}

@@ -1,4 +1,5 @@
 import type { Brief, BriefItem } from "../api/types";
+import { findingsOf } from "./findings";
 import { hasStanding } from "./standing";
 
 export interface Section {
@@ -30,15 +31,22 @@ const OLD_TITLES: Record<BriefItem["section"], string> = {
   next_step: "Next steps",
 };
 
+/** A finding stands with the other findings, and not in its own section too. */
 export function sectionsOf(brief: Brief): Section[] {
-  return Object.entries(hasStanding(brief) ? TITLES : OLD_TITLES)
-    .map(([section, title]) => ({
-      section,
-      title,
-      items:
+  const findings = { section: "findings", title: "Findings", items: findingsOf(brief) };
+  const others = Object.entries(hasStanding(brief) ? TITLES : OLD_TITLES).map(
+    ([section, title]) => {
+      const claims =
         section === "correction"
           ? brief.corrections
-          : brief.items.filter((item) => item.section === section),
-    }))
-    .filter(({ items }) => items.length > 0);
+          : brief.items.filter((item) => item.section === section);
+      return { section, title, items: claims.filter(({ severity }) => !severity) };
+    },
+  );
+  return [findings, ...others].filter(({ items }) => items.length > 0);
+}
+
+/** Whether it comes before the tally. */
+export function opensBrief({ section }: Section): boolean {
+  return section === "findings" || section === "answer";
 }

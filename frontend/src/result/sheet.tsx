@@ -76,6 +76,11 @@ export function Sheet({ run, writing }: { run: Run; writing: boolean }) {
       </header>
       {run.brief && <BriefView brief={run.brief} objections={run.open_objections} />}
       {run.brief && <CheckSummary run={run} items={claims} />}
+      {run.brief && answered.some(({ agent }) => agent) && (
+        <p className="hint check-summary">
+          A coding agent had a seat. Its program's own instructions are outside the trace.
+        </p>
+      )}
       {conclusion && (
         // A lead's conclusion ends with the open objections as text. Below, they are shown with links.
         <Markdown

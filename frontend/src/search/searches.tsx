@@ -1,103 +1,128 @@
 import {
   Calculator,
   ChevronRight,
+  ChevronsUpDown,
   CircleAlert,
   CircleStop,
   EyeOff,
   LoaderCircle,
 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import type { Search, ToolResult, Turn } from "../api/types";
+import { count } from "../lib/format";
+import { AgentUse, describeInline, FileUse, isCut } from "./file-use";
 import { webUrlOf } from "./links";
+import { wordsFor } from "./tool-words";
 import "./searches.css";
 
-interface Words {
-  doing: string;
-  done: string;
-  failed: string;
-  stopped: string;
-}
-
-const TOOLS: Record<string, Words> = {
-  internet_search: {
-    doing: "Searching for",
-    done: "Searched for",
-    failed: "Could not search for",
-    stopped: "Did not finish searching for",
-  },
-  read_page: {
-    doing: "Reading",
-    done: "Read",
-    failed: "Could not read",
-    stopped: "Did not finish reading",
-  },
-  calculate: {
-    doing: "Calculating",
-    done: "Calculated",
-    failed: "Could not calculate",
-    stopped: "Did not finish calculating",
-  },
-};
-
 const WITHHELD = "Used a tool on something that may be private, which is left out here";
-
-/** A newer server may have tools that this page does not know. */
-function wordsFor(tool: string): Words {
-  return (
-    TOOLS[tool] ?? {
-      doing: `Using ${tool} for`,
-      done: `Used ${tool} for`,
-      failed: `Could not use ${tool} for`,
-      stopped: `Did not finish using ${tool} for`,
-    }
-  );
-}
+const FILE_TOOLS = ["list_files", "read_file", "search_files", "inline_files"];
+/** Of a turn that reads files, so many uses are in view, and the rest behind a button. */
+const USES_SHOWN = 3;
 
 /** Each use of a tool in a turn. */
 export default function Searches({ turn }: { turn: Turn }) {
+  const [open, setOpen] = useState(false);
+  const { searches } = turn;
+  const live = turn.status === "streaming";
+  const rest = searches.some(readsFiles) ? searches.slice(USES_SHOWN) : [];
+  // While the seat has written nothing, its latest use shows that it is at work.
+  const latest = live && !turn.text ? searches.at(-1) : undefined;
   return (
     <ol className="searches" aria-label="Tools used">
-      {turn.searches.map((search, index) => (
+      {searches.map((search, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a search is known by its place
-        <li key={index}>
-          {search.withheld ? (
-            <Line icon={<EyeOff />} words={WITHHELD} query="" />
-          ) : search.status !== "completed" ? (
-            <Unfinished {...search} live={turn.status === "streaming"} />
-          ) : search.tool === "calculate" ? (
-            <Calculated {...search} />
-          ) : (
-            <Found {...search} />
+        <Fragment key={index}>
+          {search === rest[0] && (
+            <li>
+              <button
+                type="button"
+                className="search-line"
+                aria-expanded={open}
+                onClick={() => setOpen(!open)}
+              >
+                <ChevronsUpDown /> {describeRest(rest)}
+              </button>
+            </li>
           )}
-        </li>
+          {(open || search === latest || !rest.includes(search)) && (
+            <li>
+              <Use search={search} live={live} />
+            </li>
+          )}
+        </Fragment>
       ))}
     </ol>
   );
 }
 
-function Unfinished({ tool, query, status, error, live }: Search & { live: boolean }) {
+function readsFiles({ tool }: Search): boolean {
+  return tool === "agent" || FILE_TOOLS.includes(tool);
+}
+
+function describeRest(rest: Search[]): string {
+  const cut = rest.filter(isCut).length;
+  const failed = rest.filter(({ status }) => status === "failed").length;
+  return [count(rest.length, "more use"), cut && `${cut} cut`, failed && `${failed} failed`]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function Use({ search, live }: { search: Search; live: boolean }) {
+  if (search.withheld) return <Withheld search={search} />;
+  if (search.status !== "completed") return <Unfinished search={search} live={live} />;
+  if (search.tool === "calculate") return <Calculated {...search} />;
+  if (search.tool === "agent") return <AgentUse {...search} />;
+  return readsFiles(search) ? <FileUse search={search} /> : <Found {...search} />;
+}
+
+/** A share never has what was read of the files, and has the query only if it includes them. */
+function Withheld({ search }: { search: Search }) {
+  const { tool, query, status } = search;
+  if (!readsFiles(search)) return <Line icon={<EyeOff />} words={WITHHELD} query="" />;
+  if (tool === "inline_files")
+    return <Line icon={<EyeOff />} words={describeInline([])} query="" />;
+  if (!query) return <Line icon={<EyeOff />} words="Used a tool on private files" query="" />;
+  const { done, failed } = wordsFor(tool);
+  return (
+    <Line icon={<EyeOff />} words={status === "failed" ? failed : done} query={query} ofFiles />
+  );
+}
+
+function Unfinished({ search, live }: { search: Search; live: boolean }) {
+  const { tool, query, status, error } = search;
+  const asked = { query, ofFiles: readsFiles(search) };
   const { doing, failed, stopped } = wordsFor(tool);
   if (status === "failed") {
     return (
       <>
-        <Line icon={<CircleAlert className="caution" />} words={failed} query={query} />
-        <p className="search-detail caution">{error}</p>
+        <Line icon={<CircleAlert className="caution" />} words={failed} {...asked} />
+        {error && <p className="search-detail caution">{error}</p>}
       </>
     );
   }
   return live ? (
-    <Line icon={<LoaderCircle className="spin" />} words={doing} query={query} />
+    <Line icon={<LoaderCircle className="spin" />} words={doing} {...asked} />
   ) : (
-    <Line icon={<CircleStop />} words={stopped} query={query} />
+    <Line icon={<CircleStop />} words={stopped} {...asked} />
   );
 }
 
-function Line({ icon, words, query }: { icon: ReactNode; words: string; query: string }) {
+interface LineProps {
+  icon: ReactNode;
+  words: string;
+  query: string;
+  /** A path or a pattern takes no quotation marks, and no second line. */
+  ofFiles?: boolean;
+}
+
+function Line({ icon, words, query, ofFiles }: LineProps) {
+  const asked = ofFiles ? <bdi title={query}>{query}</bdi> : <q dir="auto">{query}</q>;
   return (
-    <p className="search-line">
+    <p className="search-line" data-compact={ofFiles ? "" : undefined}>
       {icon}
       <span>
-        {query ? words : words.replace(/ for$/, "")} {query && <q dir="auto">{query}</q>}
+        {query ? words : words.replace(/ for$/, "")} {query && asked}
       </span>
     </p>
   );

@@ -6,6 +6,7 @@ export interface SeatLook {
   name: string;
   hue: number;
   role: Role | null;
+  agent?: boolean;
 }
 
 export function describeSeat({ name, role }: { name: string; role?: Role | null }): string {

@@ -107,7 +107,7 @@ function LinkControls({ chatId, sharing, stale, frame }: LinkProps) {
           title={
             share.outdated
               ? "The chat has moved on."
-              : `The link ${preview.includes_files ? "leaves out" : "still includes"} the passages of your files.`
+              : `The link ${preview.includes_files ? "leaves out" : "still includes"} the passages of your files${preview.runs.some(({ project }) => project) ? " and code" : ""}.`
           }
           action={
             <button type="button" className="button" {...publishes}>

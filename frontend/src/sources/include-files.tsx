@@ -14,6 +14,19 @@ const WITH_ANSWERS = {
   off: "Readers see only the seats' questions, files' names, and whatever the models repeated.",
 };
 
+const CODE = {
+  label: "Include the cited lines of code, and the cited passages of any attached files",
+  on: "Readers can compare each citation with the code. The rest of the project stays private.",
+  off: "Readers see only paths, line numbers, and whatever the models repeated from the files.",
+};
+
+const CODE_WITH_ANSWERS = {
+  label:
+    "Include your answers, the cited lines of code, and the cited passages of any attached files",
+  on: CODE.on,
+  off: "Readers see only the seats' questions, paths, line numbers, and whatever the models repeated.",
+};
+
 interface Props {
   runs: Run[];
   checked: boolean;
@@ -25,7 +38,8 @@ interface Props {
 export function IncludeFiles({ runs, checked, disabled, onChange }: Props) {
   const answers = runs.some(hasAnswers);
   if (!answers && !runs.some(citesFiles)) return null;
-  const words = answers ? WITH_ANSWERS : FILES;
+  const code = runs.some(({ sources }) => sources.some(({ kind }) => kind === "code"));
+  const words = code ? (answers ? CODE_WITH_ANSWERS : CODE) : answers ? WITH_ANSWERS : FILES;
   return (
     <div className="include-files">
       <label>

@@ -12,6 +12,19 @@ interface Props {
   passage: SourcePassage;
 }
 
+export function OpenButton({ at, onClick }: { at: string; onClick(): void }) {
+  return (
+    <button
+      type="button"
+      className="button quiet open-in-file"
+      aria-haspopup="dialog"
+      onClick={onClick}
+    >
+      <FileSearch /> Open in the file <span className="sr-only">at {at}</span>
+    </button>
+  );
+}
+
 export function OpenInFile({ chatId, source, passage }: Props) {
   const [open, setOpen] = useState(false);
   // The file may have come with an earlier question.
@@ -23,14 +36,7 @@ export function OpenInFile({ chatId, source, passage }: Props) {
   if (source.kind !== "file" || !attachment) return null;
   return (
     <>
-      <button
-        type="button"
-        className="button quiet open-in-file"
-        aria-haspopup="dialog"
-        onClick={() => setOpen(true)}
-      >
-        <FileSearch /> Open in the file <span className="sr-only">at {passage.id}</span>
-      </button>
+      <OpenButton at={passage.id} onClick={() => setOpen(true)} />
       <OnDemand>
         {open && (
           <PreviewDialog

@@ -53,7 +53,7 @@ export function sourceIdOf(reference: string): string {
   return reference.replace(/\..*/, "");
 }
 
-function numberOf(passageId: string): number {
+export function numberOf(passageId: string): number {
   return Number(passageId.slice(passageId.indexOf(".") + 1));
 }
 

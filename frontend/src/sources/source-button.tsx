@@ -3,6 +3,7 @@ import { Fragment, type ReactNode, use } from "react";
 import { CitationsJump } from "../citations/citation-button";
 import { leadsTo } from "../citations/leads-to";
 import type { Departure } from "../citations/spotlight";
+import { CodeButton } from "../code/code-button";
 import { pageOf } from "../search/links";
 import { meaningOf, useCiting } from "./citing";
 import { KINDS } from "./kinds";
@@ -19,7 +20,15 @@ interface Props {
   written?: string;
 }
 
-export function SourceButton({ quote, from, written }: Props) {
+export function SourceButton(props: Props) {
+  return props.quote.source.kind === "code" ? (
+    <CodeButton {...props} />
+  ) : (
+    <PassageButton {...props} />
+  );
+}
+
+function PassageButton({ quote, from, written }: Props) {
   const { source, passages } = quote;
   const doubted = passages.some(({ warning }) => warning);
   const Icon = doubted ? TriangleAlert : KINDS[source.kind].Icon;

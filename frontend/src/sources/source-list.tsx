@@ -1,12 +1,15 @@
 import { ArrowUpRight } from "lucide-react";
-import { useEffect, useMemo, useRef } from "react";
+import { use, useEffect, useMemo, useRef } from "react";
 import type { CitedSource, Turn } from "../api/types";
 import { CitationButton } from "../citations/citation-button";
 import { useRecord } from "../citations/record";
 import { bringIntoView, type Jump } from "../citations/spotlight";
+import { CitedCode } from "../code/cited-code";
+import { OpenCode } from "../code/code-viewer";
+import { blocksOf, describeRanges, formatRange } from "../code/ranges";
 import { webUrlOf } from "../search/links";
 import { KINDS } from "./kinds";
-import { OpenInFile } from "./open-in-file";
+import { OpenButton, OpenInFile } from "./open-in-file";
 import { resolve } from "./references";
 import { PassageWarning, SourceWords } from "./source-words";
 import "./source-list.css";
@@ -44,21 +47,25 @@ export default function SourceList({ sources, jump, chatId }: Props) {
         >
           <SourceHeader source={source} />
           <ul>
-            {source.passages.map((passage) => (
-              <li
-                key={passage.id}
-                data-place={`passage ${passage.id}`}
-                data-cited={cited.has(passage) ? "" : undefined}
-              >
-                <p className="source-locator">
-                  <b>{passage.id}</b> <bdi>{passage.locator}</bdi>
-                </p>
-                <SourceWords source={source} passage={passage} />
-                <PassageWarning passage={passage} />
-                <Citers ids={citers.get(passage.id) ?? []} />
-                {chatId && <OpenInFile chatId={chatId} source={source} passage={passage} />}
-              </li>
-            ))}
+            {source.kind === "code" ? (
+              <CodeBlocks source={source} citers={citers} owned={chatId !== undefined} />
+            ) : (
+              source.passages.map((passage) => (
+                <li
+                  key={passage.id}
+                  data-place={`passage ${passage.id}`}
+                  data-cited={cited.has(passage) ? "" : undefined}
+                >
+                  <p className="source-locator">
+                    <b>{passage.id}</b> <bdi>{passage.locator}</bdi>
+                  </p>
+                  <SourceWords source={source} passage={passage} />
+                  <PassageWarning passage={passage} />
+                  <Citers ids={citers.get(passage.id) ?? []} />
+                  {chatId && <OpenInFile chatId={chatId} source={source} passage={passage} />}
+                </li>
+              ))
+            )}
           </ul>
         </article>
       ))}
@@ -68,6 +75,33 @@ export default function SourceList({ sources, jump, chatId }: Props) {
       </p>
     </div>
   );
+}
+
+interface BlocksProps {
+  source: CitedSource;
+  citers: Map<string, string[]>;
+  owned: boolean;
+}
+
+/** Lines that follow each other stand in one block. */
+function CodeBlocks({ source, citers, owned }: BlocksProps) {
+  const blocks = useMemo(() => blocksOf(source.passages), [source.passages]);
+  const open = use(OpenCode);
+  return blocks.map(({ passages, ...range }) => (
+    <li key={range.start}>
+      <p className="source-locator">
+        <b>
+          {source.id}.{formatRange(range)}
+        </b>{" "}
+        {source.removed && "removed by the diff"}
+      </p>
+      <CitedCode source={source} passages={passages} />
+      <Citers ids={[...new Set(passages.flatMap(({ id }) => citers.get(id) ?? []))]} />
+      {owned && source.path && !source.removed && (
+        <OpenButton at={describeRanges([range])} onClick={() => open({ source, passages })} />
+      )}
+    </li>
+  ));
 }
 
 function SourceHeader({ source }: { source: CitedSource }) {

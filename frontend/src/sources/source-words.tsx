@@ -1,6 +1,8 @@
 import { TriangleAlert } from "lucide-react";
 import type { CitedSource, SourcePassage } from "../api/types";
 
+export const WITHHELD = "The owner left this text out.";
+
 export function PassageWarning({ passage }: { passage: SourcePassage }) {
   if (!passage.warning) return null;
   return (
@@ -12,7 +14,7 @@ export function PassageWarning({ passage }: { passage: SourcePassage }) {
 
 /** A source's passage. It is plain text, and never Markdown. */
 export function SourceWords({ source, passage }: { source: CitedSource; passage: SourcePassage }) {
-  if (source.withheld) return <p className="hint">The owner left this text out.</p>;
+  if (source.withheld) return <p className="hint">{WITHHELD}</p>;
   if (passage.cells.length === 0) {
     return (
       <p className="source-words verbatim" data-kind={source.kind} dir="auto">

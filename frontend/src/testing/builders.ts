@@ -50,6 +50,8 @@ export function aRun(fields: Partial<Run> = {}): Run {
     rounds: 1,
     web_search: false,
     attachments: [],
+    oversized: [],
+    project: null,
     template: null,
     pause: false,
     until_settled: false,
@@ -70,7 +72,7 @@ export function aRun(fields: Partial<Run> = {}): Run {
     ],
     turns: [],
     sources: [],
-    source_numbers: { files: {}, last: 0, after_answers: false },
+    source_numbers: { files: {}, code: {}, last: 0, after_answers: false, after_reading: false },
     steering: [],
     inquiries: [],
     judgements: [],
@@ -132,6 +134,7 @@ export function aModel(id: string, fields: Partial<Model> = {}): Model {
     tools: true,
     images: false,
     reasoning: false,
+    agent: false,
     ...fields,
   };
 }
@@ -146,6 +149,8 @@ export function aClaim(cites: string[], fields: Partial<BriefItem> = {}): BriefI
     voices: null,
     evidence: [],
     standing: [],
+    severity: null,
+    locations: [],
     citations: cites.map((id) => ({
       turn_id: id.replace(/\..*/, ""),
       passage_id: id,
@@ -185,6 +190,8 @@ export function aSource(
     title: "report.pdf",
     url: null,
     published: null,
+    path: null,
+    removed: false,
     sha256: "ab".repeat(32),
     withheld: false,
     passages: cited.map((number) => ({
@@ -222,7 +229,9 @@ export function aResult(fields: Partial<ToolResult> = {}): ToolResult {
     title: "A page",
     url: "",
     published: null,
+    path: null,
     content: "",
+    lines: [],
     cut_off: false,
     ...fields,
   };

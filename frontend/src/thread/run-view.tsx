@@ -4,6 +4,7 @@ import { RunFiles } from "../attachments/run-files";
 import { OwnerTools } from "../audit/owner-tools";
 import { CitationsJump } from "../citations/citation-button";
 import { RecordContext, useRecordOf } from "../citations/record";
+import { CodeViewer } from "../code/code-viewer";
 import { DecisionSection } from "../decisions/decision-section";
 import { type MapRequest, MapSection, ShowOnMap } from "../map/map-section";
 import { Result } from "../result/result";
@@ -26,6 +27,7 @@ import "./run-view.css";
 
 const Pause = lazy(() => import("../steering/pause"));
 const Questions = lazy(() => import("../steering/questions"));
+const RunProject = lazy(() => import("../projects/run-project"));
 const JudgementView = lazy(() => import("./judgement-view"));
 
 /** A longer question is styled as body text, not as a title. */
@@ -70,50 +72,62 @@ export const RunView = memo(function RunView({
         <header className="column run-header">
           <RunKind run={run} />
           <Question text={run.question} />
+          {run.project && (
+            <OnDemand>
+              <RunProject snapshot={run.project} chatId={owned ? run.chat_id : undefined} />
+            </OnDemand>
+          )}
           <RunFiles run={run} owned={owned} />
           <Direction run={run} />
           <Stages run={run} wait={waitOf(run, compacting)} />
         </header>
         <RunLinks run={run}>
           <RunCiting run={run}>
-            <OwnerTools run={run} owned={owned}>
-              {run.may_ask && (
-                <OnDemand>
-                  <Questions run={run} owned={owned} />
-                </OnDemand>
-              )}
-              <AskingIn value={owned ? run.chat_id : undefined}>
-                {direct ? (
-                  <DirectReply run={run} />
-                ) : (
-                  <TurnInResult value={keepsText ? null : run.result_turn}>
-                    {run.stages.map((stage) => (
-                      <StageContent key={stage.key} run={run} stage={stage} startsOpen={!settled} />
-                    ))}
-                  </TurnInResult>
+            <CodeViewer run={run} owned={owned}>
+              <OwnerTools run={run} owned={owned}>
+                {run.may_ask && (
+                  <OnDemand>
+                    <Questions run={run} owned={owned} />
+                  </OnDemand>
                 )}
-              </AskingIn>
-              {owned && <PauseOnDemand run={run} />}
-              {run.sources.length > 0 && (
-                <SourcesSection
-                  runId={run.id}
-                  chatId={owned ? run.chat_id : undefined}
-                  sources={run.sources}
-                  startsOpen={showsFiles}
-                />
-              )}
-              {turnsOver && !direct && run.turns.length > 0 && (
-                <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
-              )}
-              <div className="column run-result" data-rest={hasResult(run) || undefined}>
-                <ShowOnMap value={setMapRequest}>
-                  <Result
-                    run={run}
-                    decision={owned && <DecisionSection run={run} decisions={decisions} />}
+                <AskingIn value={owned ? run.chat_id : undefined}>
+                  {direct ? (
+                    <DirectReply run={run} />
+                  ) : (
+                    <TurnInResult value={keepsText ? null : run.result_turn}>
+                      {run.stages.map((stage) => (
+                        <StageContent
+                          key={stage.key}
+                          run={run}
+                          stage={stage}
+                          startsOpen={!settled}
+                        />
+                      ))}
+                    </TurnInResult>
+                  )}
+                </AskingIn>
+                {owned && <PauseOnDemand run={run} />}
+                {run.sources.length > 0 && (
+                  <SourcesSection
+                    runId={run.id}
+                    chatId={owned ? run.chat_id : undefined}
+                    sources={run.sources}
+                    startsOpen={showsFiles}
                   />
-                </ShowOnMap>
-              </div>
-            </OwnerTools>
+                )}
+                {turnsOver && !direct && run.turns.length > 0 && (
+                  <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
+                )}
+                <div className="column run-result" data-rest={hasResult(run) || undefined}>
+                  <ShowOnMap value={setMapRequest}>
+                    <Result
+                      run={run}
+                      decision={owned && <DecisionSection run={run} decisions={decisions} />}
+                    />
+                  </ShowOnMap>
+                </div>
+              </OwnerTools>
+            </CodeViewer>
           </RunCiting>
         </RunLinks>
       </RecordContext>

@@ -17,6 +17,7 @@ import { Disclosure } from "../ui/disclosure";
 import { OnDemand } from "../ui/on-demand";
 import { Placeholder } from "../ui/placeholder";
 import { Adjustments } from "./adjustments";
+import { AgentLine } from "./agent-line";
 import { AskSeatButton } from "./ask-seat-button";
 import { critiqueOf } from "./critique-draft";
 import { CritiqueView } from "./critique-view";
@@ -110,6 +111,7 @@ export const TurnCard = memo(function TurnCard({ turn, seat, leads, expanded, on
         )}
       </header>
       <div className="turn-body">
+        {seat.agent && <AgentLine turn={turn} />}
         {verdict && (
           <p className={turn.objects ? "turn-verdict caution" : "turn-verdict"}>
             {turn.objects ? <Hand /> : <Check />} {verdict}

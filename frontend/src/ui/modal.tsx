@@ -5,7 +5,7 @@ import "./overlays.css";
 
 interface Props {
   title: string;
-  variant?: "dialog" | "dialog wide" | "drawer";
+  variant?: "dialog" | "dialog wide" | "dialog wide code" | "drawer" | "drawer end";
   initialFocus?: RefObject<HTMLElement | null>;
   /** Where the focus goes afterwards, if not back to where it was. */
   finalFocus?(): HTMLElement | null | undefined;

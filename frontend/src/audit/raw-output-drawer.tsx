@@ -1,0 +1,34 @@
+import type { Run } from "../api/types";
+import { useRecord } from "../citations/record";
+import { ErrorCallout } from "../ui/error-callout";
+import { Loading } from "../ui/message-page";
+import { Modal } from "../ui/modal";
+import { useTrace } from "./use-trace";
+import { Verbatim } from "./verbatim";
+import "./raw-output-drawer.css";
+
+interface Props {
+  run: Run;
+  index: number;
+  onClose(): void;
+}
+
+export default function RawOutputDrawer({ run, index, onClose }: Props) {
+  const { nameOf } = useRecord();
+  const { data: trace, error } = useTrace(run.id, index);
+  const call = run.calls[index];
+  if (!call) return null;
+  return (
+    <Modal title="Raw output" variant="drawer end" onClose={onClose}>
+      <div className="raw-output">
+        <p className="hint">
+          What {nameOf(call.model)} wrote in turn {call.turn_id}. Only you can see it.
+        </p>
+        {error && <ErrorCallout error={error} />}
+        {!trace && !error && <Loading label="Loading the output" />}
+        {trace?.raw_output && <Verbatim title="Output" text={trace.raw_output} />}
+        {trace?.raw_output === "" && <p>The program wrote nothing.</p>}
+      </div>
+    </Modal>
+  );
+}

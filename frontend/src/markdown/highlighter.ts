@@ -1,0 +1,4 @@
+import { common, createLowlight } from "lowlight";
+import "./highlighter.css";
+
+export const highlighter = createLowlight(common);
