@@ -46,7 +46,7 @@ async def test_compact_now_folds_older_runs_and_deletes_nothing(either_database,
     ]
     run = await user.ask("Question 4?", chat=chat)
     prompt = gateway.asked[-1].prompt
-    assert f"<earlier_summary>\n{after['compaction']['summary']}\n\nThese files" in prompt
+    assert f"<earlier_summary>\n{after['compaction']['summary']}\n</earlier_summary>" in prompt
     assert re.findall(r"<earlier_question>\nQuestion (\d)", prompt) == ["2", "3"]
     assert ("The whole plan." in prompt, run["turns"][0]["id"]) == (False, "T25")
 
@@ -172,7 +172,8 @@ async def test_a_file_that_has_to_make_room_is_named(narrow, user, gateway):
     run = await user.ask(PADDING * 5, chat=chat)
 
     assert [notice["code"] for notice in run["notices"]] == ["FILES_FOLDED"]
-    assert "no longer shown to you: contract.txt." in gateway.asked[-1].prompt
+    seat = gateway.calls(kind="answer")[-1]
+    assert ("- attachments/contract.txt" in seat.prompt, "read_file" in seat.tools) == (True, True)
 
 
 @pytest.mark.slow

@@ -67,8 +67,7 @@ async def test_past_the_limit_nothing_is_called_or_charged(narrow, serve, gatewa
     site = await serve(ROUNDTABLE_USER_HITS_PER_DAY=100)
     user = await site.sign_in()
     chat = await user.chat()
-    file = await user.attach(chat, "long.txt", words(7_600).encode())
-    body = {"question": "So?", "models": ["alpha"] * 5, "rounds": 5, "attachment_ids": [file["id"]]}
+    body = {"question": words(6_600), "models": ["alpha"] * 5, "rounds": 5}
 
     problem = (await user.send("POST", f"/chats/{chat['id']}/runs", body)).json()
 
@@ -76,7 +75,7 @@ async def test_past_the_limit_nothing_is_called_or_charged(narrow, serve, gatewa
     assert (gateway.asked, (await user.get("/me"))["quota"]["used"]) == ([], 0)
     assert (await user.get(f"/chats/{chat['id']}"))["runs"] == []
     rounds = int(re.search(r"with (\d) critique round", problem["detail"])[1])
-    assert re.search(r"with [\d,]+ tokens fewer in the question and its files", problem["detail"])
+    assert re.search(r"with [\d,]+ tokens fewer in the question", problem["detail"])
     run = await user.ask(chat=chat, **body | {"rounds": rounds})
     assert run["status"] == "completed"
 

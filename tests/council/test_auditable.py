@@ -58,6 +58,8 @@ async def test_the_brief_quotes_the_stored_turns(user, gateway):
                 },
                 "citations": [citation | {"quote": "Use PostgreSQL.", "header": "", "sources": []}],
                 "evidence": [],
+                "severity": None,
+                "locations": [],
                 "standing": [
                     silent[0] | {"passage_ids": []},
                     seat_b | {"passage_ids": ["T2.2"]},
@@ -69,7 +71,7 @@ async def test_the_brief_quotes_the_stored_turns(user, gateway):
         "omitted": [
             {"seat": seat, "passage_id": None, "target": None, "quote": None} for seat in "AC"
         ],
-        "rules": 2,
+        "rules": 3,
         "tally": None,
         "corrections": [],
         "misreports": [],

@@ -52,7 +52,7 @@ class Check:
     def brief(self) -> Brief:
         """From the replies so far, exactly as a bundle of them would give it."""
         brief = completed(self._checked(), self._proceedings, self._checks.standing)
-        return brief.model_copy(update={"rules": RULES}) if self._record.run.project else brief
+        return brief.model_copy(update={"rules": RULES})
 
     async def read_support(self, model: Model) -> bool:
         """Whether the checker answered."""

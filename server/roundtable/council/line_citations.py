@@ -8,14 +8,14 @@ from roundtable.provenance.citing import CODE
 from roundtable.scanning import replaced
 from roundtable.tools.readable import ReadableFiles
 
-_LINES = r"(\d{1,7})(?:[-–]L?(\d{1,7})|:\d{1,5})?"
-_PLACE = re.compile(rf"`?(?:(.{{1,400}}?)(?::|#L))?{_LINES}`?")
+_LINES = r"L?(\d{1,7})(?:[-–]L?(\d{1,7})|:\d{1,5})?"
+_PLACE = re.compile(rf"`?(?:(.{{1,400}}?)[:#])?{_LINES}`?")
 _TOKENS = re.compile(
     rf"{CODE}"
     r"|\[[^\[\]\n]{1,400}\]\((?P<link>[^()\n]{1,400})\)"
     # A path may have brackets of its own, as app/[id]/page.tsx does.
     r"|\[(?P<brackets>(?:[^\[\]\n]|\[[^\[\]\s]{1,60}\]){1,600})\]"
-    rf"|(?<![\w./@+-])[\w./@+-]{{1,400}}(?::|#L){_LINES}"
+    rf"|(?<![\w./@+-])[\w./@+-]{{1,400}}[:#]{_LINES}"
 )
 _LOOKS_LIKE_A_PATH = re.compile(r"[^\d\s][./]\w")
 

@@ -21,7 +21,6 @@ from roundtable.provenance.rules_1.assembly import MAX_BRIEF_ITEMS, Output
 from roundtable.provenance.rules_2.assembly import validated, written_items
 from roundtable.provenance.rules_2.claims import claims_of
 from roundtable.provenance.rules_2.proceedings import Proceedings
-from roundtable.provenance.rules_2.validator import Validator
 from roundtable.provenance.rules_3.validator import FindingsValidator
 from roundtable.provenance.signing import result_hash
 from roundtable_schemas.briefs import Brief
@@ -133,7 +132,7 @@ class Organizer:
 
         def validate() -> Brief:
             record = Proceedings(run.question, run.turns, run.sources)
-            validator = FindingsValidator(record, run.sources) if run.project else Validator(record)
+            validator = FindingsValidator(record, run.sources, has_project=bool(run.project))
             return validated(validator, [*map(_output, replies)])
 
         return await asyncio.to_thread(validate)

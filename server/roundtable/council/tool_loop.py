@@ -75,8 +75,8 @@ class ToolLoop:
         """The answer is then the meter's reply. Raises `CallFailed`."""
         if self._lacks_money_for_tools and (self._agenda.chosen_tool or self.needs_files_inline):
             self._announce_cap("answered without its tools")
-        if self._model.agent:
-            await self._ask_agent(meter, feed)
+        if not (self.call.tools or self.needs_files_inline):
+            await meter.ask(self._model, self.call, self._with_own_uses(feed.new_reply()), "turn")
         elif not (self.call.tools and await self._answers_with_tools(meter, feed)):
             await self._answer_without_tools(meter, feed)
 
@@ -85,9 +85,8 @@ class ToolLoop:
             return self.call
         return self._prompts.without_tools(self._model, self.call, self.uses)
 
-    async def _ask_agent(self, meter: Meter, feed: Feed) -> None:
-        """It has a loop of its own, which is only shown."""
-        reply = feed.new_reply()
+    def _with_own_uses(self, reply: Reply) -> Reply:
+        """A coding agent has a loop of its own, which is only shown."""
         show_text = reply.on_change
 
         def show() -> None:
@@ -97,7 +96,7 @@ class ToolLoop:
             show_text()
 
         reply.on_change = show
-        await meter.ask(self._model, self.call, reply, "turn")
+        return reply
 
     async def _answers_with_tools(self, meter: Meter, feed: Feed) -> bool:
         """False if it has used up its share, or cannot use them, and has still to answer."""

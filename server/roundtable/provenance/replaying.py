@@ -18,16 +18,9 @@ def _replay_1(bundle: Bundle) -> Replayed:
 
 
 def _replay_2(bundle: Bundle) -> Replayed:
-    return rules_2.replay(_proceedings(bundle), bundle.calls)
+    record = Proceedings(bundle.question, bundle.turns, bundle.sources, bundle.withheld_figures)
+    return rules_2.replay(record, bundle.calls)
 
 
-def _replay_3(bundle: Bundle) -> Replayed:
-    return rules_3.replay(_proceedings(bundle), bundle.sources, bundle.calls)
-
-
-def _proceedings(bundle: Bundle) -> Proceedings:
-    return Proceedings(bundle.question, bundle.turns, bundle.sources, bundle.withheld_figures)
-
-
-REPLAYS: dict[int, Callable[[Bundle], Replayed]] = {1: _replay_1, 2: _replay_2, 3: _replay_3}
+REPLAYS: dict[int, Callable[[Bundle], Replayed]] = {1: _replay_1, 2: _replay_2, 3: rules_3.replay}
 """Every version of the rules that was ever released."""

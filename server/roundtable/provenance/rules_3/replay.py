@@ -1,25 +1,21 @@
 """Makes a bundle's brief again. Only the validator is not that of rules 2."""
 
-from collections.abc import Sequence
-
 from roundtable.provenance.rules_1.assembly import Output
 from roundtable.provenance.rules_2.assembly import Checks, completed, support_of, validated
 from roundtable.provenance.rules_2.proceedings import Proceedings
 from roundtable.provenance.rules_2.replay import Replayed
 from roundtable.provenance.rules_2.support import apply_support
 from roundtable.provenance.rules_3.validator import FindingsValidator
-from roundtable_schemas.audits import AuditedCall
-from roundtable_schemas.sources import CitedSource
+from roundtable_schemas.audits import Bundle
 
 RULES = 3
 
 
-def replay(
-    record: Proceedings, sources: Sequence[CitedSource], calls: Sequence[AuditedCall]
-) -> Replayed:
+def replay(bundle: Bundle) -> Replayed:
+    record = Proceedings(bundle.question, bundle.turns, bundle.sources, bundle.withheld_figures)
     drafts: list[Output] | None = None
     checks = Checks()
-    for call in calls:
+    for call in bundle.calls:
         # A fallback organizer or a retry begins again.
         if call.purpose == "result":
             drafts, checks = [], Checks()
@@ -29,7 +25,7 @@ def replay(
                 checks.add(call.task, output)
             else:
                 drafts.append(output)
-    validator = FindingsValidator(record, sources)
+    validator = FindingsValidator(record, bundle.sources, has_project=bundle.project is not None)
     draft = validated(validator, drafts or [])
     support = support_of(draft, record, checks.support)
     brief = completed(apply_support(draft, support, record), record, checks.standing)

@@ -20,13 +20,16 @@ _NO_LINE = "It has a severity, but none of its passages cites a line of the proj
 
 
 class FindingsValidator(Validator):
-    def __init__(self, record: Proceedings, sources: Sequence[CitedSource]) -> None:
+    def __init__(
+        self, record: Proceedings, sources: Sequence[CitedSource], *, has_project: bool
+    ) -> None:
         super().__init__(record)
+        self._has_project = has_project
         self._code = {source.id: source for source in sources if source.path}
 
     def _outcome(self, item: object) -> Claim | RejectedItem:
         claim = super()._outcome(item)
-        if isinstance(claim, RejectedItem) or not isinstance(item, dict):
+        if isinstance(claim, RejectedItem) or not (self._has_project and isinstance(item, dict)):
             return claim
         locations = self._locations(claim.item.evidence)
         written = word(item.get("severity"))
