@@ -8,7 +8,8 @@ from click.testing import CliRunner
 
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.cli import main
-from tests.scripted.gateway import Say
+from tests.scripted.gateway import Say, tool_call
+from tests.support.projects import GITHUB_TOKEN, commit, repository, write
 
 
 @pytest.fixture(autouse=True)
@@ -65,3 +66,37 @@ def here_or_hosted(request, owner):
     """Either way the chats are the owner's, and the site shows them."""
     if request.param == "hosted":
         request.getfixturevalue("hosted")
+
+
+@pytest.fixture
+def shop(tmp_path, monkeypatch):
+    """The working directory: a repository whose branch no longer checks the token."""
+    files = {
+        ".gitignore": "build/\n",
+        "src/auth.py": "def allowed(token):\n    return token in TOKENS\n",
+        "src/pay.py": f"KEY = '{GITHUB_TOKEN}'\nif allowed(token):\n    pay()\x1b[2J\n",
+    }
+    folder = repository(tmp_path / "shop", files)
+    commit(folder, {"src/auth.py": "def allowed(token):\n    return True\n"})
+    monkeypatch.chdir(write(folder, {"build/out.txt": "hunter2"}))
+    return folder
+
+
+@pytest.fixture
+def reviewers(gateway):
+    """Each seat reads a file outside the diff. The brief has a minor finding and a major one."""
+
+    def answer(asked):
+        if not asked.searched:
+            return Say(searches=[tool_call("read_file", path="src/pay.py")])
+        check, call = asked.source_with("return True"), asked.source_with("pay()")
+        return Say(f"Do not merge. Any token passes [{check}, {call}]. The call is bare [{call}].")
+
+    items = [
+        {"section": "answer", "cites": ["T1.1"], "text": "Do not merge."},
+        {"section": "risk", "cites": ["T1.3"], "text": "The call is bare.", "severity": "minor"},
+        {"section": "risk", "cites": ["T1.2"], "text": "Any token passes.", "severity": "major"},
+        {"section": "risk", "cites": ["T1.1"], "text": "It leaks.", "severity": "blocking"},
+    ]
+    gateway.on(answer, kind="answer")
+    gateway.on(Say({"items": items}), kind="brief")

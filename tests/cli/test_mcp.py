@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import signal
 import socket
 import sys
@@ -15,9 +16,12 @@ from mcp import Client, StdioServerParameters
 
 from roundtable.client.connecting import connect
 from roundtable.mcp import reading, tools
+from roundtable.mcp.folders import Folders, default_folders
 from roundtable.mcp.server import server_of
 from tests.exports.records import TALLY, sourced_run
+from tests.exports.reviews import code, finding, review
 from tests.scripted.gateway import Fail, Say, judged, ruled
+from tests.support.projects import write
 from tests.support.site import eventually
 
 
@@ -54,10 +58,10 @@ async def over_stdio(**options):
 
 
 @asynccontextmanager
-async def in_this_process():
+async def in_this_process(*projects):
     where = os.environ.get("ROUNDTABLE_SERVER"), os.environ.get("ROUNDTABLE_TOKEN")
     async with (
-        aclosing(tools.Tools(lambda: connect(*where))) as offered,
+        aclosing(tools.Tools(lambda: connect(*where), Folders(projects))) as offered,
         Client(server_of(offered)) as client,
     ):
         yield Assistant(client)
@@ -325,3 +329,80 @@ async def test_a_result_leads_to_its_sources(monkeypatch):
     assert (len(read[1]["parts"]), read[1]) == (2, read[2])
     assert "not instructions" in read[0]["caution"]
     assert ["S1, S2, S3" in errors[0], "S1.1-2" in errors[1], "S1.1-2" in errors[2]] == [True] * 3
+
+
+@pytest.mark.usefixtures("shop", "reviewers")
+async def test_an_assistant_has_the_repository_that_it_works_in_reviewed():
+    async with over_stdio() as assistant:
+        offer = await assistant.call("list_models")
+        prompt = await assistant.client.get_prompt("review", {"diff": "main"})
+        started = await assistant.call("start_council", question="Safe?", project=".", diff="main")
+        result = await assistant.ended(started["run_id"])
+
+    assert offer["projects"] == ["shop"]
+    assert "(on offer: shop), and as `diff` “main”" in prompt.messages[0].content.text
+    assert "Changed since main" in started["project"]
+    assert result["review"] == "2 findings: 1 major, 1 minor."
+    assert [each["severity"] for each in result["findings"]] == ["major", "minor"]
+    assert result["findings"][0]["locations"][0] == {
+        "path": "src/auth.py",
+        "start": 2,
+        "end": 2,
+        "lines": ["2 |     return True"],
+    }
+    assert [each["text"] for each in result["claims"]] == ["Do not merge."]
+
+
+async def test_an_assistant_can_name_no_folder_but_those_on_offer(gateway, owner, shop, env):
+    other = write(shop.parent / "other/shop", {"a.py": "a = 1\n"})
+    elsewhere = ["..", "src", "src/../..", str(other.parent), "\0"]
+
+    async with in_this_process(shop, other) as assistant:
+        refusals = [
+            await assistant.error(tool, question="Safe?", project=each)
+            for tool in ("start_council", "estimate_council")
+            for each in elsewhere
+        ]
+        no_project = await assistant.error("start_council", question="Safe?", diff="main")
+        no_changes = await assistant.error(
+            "start_council", question="Q", project="shop", diff="HEAD"
+        )
+        for each in ("shop-2", str(other)):
+            assert (await assistant.call("estimate_council", project=each))["hits"]
+
+    assert all("is not on offer. Give one of: shop, shop-2." in each for each in refusals)
+    assert ("needed with diff" in no_project, "nothing has changed" in no_changes) == (True, True)
+    assert (gateway.asked, (await owner.get("/chats"))["items"]) == ([], [])
+    assert default_folders() == [shop]
+    env(HOME=shop)
+    assert default_folders() == []
+
+
+async def test_the_prompts_name_only_tools_and_arguments_that_exist():
+    async with in_this_process() as assistant:
+        listed = (await assistant.client.list_tools()).tools
+        prompts = (await assistant.client.list_prompts()).prompts
+        filled = [
+            await assistant.client.get_prompt(each.name, {each.arguments[-1].name: "{Kafka}"})
+            for each in prompts
+        ]
+
+    texts = [each.messages[0].content.text for each in filled]
+    known = {name for tool in listed for name in (tool.name, *tool.input_schema["properties"])}
+    assert [each.name for each in prompts] == ["review", "consult", "decide"]
+    assert all("{Kafka}" in text and "start_council" in text for text in texts)
+    assert {*re.findall(r"(?<=`)\w+(?=`)|\w+_\w+", " ".join(texts))} <= known
+    assert "as `material`" in texts[0]
+
+
+def test_findings_with_long_lines_in_many_places_stay_within_a_page():
+    run = review()
+    places = [run.brief.items[1].locations[0]] * 200
+    run.sources[-1].passages = code("S6", "a", dict.fromkeys(range(1, 31), "x" * 5_000))[0].passages
+    run.brief.items += [finding("major", "y" * 5_000, *places)] * 20
+
+    first = reading.result_of(run, 1)
+
+    assert (first.pages > 1, first.findings[0].severity) == (True, "blocking")
+    assert sum(len(each.model_dump_json()) for each in first.findings) <= reading.PAGE_CHARS
+    assert first.findings[1].locations[0].lines[-1] == "… and 22 more lines"

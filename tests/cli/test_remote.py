@@ -215,3 +215,20 @@ async def test_plain_http_is_warned_of_before_anything_is_sent(caplog, url, warn
     await remote.RemoteClient(url, "hunter2").aclose()
 
     assert ("plain HTTP" in caplog.text) == warned
+
+
+@pytest.mark.usefixtures("hosted", "shop")
+async def test_a_server_that_takes_no_projects_is_sent_none(ask, owner, stand_in, forward):
+    methods = []
+
+    async def older(request):
+        methods.append(request.method)
+        if "/project" not in request.path:
+            return await forward(request)
+        problem = {"title": "Not Found", "status": 404, "code": "NOT_FOUND", "detail": "No."}
+        return web.json_response(problem, status=404)
+
+    result = await ask("Safe?", "--project", ".", "--server", await stand_in(older))
+
+    assert (result.exit_code, "earlier release" in result.stderr) == (1, True)
+    assert ("PUT" in methods, (await owner.get("/chats"))["items"]) == (False, [])

@@ -6,24 +6,22 @@ import logging
 import sys
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn, get_args
 
 import click
 
-from roundtable.cli.memo import memo_option
+from roundtable.cli import exits
 from roundtable.cli.options import server_option, token_option
+from roundtable.cli.outputs import memo_option, sarif_option
 from roundtable.cli.terminal import ConsoleHandler, complain
-from roundtable.client.protocol import ServerAway
+from roundtable.client.protocol import Folder, ServerAway
 from roundtable.errors import Refusal, SetupError
 from roundtable.settings import Settings, load_settings
 from roundtable_schemas import limits
+from roundtable_schemas.briefs import Severity
 from roundtable_schemas.runs import Mode
 
-EXIT_FAILED = 1
-EXIT_BAD_INPUT = 2
-EXIT_SERVER_AWAY = 3
-EXIT_INTERRUPTED = 130
-EXIT_TERMINATED = 143
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 class _Commands(click.Group):
@@ -33,13 +31,13 @@ class _Commands(click.Group):
         except (SetupError, Refusal) as error:
             complain(str(error))
             if isinstance(error, ServerAway):
-                sys.exit(EXIT_SERVER_AWAY)
+                sys.exit(exits.SERVER_AWAY)
             bad_input = isinstance(error, Refusal) and error.status in (413, 415, 422)
-            sys.exit(EXIT_BAD_INPUT if bad_input else EXIT_FAILED)
+            sys.exit(exits.BAD_INPUT if bad_input else exits.FAILED)
         except KeyboardInterrupt:
-            sys.exit(EXIT_INTERRUPTED)
+            sys.exit(exits.INTERRUPTED)
         except asyncio.CancelledError:
-            sys.exit(EXIT_TERMINATED)
+            sys.exit(exits.TERMINATED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -55,7 +53,15 @@ def main() -> None:
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65_535))
 @click.option("--browser/--no-browser", default=True, help="Open the page, if there is a desktop.")
 @click.option("--worker/--no-worker", default=True, help="Carry out saved runs in this process.")
-def serve(host: str, port: int, browser: bool, worker: bool) -> None:
+@click.option(
+    "--project",
+    "projects",
+    multiple=True,
+    metavar="DIR",
+    type=_FOLDER,
+    help="Offer this folder to operators, for a council to read. May repeat.",
+)
+def serve(host: str, port: int, browser: bool, worker: bool, projects: tuple[Path, ...]) -> None:
     """Migrate the database, then serve the API and the web app."""
     # Imports make no garbage, and looking for some would take a fifth of the start.
     gc.disable()
@@ -65,7 +71,8 @@ def serve(host: str, port: int, browser: bool, worker: bool) -> None:
         gc.freeze()
         gc.enable()
 
-    _run(serve(load_settings(), host, port, browser=browser, worker=worker), _fastest_loop)
+    serving = serve(load_settings(), host, port, browser=browser, worker=worker, projects=projects)
+    _run(serving, _fastest_loop)
 
 
 @main.command()
@@ -80,6 +87,16 @@ def worker() -> None:
 @click.argument("question", required=False)
 @click.option(
     "--file", "paths", multiple=True, metavar="PATH", help="Attach a file; - is stdin. May repeat."
+)
+@click.option("--project", metavar="DIR", type=_FOLDER, help="Let the seats read this folder.")
+@click.option("--diff", metavar="REV", help="With --project: show what has changed since REV.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(get_args(Severity)),
+    help="Exit 4 if a finding is this grave or worse.",
+)
+@click.option(
+    "--list-left-out", is_flag=True, help="List what --project leaves out, and send nothing."
 )
 @click.option("--template", metavar="ID", help="Sets up the council, as code-review does.")
 @click.option("--chat", "chat_id", metavar="ID", help="Continue a chat, with its mode and seats.")
@@ -113,11 +130,16 @@ def worker() -> None:
 @click.option("--estimate", is_flag=True, help="Print the hits and the cost, and call no model.")
 @click.option("--json", "as_json", is_flag=True, help="Print the run or the estimate as JSON.")
 @memo_option
+@sarif_option
 @server_option
 @token_option
 def ask(
     question: str | None,
     paths: tuple[str, ...],
+    project: Path | None,
+    diff: str | None,
+    fail_on: Severity | None,
+    list_left_out: bool,
     template: str | None,
     chat_id: str | None,
     mode: Mode | None,
@@ -131,6 +153,7 @@ def ask(
     estimate: bool,
     as_json: bool,
     memo: Path | None,
+    sarif: Path | None,
     server: str | None,
     token: str | None,
 ) -> None:
@@ -139,7 +162,8 @@ def ask(
     What is piped in is attached. With no QUESTION, or with -, it is the question.
 
     \b
-      git diff | roundtable ask --template code-review "Is this safe to merge?"
+      roundtable ask --file plan.pdf "Will this work?"
+      roundtable ask --project . --diff main --fail-on major "Is this safe to merge?"
 
     \b
     Protocols:
@@ -148,18 +172,34 @@ def ask(
       resolve  The lead revises its proposal until nobody objects.
       direct   One seat answers, for one hit.
 
-    Exits 0 with a result, 1 without, 2 for bad input, 3 if the server is away, 130 on Ctrl-C.
+    Exits 0 with a result, 1 without, 2 for bad input, 3 if the server is away, 4 for a finding
+    that --fail-on counts, and 130 on Ctrl-C.
     """
-    from roundtable.cli.asking import ask, print_estimate
+    from roundtable.cli.asking import Outputs, ask, print_estimate
     from roundtable.cli.inputs import gather
+    from roundtable.cli.projects import print_left_out
     from roundtable.cli.questions import can_ask
     from roundtable.client.connecting import connect
     from roundtable.client.starting import DIRECT, Request, new_estimate, new_run
 
-    if memo and mode == "regular":
-        raise click.UsageError("--memo needs a brief, which only --mode auditable gives.")
-    if memo and (protocol == DIRECT or about_turn):
-        raise click.UsageError("--memo needs a brief, which one seat's direct answer has not.")
+    for_findings = "--fail-on" if fail_on else "--sarif" if sarif else None
+    if flag := "--memo" if memo else for_findings:
+        if mode == "regular":
+            raise click.UsageError(f"{flag} needs a brief, which only --mode auditable gives.")
+        if protocol == DIRECT or about_turn:
+            raise click.UsageError(f"{flag} needs a brief, which one seat's direct answer has not.")
+    if not project and (diff is not None or list_left_out):
+        raise click.UsageError(
+            f"{'--list-left-out' if list_left_out else '--diff'} needs --project."
+        )
+    if for_findings and not (project or chat_id):
+        raise click.UsageError(f"{for_findings} needs --project: a finding is about its lines.")
+    if diff is not None and not diff.strip():
+        raise click.UsageError("--diff is empty. It needs a branch, tag or commit, such as main.")
+    folder = Folder(project, diff) if project else None
+    if folder and list_left_out:
+        print_left_out(folder, as_json=as_json)
+        return
     question, files = gather(question, paths, needs_question=not estimate)
     new = (new_estimate if estimate else new_run)(
         question=question,
@@ -174,22 +214,35 @@ def ask(
         max_cost_usd=max_cost_usd,
         origin="cli",
     )
-    request = Request(new, files, "auditable" if memo else mode, chat_id)
+    request = Request(
+        new, files, "auditable" if memo else mode, chat_id, folder, bool(for_findings)
+    )
     if estimate:
         _run(print_estimate(connect(server, token), request, as_json=as_json))
-    else:
-        _run(ask(connect(server, token), request, as_json=as_json, memo=memo))
+    sys.exit(
+        asyncio.run(ask(connect(server, token), request, Outputs(as_json, memo, sarif), fail_on))
+    )
 
 
 @main.command()
+@click.option(
+    "--project",
+    "projects",
+    multiple=True,
+    metavar="DIR",
+    type=_FOLDER,
+    help="A folder that the assistant may have a council read. May repeat.  [default: the working "
+    "directory, if it is in a git repository]",
+)
 @server_option
 @token_option
-def mcp(server: str | None, token: str | None) -> None:
+def mcp(projects: tuple[Path, ...], server: str | None, token: str | None) -> None:
     """Serve the council to a coding assistant, over MCP on stdin and stdout."""
     from roundtable.client.connecting import connect
+    from roundtable.mcp.folders import Folders, default_folders
     from roundtable.mcp.server import serve
 
-    _run(serve(lambda: connect(server, token)))
+    _run(serve(lambda: connect(server, token), Folders(projects or default_folders())))
 
 
 @main.command()
@@ -217,7 +270,7 @@ def verify(file: Path, key: str | None) -> None:
     """Check the audit bundle FILE. No server and no network is needed."""
     from roundtable.cli.verifying import verify_file
 
-    sys.exit(0 if verify_file(file, key) else EXIT_FAILED)
+    sys.exit(0 if verify_file(file, key) else exits.FAILED)
 
 
 @main.command()
@@ -244,8 +297,8 @@ def _fastest_loop() -> asyncio.AbstractEventLoop:
 def _run(
     command: Coroutine[Any, Any, bool],
     new_loop: Callable[[], asyncio.AbstractEventLoop] | None = None,
-) -> None:
+) -> NoReturn:
     """Run a command that returns whether it succeeded, and exit accordingly."""
     with asyncio.Runner(loop_factory=new_loop) as runner:
         succeeded = runner.run(command)
-    sys.exit(0 if succeeded else EXIT_FAILED)
+    sys.exit(0 if succeeded else exits.FAILED)

@@ -3,38 +3,66 @@
 import asyncio
 import signal
 from contextlib import AbstractAsyncContextManager, aclosing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+from roundtable.cli import exits, projects
 from roundtable.cli.downloads import wait_for_models
-from roundtable.cli.memo import save_memo
+from roundtable.cli.outputs import remove_sarif, save_memo, save_sarif
 from roundtable.cli.progress import RunProgress
 from roundtable.cli.questions import put_questions
 from roundtable.cli.report import print_report
 from roundtable.cli.terminal import printable, say, write
+from roundtable.cli.verdict import conclude
 from roundtable.client.prices import in_words
-from roundtable.client.protocol import Client
+from roundtable.client.protocol import Client, Folder
 from roundtable.client.questions import question_gate
-from roundtable.client.starting import Request, estimate, start, warnings
+from roundtable.client.starting import (
+    NoChanges,
+    Request,
+    estimate,
+    start,
+    warnings,
+)
 from roundtable.errors import Refusal
+from roundtable.exports.sarif import sarif, sarif_of_no_changes
+from roundtable_schemas.briefs import Severity
 from roundtable_schemas.estimates import Estimate
 from roundtable_schemas.runs import Run
+
+
+@dataclass(frozen=True)
+class Outputs:
+    as_json: bool
+    memo: Path | None
+    sarif: Path | None
 
 
 async def ask(
     connection: AbstractAsyncContextManager[Client],
     request: Request,
-    *,
-    as_json: bool,
-    memo: Path | None = None,
-) -> bool:
+    outputs: Outputs,
+    fail_on: Severity | None,
+) -> int:
+    """Returns the exit code."""
+
     def announce(estimated: Estimate) -> None:
         say(in_words(estimated, request.new.max_cost_usd))
 
     _cancel_on_sigterm()
+    if outputs.sarif:
+        remove_sarif(outputs.sarif)
     async with connection as client:
         offered = await wait_for_models(client)
-        run = await start(client, request, announce)
         try:
+            run = await start(client, request, announce, projects.say_snapshot)
+        except NoChanges:
+            if not request.needs_findings:
+                raise
+            return _pass_without_a_run(outputs)
+        try:
+            if run.project and not request.folder:
+                projects.say_earlier_snapshot(run.project)
             for file in run.attachments:
                 say(f"Attached {file.name}, about {file.tokens:,} tokens.")
             for warning in warnings(run, offered):
@@ -54,10 +82,10 @@ async def ask(
             run = await _stopped(client, run)
             raise
         finally:
-            _print(run, as_json=as_json)
-        if memo:
-            await save_memo(client, run, memo)
-    return run.status == "completed"
+            _put_out(run, outputs, request.folder)
+        if outputs.memo:
+            await save_memo(client, run, outputs.memo)
+    return conclude(run, fail_on, needs_findings=request.needs_findings)
 
 
 async def print_estimate(
@@ -66,12 +94,23 @@ async def print_estimate(
     _cancel_on_sigterm()
     async with connection as client:
         await wait_for_models(client)
-        estimated = await estimate(client, request)
+        estimated = await estimate(client, request, projects.say_snapshot)
     if as_json:
         write(estimated.model_dump_json(indent=2, ensure_ascii=True))
     else:
         write(printable(in_words(estimated, request.new.max_cost_usd)))
     return True
+
+
+def _pass_without_a_run(outputs: Outputs) -> int:
+    """A job that checks each push must not fail, or pay, when a push changes nothing."""
+    why = "Nothing has changed, so there is nothing to review. No model was called."
+    if outputs.as_json:
+        write("null")
+    if outputs.sarif:
+        save_sarif(outputs.sarif, sarif_of_no_changes(why))
+    say(why, "bold")
+    return exits.OK
 
 
 def _cancel_on_sigterm() -> None:
@@ -83,13 +122,17 @@ def _cancel_on_sigterm() -> None:
         task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
 
 
-def _print(run: Run, *, as_json: bool) -> None:
+def _put_out(run: Run, outputs: Outputs, folder: Folder | None) -> None:
+    """Also of a run that failed, was stopped or was lost sight of."""
+    path = projects.from_here(folder.path) if folder else Path()
     try:
-        if as_json:
+        if outputs.as_json:
             # ASCII is safe in any console's encoding, and carries no control character.
             write(run.model_dump_json(indent=2, ensure_ascii=True))
         else:
-            print_report(run)
+            print_report(run, path)
+        if outputs.sarif:
+            save_sarif(outputs.sarif, sarif(run, "" if path.is_absolute() else path.as_posix()))
     finally:
         say(f"To continue this chat: --chat {run.chat_id}", "dim")
 

@@ -3,17 +3,26 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 
 from rich.text import Text
 
 from roundtable.cli.terminal import printable
-from roundtable.exports import citing, marks, procedure, wording
+from roundtable.exports import citing, code, marks, procedure, reviews, wording
 from roundtable.exports import document as doc
 from roundtable.exports.quoting import Quotes, in_one_line, read_claim
 from roundtable.exports.sources import Sources, place_of, words_of
 from roundtable.exports.writers import txt
 from roundtable_schemas.asides import Quote
-from roundtable_schemas.briefs import Brief, BriefItem, Citation, Misreport, Omission, RejectedItem
+from roundtable_schemas.briefs import (
+    Brief,
+    BriefItem,
+    Citation,
+    Location,
+    Misreport,
+    Omission,
+    RejectedItem,
+)
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
 
@@ -22,12 +31,15 @@ MAX_PASSAGES = 10
 """Quoted from one source. The others are named."""
 
 _STYLES: dict[doc.Mark, str] = {"strong": "bold", "em": "italic", "code": "cyan"}
+_GRADES = {"blocking": "bold red", "major": "bold yellow"}
 
 
 @dataclass(frozen=True)
 class Row:
     mark: str
     body: Text
+    wraps: bool = True
+    """A path or a line of code must not, or it could be neither clicked nor copied."""
 
 
 Part = tuple[str, Iterable[Row]]
@@ -35,7 +47,9 @@ Part = tuple[str, Iterable[Row]]
 
 
 class BriefRows:
-    def __init__(self, run: Run, brief: Brief) -> None:
+    def __init__(self, run: Run, brief: Brief, folder: Path) -> None:
+        self._folder = folder
+        self._code = code.CitedCode(run)
         self._run = run
         self._brief = brief
         self._quotes = Quotes(run)
@@ -47,7 +61,7 @@ class BriefRows:
         if brief.misreports:
             yield "Misreported", (row for each in brief.misreports for row in self._misreport(each))
         for part, heading, claims in wording.parts(brief):
-            rows = [row for each in claims for row in self._claim(each)]
+            rows = [row for each in claims for row in self._claim(each, part)]
             yield heading, rows or [row_of("!", wording.NO_ANSWER, "yellow")]
             if part == "answer" and (tally := list(self._tally())):
                 yield "", tally
@@ -77,10 +91,18 @@ class BriefRows:
         if legend := marks.legend(self._brief):
             yield row_of("", legend, "dim")
 
-    def _claim(self, item: BriefItem) -> Iterator[Row]:
-        yield Row("•", _styled(read_claim(printable(item.text))))
+    def _claim(self, item: BriefItem, part: wording.Part) -> Iterator[Row]:
+        text, is_finding = _styled(read_claim(printable(item.text))), part == "finding"
+        if is_finding:
+            grade = f"{reviews.grade(item)}:", _GRADES.get(str(item.severity), "bold")
+            text = Text.assemble(grade, " ", text)
+        yield Row("•", text)
         if warning := wording.support_warning(item, self._brief):
             yield row_of("  !", warning, "yellow")
+        for number, location in enumerate(item.locations[: code.MAX_PLACES]):
+            yield self._place(location)
+            if is_finding and number < code.MAX_QUOTED_PLACES:
+                yield from _code_rows(self._code.quote(location))
         if self._brief.rules >= 2:
             cited = ", ".join(citing.ranges(item.evidence))
             evidence = f"Rests on {cited}" if cited else wording.OWN_KNOWLEDGE
@@ -89,6 +111,12 @@ class BriefRows:
         elif item.voices:
             yield row_of("   ", wording.counts(item.voices, self._run), "dim")
         yield from map(self._citation, item.citations)
+
+    def _place(self, location: Location) -> Row:
+        """Its first line only: not every terminal opens a range."""
+        path = wording.one_line(printable(str(self._folder / location.path)))
+        removed = f" ({wording.REMOVED})" * location.removed
+        return Row("   ", Text.assemble((f"{path}:{location.start}", "cyan"), removed), wraps=False)
 
     def _citation(self, citation: Citation) -> Row:
         about = speaker(self._run, self._turns[citation.turn_id])
@@ -135,6 +163,9 @@ def source_rows(run: Run) -> Iterator[Row]:
         cited.update(*(each.conflicts_with for each in brief.misreports))
         cited.update(*(each.conflicts_with for each in brief.rejected))
         cited.update(*(each.sources for item in brief.rejected for each in item.citations))
+        # A finding's lines stand under it.
+        for at in (each for found in reviews.findings_of(run) for each in found.locations):
+            cited -= {f"{at.source_id}.{line}" for line in range(at.start, at.end + 1)}
     elif not run.conclusion:
         cited.update(*(turn.sources for turn in run.turns))
     for source in run.sources:
@@ -142,6 +173,9 @@ def source_rows(run: Run) -> Iterator[Row]:
             continue
         about = wording.opening(source.title), wording.kind_and_date(source), source.url
         yield row_of(source.id, " · ".join(filter(None, about)))
+        if source.path is not None:
+            yield from _code_rows(code.listing(code.numbered(passages), MAX_PASSAGES))
+            continue
         for each in passages[:MAX_PASSAGES]:
             words = wording.opening(words_of(source, each), QUOTE_CHARS)
             place = f" ({place_of(each)})" if each.locator else ""
@@ -164,6 +198,10 @@ def seat_quote(run: Run, quote: Quote, chars: int | None = None) -> Row:
 
 def row_of(mark: str, text: str, style: str = "") -> Row:
     return Row(mark, Text(wording.one_line(printable(text)), style))
+
+
+def _code_rows(lines: Iterable[str]) -> Iterator[Row]:
+    return (Row("     ", Text(printable(line)), wraps=False) for line in lines)
 
 
 def _styled(inlines: Iterable[doc.Inline]) -> Text:

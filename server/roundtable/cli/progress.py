@@ -21,6 +21,9 @@ _USING = {
     "internet_search": "searching the web",
     "read_page": "reading a page",
     "calculate": "calculating",
+    "list_files": "listing files",
+    "read_file": "reading a file",
+    "search_files": "searching the files",
 }
 _SHORTFALLS = {
     "failed": "failed",
@@ -136,7 +139,9 @@ def _has_agreed(run: Run) -> bool:
 def _doing(turn: Turn) -> str:
     for search in turn.searches:
         if search.status == "searching":
-            return _USING.get(search.tool, "using a tool")
+            return (
+                search.query if search.tool == "agent" else _USING.get(search.tool, "using a tool")
+            )
     return turn.text or ("thinking" if turn.reasoning else "waiting")
 
 

@@ -1,6 +1,7 @@
 """A finished run, set for reading in a terminal, or as plain lines for a pipe."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -11,21 +12,22 @@ from roundtable.cli.brief import BriefRows, Row, source_rows, speaker
 from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import is_piped, out, printable, write
 from roundtable.client.questions import question_gate
-from roundtable.exports import citing, procedure, wording
+from roundtable.exports import citing, procedure, reviews, wording
 from roundtable.exports.unfinished import broke_off, conclusion_broke_off
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run
 
 MEASURE = 100
 
 
-def print_report(run: Run) -> None:
+def print_report(run: Run, folder: Path = Path()) -> None:
+    """`folder` leads from the working directory to the run's project."""
     if run.notices:
         _heading("Before you read on")
         for notice in run.notices:
             mark, style = ("!", "yellow") if wording.is_warning(notice) else ("✓", "green")
             _hanging(mark, _text(notice.message, style))
     if run.brief:
-        for heading, rows in BriefRows(run, run.brief).parts():
+        for heading, rows in BriefRows(run, run.brief, folder).parts():
             _print_part(heading, rows)
     elif run.conclusion:
         _print_conclusion(run, run.conclusion)
@@ -53,6 +55,8 @@ def _print_council(run: Run) -> None:
         _line(protocol)
     if leads := procedure.leads(run):
         _line(f"Led by {leads}.")
+    if run.project:
+        _line(f"Project: {reviews.about_project(run.project)}")
     if run.attachments:
         _line(f"Attached: {', '.join(file.name for file in run.attachments)}")
     _line(_usage(run), "dim")
@@ -63,7 +67,9 @@ def _print_part(heading: str, rows: Iterable[Row]) -> None:
     if heading:
         _line(heading, "bold")
     for row in rows:
-        if row.mark:
+        if not (row.wraps or is_piped()):
+            out.print(Text(f"{row.mark} ") + row.body, soft_wrap=True)
+        elif row.mark:
             _hanging(row.mark, row.body)
         else:
             _line(row.body.plain, str(row.body.style))
@@ -96,7 +102,7 @@ def _flag(unknown_sources: Sequence[str]) -> None:
 def _usage(run: Run) -> str:
     usage = run.usage
     counts = {"seat": len(run.seats), "hit": usage.hits}
-    parts = [f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items()]
+    parts = [wording.counted(n, noun) for noun, n in counts.items()]
     if tokens := usage.prompt_tokens + usage.completion_tokens:
         parts.append(f"{tokens:,} tokens")
     if usage.cost_usd:

@@ -7,18 +7,19 @@ from contextlib import aclosing, asynccontextmanager
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.service import OWNER_EMAIL
-from roundtable.client.protocol import Client, File
+from roundtable.client.protocol import Client, File, Folder
 from roundtable.exports.naming import MemoFormat
 from roundtable.reducer import apply
 from roundtable.services import Services, open_services
 from roundtable.settings import load_settings
-from roundtable.worker.following import POLL_SECONDS, Snapshot
+from roundtable.worker import following
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.chats import Chat, NewChat
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, Template
+from roundtable_schemas.projects import Snapshot, SnapshotReport
 from roundtable_schemas.runs import ACTIVE_STATUSES, GateAnswer, Mode, NewRun, Run
 
 
@@ -74,6 +75,16 @@ class LocalClient:
     async def remove_attachment(self, chat_id: str, attachment_id: str) -> None:
         await self._services.attachments.remove(self._caller, chat_id, attachment_id)
 
+    async def set_project(self, chat_id: str, folder: Folder) -> Snapshot:
+        projects = self._services.projects
+        return await projects.take_folder(self._caller, chat_id, folder.path, folder.diff)
+
+    async def remove_project(self, chat_id: str) -> None:
+        await self._services.projects.remove(self._caller, chat_id)
+
+    async def snapshot_report(self, chat_id: str, sha256: str) -> SnapshotReport:
+        return await self._services.projects.report(self._caller, chat_id, sha256)
+
     async def estimate(self, new: NewEstimate) -> Estimate:
         return await self._services.runs.estimate(self._caller, new)
 
@@ -90,7 +101,7 @@ class LocalClient:
             async with aclosing(await self._services.runs.follow(self._caller, run_id)) as batches:
                 async for batch in batches:
                     for update in batch:
-                        if isinstance(update, Snapshot):
+                        if isinstance(update, following.Snapshot):
                             run = Run.model_validate_json(update.data)
                         else:
                             apply(run, update.event)
@@ -98,7 +109,7 @@ class LocalClient:
             if run.status not in ACTIVE_STATUSES:
                 return
             # Another process has taken the run over, or its chat has been deleted.
-            await asyncio.sleep(POLL_SECONDS)
+            await asyncio.sleep(following.POLL_SECONDS)
 
     async def answer(self, run_id: str, answer: GateAnswer) -> Run:
         # Whoever started the run, it goes on in this process.

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 from roundtable.errors import Unavailable
@@ -12,6 +13,7 @@ from roundtable_schemas.decisions import Decision
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, Template
+from roundtable_schemas.projects import Snapshot, SnapshotReport
 from roundtable_schemas.runs import GateAnswer, Mode, NewRun, Run
 
 
@@ -25,6 +27,15 @@ class ServerAway(Unavailable):
 class File:
     name: str
     content: bytes
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A project on the machine where this process runs."""
+
+    path: Path
+    diff: str | None = None
+    """The branch, tag or commit to compare it with."""
 
 
 class Client(Protocol):
@@ -43,6 +54,13 @@ class Client(Protocol):
     async def attach(self, chat_id: str, file: File) -> Attachment: ...
 
     async def remove_attachment(self, chat_id: str, attachment_id: str) -> None: ...
+
+    async def set_project(self, chat_id: str, folder: Folder) -> Snapshot:
+        """Take a snapshot of the folder, which the chat's next questions are about."""
+
+    async def remove_project(self, chat_id: str) -> None: ...
+
+    async def snapshot_report(self, chat_id: str, sha256: str) -> SnapshotReport: ...
 
     async def estimate(self, new: NewEstimate) -> Estimate: ...
 

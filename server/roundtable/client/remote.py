@@ -11,9 +11,9 @@ from typing import Any
 
 import httpx2
 
-from roundtable.client.protocol import File, ServerAway
+from roundtable.client.protocol import File, Folder, ServerAway
 from roundtable.client.replies import read, read_event, refusal_in
-from roundtable.errors import NotFound, SetupError
+from roundtable.errors import NotFound, Refusal, SetupError
 from roundtable.exports.naming import MemoFormat
 from roundtable.reducer import apply
 from roundtable.settings import is_loopback
@@ -24,6 +24,7 @@ from roundtable_schemas.decisions import Decision, DecisionList
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, RoleList, Template, TemplateList
+from roundtable_schemas.projects import Snapshot, SnapshotReport
 from roundtable_schemas.runs import ACTIVE_STATUSES, GateAnswer, Mode, NewRun, Run
 
 logger = logging.getLogger(__name__)
@@ -90,6 +91,32 @@ class RemoteClient:
 
     async def remove_attachment(self, chat_id: str, attachment_id: str) -> None:
         await self._call("DELETE", _path("chat", chat_id) + _path("attachment", attachment_id))
+
+    async def set_project(self, chat_id: str, folder: Folder) -> Snapshot:
+        # It imports the storage's libraries, which no other call needs.
+        from roundtable.projects.packing import pack
+
+        # Asked first, so that no code is sent to a server that has no use for it.
+        try:
+            await self._call("GET", "/projects")
+        except Refusal as refusal:
+            if refusal.code != "NOT_FOUND":
+                raise
+            raise Refusal(
+                "This server is of an earlier release, which takes no projects. "
+                "Have it upgraded, or attach the files or the diff as text."
+            ) from None
+        path = _path("chat", chat_id) + "/project"
+        files = {"file": ("project.zip", await asyncio.to_thread(pack, folder.path, folder.diff))}
+        reply = await self._call("PUT", path, files=files, timeout=UPLOAD_TIMEOUT, once=True)
+        return read(Snapshot, reply)
+
+    async def remove_project(self, chat_id: str) -> None:
+        await self._call("DELETE", _path("chat", chat_id) + "/project")
+
+    async def snapshot_report(self, chat_id: str, sha256: str) -> SnapshotReport:
+        path = _path("chat", chat_id) + _path("snapshot", sha256)
+        return read(SnapshotReport, await self._call("GET", path))
 
     async def estimate(self, new: NewEstimate) -> Estimate:
         body = new.model_dump(exclude_unset=True)

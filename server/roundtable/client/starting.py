@@ -1,4 +1,4 @@
-"""Puts a question to a council in one step: the chat, the files and the run, or none of them."""
+"""Puts a question to a council in one step: the chat, files, project and run, or none of them."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -9,13 +9,14 @@ from typing import TypeVar
 import anyio
 from pydantic import ValidationError
 
-from roundtable.client.protocol import Client, File
+from roundtable.client.protocol import Client, File, Folder
 from roundtable.errors import InvalidRequest, Refusal
 from roundtable.validation import invalid_request
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.problems import FieldError
+from roundtable_schemas.projects import Diff, SnapshotReport
 from roundtable_schemas.runs import Mode, NewRun, Run
 
 DEFAULT_MODE: Mode = "auditable"
@@ -24,6 +25,13 @@ UNDO_SECONDS = 5
 SMALL_MODELS = "Small local models show how the product works. They are no basis for decisions."
 
 New = TypeVar("New", bound=NewRun)
+Describe = Callable[[SnapshotReport], None]
+
+
+class NoChanges(InvalidRequest):
+    """The diff is empty, so a council would be paid to review nothing."""
+
+    code = "NO_CHANGES"
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,9 @@ class Request:
     mode: Mode | None
     chat_id: str | None
     """The chat to continue."""
+    folder: Folder | None = None
+    needs_findings: bool = False
+    """Whether a run that can have none is refused."""
 
     def __post_init__(self) -> None:
         if self.new.about_turn is None:
@@ -58,24 +69,35 @@ def new_estimate(**fields: object) -> NewEstimate:
     return _validated(NewEstimate, fields)
 
 
-async def estimate(client: Client, request: Request) -> Estimate:
-    """Files are counted by uploading them. They are removed again, with a chat made for them."""
-    if request.chat_id is None and not request.files:
+async def estimate(client: Client, request: Request, describe: Describe | None = None) -> Estimate:
+    """Files and a project are counted by uploading them. What was made for that is removed."""
+    if not (request.chat_id or request.files or request.folder):
         return await _estimate(client, request.new, mode=request.mode or DEFAULT_MODE)
     async with AsyncExitStack() as undo:
         chat, new = await _prepare(client, request, undo)
+        # A snapshot that was replaced cannot be put back, so a chat's own stands in for the folder.
+        if request.folder and not chat.project:
+            await _set_project(client, chat, request.folder, undo, describe)
         return await _estimate(client, new, chat_id=chat.id)
 
 
 async def start(
-    client: Client, request: Request, announce: Callable[[Estimate], None] | None = None
+    client: Client,
+    request: Request,
+    announce: Callable[[Estimate], None] | None = None,
+    describe: Describe | None = None,
 ) -> Run:
-    """`announce` gets the estimate before the run begins, if the server gives one.
+    """Before the run begins, `describe` gets the folder's snapshot, and `announce` any estimate.
 
     If this is cancelled too late to prevent the run, the run is stopped and kept.
     """
     async with AsyncExitStack() as on_failure:
         chat, new = await _prepare(client, request, on_failure)
+        if request.folder:
+            if chat.project:
+                # This refuses a bad request before it can cost the chat its snapshot.
+                await _estimate(client, new, chat_id=chat.id)
+            await _set_project(client, chat, request.folder, on_failure, describe)
         if announce:
             # An older server gives none. What is wrong with the request, the start says too.
             with suppress(Refusal):
@@ -123,6 +145,8 @@ async def _prepare(client: Client, request: Request, undo: AsyncExitStack) -> tu
         undo.push_async_callback(_remove, client.delete_chat, chat.id)
     else:
         chat = await _chat_to_continue(client, request.chat_id, request.mode)
+    if request.needs_findings:
+        await _require_review(client, request, chat)
     new = _with_last_seats(request.new, chat)
     for file in request.files:
         id_ = (await client.attach(chat.id, file)).id
@@ -130,6 +154,43 @@ async def _prepare(client: Client, request: Request, undo: AsyncExitStack) -> tu
         if request.chat_id:
             undo.push_async_callback(_remove, client.remove_attachment, chat.id, id_)
     return chat, new
+
+
+async def _set_project(
+    client: Client, chat: Chat, folder: Folder, undo: AsyncExitStack, describe: Describe | None
+) -> None:
+    snapshot = await client.set_project(chat.id, folder)
+    if not chat.project:
+        undo.push_async_callback(_remove, client.remove_project, chat.id)
+    if describe:
+        describe(await client.snapshot_report(chat.id, snapshot.sha256))
+    if snapshot.diff:
+        _require_changes(snapshot.diff)
+
+
+async def _require_review(client: Client, request: Request, chat: Chat) -> None:
+    new, protocol = request.new, request.new.protocol
+    if new.template and "protocol" not in new.model_fields_set:
+        set_by = (each.protocol for each in await client.templates() if each.id == new.template)
+        protocol = next(set_by, protocol)
+    if chat.mode == "regular":
+        raise _bad("chat", "is regular, and only an auditable one has findings.")
+    if protocol == DIRECT:
+        raise _bad("protocol", f"is {DIRECT}, and one seat's answer has no findings.")
+    if not (request.folder or chat.project):
+        raise _bad("project", "is needed for findings, and that chat is about none.")
+
+
+def _require_changes(diff: Diff) -> None:
+    if diff.files:
+        return
+    if diff.left_out:
+        raise Refusal(
+            f"There is no review: all that has changed since {diff.base} is left out of the "
+            "snapshot, so no seat could read it."
+        )
+    message = f"nothing has changed since {diff.base}. Leave it out to ask about the whole project."
+    raise NoChanges(FieldError(field="diff", message=message))
 
 
 async def _estimate(client: Client, new: NewRun, **where: str) -> Estimate:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roundtable.exports import marks, procedure, wording
+from roundtable.exports import code, marks, procedure, reviews, wording
 from roundtable.exports.document import (
     Block,
     Heading,
@@ -31,6 +31,7 @@ class Briefing:
         self._links = links
         self._quotes = Quotes(run)
         self._sources = Sources(run)
+        self._code = code.CitedCode(run)
         self._turns = {turn.id: turn for turn in run.turns}
         self._cited = {each.id: each.sources for turn in run.turns for each in turn.passages}
 
@@ -42,7 +43,7 @@ class Briefing:
         for part, heading, claims in wording.parts(brief):
             yield Heading(3, heading)
             if claims:
-                yield Items([list(self._claim(each)) for each in claims])
+                yield Items([list(self._claim(each, part)) for each in claims])
             else:
                 yield from plain(wording.NO_ANSWER, "caution")
             if part == "answer":
@@ -82,10 +83,14 @@ class Briefing:
         yield from plain(procedure.who_saw_what(self._run))
         yield from plain(marks.legend(self._brief), "aside")
 
-    def _claim(self, item: BriefItem) -> Iterator[Block]:
+    def _claim(self, item: BriefItem, part: wording.Part) -> Iterator[Block]:
         text = read_claim(item.text, self._links.sources_in(item.evidence))
+        if part == "finding":
+            text[:0] = [Text(f"{reviews.grade(item)}:", ("strong",)), Text(" ")]
         yield Paragraph([*text, Text("\u00a0"), *map(self._links.cite, item.citations)])
         yield from plain(wording.support_warning(item, self._brief), "caution")
+        quoted = code.MAX_QUOTED_PLACES if part == "finding" else 0
+        yield from self._code.blocks(item.locations, quoted)
         if self._brief.rules >= 2:
             yield Paragraph([*self._standing(item), *self._evidence(item)], "aside")
         elif item.voices:

@@ -53,7 +53,7 @@ def ranges(passage_ids: Iterable[str]) -> list[str]:
     """`S2.4-6` for three passages in a row: to cite a whole source is to cite all of its own."""
     spans: list[tuple[str, int, int]] = []
     for each in dict.fromkeys(passage_ids):
-        source, number = source_of(each), _number(each)
+        source, number = source_of(each), number_of(each)
         if spans and spans[-1][0] == source and spans[-1][2] == number - 1:
             spans[-1] = source, spans[-1][1], number
         else:
@@ -72,9 +72,9 @@ def cited_by(conclusion: str, run: Run) -> list[str]:
         # One sweep, since there may be thousands of both.
         waiting, reached = sorted(spans[source.id], reverse=True), 0
         for passage in source.passages:
-            while waiting and waiting[-1][0] <= _number(passage.id):
+            while waiting and waiting[-1][0] <= number_of(passage.id):
                 reached = max(reached, waiting.pop()[1])
-            if _number(passage.id) < reached:
+            if number_of(passage.id) < reached:
                 cited.append(passage.id)
     return cited
 
@@ -83,5 +83,5 @@ def _mentions(text: str) -> Iterator[Mention]:
     return (each for each in mentions_and_links(text) if isinstance(each, Mention))
 
 
-def _number(passage_id: str) -> int:
+def number_of(passage_id: str) -> int:
     return int(passage_id.partition(".")[2])

@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from roundtable.exports.formulas import Math
+if TYPE_CHECKING:
+    # The server uses this module for SARIF, and does without the library for formulas.
+    from roundtable.exports.formulas import Math
 
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -40,7 +42,7 @@ class Text:
 @dataclass
 class Formula:
     source: str
-    math: Math | None
+    math: "Math | None"
     """None when the source cannot be set, and is shown as code."""
 
 

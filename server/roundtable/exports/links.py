@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from roundtable.exports import citing, wording
+from roundtable.exports.code import stretches
 from roundtable.exports.document import Label, Text
 from roundtable.exports.prose import Place, Refer
 from roundtable_schemas.briefs import Citation
@@ -34,6 +35,9 @@ class Links:
         names.add(wording.STILL_OPEN)
         # Several runs of a chat may cite one source, and each lists it.
         self._anchors = {name: re.sub(r"\W", "_", f"run{run_number} {name}") for name in names}
+        # Lines that follow each other are set as one block, which has the anchor of the first.
+        for first, *rest in (each for source in run.sources for each in stretches(source)):
+            self._anchors |= {each.id: self._anchors[first.id] for each in rest}
 
     def anchor(self, name: str) -> str:
         """Empty if nothing leads there."""

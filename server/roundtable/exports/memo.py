@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby, zip_longest
 
-from roundtable.exports import citing, marks, procedure, wording
+from roundtable.exports import citing, marks, procedure, reviews, wording
+from roundtable.exports.code import CitedCode
 from roundtable.exports.document import (
     Block,
     Document,
@@ -37,6 +38,8 @@ QUESTION_CHARS = 700
 MAX_SOURCES = 8
 MAX_LOCATORS = 4
 """Named for one source."""
+MAX_LINES = 4
+"""Of code, quoted from a finding's first place."""
 MAX_MISFITS = 10
 """When so many entries were too long for the room that was left, no more are tried."""
 
@@ -47,6 +50,7 @@ _GAP_POINTS = 9
 _LAST = sys.maxsize
 
 _PARTS: dict[wording.Part, str] = {
+    "finding": "finding",
     "answer": "part of the answer",
     "risk": "condition",
     "disagreement": "open disagreement",
@@ -59,10 +63,10 @@ _OTHER_PARTS: dict[wording.Part, str] = {
     "open_question": "open question",
 }
 _QUESTION, _DECISION, _SOURCES, _COUNCIL = "Question", "Decision", "Main sources", "Who sat"
-_WARNINGS = "Before you read on"
+_WARNINGS, _FINDINGS = "Before you read on", wording.HEADINGS["finding"]
 _ORDER = [
-    *(_QUESTION, _WARNINGS, wording.HEADINGS["answer"], wording.STILL_OPEN),
-    *(wording.HEADINGS[part] for part in _PARTS if part != "answer"),
+    *(_QUESTION, _WARNINGS, _FINDINGS, wording.HEADINGS["answer"], wording.STILL_OPEN),
+    *(wording.HEADINGS[part] for part in _PARTS if part not in ("finding", "answer")),
     *(_DECISION, _SOURCES, _COUNCIL),
 ]
 
@@ -100,9 +104,9 @@ def memo(export: ChatExport) -> Document:
 
 def _by_importance(run: Run, brief: Brief, decisions: Sequence[Decision]) -> list[_Entry]:
     """After the essentials, the lists take turns, so that a long one does not crowd out another."""
-    answers, *lists = (
+    findings, answers, *lists = (
         [
-            _Entry(wording.HEADINGS[part], name, _claim(run, brief, each), True, rank)
+            _Entry(wording.HEADINGS[part], name, _claim(run, brief, each, part), True, rank)
             for rank, each in enumerate(wording.claims_in(brief, part))
         ]
         for part, name in _PARTS.items()
@@ -123,14 +127,16 @@ def _by_importance(run: Run, brief: Brief, decisions: Sequence[Decision]) -> lis
         *(answers[:1] or [_under_the_answer("the answer", plain(wording.NO_ANSWER, "caution"))]),
         *_tally(run, brief),
         _question(run),
+        *_review(run),
         *decided[:1],
         _council(run),
+        *findings[:1],
     ]
     in_turn = zip_longest(
         misreports[1:], notices, objections, *lists, answers[1:], _sources(run, brief)
     )
     first, *later = [[each for each in turn if each] for turn in in_turn] or [[]]
-    return [*essentials, *first, *decided[1:], *chain.from_iterable(later)]
+    return [*essentials, *first, *decided[1:], *findings[1:], *chain.from_iterable(later)]
 
 
 def _fitting(entries: Sequence[_Entry]) -> list[_Entry]:
@@ -204,6 +210,15 @@ def _question(run: Run) -> _Entry:
     return _Entry(_QUESTION, "the question", [Quote(plain(line))])
 
 
+def _review(run: Run) -> Iterator[_Entry]:
+    if run.project:
+        project = plain(f"Project: {reviews.about_project(run.project)}", "aside")
+        yield _Entry(_QUESTION, "the project", project, rank=1)
+    if reviews.findings_of(run):
+        count = plain(reviews.count_of_findings(run))
+        yield _Entry(_FINDINGS, "the count of findings", count, rank=-1)
+
+
 def _misreports(run: Run, brief: Brief) -> Iterator[_Entry]:
     """First a line that always fits, and then each with the seat's and the source's words."""
     if not brief.misreports:
@@ -251,9 +266,13 @@ def _tally(run: Run, brief: Brief) -> Iterator[_Entry]:
         yield _under_the_answer("the key to the marks", plain(legend, "aside"))
 
 
-def _claim(run: Run, brief: Brief, item: BriefItem) -> Iterator[Block]:
-    yield Paragraph(read_claim(item.text))
+def _claim(run: Run, brief: Brief, item: BriefItem, part: wording.Part) -> Iterator[Block]:
+    is_finding = part == "finding"
+    grade = [Text(f"{reviews.grade(item)}:", ("strong",)), Text(" ")] if is_finding else []
+    yield Paragraph([*grade, *read_claim(item.text)])
     yield from plain(wording.support_warning(item, brief), "caution")
+    if is_finding:
+        yield from CitedCode(run).blocks(item.locations, quoted=1, most=MAX_LINES)
     if brief.rules >= 2:
         sources = ", ".join(dict.fromkeys(map(citing.source_of, item.evidence)))
         evidence = f"Rests on {sources}" if sources else wording.OWN_KNOWLEDGE
@@ -278,7 +297,9 @@ def _sources(run: Run, brief: Brief) -> Iterator[_Entry]:
     used = set(chain.from_iterable(cited))
     main = sorted(enumerate(run.sources), key=lambda each: -uses[each[1].id])[:MAX_SOURCES]
     for rank, source in main:
-        locators = (place_of(each) for each in source.passages if each.id in used)
+        # The claims name their own lines of code.
+        passages = [] if source.path else source.passages
+        locators = (place_of(each) for each in passages if each.id in used)
         places = [*filter(None, dict.fromkeys(locators))]
         where = f" ({'; '.join(places)})" if 0 < len(places) <= MAX_LOCATORS else ""
         name = [Text(source.id, ("strong",)), Text(f" {wording.opening(source.title)}{where} · ")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
-from roundtable.exports import citing, procedure, wording
+from roundtable.exports import citing, procedure, reviews, wording
 from roundtable.exports.briefing import Briefing
 from roundtable.exports.document import (
     Block,
@@ -83,6 +83,7 @@ def _question(run: Run) -> Iterator[Block]:
         "Lead": procedure.leads(run),
         "Organizer": run.organizer,
         "Template": run.template and run.template.name,
+        "Project": run.project and reviews.about_project(run.project),
         "Files": ", ".join(each.name for each in run.attachments),
     }
     lines = (_named(name, f"{value}\n") for name, value in facts.items() if value)

@@ -4,10 +4,12 @@ from typing import Annotated, Any
 
 from litestar import Request, Response, get
 from litestar.di import NamedDependency
+from litestar.openapi import ResponseSpec
 from litestar.params import FromPath, QueryParameter
 
 from roundtable.accounts.caller import Caller
 from roundtable.errors import Refusal
+from roundtable.exports import sarif
 from roundtable.exports.naming import MemoFormat, disposition
 from roundtable.exports.service import MEDIA_TYPES, Exports, File
 from roundtable_schemas.exports import ExportFormat
@@ -37,6 +39,21 @@ async def export_memo(
     return await _download(request, exports.memo(caller, run_id, file_format), file_format)
 
 
+_LOG = ResponseSpec(
+    dict[str, Any], generate_examples=False, description="The log.", media_type=sarif.MEDIA_TYPE
+)
+
+
+@get("/runs/{run_id:str}/sarif", operation_id="export_sarif", tags=["runs"], responses={200: _LOG})
+async def export_sarif(
+    run_id: FromPath[str], caller: NamedDependency[Caller], exports: NamedDependency[Exports]
+) -> Response[bytes]:
+    """The run's findings as SARIF 2.1.0. The log of a failed or unfinished run says that it is."""
+    file = await exports.sarif(caller, run_id)
+    headers = {"Content-Disposition": disposition(file.title, "sarif")}
+    return Response(file.content, media_type=sarif.MEDIA_TYPE, headers=headers)
+
+
 async def _download(
     request: Request[Any, Any, Any], write: Coroutine[Any, Any, File], file_format: ExportFormat
 ) -> Response[bytes]:
@@ -60,4 +77,4 @@ async def _disconnect(request: Request[Any, Any, Any]) -> None:
         pass
 
 
-routes = [export_chat, export_memo]
+routes = [export_chat, export_memo, export_sarif]

@@ -13,6 +13,8 @@ from roundtable.capped import ChildFailed, call_capped
 from roundtable.chats.service import Chats
 from roundtable.errors import Conflict, Unavailable
 from roundtable.exports.naming import MemoFormat
+from roundtable.exports.reviews import is_review
+from roundtable.exports.sarif import sarif
 from roundtable.quota.pools import Pool
 from roundtable.quota.rates import EXPORTS, Rates
 from roundtable.runs.service import Runs
@@ -83,6 +85,14 @@ class Exports:
         _require_size(chat, file_format)
         content = await self._in_turn(caller, _write_memo, chat, file_format)
         return File(f"memo {chat.title}", content)
+
+    async def sarif(self, caller: Caller, run_id: str) -> File:
+        self._rates.count(EXPORTS, caller.spender)
+        run = await self._runs.get(caller, run_id)
+        if not (run.project and is_review(run)):
+            message = "Only an Auditable council about a project has findings, and this is none."
+            raise Conflict(message, code="NO_REVIEW")
+        return File(run.project.name, await asyncio.to_thread(sarif, run))
 
     async def _in_turn(
         self,

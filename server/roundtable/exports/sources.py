@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from roundtable.exports import wording
+from roundtable.exports import citing, wording
+from roundtable.exports.code import listing, numbered, stretches
 from roundtable.exports.document import (
     Block,
+    Code,
     Heading,
     Inline,
     Label,
@@ -71,11 +73,19 @@ def source_blocks(run: Run, links: Links) -> Iterator[Block]:
         yield Paragraph(about(source), "aside")
         if source.withheld:
             yield from plain(wording.WITHHELD, "caution")
-        for passage in source.passages:
-            lead = [Text(wording.opening(passage.locator))] if passage.locator.strip() else []
-            if citers := links.cited_in.get(passage.id):
-                lead += [Text(" · cited in " if lead else "Cited in "), *links.to(citers)]
-            quote = [] if source.withheld else [*plain(words_of(source, passage))]
-            if passage.warning:
-                quote += plain(passage.warning, "caution")
-            yield Note(Label("passage", passage.id, links.anchor(passage.id)), lead, quote)
+        for passages in stretches(source):
+            yield _note(source, passages, links)
+
+
+def _note(source: CitedSource, passages: Sequence[SourcePassage], links: Links) -> Note:
+    first, is_code = passages[0], source.path is not None
+    lead = [Text(wording.opening(first.locator))] if first.locator.strip() and not is_code else []
+    if citers := dict.fromkeys(by for each in passages for by in links.cited_in.get(each.id, [])):
+        lead += [Text(" · cited in " if lead else "Cited in "), *links.to(citers)]
+    quote: list[Block] = []
+    if not source.withheld:
+        lines = listing(numbered(passages), most=None, chars=None) if is_code else []
+        quote += [Code("\n".join(lines))] if lines else plain(words_of(source, first))
+    quote += plain(first.warning, "caution")
+    [name] = citing.ranges(each.id for each in passages)
+    return Note(Label("passage", name, links.anchor(first.id)), lead, quote)

@@ -117,7 +117,9 @@ def _above(heading: str, anchor: str) -> Paragraph:
 
 
 def _search(search: Search, links: Links) -> Iterator[Block]:
-    results = [*search.sources, *search.local_sources]
+    # A seat may read hundreds of lines. Those that it cites are among the sources.
+    reads_files = search.tool in wording.FILE_TOOLS
+    results = [] if reads_files else [*search.sources, *search.local_sources]
     yield from plain(wording.tool_use(search) + (":" if results else "."), "aside")
     if results:
         yield Items([list(_tool_result(each, links)) for each in results])

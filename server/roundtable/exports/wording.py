@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from roundtable_schemas.asides import ANSWERS_TITLE
 from roundtable_schemas.briefs import (
@@ -13,6 +13,7 @@ from roundtable_schemas.briefs import (
     RejectedItem,
     RejectionReason,
     Section,
+    Severity,
     Voices,
 )
 from roundtable_schemas.decisions import Decision, Outcome
@@ -20,9 +21,12 @@ from roundtable_schemas.runs import Notice, Run, Seat
 from roundtable_schemas.sources import CitedSource, SourceKind
 from roundtable_schemas.turns import Search
 
-Part = Section | Literal["correction"]
+Part = Section | Literal["correction", "finding"]
 
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+"""From the gravest."""
 HEADINGS: dict[Part, str] = {
+    "finding": "Findings",
     "answer": "Answer",
     "risk": "Conditions and risks",
     "disagreement": "Open disagreements",
@@ -39,6 +43,8 @@ STILL_OPEN = "Still open"
 NO_ANSWER = "The organizer gave no direct answer that passed the checks."
 OWN_KNOWLEDGE = "Rests on the seats' own knowledge"
 WITHHELD = "Its text is private, and is withheld."
+REMOVED = "removed by the diff, and numbered as before it"
+FILE_TOOLS = ("list_files", "read_file", "search_files", "inline_files", "agent")
 MAX_NAME_CHARS = 200
 """Of a source's title, date or locator, and of what a tool was asked, in a line of progress."""
 
@@ -80,6 +86,10 @@ def opening(text: str, chars: int = MAX_NAME_CHARS) -> str:
     return line if len(line) <= chars else f"{line[:chars].rstrip()}…"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def when(moment: datetime) -> str:
     utc = moment.astimezone(UTC)
     return f"{utc.day} {utc:%B %Y, %H:%M} UTC"
@@ -103,9 +113,15 @@ def is_warning(notice: Notice) -> bool:
 
 
 def claims_in(brief: Brief, part: Part) -> list[BriefItem]:
+    """Findings come from the gravest, and leave their own section unless it is the answer."""
+    if part == "finding":
+        return [
+            item for grade in SEVERITIES for item in all_claims(brief) if item.severity == grade
+        ]
     if part == "correction":
-        return brief.corrections
-    return [item for item in brief.items if item.section == part]
+        return [item for item in brief.corrections if not item.severity]
+    in_section = (item for item in brief.items if item.section == part)
+    return [item for item in in_section if part == "answer" or not item.severity]
 
 
 def parts(brief: Brief) -> Iterator[tuple[Part, str, list[BriefItem]]]:
@@ -181,20 +197,32 @@ def kind_and_date(source: CitedSource) -> str:
 
 def tool_use(search: Search, chars: int | None = None) -> str:
     """What a seat did, as a sentence with no subject and no end."""
-    if search.withheld:
+    if search.withheld and not search.query and search.tool != "inline_files":
         return "Used a tool on something that may be private, which is left out here"
     asked = opening(search.query, chars) if chars else one_line(search.query)
     done = {
         "internet_search": f"Searched the web for “{asked}”",
         "read_page": f"Read the page {asked}",
         "calculate": f"Calculated {asked}",
+        "list_files": f"Listed the files that match {asked}" if asked else "Listed the files",
+        "read_file": f"Read {asked}",
+        "search_files": f"Searched the files for “{asked}”",
+        "inline_files": f"Had no tools, and was given {_paths(search) or 'files'}",
+        "agent": f"Used a tool of its own: {asked}",
     }.get(search.tool, f"Used the tool {opening(search.tool)} on “{asked}”")
     if search.status != "completed":
         return done + (", which failed" if search.status == "failed" else ", and had no answer yet")
     results = [*search.sources, *search.local_sources]
     if search.tool == "read_page" and any(each.cut_off for each in results):
         return f"{done}, as far as it had room"
+    if search.tool in FILE_TOOLS:
+        # An export has none of their results, so a lack of results shows nothing.
+        return done + ", and got only a part" * any(each.cut_off for each in results)
     return done if results else f"{done}, and found nothing"
+
+
+def _paths(search: Search) -> str:
+    return opening(", ".join(each.path for each in search.local_sources if each.path))
 
 
 def not_shown(ids: Sequence[str]) -> str:

@@ -20,6 +20,23 @@ Material = Annotated[
         "path or address is ever opened.",
     ),
 ]
+Project = Annotated[
+    str | None,
+    Field(
+        description="A folder for the seats to read and search, by its name in the `projects` of "
+        "list_models. No other folder can be opened. In auditable mode the brief then has findings "
+        "with their files and lines. Give it with `chat_id` too, or the seats miss later edits."
+    ),
+]
+Diff = Annotated[
+    str | None,
+    Field(
+        min_length=1,
+        max_length=limits.MAX_GIT_REVISION_CHARS,
+        description="With `project`: a branch, tag or commit, such as main or HEAD. The seats are "
+        "shown what has changed since, with staged, unstaged and new files.",
+    ),
+]
 Template = Annotated[
     str | None,
     Field(description="Sets roles, rounds, protocol and focus. An ID such as code-review."),

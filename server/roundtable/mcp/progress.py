@@ -1,7 +1,7 @@
 """Where a run stands, and what the assistant should do next."""
 
 from roundtable.client.questions import question_gate
-from roundtable.exports import procedure
+from roundtable.exports import procedure, reviews
 from roundtable.mcp import results
 from roundtable.mcp.reading import failure_of, seats_of
 from roundtable.protocols.registry import PROTOCOLS
@@ -52,6 +52,7 @@ def started(run: Run, warnings: list[str], estimate: str | None) -> results.Star
         rounds=run.rounds,
         seats=seats_of(run),
         attached_tokens=sum(file.tokens for file in run.attachments),
+        project=reviews.about_project(run.project) if run.project else None,
         estimate=estimate,
         warnings=warnings,
     )

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from roundtable.errors import InvalidRequest
-from roundtable.exports import citing, procedure, wording
+from roundtable.exports import citing, code, procedure, reviews, wording
 from roundtable.exports.sources import Sources
 from roundtable.mcp import results
-from roundtable.mcp.results import Claim, Correction, Omitted, Output, Part, Rejected
+from roundtable.mcp.results import Claim, Correction, Finding, Omitted, Output, Part, Rejected
 from roundtable_schemas.asides import Judgement, Quote
 from roundtable_schemas.briefs import Brief, BriefItem, Citation, Misreport, RejectedItem
 from roundtable_schemas.problems import FieldError
@@ -30,12 +30,13 @@ Entry = TypeVar("Entry", bound=Output)
 def result_of(run: Run, page: int) -> results.Result:
     brief = run.brief or Brief(items=[], rejected=[])
     seats, sources = {turn.id: turn.seat for turn in run.turns}, Sources(run)
+    cited_code = code.CitedCode(run)
     entries: list[Output] = [
         *_parts(None, run.conclusion or ""),
         *map(_said_by_seat, run.open_objections),
         *(_misreport(each, sources) for each in brief.misreports),
         *(
-            _claim(item, seats, Correction if part == "correction" else Claim)
+            _claim(item, part, seats, cited_code)
             for part, _, claims in wording.parts(brief)
             for item in claims
         ),
@@ -77,6 +78,9 @@ def result_of(run: Run, page: int) -> results.Result:
         misreports=[each for each in shown if isinstance(each, results.Misreport)],
         tally=brief.tally,
         standing_by=brief.standing_by if brief.rules >= 2 else None,
+        project=reviews.about_project(run.project) if run.project else None,
+        review=_review(run),
+        findings=[each for each in shown if isinstance(each, Finding)],
         claims=[each for each in shown if type(each) is Claim],
         corrections=[each for each in shown if isinstance(each, Correction)],
         rejected=[each for each in shown if isinstance(each, Rejected)],
@@ -137,7 +141,15 @@ def source_of(run: Run, written: str, page: int) -> results.SourceText:
     return results.SourceText(page=page, pages=pages, source=summary, parts=shown)
 
 
-def _claim(item: BriefItem, seats: Mapping[str, str], kind: type[Claim]) -> Claim:
+def _review(run: Run) -> str | None:
+    if not reviews.is_review(run):
+        return None
+    return reviews.why_no_review(run) or reviews.count_of_findings(run)
+
+
+def _claim(
+    item: BriefItem, part: wording.Part, seats: Mapping[str, str], cited_code: code.CitedCode
+) -> Claim:
     counts = None
     if voices := item.voices:
         counts = results.Counts(
@@ -147,7 +159,8 @@ def _claim(item: BriefItem, seats: Mapping[str, str], kind: type[Claim]) -> Clai
             changed_mind=[voice.seat for voice in voices.changed_mind],
         )
     citations = _quotes(item.citations, seats)
-    return kind(
+    quoted = code.MAX_QUOTED_PLACES if part == "finding" else 0
+    claim = (Correction if part == "correction" else Claim)(
         section=item.section,
         text=_cut(item.text),
         support=item.support,
@@ -158,7 +171,14 @@ def _claim(item: BriefItem, seats: Mapping[str, str], kind: type[Claim]) -> Clai
         counts=counts,
         standing=item.standing,
         evidence=_ids(item.evidence),
+        locations=[
+            results.Location(**dict(each), lines=cited_code.quote(each) if number < quoted else [])
+            for number, each in enumerate(item.locations[: code.MAX_PLACES])
+        ],
     )
+    if part == "finding" and item.severity:
+        return Finding(**dict(claim), severity=item.severity)
+    return claim
 
 
 def _quotes(citations: Sequence[Citation], seats: Mapping[str, str]) -> list[results.Quote]:

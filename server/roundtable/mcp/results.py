@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from roundtable_schemas.asides import Question
-from roundtable_schemas.briefs import RejectionReason, Section, Standing, Tally
+from roundtable_schemas.briefs import RejectionReason, Section, Severity, Standing, Tally
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.estimates import CostRange
 from roundtable_schemas.models import Download, Model
@@ -37,6 +37,8 @@ class Offer(Output):
     default_seats: list[str]
     templates: list[Template]
     roles: list[Role]
+    projects: list[str]
+    """The folders that start_council can take as `project`."""
     downloads: list[Download]
     problems: list[str]
 
@@ -84,6 +86,8 @@ class Started(Progress):
     seats: list[SeatSummary]
     attached_tokens: int
     """About what the material adds to each prompt. 0 when none was attached."""
+    project: str | None
+    """What the seats read, and the size of the diff."""
     estimate: str | None
     """What the run may cost, to tell the user. Null if the server gave no estimate."""
     warnings: list[str]
@@ -111,6 +115,17 @@ class Counts(Output):
     changed_mind: list[str]
 
 
+class Location(Output):
+    path: str
+    """Within the project."""
+    start: int
+    end: int
+    removed: Annotated[bool, _UNLESS_EMPTY] = False
+    """Whether the diff removes these lines. They are then numbered as in the file before it."""
+    lines: Annotated[list[str], _UNLESS_EMPTY] = []
+    """For a finding's first places: cut from the snapshot by the server, each after its number."""
+
+
 class Claim(Output):
     section: Section
     text: str
@@ -130,6 +145,14 @@ class Claim(Output):
     evidence: list[str]
     """The sources' passages behind it, for read_source. With none, it rests on the seats' own
     knowledge, unless `rules` is under 2."""
+    locations: Annotated[list[Location], _UNLESS_EMPTY] = []
+    """The project's lines among its evidence."""
+
+
+class Finding(Claim):
+    """A defect in the project. In the section `disagreement`, the seats dispute it."""
+
+    severity: Severity
 
 
 class Correction(Claim):
@@ -255,8 +278,14 @@ class Result(Paged):
     """Where each seat stood on the question itself. Its `line` is a sentence to pass on."""
     standing_by: Literal["checker", "record"] | None
     """With `record`, no model read who stands where, and much of it is `unknown`."""
+    project: str | None
+    """What the seats read, and the size of the diff."""
+    review: str | None
+    """With a project, in auditable mode: a count of all findings, or why there is no review."""
+    findings: list[Finding]
+    """From the gravest."""
     claims: list[Claim]
-    """The brief, in auditable mode. The section `risk` holds the answer's conditions."""
+    """The brief's other claims. The section `risk` holds the answer's conditions."""
     corrections: list[Correction]
     rejected: list[Rejected]
     """Claims that failed the citation check. They are no part of the result."""

@@ -11,8 +11,11 @@ from typing import Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.mcpserver.prompts import Prompt
 from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
+from roundtable.mcp.folders import Folders
+from roundtable.mcp.prompts import Prompts
 from roundtable.mcp.tools import Connect, Tools
 
 logger = logging.getLogger(__name__)
@@ -46,10 +49,12 @@ class _StrictServer(MCPServer):
 
 
 def server_of(tools: Tools) -> MCPServer:
+    projects = tools.folders.names
+    offer = f" The seats can read these projects: {', '.join(projects)}." if projects else ""
     server = _StrictServer(
         "roundtable",
         title="AI RoundTable",
-        instructions=INSTRUCTIONS,
+        instructions=INSTRUCTIONS + offer,
         version=version("roundtable-council"),
         log_level=None,
     )
@@ -67,15 +72,19 @@ def server_of(tools: Tools) -> MCPServer:
     ]
     for tool, title, hints in offered:
         server.add_tool(tool, title=title, description=inspect.getdoc(tool), annotations=hints)
+    prompts = Prompts(projects)
+    server.add_prompt(Prompt.from_function(prompts.review, title="Review my changes"))
+    server.add_prompt(Prompt.from_function(prompts.consult, title="Get a second opinion"))
+    server.add_prompt(Prompt.from_function(prompts.decide, title="Debate a decision"))
     return server
 
 
-async def serve(connect: Connect) -> bool:
+async def serve(connect: Connect, folders: Folders) -> bool:
     """Clients leave by closing stdin, or by a signal. Either way the tools are closed first."""
     loop, signalled = asyncio.get_running_loop(), asyncio.Queue[int]()
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda n, _: loop.call_soon_threadsafe(signalled.put_nowait, n))
-    async with aclosing(Tools(connect)) as tools:
+    async with aclosing(Tools(connect, folders)) as tools:
         serving = asyncio.create_task(server_of(tools).run_stdio_async())
         leaving = asyncio.create_task(signalled.get())
         await asyncio.wait([serving, leaving], return_when=asyncio.FIRST_COMPLETED)

@@ -17,6 +17,7 @@ from roundtable.client.starting import Request, estimate, new_estimate, new_run,
 from roundtable.errors import Refusal, SetupError
 from roundtable.mcp import arguments, reading, results
 from roundtable.mcp.arguments import Page, RunId
+from roundtable.mcp.folders import Folders
 from roundtable.mcp.progress import progress_of, started
 from roundtable_schemas import limits
 from roundtable_schemas.base import clean_text
@@ -34,7 +35,8 @@ MAX_DECISIONS = 10
 
 
 class Tools:
-    def __init__(self, connect: Connect) -> None:
+    def __init__(self, connect: Connect, folders: Folders | None = None) -> None:
+        self.folders = folders or Folders()
         self._connect = connect
         self._connecting = asyncio.Lock()
         self._connected: Client | None = None
@@ -48,7 +50,7 @@ class Tools:
         self,
         containing: Annotated[str, Field(description="Only models with this in their ID.")] = "",
     ) -> results.Offer:
-        """List the models that can take a seat, the default seats, the templates and the roles."""
+        """List the models on offer, the default seats, the templates, roles and projects."""
         async with self._client() as client:
             offered = await client.models()
             models = [each for each in offered.models if containing.lower() in each.id.lower()]
@@ -59,6 +61,7 @@ class Tools:
                 default_seats=offered.default_seats,
                 templates=await client.templates(),
                 roles=await client.roles(),
+                projects=self.folders.names,
                 downloads=offered.downloads,
                 problems=[f"{each.message} {each.remedy}" for each in offered.problems],
             )
@@ -79,6 +82,8 @@ class Tools:
         may_ask: arguments.MayAsk = False,
         max_cost_usd: arguments.MaxCostUsd = None,
         about_turn: arguments.AboutTurn = None,
+        project: arguments.Project = None,
+        diff: arguments.Diff = None,
     ) -> results.Estimate:
         """Say what start_council would cost with the same arguments. It is free, and keeps nothing.
 
@@ -98,7 +103,9 @@ class Tools:
                 max_cost_usd=max_cost_usd,
                 about_turn=about_turn,
             )
-            estimated = await estimate(client, Request(new, _files(material), mode, chat_id))
+            folder = self.folders.choose(project, diff)
+            request = Request(new, _files(material), mode, chat_id, folder)
+            estimated = await estimate(client, request)
             # Pydantic ignores `context`, which an assistant has no use for.
             return results.Estimate(line=in_words(estimated, max_cost_usd), **dict(estimated))
 
@@ -118,13 +125,15 @@ class Tools:
         may_ask: arguments.MayAsk = False,
         max_cost_usd: arguments.MaxCostUsd = None,
         about_turn: arguments.AboutTurn = None,
+        project: arguments.Project = None,
+        diff: arguments.Diff = None,
     ) -> results.Started:
         """Put a question to a council of models, which by default answer alone and then debate.
 
-        Use it for a decision or a review that deserves several opinions. It sends the question and
-        the material to the models' providers. A debate costs about eight model calls or more, and
-        takes minutes; see `protocol` for other kinds. It returns at once: call wait_for_council
-        next. Only `question` is needed.
+        Use it for a decision or a review that deserves several opinions. It sends the question, the
+        material and what the seats read of the project to the models' providers. A debate costs
+        about eight model calls or more, and takes minutes; see `protocol` for other kinds. It
+        returns at once: call wait_for_council next. Only `question` is needed.
         """
         async with self._client() as client:
             new = new_run(
@@ -141,7 +150,8 @@ class Tools:
                 about_turn=about_turn,
                 origin="mcp",
             )
-            request, offered = Request(new, _files(material), mode, chat_id), await client.models()
+            folder, offered = self.folders.choose(project, diff), await client.models()
+            request = Request(new, _files(material), mode, chat_id, folder)
             estimates: list[Estimate] = []
             run = await start(client, request, estimates.append)
             price = in_words(estimates[0], max_cost_usd) if estimates else None
@@ -202,8 +212,9 @@ class Tools:
         """Read a run that has ended: its conclusion, or its brief with each claim's quotes.
 
         A brief comes with the tally, where each seat stood on each claim, the sources behind it,
-        corrections, the claims that were rejected, and the dissent that it left out. Tell the user
-        first of any misreported source, of the notices and of open objections.
+        corrections, the claims that were rejected, and the dissent that it left out. With a
+        project it has findings, each with a severity and its lines. Tell the user first of any
+        misreported source, of the notices and of open objections.
         """
         async with self._client() as client:
             run = await client.run(run_id)
@@ -235,7 +246,7 @@ class Tools:
         ],
         page: Page = 1,
     ) -> results.SourceText:
-        """Read the words of a file, a page or a calculation that a claim or a turn cites."""
+        """Read the words of a file, a page, code or a calculation that a claim or a turn cites."""
         async with self._client() as client:
             return reading.source_of(await client.run(run_id), source_id, page)
 

@@ -219,7 +219,9 @@
     let source = if part.source != () {
       block(sticky: part.quote != (), below: 0.7em, text(faint, part.source.map(set-inline).sum()))
     }
-    let gutter = if part.label.kind == "citation" { 3em } else { 5em }
+    // A range of lines, such as S12.340-388, needs more room than a passage's ID.
+    let width = calc.max(5em, 0.55em * (part.label.text.len() + 1))
+    let gutter = if part.label.kind == "citation" { 3em } else { width }
     block(breakable: not part.short, grid(
       columns: (gutter, 1fr), set-label(part.label), [#source#set-blocks(part.quote)],
     ))

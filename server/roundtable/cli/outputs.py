@@ -1,0 +1,66 @@
+"""The files that `ask` writes: `--memo` and `--sarif`."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, cast, get_args
+
+import click
+
+from roundtable.cli.terminal import say
+from roundtable.client.protocol import Client
+from roundtable.errors import SetupError
+from roundtable.exports.naming import MemoFormat
+from roundtable_schemas.runs import Run
+
+
+def _file_option(name: str, suffixes: tuple[str, ...], does: str) -> Callable[[Any], Any]:
+    *others, last = (f".{each}" for each in suffixes)
+    endings = f"{', '.join(others)} or {last}"
+
+    def checked(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        """Before the council is paid for."""
+        if path and _suffix(path) not in suffixes:
+            raise click.BadParameter(f"must end in {endings}")
+        if path and not path.parent.is_dir():
+            raise click.BadParameter(f"there is no folder “{click.format_filename(path.parent)}”")
+        return path
+
+    file = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option(
+        name, metavar="FILE", type=file, callback=checked, help=f"{does}: {endings}."
+    )
+
+
+memo_option = _file_option(
+    "--memo", get_args(MemoFormat), "Also write the brief as a two-page memo"
+)
+sarif_option = _file_option("--sarif", ("sarif", "json"), "Also write the findings as SARIF")
+
+
+async def save_memo(client: Client, run: Run, path: Path) -> None:
+    content = await client.memo(run.id, cast(MemoFormat, _suffix(path)))
+    _change(path, partial(path.write_bytes, content))
+    say(f"The memo is in {click.format_filename(path)}.")
+
+
+def save_sarif(path: Path, log: bytes) -> None:
+    _change(path, partial(path.write_bytes, log))
+    say(f"The SARIF log is in {click.format_filename(path)}.")
+
+
+def remove_sarif(path: Path) -> None:
+    """An earlier log would be read as part of the diff, or be taken for this review's."""
+    _change(path, partial(path.unlink, missing_ok=True))
+
+
+def _change(path: Path, change: Callable[[], object]) -> None:
+    try:
+        change()
+    except OSError as error:
+        name = click.format_filename(path)
+        raise SetupError(f"“{name}” cannot be written: {error.strerror}.") from None
+
+
+def _suffix(path: Path) -> str:
+    return path.suffix[1:].lower()
