@@ -6549,13 +6549,15 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Request fulfilled, document follows */
+            /** @description The log. */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": string;
+                    "application/sarif+json": {
+                        [key: string]: unknown;
+                    };
                 };
             };
             /** @description A problem document. */
