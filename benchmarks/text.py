@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import click
@@ -31,9 +31,11 @@ from roundtable.council.check_prompts import inert
 from roundtable.council.critique import CritiqueReader
 from roundtable.council.feed import pause_for
 from roundtable.council.history import unlabelled
+from roundtable.council.line_citations import LineCitations
 from roundtable.council.masking import mask_for
 from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import MARKER, safe_to_show
+from roundtable.council.sources import Sources
 from roundtable.council.transcript import indented
 from roundtable.exports.citing import cited_by
 from roundtable.exports.document import Document, Label, plain
@@ -41,6 +43,7 @@ from roundtable.exports.prose import Place, read_prose
 from roundtable.exports.quoting import read_claim
 from roundtable.exports.writers import docx, md, txt
 from roundtable.gateway.reading import MAX_REPLY_CHARS
+from roundtable.projects.keys import mask_keys
 from roundtable.protocols.steps import Step
 from roundtable.provenance.citing import mentions_and_links
 from roundtable.provenance.json_stream import StreamedObject
@@ -53,10 +56,13 @@ from roundtable.provenance.rules_2.proceedings import Proceedings
 from roundtable.provenance.rules_2.replies import final_object
 from roundtable.provenance.rules_2.validator import Validator
 from roundtable.provenance.source_text import cut_file, cut_page
+from roundtable.snapshots import Contents
 from roundtable.storage.titles import title_for
 from roundtable.thinking import split_thinking
 from roundtable.tokens import Tokenizer
 from roundtable.tools import arithmetic
+from roundtable.tools.readable import ReadableFiles
+from roundtable.tools.relevance import ranked_parts
 from roundtable.worker.job import DELTA_SECONDS
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.models import Model
@@ -90,7 +96,8 @@ UNITS = [
         '{"',
         '"a",',
     ),
-    *("9^", "1.1^.7*", "x*"),
+    *("9^", "1.1^.7*", "x*", "[a.py:1-99]", "a.py:1 ", "[1,", "[a[b]"),
+    *("key=", "pwd=a1b2c3d4;", "BEGIN PRIVATE KEY-----", "://a:b@", "sk-", f"_AKIA{'A' * 16}-eyJ"),
     *(
         "www.(",
         "://",
@@ -179,6 +186,11 @@ def _calculate(text: str) -> None:
             arithmetic.work_out(["x = 1 + 1/7^99", *[formula] * (arithmetic.MAX_EXPRESSIONS - 1)])
 
 
+def _cite_lines(text: str) -> Work:
+    agenda = replace(_agenda(), readable=ReadableFiles(Contents({"a.py": "x\n" * 100})))
+    return lambda: LineCitations(agenda.readable, Sources(_run(), agenda)).resolved(text)
+
+
 def _of(function: Callable[[str], object]) -> Callable[[str], Work]:
     return lambda text: lambda: function(text)
 
@@ -188,10 +200,13 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "cleaning": _of(lambda text: printable(clean_text(text))),
     "refrain": _of(lambda text: safe_to_show(MARKER + text, may_refrain=True)),
     "masking": _of(lambda text: mask_for([_MODEL], "Which?")(text)),
+    "keys": _of(lambda text: mask_keys(text.encode())),
     "defusing": _of(lambda text: inert(indented(text))),
     "history": _of(lambda text: unlabelled(text, {"T1"})),
     "links": _of(lambda text: unsourced_links(text, _run(), _agenda())),
     "citations": _of(lambda text: [*mentions_and_links(text)]),
+    "cited lines": _cite_lines,
+    "relevance": _of(lambda text: ranked_parts(ReadableFiles(Contents({"a": text})), text)),
     "sources": _of(lambda text: [cut_page(text), cut_file("costs.csv", text)]),
     "documents": _of(lambda text: cut_file("a", part("Sheet", 1, text), "xlsx")),
     "titles": _of(title_for),

@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 DIGESTS = {
     "rules_1": "5e6735bcdfb06179b7456b39480fce172a4fa177e8598f930f9aafd12926d42b",
     "rules_2": "e6005637224e3632d57b4190df15afdb2026694f19578ac307da55e0f3f3ab74",
+    "rules_3": "9ac8c9ed7f5d5a72202d3d2c540c67a30c76a41b8cbde052556f3028be66c185",
 }
 
 
@@ -75,6 +76,7 @@ def test_the_digest_covers_code_and_leaves_comments_and_layout_free():
     [
         ("rules_1", ["rules_1"], {"pydantic", "pydantic_core"}),
         ("rules_2", ["rules_1", "rules_2"], {"pydantic", "roundtable_schemas"}),
+        ("rules_3", ["rules_1", "rules_2", "rules_3"], {"roundtable_schemas"}),
     ],
 )
 def test_the_rules_import_nothing_that_is_free_to_change(rules, ours, others):
@@ -124,7 +126,8 @@ def test_a_field_added_to_the_schemas_changes_no_old_digest_or_bundle(tmp_path):
         added = r'\g<0>    added_later: list[str] = ["new"]\n'
         path.write_text(re.sub(r"(?m)^class .*:\n", added, path.read_text("utf-8")), "utf-8")
     bundles = [
-        ROOT / f"tests/fixtures/audit-{name}.json" for name in ("a4d37ea", "rules-1", "rules-2")
+        ROOT / f"tests/fixtures/audit-{name}.json"
+        for name in ("a4d37ea", "rules-1", "rules-2", "rules-3")
     ]
 
     ran = subprocess.run(
