@@ -1,10 +1,12 @@
 """A review written out field by field, and a reader of SARIF that holds it against its schema."""
 
 import json
+from contextlib import closing
 from functools import cache
-from pathlib import Path
+from importlib.metadata import distribution
 
 from jsonschema import Draft7Validator
+from requests_cache import SQLiteCache
 
 from roundtable_schemas.briefs import Brief, Location
 from roundtable_schemas.projects import Diff, Snapshot
@@ -12,14 +14,17 @@ from roundtable_schemas.sources import CitedSource, SourcePassage
 from roundtable_schemas.turns import Search, Source
 from tests.exports.records import NOW, claim, sourced_run
 
-SCHEMA = Path(__file__).parents[1] / "fixtures/sarif/sarif-2.1.0.json"
+SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 ODD_PATH = "c:d/a b#é%[1].py"
 CODE = {12: "def allowed(token):", 13: "\treturn True  # ``` <b>*all*</b>\x1b[2J"}
 
 
 @cache
 def _validator():
-    schema = json.loads(SCHEMA.read_bytes())
+    # The package's own loader would refresh its copies over the network.
+    copies = SQLiteCache(distribution("schemastore").locate_file("schemastore/cache.sqlite"))
+    with closing(copies):
+        schema = next(each.json() for each in copies.filter() if each.url == SCHEMA)
     return Draft7Validator(schema, format_checker=Draft7Validator.FORMAT_CHECKER)
 
 
