@@ -188,7 +188,7 @@ class Reply:
     """Those of `completion_tokens` that went on reasoning, as far as the provider says."""
     cost_usd: float | None = None
     billed_again: bool = False
-    """Whether the tokens and the cost are those of several attempts."""
+    """Whether the tokens and the cost are those of several attempts, or of an agent's steps."""
     first_token_at: float | None = None
     """On the monotonic clock."""
     adjustments: list[Adjustment] = field(default_factory=list)
@@ -258,15 +258,15 @@ class Exchange:
     text: str
     """The answer, as it was read out of `reply`."""
     finish_reason: str | None
+    raw_output: str = ""
 
     @classmethod
     def of(cls, call: Call, reply: Reply) -> "Exchange":
         raw = clean_text(reply.content), clean_text(reply.reasoning_field)
         made = [{"name": each.name, "arguments": each.arguments} for each in reply.tool_calls]
         messages = tuple(message.as_kept() for message in reply.prompt or call.messages)
-        return cls(
-            messages, *raw, json.dumps(made) if made else "", reply.text, reply.finish_reason
-        )
+        tool_calls = json.dumps(made) if made else ""
+        return cls(messages, *raw, tool_calls, reply.text, reply.finish_reason, reply.raw_output)
 
 
 class CallFailed(Exception):

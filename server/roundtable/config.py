@@ -1,11 +1,13 @@
 """The shape of `roundtable.toml`. The built-in catalog, roles and templates share it."""
 
+import os
+import shlex
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
-from roundtable.settings import Settings, WebAddress
+from roundtable.settings import Location, Seconds, Settings, WebAddress
 from roundtable.toml_files import Table, TomlFile
 from roundtable_schemas import limits
 from roundtable_schemas.base import CLEANED
@@ -19,6 +21,12 @@ Name = Annotated[Words, Field(max_length=40, pattern=r"^[^\r\n]*$"), CLEANED]
 HeaderName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,100}$")]
 HeaderValue = Annotated[Words, Field(max_length=1_000, pattern=r"^[ -~]*$")]
 Instructions = Annotated[Words, Field(max_length=2_000), CLEANED]
+Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,99}$")]
+Command = Annotated[
+    list[Annotated[str, Field(pattern=r"^[^\x00]*$")]],
+    Field(min_length=1),
+    BeforeValidator(lambda value: shlex.split(value) if isinstance(value, str) else value),
+]
 
 
 class ProviderTable(Table):
@@ -63,6 +71,29 @@ class Entry(Table):
         return entry
 
 
+class AgentTable(Table):
+    """docs/agents.md describes each field."""
+
+    name: Slug
+    kind: str | None = None
+    model: str | None = Field(default=None, pattern=r"^\w[\w./:@\[\]-]{0,199}$")
+    context_length: int | None = Field(default=None, ge=1_024)
+    timeout: Seconds | None = None
+    idle_timeout: Seconds = 300
+    command: Command | None = None
+    terminal: bool = False
+    env: list[Variable] = []
+    binds: list[Location] = []
+    login: list[Location] = []
+    sandbox: bool | None = None
+
+    @property
+    def powers(self) -> list[str]:
+        """The fields in use that choose what is launched, or widen what it can reach."""
+        used = [name for name in ("command", "env", "binds", "login") if getattr(self, name)]
+        return used + ["sandbox"] * (self.sandbox is False)
+
+
 class RoleTable(Table):
     id: Slug
     name: Name
@@ -82,6 +113,7 @@ class TemplateTable(Table):
 class Config(Table):
     providers: list[ProviderTable] = []
     models: list[Entry] = []
+    agents: list[AgentTable] = Field(default=[], max_length=20)
     default_seats: list[str] | None = Field(
         default=None, min_length=limits.MIN_SEATS, max_length=limits.MAX_SEATS
     )
@@ -93,6 +125,12 @@ def config_file(settings: Settings) -> TomlFile:
     """Empty if the operator has none."""
     path = settings.config or Path(CONFIG_FILE)
     return TomlFile.open(path) if settings.config or path.exists() else TomlFile(CONFIG_FILE, "")
+
+
+def is_chosen() -> bool:
+    """Whether the person named the file. One that we find, or that a `.env` names, may have come
+    with a stranger's project."""
+    return bool(os.environ.get(Settings.variable("config")))
 
 
 def load_config(settings: Settings) -> Config:

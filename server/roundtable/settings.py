@@ -88,6 +88,9 @@ class Settings(BaseSettings):
     max_searches: int = Field(3, ge=1, le=10)
     max_file_reads: int = Field(12, ge=1, le=50)
 
+    agents: Names = []
+    max_agents: int = Field(4, ge=1, le=64)
+
     local_models: Names = []
     local_context: int = Field(8_192, ge=1_024)
     local_threads: int | None = Field(None, ge=1, le=256)

@@ -42,6 +42,7 @@ class Audits:
             reasoning=exchange.reasoning,
             tool_calls=exchange.tool_calls,
             finish_reason=exchange.finish_reason,
+            raw_output=exchange.raw_output,
         )
 
     async def bundle(

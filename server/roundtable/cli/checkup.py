@@ -7,6 +7,7 @@ from contextlib import aclosing
 from roundtable.accounts.keys import Key, Keyring
 from roundtable.accounts.oidc import CALLBACK_PATH, SingleSignOn, WrongIssuer
 from roundtable.calls import Call, CallFailed, Message, Reply
+from roundtable.cli.agent_checks import agent_findings
 from roundtable.cli.findings import Finding
 from roundtable.cli.terminal import print_finding
 from roundtable.cli.trials import trials
@@ -102,9 +103,11 @@ async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
                 )
                 yield Finding(CONFIG_FILE, text, "wrong")
 
-        if len(hosted) < len(gateway.suppliers):
+        async for finding in agent_findings(gateway.agents, call=call):
+            yield finding
+        if gateway.has_local_models:
             yield await _local_models(settings)
-        elif listed:
+        elif listed or gateway.agents.offers:
             offered = await gateway.models()
             for problem in offered.problems:
                 if problem.code == "UNKNOWN_MODEL":

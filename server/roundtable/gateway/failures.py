@@ -224,4 +224,8 @@ def _words(error: Any, depth: int = 0) -> Iterator[str]:
 def _without_keys(said: str, provider: Provider) -> str:
     if provider.key:
         said = said.replace(provider.key.get_secret_value(), "[key]")
+    return without_likely_keys(said)
+
+
+def without_likely_keys(said: str) -> str:
     return " ".join(_ACCOUNT_ID.sub("[account]", _KEY_LIKE.sub("[key]", said)).split())

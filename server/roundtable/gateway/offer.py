@@ -20,6 +20,7 @@ class Offer:
     """Whether it is offered here only because this provider has no listing to check."""
     has_reasoned: Callable[[], bool] = lambda: False
     """Whether it has been seen to reason, which its entry may not say."""
+    is_agent: bool = False
 
     @property
     def vendor(self) -> str:
@@ -41,6 +42,7 @@ class Offer:
             tools=entry.tools and not entry.small,
             images=entry.images,
             reasoning=entry.reasoning or self.has_reasoned(),
+            agent=self.is_agent,
         )
 
 

@@ -9,6 +9,7 @@ from itertools import cycle, islice
 from roundtable.calls import Backend, Backends, Call, CallFailed
 from roundtable.config import load_config
 from roundtable.gateway.adjusting import first_request
+from roundtable.gateway.agents.supplier import AgentSupplier
 from roundtable.gateway.catalog import catalog
 from roundtable.gateway.compare import Comparison, can_be_compared
 from roundtable.gateway.completion import ChatCompletions
@@ -23,6 +24,9 @@ from roundtable_schemas.models import ModelList
 from roundtable_schemas.turns import Failure
 
 TINY_WINDOW_BELOW = 8_000
+_NONE_FOR_USERS = Failure(
+    code="NO_MODELS", message="No model is on offer.", remedy="Tell whoever runs this server."
+)
 
 
 class Router:
@@ -35,10 +39,16 @@ class Router:
         self.suppliers: list[Supplier] = [
             HostedSupplier(provider, config.models, time_limits) for provider in providers
         ]
-        if settings.local_models or not providers:
+        self.agents = AgentSupplier(settings, config, providers)
+        has_others = providers or self.agents.is_wanted
+        self.has_local_models = bool(settings.local_models) or not has_others
+        if self.has_local_models:
             from roundtable.gateway.local.supplier import LocalSupplier
 
             self.suppliers.append(LocalSupplier(settings, time_limits))
+        self._has_only_agents = not self.suppliers
+        if self.agents.is_wanted:
+            self.suppliers.append(self.agents)
         self._named_seats = config.default_seats or []
         self._settings = settings
         self._compare = settings.mesh_compare
@@ -49,6 +59,10 @@ class Router:
         await asyncio.gather(*(supplier.aclose() for supplier in self.suppliers))
 
     async def models(self) -> ModelList:
+        """As an operator sees them."""
+        return await self._models(with_agents=True)
+
+    async def _models(self, *, with_agents: bool) -> ModelList:
         if self._listed:
             # Only a first refresh waits. `gather` would cost every request two turns of the loop.
             for supplier in self.suppliers:
@@ -56,23 +70,29 @@ class Router:
         else:
             await asyncio.gather(*(supplier.refresh() for supplier in self.suppliers))
             self._listed = True
-        offers = self._offers()
-        problems = [problem for supplier in self.suppliers for problem in supplier.problems]
+        all_offers = self._offers()
+        offers = all_offers if with_agents else _without_agents(all_offers)
+        candidates = self._candidates(offers)
+        suppliers = [each for each in self.suppliers if with_agents or each is not self.agents]
+        problems = [problem for supplier in suppliers for problem in supplier.problems]
         preparing = any(supplier.preparing for supplier in self.suppliers)
         named_organizers, named_checker = self._settings.organizer, self._settings.checker
-        if named_organizers:
+        # Whoever may not use the agents that are named gets the default.
+        if set(named_organizers) - (all_offers.keys() - offers.keys()):
             organizers = [id_ for id_ in named_organizers if id_ in offers]
         else:
-            organizers = _preferred(catalog().organizers, offers)[:2]
+            organizers = _preferred(catalog().organizers, candidates)[:2]
+        if self._has_only_agents and not with_agents:
+            problems.append(_NONE_FOR_USERS)
         if offers and not preparing:
-            problems += _not_on_offer("ROUNDTABLE_ORGANIZER", named_organizers, offers)
+            problems += _not_on_offer("ROUNDTABLE_ORGANIZER", named_organizers, all_offers)
             if named_checker.lower() not in ("", "off"):
-                problems += _not_on_offer("ROUNDTABLE_CHECKER", [named_checker], offers)
-            problems += _not_on_offer("default_seats", self._named_seats, offers)
+                problems += _not_on_offer("ROUNDTABLE_CHECKER", [named_checker], all_offers)
+            problems += _not_on_offer("default_seats", self._named_seats, all_offers)
 
         seats = [id_ for id_ in self._named_seats if id_ in offers]
         if len(seats) < limits.MIN_SEATS:
-            preferred = _preferred(catalog().default_seats, offers)
+            preferred = _preferred(catalog().default_seats, candidates)
             seats = list(islice(cycle(preferred), limits.DEFAULT_SEATS))
         checker = self.checker_for(organizers[0]) if organizers else None
         return ModelList(
@@ -89,8 +109,8 @@ class Router:
         )
 
     async def models_for(self, *, operator: bool) -> ModelList:
-        """Problems name settings, addresses and folders, which only an operator is shown."""
-        offered = await self.models()
+        """Only an operator is shown agents, and problems that name settings or addresses."""
+        offered = await self._models(with_agents=operator)
         # With nothing set up there is nothing to hide, and the reader is probably the installer.
         is_private = any(problem.code != "NO_PROVIDER" for problem in offered.problems)
         if is_private and not operator:
@@ -110,9 +130,8 @@ class Router:
         offers = self._offers()
         vendor = offers[organizer].vendor.casefold() if organizer in offers else None
         # A tiny model would reject good claims at random.
-        able = [
-            id_ for id_ in _preferred(catalog().checkers, offers) if not offers[id_].entry.small
-        ]
+        preferred = _preferred(catalog().checkers, self._candidates(offers))
+        able = [id_ for id_ in preferred if not offers[id_].entry.small]
 
         def kinship(id_: str) -> int:
             if offers[id_].vendor.casefold() != vendor:
@@ -152,6 +171,10 @@ class Router:
     def _switch_compare_off(self) -> None:
         self._compare = False
 
+    def _candidates(self, offers: dict[str, Offer]) -> dict[str, Offer]:
+        """For a default. An agent spends the person's plan, even while a provider is down."""
+        return offers if self._has_only_agents else _without_agents(offers)
+
     def _offers(self) -> dict[str, Offer]:
         offers: dict[str, Offer] = {}
         offered = [offer for supplier in self.suppliers for offer in supplier.offers]
@@ -165,6 +188,10 @@ class Router:
                 id_ = f"{offer.provider}:{id_}"
             offers.setdefault(id_, offer)
         return offers
+
+
+def _without_agents(offers: dict[str, Offer]) -> dict[str, Offer]:
+    return {id_: offer for id_, offer in offers.items() if not offer.is_agent}
 
 
 def _preferred(favourites: Sequence[str], offers: dict[str, Offer]) -> list[str]:

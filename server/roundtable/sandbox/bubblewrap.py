@@ -31,7 +31,7 @@ class Sandbox:
     scratch: Sequence[Path] = ()
     """Empty folders in memory, like /tmp."""
     hidden: Sequence[Path] = ()
-    """These stay out of sight even if they lie in a path that is given."""
+    """These stay out of sight even if they lie in a path that is given, or hold one."""
     links: Mapping[Path, Path] = field(default_factory=dict)
     """Symbolic links to make, each with its target."""
     stand_ins: Mapping[Path, Path] = field(default_factory=dict)
@@ -55,7 +55,12 @@ class Sandbox:
     def _mounts(self) -> Iterator[tuple[str, ...]]:
         """Each is a place, then the option that fills it."""
         readable = dict.fromkeys([*SYSTEM, *self.readable])
-        given = [path for path in (*readable, *self.writable) if path.exists()]
+        hidden = [path.resolve() for path in self.hidden if path.exists()]
+        given = [
+            path
+            for path in (*readable, *self.writable)
+            if path.exists() and (path == self.folder or not _is_in(path.resolve(), hidden))
+        ]
         for path in (Path("/tmp"), *self.scratch):
             yield str(path), "--tmpfs"
         for path in given:
@@ -67,7 +72,7 @@ class Sandbox:
                 yield str(link), "--symlink", str(target)
         for path, source in self.stand_ins.items():
             yield str(path), "--ro-bind", str(source)
-        for secret in (path.resolve() for path in self.hidden if path.exists()):
+        for secret in hidden:
             for path in given:
                 if secret.is_relative_to(real := path.resolve()):
                     cover = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", os.devnull]

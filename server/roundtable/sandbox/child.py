@@ -12,6 +12,8 @@ from pathlib import Path
 import anyio
 
 CHUNK_BYTES = 65_536
+ENDING_SECONDS = 10
+"""Outside Linux, a process that has left its session lives on, and may hold the pipes open."""
 _WARDEN = Path(__file__).with_name("warden.py")
 
 
@@ -63,7 +65,7 @@ async def started(
         yield child
     finally:
         os.close(lifeline)
-        with anyio.CancelScope(shield=True):
+        with anyio.move_on_after(ENDING_SECONDS, shield=True):
             await _keep_the_end(process.stdout, bytearray())
             await listening
             await process.wait()

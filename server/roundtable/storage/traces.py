@@ -21,6 +21,8 @@ from roundtable.storage.tables import PartRow, TraceRow
 FOLD = 8
 _FOLDED = "+"
 _KEYS_PER_QUERY = 500
+_RAW_OUTPUT = "raw_output"
+"""Only the trace of a coding agent has it."""
 
 
 @dataclass
@@ -44,6 +46,8 @@ class TraceBatch:
             for message in exchange.messages
         ]
         texts = {name: self._part(getattr(exchange, name)) for name in Exchange.TEXTS}
+        if exchange.raw_output:
+            texts[_RAW_OUTPUT] = self._part(exchange.raw_output)
         outline = {"messages": messages, "finish_reason": exchange.finish_reason, **texts}
         self.traces[number] = json.dumps(outline, separators=(",", ":"))
 
@@ -101,7 +105,11 @@ def _keys(outline: dict[str, Any]) -> list[str]:
     in_messages = [
         key for message in outline["messages"] for key in (*message["parts"], message["fields"])
     ]
-    return in_messages + [outline[name] for name in Exchange.TEXTS]
+    return [*in_messages, *_texts(outline).values()]
+
+
+def _texts(outline: dict[str, Any]) -> dict[str, str]:
+    return {name: outline[name] for name in (*Exchange.TEXTS, _RAW_OUTPUT) if name in outline}
 
 
 async def _with_folded(
@@ -131,7 +139,7 @@ def _exchange(outline: dict[str, Any], parts: dict[str, str]) -> Exchange:
             for message in outline["messages"]
         ),
         finish_reason=outline["finish_reason"],
-        **{name: parts[outline[name]] for name in Exchange.TEXTS},
+        **{name: parts[key] for name, key in _texts(outline).items()},
     )
 
 

@@ -1,0 +1,87 @@
+"""The pipes to a running agent, with the limits on what comes out of them."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any
+
+from roundtable.gateway.agents.answer import Answer
+from roundtable.gateway.agents.failures import AgentFault
+from roundtable.loose_json import parse_json
+from roundtable.sandbox.child import CHUNK_BYTES, Child
+from roundtable_schemas.base import clean_text
+
+MAX_OUTPUT_BYTES = 32_000_000
+MAX_LINES = 200_000
+KEPT_AT_EACH_END_BYTES = 100_000
+
+
+class Conversation:
+    def __init__(self, child: Child, answer: Answer, idle_seconds: float) -> None:
+        self.child = child
+        self.answer = answer
+        self._idle_seconds = idle_seconds
+        self._kept = bytearray()
+        self._bytes = self._lines = 0
+
+    def send(self, text: str, *, last: bool = False) -> None:
+        # A program that has already ended is judged by what it wrote.
+        if not self.child.stdin.is_closing():
+            self.child.stdin.write(clean_text(text).encode())
+        if last:
+            self.child.stdin.close()
+
+    async def chunks(self) -> AsyncIterator[bytes]:
+        """The answer is published after each."""
+        while chunk := await self._read():
+            yield chunk
+            self.answer.publish()
+            # A read does not wait while there is more, and other runs need their turn.
+            await asyncio.sleep(0)
+
+    async def frames(self) -> AsyncIterator[dict[str, Any]]:
+        """The lines that are JSON objects. Programs print warnings between them."""
+        unended = bytearray()
+        async for chunk in self.chunks():
+            unended += chunk
+            if b"\n" in chunk:
+                *lines, unended = unended.split(b"\n")
+                for frame in filter(None, map(_frame, lines)):
+                    yield frame
+        if last := _frame(unended):
+            yield last
+
+    @property
+    def errors(self) -> str:
+        return _text(self.child.errors)
+
+    @property
+    def raw_output(self) -> str:
+        text = _text(self._kept)
+        if left_out := self._bytes - len(self._kept):
+            start = _text(self._kept[:KEPT_AT_EACH_END_BYTES])
+            end = _text(self._kept[KEPT_AT_EACH_END_BYTES:])
+            text = f"{start}\n[{left_out:,} bytes are left out]\n{end}"
+        return text + (f"\n[stderr]\n{self.errors}" if self.errors else "")
+
+    async def _read(self) -> bytes:
+        try:
+            async with asyncio.timeout(self._idle_seconds):
+                chunk = await self.child.stdout.read(CHUNK_BYTES)
+        except TimeoutError:
+            raise AgentFault("IDLE_TIMEOUT") from None
+        self._kept += chunk
+        del self._kept[KEPT_AT_EACH_END_BYTES:-KEPT_AT_EACH_END_BYTES]
+        self._bytes += len(chunk)
+        self._lines += chunk.count(b"\n")
+        if self._bytes > MAX_OUTPUT_BYTES or self._lines > MAX_LINES:
+            raise AgentFault("AGENT_FLOODED")
+        return chunk
+
+
+def _frame(line: bytearray) -> dict[str, Any] | None:
+    frame = parse_json(line.decode(errors="replace")) if line.startswith(b"{") else None
+    return frame if isinstance(frame, dict) else None
+
+
+def _text(data: bytearray) -> str:
+    return clean_text(data.decode(errors="replace"))

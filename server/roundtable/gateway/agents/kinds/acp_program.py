@@ -1,0 +1,108 @@
+"""Any program that speaks the Agent Client Protocol.
+
+Asking for permission is optional in that protocol, so it is the sandbox that keeps one read-only.
+"""
+
+import asyncio
+import importlib
+import json
+from typing import Any, cast
+
+from roundtable.gateway.agents.answer import Answer
+from roundtable.gateway.agents.conversation import Conversation
+from roundtable.gateway.agents.failures import AgentFault
+from roundtable.gateway.agents.kinds.kind import Kind, Launch
+from roundtable.loose_json import dig
+
+_AUTHENTICATION_REQUIRED = -32000
+
+
+class AcpProgram(Kind):
+    name, title = "acp", "ACP"
+
+    async def converse(self, talk: Conversation, prompt: str, launch: Launch) -> None:
+        # The import takes most of a second.
+        await asyncio.to_thread(importlib.import_module, "acp")
+        import acp
+        from acp.schema import TextContentBlock
+
+        pipes, client = _Pipes(talk), _Client(may_read=launch.is_sandboxed)
+        try:
+            async with acp.connect_to_agent(cast(acp.Client, client), pipes) as agent:
+                await agent.initialize(acp.PROTOCOL_VERSION)
+                session = await agent.new_session(cwd=str(launch.place.copy), mcp_servers=[])
+                text = TextContentBlock(type="text", text=prompt)
+                result = await agent.prompt(session.session_id, [text])
+        except acp.RequestError as error:
+            code = "AGENT_LOGGED_OUT" if error.code == _AUTHENTICATION_REQUIRED else "AGENT_FAILED"
+            raise AgentFault(code, f"{error} {error.data or ''}") from None
+        except ConnectionError:
+            raise pipes.fault or AgentFault("AGENT_FAILED") from None
+        except ValueError:
+            raise AgentFault("AGENT_FAILED", "Its reply does not follow the protocol.") from None
+        if usage := result.usage:
+            talk.answer.add_usage([usage.input_tokens], [usage.output_tokens])
+        if result.stop_reason not in ("end_turn", "max_tokens"):
+            raise AgentFault("AGENT_FAILED", result.stop_reason)
+        talk.answer.finish(cut_off=result.stop_reason == "max_tokens")
+
+
+class _Client:
+    """It offers neither files nor a terminal."""
+
+    def __init__(self, *, may_read: bool) -> None:
+        self._allowed = ("read", "search") if may_read else ()
+
+    async def request_permission(
+        self, session_id: str, tool_call: Any, options: list[Any], **_: Any
+    ) -> dict[str, Any]:
+        wanted = "allow_once" if tool_call.kind in self._allowed else "reject_once"
+        for option in options:
+            if option.kind == wanted:
+                return {"outcome": {"outcome": "selected", "optionId": option.option_id}}
+        return {"outcome": {"outcome": "cancelled"}}
+
+
+class _Pipes:
+    """The library's transport, under our limits.
+
+    Updates are read here, since the library would log the text of one that it does not know.
+    """
+
+    def __init__(self, talk: Conversation) -> None:
+        self._talk = talk
+        self._frames = talk.frames()
+        self.fault: AgentFault | None = None
+
+    async def send(self, message: dict[str, Any]) -> None:
+        self._talk.send(f"{json.dumps(message)}\n")
+
+    async def receive(self) -> dict[str, Any] | None:
+        try:
+            async for frame in self._frames:
+                if "id" in frame:
+                    return frame
+                if frame.get("method") == "session/update":
+                    _read(dig(frame, "params.update"), self._talk.answer)
+        except AgentFault as fault:
+            self.fault = fault
+        return None
+
+    async def close(self) -> None:
+        self._talk.send("", last=True)
+
+
+def _read(update: Any, answer: Answer) -> None:
+    match update:
+        case {"sessionUpdate": "agent_message_chunk"}:
+            answer.say(dig(update, "content.text"))
+        case {"sessionUpdate": "agent_thought_chunk"}:
+            answer.think(dig(update, "content.text"))
+        case {"sessionUpdate": "tool_call" | "tool_call_update" as what, "toolCallId": id_}:
+            if what == "tool_call":
+                answer.begin_use(id_, update.get("title") or "A tool")
+            if update.get("status") in ("completed", "failed"):
+                answer.end_use(id_, failed=update["status"] == "failed")
+        case {"sessionUpdate": "usage_update", "cost": {"currency": "USD", "amount": so_far}}:
+            answer.reply.cost_usd = None
+            answer.add_usage([], [], so_far)
