@@ -13,6 +13,8 @@ test("the ring foretells a refusal and a compaction, and the thread shows the bo
   await app.attach({ "figures.csv": digits(64_000) });
   await expect(app.ring).toHaveAccessibleName(/6\d% used/);
   await app.type(digits(48_000));
+  await expect(page.getByText("search and read in parts: figures.csv")).toBeVisible();
+  await app.type("1+".repeat(49_999));
   await expect(app.ring).toHaveAccessibleName(/will probably not fit/);
   await app.field.press("Enter");
   await expect(page.getByRole("alert")).toContainText("It would fit");
@@ -34,6 +36,10 @@ test("the ring foretells a refusal and a compaction, and the thread shows the bo
   await expect(app.boundary.getByRole("listitem").first()).toContainText("Move the queue");
   await app.citation("Redis is said", "Beta Pro, Independent").click();
   await expect(app.cited).toContainText("5,000 jobs");
+
+  await app.attach({ "more.csv": digits(130_000) });
+  await app.ask("And by these figures?");
+  await expect(page.locator(".run-header").last()).toContainText("read it in parts");
 });
 
 test("“Compact now” changes nothing unless it finishes", async ({ app, page, backend }) => {

@@ -18,6 +18,7 @@ list of the cues in force, and is answered with a JSON list of the kinds of call
     no-standing  the checker has no credit for its second call, on who stands where
     sourced      seats cite an attached report; alpha reads a page, misreports it and calculates,
                  beta cites a source that does not exist and takes that back, and gamma errs
+    project      seats review the project of `stage_project.py`, and the brief has findings
     traps        every answer is Markdown that renderers get wrong
     stubborn     in `resolve`, gamma objects to every revision
     settling     the judge finds the debate settled after its first critique round
@@ -33,7 +34,7 @@ import sys
 import threading
 from collections import defaultdict
 
-from tests.scripted import stage_led
+from tests.scripted import stage_led, stage_project
 from tests.scripted.gateway import Fail, Say, ScriptedGateway, all_for, tool_call
 from tests.scripted.search_service import results_for
 from tests.scripted.stage_script import (
@@ -108,6 +109,8 @@ class Stage:
         return say
 
     def _script(self, asked, name):
+        if "project" in self._cues:
+            return stage_project.reply(asked, name)
         if "ragged" in self._cues and name == "beta" and asked.round:
             return Say("[REFRAIN]")
         if "long" in self._cues and asked.kind in ("answer", "debate"):

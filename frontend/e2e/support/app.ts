@@ -1,4 +1,4 @@
-import { expect, type Page } from "@playwright/test";
+import { expect, type FileChooser, type Page } from "@playwright/test";
 import type { Chat, Mode } from "../../src/api/types";
 
 export const QUESTION = "Should we move our job queue from Redis to PostgreSQL?";
@@ -91,6 +91,11 @@ export class App {
     return this.page.getByRole("list", { name: "Attached files" }).getByRole("listitem");
   }
 
+  /** The chip in the composer. */
+  get project() {
+    return this.page.getByRole("region", { name: "Project", exact: true });
+  }
+
   get cited() {
     return this.page.locator("[data-cited]");
   }
@@ -149,6 +154,16 @@ export class App {
         buffer: Buffer.from(content),
       })),
     );
+  }
+
+  async giveProject(
+    way: "Choose a ZIP" | "Choose a folder",
+    chosen: Parameters<FileChooser["setFiles"]>[0],
+  ) {
+    await this.button(/^(Add a|Replace the) project/).click();
+    const picker = this.page.waitForEvent("filechooser");
+    await this.button(way).click();
+    await (await picker).setFiles(chosen);
   }
 
   async writeNote(note: string) {

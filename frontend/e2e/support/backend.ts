@@ -17,7 +17,7 @@ export type Settings = Record<string, string>;
 export type Backend = Awaited<ReturnType<typeof startBackend>>;
 
 /** The real server, on a free port, with the scripted council as its only provider. */
-export async function startBackend(settings: Settings, port = 0) {
+export async function startBackend(settings: Settings, port = 0, flags: string[] = []) {
   const stage = spawn(PYTHON, ["-m", "tests.scripted.stage"], {
     cwd: ROOT,
     stdio: ["pipe", "pipe", "inherit"],
@@ -44,7 +44,7 @@ export async function startBackend(settings: Settings, port = 0) {
   };
   let server: ChildProcess;
   async function serve(at: number): Promise<URL> {
-    server = spawn(ROUNDTABLE, ["serve", "--port", `${at}`], options);
+    server = spawn(ROUNDTABLE, ["serve", "--port", `${at}`, ...flags], options);
     return new URL(await printedBy(server, /(http:\S+#code=\S+)\s/));
   }
   const link = await serve(port);

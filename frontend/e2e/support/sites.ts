@@ -1,10 +1,16 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { App } from "./app";
 import { type Backend, type Settings, startBackend } from "./backend";
 import { startPostgres } from "./database";
 import { startIdentityProvider } from "./identity-provider";
 import { freePort } from "./loopback";
+import { writeAgents, writeProject } from "./project";
 import { startStaticHost } from "./static-host";
+
+const OPERATOR = "operator@example.com";
 
 export interface Site {
   app: App;
@@ -22,8 +28,8 @@ export class Sites {
     this.#page = page;
   }
 
-  async with(settings: Settings, port?: number): Promise<Site> {
-    const backend = this.#own(await startBackend(settings, port));
+  async with(settings: Settings, port?: number, flags?: string[]): Promise<Site> {
+    const backend = this.#own(await startBackend(settings, port, flags));
     this.origins.push(backend.url);
     return { app: new App(this.#page, "", backend.url), backend };
   }
@@ -33,6 +39,21 @@ export class Sites {
     this.origins.push(provider.url);
     const site = await this.with({ ...provider.settings, ...settings });
     await provider.register(site.backend.url);
+    return site;
+  }
+
+  /** Its operator is signed in, in Auditable, with a model and the two agents in the seats. */
+  async withProject(): Promise<Site> {
+    const folder = await mkdtemp(join(tmpdir(), "roundtable-project-"));
+    this.#own({ close: () => rm(folder, { recursive: true }) });
+    const settings = { ROUNDTABLE_CONFIG: writeAgents(folder), ROUNDTABLE_OPERATORS: OPERATOR };
+    const site = await this.with(settings, 0, ["--project", writeProject(folder)]);
+    await site.backend.cue("project");
+    await site.app.open({
+      token: await site.backend.issueToken(OPERATOR),
+      mode: "auditable",
+      council: JSON.stringify(["north/alpha", "agent/reviewer", "agent/broken"]),
+    });
     return site;
   }
 

@@ -3,6 +3,7 @@ import { type App, PNG, QUESTION } from "./app";
 import type { Backend } from "./backend";
 import { partlyScanned, workbook } from "./documents";
 import { alterModels, FIVE_SEATS, PREPARING, UNAVAILABLE } from "./models";
+import { REVIEW } from "./project";
 import type { Sites } from "./sites";
 import type { Wire } from "./wire";
 
@@ -243,6 +244,34 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.cited.getByRole("button", { name: "Open in the file" }).click();
     await expect(app.dialog.getByRole("img", { name: "page 2" })).toBeVisible();
     await look("passage-in-file");
+  },
+
+  async project({ page, sites, look }) {
+    const { app } = await sites.withProject();
+    await app.button("Add a project").click();
+    await page.getByLabel("Compare with").fill("main");
+    await look("project-dialog");
+    await app.button("Use this folder").click();
+    await app.button(/^Project shop/).click();
+    await expect(app.dialog).toContainText("Masked keys");
+    await look("project-report");
+    await app.button("Close").click();
+    await look("project-chip");
+    await app.ask(REVIEW);
+    await app.finished();
+    await app.button(/more uses/).click();
+    await app.button(/^Searched for find_session/).click();
+    await expect(page.locator(".searches .listing").first()).toBeVisible();
+    await look("project-turns", ".run");
+    await app.turn("broken").getByRole("button", { name: "Raw output" }).click();
+    await expect(app.dialog.getByRole("region", { name: "Output" })).toBeVisible();
+    await look("project-raw-output");
+    await page.reload();
+    await expect(app.brief).toBeVisible();
+    await look("project-findings", ".result");
+    await app.claim("still accepted").getByRole("button", { name: "sessions.py" }).click();
+    await expect(app.button("More context")).toBeVisible();
+    await look("project-code");
   },
 
   async "from a template to a decision"({ app, page, look }) {

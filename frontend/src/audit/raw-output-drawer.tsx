@@ -22,11 +22,11 @@ export default function RawOutputDrawer({ run, index, onClose }: Props) {
     <Modal title="Raw output" variant="drawer end" onClose={onClose}>
       <div className="raw-output">
         <p className="hint">
-          What {nameOf(call.model)} wrote in turn {call.turn_id}. Only you can see it.
+          What {nameOf(call.model)} wrote in turn {call.turn_id}. It is in no share.
         </p>
         {error && <ErrorCallout error={error} />}
         {!trace && !error && <Loading label="Loading the output" />}
-        {trace?.raw_output && <Verbatim title="Output" text={trace.raw_output} />}
+        {trace?.raw_output && <Verbatim title="Output" heading="h3" text={trace.raw_output} />}
         {trace?.raw_output === "" && <p>The program wrote nothing.</p>}
       </div>
     </Modal>

@@ -51,8 +51,8 @@ export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
           />
         )}
         <Facts call={call} turn={turn} trace={trace} />
-        {seat?.agent && (
-          <Callout title="This seat is a coding agent.">
+        {(seat?.agent || trace?.raw_output) && (
+          <Callout title="A coding agent took this call.">
             Its program adds instructions of its own and reads files itself. Neither is in this
             trace.
           </Callout>
@@ -143,6 +143,7 @@ function Exchange({ trace }: { trace: Trace }) {
       {trace.reasoning && <Verbatim title="Reasoning" text={trace.reasoning} />}
       {trace.reply && <Verbatim title="Raw reply" text={trace.reply} />}
       {trace.tool_calls && <Verbatim title="Tool calls" text={trace.tool_calls} />}
+      {trace.raw_output && <Verbatim title="Raw output" text={trace.raw_output} />}
       {!trace.reply && !trace.tool_calls && <p className="hint">No reply arrived.</p>}
     </>
   );

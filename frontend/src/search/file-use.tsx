@@ -48,7 +48,7 @@ export function FileUse({ search }: { search: Search }) {
             </>
           )}
         </span>{" "}
-        {results.length === 0 && !inline && <small>no match</small>}
+        {results.length === 0 && !inline && <small>· no match</small>}
         {isCut(search) && (
           <small className="caution">
             <Scissors /> cut

@@ -22,7 +22,7 @@ test.each<[Partial<Search>, string]>([
     { ...sum, query: "", withheld: true },
     "Used a tool on something that may be private, which is left out here",
   ],
-  [{ tool: "search_files" }, "Searched for q no match"],
+  [{ tool: "search_files" }, "Searched for q · no match"],
   [{ tool: "read_file", local_sources: [aResult({ cut_off: true })] }, "Read q cut"],
   [{ tool: "read_file", query: "", withheld: true }, "Used a tool on private files"],
   [{ tool: "agent", query: "Read a.py" }, "Read a.py"],
