@@ -99,9 +99,9 @@ class BriefRows:
         yield Row("•", text)
         if warning := wording.support_warning(item, self._brief):
             yield row_of("  !", warning, "yellow")
-        for number, location in enumerate(item.locations[: code.MAX_PLACES]):
+        for number, location in enumerate(item.locations[: code.MAX_PLACES] if is_finding else []):
             yield self._place(location)
-            if is_finding and number < code.MAX_QUOTED_PLACES:
+            if number < code.MAX_QUOTED_PLACES:
                 yield from _code_rows(self._code.quote(location))
         if self._brief.rules >= 2:
             cited = ", ".join(citing.ranges(item.evidence))
@@ -163,9 +163,11 @@ def source_rows(run: Run) -> Iterator[Row]:
         cited.update(*(each.conflicts_with for each in brief.misreports))
         cited.update(*(each.conflicts_with for each in brief.rejected))
         cited.update(*(each.sources for item in brief.rejected for each in item.citations))
-        # A finding's lines stand under it.
-        for at in (each for found in reviews.findings_of(run) for each in found.locations):
-            cited -= {f"{at.source_id}.{line}" for line in range(at.start, at.end + 1)}
+        # A finding's first lines stand under it.
+        for finding in reviews.findings_of(run):
+            for at in finding.locations[: code.MAX_QUOTED_PLACES]:
+                quoted = range(at.start, at.end + 1)[: code.MAX_LINES]
+                cited -= {f"{at.source_id}.{line}" for line in quoted}
     elif not run.conclusion:
         cited.update(*(turn.sources for turn in run.turns))
     for source in run.sources:
