@@ -59,9 +59,11 @@ async def test_a_terminal_passes_long_lines_and_control_keys_and_loses_its_escap
 
 
 SAYS_HELLO = {"type": "item.completed", "item": {"type": "agent_message", "text": "Hello."}}
+RETRIES_ITS_KEY = {"subtype": "api_retry", "error": "authentication_failed", "attempt": 3}
 FAILURES = {
     "missing": ({"name": "fake", "kind": "acp", "command": "no-such-program"}, "AGENT_MISSING"),
     "logged out": (fake("fail", "Error: Not logged in."), "AGENT_LOGGED_OUT"),
+    "key refused": (fake("say", frames(RETRIES_ITS_KEY), kind="claude"), "AGENT_LOGGED_OUT"),
     "out of quota": (fake("fail", "You have reached your usage limit."), "RATE_LIMITED"),
     "crashed": (fake("fail", "Segmentation fault"), "AGENT_FAILED"),
     "no terminal": (fake("on_a_terminal"), "AGENT_FAILED"),

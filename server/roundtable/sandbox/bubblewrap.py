@@ -46,7 +46,6 @@ class Sandbox:
             options += ["--uid", _ORDINARY_USER, "--gid", _ORDINARY_USER]
         if self.network:
             options.append("--share-net")
-        options += ["--proc", "/proc", "--dev", "/dev"]
         # A later mount covers an earlier one, so outer paths go first.
         for place, *option in sorted(self._mounts(), key=lambda mount: len(Path(mount[0]).parts)):
             options += [*option, place]
@@ -61,6 +60,8 @@ class Sandbox:
             for path in (*readable, *self.writable)
             if path.exists() and (path == self.folder or not _is_in(path.resolve(), hidden))
         ]
+        yield "/proc", "--proc"
+        yield "/dev", "--dev"
         for path in (Path("/tmp"), *self.scratch):
             yield str(path), "--tmpfs"
         for path in given:

@@ -2,7 +2,7 @@
 
 import time
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from roundtable.calls import Reply
 from roundtable.gateway.agents.failures import AgentFault
@@ -45,21 +45,20 @@ class Answer:
             self.think(f"{self._text}\n\n")
         self._text = ""
 
-    def begin_use(self, id_: Any, tool: Any, arguments: Any = None) -> None:
-        self.set_aside()
-        uses = self.reply.agent_uses
-        if str(id_) in self._places or len(uses) >= MAX_USES:
-            return
-        subject = next(filter(None, (dig(arguments, name) for name in _SUBJECTS)), "")
-        words = self._relative(f"{tool} {subject}"[:MAX_REPLY_CHARS]).split()
-        self._places[str(id_)] = len(uses)
-        uses.append(Search(tool="agent", query=clean_text(" ".join(words)[:MAX_QUERY_CHARS])))
+    def use(self, id_: Any, tool: Any, arguments: Any = None) -> None:
+        """Begins a use of a tool, or describes one that has begun."""
+        if str(id_) not in self._places:
+            self.set_aside()
+            if len(self._places) >= MAX_USES:
+                return
+            self._places[str(id_)] = len(self._places)
+            self.reply.agent_uses.append(Search(tool="agent", query=""))
+        subject = str(next(filter(None, (dig(arguments, name) for name in _SUBJECTS)), ""))
+        words = self._relative(str(tool) if subject in str(tool) else f"{tool} {subject}")
+        self._change_use(id_, query=clean_text(" ".join(words[:MAX_QUERY_CHARS].split())))
 
     def end_use(self, id_: Any, *, failed: bool) -> None:
-        if (place := self._places.get(str(id_))) is not None:
-            status: Literal["failed", "completed"] = "failed" if failed else "completed"
-            uses = self.reply.agent_uses
-            uses[place] = uses[place].model_copy(update={"status": status})
+        self._change_use(id_, status="failed" if failed else "completed")
 
     def add_usage(self, prompt: list[Any], completion: list[Any], usd: Any = None) -> None:
         """Each list holds the counts that add up to that side's tokens."""
@@ -92,6 +91,11 @@ class Answer:
         for secret in self._secrets:
             text = text.replace(secret, "[key]")
         return text
+
+    def _change_use(self, id_: Any, **changes: str) -> None:
+        if (place := self._places.get(str(id_))) is not None:
+            uses = self.reply.agent_uses
+            uses[place] = uses[place].model_copy(update=changes)
 
     def _relative(self, text: str) -> str:
         return self.without_secrets(text).replace(f"{self._copy}/", "").replace(self._copy, ".")

@@ -99,8 +99,9 @@ def _read(update: Any, answer: Answer) -> None:
         case {"sessionUpdate": "agent_thought_chunk"}:
             answer.think(dig(update, "content.text"))
         case {"sessionUpdate": "tool_call" | "tool_call_update" as what, "toolCallId": id_}:
-            if what == "tool_call":
-                answer.begin_use(id_, update.get("title") or "A tool")
+            if what == "tool_call" or update.get("rawInput"):
+                title = update.get("title") or update.get("kind") or "A tool"
+                answer.use(id_, title, update.get("rawInput"))
             if update.get("status") in ("completed", "failed"):
                 answer.end_use(id_, failed=update["status"] == "failed")
         case {"sessionUpdate": "usage_update", "cost": {"currency": "USD", "amount": so_far}}:

@@ -39,6 +39,9 @@ class Claude(Headless):
             case {"type": "assistant" | "user", "message": {"content": list(blocks)}}:
                 for block in blocks:
                     _read_block(block, answer)
+            case {"subtype": "api_retry", "error": "authentication_failed", "attempt": 3}:
+                # It would go on trying a refused key for minutes.
+                raise AgentFault("AGENT_LOGGED_OUT")
             case {"type": "result"}:
                 _read_result(frame, answer)
 
@@ -59,7 +62,7 @@ def _read_event(event: Any, answer: Answer) -> None:
 def _read_block(block: Any, answer: Answer) -> None:
     match block:
         case {"type": "tool_use", "id": id_, "name": tool}:
-            answer.begin_use(id_, tool, block.get("input"))
+            answer.use(id_, tool, block.get("input"))
         case {"type": "tool_result", "tool_use_id": id_}:
             answer.end_use(id_, failed=bool(block.get("is_error")))
 

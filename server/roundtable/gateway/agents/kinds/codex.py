@@ -72,6 +72,6 @@ def _read_item(item: Any, answer: Answer, *, has_ended: bool) -> None:
         case {"type": "reasoning", "text": text} if has_ended:
             answer.think(f"{text}\n\n")
         case {"type": "command_execution" | "file_change" | "mcp_tool_call" as tool, "id": id_}:
-            answer.begin_use(id_, "Run" if tool == "command_execution" else tool, item)
+            answer.use(id_, "Run" if tool == "command_execution" else tool, item)
             if has_ended:
                 answer.end_use(id_, failed=item.get("status") != "completed")

@@ -55,7 +55,7 @@ class Gemini(Headless):
             case {"type": "message", "role": "assistant", "content": text}:
                 answer.say(text)
             case {"type": "tool_use", "tool_id": id_, "tool_name": tool}:
-                answer.begin_use(id_, tool, frame.get("parameters"))
+                answer.use(id_, tool, frame.get("parameters"))
             case {"type": "tool_result", "tool_id": id_}:
                 answer.end_use(id_, failed=frame.get("status") != "success")
             case {"type": "result"}:

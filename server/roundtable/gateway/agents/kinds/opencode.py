@@ -64,7 +64,7 @@ def _read(frame: dict[str, Any], answer: Answer) -> None:
         case {"type": "reasoning", "part": {"text": text}}:
             answer.think(f"{text}\n\n")
         case {"type": "tool_use", "part": {"callID": id_, "tool": tool, "state": state}}:
-            answer.begin_use(id_, tool, dig(state, "input"))
+            answer.use(id_, tool, dig(state, "input"))
             answer.end_use(id_, failed=dig(state, "status") != "completed")
         case {"type": "step_finish", "part": part}:
             prompt = [
