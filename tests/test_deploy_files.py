@@ -1,11 +1,12 @@
 """No test builds the image, so these hold its files to the product and to each other."""
 
+import math
 import re
 import tomllib
 from pathlib import Path
 
-from roundtable.attachments.routes import upload_attachment
 from roundtable.cli import main
+from roundtable.projects.routes import upload_project
 from roundtable.settings import Settings
 from roundtable_schemas import limits
 
@@ -50,7 +51,7 @@ def test_the_proxy_has_the_servers_limits():
     directives = dict(re.findall(r"^ *(\w*client_\w+) (.+);", NGINX, re.M))
 
     assert directives.items() >= {
-        ("client_max_body_size", f"{upload_attachment.request_max_body_size / 2**20:g}m"),
+        ("client_max_body_size", f"{math.ceil(upload_project.request_max_body_size / 2**20)}m"),
         ("large_client_header_buffers", f"4 {limits.MAX_HEAD_BYTES / 2**10:g}k"),
         ("client_header_timeout", f"{limits.MAX_HEAD_SECONDS}s"),
         ("client_body_timeout", f"{limits.MAX_BODY_LAG_SECONDS}s"),

@@ -122,7 +122,7 @@ async def open_services(
             await enter(aclosing(queue))
         await enter(aclosing(worker))
         folders = await offered_folders(projects, keyring)
-        project_service = Projects(chats, rates, folders, settings.data_dir)
+        project_service = Projects(chats, saved.snapshots, rates, folders, settings.data_dir)
         runs = Runs(
             settings,
             chats,

@@ -117,3 +117,15 @@ async def test_an_excerpt_is_bounded_and_only_of_the_snapshots_files(user):
     for path in (".env", "../a.txt", "/a.txt", "a.txt\0"):
         assert await user.refusal("GET", lines, params={"path": path}) == (404, "NOT_FOUND")
     assert await user.refusal("GET", at(await user.chat(), snapshot)) == (404, "NOT_FOUND")
+
+
+async def test_an_upload_that_is_refused_says_why_and_keeps_the_project(user):
+    chat = await user.chat()
+    snapshot = (await user.upload_project(chat, zipped({"a.py": "a"}), "My shop.ZIP")).json()
+
+    refused = await user.upload_project(chat, b"Just text")
+
+    assert (refused.status_code, refused.json()["code"]) == (422, "PROJECT_UNREADABLE")
+    assert await user.refusal("PUT", f"/chats/{chat['id']}/project", {}) == (422, "INVALID_REQUEST")
+    assert (await user.get(f"/chats/{chat['id']}"))["project"] == snapshot
+    assert snapshot["name"] == "My shop"

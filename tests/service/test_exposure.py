@@ -15,6 +15,7 @@ from roundtable.web.openapi import document
 from tests.scripted.gateway import Fail
 from tests.scripted.identity_provider import ACCESS_TOKEN
 from tests.support import files
+from tests.support.projects import zipped
 from tests.support.site import SECRET, Client
 
 pytestmark = pytest.mark.usefixtures("either_database")
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("either_database")
 # A route that is not named here must refuse a guest. One with an ID must refuse another user too.
 OPEN_TO_GUESTS = {
     *("list_models", "get_me", "get_new_context", "create_chat", "get_shared_chat"),
-    *("list_roles", "list_templates", "estimate_run"),
+    *("list_roles", "list_templates", "estimate_run", "list_projects"),
     *("begin_sign_in", "finish_sign_in", "sign_in_with_link", "sign_in_with_token"),
 }
 SCHEMATHESIS = "import gc; gc.disable(); from schemathesis.cli import schemathesis; schemathesis()"
@@ -31,6 +32,7 @@ BODIES = {
     "ChatChanges": {"title": "Taken"},
     "NewRun": {"question": "Taken?"},
     "NewSteering": {"note": "Taken"},
+    "NewSnapshot": {"project_id": "x"},
     "NewEstimate": {},
     "GateAnswer": {"key": "questions", "outcome": "accept"},
     "NewPreset": {"name": "Taken"},
@@ -42,13 +44,15 @@ BODIES = {
     "SignInToken": {"token": "x"},
     "SignInReturn": {"attempt": "x", "state": "x", "code": "x"},
 }
+QUERIES = {"get_lines": "?path=a.py"}
 
 
 def operations(ids):
     for template, methods in document()["paths"].items():
         for method, operation in methods.items():
             schema = re.search(r"schemas/(\w+)", str(operation.get("requestBody")))
-            request = method.upper(), template.removeprefix("/api/v1").format(**ids)
+            path = template.removeprefix("/api/v1").format(**ids)
+            request = method.upper(), path + QUERIES.get(operation["operationId"], "")
             yield (
                 operation["operationId"],
                 "{" in template,
@@ -61,7 +65,9 @@ async def belongings(user, gateway):
     gateway.on(Fail(402), kind="conclusion", times=2)
     run = await user.ask("The owner's question")
     scan = files.pdf("The owner's", files.SCAN)
+    project = await user.upload_project({"id": run["chat_id"]}, zipped({"a.py": "The owner's"}))
     return {
+        "sha256": project.json()["sha256"],
         "chat_id": run["chat_id"],
         "run_id": run["id"],
         "index": 0,

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from roundtable.projects.exclusions import composed, shown
+from roundtable.projects.exclusions import composed, is_clutter, shown
 from roundtable.projects.filtering import Filter, masked_file, text_of
 from roundtable.projects.git import Git, fields
 from roundtable.projects.hunks import compare
@@ -82,7 +82,12 @@ def changes_since(revision: str, commit: str, folder: Path, git: Git, project: F
             # If it had keys, one of them may be all that has changed.
             unchanged |= set() if keys else {path}
     unseen = candidates.keys() - old.keys() - new.keys() - unchanged
-    left_out = sum(_differs(folder / path, candidates[path]) for path in unseen)
+    ours = tuple(path for path, why in project.reading.left_out.items() if why == "data_folder")
+    left_out = sum(
+        _differs(folder / path, candidates[path])
+        for path in unseen
+        if not (path.startswith(ours) or is_clutter(path.rpartition("/")[2]))
+    )
     return Changes(revision, compare(old, new), left_out)
 
 

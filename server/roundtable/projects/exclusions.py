@@ -67,7 +67,7 @@ _SECRET_FILES = re.compile(
     re.VERBOSE,
 )
 _SECRET_PATHS = ("/.docker/config.json",)
-_EXAMPLE = re.compile(r"[._-](example|sample|template|dist)(\.[a-z]+)?\Z")
+_EXAMPLE = re.compile(r"(\A|[._-])(example|sample|template|dist)(\.[a-z]+)?\Z")
 # The two ranges at the end change the order in which a name is shown.
 _NOT_IN_A_NAME = re.compile(
     r"[\x00-\x1f\x7f-\x9f\\\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]"

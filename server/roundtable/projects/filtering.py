@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Literal, Protocol
 
 from roundtable.extraction.text import detect
@@ -21,7 +22,6 @@ from roundtable.projects.keys import mask_keys
 from roundtable.projects.limits import MB, ProjectRefused, ProjectTooLarge
 from roundtable.projects.reading import Reading
 from roundtable.storage.snapshots import TextFile
-from roundtable_schemas.base import clean_text
 
 Kind = Literal["file", "folder", "link", "special", "duplicate", "data_folder"]
 """The last three are also the reasons why such entries are left out."""
@@ -51,7 +51,8 @@ class Filter:
         self._any_case = any_case
         self._scopes = {"": [*outer]}
         """Those that apply in each folder that was entered."""
-        self._entries = self._patterns = self._read_bytes = self._text_bytes = 0
+        self._ignore_files: dict[str, IgnoreFile] = {}
+        self._entries = self._ignore_chars = self._read_bytes = self._text_bytes = 0
         self._deadline = time.monotonic() + limits.MAX_READ_SECONDS
 
     def walk(self, root: Entry) -> None:
@@ -97,7 +98,7 @@ class Filter:
     def _enter(self, folder: Entry, prefix: str, scopes: list[Scope]) -> None:
         children = self._children(folder)
         for entry in children:
-            if entry.name == ".gitignore" and entry.kind == "file":
+            if entry.name == ".gitignore" and entry.kind in ("file", "duplicate"):
                 scopes = [*scopes, Scope(self._ignore_file(entry, prefix), inside=prefix)]
         self._scopes[prefix] = scopes
         names = Counter(composed(entry.name) for entry in children)
@@ -142,16 +143,23 @@ class Filter:
 
     def _ignore_file(self, entry: Entry, prefix: str) -> IgnoreFile:
         try:
-            data = entry.read()
+            data = entry.read() if entry.kind == "file" else None
         except OSError:
             data = None
         # To go on without it would show the seats what it was meant to hide.
         if data is None or (text := text_of(data)) is None:
-            raise ProjectRefused(f"“{shown(prefix)}.gitignore” cannot be read as text. Mend it.")
-        self._patterns += text.count("\n") + 1
-        if self._patterns > (most := limits.MAX_IGNORE_PATTERNS):
-            raise ProjectTooLarge(f"its .gitignore files have more than {most:,} lines")
-        return IgnoreFile(text, any_case=self._any_case)
+            raise ProjectRefused(
+                f"“{shown(prefix)}.gitignore” cannot be read as one text file. Mend it."
+            )
+        # The packages of one repository often have the same rules.
+        if text not in self._ignore_files:
+            self._ignore_chars += len(text)
+            if self._ignore_chars > (most := limits.MAX_IGNORE_CHARS):
+                raise ProjectTooLarge(f"its .gitignore files have more than {most:,} characters")
+            if len(self._ignore_files) >= (most := limits.MAX_IGNORE_FILES):
+                raise ProjectTooLarge(f"it has more than {most:,} different .gitignore files")
+            self._ignore_files[text] = IgnoreFile(text, any_case=self._any_case)
+        return self._ignore_files[text]
 
 
 def _reason(path: str, scopes: Sequence[Scope], *, is_folder: bool) -> Reason | None:
@@ -162,15 +170,19 @@ def _reason(path: str, scopes: Sequence[Scope], *, is_folder: bool) -> Reason | 
 
 def text_of(data: bytes) -> str | None:
     """With `\\n` for line ends. None for a binary."""
-    text = data.decode("utf-8-sig", "replace")
-    # Detection takes ten times as long as all the rest, so plain UTF-8 goes without it.
-    if "\0" in text or (not data.isascii() and "\ufffd" in text):
-        if (encoding := detect(data)["encoding"]) is None:
-            return None
-        text = clean_text(decoded := data.decode(encoding, "replace")).removeprefix("\ufeff")
-        if "\0" in decoded:
-            return None
+    if (text := _decoded(data)) is None or "\0" in text:
+        return None
+    text = text.removeprefix("\ufeff")
     return "\n".join(line.rstrip("\r") for line in text.split("\n")) if "\r" in text else text
+
+
+def _decoded(data: bytes) -> str | None:
+    # Detection would take three times as long as all the rest, so plain UTF-8 goes without it.
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    encoding = detect(data)["encoding"]
+    return data.decode(encoding, "replace") if encoding else None
 
 
 def masked_file(text: str) -> tuple[TextFile, list[int]]:

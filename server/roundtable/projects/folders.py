@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from roundtable.projects.diffs import changes_since, merge_base
-from roundtable.projects.exclusions import composed
+from roundtable.projects.exclusions import MESSAGES, composed, reason_in_path
 from roundtable.projects.filtering import Filter, Kind
 from roundtable.projects.git import Git
 from roundtable.projects.limits import MAX_FILE_BYTES, ProjectRefused
@@ -24,21 +24,22 @@ _JUNCTION = 0xA0000003
 def read_folder(folder: Path, diff: str | None, data_dir: Path | None) -> Reading:
     """`data_dir` is left out if it lies inside."""
     folder = Path(os.path.realpath(folder))
+    name = project_name(folder.name)
     try:
         data_folder = data_dir.stat() if data_dir and data_dir.is_dir() else None
-        if data_folder and os.path.samestat(data_folder, folder.stat()):
-            raise ProjectRefused("This is RoundTable's own data folder. Choose another.")
+        is_ours = data_folder and os.path.samestat(data_folder, folder.stat())
+        if reason := "data_folder" if is_ours else reason_in_path(name, is_folder=True):
+            raise ProjectRefused(f"The folder “{name}” cannot be a project. {MESSAGES[reason]}")
         git = Git(folder)
         commit = None if diff is None else merge_base(git, diff)
         scopes, any_case = outer_rules(folder, git)
         project = Filter(folder.name, scopes, any_case=any_case)
         project.walk(_OnDisk(str(folder), folder.name, "folder", data_folder))
+        _follow_links(folder, project)
+        if diff and commit:
+            project.reading.changes = changes_since(diff, commit, folder, git, project)
     except OSError as error:
-        name = project_name(folder.name)
         raise ProjectRefused(f"The folder “{name}” cannot be read: {error.strerror}.") from None
-    _follow_links(folder, project)
-    if diff is not None and commit:
-        project.reading.changes = changes_since(diff, commit, folder, git, project)
     return project.reading
 
 
@@ -66,11 +67,15 @@ class _OnDisk:
                 yield _OnDisk(each.path, each.name, self._kind_of(each), self.data_folder)
 
     def read(self) -> bytes | None:
-        with os.fdopen(os.open(self.path, _OPEN), "rb") as file:
-            status = os.fstat(file.fileno())
+        # A file object would double the system calls, which are most of the work.
+        file = os.open(self.path, _OPEN)
+        try:
+            status = os.fstat(file)
             if not stat.S_ISREG(status.st_mode):
                 raise OSError
-            return None if status.st_size > MAX_FILE_BYTES else file.read(status.st_size)
+            return None if status.st_size > MAX_FILE_BYTES else os.read(file, status.st_size)
+        finally:
+            os.close(file)
 
     def _kind_of(self, entry: os.DirEntry[str]) -> Kind:
         if entry.is_file(follow_symlinks=False):

@@ -39,6 +39,8 @@ class Git:
 
     def disable_filters(self) -> None:
         """Call this before a command that may read files of the folder."""
+        if self.ask("config", "core.hooksPath") != f"{os.devnull}\n".encode():
+            raise DiffRefused("A diff needs git 2.31 or later. Update it.")
         names = self.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\.")
         for name in fields(names or b""):
             driver = name.rpartition(".")[0]

@@ -15,34 +15,25 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 from roundtable.projects.exclusions import composed
 from roundtable.projects.limits import MAX_PATH_CHARS, ProjectRefused
 
+_PATTERNS_IN_A_SET = 500
+_MEMORY_BYTES, _MEMORY_BYTES_PER_CHAR = 50_000, 1_000
 _LAST_STARS = re.compile(r"(?:^!?|/)\*(\*?)(?=/?$)")
 
 
 class IgnoreFile:
     def __init__(self, text: str, *, any_case: bool = False) -> None:
-        options = re2.Options()
-        options.log_errors, options.case_sensitive = False, not any_case
-        self._patterns = re2.Set.FullMatchSet(options)
-        self._ignores: list[bool] = []
-        for line in composed(text).split("\n"):
-            # Git passes over a pattern that is not valid, too.
-            with suppress(ValueError, re2.error):
-                regex, ignores = GitIgnoreSpecPattern.pattern_to_regex(_spelt_out(line))
-                if regex is not None:
-                    self._patterns.Add(regex)
-                    self._ignores.append(bool(ignores))
-        try:
-            self._patterns.Compile()
-        except re2.error:
-            raise ProjectRefused("A .gitignore has too many patterns. Shorten it.") from None
-
-    def __len__(self) -> int:
-        return len(self._ignores)
+        lines = composed(text).split("\n")
+        starts = range(0, len(lines), _PATTERNS_IN_A_SET)
+        sets = (_compiled(lines[start : start + _PATTERNS_IN_A_SET], any_case) for start in starts)
+        self._sets = [(patterns, ignores) for patterns, ignores in sets if ignores]
 
     def ignores(self, path: str) -> bool | None:
         """What the last pattern that matches says, if any does. A folder's path ends with `/`."""
-        matches = self._patterns.Match(path)
-        return self._ignores[max(matches)] if matches else None
+        for patterns, ignores in reversed(self._sets):
+            if matches := patterns.Match(path.encode()):
+                last: int = max(matches)
+                return ignores[last]
+        return None
 
 
 @dataclass(frozen=True)
@@ -64,8 +55,32 @@ def is_ignored(scopes: Sequence[Scope], path: str) -> bool:
     return False
 
 
+def _compiled(lines: Sequence[str], any_case: bool) -> tuple[re2.Set, list[bool]]:
+    """The patterns, and for each whether it ignores or takes back."""
+    options = re2.Options()
+    options.log_errors, options.case_sensitive = False, not any_case
+    # For git, too, a `?` is one byte.
+    options.encoding = re2.Options.Encoding.LATIN1
+    # RE2 may fill all that it is given, and a project can have thousands of these.
+    options.max_mem = _MEMORY_BYTES + _MEMORY_BYTES_PER_CHAR * sum(map(len, lines))
+    patterns, signs = re2.Set.FullMatchSet(options), []
+    for line in lines:
+        # Git passes over a pattern that is not valid, too.
+        with suppress(ValueError, re2.error):
+            regex, ignores = GitIgnoreSpecPattern.pattern_to_regex(_spelt_out(line))
+            if regex is not None:
+                patterns.Add(regex.encode())
+                signs.append(bool(ignores))
+    try:
+        patterns.Compile()
+    except re2.error:
+        raise ProjectRefused("A .gitignore's patterns are too intricate. Simplify them.") from None
+    return patterns, signs
+
+
 def _spelt_out(pattern: str) -> str:
     """For stars at the end, pathspec gives an expression that matches only a path's beginning."""
-    pattern = pattern[:MAX_PATH_CHARS]
-    pattern = pattern if pattern.endswith("\\ ") else pattern.rstrip()
+    trimmed = pattern[:MAX_PATH_CHARS].rstrip(" ")
+    # A backslash keeps one space.
+    pattern = pattern[: len(trimmed) + trimmed.endswith("\\")]
     return _LAST_STARS.sub(lambda stars: stars[0] + ("/?*" if stars[1] else "?"), pattern)

@@ -31,7 +31,6 @@ _VENDORS = r"""
     pypi-Ag[\w-]{40,}
     SG\.[\w-]{20,}\.[\w-]{20,}
     AGE-SECRET-KEY-1[A-Z0-9]{40,}
-    eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}
 """.split()  # noqa: SIM905
 _NAME = r"(?i:secret|token|passw(?:or)?d|passphrase|pwd|_pass|credential|key|auth)"
 _QUOTE = r"\\?[\"'`]"
@@ -42,11 +41,19 @@ _PIECE = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _WORD = re.compile(rb"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 _TOKEN = re.compile(rb"[\w+/=.~:-]+")
 _PLACEHOLDER = re.compile(
-    rb"^[$%<{(\[*/.~^]|[$#%]\{|\{\{|\{\w*\}|%[s(]|://|\*\*\*|\.\.\.|\[masked\]|(?i:xxxx|^your)"
+    rb"""(?x)
+      [$#%]\{ | \{\{ | \{[\w.,]*\} | ^\$\(\w | ^\$\w+$ | ^%[\w()]+%?$ | ^<.*>$ | ^\[.*\]$
+    | :// | ^(~|\.{0,2})/[a-z.]+/ | \*\*\* | \.\.\. | (?i:xxxx|^your) | \[masked\]
+    """
 )
+"""A template's field, the place where a key is kept, or a sign that it has been taken out."""
 _FOR_PASSWORD = re.compile(rb"(?i)(pass(word|wd|phrase)?|pwd|secret)_?\d?$")
 _FOR_KEY = re.compile(rb"(?i)(token|credentials?|(api|access|secret|private|signing)[_.-]?key)$")
-_STAND_IN = re.compile(rb"(?i)(my|the)?[_-]?(pass(word|wd)?|pwd?|secret|token)")
+_STAND_IN = re.compile(rb"(?i)(my|the)?[_-]?(pass(word|wd)?|pwd?|secret|token)\]?")
+_CODE = re.compile(
+    rb"(?i:\w*(pass(word)?|pwd|secret)\d)|[A-Za-z_]\w{0,23}(\.\w{1,24})+|[a-z\d_]*_[a-z\d]{1,12}"
+    rb"|[A-Z\d_]*_[A-Z\d]{1,12}"
+)
 _BASE64 = re.compile(rb"\\[nr]|([A-Za-z0-9+/]+=*)")
 _KEY_LINE_CHARS = 40
 
@@ -93,7 +100,7 @@ def _mixes_digits_in(value: bytes) -> bool:
     return bool(re.search(rb"\d", value) and re.search(rb"[A-Za-z]", value))
 
 
-def _whole(match: Any) -> Span | None:
+def _whole(match: Any) -> Span:
     return match.start(1), match.end(1)
 
 
@@ -113,24 +120,22 @@ def _url_password(match: Any) -> Span | None:
 
 def _quoted(match: Any) -> Span | None:
     name, value = match[1], match[2]
-    if _PLACEHOLDER.search(value.lstrip(b"/")):
+    if _PLACEHOLDER.search(value):
         return None
     # People choose passwords, so those need not look random.
     is_chosen = _FOR_PASSWORD.search(name) or (_FOR_KEY.search(name) and len(value) >= 20)
     is_secret = _looks_random(value) or (is_chosen and _mixes_digits_in(value))
-    return (match.start(2), match.end(2)) if is_secret else None
+    return match.span(2) if is_secret else None
 
 
 def _unquoted(match: Any) -> Span | None:
-    """It could be code, such as `password = form.password1`, unless it looks like a key."""
+    """It may be code, such as `password = form.password1` or `key: x25519.X25519PrivateKey`."""
     name, between, value = match[1], match[2], match[3]
-    is_setting = between in (b"=", b": ") and _FOR_PASSWORD.search(name)
-    is_chosen = is_setting and _mixes_digits_in(value) and not re.search(rb"[._]", value)
-    is_secret = (is_chosen and not re.fullmatch(rb"(?i)\w*(pass(word)?|pwd|secret)\d", value)) or (
-        _looks_random(value) and value.count(b"_") + value.count(b".") < len(value) / 12
-    )
-    is_real = is_secret and not _PLACEHOLDER.search(value.lstrip(b"/"))
-    return (match.start(3), match.end(3)) if is_real else None
+    if _PLACEHOLDER.search(value) or _CODE.fullmatch(value):
+        return None
+    is_chosen = between in (b"=", b": ") and _FOR_PASSWORD.search(name)
+    is_secret = _looks_random(value) or (is_chosen and _mixes_digits_in(value))
+    return match.span(3) if is_secret else None
 
 
 def _private_key(match: Any) -> Span | None:
@@ -160,12 +165,15 @@ _BYTES = re2.Options()
 _BYTES.encoding = re2.Options.Encoding.LATIN1
 _RULES = [
     _Rule(rf"(?:\b|\\[nt]|_)({'|'.join(_VENDORS)})", _whole),
+    # A JWT has its own rule: its beginning would keep the search for each of those above going.
+    _Rule(r"(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})", _whole),
     _Rule(r"\b((?:sk|tvly)-[\w-]{20,})", _if_it_has_digits),
     _Rule(r"\b(?:Bearer|Basic|[Tt]oken) ([\w+/=.~-]{16,})", _if_random),
     _Rule(r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{20,})", _whole),
     _Rule(r"://[^\s:/@\"'`]*:([^\s/\"'`]+)@[\w\[$%{]", _url_password),
     _Rule(rf"(\w*{_NAME}[\w-]*){_IS}[bru]?{_QUOTE}({_VALUE}{{6,}}){_QUOTE}", _quoted),
-    _Rule(rf"(\w*{_NAME}\w*)(?:\"\)?,[ \t]*|\"[ \t]+value=)\"({_VALUE}{{16,}})\"", _quoted),
+    # As in `getenv("API_KEY", "…")`, and in `<add key="ApiKey" value="…">`.
+    _Rule(rf"[(=][\"'](\w*{_NAME}\w*)[\"'](?:, ?| value=)[\"']({_VALUE}{{16,}})[\"']", _quoted),
     _Rule(rf"<(\w*{_NAME}\w*)>([^\s<]{{6,}})</", _quoted),
     _Rule(
         rf"(?m)(\w*{_NAME}[\w-]*)([ \t]*[:=][ \t]*)([\w+/=.~!@#$%^*-]{{8,}})(?:[;&\"'`]|$|[ \t])",

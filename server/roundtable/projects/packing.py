@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic import BaseModel, Field, PositiveInt, ValidationError
 
+from roundtable.errors import SetupError
 from roundtable.projects import limits
 from roundtable.projects.exclusions import Reason, shown
 from roundtable.projects.filtering import Filter, masked_file
@@ -19,6 +20,7 @@ from roundtable.projects.folders import read_folder
 from roundtable.projects.hunks import require_small
 from roundtable.projects.limits import MB, ProjectRefused, ProjectTooLarge
 from roundtable.projects.reading import Changes
+from roundtable.settings import load_settings
 from roundtable.snapshots import ChangedFile, Hunk, lines_of
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.projects import GitRevision
@@ -39,9 +41,9 @@ class _Manifest(BaseModel):
     changed_left_out: Annotated[int, Field(ge=0, le=limits.MAX_ENTRIES)]
 
 
-def pack(folder: Path, diff: str | None, data_dir: Path | None = None) -> bytes:
-    """It takes seconds, and raises a `Refusal`. `data_dir` is left out if it lies inside."""
-    reading = read_folder(folder, diff, data_dir)
+def pack(folder: Path, diff: str | None) -> bytes:
+    """It can take seconds, and raises a `Refusal` for a folder that cannot be read."""
+    reading = read_folder(folder, diff, _own_data_dir())
     changes = reading.changes
     manifest = _Manifest(
         name=shown(reading.name),
@@ -59,6 +61,14 @@ def pack(folder: Path, diff: str | None, data_dir: Path | None = None) -> bytes:
     if packed.tell() > limits.MAX_ZIP_BYTES:
         raise ProjectTooLarge(f"its ZIP is over {limits.MAX_ZIP_BYTES // MB} MB")
     return packed.getvalue()
+
+
+def _own_data_dir() -> Path | None:
+    try:
+        return load_settings().data_dir
+    except SetupError:
+        # To ask a server elsewhere, this machine's settings need not be in order.
+        return None
 
 
 def add_manifest(data: bytes | None, project: Filter) -> None:

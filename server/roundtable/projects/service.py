@@ -16,8 +16,9 @@ from roundtable.projects.reading import Reading, project_name
 from roundtable.quota.pools import Pool
 from roundtable.quota.rates import SNAPSHOTS, Rates
 from roundtable.snapshots import lines_of
-from roundtable.storage.snapshots import TakenSnapshot
+from roundtable.storage.snapshots import SnapshotStore, TakenSnapshot
 from roundtable_schemas.chats import Chat, NewChat
+from roundtable_schemas.exports import ExportedSnapshot
 from roundtable_schemas.problems import FieldError
 from roundtable_schemas.projects import (
     Excerpt,
@@ -45,9 +46,15 @@ class OperatorsOnly(Refusal):
 
 class Projects:
     def __init__(
-        self, chats: Chats, rates: Rates, folders: dict[str, Path], data_dir: Path
+        self,
+        chats: Chats,
+        saved: SnapshotStore,
+        rates: Rates,
+        folders: dict[str, Path],
+        data_dir: Path,
     ) -> None:
         self._chats = chats
+        self._saved = saved
         self._rates = rates
         self._folders = folders
         self._data_dir = data_dir
@@ -144,6 +151,12 @@ class Projects:
         lines, last = lines_of(text), start + MAX_EXCERPT_LINES - 1
         wanted = lines[start - 1 : min(end or last, last)]
         return Excerpt(path=path, start=start, lines=wanted, total_lines=len(lines))
+
+    async def exported(self, caller: Caller, chat_id: str) -> list[ExportedSnapshot]:
+        return await (await self._chats.find(caller, chat_id)).stores.snapshots.exported(chat_id)
+
+    async def texts_after(self, caller: Caller, sha256: str) -> Sequence[tuple[str, str]]:
+        return await self._saved.texts_after(caller.require_user("use a project").id, sha256)
 
     def _folder(self, caller: Caller, project_id: str) -> Path:
         _require_operator(caller)

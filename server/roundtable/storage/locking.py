@@ -14,10 +14,6 @@ async def lock_account(session: AsyncSession, account_id: str) -> AccountRow:
     Requests that arrive together then count each other's rows, and none can deadlock with the
     account's deletion, which locks the account before what it owns.
     """
-    if (account := await lock_account_if_any(session, account_id)) is None:
+    if (account := (await session.exec(_LOCKED, params={"id": account_id})).first()) is None:
         raise InvalidToken("This account has been deleted.")
     return account
-
-
-async def lock_account_if_any(session: AsyncSession, account_id: str) -> AccountRow | None:
-    return (await session.exec(_LOCKED, params={"id": account_id})).first()

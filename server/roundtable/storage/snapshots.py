@@ -6,14 +6,16 @@ and being linked. What a crash leaves half done has no chat or is not ready, and
 """
 
 import asyncio
+import json
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from weakref import WeakValueDictionary
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, exists
 from sqlalchemy.orm import Session
@@ -24,19 +26,27 @@ from roundtable.errors import Conflict, NotFound
 from roundtable.snapshots import ChangedFile, Contents
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
-from roundtable.storage.locking import lock_account, lock_account_if_any
-from roundtable.storage.tables import ChatRow, SnapshotFileRow, SnapshotRow, SnapshotTextRow
+from roundtable.storage.tables import (
+    AccountRow,
+    ChatRow,
+    SnapshotFileRow,
+    SnapshotRow,
+    SnapshotTextRow,
+)
 from roundtable_schemas.base import clean_text
+from roundtable_schemas.exports import ExportedSnapshot
 from roundtable_schemas.projects import Snapshot, SnapshotReport
 
 MAX_BYTES_PER_ACCOUNT = 2_000_000_000
 MAX_CACHED_BYTES = 400_000_000
+CACHED_SECONDS = 1_800
 BATCH_FILES = 2_000
 BATCH_BYTES = 8_000_000
 UNFINISHED_LIFETIME = timedelta(hours=1)
 
 _ROW_BYTES = 40
 """What a snapshot's row for a file takes beside its path."""
+_EXPORTED_AT_ONCE = 50
 _DIFF = TypeAdapter(list[ChangedFile])
 _SHA256 = re.compile("[0-9a-f]{64}")
 
@@ -58,7 +68,9 @@ class TakenSnapshot:
 class SnapshotStore:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._cache = LRUCache[str, Contents](MAX_CACHED_BYTES, _memory_bytes)
+        self._cache = TTLCache[str, Contents](
+            MAX_CACHED_BYTES, CACHED_SECONDS, getsizeof=_memory_bytes
+        )
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def add(self, owner_id: str, chat_id: str, taken: TakenSnapshot) -> Snapshot:
@@ -77,8 +89,7 @@ class SnapshotStore:
 
     async def set_aside(self, owner_id: str, chat_id: str) -> None:
         """Leave the chat with no project."""
-        async with self._database.write() as session:
-            await lock_account(session, owner_id)
+        async with self._locked(owner_id) as session:
             await _release(session, chat_id)
         await self.sweep(owner_id)
 
@@ -106,28 +117,54 @@ class SnapshotStore:
                 contents = self._cache[sha256] = await self._load(id_)
         return contents
 
+    async def exported(self, chat_id: str) -> list[ExportedSnapshot]:
+        """Oldest first."""
+        ready = select(SnapshotRow).filter_by(chat_id=chat_id).where(SnapshotRow.state != "writing")
+        hashes = select(SnapshotFileRow.path, SnapshotTextRow.sha256).join(SnapshotTextRow)
+        snapshots = []
+        async with self._database.read(bulky=True) as session:
+            for row in (await session.exec(ready.order_by(col(SnapshotRow.id)))).all():
+                files = await session.exec(hashes.where(SnapshotFileRow.snapshot_id == row.id))
+                parts = {"texts": dict(sorted(files)), "changed_files": json.loads(row.diff)}
+                snapshots.append(ExportedSnapshot(**json.loads(row.report), **parts))
+        return snapshots
+
+    async def texts_after(self, owner_id: str, sha256: str) -> Sequence[tuple[str, str]]:
+        """The next few of an account's texts, each after its hash, in the order of those."""
+        query = select(SnapshotTextRow.sha256, SnapshotTextRow.text).filter_by(owner_id=owner_id)
+        query = query.where(SnapshotTextRow.sha256 > sha256).order_by(SnapshotTextRow.sha256)
+        async with self._database.read(bulky=True) as session:
+            return (await session.exec(query.limit(_EXPORTED_AT_ONCE))).all()
+
     async def sweep(self, owner_id: str | None = None) -> None:
         """Delete what no chat has, of one account or of all."""
-        unwanted = select(SnapshotRow.id, SnapshotRow.owner_id, SnapshotRow.sha256)
+        unwanted = select(SnapshotRow.id, SnapshotRow.owner_id)
         unwanted = unwanted.where(col(SnapshotRow.chat_id).is_(None))
         async with self._database.read() as session:
             query = unwanted.filter_by(owner_id=owner_id) if owner_id else unwanted
             rows = (await session.exec(query)).all()
-        for id_, owner, sha256 in rows:
-            self._cache.pop(sha256, None)
+        for id_, owner in rows:
             is_gone = False
             while not is_gone:
-                async with self._database.write(bulky=True) as session:
-                    await lock_account_if_any(session, owner)
+                async with self._locked(owner) as session:
                     is_gone = await _delete_some(session, id_)
 
     async def tidy(self) -> None:
-        """Clear up after processes that died at their work."""
+        """Free memory, and clear up after processes that died at their work."""
+        self._cache.expire()
         is_old = col(SnapshotRow.created_at) < now() - UNFINISHED_LIFETIME
         unfinished = update(SnapshotRow).filter_by(state="writing").where(is_old)
         async with self._database.write() as session:
             await session.exec(unfinished.values(chat_id=None))
         await self.sweep()
+
+    @asynccontextmanager
+    async def _locked(self, owner_id: str) -> AsyncIterator[AsyncSession]:
+        """Not `lock_account`: in a thread, SQLite locks nothing before the first write."""
+        lock = update(AccountRow).filter_by(id=owner_id).values(email=AccountRow.email)
+        async with self._database.write(bulky=True) as session:
+            await session.exec(lock.execution_options(synchronize_session=False))
+            yield session
 
     async def _write(
         self, owner_id: str, chat_id: str, taken: TakenSnapshot, latest: dict[str, str]
@@ -143,16 +180,13 @@ class SnapshotStore:
             details=latest["details"],
             report=latest["report"],
         )
-        async with self._database.write(bulky=True) as session:
-            await lock_account(session, owner_id)
-            if await session.get(ChatRow, chat_id) is None:
-                raise NotFound("chat")
+        async with self._locked(owner_id) as session:
+            await _hold_chat(session, chat_id)
             session.add(row)
         is_ours = (col(SnapshotRow.id) == row.id) & (col(SnapshotRow.chat_id) == chat_id)
         try:
             for batch in _batches(taken.files):
-                async with self._database.write(bulky=True) as session:
-                    await lock_account(session, owner_id)
+                async with self._locked(owner_id) as session:
                     if await session.scalar(select(SnapshotRow.id).where(is_ours)) is None:
                         raise NotFound("chat")
                     await session.run_sync(_link, row, batch)
@@ -179,8 +213,8 @@ class SnapshotStore:
     async def _make_current(
         self, owner_id: str, chat_id: str, which: ColumnElement[bool], latest: dict[str, str]
     ) -> bool:
-        async with self._database.write(bulky=True) as session:
-            await lock_account(session, owner_id)
+        async with self._locked(owner_id) as session:
+            await _hold_chat(session, chat_id)
             if (id_ := await session.scalar(select(SnapshotRow.id).where(which))) is None:
                 return False
             await _release(session, chat_id)
@@ -223,6 +257,12 @@ async def keep_for_run(session: AsyncSession, chat_id: str, sha256: str) -> None
     use = update(SnapshotRow).where(_of(chat_id, sha256)).values(used=True)
     if not (await session.exec(use)).rowcount:
         raise NotFound("snapshot")
+
+
+async def _hold_chat(session: AsyncSession, chat_id: str) -> None:
+    held = select(ChatRow.id).filter_by(id=chat_id).with_for_update(read=True, key_share=True)
+    if await session.scalar(held) is None:
+        raise NotFound("chat")
 
 
 async def _release(session: AsyncSession, chat_id: str) -> None:
@@ -283,9 +323,13 @@ async def _delete_some(session: AsyncSession, id_: int) -> bool:
         batch[path] = text_id
         if (size := size + size_bytes) >= BATCH_BYTES:
             break
+    in_batch = col(SnapshotTextRow.id).in_(batch.values())
+    # A deleted account has no row to lock, and two sweeps would each leave a text to the other.
+    held = select(SnapshotTextRow.id).where(in_batch).order_by(col(SnapshotTextRow.id))
+    await session.exec(held.with_for_update())
     links = delete(SnapshotFileRow).filter_by(snapshot_id=id_)
     is_linked = exists().where(col(SnapshotFileRow.text_id) == SnapshotTextRow.id)
-    texts = delete(SnapshotTextRow).where(col(SnapshotTextRow.id).in_(batch.values()), ~is_linked)
+    texts = delete(SnapshotTextRow).where(in_batch, ~is_linked)
     for statement in (links.where(col(SnapshotFileRow.path).in_(batch)), texts):
         await session.exec(statement.execution_options(synchronize_session=False))
     return False

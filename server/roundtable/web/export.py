@@ -1,6 +1,7 @@
 """Downloading all of an account's data, which spans every domain."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -14,6 +15,7 @@ from roundtable.attachments.service import Attachments
 from roundtable.chats.service import Chats
 from roundtable.errors import NotFound
 from roundtable.presets.service import Presets
+from roundtable.projects.service import Projects
 from roundtable.shares.service import Shares
 from roundtable_schemas.exports import AccountExport, ExportedChat
 
@@ -26,6 +28,7 @@ async def export_account(
     shares: NamedDependency[Shares],
     attachments: NamedDependency[Attachments],
     presets: NamedDependency[Presets],
+    projects: NamedDependency[Projects],
 ) -> Stream:
     """Everything that the server holds about the caller, as one JSON file."""
     account = await accounts.details(caller)
@@ -45,18 +48,24 @@ async def export_account(
             **dict(await chats.get(caller, chat_id)),
             snapshot=snapshot,
             attachments=await attachments.of_chat(caller, chat_id),
+            project_snapshots=await projects.exported(caller, chat_id),
         ).model_dump_json()
 
     async def pieces() -> AsyncIterator[str]:
         # One chat at a time, so that memory does not grow with the account.
-        yield head.model_dump_json().removesuffix("]}")
+        yield head.model_dump_json(exclude={"project_texts"}).removesuffix("]}")
         separator = "\n"
         for chat_id in chat_ids:
             with suppress(NotFound):
                 # A download that is abandoned must not cut a query short.
                 yield separator + await asyncio.shield(exported(chat_id))
                 separator = ",\n"
-        yield "\n]}\n"
+        yield '\n],"project_texts":{'
+        last = ""
+        while texts := await asyncio.shield(projects.texts_after(caller, last)):
+            yield ("," if last else "") + json.dumps(dict(texts))[1:-1]
+            last = texts[-1][0]
+        yield "}}\n"
 
     disposition = {"Content-Disposition": 'attachment; filename="roundtable-account.json"'}
     return Stream(pieces(), media_type="application/json", headers=disposition)
