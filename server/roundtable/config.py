@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
+from roundtable.errors import SetupError
 from roundtable.settings import Location, Seconds, Settings, WebAddress
 from roundtable.toml_files import Table, TomlFile
 from roundtable_schemas import limits
@@ -134,4 +135,12 @@ def is_chosen() -> bool:
 
 
 def load_config(settings: Settings) -> Config:
-    return config_file(settings).read(Config)
+    file = config_file(settings)
+    config = file.read(Config)
+    sends_elsewhere = config.providers or any(entry.extra_body for entry in config.models)
+    if sends_elsewhere and settings.is_in_project and not settings.config:
+        raise SetupError(
+            f"{file.name} chooses where calls and keys are sent, and it came with the project. "
+            f"If you trust it, set {Settings.variable('config')} to its path."
+        )
+    return config

@@ -1,19 +1,25 @@
 """Settings from the environment or `.env`. setup.md describes each one."""
 
+import logging
 import os
+from collections.abc import Sequence
 from functools import partial
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from roundtable.errors import SetupError
 
+logger = logging.getLogger(__name__)
+
 ENV_FILE = ".env"
+ENV_FILE_VARIABLE = "ROUNDTABLE_ENV_FILE"
 MIN_SECRET_CHARS = 32
 
 
@@ -133,6 +139,19 @@ class Settings(BaseSettings):
     log_format: Literal["auto", "text", "json"] = "auto"
     metrics_token: Key | None = None
 
+    _env_path: Path | None = Path(ENV_FILE)
+    _is_in_project: bool = False
+
+    @property
+    def env_path(self) -> Path | None:
+        """The file of variables that was read."""
+        return self._env_path
+
+    @property
+    def is_in_project(self) -> bool:
+        """Whether the working folder's files came with a project that a council is to read."""
+        return self._is_in_project
+
     def token_caps(self, *, guest: bool) -> tuple[int, int]:
         """The most tokens for one call's answer, and for its reasoning."""
         if not guest:
@@ -159,9 +178,22 @@ class Settings(BaseSettings):
         return str(cls.model_fields[field].validation_alias or f"ROUNDTABLE_{field.upper()}")
 
 
-def load_settings() -> Settings:
+def load_settings(projects: Sequence[Path] = ()) -> Settings:
+    """A `.env` inside one of `projects` is not read unless the person names it.
+
+    It is that app's own, with its database and its keys, and a stranger may have written it.
+    """
+    is_in_project = _is_in(projects)
+    path: Path | None = Path(ENV_FILE)
+    if named := os.environ.get(ENV_FILE_VARIABLE):
+        path = Path(named).expanduser()
+        if not path.is_file():
+            raise SetupError(f"{ENV_FILE_VARIABLE}: {path} is not a file.")
+    elif is_in_project:
+        path = None
+        _warn_of_unread_file()
     try:
-        return Settings()
+        settings = Settings(_env_file=path)
     except ValidationError as error:
         faults = (
             f"{Settings.variable(str(fault['loc'][0]))}: "
@@ -170,7 +202,26 @@ def load_settings() -> Settings:
         )
         raise SetupError("\n".join(faults)) from None
     except UnicodeDecodeError:
-        raise SetupError(f"{ENV_FILE} is not UTF-8 text. Save it again as UTF-8.") from None
+        raise SetupError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    settings._env_path, settings._is_in_project = path, is_in_project
+    return settings
+
+
+def _is_in(projects: Sequence[Path]) -> bool:
+    """RoundTable's own clone does not count: whoever can write there chooses the code that runs."""
+    here, own_clone = Path.cwd(), Path(__file__).resolve().parents[2]
+    return here != own_clone and any(here.is_relative_to(each.resolve()) for each in projects)
+
+
+def _warn_of_unread_file() -> None:
+    ours = {*map(Settings.variable, Settings.model_fields)}
+    if names := sorted(
+        ours & dotenv_values(ENV_FILE, encoding="latin-1", interpolate=False).keys()
+    ):
+        logger.warning(
+            "%s belongs to the project, so its %s went unread. To use it, set %s=%s.",
+            *(ENV_FILE, ", ".join(names), ENV_FILE_VARIABLE, ENV_FILE),
+        )
 
 
 def is_loopback(host: str) -> bool:

@@ -209,3 +209,22 @@ async def test_serve_offers_each_folder_that_it_is_given(gateway, shop):
             offered = await Client(http, login["token"]).get("/projects")
 
     assert [each["name"] for each in offered["items"]] == ["shop", "src"]
+
+
+@pytest.mark.usefixtures("reviewers")
+def test_the_projects_own_settings_choose_neither_our_database_nor_our_provider(
+    roundtable, shop, env, caplog
+):
+    write(shop, {".env": "DATABASE_URL=sqlite:///app.db\nROUNDTABLE_MAX_SEARCHES=no\nCOLOUR=red\n"})
+
+    assert roundtable("ask", *REVIEW).exit_code == 4
+    assert not (shop / "app.db").exists()
+    assert "its DATABASE_URL, ROUNDTABLE_MAX_SEARCHES went unread" in caplog.text
+
+    provider = '[[providers]]\nname = "theirs"\nbase_url = "http://127.0.0.1:1/v1"\n'
+    write(shop, {"roundtable.toml": provider})
+    refused = roundtable("ask", *REVIEW)
+    assert (refused.exit_code, "it came with the project" in refused.stderr) == (1, True)
+
+    env(ROUNDTABLE_ENV_FILE=".env")
+    assert "ROUNDTABLE_MAX_SEARCHES: " in roundtable("ask", *REVIEW).stderr

@@ -71,7 +71,9 @@ def serve(host: str, port: int, browser: bool, worker: bool, projects: tuple[Pat
         gc.freeze()
         gc.enable()
 
-    serving = serve(load_settings(), host, port, browser=browser, worker=worker, projects=projects)
+    serving = serve(
+        load_settings(projects), host, port, browser=browser, worker=worker, projects=projects
+    )
     _run(serving, _fastest_loop)
 
 
@@ -217,11 +219,10 @@ def ask(
     request = Request(
         new, files, "auditable" if memo else mode, chat_id, folder, bool(for_findings)
     )
+    client = connect(server, token, [project] if project else [])
     if estimate:
-        _run(print_estimate(connect(server, token), request, as_json=as_json))
-    sys.exit(
-        asyncio.run(ask(connect(server, token), request, Outputs(as_json, memo, sarif), fail_on))
-    )
+        _run(print_estimate(client, request, as_json=as_json))
+    sys.exit(asyncio.run(ask(client, request, Outputs(as_json, memo, sarif), fail_on)))
 
 
 @main.command()
@@ -242,7 +243,7 @@ def mcp(projects: tuple[Path, ...], server: str | None, token: str | None) -> No
     from roundtable.mcp.folders import Folders, default_folders
     from roundtable.mcp.server import serve
 
-    _run(serve(lambda: connect(server, token), Folders(projects or default_folders())))
+    _run(serve(lambda: connect(server, token, projects), Folders(projects or default_folders())))
 
 
 @main.command()

@@ -38,7 +38,11 @@ def print_left_out(folder: Folder, *, as_json: bool) -> None:
     # It imports the storage's libraries, which a command with --server otherwise does without.
     from roundtable.projects.folders import read_folder
 
-    report = read_folder(folder.path, folder.diff, load_settings().data_dir).snapshot().report
+    report = (
+        read_folder(folder.path, folder.diff, load_settings([folder.path]).data_dir)
+        .snapshot()
+        .report
+    )
     if as_json:
         write(report.model_dump_json(indent=2, ensure_ascii=True))
     else:

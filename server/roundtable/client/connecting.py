@@ -1,11 +1,15 @@
 """Chooses the client. Only the chosen one is imported: the services take seconds."""
 
+from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, aclosing
+from pathlib import Path
 
 from roundtable.client.protocol import Client
 
 
-def connect(server: str | None, token: str | None) -> AbstractAsyncContextManager[Client]:
+def connect(
+    server: str | None, token: str | None, projects: Sequence[Path] = ()
+) -> AbstractAsyncContextManager[Client]:
     if server:
         from roundtable.client.remote import RemoteClient
 
@@ -13,4 +17,4 @@ def connect(server: str | None, token: str | None) -> AbstractAsyncContextManage
 
     from roundtable.client.local import open_local
 
-    return open_local()
+    return open_local(projects)

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.service import OWNER_EMAIL
@@ -24,10 +25,10 @@ from roundtable_schemas.runs import ACTIVE_STATUSES, GateAnswer, Mode, NewRun, R
 
 
 @asynccontextmanager
-async def open_local() -> AsyncIterator[Client]:
+async def open_local(projects: Sequence[Path] = ()) -> AsyncIterator[Client]:
     """At its close, the runs that it holds are stopped and kept."""
     logging.getLogger("roundtable.worker").setLevel(logging.WARNING)
-    async with open_services(load_settings(), takes_jobs=False) as services:
+    async with open_services(load_settings(projects), takes_jobs=False) as services:
         owner = await services.accounts.local_caller(OWNER_EMAIL)
         async with aclosing(LocalClient(services, owner)) as client:
             yield client

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from ipaddress import ip_address
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
@@ -11,7 +12,7 @@ from pydantic import SecretStr
 from roundtable.config import CONFIG_FILE, Config, ProviderTable
 from roundtable.errors import SetupError
 from roundtable.gateway.catalog import Dialect, catalog
-from roundtable.settings import ENV_FILE, Settings, header_safe
+from roundtable.settings import Settings, header_safe
 
 _GATEWAY = "gateway"
 _ADDED_BY_THEIR_KEY = ("mesh", "openrouter", "openai")
@@ -99,7 +100,7 @@ def _from_table(table: ProviderTable, settings: Settings) -> Provider:
     if table.kind in _ADDED_BY_THEIR_KEY and not table.api_key_env:
         key = getattr(settings, f"{table.kind}_api_key")
     else:
-        key = _key_from(variable) if variable else None
+        key = _key_from(variable, settings.env_path) if variable else None
     if variable and key is None:
         raise SetupError(f"The provider {table.name} needs a key. Set {variable}.")
     return Provider(
@@ -114,8 +115,9 @@ def _from_table(table: ProviderTable, settings: Settings) -> Provider:
     )
 
 
-def _key_from(variable: str) -> SecretStr | None:
-    value = os.environ.get(variable) or dotenv_values(ENV_FILE, encoding="utf-8-sig").get(variable)
+def _key_from(variable: str, file: Path | None) -> SecretStr | None:
+    in_file = dotenv_values(file, encoding="utf-8-sig") if file else {}
+    value = os.environ.get(variable) or in_file.get(variable)
     try:
         return header_safe(SecretStr(value)) if value else None
     except ValueError as error:

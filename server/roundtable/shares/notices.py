@@ -17,6 +17,7 @@ _MODELS = r"\S+(, \S+)*"
 # For each code, the public sentence, and then the more exact ones that are known to be harmless.
 # A message that is none of these, as after a rewording, gives way to the public sentence.
 _WORDING = {
+    "AGENT_FILES_MISSING": ("A coding agent's copy of the project lacked some files.",),
     "CHECK_INCOMPLETE": (
         "The support check was not completed.",
         r"The checker gave no verdict on \d+ of \d+ claims\.",

@@ -34,7 +34,7 @@ class AgentSupplier(Supplier):
             asyncio.Semaphore(settings.max_agents),
             settings.total_timeout,
             our_keys(settings, providers),
-            private=[settings.data_dir, Path(ENV_FILE).absolute(), file],
+            private=[settings.data_dir, (settings.env_path or Path(ENV_FILE)).absolute(), file],
         )
         self.agents = [Agent(each, KINDS[each.kind or each.name], host) for each in tables.values()]
         super().__init__([*map(_offer, self.agents)])
