@@ -28,8 +28,8 @@ export default function PreviewPopup({ preview, container }: Props) {
           className="layer"
           anchor={anchor}
           positionMethod="fixed"
-          // Above, it would cover the claim that it is to be compared with.
-          side="bottom"
+          // It must not cover the claim that it is to be compared with.
+          side={anchor.closest(".finding-heading") ? "top" : "bottom"}
           sideOffset={8}
           collisionPadding={12}
         >
