@@ -29,10 +29,9 @@ class IgnoreFile:
 
     def ignores(self, path: str) -> bool | None:
         """What the last pattern that matches says, if any does. A folder's path ends with `/`."""
-        for patterns, ignores in reversed(self._sets):
+        for patterns, ignores in self._sets[::-1]:
             if matches := patterns.Match(path.encode()):
-                last: int = max(matches)
-                return ignores[last]
+                return ignores[int(max(matches))]
         return None
 
 
