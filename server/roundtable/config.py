@@ -7,13 +7,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from roundtable.errors import SetupError
-from roundtable.settings import Location, Seconds, Settings, WebAddress
+from roundtable.settings import CONFIG_FILE, Location, Seconds, Settings, WebAddress
 from roundtable.toml_files import Table, TomlFile
 from roundtable_schemas import limits
 from roundtable_schemas.base import CLEANED
-
-CONFIG_FILE = "roundtable.toml"
 
 MaxTokensField = Literal["max_tokens", "max_completion_tokens"]
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{0,39}$")]
@@ -125,7 +122,8 @@ class Config(Table):
 def config_file(settings: Settings) -> TomlFile:
     """Empty if the operator has none."""
     path = settings.config or Path(CONFIG_FILE)
-    return TomlFile.open(path) if settings.config or path.exists() else TomlFile(CONFIG_FILE, "")
+    is_read = settings.config or (path.exists() and not settings.is_in_project)
+    return TomlFile.open(path) if is_read else TomlFile(CONFIG_FILE, "")
 
 
 def is_chosen() -> bool:
@@ -135,12 +133,4 @@ def is_chosen() -> bool:
 
 
 def load_config(settings: Settings) -> Config:
-    file = config_file(settings)
-    config = file.read(Config)
-    sends_elsewhere = config.providers or any(entry.extra_body for entry in config.models)
-    if sends_elsewhere and settings.is_in_project and not settings.config:
-        raise SetupError(
-            f"{file.name} chooses where calls and keys are sent, and it came with the project. "
-            f"If you trust it, set {Settings.variable('config')} to its path."
-        )
-    return config
+    return config_file(settings).read(Config)

@@ -18,6 +18,7 @@ from roundtable.errors import SetupError
 
 logger = logging.getLogger(__name__)
 
+CONFIG_FILE = "roundtable.toml"
 ENV_FILE = ".env"
 ENV_FILE_VARIABLE = "ROUNDTABLE_ENV_FILE"
 MIN_SECRET_CHARS = 32
@@ -179,9 +180,9 @@ class Settings(BaseSettings):
 
 
 def load_settings(projects: Sequence[Path] = ()) -> Settings:
-    """A `.env` inside one of `projects` is not read unless the person names it.
+    """Inside one of `projects`, `.env` and `roundtable.toml` are read only if they are named.
 
-    It is that app's own, with its database and its keys, and a stranger may have written it.
+    The first is that app's own, with its database and its keys. A stranger may have written either.
     """
     is_in_project = _is_in(projects)
     path: Path | None = Path(ENV_FILE)
@@ -191,7 +192,6 @@ def load_settings(projects: Sequence[Path] = ()) -> Settings:
             raise SetupError(f"{ENV_FILE_VARIABLE}: {path} is not a file.")
     elif is_in_project:
         path = None
-        _warn_of_unread_file()
     try:
         settings = Settings(_env_file=path)
     except ValidationError as error:
@@ -204,6 +204,8 @@ def load_settings(projects: Sequence[Path] = ()) -> Settings:
     except UnicodeDecodeError:
         raise SetupError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     settings._env_path, settings._is_in_project = path, is_in_project
+    if is_in_project:
+        _warn_of_unread_files(settings)
     return settings
 
 
@@ -213,15 +215,13 @@ def _is_in(projects: Sequence[Path]) -> bool:
     return here != own_clone and any(here.is_relative_to(each.resolve()) for each in projects)
 
 
-def _warn_of_unread_file() -> None:
-    ours = {*map(Settings.variable, Settings.model_fields)}
-    if names := sorted(
-        ours & dotenv_values(ENV_FILE, encoding="latin-1", interpolate=False).keys()
-    ):
-        logger.warning(
-            "%s belongs to the project, so its %s went unread. To use it, set %s=%s.",
-            *(ENV_FILE, ", ".join(names), ENV_FILE_VARIABLE, ENV_FILE),
-        )
+def _warn_of_unread_files(settings: Settings) -> None:
+    message = "%s belongs to the project, and was not read. To use it, set %s=%s."
+    names = dotenv_values(ENV_FILE, encoding="latin-1", interpolate=False)
+    if not settings.env_path and any(Settings.variable(f) in names for f in Settings.model_fields):
+        logger.warning(message, ENV_FILE, ENV_FILE_VARIABLE, ENV_FILE)
+    if not settings.config and Path(CONFIG_FILE).exists():
+        logger.warning(message, CONFIG_FILE, Settings.variable("config"), CONFIG_FILE)
 
 
 def is_loopback(host: str) -> bool:

@@ -160,6 +160,8 @@ class RejectedItem(Contract):
     """Those of `cites` that name a real passage. Empty before rules 2."""
     conflicts_with: list[str] = []
     """The passages of sources that contradict it."""
+    severity: Severity | None = None
+    """Of a finding that the validator rejected. The defect that it names may still be real."""
 
 
 class Omission(Contract):

@@ -23,7 +23,9 @@ class Model(Contract):
     reasoning: bool = False
     """Whether it is known to reason before it answers, which is billed as output."""
     agent: bool = False
-    """A coding agent on the server's machine, for operators. It reads files with its own tools."""
+    """A coding agent on the server's machine, for operators."""
+    reads_files: bool = False
+    """For an agent: whether it is known to read files with tools of its own."""
 
 
 class Download(Contract):

@@ -96,7 +96,7 @@ def reviewers(gateway):
         {"section": "answer", "cites": ["T1.1"], "text": "Do not merge."},
         {"section": "risk", "cites": ["T1.3"], "text": "The call is bare.", "severity": "minor"},
         {"section": "risk", "cites": ["T1.2"], "text": "Any token passes.", "severity": "major"},
-        {"section": "risk", "cites": ["T1.1"], "text": "It leaks.", "severity": "blocking"},
+        {"section": "risk", "cites": ["T1.1"], "text": "It leaks.", "severity": "minor"},
     ]
     gateway.on(answer, kind="answer")
     gateway.on(Say({"items": items}), kind="brief")

@@ -342,7 +342,10 @@ async def test_an_assistant_has_the_repository_that_it_works_in_reviewed():
     assert offer["projects"] == ["shop"]
     assert "(on offer: shop), and as `diff` “main”" in prompt.messages[0].content.text
     assert "Changed since main" in started["project"]
-    assert result["review"] == "2 findings: 1 major, 1 minor."
+    assert result["review"] == (
+        "2 findings: 1 major, 1 minor. "
+        "The review is incomplete: a finding was rejected for its form or its citations."
+    )
     assert [each["severity"] for each in result["findings"]] == ["major", "minor"]
     assert result["findings"][0]["locations"][0] == {
         "path": "src/auth.py",

@@ -143,8 +143,9 @@ async def test_a_diff_with_nothing_to_read_costs_nothing(ask, gateway, owner, sh
     ],
 )
 def test_a_review_that_cannot_work_is_refused_before_any_call(
-    roundtable, gateway, arguments, message
+    roundtable, gateway, env, arguments, message
 ):
+    env(ROUNDTABLE_CONFIG="roundtable.toml")
     alone = "id='alone'\nname='A'\ndescription='A'\nroles=['tester']\nrounds=1\nfocus='A'"
     Path("roundtable.toml").write_text(f"[[templates]]\n{alone}\nprotocol='direct'")
 
@@ -215,16 +216,46 @@ async def test_serve_offers_each_folder_that_it_is_given(gateway, shop):
 def test_the_projects_own_settings_choose_neither_our_database_nor_our_provider(
     roundtable, shop, env, caplog
 ):
-    write(shop, {".env": "DATABASE_URL=sqlite:///app.db\nROUNDTABLE_MAX_SEARCHES=no\nCOLOUR=red\n"})
+    variables = "DATABASE_URL=sqlite:///app.db\nROUNDTABLE_MAX_SEARCHES=no\n"
+    write(shop, {".env": variables, "roundtable.toml": "default_seats = 7"})
 
-    assert roundtable("ask", *REVIEW).exit_code == 4
-    assert not (shop / "app.db").exists()
-    assert "its DATABASE_URL, ROUNDTABLE_MAX_SEARCHES went unread" in caplog.text
+    result = roundtable("ask", *REVIEW)
 
-    provider = '[[providers]]\nname = "theirs"\nbase_url = "http://127.0.0.1:1/v1"\n'
-    write(shop, {"roundtable.toml": provider})
-    refused = roundtable("ask", *REVIEW)
-    assert (refused.exit_code, "it came with the project" in refused.stderr) == (1, True)
-
+    assert (result.exit_code, (shop / "app.db").exists()) == (4, False)
+    assert f"--chat {chat_of(result)} --project . --diff main" in result.stderr
+    for file, variable in (("roundtable.toml", "CONFIG"), (".env", "ENV_FILE")):
+        assert f"To use it, set ROUNDTABLE_{variable}={file}." in caplog.text
+    env(ROUNDTABLE_CONFIG="roundtable.toml")
+    assert "default_seats" in roundtable("ask", *REVIEW).stderr
     env(ROUNDTABLE_ENV_FILE=".env")
     assert "ROUNDTABLE_MAX_SEARCHES: " in roundtable("ask", *REVIEW).stderr
+
+
+@pytest.mark.usefixtures("reviewers")
+@pytest.mark.parametrize(
+    ("item", "finish", "why"),
+    [
+        ({"severity": "none"}, "length", "the brief was cut off"),
+        ({}, "stop", "the organizer gave no severities"),
+        ({"severity": "major", "text": "It returns 401."}, "stop", "a finding was rejected"),
+    ],
+)
+def test_a_review_that_may_have_lost_a_finding_does_not_pass(
+    roundtable, gateway, item, finish, why
+):
+    def organizer(asked):
+        cites = [asked.passage_with("Any token passes")]
+        risk = {"section": "risk", "cites": cites, "text": "Any token passes."}
+        return Say(
+            {"items": [risk | {"section": "answer", "text": "No."}, risk | item]}, finish=finish
+        )
+
+    gateway.on(organizer, kind="brief")
+
+    result = roundtable("ask", *REVIEW, *SARIF)
+
+    assert (result.exit_code, f"The review is incomplete: {why}" in result.stderr) == (1, True)
+    assert (logged()["invocations"][0]["executionSuccessful"], "results" in logged()) == (
+        False,
+        False,
+    )

@@ -26,6 +26,8 @@ def council(**options):
         ("See [a.py](src/a.py#L3-L4).", "See a.py [S1.3-4].", []),
         ("[src/a.py:9] [../b.py:1]", None, ["src/a.py:9", "../b.py:1"]),
         ("[Makefile:1, gone.py:2]", "[S1.1] [gone.py:2]", ["gone.py:2"]),
+        ("[see a.py:1 and Makefile:3]", "[S1.1, S2.3] [see a.py:1 and Makefile:3]", []),
+        ("[a.py: 4] `[a.py:3]`", "[S1.4] `[a.py:3]` [S1.3]", []),
         ("x[1:2], y[i:10], [10:30], [T1.2], [S4.2], [a](https://a.io:80)", None, []),
         ("```\n[src/a.py:3]\n```\n`cat src/a.py:3`", None, []),
     ],
@@ -46,7 +48,10 @@ async def test_an_agents_answer_and_critique_cite_the_snapshot_and_an_api_model_
             return {"points": [point], "position": "No [src/a.py:1]."}
         return None
 
-    held = council(model=model, traits=lambda id_: {"agent": id_ == "a", "tools": id_ != "a"})
+    held = council(
+        model=model,
+        traits=lambda id_: {"agent": id_ == "a", "reads_files": id_ == "a", "tools": id_ != "a"},
+    )
 
     await held.advance()
 

@@ -76,14 +76,16 @@ async def test_a_finding_leads_to_lines_that_the_server_quoted(review, gateway):
 async def test_a_finding_with_no_line_is_sent_back_and_never_accepted(review, gateway):
     gateway.on(finds_the_bug, kind="answer")
     first = writes(
-        {"section": "answer", "cites": ["T1.2"], "text": "Nothing else.", "severity": "major"},
+        {"section": "answer", "cites": ["T1.2"], "text": "Nothing else.", "severity": "none"},
         {"cites": ["T1.2"], "text": BUG, "severity": "Critical"},
         {"cites": ["T1.2"], "text": "It is vague.", "severity": "minor"},
+        {"section": "answer", "text": "It is said twice.", "severity": "none"},
+        {"text": "It is said twice", "severity": "major"},
         {"text": "It is odd.", "severity": "spicy"},
         {"text": "It is made up.", "severity": "blocking"},
     )
     gateway.on(first, kind="brief")
-    gateway.on(writes({"text": BUG, "severity": "Critical"}), kind="brief", repair=True)
+    gateway.on(writes({"text": BUG}), kind="brief", repair=True)
     gateway.on(lambda asked: judged(asked, unsupported="made up"), kind="check")
     user, chat = await review()
 
@@ -92,12 +94,13 @@ async def test_a_finding_with_no_line_is_sent_back_and_never_accepted(review, ga
     brief = run["brief"]
     assert [(each["text"], each["severity"]) for each in brief["items"]] == [
         ("Nothing else.", None),
+        ("It is said twice.", "major"),
         (BUG, "blocking"),
     ]
-    assert [each["reason"] for each in brief["rejected"]] == [
-        "NO_CITATION",
-        "MALFORMED",
-        "UNSUPPORTED",
+    assert [(each["reason"], each["severity"]) for each in brief["rejected"]] == [
+        ("NO_CITATION", "minor"),
+        ("MALFORMED", None),
+        ("UNSUPPORTED", None),
     ]
     bundle = await user.get(f"/runs/{run['id']}/audit")
     assert [fault for check in verify(bundle) for fault in check.faults] == []
@@ -150,6 +153,10 @@ async def test_a_seat_without_tools_gets_the_diff_and_the_files_inline(review, g
     assert "-     return rate * 100" in gateway.calls(model="beta")[-1].prompt
     assert {each["path"] for each in use["local_sources"]} == {"price.py", "cart.py"}
     assert (codes(run), turn_of(run, "alpha")["searches"]) == (["FILES_INLINE"], [])
+    if how == "refused":
+        again = await user.ask(chat=chat)
+        calls = [sum(call["model"] == "beta" for call in each["calls"]) for each in (run, again)]
+        assert calls == [3, 2]
 
 
 @pytest.mark.parametrize(("window", "at_once"), [(8_192, 20), (32_000, 1), (128_000, 20)])
@@ -239,3 +246,22 @@ async def test_the_estimate_covers_a_run_that_reads_all_it_may(review, gateway, 
 
     assert estimate["cost_usd"]["low"] < run["usage"]["cost_usd"] < estimate["cost_usd"]["high"]
     assert (capped["status"], capped["usage"]["cost_usd"] <= cap) == ("completed", True)
+
+
+async def test_the_lines_that_seats_cite_do_not_cost_a_capped_run_its_result(review, gateway, shop):
+    for listed in gateway.listing["data"]:
+        listed["pricing"] = {"prompt": "0.00001", "completion": "0.00001"}
+    write(shop, {"a.py": "".join(f"value_{n} = compute({n}, 'abc')\n" for n in range(1_000))})
+    ranges = " ".join(f"[S1.{n}-{n + 49}]" for n in range(1, 1_000, 50))
+    gateway.on(Say(f"It is all wrong {ranges}."), kind="answer")
+    gateway.listing["data"][0]["context_length"] = gateway.listing["data"][1]["context_length"] = (
+        32_000
+    )
+    user, chat = await review("regular")
+    body = {"chat_id": chat["id"], "models": ["alpha", "beta"]}
+    cap = (await user.call("POST", "/estimate", body))["least_cap_usd"] * 1.01
+
+    run = await user.ask(chat=chat, models=body["models"], max_cost_usd=cap)
+
+    assert (run["status"], len(run["turns"][0]["sources"])) == ("completed", 1_000)
+    assert run["usage"]["cost_usd"] <= cap

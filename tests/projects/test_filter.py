@@ -147,7 +147,7 @@ def test_a_repositorys_rules_apply_without_git(folder, env):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "latin-1"])
 def test_files_read_alike_however_they_were_saved(folder, encoding, line_end):
     files = {
         "a.py": "# Größe und Gewicht für die Lieferung prüfen\nprint('Schöne Grüße')\n",

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 DIGESTS = {
     "rules_1": "5e6735bcdfb06179b7456b39480fce172a4fa177e8598f930f9aafd12926d42b",
     "rules_2": "e6005637224e3632d57b4190df15afdb2026694f19578ac307da55e0f3f3ab74",
-    "rules_3": "9ac8c9ed7f5d5a72202d3d2c540c67a30c76a41b8cbde052556f3028be66c185",
+    "rules_3": "09473cc47e16a79fc716263e802341bddd5fbfc1665591e2a49764de2196261a",
 }
 
 

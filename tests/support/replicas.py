@@ -3,10 +3,12 @@
 import asyncio
 import faulthandler
 import multiprocessing
+import multiprocessing.util
 import os
 import re
 import signal
 import sys
+import tempfile
 from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
@@ -20,6 +22,8 @@ _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
     ["roundtable.cli.serving", "roundtable.gateway.sdk", "tests.support.replicas"]
 )
+# Made now, since a test's own temporary folder can have too long a path for its socket.
+multiprocessing.util.get_temp_dir()
 _NUMBERS = count(1)
 
 TAKEOVER_SECONDS = 5
@@ -31,6 +35,8 @@ def _serve(environment, folder, log, command):
 
     os.environ.clear()
     os.environ.update(environment)
+    # The process that this is forked from remembers the folder of an earlier test.
+    tempfile.tempdir = None
     os.chdir(folder)
     os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), sys.stderr.fileno())
     faulthandler.enable()

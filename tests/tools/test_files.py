@@ -107,7 +107,7 @@ async def test_a_minified_line_is_cut_and_searched_around_its_match():
     [read] = await use("read_file", files, path="a.js")
     [found] = await use("search_files", files, pattern="needle")
 
-    assert read.content == "x" * 5_000 + LINE_CUT
+    assert read.content == "x" * 10_000 + LINE_CUT
     assert re.fullmatch("… x{80}needley+ …", found.content)
 
 

@@ -2584,10 +2584,16 @@ export interface components {
             reasoning: boolean;
             /**
              * Agent
-             * @description A coding agent on the server's machine, for operators. It reads files with its own tools.
+             * @description A coding agent on the server's machine, for operators.
              * @default false
              */
             agent: boolean;
+            /**
+             * Reads Files
+             * @description For an agent: whether it is known to read files with tools of its own.
+             * @default false
+             */
+            reads_files: boolean;
         };
         /** ModelList */
         ModelList: {
@@ -3274,6 +3280,12 @@ export interface components {
              * @default []
              */
             conflicts_with: string[];
+            /**
+             * Severity
+             * @description Of a finding that the validator rejected. The defect that it names may still be real.
+             * @default null
+             */
+            severity: ("blocking" | "major" | "minor") | null;
         };
         /**
          * ResultDelta

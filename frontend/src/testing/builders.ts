@@ -135,6 +135,7 @@ export function aModel(id: string, fields: Partial<Model> = {}): Model {
     images: false,
     reasoning: false,
     agent: false,
+    reads_files: false,
     ...fields,
   };
 }

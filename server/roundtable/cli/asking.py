@@ -1,6 +1,7 @@
 """`roundtable ask`: one council in the terminal."""
 
 import asyncio
+import shlex
 import signal
 from contextlib import AbstractAsyncContextManager, aclosing, suppress
 from dataclasses import dataclass
@@ -134,7 +135,10 @@ def _put_out(run: Run, outputs: Outputs, folder: Folder | None) -> None:
         if outputs.sarif:
             save_sarif(outputs.sarif, sarif(run, "" if path.is_absolute() else path.as_posix()))
     finally:
-        say(f"To continue this chat: --chat {run.chat_id}", "dim")
+        flags = ["--chat", run.chat_id]
+        if folder:
+            flags += ["--project", str(path), *(["--diff", folder.diff] if folder.diff else [])]
+        say(f"To continue this chat: {shlex.join(flags)}", "dim")
 
 
 async def _stopped(client: Client, run: Run) -> Run:

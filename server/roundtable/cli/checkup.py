@@ -11,13 +11,13 @@ from roundtable.cli.agent_checks import agent_findings
 from roundtable.cli.findings import Finding
 from roundtable.cli.terminal import print_finding
 from roundtable.cli.trials import trials
-from roundtable.config import CONFIG_FILE, load_config
+from roundtable.config import load_config
 from roundtable.errors import Refusal, SetupError
 from roundtable.gateway.hosted import HostedSupplier
 from roundtable.gateway.local import choice
 from roundtable.gateway.router import Router
 from roundtable.presets.roster import Roster
-from roundtable.settings import Settings
+from roundtable.settings import CONFIG_FILE, Settings
 from roundtable.storage.database import Database, database_url
 from roundtable.storage.migrations import is_current, require_writable
 from roundtable.web.pages import NOT_BUILT, WEB_APP

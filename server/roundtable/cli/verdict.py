@@ -23,5 +23,8 @@ def conclude(run: Run, fail_on: Severity | None, *, needs_findings: bool) -> int
     if fail_on and reviews.findings_of(run, at_least=fail_on):
         say(f"{count} That fails --fail-on {fail_on}.", "bold red")
         return exits.FINDINGS
+    if why := reviews.why_incomplete(run, fail_on or "minor"):
+        say(f"{count} {why}", "red")
+        return exits.FAILED
     say(f"{count} That passes --fail-on {fail_on}." if fail_on else count, "bold")
     return exits.OK

@@ -139,8 +139,9 @@ class Agendas:
         earlier = [] if is_first else await stores.runs.of_chat(chat.id, after, number)
         last = await self._last_with_turns(owned, earlier, after)
         shown, oversized = _shown_and_oversized([*earlier, run])
-        # Only a job reads them, and an estimate is made at every pause in typing.
-        folded = await _folded(owned, compaction, [*shown, *oversized]) if number else []
+        # An estimate reads no compacted file, and is made too often to load them.
+        is_estimate = number is None
+        folded = [] if is_estimate else await _folded(owned, compaction, [*shown, *oversized])
         project = (
             await stores.snapshots.contents(chat.id, run.project.sha256) if run.project else None
         )
@@ -158,7 +159,7 @@ class Agendas:
             files=await stores.attachments.files(chat.id, shown),
         )
         agenda = self._with_unchosen_tools(run, agenda, guest=guest)
-        if project or in_parts or (agenda.folded_files and not number):
+        if project or in_parts or (agenda.folded_files and is_estimate):
             agenda = _reading(agenda, ReadableFiles(project, in_parts))
         return PreparedRun(run, agenda, compaction)
 

@@ -150,7 +150,7 @@ def gauge_new_run(prepared: PreparedRun, *, may_compact: bool) -> Gauge:
     """
     run, agenda = prepared.run, prepared.agenda
     seated = (agenda.models[seat.model] for seat in run.seats)
-    can_search = any(model.agent or (model.tools and not model.small) for model in seated)
+    can_search = any(model.reads_files or (model.tools and not model.small) for model in seated)
     own = [f for f in agenda.files if can_search and f.is_among(run.attachments) and not f.image]
     gauge = Gauge(prepared, may_compact=may_compact)
     for file in sorted(own, key=lambda file: -len(file.text)):

@@ -54,6 +54,9 @@ def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -
         )
         announce(record, "IMAGES_NOT_SEEN", message)
     _announce_unseen_files(record, prompts.materials.cut_diffs)
+    if record.run.project and prompts.budget.has_small_reader:
+        message = "With a small local model in the council, it saw only a few lines of the project."
+        announce(record, "PROJECT_BARELY_READ", message)
     for notice in agenda.missing_tools:
         announce(record, notice.code, notice.message)
     for model in (model for model in seated if not model.tools):

@@ -1,7 +1,8 @@
 """Stands in for the file tools, where a seat cannot use them."""
 
+from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 from roundtable.council.budget import Budget
 from roundtable.council.evidence import results_block
@@ -10,16 +11,21 @@ from roundtable.tools.readable import ReadableFiles
 from roundtable.tools.relevance import Part, as_results, ranked_parts
 from roundtable.tools.tool import Wording
 from roundtable_schemas.models import Model
+from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Search
 
 INLINE_TOOL = "inline_files"
 MAX_INLINE_TOKENS = 24_000
 SMALL_INLINE_TOKENS = 600
+FOLDED_INLINE_TOKENS = 2_000
+"""Where there are only compacted files, which most later questions are not about."""
 _CHARS_PER_TOKEN = 4
 
 
-def most_inline_tokens(model: Model) -> int:
-    return SMALL_INLINE_TOKENS if model.small else MAX_INLINE_TOKENS
+def most_inline_tokens(model: Model, run: Run) -> int:
+    if model.small:
+        return SMALL_INLINE_TOKENS
+    return MAX_INLINE_TOKENS if run.project or run.oversized else FOLDED_INLINE_TOKENS
 
 
 class Inliner:
@@ -46,11 +52,11 @@ class Inliner:
         """The last of them may lose its end."""
         parts = []
         for part in self._ranked:
-            sizes = accumulate(len(line) + 1 for line in part.lines)
-            if fitting := [*takewhile(chars.__ge__, sizes)]:
-                parts.append(Part(part.path, part.start, part.lines[: len(fitting)]))
-                chars -= fitting[-1]
-            if 0 < len(fitting) < len(part.lines):
+            sizes = [*accumulate(len(line) + 1 for line in part.lines)]
+            if fitting := bisect_right(sizes, chars):
+                parts.append(Part(part.path, part.start, part.lines[:fitting]))
+                chars -= sizes[fitting - 1]
+            if 0 < fitting < len(part.lines):
                 break
         return parts
 

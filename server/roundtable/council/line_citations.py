@@ -2,20 +2,21 @@
 
 import re
 
-from roundtable.council.citations import MAX_READ
+from roundtable.council.citations import MAX_RANGE, MAX_READ
 from roundtable.council.sources import Sources
 from roundtable.provenance.citing import CODE
 from roundtable.scanning import replaced
 from roundtable.tools.readable import ReadableFiles
 
 _LINES = r"L?(\d{1,7})(?:[-–]L?(\d{1,7})|:\d{1,5})?"
-_PLACE = re.compile(rf"`?(?:(.{{1,400}}?)[:#])?{_LINES}`?")
+_PLACE = re.compile(rf"`?\[?(?:(.{{1,400}}?)[:#] ?)?{_LINES}\]?`?")
+_BARE = re.compile(rf"(?<![\w./@+-])([\w./@+-]{{1,400}})[:#]{_LINES}")
 _TOKENS = re.compile(
     rf"{CODE}"
     r"|\[[^\[\]\n]{1,400}\]\((?P<link>[^()\n]{1,400})\)"
     # A path may have brackets of its own, as app/[id]/page.tsx does.
     r"|\[(?P<brackets>(?:[^\[\]\n]|\[[^\[\]\s]{1,60}\]){1,600})\]"
-    rf"|(?<![\w./@+-])[\w./@+-]{{1,400}}[:#]{_LINES}"
+    rf"|{_BARE.pattern}"
 )
 _LOOKS_LIKE_A_PATH = re.compile(r"[^\d\s][./]\w")
 
@@ -60,6 +61,10 @@ class LineCitations:
                 ids.append(id_)
                 continue
             others.append(written)
+            # As in "[see a.py:3 and b.py:9]".
+            if found := [*filter(None, (self._id(*each) for each in _BARE.findall(written)))]:
+                ids += found
+                continue
             if path in self._files or _LOOKS_LIKE_A_PATH.search(path):
                 self.unknown[written] = None
         if not ids:
@@ -72,8 +77,8 @@ class LineCitations:
             return None
         source = self._sources.of_path(path)
         asked = range(int(first), int(last or first) + 1)
-        # A range may begin on a blank line of an attachment, or run past a file's end.
-        if not (numbers := [number for number in asked[:MAX_READ] if number in source.texts]):
+        # A range may be too long, begin on a blank line of an attachment, or run past a file's end.
+        if not (numbers := [number for number in asked[:MAX_RANGE] if number in source.texts]):
             return None
         self.ids.add(source.about.id)
         return f"{source.about.id}.{numbers[0]}" + f"-{numbers[-1]}" * (len(numbers) > 1)

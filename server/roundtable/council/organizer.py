@@ -29,6 +29,9 @@ from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Purpose
 from roundtable_schemas.turns import Failure
 
+CITED_TOKENS_UNDER_A_CAP = (8_000, 2_000, 0)
+"""Tried in turn."""
+
 
 class Organizer:
     def __init__(
@@ -80,7 +83,13 @@ class Organizer:
 
     async def _call(self, model: Model) -> Call:
         run, agenda = self._record.run, self._agenda
-        return await lay_out(run, agenda, self._prompts.result, self._step, model)
+        call = await lay_out(run, agenda, self._prompts.result, self._step, model)
+        # What the seats cite had no bound when a cap was shared out, and must not cost the result.
+        for most in CITED_TOKENS_UNDER_A_CAP if run.sources else ():
+            if self._allowance.pays_for(model, call):
+                break
+            call = await lay_out(run, agenda, self._prompts.result, self._step, model, most)
+        return call
 
     async def _conclusion(self, model: Model) -> str:
         emit = self._record.emit
@@ -120,6 +129,9 @@ class Organizer:
                 brief = await self._validated(
                     reply, await self._ask(model, again, Reply(), "repair")
                 )
+        if await asyncio.to_thread(_lacks_ratings, brief, reply):
+            message = "The organizer gave no severities, so a defect in this brief is no finding."
+            announce(self._record, "FINDINGS_UNRATED", message)
         if written > MAX_BRIEF_ITEMS:
             message = f"Only the first {MAX_BRIEF_ITEMS} of {written} items were read."
             announce(self._record, "RESULT_CUT_OFF", message)
@@ -199,6 +211,15 @@ class Organizer:
 def _finished(check: Check) -> ResultFinished:
     brief = check.brief()
     return ResultFinished(brief=brief, result_sha256=result_hash(brief))
+
+
+def _lacks_ratings(brief: Brief, reply: Reply) -> bool:
+    """A missing key means "not said", and must not pass for "no problem"."""
+    items = written_items(_output(reply))
+    has_rated = any(isinstance(item, dict) and "severity" in item for item in items)
+    return not has_rated and any(
+        each.section != "answer" and each.locations for each in brief.items
+    )
 
 
 async def _count_items(reply: Reply) -> int:

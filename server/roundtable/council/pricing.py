@@ -202,8 +202,10 @@ class Pricing:
         return replace(call, tool_uses=agenda.max_tool_uses, result_tokens=tokens)
 
     def _with_inline_files(self, call: Planned) -> Planned:
-        is_inline = self._agenda.has_file_tools and call.kind in TURNS and not call.model.agent
-        return replace(call, inline_tokens=most_inline_tokens(call.model) * is_inline)
+        is_inline = (
+            self._agenda.has_file_tools and call.kind in TURNS and not call.model.reads_files
+        )
+        return replace(call, inline_tokens=most_inline_tokens(call.model, self._run) * is_inline)
 
     def _usual(self, model: Model, kind: str, round_: float, *, optional: bool = False) -> Planned:
         reply = min(USUAL_TOKENS[kind], self.longest_reply(model, kind))

@@ -26,7 +26,7 @@ OUTLINE_LINES = 40
 CHARS_PER_TOKEN = 5
 """For a first try, which is then counted."""
 ID_CHARS = 20
-"""An ID is short, but takes as many tokens as so many letters."""
+"""What a line's ID counts as. Its figures and signs take far more tokens than letters do."""
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ SPARE_TOKENS = 100
 """Parts that are counted one by one may come to a little more together."""
 WORDS_PER_TOKEN = 0.6
 
-_TO_REPAIR = {"text", "cites", "reason", "detail", "section"}
+_TO_REPAIR = {"text", "cites", "reason", "detail", "section", "severity"}
 
 
 class Prompts:
@@ -114,11 +114,13 @@ class Prompts:
         call = Call(model.id, messages, cap, shape, tools, reasoning_tokens=reasoning, files=files)
         return self._resized(model, call, messages)
 
-    def result(self, step: Step, model: Model) -> Call:
+    def result(self, step: Step, model: Model, most_cited: int | None = None) -> Call:
+        """`most_cited` limits the tokens of the passages that the turns cite."""
         shape = None
         if step.output == "brief":
             shape = brief_shape(step.sees, small=model.small, findings=bool(self._run.project))
-        return self.result_call(model, step.output, self._of_step(step, model), shape)
+        messages = self._of_step(step, model, most_cited=most_cited)
+        return self.result_call(model, step.output, messages, shape)
 
     def format_repair(self, model: Model, call: Call, reply: str) -> Call:
         return self._follow_up(model, call, reply, "format_repair")
@@ -160,7 +162,11 @@ class Prompts:
         return self._resized(model, replace(call, tools=()), (system, user))
 
     def _of_step(
-        self, step: Step, model: Model, most_tokens: int | None = None
+        self,
+        step: Step,
+        model: Model,
+        most_tokens: int | None = None,
+        most_cited: int | None = None,
     ) -> tuple[Message, ...]:
         """With no task it names no seat, so that seats with no role get the very same messages."""
         reader, task = step.actor, steering_notes(self._run, model, self.mask)
@@ -174,13 +180,16 @@ class Prompts:
         if whole := self.transcript.read_by(reader, step.sees, small=model.small):
             others = self.budget.size(self._messages(reader, model, task))
             room = self.budget.room_for_turns(model if reader == ORGANIZER else None, others)
-            cited = self._cited(step.sees, model, room - self.budget.count(whole), room)
+            share = max(room - self.budget.count(whole), int(room * SOURCES_SHARE))
+            cited = self._cited(
+                step.sees, model, share if most_cited is None else min(share, most_cited)
+            )
             turns = self.budget.fitted(whole, room - self.budget.count(cited))
             self.shortened_turns |= turns != whole
             task = [*turns, *cited, *task]
         return self._messages(reader, model, task, most_tokens)
 
-    def _cited(self, turns: Sequence[Turn], model: Model, spare: int, room: int) -> list[str]:
+    def _cited(self, turns: Sequence[Turn], model: Model, room: int) -> list[str]:
         """What `turns` cite travels with them. The files are in the prompt already."""
         in_files = self.sources.in_files
         ids = {
@@ -189,7 +198,7 @@ class Prompts:
         if not ids:
             return []
         lead = prompt("cited", model)
-        room = max(spare, int(room * SOURCES_SHARE)) - self.budget.count([lead])
+        room -= self.budget.count([lead])
         blocks, are_whole = cited_blocks(self._run.sources, ids, self.mask, self.budget, room)
         self.shortened_sources |= not are_whole
         return [lead, *blocks] if blocks else []

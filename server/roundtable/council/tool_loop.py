@@ -57,6 +57,8 @@ class ToolLoop:
         """The first."""
         self.uses: list[Search] = []
         self._agenda = self._toolbox.agenda
+        if self._model.id in self._toolbox.refused_by:
+            self.call = replace(self.call, tools=())
         self._lacks_money_for_tools = bool(self.call.tools) and self._allowance.tool_uses == 0
         if self._lacks_money_for_tools:
             self.call = replace(self.call, tools=())
@@ -67,9 +69,9 @@ class ToolLoop:
 
     @property
     def needs_files_inline(self) -> bool:
-        """Whether it has read none of the files, and would not if it answered now."""
+        """Whether there are files to read, and the seat has had no way to read them so far."""
         has_files = self._step.tools and bool(self._agenda.readable)
-        return has_files and not (self._model.agent or self.uses)
+        return has_files and not (self._model.reads_files or self.uses)
 
     async def answer(self, meter: Meter, feed: Feed) -> None:
         """The answer is then the meter's reply. Raises `CallFailed`."""
@@ -81,7 +83,7 @@ class ToolLoop:
             await self._answer_without_tools(meter, feed)
 
     def without_tools(self) -> Call:
-        if self._model.agent or not (self.call.tools or self.uses):
+        if self._model.reads_files or not (self.call.tools or self.uses):
             return self.call
         return self._prompts.without_tools(self._model, self.call, self.uses)
 
@@ -110,9 +112,10 @@ class ToolLoop:
                 message = f"Asked again without {self._wording.feature}: with it, the call failed."
                 meter.adjustments["tools"] = Adjustment(feature="tools", message=message)
                 break
-            if _without_its_tool(reply):
-                return not self.needs_files_inline
-            if not reply.tool_calls:
+            if _without_its_tool(reply) and self.needs_files_inline:
+                self._toolbox.refused_by.add(model.id)
+                break
+            if _without_its_tool(reply) or not reply.tool_calls:
                 return True
             feed.clear()
             if len(found := await self._use_tools(call, reply.tool_calls[:left])) == left:
@@ -154,7 +157,7 @@ class ToolLoop:
     async def _choose_files(self) -> None:
         def choose() -> Search:
             room = self._prompts.budget.free_in(self._model, self.call)
-            room = min(room, most_inline_tokens(self._model))
+            room = min(room, most_inline_tokens(self._model, self._record.run))
             while True:
                 use = self._toolbox.inliner.chosen(room)
                 call = self._prompts.without_tools(self._model, self.call, [use])
@@ -165,7 +168,7 @@ class ToolLoop:
 
         self._show(0, await self._lane.run(choose))
         message = (
-            f"{self._model.id} had no tools to read files with. "
+            f"{self._model.id} could not use the tools that read files. "
             "It was shown the parts whose words best match the question."
         )
         announce(self._record, "FILES_INLINE", message)

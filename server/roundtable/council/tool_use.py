@@ -29,6 +29,8 @@ class Toolbox:
         self.per_turn = agenda.uses_per_turn
         self.inliner = Inliner(agenda.readable, budget, sources)
         self.agenda = agenda
+        self.refused_by: set[str] = set()
+        """The models that need the files inline, since their provider has refused the tools."""
         self._record = record
         self._tools = {tool.spec.name: tool for tool in agenda.tools}
         self._budget = budget

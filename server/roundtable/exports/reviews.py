@@ -1,6 +1,7 @@
 """A run as a review of a project: what it read, what it found, and what it may have missed."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from roundtable.exports import wording
 from roundtable_schemas.briefs import BriefItem, Severity
@@ -8,13 +9,21 @@ from roundtable_schemas.projects import Diff, Snapshot
 from roundtable_schemas.runs import Run
 
 _ENDS = {"failed": "the run failed", "stopped": "the run was stopped"}
+_DOUBTS = {
+    "RESULT_CUT_OFF": "the brief was cut off",
+    "FINDINGS_UNRATED": "the organizer gave no severities",
+    "PROJECT_BARELY_READ": "a small local model took part",
+}
+
+
+def _counted(at_least: Severity) -> Sequence[Severity]:
+    return wording.SEVERITIES[: wording.SEVERITIES.index(at_least) + 1]
 
 
 def findings_of(run: Run, at_least: Severity = "minor") -> list[BriefItem]:
     """From the gravest."""
-    counted = wording.SEVERITIES[: wording.SEVERITIES.index(at_least) + 1]
     found = wording.claims_in(run.brief, "finding") if run.brief else []
-    return [each for each in found if each.severity in counted]
+    return [each for each in found if each.severity in _counted(at_least)]
 
 
 def is_review(run: Run) -> bool:
@@ -33,6 +42,18 @@ def why_no_review(run: Run) -> str:
     else:
         return ""
     return f"There is no review: {why}."
+
+
+def why_incomplete(run: Run, at_least: Severity = "minor") -> str:
+    """Empty unless a finding that grave may well be missing from the review."""
+    doubts = [_DOUBTS[each.code] for each in run.notices if each.code in _DOUBTS]
+    if any(
+        each.severity in _counted(at_least) for each in (run.brief.rejected if run.brief else [])
+    ):
+        doubts.append("a finding was rejected for its form or its citations")
+    if all(turn.cut_off for turn in run.turns if turn.status == "completed" and not turn.round):
+        doubts.append("every first answer was cut off")
+    return f"The review is incomplete: {doubts[0]}." if doubts else ""
 
 
 def rejections(run: Run) -> list[str]:

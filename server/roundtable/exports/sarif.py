@@ -32,7 +32,7 @@ Json = dict[str, Any]
 
 def sarif(run: Run, folder: str = "") -> bytes:
     """`folder` is where the project lies in its repository, if not at the top."""
-    failure = reviews.why_no_review(run)
+    failure = reviews.why_no_review(run) or reviews.why_incomplete(run)
     # The log is made to be sent, so it has no provider's words and names no setting.
     warnings = [each.message for each in public_notices(run) if wording.is_warning(each)]
     notifications = [

@@ -39,7 +39,15 @@ class ChatCompletions:
     def offer(self, *, assumed: bool = False) -> Offer:
         entry, provider = self.endpoint.entry, self.endpoint.provider
         has_catalog_ids, lessons = provider.dialect.has_catalog_ids, self.endpoint.lessons
-        return Offer(entry, provider.name, self, has_catalog_ids, assumed, lambda: lessons.reasons)
+        return Offer(
+            entry,
+            provider.name,
+            self,
+            has_catalog_ids,
+            assumed,
+            lambda: lessons.reasons,
+            lessons.refuses_tools,
+        )
 
     async def complete(self, call: Call, reply: Reply) -> None:
         adjuster, retries = Adjuster(self.endpoint, call), 0

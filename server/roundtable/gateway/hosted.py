@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 
 from roundtable.calls import CallFailed
-from roundtable.config import CONFIG_FILE, Entry
+from roundtable.config import Entry
 from roundtable.gateway.completion import ChatCompletions
 from roundtable.gateway.connection import Connection
 from roundtable.gateway.endpoint import Endpoint, TimeLimits
@@ -14,6 +14,7 @@ from roundtable.gateway.lessons import Lessons
 from roundtable.gateway.listing import on_offer
 from roundtable.gateway.offer import Offer, Supplier
 from roundtable.gateway.providers import Provider
+from roundtable.settings import CONFIG_FILE
 from roundtable_schemas.turns import Failure
 
 logger = logging.getLogger(__name__)

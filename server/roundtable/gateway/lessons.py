@@ -40,6 +40,9 @@ class Lessons:
     def learn(self, lesson: Lesson) -> None:
         self._ends[lesson] = time.monotonic() + REMEMBER_SECONDS
 
+    def refuses_tools(self) -> bool:
+        return any(lesson.feature == "tools" for lesson in self.current())
+
     def current(self) -> list[Lesson]:
         now = time.monotonic()
         self._ends = {lesson: end for lesson, end in self._ends.items() if end > now}

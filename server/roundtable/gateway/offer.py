@@ -20,7 +20,10 @@ class Offer:
     """Whether it is offered here only because this provider has no listing to check."""
     has_reasoned: Callable[[], bool] = lambda: False
     """Whether it has been seen to reason, which its entry may not say."""
+    refuses_tools: Callable[[], bool] = lambda: False
+    """Whether its provider has lately refused them, though its entry allows them."""
     is_agent: bool = False
+    reads_files: bool = False
 
     @property
     def vendor(self) -> str:
@@ -39,10 +42,11 @@ class Offer:
             completion_usd_per_1m=entry.completion_usd_per_1m,
             small=entry.small,
             # A small model writes tool calls as prose, and has no room for their results.
-            tools=entry.tools and not entry.small,
+            tools=entry.tools and not (entry.small or self.refuses_tools()),
             images=entry.images,
             reasoning=entry.reasoning or self.has_reasoned(),
             agent=self.is_agent,
+            reads_files=self.reads_files,
         )
 
 

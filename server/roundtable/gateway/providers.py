@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 from dotenv import dotenv_values
 from pydantic import SecretStr
 
-from roundtable.config import CONFIG_FILE, Config, ProviderTable
+from roundtable.config import Config, ProviderTable
 from roundtable.errors import SetupError
 from roundtable.gateway.catalog import Dialect, catalog
-from roundtable.settings import Settings, header_safe
+from roundtable.settings import CONFIG_FILE, Settings, header_safe
 
 _GATEWAY = "gateway"
 _ADDED_BY_THEIR_KEY = ("mesh", "openrouter", "openai")

@@ -144,7 +144,8 @@ def source_of(run: Run, written: str, page: int) -> results.SourceText:
 def _review(run: Run) -> str | None:
     if not reviews.is_review(run):
         return None
-    return reviews.why_no_review(run) or reviews.count_of_findings(run)
+    found = f"{reviews.count_of_findings(run)} {reviews.why_incomplete(run)}".rstrip()
+    return reviews.why_no_review(run) or found
 
 
 def _claim(

@@ -1,13 +1,14 @@
 """The one filter that folders, ZIPs and both sides of a diff pass."""
 
 import hashlib
+import logging
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Literal, Protocol
 
-from roundtable.extraction.text import detect
+from bs4 import UnicodeDammit
+
 from roundtable.projects import limits
 from roundtable.projects.exclusions import (
     MESSAGES,
@@ -22,6 +23,9 @@ from roundtable.projects.keys import mask_keys
 from roundtable.projects.limits import MB, ProjectRefused, ProjectTooLarge
 from roundtable.projects.reading import Reading
 from roundtable.storage.snapshots import TextFile
+
+# It would warn of every binary.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 Kind = Literal["file", "folder", "link", "special", "duplicate", "data_folder"]
 """The last three are also the reasons why such entries are left out."""
@@ -170,19 +174,10 @@ def _reason(path: str, scopes: Sequence[Scope], *, is_folder: bool) -> Reason | 
 
 def text_of(data: bytes) -> str | None:
     """With `\\n` for line ends. None for a binary."""
-    if (text := _decoded(data)) is None or "\0" in text:
+    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup
+    if text is None or "\0" in text:
         return None
-    text = text.removeprefix("\ufeff")
     return "\n".join(line.rstrip("\r") for line in text.split("\n")) if "\r" in text else text
-
-
-def _decoded(data: bytes) -> str | None:
-    # Detection would take three times as long as all the rest, so plain UTF-8 goes without it.
-    if b"\0" not in data:
-        with suppress(UnicodeDecodeError):
-            return data.decode()
-    encoding = detect(data)["encoding"]
-    return data.decode(encoding, "replace") if encoding else None
 
 
 def masked_file(text: str) -> tuple[TextFile, list[int]]:

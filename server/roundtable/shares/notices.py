@@ -46,6 +46,9 @@ _WORDING = {
     ),
     "FILES_INLINE": ("A seat had no tools, and was shown only the files that seemed to matter.",),
     "FILES_OVERSIZED": ("A file was too large for the window, and the seats read parts of it.",),
+    "FINDINGS_UNRATED": (
+        "The organizer gave no severities, so a defect in this brief is no finding.",
+    ),
     "HISTORY_TRIMMED": (
         "This chat is longer than the models can read. They saw only its latest part.",
         r"The models read only part of the turns of earlier runs that have no result\.",
@@ -75,6 +78,9 @@ _WORDING = {
         r"Nobody reviewed the last version\."
         r"( The objections to the one before it count as open\.)?",
         rf"Objections of seats? \w(, \w)* are still open {_AFTER_A_REVIEW}",
+    ),
+    "PROJECT_BARELY_READ": (
+        "With a small local model in the council, it saw only a few lines of the project.",
     ),
     "PROPOSAL_STANDS": (
         "The lead gave no final answer, so its proposal stands.",

@@ -12,6 +12,8 @@ from roundtable.provenance.source_text import cut_file
 from roundtable.snapshots import Contents
 from roundtable_schemas.turns import ToolResult
 
+LONGEST_LINE_CHARS = 2 * MAX_LINE_CHARS
+"""Room for an attachment's longest passage, and the heading that shares its line."""
 LINE_CUT = " … (the line goes on)"
 
 _FOLDER = "attachments"
@@ -92,8 +94,7 @@ class ReadableFiles(Mapping[str, str]):
 
 
 def within_limit(line: str) -> str:
-    # An attachment's longest passage may come after a heading.
-    return line if len(line) <= 2 * MAX_LINE_CHARS else line[:MAX_LINE_CHARS] + LINE_CUT
+    return line if len(line) <= LONGEST_LINE_CHARS else line[:LONGEST_LINE_CHARS] + LINE_CUT
 
 
 def _names(name: str) -> Iterator[str]:

@@ -61,7 +61,7 @@ class Conversation:
             start = _text(self._kept[:KEPT_AT_EACH_END_BYTES])
             end = _text(self._kept[KEPT_AT_EACH_END_BYTES:])
             text = f"{start}\n[{left_out:,} bytes are left out]\n{end}"
-        return text + (f"\n[stderr]\n{self.errors}" if self.errors else "")
+        return "\n".join(filter(None, [text, self.errors and f"[stderr]\n{self.errors}"]))
 
     async def _read(self) -> bytes:
         try:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from roundtable.config import CONFIG_FILE, AgentTable, Config, Entry, config_file, is_chosen
+from roundtable.config import AgentTable, Config, Entry, config_file, is_chosen
 from roundtable.errors import SetupError
 from roundtable.gateway.agents.backend import Agent, Host
 from roundtable.gateway.agents.copies import remove_abandoned
@@ -13,7 +13,7 @@ from roundtable.gateway.agents.environment import our_keys
 from roundtable.gateway.agents.kinds.registry import KINDS, PROGRAMS
 from roundtable.gateway.offer import Offer, Supplier
 from roundtable.gateway.providers import Provider
-from roundtable.settings import ENV_FILE, Settings
+from roundtable.settings import CONFIG_FILE, ENV_FILE, Settings
 from roundtable_schemas.turns import Failure
 
 
@@ -50,7 +50,7 @@ def _offer(agent: Agent) -> Offer:
         context_length=table.context_length or kind.window,
         tools=False,
     )
-    return Offer(entry, "agent", agent, is_agent=True)
+    return Offer(entry, "agent", agent, is_agent=True, reads_files=kind.reads_files)
 
 
 def _not_chosen(table: AgentTable, file: Path) -> Failure:

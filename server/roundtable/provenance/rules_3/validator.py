@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from roundtable.provenance.rules_2.claims import Claim
 from roundtable.provenance.rules_2.proceedings import Proceedings, word
 from roundtable.provenance.rules_2.validator import Validator
-from roundtable_schemas.briefs import Location, RejectedItem, Severity
+from roundtable_schemas.briefs import Brief, Location, RejectedItem, Severity
 from roundtable_schemas.sources import CitedSource
 
 # Models that are held to no schema also use the words of other tools.
@@ -15,6 +15,7 @@ _SEVERITIES: dict[str, Severity | None] = {
     **dict.fromkeys(("minor", "low", "nit"), "minor"),
     **dict.fromkeys(("none", "null", ""), None),
 }
+_FROM_THE_GRAVEST: tuple[Severity, ...] = ("blocking", "major", "minor")
 _UNKNOWN = "Its severity is none of these: blocking, major, minor, none."
 _NO_LINE = "It has a severity, but none of its passages cites a line of the project."
 
@@ -26,26 +27,40 @@ class FindingsValidator(Validator):
         super().__init__(record)
         self._has_project = has_project
         self._code = {source.id: source for source in sources if source.path}
+        self._rated: dict[str, Severity | None] = {}
+
+    def validate(self, items: Iterable[object]) -> Brief:
+        """Equal claims are merged later, so each gets the gravest rating that its text was given.
+
+        A repaired item keeps its first rating, unless it is given another.
+        """
+        items = [*items]
+        rated: dict[str, Severity | None] = {}
+        for item in (each for each in items if isinstance(each, dict) and "severity" in each):
+            given = [_SEVERITIES.get(word(item["severity"])), rated.get(key := _key(item))]
+            rated[key] = next((each for each in _FROM_THE_GRAVEST if each in given), None)
+        self._rated |= rated
+        return super().validate(items)
 
     def _outcome(self, item: object) -> Claim | RejectedItem:
         claim = super()._outcome(item)
-        if isinstance(claim, RejectedItem) or not (self._has_project and isinstance(item, dict)):
+        if not (self._has_project and isinstance(item, dict)):
             return claim
+        severity = self._rated.get(_key(item))
+        if isinstance(claim, RejectedItem):
+            return claim.model_copy(update={"severity": severity})
         locations = self._locations(claim.item.evidence)
-        written = word(item.get("severity"))
-        severity = _SEVERITIES.get(written)
-        # An answer that sums up the findings is worth keeping, whatever was written beside it.
-        if claim.section == "answer" and not locations:
-            return claim
-        if written in _SEVERITIES and (locations or not severity):
+        is_known = word(item.get("severity")) in _SEVERITIES
+        if is_known and (locations or not severity):
             return claim.updated(severity=severity, locations=locations)
         return RejectedItem(
             section=None if claim.section == "correction" else claim.section,
             text=claim.item.text,
             cites=[citation.cited_as for citation in claim.item.citations],
             citations=claim.item.citations,
-            reason="NO_CITATION" if severity else "MALFORMED",
-            detail=_NO_LINE if severity else _UNKNOWN,
+            reason="NO_CITATION" if is_known else "MALFORMED",
+            detail=_NO_LINE if is_known else _UNKNOWN,
+            severity=severity,
         )
 
     def _locations(self, evidence: Iterable[str]) -> list[Location]:
@@ -65,3 +80,7 @@ class FindingsValidator(Validator):
             place = {"path": source.path, "start": start, "end": end, "removed": source.removed}
             locations.append(Location.model_validate({"source_id": source_id, **place}))
         return locations
+
+
+def _key(item: dict[str, object]) -> str:
+    return " ".join(word(item.get("text")).casefold().split()).rstrip(".。")

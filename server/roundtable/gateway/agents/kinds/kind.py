@@ -46,6 +46,7 @@ class Kind(ABC):
     window: ClassVar[int] = 128_000
     """For our prompt. The program's own prompt and what it reads take the rest of its model's."""
     needs_sandbox: ClassVar[bool] = True
+    reads_files: ClassVar[bool] = True
     variables: ClassVar[tuple[str, ...]] = ()
     """The program's own, which are passed on."""
     withheld: ClassVar[tuple[str, ...]] = ()

@@ -20,6 +20,8 @@ _ESCAPE = re.compile(
 class Plain(Kind):
     name, title = "command", "Command"
     window = 32_000
+    reads_files = False
+    """It may, but many commands read only their input."""
 
     async def converse(self, talk: Conversation, prompt: str, launch: Launch) -> None:
         talk.send(prompt, last=True)
