@@ -7,7 +7,7 @@ import pytest
 
 from roundtable.provenance.verification import verify
 from tests.scripted.gateway import Fail, Say, judged, tool_call
-from tests.support.projects import repository, write
+from tests.support.projects import repository, write, zipped
 from tests.support.site import codes, turn_of
 
 PRICE = "def price(item):\n    rate = lookup(item)\n    return rate * 100\n"
@@ -248,20 +248,18 @@ async def test_the_estimate_covers_a_run_that_reads_all_it_may(review, gateway, 
     assert (capped["status"], capped["usage"]["cost_usd"] <= cap) == ("completed", True)
 
 
-async def test_the_lines_that_seats_cite_do_not_cost_a_capped_run_its_result(review, gateway, shop):
+async def test_the_lines_that_seats_cite_do_not_cost_a_capped_run_its_result(serve, gateway):
     for listed in gateway.listing["data"]:
-        listed["pricing"] = {"prompt": "0.00001", "completion": "0.00001"}
-    write(shop, {"a.py": "".join(f"value_{n} = compute({n}, 'abc')\n" for n in range(1_000))})
+        listed["pricing"] = {"prompt": "0.000003", "completion": "0.000015"}
     ranges = " ".join(f"[S1.{n}-{n + 49}]" for n in range(1, 1_000, 50))
     gateway.on(Say(f"It is all wrong {ranges}."), kind="answer")
-    gateway.listing["data"][0]["context_length"] = gateway.listing["data"][1]["context_length"] = (
-        32_000
-    )
-    user, chat = await review("regular")
-    body = {"chat_id": chat["id"], "models": ["alpha", "beta"]}
-    cap = (await user.call("POST", "/estimate", body))["least_cap_usd"] * 1.01
+    user = await (await serve()).sign_in()
+    chat = await user.chat()
+    await user.upload_project(chat, zipped({"a.py": "value = compute(1, 'abc')\n" * 1_000}))
+    body = {"question": "So?", "models": ["alpha", "beta"]}
+    cap = (await user.call("POST", "/estimate", body | {"chat_id": chat["id"]}))["least_cap_usd"]
 
-    run = await user.ask(chat=chat, models=body["models"], max_cost_usd=cap)
+    run = await user.ask(chat=chat, **body, max_cost_usd=cap)
 
     assert (run["status"], len(run["turns"][0]["sources"])) == ("completed", 1_000)
-    assert run["usage"]["cost_usd"] <= cap
+    assert (run["usage"]["cost_usd"] <= cap, "SOURCES_SHORTENED" in codes(run)) == (True, True)
