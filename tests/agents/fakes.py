@@ -78,7 +78,7 @@ def on_a_terminal():
 
 
 def acp(ending):
-    def update(kind, **fields):
+    def update(kind, /, **fields):
         params = {"sessionId": "s", "update": {"sessionUpdate": kind, **fields}}
         emit(jsonrpc="2.0", method="session/update", params=params)
 
@@ -87,7 +87,7 @@ def acp(ending):
 
     def permission(kind):
         options = [{"optionId": n, "name": n, "kind": f"{n}_once"} for n in ("allow", "reject")]
-        call = {"toolCallId": kind, "kind": kind}
+        call = {"toolCallId": kind, "kind": kind} if kind != "read" else {"toolCallId": "1"}
         params = {"sessionId": "s", "toolCall": call, "options": options}
         emit(jsonrpc="2.0", id=kind, method="session/request_permission", params=params)
         return json.loads(input())["result"]["outcome"]["optionId"]
@@ -104,7 +104,7 @@ def acp(ending):
     answer(result={"sessionId": "s"})
     request = json.loads(input())
     text("Let me look.")
-    update("tool_call", toolCallId="1", title=f"Read {Path.cwd()}/src/a.py")
+    update("tool_call", toolCallId="1", kind="read", title=f"Read {Path.cwd()}/src/a.py")
     update("tool_call_update", toolCallId="1", status="completed")
     update("one_from_the_future")
     text("Hmm.", "agent_thought_chunk")

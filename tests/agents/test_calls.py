@@ -5,10 +5,13 @@ import json
 import sys
 from contextlib import aclosing
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
-from roundtable.calls import Call, Message, Reply, Shape
+from roundtable.calls import Call, CallFailed, Message, Reply, Shape
+from roundtable.gateway.agents.conversation import Conversation
 from roundtable.gateway.router import Router
 from roundtable.settings import load_settings
 from tests.agents.seating import FILES, ask, fake, processes_with
@@ -58,6 +61,42 @@ async def test_a_terminal_passes_long_lines_and_control_keys_and_loses_its_escap
     assert reply.text == "Got:\n" + prompt.translate(dict.fromkeys(b"\x03\x04\x13\x15\x1a\x7f"))
 
 
+async def test_what_a_spinner_drew_is_gone_and_the_answer_stays(configure):
+    configure(fake("say", "One.\r\x1b[0m\n|\b/\bTwo.\nWait\r\x1b[K\nWait\rThree."))
+
+    assert (await ask())[0].text == "One.\nTwo.\n\nThree."
+
+
+async def test_progress_on_stderr_is_no_silence():
+    child = SimpleNamespace(errors=bytearray())
+
+    async def read(_):
+        if not child.errors:
+            child.errors += b"Working."
+            await asyncio.Event().wait()
+        return b"Done."
+
+    child.stdout = SimpleNamespace(read=read)
+
+    assert await anext(Conversation(child, None, 0.01).chunks()) == b"Done."
+
+
+async def test_a_program_does_not_outlive_its_warden(configure, tmp_path):
+    configure(fake("chatter", tmp_path, sandbox=False))
+    reply = Reply()
+
+    async with aclosing(Router(load_settings())) as router:
+        call = Call("agent/fake", (Message("user", "Go."),), 100)
+        task = asyncio.create_task(router.backend(call.model).complete(call, reply))
+        await eventually(lambda: reply.text)
+        [warden] = (each for each in psutil.Process().children() if str(tmp_path) in each.cmdline())
+        warden.kill()
+        with pytest.raises(CallFailed):
+            await task
+
+    await eventually(lambda: not processes_with(tmp_path))
+
+
 SAYS_HELLO = {"type": "item.completed", "item": {"type": "agent_message", "text": "Hello."}}
 RETRIES_ITS_KEY = {"subtype": "api_retry", "error": "authentication_failed", "attempt": 3}
 FAILURES = {
@@ -66,6 +105,9 @@ FAILURES = {
     "key refused": (fake("say", frames(RETRIES_ITS_KEY), kind="claude"), "AGENT_LOGGED_OUT"),
     "out of quota": (fake("fail", "You have reached your usage limit."), "RATE_LIMITED"),
     "crashed": (fake("fail", "Segmentation fault"), "AGENT_FAILED"),
+    "crashed near a key": (fake("fail", "TypeError in Client(api_key=key)"), "AGENT_FAILED"),
+    "disk full": (fake("fail", "Disk quota exceeded"), "AGENT_FAILED"),
+    "key missing": (fake("fail", "Invalid API key"), "AGENT_LOGGED_OUT"),
     "no terminal": (fake("on_a_terminal"), "AGENT_FAILED"),
     "empty": (fake("say", " \x1b[0m"), "EMPTY_REPLY"),
     "silent": (fake("hang", idle_timeout=0.2), "IDLE_TIMEOUT"),

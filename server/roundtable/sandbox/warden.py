@@ -20,6 +20,7 @@ from contextlib import suppress
 from pathlib import Path
 
 CANNOT_START = 127
+_PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 _END_OF_INPUT = b"\x04"
 _PIECE = re.compile(rb"[^\n]{0,199}\n|[^\n]{1,200}")
@@ -27,17 +28,23 @@ _PIECE = re.compile(rb"[^\n]{0,199}\n|[^\n]{1,200}")
 
 
 def main(lifeline: int, mode: str, command: list[str]) -> int:
-    if sys.platform == "linux":
-        # Orphans then become our children, even those that have left the session.
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    # Orphans then become our children, even those that have left the session.
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
     ours, theirs = _terminal() if mode == "terminal" else (None, None)
+
+    def prepare() -> None:
+        # `pkill -9 -f roundtable` kills us too. The program then goes with us.
+        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if theirs is not None:
+            fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
     try:
         program = subprocess.Popen(
             command,
             stdin=theirs,
             stdout=theirs,
             start_new_session=True,
-            preexec_fn=None if theirs is None else lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=prepare,
         )
     except OSError as error:
         print(f"{command[0]}: {error.strerror}", file=sys.stderr)
@@ -61,6 +68,11 @@ def main(lifeline: int, mode: str, command: list[str]) -> int:
     if showing.is_alive():
         showing.join()
     return code if code >= 0 else 128 - code
+
+
+def _prctl(option: int, value: int) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
 
 
 def _end_the_rest(group: int) -> None:

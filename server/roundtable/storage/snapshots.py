@@ -336,7 +336,7 @@ async def _delete_some(session: AsyncSession, id_: int) -> bool:
 
 
 def _memory_bytes(contents: Contents) -> int:
-    """One that is larger than the whole cache takes the whole cache."""
+    """It is capped, since the cache refuses an entry that is larger than itself."""
     lines: Sequence[Sequence[str]] = [hunk.lines for file in contents.diff for hunk in file.hunks]
     strings = (contents.files, contents.files.values(), *lines)
     return min(sum(sum(map(sys.getsizeof, each)) for each in strings), MAX_CACHED_BYTES)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any
 
 from roundtable.gateway.agents.answer import Answer
@@ -64,11 +65,7 @@ class Conversation:
         return "\n".join(filter(None, [text, self.errors and f"[stderr]\n{self.errors}"]))
 
     async def _read(self) -> bytes:
-        try:
-            async with asyncio.timeout(self._idle_seconds):
-                chunk = await self.child.stdout.read(CHUNK_BYTES)
-        except TimeoutError:
-            raise AgentFault("IDLE_TIMEOUT") from None
+        chunk = await self._next_chunk()
         self._kept += chunk
         del self._kept[KEPT_AT_EACH_END_BYTES:-KEPT_AT_EACH_END_BYTES]
         self._bytes += len(chunk)
@@ -76,6 +73,16 @@ class Conversation:
         if self._bytes > MAX_OUTPUT_BYTES or self._lines > MAX_LINES:
             raise AgentFault("AGENT_FLOODED")
         return chunk
+
+    async def _next_chunk(self) -> bytes:
+        """A program that reports its progress on stderr is not silent."""
+        while True:
+            errors = bytes(self.child.errors)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._idle_seconds):
+                    return await self.child.stdout.read(CHUNK_BYTES)
+            if self.child.errors == errors:
+                raise AgentFault("IDLE_TIMEOUT")
 
 
 def _frame(line: bytearray) -> dict[str, Any] | None:

@@ -49,8 +49,10 @@ WORDING = {
 }
 _BY_WORDS = {
     "AGENT_LOGGED_OUT": r"not (?:logged|signed) in|(?:log|sign) ?in again|please (?:log|sign) ?in"
-    r"|/login|auth method|authentication|unauthori[sz]ed|api.key",
-    "RATE_LIMITED": r"(?:usage|rate).limit|hit your limit|quota|too many requests",
+    r"|(?<!\w)/login|auth method|authentication.(?:failed|required|error)|failed to authenticate"
+    r"|\bunauthori[sz]ed\b|(?:invalid|incorrect|missing|no) (?:x-)?api.key"
+    r"|api.key.(?:is )?(?:not|missing|invalid|required|environment variable)",
+    "RATE_LIMITED": r"(?:usage|rate).limit|hit your limit|(?<!disk )quota|too many requests",
 }
 
 

@@ -6,6 +6,7 @@ Asking for permission is optional in that protocol, so it is the sandbox that ke
 import asyncio
 import importlib
 import json
+from collections.abc import Mapping
 from typing import Any, cast
 
 from roundtable.gateway.agents.answer import Answer
@@ -26,7 +27,8 @@ class AcpProgram(Kind):
         import acp
         from acp.schema import TextContentBlock
 
-        pipes, client = _Pipes(talk), _Client(may_read=launch.is_sandboxed)
+        pipes = _Pipes(talk)
+        client = _Client(pipes.kinds, may_read=launch.is_sandboxed)
         try:
             async with acp.connect_to_agent(cast(acp.Client, client), pipes) as agent:
                 await agent.initialize(acp.PROTOCOL_VERSION)
@@ -50,13 +52,15 @@ class AcpProgram(Kind):
 class _Client:
     """It offers neither files nor a terminal."""
 
-    def __init__(self, *, may_read: bool) -> None:
+    def __init__(self, kinds: Mapping[str, Any], *, may_read: bool) -> None:
+        self._kinds = kinds
         self._allowed = ("read", "search") if may_read else ()
 
     async def request_permission(
         self, session_id: str, tool_call: Any, options: list[Any], **_: Any
     ) -> dict[str, Any]:
-        wanted = "allow_once" if tool_call.kind in self._allowed else "reject_once"
+        kind = tool_call.kind or self._kinds.get(tool_call.tool_call_id)
+        wanted = "allow_once" if kind in self._allowed else "reject_once"
         for option in options:
             if option.kind == wanted:
                 return {"outcome": {"outcome": "selected", "optionId": option.option_id}}
@@ -73,6 +77,8 @@ class _Pipes:
         self._talk = talk
         self._frames = talk.frames()
         self.fault: AgentFault | None = None
+        self.kinds: dict[str, Any] = {}
+        """Of the tool calls so far, by ID. A request for permission may give only the ID."""
 
     async def send(self, message: dict[str, Any]) -> None:
         self._talk.send(f"{json.dumps(message)}\n")
@@ -83,7 +89,9 @@ class _Pipes:
                 if "id" in frame:
                     return frame
                 if frame.get("method") == "session/update":
-                    _read(dig(frame, "params.update"), self._talk.answer)
+                    _read(update := dig(frame, "params.update"), self._talk.answer)
+                    if kind := dig(update, "kind"):
+                        self.kinds[str(dig(update, "toolCallId"))] = kind
         except AgentFault as fault:
             self.fault = fault
         return None

@@ -9,6 +9,7 @@ from roundtable.gateway.agents.kinds.kind import Kind, Launch
 from roundtable.gateway.reading import MAX_REPLY_CHARS
 
 _TO_FIRST_COLUMN = re.compile(r"\r|\x1b\[[01]?G")
+_ERASED = re.compile(r"\x1b\[2K|(?:\r|\x1b\[[01]?G)\x1b\[0?K")
 _ESCAPE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]?"  # colours and the cursor
     r"|\x1b[\]PX^_][^\x07\x1b]*"  # titles and links, up to what ends them
@@ -42,4 +43,18 @@ class Plain(Kind):
 
 def _as_shown(line: str) -> str:
     """Without escapes, and without what a spinner has drawn over."""
-    return _ESCAPE.sub("", _TO_FIRST_COLUMN.split(line.rstrip("\r"))[-1])
+    line = _ERASED.split(line)[-1]
+    drawn = (_ESCAPE.sub("", _after_backspaces(each)) for each in _TO_FIRST_COLUMN.split(line))
+    return ["", *filter(None, drawn)][-1]
+
+
+def _after_backspaces(text: str) -> str:
+    if "\b" not in text:
+        return text
+    kept: list[str] = []
+    for character in text:
+        if character == "\b":
+            del kept[-1:]
+        else:
+            kept.append(character)
+    return "".join(kept)
