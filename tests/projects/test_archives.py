@@ -13,7 +13,7 @@ import pytest
 from roundtable.projects import limits
 from roundtable.projects.archives import read_zip
 from roundtable.projects.folders import read_folder
-from roundtable.projects.limits import ProjectRefused
+from roundtable.projects.limits import ProjectRefused, ProjectTooLarge
 from roundtable.projects.packing import MANIFEST, pack
 from tests.support.projects import GITHUB_TOKEN, repository, write, zipped
 
@@ -103,6 +103,19 @@ def test_a_zip_that_cannot_be_read_is_refused_with_the_cause(kind):
     data, cause = REFUSED[kind]
 
     with pytest.raises(ProjectRefused, match=cause):
+        read_zip("a.zip", data)
+
+
+@pytest.mark.parametrize("limit", ["MAX_ZIP_BYTES", "MAX_ENTRIES"])
+def test_a_zip_over_its_own_limit_is_to_be_made_with_less(monkeypatch, limit):
+    data = zipped({"a": "a", "b": "b"})
+    most = len(data) if limit == "MAX_ZIP_BYTES" else 2
+    monkeypatch.setattr(limits, limit, most)
+    assert len(read_zip("a.zip", data).files) == 2
+
+    monkeypatch.setattr(limits, limit, most - 1)
+
+    with pytest.raises(ProjectTooLarge, match="git archive"):
         read_zip("a.zip", data)
 
 

@@ -82,6 +82,29 @@ def test_both_sides_are_filtered_and_masked(folder):
     assert (edits(found), found.left_out) == ({"removed": ["-[masked]"]}, 6)
 
 
+@pytest.mark.parametrize("command", [("mv", "svc", "api"), ("rm", "-r", "svc")])
+def test_a_file_that_the_base_ignored_stays_out_when_its_rule_goes(folder, command):
+    rules = {"svc/.gitignore": "local.cfg", "svc/sub/.gitignore": "!local.cfg"}
+    files = {"a": "a", "svc/local.cfg": "PLANTED", "svc/sub/local.cfg": "shown"}
+    git(repository(folder, rules | files), *command)
+
+    old_paths = {file.old_path or file.path for file in changes(folder).files}
+
+    assert old_paths == {*rules, "svc/sub/local.cfg"}
+
+
+def test_a_file_in_a_links_place_and_a_new_repositorys_files_are_added(folder):
+    for name in ("replaced", "same"):
+        (folder / name).symlink_to("a")
+    write(repository(folder, {"a": "a\n"}), {"replaced": None})
+    write(folder, {"replaced": "real\n"})
+    repository(folder / "new", {"b": "b\n", ".env": "A=1"})
+
+    found = changes(folder)
+
+    assert (edits(found), found.left_out) == ({"replaced": ["+real"], "new/b": ["+b"]}, 1)
+
+
 def test_an_edit_after_the_files_were_read_is_in_neither_snapshot_nor_diff(folder, monkeypatch):
     write(repository(folder, {"a": "one\n", "b": "one\n"}), {"a": "two\n"})
     changes_since = folders.changes_since
@@ -159,6 +182,16 @@ def test_an_unknown_revision_is_refused(folder, revision):
 
     with pytest.raises(DiffRefused, match="knows no branch, tag or commit"):
         changes(folder, revision)
+
+
+def test_a_range_and_a_shallow_clone_get_their_own_advice(folder, tmp_path):
+    commit(repository(folder, {"a": "one"}), {"a": "two"})
+    git(tmp_path, "clone", "--depth=1", folder.as_uri(), "shallow")
+
+    with pytest.raises(DiffRefused, match="Name only the base"):
+        changes(folder, "main...HEAD")
+    with pytest.raises(DiffRefused, match="deepen this shallow clone"):
+        changes(tmp_path / "shallow", "HEAD~1")
 
 
 def test_a_diff_that_cannot_be_made_is_refused_with_the_cause(folder, env, monkeypatch):

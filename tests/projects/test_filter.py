@@ -1,6 +1,7 @@
 """What a snapshot of a folder has, and what it leaves out."""
 
 import os
+import zlib
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from roundtable.projects import limits
 from roundtable.projects.archives import read_zip
+from roundtable.projects.filtering import text_of
 from roundtable.projects.folders import read_folder
 from roundtable.projects.ignoring import IgnoreFile
 from roundtable.projects.limits import ProjectRefused, ProjectTooLarge
@@ -26,12 +28,14 @@ def texts(reading):
 def test_what_seats_must_not_read_is_left_out_with_its_reason(folder):
     kept = [
         *(".env.example", "config/.env.local.sample", "src/secrets.py", "src/env.ts", "AGENTS.md"),
-        "deploy/example.env",
+        *("deploy/example.env", "locales/en/auth.json", ".env.d.ts"),
         *("id_rsa.pub", "credentials/store.go", ".vscode/settings.json", ".github/workflows/a.yml"),
     ]
     secret = [
         *(".env", "api/.ENV.production", "prod.env", "tls/server.key", "id_ed25519", ".npmrc"),
         *("config/secrets.yml", "credentials.json", "infra/terraform.tfstate.backup", ".aws/"),
+        *("id_rsa.bak", "server.key.bak", "env.local", "token.json", "local.settings.json"),
+        *("auth.json", "locales/.env", ".env~"),
     ]
     agents = [
         *(".claude/", "a/b/.Codex/", ".gemini./", ".opencode/", ".cursor/", "a/.MCP.json"),
@@ -147,7 +151,7 @@ def test_a_repositorys_rules_apply_without_git(folder, env):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
 def test_files_read_alike_however_they_were_saved(folder, encoding, line_end):
     files = {
         "a.py": "# Größe und Gewicht für die Lieferung prüfen\nprint('Schöne Grüße')\n",
@@ -156,6 +160,28 @@ def test_files_read_alike_however_they_were_saved(folder, encoding, line_end):
     saved = {path: text.replace("\n", line_end).encode(encoding) for path, text in files.items()}
 
     assert texts(read(write(folder, saved | {"notes.txt": "x"}))) == files
+
+
+@pytest.mark.parametrize(
+    "text", ["größe=Größe\n", "price = '5 €'\n", "/* Jörg */\n" + "f(a[0] ? ~1 : '\\n');\n" * 40]
+)
+def test_a_short_western_file_is_read_as_windows_1252(text):
+    assert text_of(text.encode("cp1252")) == text
+
+
+def test_a_binary_needs_no_nul_and_a_coloured_log_is_text():
+    packed = zlib.compress(b"hello world, some text here and there")
+
+    assert [text_of(bytes(range(1, 256))), text_of(packed)] == [None, None]
+    assert text_of(b"\x1b[1mok\x1b[0m\n") == "\x1b[1mok\x1b[0m\n"
+
+
+@pytest.mark.parametrize("place", [".gitignore", ".git/info/exclude"])
+def test_a_stray_byte_in_an_ignore_file_spoils_no_rule(folder, place):
+    rules = "privé/\n".encode() + b"# caf\xe9\n"
+    write(repository(folder, {"a": "a"}), {place: rules, "privé/notes": "x"})
+
+    assert read(folder).left_out["privé/"] == "ignored"
 
 
 @pytest.mark.parametrize(

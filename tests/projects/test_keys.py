@@ -45,6 +45,16 @@ def masked(text):
         ("export SERVICE_TOKEN={}", RANDOM),
         ("  POSTGRES_PASSWORD: {}", "Summer2024!"),
         ("Server=db;Password={};Pooling=true", "Summer2024"),
+        *(
+            (line, RANDOM)
+            for line in (
+                *('api_key: str | None = "{}"', 'process.env.API_KEY || "{}"', "${{API_KEY:-{}}}"),
+                *("API_KEY ?= {}", '#define API_KEY "{}"', "ENV API_KEY {}", "run --api-key {}"),
+                *('setApiKey("{}")', '<string name="api_key">{}</string>', "pass: '{}'"),
+                *('put("X-Api-Key", "{}")', "{{api_key: {}, a: 1}}", "https://{}@example.com"),
+            )
+        ),
+        ("define('DB_PASSWORD', '{}');", "Summer2024"),
     ],
 )
 def test_a_key_is_masked_and_the_rest_of_its_line_is_kept(line, key):
@@ -55,6 +65,13 @@ def test_a_key_is_masked_and_the_rest_of_its_line_is_kept(line, key):
 
 
 @pytest.mark.parametrize(
+    "lines", ['const apiKey =\n  "{}";', 'API_KEY = (\n    "{}"\n)', "- name: API_KEY\n  value: {}"]
+)
+def test_a_key_on_the_line_after_its_name_is_masked(lines):
+    assert masked(lines.format(RANDOM)) == (lines.format("[masked]"), [2])
+
+
+@pytest.mark.parametrize(
     "written",
     [
         PEM,
@@ -62,15 +79,23 @@ def test_a_key_is_masked_and_the_rest_of_its_line_is_kept(line, key):
         '{"private_key": "' + PEM.replace("\n", "\\n") + '"}',
         "".join(f'pem.append("{line}\\n");\n' for line in PEM.splitlines()),
         "".join(PEM.splitlines(keepends=True)[:3]),
+        PEM.replace("\n-----END", "\nZm9vYmFyMQ==\n-----END"),
     ],
-    ids=["plain", "yaml", "json", "code", "cut-off"],
+    ids=["plain", "yaml", "json", "code", "cut-off", "short-last-line"],
 )
 def test_a_private_key_is_masked_and_lines_keep_their_numbers(written):
     text, lines = masked(f"{written}\nlast = 1\n")
 
     assert [line for line in PEM.splitlines()[1:-1] if line[:12] in text] == []
+    assert "Zm9v" not in text
     assert text.split("\n").index("last = 1") == written.count("\n") + 1
     assert (len(lines), masked(text)[1]) == (1, [])
+
+
+def test_the_code_between_hashes_after_a_lone_pem_header_is_kept():
+    code = 'HEAD = "-----BEGIN PRIVATE KEY-----"\nA = "{0}"\ndef check(x): ...\nB = "{0}"\n'
+
+    assert masked(code.format(HEX * 2))[0] == code.format("[masked]")
 
 
 CODE = f"""
@@ -87,6 +112,17 @@ secret = "/run/secrets/db1"
 password: "^(?=.*[A-Z]).{{8,}}$"
 url = f"postgres://{{user}}:{{password}}@db/shop" or "redis://[:password]@host"
 import sk-learn-compatible-estimators
+secret: Uint8Array;
+password: Base64String;
+log_in(user, password=b64password )
+url = f"postgresql://{{user}}:{{quote(pw)}}@{{host}}"
+open http://localhost:3000?email=a@b.com
+uses: docker://alpine:3.18@sha256:{HEX}
+"author_date": "2024-01-15T10:30:00+00:00"
+tokenizer = "t5-v1_1-xxl-lm-100k-fp16"
+password: "i18n.login.password"
+{{"key": "name", "commit": "{HEX}"}}
+api_key = load()
 checksum = "{HEX}"
 HEADER = "-----BEGIN PRIVATE KEY-----"
 AbstractSingletonProxyFactoryBeanConfigurationAdapter.load()

@@ -1,11 +1,15 @@
 """Offering folders, uploading ZIPs and reading snapshots, over HTTP."""
 
+import asyncio
 import shutil
+from functools import partial
 
 import pytest
 
-from roundtable.errors import Refusal, SetupError
+from roundtable.errors import Refusal, SetupError, TooMany
 from roundtable.projects.packing import pack
+from roundtable.projects.service import MAX_UPLOADS_PER_ACCOUNT
+from roundtable_schemas.chats import NewChat
 from tests.support.projects import GITHUB_TOKEN, repository, write, zipped
 
 FILES = {"src/cart.py": f"import os\nTOKEN = '{GITHUB_TOKEN}'\nprint(1)\n", ".env": "A=1\n"}
@@ -117,6 +121,28 @@ async def test_an_excerpt_is_bounded_and_only_of_the_snapshots_files(user):
     for path in (".env", "../a.txt", "/a.txt", "a.txt\0"):
         assert await user.refusal("GET", lines, params={"path": path}) == (404, "NOT_FOUND")
     assert await user.refusal("GET", at(await user.chat(), snapshot)) == (404, "NOT_FOUND")
+
+
+async def test_an_account_has_only_so_many_uploads_under_way(site):
+    caller = await site.services.accounts.local_caller("someone@example.com")
+    chat = await site.services.projects.create_chat(caller, NewChat(mode="regular"))
+    begun, sent = asyncio.Semaphore(0), asyncio.Event()
+
+    async def receive():
+        begun.release()
+        await sent.wait()
+        return "a.zip", zipped({"a": "a"})
+
+    upload = partial(site.services.projects.upload, caller, chat.id, receive)
+    async with asyncio.TaskGroup() as uploads:
+        for _ in range(MAX_UPLOADS_PER_ACCOUNT):
+            uploads.create_task(upload())
+            await begun.acquire()
+        with pytest.raises(TooMany, match="uploads of projects under way"):
+            await upload()
+        sent.set()
+
+    assert (await upload()).files == 1
 
 
 async def test_an_upload_that_is_refused_says_why_and_keeps_the_project(user):

@@ -19,27 +19,32 @@ export const NAMES = {
   SECRET_PATHS: ["/.docker/config.json"],
 };
 
-/** Each matches a whole name. White space in them means nothing. */
+/** Each matches a whole name or path. White space in them means nothing. */
 export const PATTERNS = {
   AGENT_SETTINGS: String.raw`
       \.(claude|codex|gemini|opencode|cursor|agents|windsurf|continue|cline|roo|kilocode|kiro
         |qwen|amazonq|augment|goose|junie|crush|factory|trae|copilot|zed|claude-plugin)
     | \.(mcp|claude|crush)\.json | \.?opencode\.jsonc? | \.(cursor|windsurf|cline)rules | \.aider.*`,
   SECRET_FILES: String.raw`
-      \.env([._-].*|rc.*|~)? | .*\.env | \.dev\.vars(\..*)? | \.flaskenv
-    | .*\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|ovpn|keytab|secrets?|kubeconfig)
-    | .*\.(tfstate(\..*)?|tfvars(\.json)?)
-    | id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?
-    | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|my\.cnf)
-    | \.(vault[-_](token|pass.*)|(bash|zsh|psql|mysql|python)_history) | kubeconfig | credentials
-    | \.?(secrets?|credentials)([._-].*)?\.(json|ya?ml|toml|ini|properties|txt|xml|csv)
-    | (client_secret|service[-_]?account).*\.json | auth\.json`,
+      ( \.env([._-].*|rc.*)? | .*\.env | \.dev\.vars(\..*)? | \.flaskenv
+      | env\.(local|dev|development|staging|prod|production)
+      | .*\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|ovpn|keytab|secrets?|kubeconfig)
+      | .*\.(tfstate(\..*)?|tfvars(\.json)?)
+      | id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?
+      | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|my\.cnf)
+      | \.(vault[-_](token|pass.*)|(bash|zsh|psql|mysql|python)_history) | kubeconfig | credentials
+      | \.?(secrets?|credentials)([._-].*)?\.(json|ya?ml|toml|ini|properties|txt|xml|csv)
+      | (client_secret|service[-_]?account).*\.json | (auth|token|local\.settings)\.json
+      ) (\.(bak|backup|old|orig)|~)?`,
+  HARMLESS_PATHS: String.raw`
+      .*[/._-](example|sample|template|dist)(\.[a-z]+)? | .*\.d\.ts
+    | .*/(locales?|i18n|l10n|lang|translations|messages)/([^/]+/)?(auth|token)\.json`,
 };
 
 const whole = (pattern: string) => new RegExp(`^(?:${pattern.replace(/\s/g, "")})$`);
 const AGENT_SETTINGS = whole(PATTERNS.AGENT_SETTINGS);
 const SECRET_FILES = whole(PATTERNS.SECRET_FILES);
-const EXAMPLE = /[._-](example|sample|template|dist)(\.[a-z]+)?$/;
+const HARMLESS_PATHS = whole(PATTERNS.HARMLESS_PATHS);
 
 /** Judges the last part. The folders above it have been judged before. */
 export function reasonInPath(path: string, isFolder: boolean): Reason | undefined {
@@ -50,7 +55,7 @@ export function reasonInPath(path: string, isFolder: boolean): Reason | undefine
   if (AGENT_SETTINGS.test(name) || endsIn(NAMES.AGENT_PATHS)) return "agent_settings";
   const secret = isFolder
     ? NAMES.SECRET_FOLDERS.includes(name)
-    : (SECRET_FILES.test(name) && !EXAMPLE.test(name)) || endsIn(NAMES.SECRET_PATHS);
+    : (SECRET_FILES.test(name) && !HARMLESS_PATHS.test(rooted)) || endsIn(NAMES.SECRET_PATHS);
   return secret ? "secret" : undefined;
 }
 

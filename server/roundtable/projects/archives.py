@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from roundtable.projects import limits
 from roundtable.projects.exclusions import Reason, is_clutter, reason_in_path
 from roundtable.projects.filtering import Filter, Kind
-from roundtable.projects.limits import ProjectRefused, ProjectTooLarge
+from roundtable.projects.limits import ProjectRefused, ZipTooLarge
 from roundtable.projects.packing import MANIFEST, MAX_MANIFEST_BYTES, add_manifest
 from roundtable.projects.reading import Reading
 
@@ -24,6 +24,8 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
 def read_zip(file_name: str, data: bytes) -> Reading:
+    if len(data) > limits.MAX_ZIP_BYTES:
+        raise ZipTooLarge
     # `ZipFile` would make an object of each entry before they could be counted.
     if data.count(b"PK\x01\x02") > limits.MAX_ENTRIES:
         raise _too_many()
@@ -82,7 +84,8 @@ def _tree(archive: ZipFile) -> tuple[_InZip, dict[str, Reason]]:
         path = _name_of(info).replace("\\", "/")
         parts = [part for part in path.split("/") if part not in ("", ".")]
         if _ABSOLUTE.match(path) or ".." in parts:
-            strays |= {path: "outside"} if parts else {}
+            if parts:
+                strays[path] = "outside"
             continue
         if any(map(is_clutter, parts)):
             continue
@@ -130,4 +133,4 @@ def _unicode_path(extra: bytes) -> bytes | None:
 
 
 def _too_many() -> ProjectRefused:
-    return ProjectTooLarge(f"its ZIP has more than {limits.MAX_ENTRIES:,} files and folders")
+    return ZipTooLarge(f"{limits.MAX_ENTRIES:,} files and folders")

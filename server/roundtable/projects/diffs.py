@@ -15,10 +15,11 @@ from roundtable.projects.exclusions import composed, is_clutter, shown
 from roundtable.projects.filtering import Filter, masked_file, text_of
 from roundtable.projects.git import Git, fields
 from roundtable.projects.hunks import compare
+from roundtable.projects.ignoring import Scope, rules_of
 from roundtable.projects.limits import MAX_FILE_BYTES, DiffRefused
-from roundtable.projects.reading import Changes
+from roundtable.projects.reading import Changes, Reading
 
-_SUBMODULE = "160000"
+_LINK = "120000"
 _BLOBS_AT_ONCE_BYTES = 20 * MAX_FILE_BYTES
 
 
@@ -29,6 +30,7 @@ class _Candidate:
     old_mode: str = ""
     old_id: str = ""
     is_deleted: bool = False
+    is_still_a_link: bool = False
 
     @property
     def was_a_file(self) -> bool:
@@ -36,13 +38,18 @@ class _Candidate:
 
 
 def merge_base(git: Git, revision: str) -> str:
-    git.run("rev-parse", "--git-dir")
+    is_shallow = git.run("rev-parse", "--is-shallow-repository") == b"true\n"
     # In two steps, because `:/fix^{commit}` would search the messages for all of that.
     named = not revision.startswith(("-", "^")) and _object(git, revision)
     if not (named and (commit := _object(git, f"{named}^{{commit}}"))):
+        if ".." in revision:
+            remedy = "Name only the base, such as main, and not a range."
+        elif is_shallow:
+            remedy = "Fetch it, or deepen this shallow clone with `git fetch --unshallow`."
+        else:
+            remedy = "Name one, such as main, origin/main or HEAD, and fetch it first if need be."
         raise DiffRefused(
-            f"Git knows no branch, tag or commit “{shown(revision)}” in this project. "
-            "Name one, such as main, origin/main or HEAD, and fetch it first if need be."
+            f"Git knows no branch, tag or commit “{shown(revision)}” in this project. {remedy}"
         )
     if not (_object(git, "HEAD") and (base := git.ask("merge-base", commit, "HEAD"))):
         raise DiffRefused(
@@ -59,12 +66,13 @@ def _object(git: Git, name: str) -> str | None:
 
 
 def changes_since(revision: str, commit: str, folder: Path, git: Git, project: Filter) -> Changes:
-    files, candidates = project.reading.files, _candidates(git, commit)
+    files, candidates = project.reading.files, _candidates(git, commit, project.reading)
+    earlier = _earlier_scopes(git, candidates, project)
     readable = {
         path: each
         for path, each in candidates.items()
         if (path in files or (each.is_deleted and project.allows(path)))
-        and each.old_mode not in ("120000", _SUBMODULE)
+        and not each.is_still_a_link
     }
     new = {path: files[path].text for path in readable if path in files}
     old, unchanged = {}, set()
@@ -75,12 +83,13 @@ def changes_since(revision: str, commit: str, folder: Path, git: Git, project: F
         if (text := text_of(data)) is None:
             continue
         file, keys = masked_file(text)
-        if file.text != new.get(path):
-            old[path] = file.text
-        else:
+        if file.text == new.get(path):
             del new[path]
             # If it had keys, one of them may be all that has changed.
-            unchanged |= set() if keys else {path}
+            if not keys:
+                unchanged.add(path)
+        elif project.allows(path, earlier):
+            old[path] = file.text
     unseen = candidates.keys() - old.keys() - new.keys() - unchanged
     ours = tuple(path for path, why in project.reading.left_out.items() if why == "data_folder")
     left_out = sum(
@@ -91,24 +100,44 @@ def changes_since(revision: str, commit: str, folder: Path, git: Git, project: F
     return Changes(revision, compare(old, new), left_out)
 
 
-def _candidates(git: Git, commit: str) -> dict[str, _Candidate]:
+def _earlier_scopes(
+    git: Git, candidates: dict[str, _Candidate], project: Filter
+) -> dict[str, Scope]:
+    """The base's .gitignore files that have changed or gone since, by folder."""
+    ids = {
+        path.removesuffix(".gitignore"): each.old_id
+        for path, each in candidates.items()
+        if each.was_a_file and path.rpartition("/")[2] == ".gitignore"
+    }
+    return {prefix: project.scope(prefix, rules_of(data)) for prefix, data in _blobs(git, ids)}
+
+
+def _candidates(git: Git, commit: str, reading: Reading) -> dict[str, _Candidate]:
     git.disable_filters()
     # To look into a submodule, git would run itself there, with that one's filters.
     options = "--raw", "-z", "--no-renames", "--relative", "--ignore-submodules=dirty"
-    listed, candidates = fields(git.run("diff-index", *options, commit, "--")), {}
-    untracked = fields(git.run("ls-files", "-z", "--others", "--exclude-standard"))
-    still_there = set(untracked)
-    for path in untracked:
-        candidates[composed(path)] = _Candidate()
+    listed = fields(git.run("diff-index", *options, commit, "--"))
+    untracked = _untracked(git, reading)
+    candidates = dict.fromkeys(untracked, _Candidate())
     for details, path in zip(listed[::2], listed[1::2], strict=True):
-        old_mode, _, old_id, _, status = details.removeprefix(":").split(" ")
-        is_deleted = status == "D" and path not in still_there
-        candidates[composed(path)] = _Candidate(old_mode, old_id, is_deleted)
+        old_mode, new_mode, old_id, _, status = details.removeprefix(":").split(" ")
+        is_deleted = status == "D" and composed(path) not in untracked
+        is_still_a_link = old_mode == new_mode == _LINK
+        candidates[composed(path)] = _Candidate(old_mode, old_id, is_deleted, is_still_a_link)
     return candidates
 
 
+def _untracked(git: Git, reading: Reading) -> set[str]:
+    paths = {*map(composed, fields(git.run("ls-files", "-z", "--others", "--exclude-standard")))}
+    # Git lists a folder that has its own .git, and not the files in it.
+    folders = tuple(path for path in paths if path.endswith("/"))
+    hidden = [p for p, why in reading.left_out.items() if why not in ("ignored", "version_control")]
+    inside = {path for path in (*reading.files, *hidden) if path.startswith(folders)}
+    return paths.difference(folders) | inside
+
+
 def _blobs(git: Git, ids: dict[str, str]) -> Iterator[tuple[str, bytes]]:
-    """By path, but for those that are too large."""
+    """Each path with the bytes of its object in git. One over `MAX_FILE_BYTES` is skipped."""
     headers = git.run("cat-file", "--batch-check", given=_lines(ids.values())).splitlines()
     batches: list[dict[str, int]] = [{}]
     batch_bytes = 0
@@ -137,7 +166,10 @@ def _lines(ids: Iterable[str]) -> bytes:
 
 
 def _differs(path: Path, candidate: _Candidate) -> bool:
-    """For what no seat sees. After a copy of the folder, every file is a candidate."""
+    """Whether a file that is left out has really changed, by hashing it as git does.
+
+    Git also lists files that were only touched, which after a copy of the folder is all of them.
+    """
     digest = hashlib.new("sha1" if len(candidate.old_id) == 40 else "sha256")
     try:
         if path.is_symlink():

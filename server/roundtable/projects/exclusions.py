@@ -55,19 +55,28 @@ _AGENT_PATHS = ("/.vscode/mcp.json", "/.github/hooks")
 _SECRET_FOLDERS = {".ssh", ".aws", ".azure", ".gnupg", ".kube", ".secrets", ".envs", ".terraform"}
 _SECRET_FILES = re.compile(
     r"""
-      \.env([._-].*|rc.*|~)? | .*\.env | \.dev\.vars(\..*)? | \.flaskenv
-    | .*\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|ovpn|keytab|secrets?|kubeconfig)
-    | .*\.(tfstate(\..*)?|tfvars(\.json)?)
-    | id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?
-    | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|my\.cnf)
-    | \.(vault[-_](token|pass.*)|(bash|zsh|psql|mysql|python)_history) | kubeconfig | credentials
-    | \.?(secrets?|credentials)([._-].*)?\.(json|ya?ml|toml|ini|properties|txt|xml|csv)
-    | (client_secret|service[-_]?account).*\.json | auth\.json
+      ( \.env([._-].*|rc.*)? | .*\.env | \.dev\.vars(\..*)? | \.flaskenv
+      | env\.(local|dev|development|staging|prod|production)
+      | .*\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|ovpn|keytab|secrets?|kubeconfig)
+      | .*\.(tfstate(\..*)?|tfvars(\.json)?)
+      | id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?
+      | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|my\.cnf)
+      | \.(vault[-_](token|pass.*)|(bash|zsh|psql|mysql|python)_history) | kubeconfig | credentials
+      | \.?(secrets?|credentials)([._-].*)?\.(json|ya?ml|toml|ini|properties|txt|xml|csv)
+      | (client_secret|service[-_]?account).*\.json | (auth|token|local\.settings)\.json
+      ) (\.(bak|backup|old|orig)|~)?
     """,
     re.VERBOSE,
 )
 _SECRET_PATHS = ("/.docker/config.json",)
-_EXAMPLE = re.compile(r"(\A|[._-])(example|sample|template|dist)(\.[a-z]+)?\Z")
+_HARMLESS_PATHS = re.compile(
+    r"""
+      .*[/._-](example|sample|template|dist)(\.[a-z]+)? | .*\.d\.ts
+    | .*/(locales?|i18n|l10n|lang|translations|messages)/([^/]+/)?(auth|token)\.json
+    """,
+    re.VERBOSE,
+)
+"""Examples, type declarations and translations, which are only named like secrets."""
 # The two ranges at the end change the order in which a name is shown.
 _NOT_IN_A_NAME = re.compile(
     r"[\x00-\x1f\x7f-\x9f\\\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]"
@@ -90,7 +99,7 @@ def reason_in_path(path: str, *, is_folder: bool) -> Reason | None:
         return "agent_settings"
     if is_folder:
         return "secret" if name in _SECRET_FOLDERS else None
-    is_secret = _SECRET_FILES.fullmatch(name) and not _EXAMPLE.search(name)
+    is_secret = _SECRET_FILES.fullmatch(name) and not _HARMLESS_PATHS.fullmatch(path)
     return "secret" if is_secret or path.endswith(_SECRET_PATHS) else None
 
 

@@ -39,6 +39,8 @@ class Git:
 
     def disable_filters(self) -> None:
         """Call this before a command that may read files of the folder."""
+        # Git before 2.31 ignores settings in the environment, and would run the filters.
+        # Asking for one of ours shows whether this git has taken them.
         if self.ask("config", "core.hooksPath") != f"{os.devnull}\n".encode():
             raise DiffRefused("A diff needs git 2.31 or later. Update it.")
         names = self.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\.")

@@ -22,7 +22,7 @@ _HUNK = re.compile(r"^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@.*\n", re.MULTILINE)
 def compare(old: Mapping[str, str], new: Mapping[str, str]) -> list[ChangedFile]:
     """In path order. A path that only one side has was added, deleted or renamed."""
     paths = sorted(old.keys() | new.keys())
-    require_small(len(paths), 0)
+    require_small(files=len(paths))
     with TemporaryDirectory(prefix="roundtable-diff-") as scratch:
         # Numbers for names, so that there is no quoting to undo, and no .gitattributes applies.
         for side, texts in (("old", old), ("new", new)):
@@ -33,7 +33,7 @@ def compare(old: Mapping[str, str], new: Mapping[str, str]) -> list[ChangedFile]
         git = Git(Path(scratch))
         git.disable_filters()
         patch = git.run(*_DIFF, "old", "new", allowed=(0, 1))
-    require_small(0, len(patch))
+    require_small(size_bytes=len(patch))
 
     changed = []
     for before, after, body in _sections(_FILE, patch.decode(errors="replace")):
@@ -47,7 +47,7 @@ def compare(old: Mapping[str, str], new: Mapping[str, str]) -> list[ChangedFile]
     return sorted(changed, key=lambda file: file.path)
 
 
-def require_small(files: int, size_bytes: int) -> None:
+def require_small(*, files: int = 0, size_bytes: int = 0) -> None:
     if files > MAX_CHANGED_FILES or size_bytes > MAX_DIFF_BYTES:
         raise DiffRefused(
             f"The diff has more than {MAX_CHANGED_FILES:,} files or {MAX_DIFF_BYTES // MB} MB. "

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import re2
+import webencodings
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from roundtable.projects.exclusions import composed
@@ -20,9 +21,15 @@ _MEMORY_BYTES, _MEMORY_BYTES_PER_CHAR = 50_000, 1_000
 _LAST_STARS = re.compile(r"(?:^!?|/)\*(\*?)(?=/?$)")
 
 
+def rules_of(data: bytes) -> str:
+    """Git matches bytes, so no encoding is guessed: a stray byte must not spoil the other rules."""
+    text: str = webencodings.decode(data, "utf-8")[0]
+    return text
+
+
 class IgnoreFile:
     def __init__(self, text: str, *, any_case: bool = False) -> None:
-        lines = composed(text).split("\n")
+        lines = [line.rstrip("\r") for line in composed(text).split("\n")]
         starts = range(0, len(lines), _PATTERNS_IN_A_SET)
         sets = (_compiled(lines[start : start + _PATTERNS_IN_A_SET], any_case) for start in starts)
         self._sets = [(patterns, ignores) for patterns, ignores in sets if ignores]

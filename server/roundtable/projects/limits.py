@@ -42,12 +42,17 @@ class ProjectRefused(Refusal):
 class ProjectTooLarge(ProjectRefused):
     status = 413
     code = "PROJECT_TOO_LARGE"
+    remedy = "Choose a smaller folder, or name what the council does not need in .gitignore."
 
     def __init__(self, what: str) -> None:
-        super().__init__(
-            f"This project is too large: {what}. Choose a smaller folder, or name what the "
-            "council does not need in .gitignore."
-        )
+        super().__init__(f"This project is too large: {what}. {self.remedy}")
+
+
+class ZipTooLarge(ProjectTooLarge):
+    remedy = "Make it without .git and dependencies, for example with `git archive`."
+
+    def __init__(self, limit: str = f"{MAX_ZIP_BYTES // MB} MB") -> None:
+        super().__init__(f"its ZIP has more than {limit}")
 
 
 class DiffRefused(ProjectRefused):

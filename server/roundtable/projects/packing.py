@@ -18,7 +18,7 @@ from roundtable.projects.exclusions import Reason, shown
 from roundtable.projects.filtering import Filter, masked_file
 from roundtable.projects.folders import read_folder
 from roundtable.projects.hunks import require_small
-from roundtable.projects.limits import MB, ProjectRefused, ProjectTooLarge
+from roundtable.projects.limits import ProjectRefused, ProjectTooLarge, ZipTooLarge
 from roundtable.projects.reading import Changes
 from roundtable.settings import load_settings
 from roundtable.snapshots import ChangedFile, Hunk, lines_of
@@ -59,7 +59,7 @@ def pack(folder: Path, diff: str | None) -> bytes:
         for path, file in reading.files.items():
             archive.writestr(f"{_TOP}/{path}", file.text)
     if packed.tell() > limits.MAX_ZIP_BYTES:
-        raise ProjectTooLarge(f"its ZIP is over {limits.MAX_ZIP_BYTES // MB} MB")
+        raise ZipTooLarge
     return packed.getvalue()
 
 
@@ -88,7 +88,8 @@ def add_manifest(data: bytes | None, project: Filter) -> None:
     if manifest.base is not None:
         changed = {file.path: file for file in manifest.changed}
         hunks = [hunk for file in changed.values() for hunk in file.hunks]
-        require_small(len(changed), sum(len(line) for hunk in hunks for line in hunk.lines))
+        size_bytes = sum(len(line) for hunk in hunks for line in hunk.lines)
+        require_small(files=len(changed), size_bytes=size_bytes)
         kept = [*_filtered(changed, project)]
         left_out = manifest.changed_left_out + len(changed) - len(kept)
         reading.changes = Changes(manifest.base, kept, left_out)

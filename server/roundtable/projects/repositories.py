@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from roundtable.projects.exclusions import composed
-from roundtable.projects.filtering import text_of
 from roundtable.projects.git import Git
-from roundtable.projects.ignoring import IgnoreFile, Scope, is_ignored
+from roundtable.projects.ignoring import IgnoreFile, Scope, is_ignored, rules_of
 from roundtable.projects.limits import DiffRefused
 
 
@@ -30,7 +29,7 @@ def outer_rules(folder: Path, git: Git) -> tuple[list[Scope], bool]:
     scopes = [
         Scope(IgnoreFile(text, any_case=any_case), above=_prefix(folder.relative_to(home)))
         for file, home in places
-        if file.is_file() and (text := text_of(file.read_bytes()))
+        if file.is_file() and (text := rules_of(file.read_bytes()))
     ]
     # Whoever names an ignored folder wants it read. A home folder's repository may ignore `*`.
     return [] if folder != top and is_ignored(scopes, "") else scopes, any_case

@@ -11,7 +11,7 @@ from roundtable.projects.limits import (
     MAX_PATH_CHARS,
     MAX_ZIP_BYTES,
     MB,
-    ProjectTooLarge,
+    ZipTooLarge,
 )
 from roundtable.projects.service import Projects
 from roundtable.uploads import received_file
@@ -62,8 +62,7 @@ async def upload_project(
     projects: NamedDependency[Projects],
 ) -> Snapshot:
     """Make the chat about the project in the multipart `file`, a ZIP."""
-    too_large = ProjectTooLarge(f"its ZIP is over {MAX_ZIP_BYTES // MB} MB")
-    return await projects.upload(caller, chat_id, partial(received_file, request, too_large))
+    return await projects.upload(caller, chat_id, partial(received_file, request, ZipTooLarge()))
 
 
 @delete(_PROJECT, operation_id="remove_project", tags=["projects"])
