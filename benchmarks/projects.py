@@ -7,6 +7,7 @@ of its own, so that none is stored for another. They are in the system's cache w
 """
 
 import asyncio
+import gc
 import os
 import secrets
 import subprocess
@@ -62,6 +63,8 @@ def make_project(folder: Path, files: int) -> list[Path]:
     git = ["git", "-c", "user.name=B", "-c", "user.email=b@example.com", "-c", "gc.auto=0"]
     for command in (["init", "--initial-branch=main"], ["add", "."], ["commit", "-m", "All"]):
         subprocess.run([*git, *command], cwd=folder, check=True, capture_output=True)
+    # Otherwise the disk would still be writing the project while a snapshot is stored.
+    os.sync()
     return paths
 
 
@@ -133,6 +136,8 @@ def main(files: int, postgres: bool) -> None:
         os.chdir(scratch)
         paths = make_project(scratch / "project", files)
         report = Report(f"AI RoundTable: a project on {'PostgreSQL' if database else 'SQLite'}")
+        # As `roundtable serve` does after its imports.
+        gc.freeze()
         uvloop.run(measure(scratch / "project", paths, report))
         os.chdir(ROOT)
     report.finish()
