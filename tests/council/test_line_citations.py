@@ -1,5 +1,7 @@
 """A coding agent cites paths and lines, and they become IDs like any other seat's."""
 
+import re
+
 import pytest
 
 from roundtable.council.line_citations import LineCitations
@@ -67,3 +69,28 @@ async def test_an_agents_answer_and_critique_cite_the_snapshot_and_an_api_model_
     ]
     call = next(call for call in held.calls if call.model == "a")
     assert (dict(call.files), "[src/app.py:12]" in text_of(call)) == (FILES, True)
+
+
+async def test_after_a_crash_at_any_event_every_id_still_leads_to_its_line():
+    def model(call):
+        if call.model == "a":
+            return "It is wrong [Makefile:3]."
+        inline = re.search(r'id="(S\d+)" kind="code" title="src/a.py"', text_of(call))
+        return f"It is right [{inline[1]}.4]." if inline else None
+
+    def begun():
+        readable = ReadableFiles(Contents(FILES))
+        agent = {"agent": True, "reads_files": True}
+        return Council(a_run(2), model, lambda id_: agent if id_ == "a" else {}, readable=readable)
+
+    whole = begun()
+    await whole.advance()
+
+    for saved in range(1, len(whole.events)):
+        successor = whole.after_crash(a_run(2), saved)
+        await successor.advance()
+
+        run = successor.run
+        places = {each.id: (s.path, each.text) for s in run.sources for each in s.passages}
+        cited = [places[id_] for turn in run.turns for id_ in turn.sources]
+        assert cited == [("Makefile", "y"), ("src/a.py", "z")] * 2, saved

@@ -123,7 +123,8 @@ class Council(UnsavedRecord):
 
     def after_crash(self, opening, saved):
         """What another process would have, if only the first `saved` events had been stored."""
-        successor = type(self)(opening, self._model, self._traits, files=self.agenda.files)
+        given = {"files": self.agenda.files, "readable": self.agenda.readable}
+        successor = type(self)(opening, self._model, self._traits, **given)
         for event in self.events[1:saved]:
             successor.emit(event)
             if isinstance(event, RunContinued):
