@@ -9,8 +9,6 @@ from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Keyring
 from roundtable.chats.service import Chats, OwnedChat
 from roundtable.errors import Conflict, InvalidRequest, NotFound, Refusal, SetupError
-from roundtable.projects.archives import read_zip
-from roundtable.projects.folders import read_folder
 from roundtable.projects.limits import MAX_EXCERPT_LINES
 from roundtable.projects.reading import Reading, project_name
 from roundtable.quota.pools import Pool
@@ -107,7 +105,7 @@ class Projects:
         async with self._chats.changing(caller, chat_id, save=True) as owned:
             self._rates.count(SNAPSHOTS, caller.spender)
         with self._uploads.place(caller.spender):
-            read = partial(read_zip, *await receive())
+            read = partial(_read_zip, *await receive())
             async with self._uploads.turn(caller.spender):
                 return await self._take(caller, owned, read, None)
 
@@ -168,7 +166,7 @@ class Projects:
         self, caller: Caller, owned: OwnedChat, folder: Path, diff: str | None, id_: str | None
     ) -> Snapshot:
         self._rates.count(SNAPSHOTS, caller.spender)
-        read = partial(read_folder, folder, diff, self._data_dir)
+        read = partial(_read_folder, folder, diff, self._data_dir)
         return await self._take(caller, owned, read, id_)
 
     async def _take(
@@ -189,6 +187,19 @@ async def offered_folders(folders: Sequence[Path], keyring: Keyring) -> dict[str
         return {}
     key = await keyring.key("project IDs")
     return {key.mac(str(each)).hex()[:16]: each for each in map(_existing, folders)}
+
+
+# These two import their libraries at first use and in a thread, so that a server starts sooner.
+def _read_zip(name: str, content: bytes) -> Reading:
+    from roundtable.projects.archives import read_zip
+
+    return read_zip(name, content)
+
+
+def _read_folder(folder: Path, diff: str | None, data_dir: Path) -> Reading:
+    from roundtable.projects.folders import read_folder
+
+    return read_folder(folder, diff, data_dir)
 
 
 def _existing(folder: Path) -> Path:
