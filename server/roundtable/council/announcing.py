@@ -71,7 +71,7 @@ def _announce_unseen_files(record: Record, cut_diffs: int) -> None:
     if (diff := run.project.diff if run.project else None) and cut_diffs:
         message = (
             f"The seats had no room for the whole diff of {cut_diffs:,} of the {diff.files:,} "
-            "changed files. They could read those files, but not what was removed from them."
+            "changed files. Their tools show those files, but not what was removed from them."
         )
         announce(record, "DIFF_SHORTENED", message)
     if diff and diff.left_out:
