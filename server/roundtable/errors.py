@@ -84,6 +84,11 @@ class SignInRefused(Refusal):
     code = "SIGN_IN_REFUSED"
 
 
+class OperatorsOnly(Refusal):
+    status = 403
+    code = "OPERATORS_ONLY"
+
+
 class NotFound(Refusal):
     """Also the answer for someone else's object, so that its existence stays private."""
 

@@ -64,7 +64,7 @@ def erratic(draw):
 
 def estimate_of(council):
     prepared = PreparedRun(council.run, council.agenda, None)
-    return estimated(prepared, Gauge(prepared, may_compact=False))
+    return estimated(Gauge(prepared, may_compact=False))
 
 
 class Lookup(Tool):

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 DIGESTS = {
     "rules_1": "5e6735bcdfb06179b7456b39480fce172a4fa177e8598f930f9aafd12926d42b",
     "rules_2": "e6005637224e3632d57b4190df15afdb2026694f19578ac307da55e0f3f3ab74",
-    "rules_3": "09473cc47e16a79fc716263e802341bddd5fbfc1665591e2a49764de2196261a",
+    "rules_3": "038d8bf0bd8b52a8ccb31979c92ea08eb6b76aaec78db78947f0dfa6a81be7e1",
 }
 
 

@@ -5,6 +5,7 @@ import gc
 import logging
 import sys
 from collections.abc import Callable, Coroutine
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
@@ -22,6 +23,9 @@ from roundtable_schemas.briefs import Severity
 from roundtable_schemas.runs import Mode
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+projects_option = partial(
+    click.option, "--project", "projects", multiple=True, metavar="DIR", type=_FOLDER
+)
 
 
 class _Commands(click.Group):
@@ -53,12 +57,7 @@ def main() -> None:
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65_535))
 @click.option("--browser/--no-browser", default=True, help="Open the page, if there is a desktop.")
 @click.option("--worker/--no-worker", default=True, help="Carry out saved runs in this process.")
-@click.option(
-    "--project",
-    "projects",
-    multiple=True,
-    metavar="DIR",
-    type=_FOLDER,
+@projects_option(
     help="Offer this folder to operators, for a council to read. May repeat.",
 )
 def serve(host: str, port: int, browser: bool, worker: bool, projects: tuple[Path, ...]) -> None:
@@ -226,12 +225,7 @@ def ask(
 
 
 @main.command()
-@click.option(
-    "--project",
-    "projects",
-    multiple=True,
-    metavar="DIR",
-    type=_FOLDER,
+@projects_option(
     help="A folder that the assistant may have a council read. May repeat.  [default: the working "
     "directory, if it is in a git repository]",
 )

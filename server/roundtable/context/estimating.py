@@ -20,7 +20,8 @@ def hits_of(prepared: PreparedRun) -> int:
     return bounds.hits + bounds.check_hits * any(prepared.agenda.checkers.values())
 
 
-def estimated(prepared: PreparedRun, gauge: Gauge, *, compacting: bool = False) -> Estimate:
+def estimated(gauge: Gauge, *, compacting: bool = False) -> Estimate:
+    prepared = gauge.prepared
     pricing, cost, least_cap = Pricing(gauge.prompts, prepared.agenda), None, None
     if not (unpriced := pricing.unpriced()):
         least_cap = _least_cap(pricing)
@@ -37,10 +38,10 @@ def estimated(prepared: PreparedRun, gauge: Gauge, *, compacting: bool = False) 
     )
 
 
-def require_affordable(prepared: PreparedRun, gauge: Gauge) -> None:
-    if (cap := prepared.run.max_cost_usd) is None:
+def require_affordable(gauge: Gauge) -> None:
+    if (cap := gauge.prepared.run.max_cost_usd) is None:
         return
-    pricing = Pricing(gauge.prompts, prepared.agenda)
+    pricing = Pricing(gauge.prompts, gauge.prepared.agenda)
     if unpriced := pricing.unpriced():
         message = (
             f"cannot be kept, because no price is known for {', '.join(unpriced)}. "

@@ -82,7 +82,7 @@ class Contexts:
         guest = caller.user is None
         prepared = await self._agendas.prepare(owned, run, offered, number=None, guest=guest)
         gauge = await asyncio.to_thread(gauge_new_run, prepared, may_compact=not guest)
-        return await asyncio.to_thread(estimated, gauge.prepared, gauge, compacting=compacting)
+        return await asyncio.to_thread(estimated, gauge, compacting=compacting)
 
     async def admit(self, owned: OwnedChat, run: Run, offered: ModelList) -> PreparedRun:
         """Refuses a next run that cannot be made to fit its window, or its cap."""
@@ -92,7 +92,7 @@ class Contexts:
         def admitted() -> PreparedRun:
             if not (gauge := gauge_new_run(prepared, may_compact=saved)).can_fit:
                 raise gauge.refusal()
-            require_affordable(gauge.prepared, gauge)
+            require_affordable(gauge)
             return gauge.prepared
 
         return await lay_out(run, prepared.agenda, admitted)

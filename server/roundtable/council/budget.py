@@ -68,6 +68,11 @@ def window(model: Model) -> int:
     return model.context_length or ASSUMED_WINDOW_TOKENS
 
 
+def must_read(run: Run) -> bool:
+    """Whether its question is about files that no prompt holds whole."""
+    return bool(run.project or run.oversized)
+
+
 def fair_share(sizes: Sequence[int], room: int) -> int:
     """The most that any one may keep, if the largest give way until all fit."""
     for kept, size in enumerate(sorted(sizes)):
@@ -200,7 +205,7 @@ class Budget:
 
     def _tool_uses(self) -> int:
         """No room is kept for a tool that nobody chose, or it could get a run refused."""
-        is_needed = self._agenda.chosen_tool or self.run.project or self.run.oversized
+        is_needed = self._agenda.chosen_tool or must_read(self.run)
         return self._all_uses() if is_needed else 0
 
     def _all_uses(self) -> int:

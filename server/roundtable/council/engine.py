@@ -12,6 +12,7 @@ from roundtable.council.adopting import adopt
 from roundtable.council.agenda import Agenda, Record
 from roundtable.council.allowance import Allowance
 from roundtable.council.announcing import announce_shortening, announce_what_seats_lack
+from roundtable.council.assignment import Assignment
 from roundtable.council.inquiring import choose_questions, gather_questions
 from roundtable.council.judging import judge
 from roundtable.council.lane import Lane, lay_out
@@ -94,5 +95,6 @@ def _prepare(
     speakers = []
     for step, allowance in (each for each in allotted if each[0].output in TURNS):
         turn_id, model = begun.get(step.key) or f"T{next(numbers)}", agenda.model_of(step, run)
-        speakers.append(Speaker(record, prompts, toolbox, lane, step, model, turn_id, allowance))
+        given = Assignment(record, prompts, toolbox, lane, step, model, turn_id, allowance)
+        speakers.append(Speaker(given))
     return prompts, allotted, speakers

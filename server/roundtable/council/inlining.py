@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
-from roundtable.council.budget import Budget
+from roundtable.council.budget import Budget, must_read
 from roundtable.council.evidence import results_block
 from roundtable.council.sources import Sources
 from roundtable.tools.readable import ReadableFiles
@@ -25,7 +25,7 @@ _CHARS_PER_TOKEN = 4
 def most_inline_tokens(model: Model, run: Run) -> int:
     if model.small:
         return SMALL_INLINE_TOKENS
-    return MAX_INLINE_TOKENS if run.project or run.oversized else FOLDED_INLINE_TOKENS
+    return MAX_INLINE_TOKENS if must_read(run) else FOLDED_INLINE_TOKENS
 
 
 class Inliner:

@@ -215,11 +215,10 @@ def _finished(check: Check) -> ResultFinished:
 
 def _lacks_ratings(brief: Brief, reply: Reply) -> bool:
     """A missing key means "not said", and must not pass for "no problem"."""
+    if not any(each.section != "answer" and each.locations for each in brief.items):
+        return False
     items = written_items(_output(reply))
-    has_rated = any(isinstance(item, dict) and "severity" in item for item in items)
-    return not has_rated and any(
-        each.section != "answer" and each.locations for each in brief.items
-    )
+    return not any(isinstance(item, dict) and "severity" in item for item in items)
 
 
 async def _count_items(reply: Reply) -> int:

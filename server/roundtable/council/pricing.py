@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from roundtable.council.agenda import Agenda
-from roundtable.council.budget import LAYOUT, SMALL_OUTPUT_TOKENS, window
+from roundtable.council.budget import LAYOUT, SMALL_OUTPUT_TOKENS, must_read, window
 from roundtable.council.inlining import most_inline_tokens
 from roundtable.council.prompting import Prompts
 from roundtable.council.shapes import MAX_ENUM_IDS
@@ -145,10 +145,10 @@ class Pricing:
         sure = [c for c in calls if not c.optional and not (c.kind in TURNS and c.round > 1)]
         shortest = [Planned(c.model, c.kind, c.round, reply=SHORTEST_REPLY_TOKENS) for c in sure]
         repair = [call for call in calls if call.kind == "brief"]
-        must_read = self._run.project or self._run.oversized
+        usual = [*map(self.with_tools, calls)] if must_read(self._run) else calls
         return CostRange(
             low=sum(self.costs(shortest, FEWER_TOKENS / self._budget.calibration(), is_floor=True)),
-            likely=sum(self.costs([*map(self.with_tools, calls)] if must_read else calls, 1)),
+            likely=sum(self.costs(usual, 1)),
             high=sum(self.costs([*map(self._longest, [*calls, *repair])])),
         )
 

@@ -1,27 +1,21 @@
 """One seat's turn, from its call to the finished turn."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from roundtable.calls import Backends, Call, CallFailed, Reply
 from roundtable.council.addresses import unsourced_links
-from roundtable.council.agenda import Record
-from roundtable.council.allowance import Allowance
 from roundtable.council.announcing import announce_cited, announce_no_tools
+from roundtable.council.assignment import Assignment
 from roundtable.council.critique import CritiqueReader, Rendered
 from roundtable.council.feed import Feed
-from roundtable.council.lane import Lane
 from roundtable.council.line_citations import LineCitations
 from roundtable.council.metering import Meter, announce
-from roundtable.council.prompting import Prompts
 from roundtable.council.refrain import contribution, safe_to_show
 from roundtable.council.remedies import addressed
 from roundtable.council.tool_loop import ToolLoop
-from roundtable.council.tool_use import Toolbox
 from roundtable.protocols.rounds import lost_seat
-from roundtable.protocols.steps import Step
 from roundtable.provenance.passages import split_passages
 from roundtable_schemas.events import (
     TurnDelta,
@@ -43,32 +37,14 @@ def unreadable_reply(model: Model, wanted: str) -> CallFailed:
     )
 
 
-@dataclass
 class Speaker:
-    _record: Record
-    _prompts: Prompts
-    _toolbox: Toolbox
-    _lane: Lane
-    _step: Step
-    _model: Model
-    _turn_id: str
-    _allowance: Allowance
-
-    def __post_init__(self) -> None:
-        self.key = self._step.key
-        self._loop = ToolLoop(
-            self._record,
-            self._prompts,
-            self._toolbox,
-            self._lane,
-            self._step,
-            self._model,
-            self._turn_id,
-            self._allowance,
-        )
-        readable = self._toolbox.agenda.readable
-        self._lines = LineCitations(readable, self._prompts.sources)
-        self._with_ids = self._lines.resolved if self._model.agent and readable else str
+    def __init__(self, given: Assignment) -> None:
+        self._given = given
+        self.key = given.step.key
+        self._loop = ToolLoop(given)
+        readable = given.toolbox.agenda.readable
+        self._lines = LineCitations(readable, given.prompts.sources)
+        self._with_ids = self._lines.resolved if given.model.agent and readable else str
 
     @property
     def first_call(self) -> Call | None:
@@ -78,25 +54,27 @@ class Speaker:
 
     def start(self) -> None:
         turn = Turn(
-            id=self._turn_id,
+            id=self._given.turn_id,
             step=self.key,
-            round=self._step.round,
-            seat=self._step.actor,
-            model=self._model.id,
-            provider=self._model.provider,
-            peer_order=[*self._step.peer_order],
+            round=self._given.step.round,
+            seat=self._given.step.actor,
+            model=self._given.model.id,
+            provider=self._given.model.provider,
+            peer_order=[*self._given.step.peer_order],
             searches=[*self._loop.uses],
         )
-        self._record.emit(TurnStarted(turn_id=turn.id, turn=turn))
+        self._given.record.emit(TurnStarted(turn_id=turn.id, turn=turn))
 
     async def speak(self, backends: Backends) -> None:
         """Finish the turn. A failure stays inside it, so that the other seats go on."""
-        step, reader = self._step, None
-        meter = Meter(self._record, backends, self.key, self._turn_id, self._allowance)
+        step, reader = self._given.step, None
+        meter = Meter(
+            self._given.record, backends, self.key, self._given.turn_id, self._given.allowance
+        )
         if step.output in ("critique", "revision"):
             whole, review = step.output == "revision", step.objects is not None
             reader = CritiqueReader(
-                self._turn_id, step.sees, whole=whole, review=review, with_ids=self._with_ids
+                self._given.turn_id, step.sees, whole=whole, review=review, with_ids=self._with_ids
             )
         visible = reader.preview if reader else partial(safe_to_show, may_refrain=step.may_refrain)
         try:
@@ -105,35 +83,35 @@ class Speaker:
                 outcome = await self._critique(reader, meter, feed) if reader else None
             outcome = outcome or await self._prose(meter.reply)
         except CallFailed as error:
-            failure = addressed(error, "seat", to_operator=self._record.for_operator)
+            failure = addressed(error, "seat", to_operator=self._given.record.for_operator)
             outcome = {"status": "failed", "error": failure}
         await self._finish(meter, outcome)
 
     async def _finish(self, meter: Meter, outcome: dict[str, Any]) -> None:
-        record = self._record
-        streamed = next(turn for turn in record.run.turns if turn.id == self._turn_id)
+        record = self._given.record
+        streamed = next(turn for turn in record.run.turns if turn.id == self._given.turn_id)
         turn = streamed.model_copy(update=outcome)
         turn.answered_by, turn.cut_off = meter.reply.answered_by, meter.reply.cut_off
         turn.adjustments = [*meter.adjustments.values()]
         if record.run.web_search:
-            turn.unsourced_links = await self._lane.run(
-                unsourced_links, turn.text, record.run, self._toolbox.agenda
+            turn.unsourced_links = await self._given.lane.run(
+                unsourced_links, turn.text, record.run, self._given.toolbox.agenda
             )
         if turn.status == "completed":
             await self._cite(turn)
-        if self._step.objects and not turn.error:
-            turn.objects = self._step.objects(turn)
+        if self._given.step.objects and not turn.error:
+            turn.objects = self._given.step.objects(turn)
         record.emit(TurnFinished(turn_id=turn.id, turn=turn))
         if turn.error:
             announce(record, "SEAT_FAILED", f"{lost_seat(turn, record.run)} {turn.error.message}")
-        elif turn.status == "refrained" and not self._step.may_refrain:
+        elif turn.status == "refrained" and not self._given.step.may_refrain:
             message = f"Seat {turn.seat} ({turn.model}) gave no answer of its own."
             announce(record, "SEAT_DID_NOT_ANSWER", message)
         if "tools" in meter.adjustments and not (turn.error or self._loop.has_used_tools):
-            announce_no_tools(record, self._model, self._toolbox.agenda)
+            announce_no_tools(record, self._given.model, self._given.toolbox.agenda)
 
     async def _cite(self, turn: Turn) -> None:
-        sources, seen = self._prompts.sources, self._step.sees
+        sources, seen = self._given.prompts.sources, self._given.step.sees
         turn.unknown_sources = [*self._lines.unknown]
         if not sources.may_be_cited_in(turn.text):
             return
@@ -141,18 +119,20 @@ class Speaker:
         read = partial(
             sources.cited_in, read=seen, used=[*own, *self._loop.uses], opened=self._lines.ids
         )
-        cited = await self._lane.run(read, turn.text, turn.passages)
-        announce_cited(self._record, cited.sources)
+        cited = await self._given.lane.run(read, turn.text, turn.passages)
+        announce_cited(self._given.record, cited.sources)
         turn.passages, turn.sources = cited.passages, cited.ids
         turn.unknown_sources += cited.unknown
 
     async def _prose(self, reply: Reply) -> dict[str, Any]:
-        if not (text := contribution(reply.text, may_refrain=self._step.may_refrain)):
+        if not (text := contribution(reply.text, may_refrain=self._given.step.may_refrain)):
             return {"status": "refrained", "text": ""}
-        if self._model.agent:
-            text = await self._lane.run(self._with_ids, text)
-        citable = self._step.output == "passages"
-        passages = await self._lane.run(split_passages, self._turn_id, text) if citable else []
+        if self._given.model.agent:
+            text = await self._given.lane.run(self._with_ids, text)
+        citable = self._given.step.output == "passages"
+        passages = (
+            await self._given.lane.run(split_passages, self._given.turn_id, text) if citable else []
+        )
         return {"status": "completed", "text": text, "passages": passages}
 
     async def _critique(self, reader: CritiqueReader, meter: Meter, feed: Feed) -> dict[str, Any]:
@@ -160,21 +140,23 @@ class Speaker:
             return reader.read(meter.reply.text, cut_off=meter.reply.cut_off)
 
         def repair() -> Call:
-            return self._prompts.format_repair(
-                self._model, self._loop.without_tools(), meter.reply.text
+            return self._given.prompts.format_repair(
+                self._given.model, self._loop.without_tools(), meter.reply.text
             )
 
-        if (rendered := await self._lane.run(read)) is None:
-            await meter.ask(self._model, await self._lane.run(repair), feed.new_reply(), "repair")
-            rendered = await self._lane.run(read)
+        if (rendered := await self._given.lane.run(read)) is None:
+            await meter.ask(
+                self._given.model, await self._given.lane.run(repair), feed.new_reply(), "repair"
+            )
+            rendered = await self._given.lane.run(read)
         if rendered is None:
-            raise unreadable_reply(self._model, "critique")
+            raise unreadable_reply(self._given.model, "critique")
         status = "refrained" if rendered.critique.refrain else "completed"
         return {"status": status, **vars(rendered)}
 
     def _feed(self, visible: Callable[[str], str]) -> Feed:
         def send(event: type[TurnDelta | TurnReasoning], text: str) -> None:
-            self._record.emit(event(turn_id=self._turn_id, text=text))
+            self._given.record.emit(event(turn_id=self._given.turn_id, text=text))
 
         return Feed(
             [
@@ -182,5 +164,5 @@ class Speaker:
                 (lambda reply: visible(reply.text), partial(send, TurnDelta)),
             ],
             restart=self.start,
-            pause=lambda: self._record.delta_seconds,
+            pause=lambda: self._given.record.delta_seconds,
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Keyring
 from roundtable.chats.service import Chats, OwnedChat
-from roundtable.errors import Conflict, InvalidRequest, NotFound, Refusal, SetupError
+from roundtable.errors import Conflict, InvalidRequest, NotFound, OperatorsOnly, Refusal, SetupError
 from roundtable.projects.limits import MAX_EXCERPT_LINES
 from roundtable.projects.reading import Reading, project_name
 from roundtable.quota.pools import Pool
@@ -34,12 +34,6 @@ MAX_READS_AT_ONCE = 2
 
 Receive = Callable[[], Awaitable[tuple[str, bytes]]]
 """Gives the ZIP's name and content. It is called only for someone who may upload."""
-
-
-class OperatorsOnly(Refusal):
-    status = 403
-    code = "OPERATORS_ONLY"
-    detail = "Only an operator may use the server's folders. Upload the project as a ZIP."
 
 
 class Projects:
@@ -211,4 +205,6 @@ def _existing(folder: Path) -> Path:
 def _require_operator(caller: Caller) -> None:
     caller.require_user("use a project")
     if not caller.is_operator:
-        raise OperatorsOnly
+        raise OperatorsOnly(
+            "Only an operator may use the server's folders. Upload the project as a ZIP."
+        )

@@ -10,7 +10,7 @@ from roundtable.context.agendas import Agendas, PreparedRun
 from roundtable.context.service import Contexts
 from roundtable.council.engine import advance
 from roundtable.council.metering import announce
-from roundtable.errors import DatabaseAway, NotFound, Refusal
+from roundtable.errors import DatabaseAway, NotFound, OperatorsOnly, Refusal
 from roundtable.gateway.router import Router
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.steps import ORGANIZER, Done, Step
@@ -97,7 +97,7 @@ class Councils:
         if job.for_operator or not agents:
             return offered
         if any(seat.model in agents for seat in job.run.seats):
-            raise Refusal("Only an operator can seat a coding agent.", code="OPERATORS_ONLY")
+            raise OperatorsOnly("Only an operator can seat a coding agent.")
         return await self._agendas.offered(to_operator=False)
 
     async def _gathered(self, job: Job, owned: OwnedChat, offered: ModelList) -> PreparedRun:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from roundtable.provenance.rules_2.claims import Claim
+from roundtable.provenance.rules_2.merging import _key as _merged_under
 from roundtable.provenance.rules_2.proceedings import Proceedings, word
 from roundtable.provenance.rules_2.validator import Validator
 from roundtable_schemas.briefs import Brief, Location, RejectedItem, Severity
@@ -83,4 +84,4 @@ class FindingsValidator(Validator):
 
 
 def _key(item: dict[str, object]) -> str:
-    return " ".join(word(item.get("text")).casefold().split()).rstrip(".。")
+    return _merged_under(word(item.get("text")))
