@@ -151,3 +151,33 @@ async def test_kill_9_leaves_no_process_and_the_next_start_removes_only_dead_cop
     assert len(copies()) == 2
     await another_start()
     assert copies() == []
+
+
+@pytest.mark.parametrize(
+    ("protocol", "models"),
+    [("consult", SEATS[::-1]), ("resolve", SEATS), ("direct", ["agent/fake"])],
+)
+async def test_an_agent_takes_its_part_in_each_protocol(
+    gateway, configure, serve, protocol, models
+):
+    configure(fake("say", "ACCEPT\n\nIt is sound."))
+    operator = await (await serve()).operator()
+
+    run = await operator.ask(protocol=protocol, models=models)
+
+    statuses = {turn["status"] for turn in run["turns"] if turn["model"] == "agent/fake"}
+    assert (run["status"], statuses) == ("completed", {"completed"})
+
+
+async def test_an_agent_is_not_launched_for_someone_who_is_no_longer_an_operator(
+    gateway, configure, serve
+):
+    configure(fake("say", "Hello."))
+    before = await (await serve(ROUNDTABLE_OPERATORS="ada@example.com")).sign_in("ada@example.com")
+    run = await before.waiting(await before.start(models=SEATS, pause=True))
+    after = await (await serve(ROUNDTABLE_OPERATORS="")).sign_in("ada@example.com")
+
+    await after.steer(run)
+
+    run = await after.finished(run)
+    assert (run["error"]["code"], len(run["turns"])) == ("OPERATORS_ONLY", 2)
