@@ -157,6 +157,8 @@ class Call:
     """Under a cost cap: the output that is paid for if a reply of only reasoning is asked again."""
     files: Mapping[str, str] = field(default_factory=dict, repr=False)
     """For a coding agent: the text by its path, of which it gets a disposable copy."""
+    may_write: bool = False
+    """Whether the agent may edit that copy. Only a change's implementer may."""
 
 
 @dataclass
@@ -176,6 +178,8 @@ class Reply:
     """The tools that a coding agent has used by itself. An entry is replaced when it ends."""
     raw_output: str = ""
     """What a coding agent's program wrote."""
+    edits: dict[str, str | None] = field(default_factory=dict, repr=False)
+    """How an agent that may write has left its copy: the new text by its path. None if deleted."""
     reasoning_details: list[dict[str, Any]] = field(default_factory=list)
     """A provider that sends these wants them back with the tool calls."""
     echoes_reasoning: bool = False

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from roundtable.provenance.signing import result_hash
 from roundtable_schemas import events
+from roundtable_schemas.changes import Change
 from roundtable_schemas.runs import Run
 from roundtable_schemas.sources import CitedSource
 
@@ -68,6 +69,30 @@ def apply(run: Run, event: events.Event) -> None:
             run.status, run.finished_at, run.error = event.status, event.finished_at, event.error
             run.queue_position = run.gate = None
             run.retryable, run.conclusion_draft = event.retryable, event.conclusion_draft
+        case _:
+            run.change = run.change and run.change.model_copy(update=_updates(run.change, event))
+
+
+def _updates(change: Change, event: events.ChangeEvent) -> dict[str, object]:
+    """A change is replaced, never edited, since copies of a run share it."""
+    match event:
+        case events.PlanProposed():
+            return {"plans": [*change.plans, event.plan]}
+        case events.LocksChanged():
+            others = (each for each in change.locks if each.task_id != event.locks.task_id)
+            return {"locks": [*others, event.locks]}
+        case events.RevisionMade():
+            return {"revisions": [*change.revisions, event.revision]}
+        case events.CheckFinished():
+            return {"checks": [*change.checks, event.check]}
+        case events.ReviewFinished():
+            return {"reviews": [*change.reviews, event.review]}
+        case events.BaseMoved():
+            return {"base_moved_to": event.base_moved_to}
+        case events.CommitChanged():
+            return {"commit": event.commit}
+        case events.ProgressChanged():
+            return {"progress": event.progress}
         case _:
             assert_never(event)
 

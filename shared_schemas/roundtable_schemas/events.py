@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 from roundtable_schemas.asides import Inquiry, Judgement, Quote
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief
+from roundtable_schemas.changes import Check, Commit, Plan, Progress, Review, Revision, TaskLocks
 from roundtable_schemas.runs import CallRecord, Gate, Notice, Stage, Steering, Usage
 from roundtable_schemas.sources import CitedSource, SourceNumbers
 from roundtable_schemas.turns import Failure, Search, Turn
@@ -136,6 +137,62 @@ class StepsSkipped(Contract):
     keys: list[str]
 
 
+class PlanProposed(Contract):
+    """Appends to the change's `plans`."""
+
+    type: Literal["change.planned"] = "change.planned"
+    plan: Plan
+
+
+class LocksChanged(Contract):
+    """Removes the task's entry from the change's `locks`, and appends this one."""
+
+    type: Literal["change.locks"] = "change.locks"
+    locks: TaskLocks
+
+
+class RevisionMade(Contract):
+    """Appends to the change's `revisions`."""
+
+    type: Literal["change.revised"] = "change.revised"
+    revision: Revision
+
+
+class CheckFinished(Contract):
+    """Appends to the change's `checks`."""
+
+    type: Literal["change.checked"] = "change.checked"
+    check: Check
+
+
+class ReviewFinished(Contract):
+    """Appends to the change's `reviews`."""
+
+    type: Literal["change.reviewed"] = "change.reviewed"
+    review: Review
+
+
+class BaseMoved(Contract):
+    """Sets the change's `base_moved_to`."""
+
+    type: Literal["change.base_moved"] = "change.base_moved"
+    base_moved_to: str | None
+
+
+class CommitChanged(Contract):
+    """Sets the change's `commit`."""
+
+    type: Literal["change.commit"] = "change.commit"
+    commit: Commit | None
+
+
+class ProgressChanged(Contract):
+    """Replaces the change's `progress`."""
+
+    type: Literal["change.progress"] = "change.progress"
+    progress: Progress
+
+
 class CallFinished(Contract):
     """Appends to `calls` and replaces `usage`."""
 
@@ -195,6 +252,16 @@ class RunFinished(Contract):
 
 
 Delta = TurnDelta | TurnReasoning | ResultDelta
+ChangeEvent = (
+    PlanProposed
+    | LocksChanged
+    | RevisionMade
+    | CheckFinished
+    | ReviewFinished
+    | BaseMoved
+    | CommitChanged
+    | ProgressChanged
+)
 Event = Annotated[
     RunQueued
     | RunStarted
@@ -212,6 +279,7 @@ Event = Annotated[
     | InquiryFinished
     | RoundJudged
     | StepsSkipped
+    | ChangeEvent
     | CallFinished
     | NoticeAdded
     | ResultStarted

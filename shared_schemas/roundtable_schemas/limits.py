@@ -8,11 +8,19 @@ MIN_ROUNDS = 1
 MAX_ROUNDS = 5
 DEFAULT_ROUNDS = 1
 DEFAULT_REVIEWS = 3
-"""The `rounds` of `resolve`. With one, the lead would never revise."""
+"""The `rounds` of `resolve` and `change`. With one, nothing would ever be revised."""
 
 MAX_QUESTIONS = 3
 """That a run puts to the person."""
 MAX_COST_USD = 10_000
+
+MAX_TASKS = 6
+MAX_TASK_PATHS = 50
+MAX_PATCH_BYTES = 1_000_000
+"""Of one revision's diff, and of a patch that is brought in."""
+MAX_PATCH_FILES = 300
+MAX_MODIFICATIONS = 5
+"""How often the person can ask for another plan, and how often for another revision."""
 
 MAX_QUESTION_CHARS = 100_000
 """Counted in code points, together with the chat's context note."""

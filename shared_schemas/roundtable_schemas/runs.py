@@ -10,7 +10,8 @@ from roundtable_schemas.asides import Answer, Inquiry, Judgement, Question, Quot
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import CLEANED, NOT_BLANK, Body, Contract
 from roundtable_schemas.briefs import Brief
-from roundtable_schemas.decisions import Decision
+from roundtable_schemas.changes import Change
+from roundtable_schemas.decisions import Decision, Outcome
 from roundtable_schemas.presets import Role, Template
 from roundtable_schemas.projects import Snapshot
 from roundtable_schemas.sources import CitedSource, SourceNumbers
@@ -70,6 +71,10 @@ class Steering(Contract):
 
     gate: str = ""
     """The gate's key."""
+    outcome: Outcome | None = None
+    """At a `plan` or a `patch` gate."""
+    sha256: str | None = None
+    """Of the plan or the revision that the outcome is about."""
     after_round: int
     to_result: bool
     """Whether they skipped the remaining rounds."""
@@ -136,20 +141,21 @@ class Run(Contract):
     chat_id: str
     mode: Mode
     protocol: str = "debate"
-    """Who speaks when: `debate`, `consult`, `resolve` or `direct`. More may be added."""
+    """Who speaks when: `debate`, `consult`, `resolve`, `direct` or `change`. More may be added."""
     leads: list[str] = []
     """Seats' labels. The first leads, and the next replaces it if it fails. Empty in a debate."""
     about_turn: str | None = None
     """In `direct`: the earlier turn on which the seat is asked."""
     question: str
     rounds: int
-    """The critique rounds asked for, or the reviews of `resolve`. `stages` names each round."""
+    """The critique rounds asked for, the reviews of `resolve`, or a task's most revisions."""
     web_search: bool = False
     attachments: list[Attachment] = []
     oversized: list[str] = []
     """The IDs of those that are too large for the window. Seats search and read them in parts."""
     project: Snapshot | None = None
-    """The one snapshot that all its seats read."""
+    """The one snapshot that all its seats read. In a change, that of the base commit."""
+    change: Change | None = None
     template: Template | None = None
     """As it was when the run began. `seats` and `rounds` say what was used in the end."""
     pause: bool = False
@@ -224,9 +230,12 @@ class NewCouncil(Body):
     template: Id | None = None
     """Sets the organizer's focus, and `roles`, `rounds` and `protocol` where they are left out."""
     protocol: Id = "debate"
-    """Or `consult`, `resolve` or `direct`."""
+    """Or `consult`, `resolve`, `direct` or `change`."""
     rounds: int = Field(limits.DEFAULT_ROUNDS, ge=limits.MIN_ROUNDS, le=limits.MAX_ROUNDS)
-    """A debate's critique rounds, or the most reviews of `resolve`, which has 3 if left out."""
+    """A debate's critique rounds, or the most reviews of `resolve` or revisions of a change's task.
+
+    The last two have 3 if it is left out.
+    """
     web_search: bool = False
     """Lets the seats search the web. Needs a login."""
     pause: bool = False
@@ -257,6 +266,10 @@ class NewRun(NewCouncil):
     origin: Origin = "api"
     about_turn: Id | None = None
     """For `direct`: a turn of this chat. Its seat answers, in place of `models` and `roles`."""
+    patch: Annotated[str, Field(min_length=1, max_length=limits.MAX_PATCH_BYTES)] | None = None
+    """For `change`: a diff that was written elsewhere. All seats review it, and none plans."""
+    implementers: Annotated[int, Field(ge=1, lt=limits.MAX_SEATS)] = 1
+    """For `change`: so many of `models`, from the first, implement. The others review."""
 
 
 Note = Annotated[str, Field(max_length=limits.MAX_STEERING_CHARS), CLEANED]
@@ -276,7 +289,10 @@ class GateAnswer(Body):
     sha256: Id | None = None
     """The gate's, where it has one."""
     outcome: Literal["accept", "reject", "modify"]
-    """`reject` skips the questions, or at a pause the remaining rounds. The others go on."""
+    """`reject` skips the questions, or at a pause the remaining rounds. The others go on.
+
+    At a `plan` or a `patch` gate, `reject` ends the change, and `modify` needs a `note`.
+    """
     note: Note = ""
     """A steering note, or one answer to all the questions that `answers` leaves open."""
     answers: Annotated[list[Note], Field(max_length=limits.MAX_QUESTIONS)] = []

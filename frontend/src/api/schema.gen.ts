@@ -1075,6 +1075,27 @@ export interface components {
             /** Items */
             items: components["schemas"]["ApiToken"][];
         };
+        /**
+         * Approvals
+         * @description How many approving reviews a revision needs, by its risk.
+         */
+        Approvals: {
+            /**
+             * Low
+             * @default 1
+             */
+            low: number;
+            /**
+             * Medium
+             * @default 1
+             */
+            medium: number;
+            /**
+             * High
+             * @default 2
+             */
+            high: number;
+        };
         /** Attachment */
         Attachment: {
             /** Id */
@@ -1234,6 +1255,19 @@ export interface components {
             output: string | null;
             /** Cut Off */
             cut_off: boolean;
+        };
+        /**
+         * BaseMoved
+         * @description Sets the change's `base_moved_to`.
+         */
+        BaseMoved: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "change.base_moved";
+            /** Base Moved To */
+            base_moved_to: string | null;
         };
         /** Brief */
         Brief: {
@@ -1574,6 +1608,78 @@ export interface components {
             /** @default null */
             error: components["schemas"]["Failure"] | null;
         };
+        /** Change */
+        Change: {
+            /**
+             * Base
+             * @description The ID of the commit that every revision starts from.
+             */
+            base: string;
+            /**
+             * Base Branch
+             * @description Null for a detached HEAD.
+             */
+            base_branch: string | null;
+            /**
+             * Base Moved To
+             * @description Where that branch, or HEAD, was last seen, if that is no longer at `base`.
+             * @default null
+             */
+            base_moved_to: string | null;
+            policy: components["schemas"]["Policy"];
+            /**
+             * Implementers
+             * @description Seats' labels. Only they write.
+             */
+            implementers: string[];
+            /**
+             * Reviewers
+             * @description The other seats.
+             */
+            reviewers: string[];
+            /**
+             * Patch Sha256
+             * @description Of the request's `patch`, where one was brought in.
+             * @default null
+             */
+            patch_sha256: string | null;
+            /**
+             * Plans
+             * @description The last one counts.
+             * @default []
+             */
+            plans: components["schemas"]["Plan"][];
+            /**
+             * Locks
+             * @default []
+             */
+            locks: components["schemas"]["TaskLocks"][];
+            /**
+             * Revisions
+             * @default []
+             */
+            revisions: components["schemas"]["Revision"][];
+            /**
+             * Checks
+             * @default []
+             */
+            checks: components["schemas"]["Check"][];
+            /**
+             * Reviews
+             * @default []
+             */
+            reviews: components["schemas"]["Review"][];
+            /** @default null */
+            commit: components["schemas"]["Commit"] | null;
+            /**
+             * @default {
+             *       "tasks": [],
+             *       "revisions": [],
+             *       "final_revision_id": null
+             *     }
+             */
+            progress: components["schemas"]["Progress"];
+        };
         /** Chat */
         Chat: {
             /** Id */
@@ -1735,6 +1841,53 @@ export interface components {
             updated_at: string;
         };
         /**
+         * Check
+         * @description One of the policy's commands, run on one revision.
+         */
+        Check: {
+            /** Revision Id */
+            revision_id: string;
+            /**
+             * Sha256
+             * @description The revision's.
+             */
+            sha256: string;
+            /** Command */
+            command: string;
+            /** Passed */
+            passed: boolean;
+            /**
+             * Exit Code
+             * @description Null if it was ended at a limit.
+             */
+            exit_code: number | null;
+            /**
+             * Limit
+             * @description The one that ended it: `time`, `memory` or `output`. More may be added.
+             * @default null
+             */
+            limit: string | null;
+            /** Duration Ms */
+            duration_ms: number;
+            /**
+             * Log
+             * @description What it wrote, or the beginning and the end of that.
+             */
+            log: string;
+        };
+        /**
+         * CheckFinished
+         * @description Appends to the change's `checks`.
+         */
+        CheckFinished: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "change.checked";
+            check: components["schemas"]["Check"];
+        };
+        /**
          * CheckStarted
          * @description Sets `checker`.
          */
@@ -1836,6 +1989,39 @@ export interface components {
              * @default false
              */
             withheld: boolean;
+        };
+        /** Commit */
+        Commit: {
+            /** Revision Id */
+            revision_id: string;
+            /**
+             * Sha256
+             * @description The revision's.
+             */
+            sha256: string;
+            /** Id */
+            id: string;
+            /** Tree */
+            tree: string;
+            /** Branch */
+            branch: string;
+            /**
+             * Applied
+             * @description It is recorded before its branch is made, and again with true after.
+             */
+            applied: boolean;
+        };
+        /**
+         * CommitChanged
+         * @description Sets the change's `commit`.
+         */
+        CommitChanged: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "change.commit";
+            commit: components["schemas"]["Commit"] | null;
         };
         /**
          * Compaction
@@ -2294,6 +2480,52 @@ export interface components {
              */
             limit: number | null;
         };
+        /** FilePatch */
+        FilePatch: {
+            /** Path */
+            path: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "added" | "changed" | "deleted";
+            /** Old Mode */
+            old_mode: string | null;
+            /**
+             * New Mode
+             * @description Git's: `100644` for a file, `100755` if it is executable, `120000` for a link.
+             */
+            new_mode: string | null;
+            /**
+             * Binary
+             * @description Whether `diff` holds bytes, as it does for all that is not UTF-8 text.
+             */
+            binary: boolean;
+            /** Added Lines */
+            added_lines: number;
+            /** Removed Lines */
+            removed_lines: number;
+            /**
+             * Diff
+             * @description Git's diff from the base commit, from its `diff --git` line on.
+             */
+            diff: string;
+        };
+        /** Finding */
+        Finding: {
+            /**
+             * Severity
+             * @enum {string}
+             */
+            severity: "blocking" | "major" | "minor";
+            /**
+             * Cites
+             * @description Lines of code or of a log, such as `S3.12`. Their text is in the run's `sources`.
+             */
+            cites: string[];
+            /** Text */
+            text: string;
+        };
         /**
          * Gate
          * @description A wait for the person.
@@ -2343,6 +2575,8 @@ export interface components {
             /**
              * Outcome
              * @description `reject` skips the questions, or at a pause the remaining rounds. The others go on.
+             *
+             *         At a `plan` or a `patch` gate, `reject` ends the change, and `modify` needs a `note`.
              * @enum {string}
              */
             outcome: "accept" | "reject" | "modify";
@@ -2476,6 +2710,38 @@ export interface components {
              * @default false
              */
             removed: boolean;
+        };
+        /**
+         * Lock
+         * @description A task's hold on one path.
+         */
+        Lock: {
+            /** Path */
+            path: string;
+            /** Run Id */
+            run_id: string;
+            /** Chat Id */
+            chat_id: string;
+            /** Task Id */
+            task_id: string;
+            /**
+             * Expires At
+             * Format: date-time
+             * @description Unless it is renewed.
+             */
+            expires_at: string;
+        };
+        /**
+         * LocksChanged
+         * @description Removes the task's entry from the change's `locks`, and appends this one.
+         */
+        LocksChanged: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "change.locks";
+            locks: components["schemas"]["TaskLocks"];
         };
         /** Login */
         Login: {
@@ -2707,13 +2973,15 @@ export interface components {
             template?: string | null;
             /**
              * Protocol
-             * @description Or `consult`, `resolve` or `direct`.
+             * @description Or `consult`, `resolve`, `direct` or `change`.
              * @default debate
              */
             protocol?: string;
             /**
              * Rounds
-             * @description A debate's critique rounds, or the most reviews of `resolve`, which has 3 if left out.
+             * @description A debate's critique rounds, or the most reviews of `resolve` or revisions of a change's task.
+             *
+             *         The last two have 3 if it is left out.
              * @default 1
              */
             rounds?: number;
@@ -2777,6 +3045,18 @@ export interface components {
              */
             about_turn?: string | null;
             /**
+             * Patch
+             * @description For `change`: a diff that was written elsewhere. All seats review it, and none plans.
+             * @default null
+             */
+            patch?: string | null;
+            /**
+             * Implementers
+             * @description For `change`: so many of `models`, from the first, implement. The others review.
+             * @default 1
+             */
+            implementers?: number;
+            /**
              * Chat Id
              * @description The chat in which it would be asked. Its history and files then count.
              * @default null
@@ -2813,13 +3093,15 @@ export interface components {
             template?: string | null;
             /**
              * Protocol
-             * @description Or `consult`, `resolve` or `direct`.
+             * @description Or `consult`, `resolve`, `direct` or `change`.
              * @default debate
              */
             protocol?: string;
             /**
              * Rounds
-             * @description A debate's critique rounds, or the most reviews of `resolve`, which has 3 if left out.
+             * @description A debate's critique rounds, or the most reviews of `resolve` or revisions of a change's task.
+             *
+             *         The last two have 3 if it is left out.
              * @default 1
              */
             rounds?: number;
@@ -2883,13 +3165,15 @@ export interface components {
             template?: string | null;
             /**
              * Protocol
-             * @description Or `consult`, `resolve` or `direct`.
+             * @description Or `consult`, `resolve`, `direct` or `change`.
              * @default debate
              */
             protocol?: string;
             /**
              * Rounds
-             * @description A debate's critique rounds, or the most reviews of `resolve`, which has 3 if left out.
+             * @description A debate's critique rounds, or the most reviews of `resolve` or revisions of a change's task.
+             *
+             *         The last two have 3 if it is left out.
              * @default 1
              */
             rounds?: number;
@@ -2949,6 +3233,18 @@ export interface components {
              * @default null
              */
             about_turn?: string | null;
+            /**
+             * Patch
+             * @description For `change`: a diff that was written elsewhere. All seats review it, and none plans.
+             * @default null
+             */
+            patch?: string | null;
+            /**
+             * Implementers
+             * @description For `change`: so many of `models`, from the first, implement. The others review.
+             * @default 1
+             */
+            implementers?: number;
         };
         /** NewSignIn */
         NewSignIn: {
@@ -3061,6 +3357,35 @@ export interface components {
              */
             header: components["schemas"]["Slice"] | null;
         };
+        /** Plan */
+        Plan: {
+            /**
+             * Sha256
+             * @description Of `summary` and `tasks`, as canonical JSON.
+             */
+            sha256: string;
+            /**
+             * Turn Id
+             * @description Null for a patch that was written elsewhere, whose plan is its one task.
+             */
+            turn_id: string | null;
+            /** Summary */
+            summary: string;
+            /** Tasks */
+            tasks: components["schemas"]["Task"][];
+        };
+        /**
+         * PlanProposed
+         * @description Appends to the change's `plans`.
+         */
+        PlanProposed: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "change.planned";
+            plan: components["schemas"]["Plan"];
+        };
         /** Point */
         Point: {
             /**
@@ -3080,6 +3405,44 @@ export interface components {
              * @description The passage that holds this point in its own turn.
              */
             passage_id: string;
+        };
+        /**
+         * Policy
+         * @description What `.roundtable/policy.toml` says in the base commit.
+         */
+        Policy: {
+            /**
+             * Sha256
+             * @description Of the file. Null if the base commit has none.
+             * @default null
+             */
+            sha256: string | null;
+            /**
+             * Checks
+             * @description Shell commands. With none, nothing is tested.
+             * @default []
+             */
+            checks: string[];
+            /**
+             * @default {
+             *       "low": 1,
+             *       "medium": 1,
+             *       "high": 2
+             *     }
+             */
+            approvals: components["schemas"]["Approvals"];
+            /**
+             * Toolchain
+             * @description The paths that checks can read besides the system's, as the policy writes them.
+             * @default []
+             */
+            toolchain: string[];
+            /**
+             * Wrapper
+             * @description The command that confines the checks in place of our sandbox, if the policy names one.
+             * @default []
+             */
+            wrapper: string[];
         };
         /**
          * Preset
@@ -3177,6 +3540,41 @@ export interface components {
              * @default null
              */
             needed_hits: number | null;
+        };
+        /**
+         * Progress
+         * @description Worked out from the rest of the change, so that no client derives it.
+         */
+        Progress: {
+            /**
+             * Tasks
+             * @description Those of the latest plan, and `all` where it has several.
+             * @default []
+             */
+            tasks: components["schemas"]["TaskProgress"][];
+            /**
+             * Revisions
+             * @default []
+             */
+            revisions: components["schemas"]["RevisionProgress"][];
+            /**
+             * Final Revision Id
+             * @description The latest revision of the whole change: the one that is approved, applied and exported.
+             * @default null
+             */
+            final_revision_id: string | null;
+        };
+        /**
+         * ProgressChanged
+         * @description Replaces the change's `progress`.
+         */
+        ProgressChanged: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "change.progress";
+            progress: components["schemas"]["Progress"];
         };
         /**
          * Project
@@ -3346,6 +3744,143 @@ export interface components {
             /** Organizer */
             organizer: string;
         };
+        /** Review */
+        Review: {
+            /** Revision Id */
+            revision_id: string;
+            /**
+             * Sha256
+             * @description The revision's.
+             */
+            sha256: string;
+            /** Seat */
+            seat: string;
+            /** Turn Id */
+            turn_id: string;
+            /**
+             * Verdict
+             * @description Null if the call failed, or its reply could not be read. That is no approval.
+             */
+            verdict: ("approve" | "request_changes" | "veto") | null;
+            /**
+             * Findings
+             * @default []
+             */
+            findings: components["schemas"]["Finding"][];
+        };
+        /**
+         * ReviewFinished
+         * @description Appends to the change's `reviews`.
+         */
+        ReviewFinished: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "change.reviewed";
+            review: components["schemas"]["Review"];
+        };
+        /**
+         * Revision
+         * @description One version of a task's patch. It includes the work of the tasks that it waits for.
+         */
+        Revision: {
+            /**
+             * Id
+             * @description `R1`, `R2`, … through the run.
+             */
+            id: string;
+            /** Task Id */
+            task_id: string;
+            /**
+             * Sha256
+             * @description Of the base commit's ID, a newline, and each file's `diff` in turn.
+             */
+            sha256: string;
+            /**
+             * Turn Id
+             * @description The implementer's turn. Null for a combination of tasks, or a patch written elsewhere.
+             */
+            turn_id: string | null;
+            /**
+             * Files
+             * @description In path order.
+             */
+            files: components["schemas"]["FilePatch"][];
+            risk: components["schemas"]["Risk"];
+            /**
+             * Faults
+             * @description Why it was sent back unchecked, such as an edit outside the task's locks.
+             * @default []
+             */
+            faults: string[];
+        };
+        /**
+         * RevisionMade
+         * @description Appends to the change's `revisions`.
+         */
+        RevisionMade: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "change.revised";
+            revision: components["schemas"]["Revision"];
+        };
+        /** RevisionProgress */
+        RevisionProgress: {
+            /** Revision Id */
+            revision_id: string;
+            /**
+             * State
+             * @description `unapproved` has too few approving reviews, and nothing to mend.
+             * @enum {string}
+             */
+            state: "open" | "passed" | "sent_back" | "vetoed" | "unapproved";
+            /**
+             * Caption
+             * @description Why, such as "The check `pytest` failed.".
+             */
+            caption: string;
+            /** Approvals */
+            approvals: number;
+            /** Approvals Needed */
+            approvals_needed: number;
+        };
+        /** Risk */
+        Risk: {
+            /**
+             * Level
+             * @enum {string}
+             */
+            level: "low" | "medium" | "high";
+            /**
+             * Reasons
+             * @description From the gravest. Empty where no rule applies, and the risk is low.
+             * @default []
+             */
+            reasons: components["schemas"]["RiskReason"][];
+        };
+        /** RiskReason */
+        RiskReason: {
+            /**
+             * Code
+             * @description Such as `dependencies`, `ci`, `policy` or `size`. More may be added.
+             */
+            code: string;
+            /**
+             * Level
+             * @enum {string}
+             */
+            level: "low" | "medium" | "high";
+            /** Message */
+            message: string;
+            /**
+             * Paths
+             * @default []
+             */
+            paths: string[];
+        };
         /** Role */
         Role: {
             /** Id */
@@ -3388,7 +3923,7 @@ export interface components {
             mode: "regular" | "auditable";
             /**
              * Protocol
-             * @description Who speaks when: `debate`, `consult`, `resolve` or `direct`. More may be added.
+             * @description Who speaks when: `debate`, `consult`, `resolve`, `direct` or `change`. More may be added.
              * @default debate
              */
             protocol: string;
@@ -3408,7 +3943,7 @@ export interface components {
             question: string;
             /**
              * Rounds
-             * @description The critique rounds asked for, or the reviews of `resolve`. `stages` names each round.
+             * @description The critique rounds asked for, the reviews of `resolve`, or a task's most revisions.
              */
             rounds: number;
             /**
@@ -3428,10 +3963,12 @@ export interface components {
              */
             oversized: string[];
             /**
-             * @description The one snapshot that all its seats read.
+             * @description The one snapshot that all its seats read. In a change, that of the base commit.
              * @default null
              */
             project: components["schemas"]["Snapshot"] | null;
+            /** @default null */
+            change: components["schemas"]["Change"] | null;
             /**
              * @description As it was when the run began. `seats` and `rounds` say what was used in the end.
              * @default null
@@ -4249,6 +4786,18 @@ export interface components {
              * @default
              */
             gate: string;
+            /**
+             * Outcome
+             * @description At a `plan` or a `patch` gate.
+             * @default null
+             */
+            outcome: ("accept" | "reject" | "modify") | null;
+            /**
+             * Sha256
+             * @description Of the plan or the revision that the outcome is about.
+             * @default null
+             */
+            sha256: string | null;
             /** After Round */
             after_round: number;
             /**
@@ -4328,6 +4877,80 @@ export interface components {
              * @default []
              */
             moved_by: string[];
+        };
+        /** Task */
+        Task: {
+            /**
+             * Id
+             * @description `K1`, `K2`, … in the plan's order. The tasks taken together are `all`.
+             */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions: string;
+            /**
+             * Paths
+             * @description What it locks and may edit, relative to the repository. Each covers all that is under it.
+             */
+            paths: string[];
+            /**
+             * Waits For
+             * @description Earlier tasks. It starts from their work.
+             * @default []
+             */
+            waits_for: string[];
+            /**
+             * Done When
+             * @default
+             */
+            done_when: string;
+            /**
+             * Implementer
+             * @description A seat's label. Null for a patch that was written elsewhere.
+             */
+            implementer: string | null;
+        };
+        /** TaskLocks */
+        TaskLocks: {
+            /** Task Id */
+            task_id: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "held" | "released";
+            /**
+             * Blocked By
+             * @description While it waits: the other tasks' locks that overlap its paths.
+             * @default []
+             */
+            blocked_by: components["schemas"]["Lock"][];
+        };
+        /** TaskProgress */
+        TaskProgress: {
+            /** Task Id */
+            task_id: string;
+            /**
+             * State
+             * @description `waiting` is for other tasks or for locks. `stopped` is a task that the run ended before.
+             * @enum {string}
+             */
+            state: "pending" | "waiting" | "writing" | "checking" | "reviewing" | "done" | "stopped";
+            /**
+             * Caption
+             * @description The same in words, such as "Waits for K1".
+             */
+            caption: string;
+            /**
+             * Revision Id
+             * @description Its latest.
+             * @default null
+             */
+            revision_id: string | null;
         };
         /** Template */
         Template: {
@@ -4669,7 +5292,7 @@ export interface components {
              */
             changed_mind: components["schemas"]["Voice"][];
         };
-        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["RunWaiting"] | components["schemas"]["RunContinued"] | components["schemas"]["StagesChanged"] | components["schemas"]["SourcesNumbered"] | components["schemas"]["SourcesCited"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["InquiryFinished"] | components["schemas"]["RoundJudged"] | components["schemas"]["StepsSkipped"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
+        Event: components["schemas"]["RunQueued"] | components["schemas"]["RunStarted"] | components["schemas"]["RunResumed"] | components["schemas"]["RunWaiting"] | components["schemas"]["RunContinued"] | components["schemas"]["StagesChanged"] | components["schemas"]["SourcesNumbered"] | components["schemas"]["SourcesCited"] | components["schemas"]["TurnStarted"] | components["schemas"]["TurnDelta"] | components["schemas"]["TurnReasoning"] | components["schemas"]["TurnSearch"] | components["schemas"]["TurnFinished"] | components["schemas"]["InquiryFinished"] | components["schemas"]["RoundJudged"] | components["schemas"]["StepsSkipped"] | components["schemas"]["PlanProposed"] | components["schemas"]["LocksChanged"] | components["schemas"]["RevisionMade"] | components["schemas"]["CheckFinished"] | components["schemas"]["ReviewFinished"] | components["schemas"]["BaseMoved"] | components["schemas"]["CommitChanged"] | components["schemas"]["ProgressChanged"] | components["schemas"]["CallFinished"] | components["schemas"]["NoticeAdded"] | components["schemas"]["ResultStarted"] | components["schemas"]["ResultDelta"] | components["schemas"]["CheckStarted"] | components["schemas"]["ResultFinished"] | components["schemas"]["RunFinished"];
         ServerSentEvent: {
             id: string;
             event: string;

@@ -1,0 +1,1 @@
+"""Carries a change from its plan to a branch."""
