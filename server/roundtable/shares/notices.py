@@ -18,6 +18,7 @@ _MODELS = r"\S+(, \S+)*"
 # A message that is none of these, as after a rewording, gives way to the public sentence.
 _WORDING = {
     "AGENT_FILES_MISSING": ("A coding agent's copy of the project lacked some files.",),
+    "BASE_MOVED": ("The branch has moved on from the commit that this change is based on.",),
     "CHECK_INCOMPLETE": (
         "The support check was not completed.",
         r"The checker gave no verdict on \d+ of \d+ claims\.",
@@ -39,6 +40,7 @@ _WORDING = {
         r"(The result was asked for|The judge found that [a-z \d]+), "
         r"so the remaining rounds were skipped\.",
     ),
+    "FEW_REVIEWERS": ("The council has fewer reviewers than a riskier change would need.",),
     "FILES_FOLDED": (
         "To make room, the seats were not shown some files.",
         r"To make room, the seats were not shown .+\. "
@@ -113,6 +115,7 @@ _WORDING = {
     "TURNS_SHORTENED": (
         "The turns outgrew the window. Models read the longest with their middle cut.",
     ),
+    "UNCOMMITTED_WORK": ("The project had uncommitted work, which is no part of this change.",),
 }
 # These come last, as they do in the shares that are stored.
 _CLOSING = {

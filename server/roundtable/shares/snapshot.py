@@ -6,6 +6,7 @@ from typing import Any
 
 from roundtable.protocols.stages import fill_in
 from roundtable.provenance.rules_3.fields import BRIEF
+from roundtable.shares.changes import public_failure, withhold_change
 from roundtable.shares.notices import public_notices
 from roundtable.shares.sources import withhold_sources
 from roundtable.storage.columns import now
@@ -25,6 +26,29 @@ def _each(names: str, **nested: Any) -> dict[str, Any]:
 
 _RESULT = _each("id kind title url published content cut_off")
 _QUOTES = _each("seat turn_id passage_id text")
+# What a task waited for is left out, because it names other runs and chats.
+_CHANGE = _fields(
+    "base base_branch base_moved_to implementers reviewers patch_sha256",
+    policy=_fields("sha256 checks toolchain wrapper", approvals=_fields("low medium high")),
+    plans=_each(
+        "sha256 turn_id summary",
+        tasks=_each("id title instructions paths waits_for done_when implementer"),
+    ),
+    locks=_each("task_id state"),
+    revisions=_each(
+        "id task_id sha256 turn_id faults",
+        files=_each("path status old_mode new_mode binary added_lines removed_lines diff"),
+        risk=_fields("level", reasons=_each("code level message paths")),
+    ),
+    checks=_each("revision_id sha256 command passed exit_code limit duration_ms log"),
+    reviews=_each("revision_id sha256 seat turn_id verdict", findings=_each("severity cites text")),
+    commit=_fields("revision_id sha256 id tree branch applied"),
+    progress=_fields(
+        "final_revision_id",
+        tasks=_each("task_id state caption revision_id"),
+        revisions=_each("revision_id state caption approvals approvals_needed"),
+    ),
+)
 # Reasoning is left out because models think aloud about the context note, and prior art because
 # it comes from other chats.
 _PUBLIC = _fields(
@@ -33,7 +57,8 @@ _PUBLIC = _fields(
     " result_turn",
     template=_fields("id name description roles rounds protocol focus"),
     steering=_each(
-        "gate after_round to_result note author created_at", answers=_each("question text")
+        "gate outcome sha256 after_round to_result note author created_at",
+        answers=_each("question text"),
     ),
     inquiries=_each("step", questions=_each("text seat")),
     judgements=_each("step after_round model verdict reason", quotes=_QUOTES),
@@ -60,6 +85,7 @@ _PUBLIC = _fields(
         passages=_each("id locator text cells warning"),
     ),
     brief=BRIEF,
+    change=_CHANGE,
 )
 
 _FAILED_TURN = Failure(code="FAILED", message="This seat's call failed.", remedy="")
@@ -106,16 +132,18 @@ def public_run(run: Run, number: int = 1, *, include_files: bool = False) -> Run
         bool(run.source_numbers.files)
         or run.source_numbers.after_answers
         or run.source_numbers.after_reading
+        or run.change is not None
     )
     withhold_sources(public, has_files=has_files, include_files=include_files)
+    withhold_change(public, run, include_files=include_files)
     remove_operators_details(public)
     fill_in(public)
     return public
 
 
 def remove_operators_details(run: Run) -> None:
-    """Say that something failed, and never why. Doing it twice changes nothing more."""
-    run.error = _FAILED_RUN if run.error else None
+    """Say that a call failed, and never why. Doing it twice changes nothing more."""
+    run.error = (public_failure(run.error) or _FAILED_RUN) if run.error else None
     run.notices = public_notices(run)
     for turn in run.turns:
         turn.error = _FAILED_TURN if turn.status == "failed" else None
