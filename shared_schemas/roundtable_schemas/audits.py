@@ -9,12 +9,16 @@ from roundtable_schemas.asides import Judgement, Quote
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import Contract
 from roundtable_schemas.briefs import Brief, Verdict
+from roundtable_schemas.changes import Change
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.presets import Template
 from roundtable_schemas.projects import Snapshot
 from roundtable_schemas.runs import CallRecord, Mode, Notice, RunStatus, Seat, Steering
 from roundtable_schemas.sources import CitedSource
 from roundtable_schemas.turns import Turn
+
+VERSION_WITH_A_CHANGE = 2
+"""A verifier that knows only version 1 would pass such a bundle without checking its change."""
 
 
 class SentMessage(Contract):
@@ -89,6 +93,8 @@ class Bundle(Contract):
     web_search: bool = False
     attachments: list[Attachment] = []
     project: Snapshot | None = None
+    change: Change | None = None
+    """With every diff and log, whatever else was asked for."""
     template: Template | None = None
     prior_art: list[Decision] = []
     """Empty unless prompts were asked for."""

@@ -11,7 +11,10 @@ class SharedChat(Contract):
     mode: Mode
     shared_at: datetime
     includes_files: bool = False
-    """Whether the cited passages of attached files have their text."""
+    """Whether the cited passages of attached files have their text.
+
+    Without it, each `diff` and `log` of a change is empty too.
+    """
     runs: list[Run]
     """The runs that had ended, without their real IDs, reasoning, calls, costs or error details."""
 

@@ -6,7 +6,8 @@ from roundtable.calls import Exchange
 from roundtable.provenance.replaying import REPLAYS
 from roundtable.provenance.signing import Json, Signer, digest
 from roundtable.shares.snapshot import public_call, public_run
-from roundtable_schemas.audits import AuditedCall, Bundle, SentMessage
+from roundtable_schemas.audits import VERSION_WITH_A_CHANGE, AuditedCall, Bundle, SentMessage
+from roundtable_schemas.changes import Change
 from roundtable_schemas.runs import CallRecord, Run
 
 
@@ -20,6 +21,8 @@ def signed_bundle(
 ) -> Json:
     # Reasoning and providers' errors repeat what is in the prompts, so they go only with them.
     shown = run if prompts else public_run(run, include_files=include_files)
+    if run.change:
+        shown = shown.model_copy(update={"change": _audited_change(run, prompts=prompts)})
     calls = [
         _audited(call if prompts else public_call(call), exchanges.get(number), prompts=prompts)
         for number, call in enumerate(run.calls)
@@ -27,6 +30,7 @@ def signed_bundle(
     rules = run.brief.rules if run.brief else 0
     bundle = Bundle(
         **{name: value for name, value in shown if name in Bundle.model_fields and name != "calls"},
+        version=VERSION_WITH_A_CHANGE if run.change else 1,
         run_id=run.id,
         rules=rules,
         calls=calls,
@@ -51,6 +55,14 @@ def sent_messages(exchange: Exchange) -> list[SentMessage]:
 
 def prompt_hash(messages: list[SentMessage]) -> str:
     return digest([message.model_dump() for message in messages])
+
+
+def _audited_change(run: Run, *, prompts: bool) -> Change:
+    """The patch is what the bundle is about, so no option leaves out the diffs or the logs."""
+    public = public_run(run, include_files=True).change
+    assert public and run.change
+    # Other runs' IDs are in no bundle, and the server's folders only in one with prompts.
+    return run.change.model_copy(update={"locks": public.locks}) if prompts else public
 
 
 def _audited(call: CallRecord, exchange: Exchange | None, *, prompts: bool) -> AuditedCall:

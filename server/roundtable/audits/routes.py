@@ -30,7 +30,7 @@ async def get_bundle(
     """The signed record of a run that has ended.
 
     `include_files` adds the cited passages of attached files. `prompts` adds those and the text of
-    every prompt. Both are private.
+    every prompt. Both are private. The bundle of a change always holds its diffs and logs.
     """
     bundle = await audits.bundle(caller, run_id, prompts=prompts, include_files=include_files)
     disposition = {"Content-Disposition": f'attachment; filename="audit-{run_id[:8]}.json"'}

@@ -31,8 +31,10 @@ def verify_file(path: Path, key: str | None) -> bool:
     sound = True
     for check in verify(document, trusted):
         sound &= not check.faults
-        for text in check.faults or [check.passed]:
-            print_finding("wrong" if check.faults else "ok", check.part, text)
+        for fault in check.faults:
+            print_finding("wrong", check.part, fault)
+        if not check.faults:
+            print_finding("note" if check.is_note else "ok", check.part, check.passed)
     if not sound:
         return False
     if document["brief"] and not document["rules"]:

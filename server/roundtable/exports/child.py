@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from roundtable.exports.change_memo import change_memo
 from roundtable.exports.document import Document
 from roundtable.exports.outline import outline
 from roundtable_schemas.exports import ChatExport
@@ -12,11 +13,14 @@ def write(file_format: str, chat: bytes) -> bytes:
 
 
 def write_memo(file_format: str, chat: bytes) -> bytes:
-    """The chat has one run, and that has a brief."""
+    """The chat has one run, and that has a brief or a change."""
+    export = ChatExport.model_validate_json(chat)
+    if export.chat.runs[0].change:
+        return _written(file_format, change_memo(export))
     # It needs Typst in every format, which a chat's export does not.
     from roundtable.exports.memo import memo
 
-    return _written(file_format, memo(ChatExport.model_validate_json(chat)))
+    return _written(file_format, memo(export))
 
 
 def _written(file_format: str, document: Document) -> bytes:

@@ -5,6 +5,7 @@ from itertools import chain, count
 
 from roundtable.exports import citing, procedure, reviews, wording
 from roundtable.exports.briefing import Briefing
+from roundtable.exports.change_report import ChangeReport
 from roundtable.exports.document import (
     Block,
     Document,
@@ -49,7 +50,7 @@ def outline(export: ChatExport) -> Document:
         name = (
             f"{number}. {wording.opening(run.question, HEADING_CHARS)}"
             if len(chat.runs) > 1
-            else "Question"
+            else ("Goal" if run.change else "Question")
         )
         links = Links(run, number, note_numbers)
         blocks += [
@@ -103,7 +104,9 @@ def _result(run: Run, links: Links) -> Iterator[Block]:
             yield Paragraph(_named("Warning", notice.message), "warning")
         else:
             yield from plain(notice.message)
-    if run.brief:
+    if run.change:
+        yield from ChangeReport(run, run.change, level=2).blocks(links.anchor(CONCLUSION))
+    elif run.brief:
         yield from Briefing(run, run.brief, links).blocks()
     elif turn := next((each for each in run.turns if each.id == run.result_turn), None):
         yield Heading(2, "Answer", links.anchor(turn.id))

@@ -2,6 +2,7 @@
 
 from roundtable.exports import wording
 from roundtable.protocols.rounds import is_the_leads, took_part
+from roundtable.protocols.tasks import PLAN
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Turn
 
@@ -9,6 +10,7 @@ _PROTOCOLS = {
     "consult": "Consult. The lead proposes, the others critique once, and the lead answers.",
     "resolve": "Resolve. The lead proposes and revises, and the others object or accept.",
     "direct": "Direct. One seat answers, and no other checks it.",
+    "change": "Change. Checks and reviews judge each revision, and the person has the last word.",
 }
 
 
@@ -26,12 +28,14 @@ def round_title(run: Run, round_: int) -> str:
 
 def is_led(run: Run, turn: Turn) -> bool:
     """Whether the seat spoke as the lead."""
+    if run.change:
+        return turn.round == PLAN
     return len(run.leads) > 1 and is_the_leads(turn.round)
 
 
 def leads(run: Run) -> str:
     """The lead, and then each seat that took over. Empty where nobody leads."""
-    if len(run.leads) < 2:
+    if len(run.leads) < 2 or (run.change and run.change.patch_sha256):
         return ""
     led = dict.fromkeys([run.leads[0], *(each.seat for each in run.turns if is_led(run, each))])
     return ", then ".join(wording.who(run, label) for label in led)

@@ -28,7 +28,8 @@ def findings_of(run: Run, at_least: Severity = "minor") -> list[BriefItem]:
 
 def is_review(run: Run) -> bool:
     """Whether it is of a kind that can have findings."""
-    return run.project is not None and run.mode == "auditable" and run.protocol != "direct"
+    gives_a_brief = run.mode == "auditable" and run.protocol not in ("direct", "change")
+    return run.project is not None and gives_a_brief
 
 
 def why_no_review(run: Run) -> str:

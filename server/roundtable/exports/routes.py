@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from litestar import Request, Response, get
 from litestar.di import NamedDependency
 from litestar.openapi import ResponseSpec
-from litestar.params import FromPath, QueryParameter
+from litestar.params import FromPath, FromQuery, QueryParameter
 
 from roundtable.accounts.caller import Caller
 from roundtable.errors import Refusal
-from roundtable.exports import sarif
+from roundtable.exports import patches, sarif
 from roundtable.exports.naming import MemoFormat, disposition
 from roundtable.exports.service import MEDIA_TYPES, Exports, File
 from roundtable_schemas.exports import ExportFormat
@@ -35,7 +35,10 @@ async def export_memo(
     exports: NamedDependency[Exports],
     file_format: Annotated[MemoFormat, QueryParameter(name="format")] = "pdf",
 ) -> Response[bytes]:
-    """The run's brief on at most two pages, for someone who will not read the debate."""
+    """The run's brief on at most two pages, for someone who will not read the debate.
+
+    For a change, it is the report, which has as many pages as its evidence and its diff need.
+    """
     return await _download(request, exports.memo(caller, run_id, file_format), file_format)
 
 
@@ -52,6 +55,26 @@ async def export_sarif(
     file = await exports.sarif(caller, run_id)
     headers = {"Content-Disposition": disposition(file.title, "sarif")}
     return Response(file.content, media_type=sarif.MEDIA_TYPE, headers=headers)
+
+
+_PATCH = ResponseSpec(
+    str, generate_examples=False, description="The patch.", media_type=patches.MEDIA_TYPE
+)
+
+
+@get(
+    "/runs/{run_id:str}/patch", operation_id="export_patch", tags=["runs"], responses={200: _PATCH}
+)
+async def export_patch(
+    run_id: FromPath[str],
+    caller: NamedDependency[Caller],
+    exports: NamedDependency[Exports],
+    revision: FromQuery[str | None] = None,
+) -> Response[bytes]:
+    """A change's final revision, or one such as `R2`, for `git apply` on the base commit."""
+    file = await exports.patch(caller, run_id, revision)
+    headers = {"Content-Disposition": disposition(file.title, "patch")}
+    return Response(file.content, media_type=patches.MEDIA_TYPE, headers=headers)
 
 
 async def _download(
@@ -77,4 +100,4 @@ async def _disconnect(request: Request[Any, Any, Any]) -> None:
         pass
 
 
-routes = [export_chat, export_memo, export_sarif]
+routes = [export_chat, export_memo, export_sarif, export_patch]

@@ -12,9 +12,12 @@ from roundtable.accounts.caller import Caller
 from roundtable.capped import ChildFailed, call_capped
 from roundtable.chats.service import Chats
 from roundtable.errors import Conflict, Unavailable
+from roundtable.exports.changes import short
 from roundtable.exports.naming import MemoFormat
+from roundtable.exports.patches import revision_to_export
 from roundtable.exports.reviews import is_review
 from roundtable.exports.sarif import sarif
+from roundtable.provenance.revisions import final_revision, patch_of
 from roundtable.quota.pools import Pool
 from roundtable.quota.rates import EXPORTS, Rates
 from roundtable.runs.service import Runs
@@ -77,7 +80,7 @@ class Exports:
         self._rates.count(EXPORTS, caller.spender)
         owned = await self._chats.find_by_run(caller, run_id)
         run = await self._runs.get(caller, run_id)
-        if not run.brief:
+        if not (run.brief or run.change):
             raise Conflict(f"A memo is made from a brief. {_why_no_brief(run)}", code="NO_BRIEF")
         decisions = await owned.stores.decisions.of_chat(run.chat_id)
         parts = {"runs": [run], "decisions": [each for each in decisions if each.run_id == run.id]}
@@ -89,10 +92,18 @@ class Exports:
     async def sarif(self, caller: Caller, run_id: str) -> File:
         self._rates.count(EXPORTS, caller.spender)
         run = await self._runs.get(caller, run_id)
+        if run.change:
+            message = "A change has no SARIF log. Its memo has the reviewers' findings."
+            raise Conflict(message, code="NO_REVIEW")
         if not (run.project and is_review(run)):
             message = "Only an Auditable council about a project has findings, and this is none."
             raise Conflict(message, code="NO_REVIEW")
         return File(run.project.name, await asyncio.to_thread(sarif, run))
+
+    async def patch(self, caller: Caller, run_id: str, revision_id: str | None = None) -> File:
+        self._rates.count(EXPORTS, caller.spender)
+        revision = revision_to_export(await self._runs.get(caller, run_id), revision_id)
+        return File(f"{revision.id} {short(revision.sha256)}", patch_of(revision.files).encode())
 
     async def _in_turn(
         self,
@@ -164,6 +175,8 @@ def _texts(run: Run) -> Iterator[str]:
         yield from (judgement.reason, *(each.text for each in judgement.quotes))
     for answer in (answer for each in run.steering for answer in each.answers):
         yield from (answer.question, answer.text or "")
+    if run.change and run.change.revisions:
+        yield patch_of((final_revision(run.change) or run.change.revisions[-1]).files)
 
 
 async def _write(file_format: ExportFormat, chat: bytes) -> bytes:

@@ -1,10 +1,12 @@
 """All that was said in a run, in order: questions and answers, turns, judgements and steering."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from roundtable.exports import citing, procedure, wording
+from roundtable.exports.change_report import revision_title
 from roundtable.exports.document import (
     Block,
     Code,
@@ -22,11 +24,14 @@ from roundtable.exports.prose import linked, read_prose
 from roundtable.exports.quoting import read_claim
 from roundtable.exports.seat_quotes import seat_quotes
 from roundtable.exports.unfinished import broke_off
+from roundtable.protocols.tasks import REVIEW, WORK
 from roundtable_schemas.asides import Answer, Judgement
+from roundtable_schemas.changes import Change
 from roundtable_schemas.runs import Run, Steering
 from roundtable_schemas.turns import Search, Source, Turn, TurnStatus
 
 _QUESTIONS = "The seats' questions"
+_UNFINISHED = "Turns that gave no revision or review"
 _STATES: dict[TurnStatus, str] = {
     "streaming": "Still writing when this file was made.",
     "refrained": "Refrained: it had nothing to add.",
@@ -42,6 +47,9 @@ _VERDICTS = {
 
 
 def transcript(run: Run, links: Links) -> Iterator[Block]:
+    if run.change:
+        yield from _of_a_change(run, run.change, links)
+        return
     yield from _questions(run)
     if [turn.id for turn in run.turns] == [run.result_turn]:
         return
@@ -55,6 +63,21 @@ def transcript(run: Run, links: Links) -> Iterator[Block]:
         for steering in run.steering:
             if steering.after_round == round_:
                 yield from _steering(run, steering)
+
+
+def _of_a_change(run: Run, change: Change, links: Links) -> Iterator[Block]:
+    """Tasks run side by side, so each revision's turns are gathered. The report has the gates."""
+    titles = {each.id: revision_title(change, each) for each in change.revisions}
+    about = {each.turn_id: titles[each.id] for each in change.revisions}
+    about |= {each.turn_id: titles[each.revision_id] for each in change.reviews}
+    parts: dict[str, list[Turn]] = defaultdict(list)
+    for turn in run.turns:
+        title = procedure.round_title(run, turn.round) if turn.round < WORK else _UNFINISHED
+        parts[about.get(turn.id, title)].append(turn)
+    for title, turns in parts.items():
+        yield Heading(3, title)
+        for turn in turns:
+            yield from _turn(run, turn, links)
 
 
 def speaker(run: Run, turn: Turn) -> str:
@@ -96,6 +119,8 @@ def _remarks(turn: Turn, links: Links) -> Iterator[Block]:
 
 def _turn(run: Run, turn: Turn, links: Links) -> Iterator[Block]:
     part = {True: " · objects", False: " · accepts", None: ""}[turn.objects]
+    if run.change:
+        part = {WORK: " · implements", REVIEW: " · reviews"}.get(turn.round, "")
     heading = speaker(run, turn) + " · leads" * procedure.is_led(run, turn) + part
     if turn.id == run.result_turn:
         yield Heading(4, heading)

@@ -44,7 +44,10 @@ NO_ANSWER = "The organizer gave no direct answer that passed the checks."
 OWN_KNOWLEDGE = "Rests on the seats' own knowledge"
 WITHHELD = "Its text is private, and is withheld."
 REMOVED = "removed by the diff, and numbered as before it"
-FILE_TOOLS = ("list_files", "read_file", "search_files", "inline_files", "agent")
+FILE_TOOLS = (
+    *("list_files", "read_file", "search_files", "inline_files", "agent"),
+    *("write_file", "edit_file", "delete_file"),
+)
 MAX_NAME_CHARS = 200
 """Of a source's title, date or locator, and of what a tool was asked, in a line of progress."""
 
@@ -208,6 +211,9 @@ def tool_use(search: Search, chars: int | None = None) -> str:
         "read_file": f"Read {asked}",
         "search_files": f"Searched the files for “{asked}”",
         "inline_files": f"Had no tools, and was given {_paths(search) or 'files'}",
+        "write_file": f"Wrote {asked}",
+        "edit_file": f"Edited {asked}",
+        "delete_file": f"Deleted {asked}",
         "agent": f"Used a tool of its own: {asked}",
     }.get(search.tool, f"Used the tool {opening(search.tool)} on “{asked}”")
     if search.status != "completed":

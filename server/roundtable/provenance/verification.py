@@ -3,13 +3,15 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from pydantic import ValidationError
 
+from roundtable.provenance.change_verification import verify_change
+from roundtable.provenance.checks import MAX_NAMED_DIFFERENCES as MAX_NAMED_DIFFERENCES
+from roundtable.provenance.checks import Check as Check
 from roundtable.provenance.passages import quote
 from roundtable.provenance.replaying import REPLAYS as REPLAYS
 from roundtable.provenance.signing import (
@@ -20,23 +22,14 @@ from roundtable.provenance.signing import (
     serialised,
     signed_bytes,
 )
-from roundtable_schemas.audits import Bundle
+from roundtable_schemas.audits import VERSION_WITH_A_CHANGE, Bundle
 from roundtable_schemas.turns import Turn
 
-FORMAT_VERSIONS = (1,)
-MAX_NAMED_DIFFERENCES = 10
+FORMAT_VERSIONS = (1, VERSION_WITH_A_CHANGE)
 
 
 class NotABundle(Exception):
     """The file cannot be checked at all. The message says why."""
-
-
-@dataclass(frozen=True)
-class Check:
-    part: str
-    faults: list[str]
-    passed: str
-    """What to say when there are no faults."""
 
 
 def read_bundle(content: bytes) -> Json:
@@ -89,6 +82,8 @@ def verify(document: Json, trusted_fingerprint: str | None = None) -> Iterator[C
     if bundle.rules:
         passed = f"rules {bundle.rules} give the same claims, rejections, counts and omissions."
         yield Check("Brief", _brief_faults(bundle, document), passed)
+    if bundle.change or bundle.protocol == "change":
+        yield from verify_change(bundle)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:

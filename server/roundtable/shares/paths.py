@@ -11,6 +11,7 @@ _SYSTEM = r"(?:usr|bin|sbin|lib|lib64|dev|proc)/"
 _NAME = r"[^\s/\"'`“”<>()\[\]{}:;,=|]"
 # A path starts at no letter, but may follow a flag such as `-I`, a colour's code or `file://`.
 _START = r"(?:(?<![\w./…*~}\])-])|(?<=\s-[A-Za-z])|(?<=\dm)|(?<=file://))"
+_HOME = re.compile(rf"{_START}/(?:home|Users)/{_NAME}++(?!/)")
 _FOLDERS = re.compile(rf"{_START}(?:~{_NAME}{{0,64}}+)?/(?!{_SYSTEM})(?:{_NAME}++/)++")
 
 
@@ -21,4 +22,5 @@ def hide_folders(text: str, policy: Policy) -> str:
     for path in sorted((each for each in named if each.startswith(("/", "~"))), reverse=True):
         if " " in path:
             text = text.replace(path, path.replace(" ", "_"))
-    return _FOLDERS.sub(f"{HIDDEN}/", text)
+    # The last part of a home folder is its owner's name.
+    return _FOLDERS.sub(f"{HIDDEN}/", _HOME.sub(HIDDEN, text))

@@ -1,0 +1,71 @@
+"""A revision's diff and a check's log, within limits that the reader is told of."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from roundtable.exports import changes, wording
+from roundtable.exports.document import Block, Code, Heading, plain
+from roundtable_schemas.changes import FilePatch
+
+MAX_LINES = 3_000
+MAX_FILE_LINES = 600
+MAX_LOG_LINES = 20
+LINE_CHARS = 400
+
+# `legible` would drop some of these and break the line at others, and so hide what the code does.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ufffc"
+    "\ufffe\uffff\U000e0000-\U000e007f]"
+)
+_HUNK_OR_HEADER = re.compile(r"^(?=@@ |diff --git )", re.MULTILINE)
+_COLOUR = re.compile("\x1b\\[[0-9;]*m")
+
+
+def diff_blocks(files: Sequence[FilePatch], level: int) -> Iterator[Block]:
+    room = MAX_LINES
+    for file in files:
+        yield Heading(level, changes.file_line(file))
+        if not file.diff:
+            yield from plain(wording.WITHHELD, "aside")
+        elif file.binary:
+            yield from plain("Its bytes are not shown. The patch has them.", "caution")
+        elif lines := _hunks(file.diff):
+            shown = lines[: min(room, MAX_FILE_LINES)]
+            room -= len(shown)
+            if shown:
+                yield Code("\n".join(map(_visible, shown)), "diff")
+            if cuts := _cuts(shown, len(lines) - len(shown)):
+                yield from plain(f"Not shown: {cuts}. The patch has all of it.", "caution")
+
+
+def log_blocks(log: str) -> Iterator[Block]:
+    """Its end, where a test runner says what failed."""
+    if not log.strip():
+        return
+    lines = _COLOUR.sub("", log).replace("\r\n", "\n").rstrip().split("\n")
+    shown = lines[-MAX_LOG_LINES:]
+    yield Code("\n".join(map(_visible, shown)))
+    if cuts := _cuts(shown, len(lines) - len(shown), "earlier line"):
+        yield from plain(f"Not shown: {cuts}.", "aside")
+
+
+def _hunks(diff: str) -> list[str]:
+    """Without git's headers, whose facts are in the file's heading."""
+    hunks = "".join(each for each in _HUNK_OR_HEADER.split(diff) if each.startswith("@@ "))
+    return hunks.split("\n")[:-1]
+
+
+def _visible(line: str) -> str:
+    kept = _INVISIBLE.sub(_name, line[:LINE_CHARS])
+    return kept + "…" * (len(line) > LINE_CHARS)
+
+
+def _name(character: re.Match[str]) -> str:
+    return "^M" if character[0] == "\r" else f"<U+{ord(character[0]):04X}>"
+
+
+def _cuts(shown: Sequence[str], left_out: int, noun: str = "more line") -> str:
+    cuts = [wording.counted(left_out, noun)] * bool(left_out)
+    if long := sum(len(line) > LINE_CHARS for line in shown):
+        cuts.append(f"the end of {wording.counted(long, 'line')} of over {LINE_CHARS} characters")
+    return ", and ".join(cuts)
