@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from roundtable.settings import CONFIG_FILE, Location, Seconds, Settings, WebAddress
+from roundtable.settings import CONFIG_FILE, ENV_FILE, Location, Seconds, Settings, WebAddress
 from roundtable.toml_files import Table, TomlFile
 from roundtable_schemas import limits
 from roundtable_schemas.base import CLEANED
@@ -124,6 +124,12 @@ def config_file(settings: Settings) -> TomlFile:
     path = settings.config or Path(CONFIG_FILE)
     is_read = settings.config or (path.exists() and not settings.is_in_project)
     return TomlFile.open(path) if is_read else TomlFile(CONFIG_FILE, "")
+
+
+def private_paths(settings: Settings) -> list[Path]:
+    """Where our keys and data are. No sandbox shows them."""
+    files = [settings.env_path or Path(ENV_FILE), settings.config or Path(CONFIG_FILE)]
+    return [path.absolute() for path in (settings.data_dir, *files)]
 
 
 def is_chosen() -> bool:

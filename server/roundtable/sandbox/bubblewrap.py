@@ -37,6 +37,10 @@ class Sandbox:
     stand_ins: Mapping[Path, Path] = field(default_factory=dict)
     """Files to show, each with the file that it really is."""
     network: bool = False
+    folder_source: Path | None = None
+    """A folder to show at `folder`, writable, in place of what is really there."""
+    sealed: bool = False
+    """Whether the empty folders that only lead to the paths, or hide one, are read-only too."""
 
     def wrap(self, command: Sequence[str]) -> list[str]:
         """Start the result with `child.started`. Its new session keeps it from our terminal."""
@@ -47,9 +51,19 @@ class Sandbox:
         if self.network:
             options.append("--share-net")
         # A later mount covers an earlier one, so outer paths go first.
-        for place, *option in sorted(self._mounts(), key=lambda mount: len(Path(mount[0]).parts)):
+        mounts = sorted(self._mounts(), key=lambda mount: len(Path(mount[0]).parts))
+        for place, *option in mounts:
             options += [*option, place]
+        if self.sealed:
+            empty = {Path(place) for place, option, *_ in mounts if option == "--tmpfs"}
+            for path in sorted({Path("/"), *empty} - {*self.in_memory, self.folder}):
+                options += ["--remount-ro", str(path)]
         return [_bubblewrap() or "bwrap", *options, "--chdir", str(self.folder), "--", *command]
+
+    @property
+    def in_memory(self) -> list[Path]:
+        """The folders whose files take up memory. /dev has /dev/shm."""
+        return [*dict.fromkeys([Path("/dev"), Path("/tmp"), *self.scratch])]
 
     def _mounts(self) -> Iterator[tuple[str, ...]]:
         """Each is a place, then the option that fills it."""
@@ -64,6 +78,8 @@ class Sandbox:
         yield "/dev", "--dev"
         for path in (Path("/tmp"), *self.scratch):
             yield str(path), "--tmpfs"
+        if self.folder_source:
+            yield str(self.folder), "--bind", str(self.folder_source)
         for path in given:
             # What lies in a given folder is there already, and a link there cannot be mounted on.
             if not (path.is_symlink() and _is_in(path, given)):

@@ -25,6 +25,11 @@ class Child:
     """The end of its stderr. It is whole once the child has ended."""
     _process: asyncio.subprocess.Process
 
+    @property
+    def warden_pid(self) -> int:
+        """The program and all that it starts are this process's descendants."""
+        return self._process.pid
+
     async def exit_code(self) -> int:
         """Read `stdout` to its end first. A signal gives 128 and its number, as in a shell."""
         return await self._process.wait()

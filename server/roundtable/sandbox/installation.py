@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,6 +37,20 @@ class Installation:
                 self.links[path] = real
         if interpreter := _interpreter(real):
             self.add(interpreter)
+
+    def add_interpreters(self, folder: Path, provided: Sequence[Path]) -> list[Path]:
+        """Those of a folder of programs, unless the `provided` folders have one of that name."""
+        found = {_interpreter(each) for each in folder.iterdir() if each.is_file()}
+        needed = [
+            each
+            for each in sorted(filter(None, found))
+            if not any((other / each.name).exists() for other in provided)
+        ]
+        if (folder.parent / "pyvenv.cfg").is_file():
+            needed += [each for each in sorted(folder.glob("python*")) if each.is_file()]
+        for each in needed:
+            self.add(each)
+        return needed
 
 
 def _link_targets(path: Path) -> list[Path]:

@@ -4,6 +4,7 @@ from roundtable.storage.compactions import CompactionStore
 from roundtable.storage.database import Database
 from roundtable.storage.decisions import DecisionStore
 from roundtable.storage.leases import LeaseStore
+from roundtable.storage.path_locks import LockStore
 from roundtable.storage.runs import RunStore
 from roundtable.storage.snapshots import SnapshotStore
 from roundtable.storage.traces import TraceStore
@@ -23,6 +24,7 @@ class Stores:
         self.chats = ChatStore(database)
         self.runs = RunStore(database, None if is_queued else holder)
         self.leases = LeaseStore(database, self.runs, holder)
+        self.locks = LockStore(database)
         self.writer = Writer(database)
         self.attachments = AttachmentStore(database)
         self.snapshots = SnapshotStore(database)

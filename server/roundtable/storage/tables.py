@@ -147,6 +147,23 @@ class RunRow(SQLModel, table=True):
     reservation_id: str | None = None
 
 
+class PathLockRow(SQLModel, table=True):
+    """A task's hold on all its paths in one repository."""
+
+    __tablename__ = "path_lock"
+    # A fence must not come back: its last holder could then renew or release the new lock.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    fence: int = Field(default=None, sa_column=Column(_SERIAL, primary_key=True))
+    repository: str
+    run_id: str = Field(foreign_key="run.id", ondelete="CASCADE", index=True)
+    epoch: int
+    task_id: str
+    paths: str
+    """JSON."""
+    expires_at: datetime
+
+
 class EventRow(SQLModel, table=True):
     __tablename__ = "event"
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from roundtable.config import AgentTable, Config, Entry, config_file, is_chosen
+from roundtable.config import AgentTable, Config, Entry, config_file, is_chosen, private_paths
 from roundtable.errors import SetupError
 from roundtable.gateway.agents.backend import Agent, Host
 from roundtable.gateway.agents.copies import remove_abandoned
@@ -13,7 +13,7 @@ from roundtable.gateway.agents.environment import our_keys
 from roundtable.gateway.agents.kinds.registry import KINDS, PROGRAMS
 from roundtable.gateway.offer import Offer, Supplier
 from roundtable.gateway.providers import Provider
-from roundtable.settings import CONFIG_FILE, ENV_FILE, Settings
+from roundtable.settings import CONFIG_FILE, Settings
 from roundtable_schemas.turns import Failure
 
 
@@ -34,7 +34,7 @@ class AgentSupplier(Supplier):
             asyncio.Semaphore(settings.max_agents),
             settings.total_timeout,
             our_keys(settings, providers),
-            private=[settings.data_dir, (settings.env_path or Path(ENV_FILE)).absolute(), file],
+            private=private_paths(settings),
         )
         self.agents = [Agent(each, KINDS[each.kind or each.name], host) for each in tables.values()]
         super().__init__([*map(_offer, self.agents)])

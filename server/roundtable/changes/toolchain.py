@@ -1,0 +1,160 @@
+"""What a check sees besides the system and the revision: the paths that the policy names."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from roundtable.projects.git import Git
+from roundtable.projects.limits import DiffRefused
+from roundtable.sandbox.bubblewrap import SYSTEM, Sandbox, search_path
+from roundtable.sandbox.installation import Installation
+
+_USUAL_PATH = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/local/sbin", "/usr/sbin", "/sbin")
+# A socket or a device still works when it is bound read-only.
+_LIVE = ("/proc", "/sys", "/dev", "/run")
+_LOGINS = (
+    *(".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".netrc", ".git-credentials"),
+    *(".npmrc", ".pypirc", ".config/gh", ".config/gcloud", ".local/share/keyrings"),
+    *(".claude", ".claude.json", ".codex", ".gemini", ".local/share/opencode"),
+    *(".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials", ".m2/settings.xml"),
+    *(".gradle/gradle.properties", ".cache/huggingface/token"),
+)
+"""In the home folder. They stay hidden even where a toolchain, such as `~/.cargo`, holds them."""
+
+
+class ToolchainRefused(Exception):
+    """Its message is a sentence that names the path."""
+
+
+class Toolchain:
+    def __init__(self, names: Sequence[str], project: Path, private: Sequence[Path]) -> None:
+        """It reads the disk. Raises `ToolchainRefused`."""
+        self._project = project.resolve()
+        self._logins = [Path.home() / name for name in _LOGINS]
+        self._private = private
+        self._git = _git_folders(self._project)
+        self._installation = Installation()
+        self._programs: list[Path] = []
+        """The folders that hold them."""
+        paths = {name: self._project / Path(name).expanduser() for name in names}
+        provided = [folder for path in paths.values() for folder in _program_folders(path)]
+        for name, path in paths.items():
+            try:
+                self._add(name, path, provided)
+            except OSError as error:
+                message = f"The toolchain path “{name}” cannot be read: {error.strerror}."
+                raise ToolchainRefused(message) from None
+        self._programs = [*provided, *self._programs]
+
+    def search_path(self) -> str:
+        """Its own programs come first, then those of our PATH that the sandbox shows."""
+        shown = [*SYSTEM, *self._installation.paths]
+        ours = [Path(each) for each in search_path().split(os.pathsep) if each]
+        visible = [each for each in ours if any(map(each.is_relative_to, shown))]
+        folders = map(str, [*self._programs, *visible, *_USUAL_PATH])
+        return os.pathsep.join(dict.fromkeys(folders))
+
+    def sandbox(self, tree: Path) -> Sandbox:
+        """With a toolchain, `tree` appears at the path of the person's folder.
+
+        Virtual environments hold absolute paths. Their scripts then start, and a package that is
+        installed as editable is imported from the revision.
+        """
+        paths, links = self._installation.paths, self._installation.links
+        folder = self._project if paths else tree
+        for path in (*paths, *links):
+            if path.is_relative_to(folder) and not any(each in paths for each in path.parents):
+                _require_vacant(tree, path.relative_to(folder))
+        # A project may lie among the system's folders, as /usr/src/app does.
+        exposed = [self._project] if any(map(self._project.is_relative_to, SYSTEM)) else []
+        # The file by which git finds a worktree's repository. Git would follow a rewritten one.
+        pointer = tree / ".git"
+        is_worktree = pointer.is_file() and not pointer.is_symlink()
+        secrets = [path.resolve() for path in (*self._private, *self._git, *self._logins)]
+        return Sandbox(
+            folder,
+            folder_source=tree,
+            readable=paths,
+            links=links,
+            stand_ins={folder / ".git": pointer} if is_worktree else {},
+            scratch=[each for each in (Path.home(), *exposed) if each != folder],
+            # What is in the project is out of sight already, and no toolchain may hold it.
+            hidden=[path for path in secrets if not path.is_relative_to(self._project)],
+            sealed=True,
+        )
+
+    def _add(self, name: str, path: Path, provided: Sequence[Path]) -> None:
+        path.stat()
+        self._require_harmless(name, path)
+        installation = self._installation
+        known = len(installation.paths)
+        if path.is_dir():
+            installation.paths += [path, path.resolve()]
+        else:
+            installation.add(path)
+            self._programs += [path.parent] if os.access(path, os.X_OK) else []
+        for folder in _program_folders(path):
+            interpreters = installation.add_interpreters(folder, provided)
+            self._programs += [
+                each.parent for each in interpreters if not any(map(each.is_relative_to, SYSTEM))
+            ]
+        for needed in installation.paths[known:]:
+            self._require_harmless(name, needed)
+
+    def _require_harmless(self, name: str, path: Path) -> None:
+        if exposed := next(self._exposed_by(path.resolve()), None):
+            raise ToolchainRefused(f"The toolchain path “{name}” would show checks {exposed}.")
+
+    def _exposed_by(self, real: Path) -> Iterator[str]:
+        def holds(*paths: Path) -> bool:
+            return any(path.resolve().is_relative_to(real) for path in paths)
+
+        def lies_in(*paths: Path) -> bool:
+            return any(real.is_relative_to(path.resolve()) for path in paths)
+
+        if holds(Path.home()):
+            yield "the home folder"
+        if holds(self._project):
+            yield "the whole project"
+        if holds(*self._git) or lies_in(*self._git):
+            yield "the repository's .git"
+        if holds(*self._private) or lies_in(*self._private):
+            yield "RoundTable's keys or data"
+        if lies_in(*self._logins):
+            yield "a login"
+        live = [*map(Path, _LIVE)]
+        if holds(*live, Path("/tmp"), Path(tempfile.gettempdir())) or lies_in(*live):
+            yield "other programs' files and sockets"
+
+
+def _program_folders(path: Path) -> list[Path]:
+    found = [path] if path.name in ("bin", ".bin") else [path / "bin", path / ".bin"]
+    return [*filter(os.path.isdir, found)]
+
+
+def _git_folders(project: Path) -> list[Path]:
+    """In a linked worktree, `.git` is a file that names a folder elsewhere."""
+    folders = [project / ".git"]
+    if folders[0].is_file():
+        with suppress(DiffRefused):
+            common = Git(project).run("rev-parse", "--git-common-dir")
+            folders.append(project / os.fsdecode(common.removesuffix(b"\n")))
+    return folders
+
+
+def _require_vacant(tree: Path, relative: Path) -> None:
+    """Binding a path must not follow the revision's link, or cover files that are to be tested.
+
+    An earlier check in the same tree leaves an empty file or folder there.
+    """
+    place = tree / relative
+    above = [tree / each for each in relative.parents[:-1]]
+    is_diverted = place.is_symlink() or any(each.is_symlink() or each.is_file() for each in above)
+    if is_diverted or (
+        any(place.iterdir()) if place.is_dir() else place.exists() and place.stat().st_size
+    ):
+        raise ToolchainRefused(
+            f"The revision has files or a link at “{relative}”, where the toolchain belongs."
+        )
