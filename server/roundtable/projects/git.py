@@ -3,8 +3,10 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
+from roundtable.errors import Refusal
 from roundtable.projects.limits import DiffRefused
 
 MAX_GIT_SECONDS = 60
@@ -24,25 +26,37 @@ _ENVIRONMENT = {
 _SETTINGS = {"core.fsmonitor": "", "core.hooksPath": os.devnull}
 _NO_FILTER = {"clean": "", "smudge": "", "process": "", "required": "false"}
 _REMEDIES = {
-    b"not a git repository": "The project is not in a git repository, so it has no diff.",
+    b"not a git repository": "The project is not in a git repository, so it has no {purpose}.",
     b"dubious ownership": (
         "Git does not trust this repository, because another user owns it. "
         "Name it in git's safe.directory setting."
     ),
+    b"No space left on device": "The disk is full. Make room, and try again.",
 }
 
 
 class Git:
-    def __init__(self, folder: Path) -> None:
+    purpose = "diff"
+    """What git is needed for, as refusals name it."""
+    refusal: type[Refusal] = DiffRefused
+
+    def __init__(
+        self,
+        folder: Path,
+        settings: Mapping[str, str] | None = None,
+        variables: Mapping[str, str] | None = None,
+    ) -> None:
+        """`settings` are added to git's configuration, and `variables` to its environment."""
         self._folder = folder
-        self._settings = dict(_SETTINGS)
+        self._settings = {**_SETTINGS, **(settings or {})}
+        self._variables = {**_ENVIRONMENT, **(variables or {})}
 
     def disable_filters(self) -> None:
         """Call this before a command that may read files of the folder."""
         # Git before 2.31 ignores settings in the environment, and would run the filters.
         # Asking for one of ours shows whether this git has taken them.
         if self.ask("config", "core.hooksPath") != f"{os.devnull}\n".encode():
-            raise DiffRefused("A diff needs git 2.31 or later. Update it.")
+            raise self.refusal(f"A {self.purpose} needs git 2.31 or later. Update it.")
         names = self.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\.")
         for name in fields(names or b""):
             driver = name.rpartition(".")[0]
@@ -56,13 +70,12 @@ class Git:
     def run(self, *arguments: str, given: bytes = b"", allowed: tuple[int, ...] = (0,)) -> bytes:
         return self._run(arguments, given, allowed).stdout
 
-    def _run(
-        self, arguments: tuple[str, ...], given: bytes, allowed: tuple[int, ...]
-    ) -> subprocess.CompletedProcess[bytes]:
+    def attempt(self, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        """For a caller that explains a failure itself. Git's words may hold a server's path."""
         if (program := shutil.which("git")) is None:
-            raise DiffRefused("A diff needs git, which is not installed. Install it.")
+            raise self.refusal(f"A {self.purpose} needs git, which is not installed. Install it.")
         try:
-            done = subprocess.run(
+            return subprocess.run(
                 [program, "--no-pager", "-C", str(self._folder), *arguments],
                 input=given,
                 capture_output=True,
@@ -70,12 +83,17 @@ class Git:
                 timeout=MAX_GIT_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise DiffRefused(f"Git took more than {MAX_GIT_SECONDS} seconds.") from None
+            raise self.refusal(f"Git took more than {MAX_GIT_SECONDS} seconds.") from None
+
+    def _run(
+        self, arguments: tuple[str, ...], given: bytes, allowed: tuple[int, ...]
+    ) -> subprocess.CompletedProcess[bytes]:
+        done = self.attempt(*arguments, given=given)
         if done.returncode not in allowed:
             # Git's own words may hold a path on the server.
             known = (remedy for words, remedy in _REMEDIES.items() if words in done.stderr)
             unknown = f"`git {arguments[0]}` failed in the project. Run `git status` to see why."
-            raise DiffRefused(next(known, unknown))
+            raise self.refusal(next(known, unknown).format(purpose=self.purpose))
         return done
 
     def _environment(self) -> dict[str, str]:
@@ -83,7 +101,7 @@ class Git:
         # Unlike `-c`, these can name a filter that has `=` in its name.
         for number, (key, value) in enumerate(self._settings.items()):
             environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-        return environment | _ENVIRONMENT | {"GIT_CONFIG_COUNT": str(len(self._settings))}
+        return environment | self._variables | {"GIT_CONFIG_COUNT": str(len(self._settings))}
 
 
 def fields(output: bytes) -> list[str]:
