@@ -13,6 +13,8 @@ from roundtable.accounts.oidc import SingleSignOn
 from roundtable.accounts.service import Accounts
 from roundtable.attachments.service import Attachments
 from roundtable.audits.service import Audits
+from roundtable.changes.recovery import Recovery
+from roundtable.changes.service import Changes
 from roundtable.chats.service import Chats
 from roundtable.context.agendas import Agendas
 from roundtable.context.compactor import Compactor
@@ -24,7 +26,7 @@ from roundtable.gateway.router import Router
 from roundtable.metrics import Metrics
 from roundtable.presets.roster import Roster
 from roundtable.presets.service import Presets
-from roundtable.projects.service import Projects, offered_folders
+from roundtable.projects.service import Projects, is_repository, offered_folders
 from roundtable.provenance.signing import Signer
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.rates import Rates
@@ -67,6 +69,8 @@ class Services:
     audits: Audits
     attachments: Attachments
     projects: Projects
+    changes: Changes
+    recovery: Recovery
     contexts: Contexts
     roster: Roster
     presets: Presets
@@ -93,7 +97,7 @@ async def open_services(
     """
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
-        roster = Roster(settings)
+        roster = Roster(settings, has_repository=any(map(is_repository, projects)))
         gateway = await enter(aclosing(Router(settings)))
         database = await enter(open_database(settings))
         holder = stack.enter_context(this_process(settings))
@@ -115,14 +119,15 @@ async def open_services(
         agendas = Agendas(settings, gateway, tools, tokenizer)
         contexts = Contexts(chats, agendas, compactor, rates)
         accounts = await Accounts.open(database, keyring, settings)
-        work = Councils(gateway, agendas, contexts, accounts).hold
+        folders = await offered_folders(projects, keyring)
+        project_service = Projects(chats, saved.snapshots, rates, folders, settings.data_dir)
+        changes = Changes(settings, project_service, saved.locks, gateway)
+        work = Councils(gateway, agendas, contexts, accounts, changes).hold
         worker = Worker(work, holder, live, admission, quotas.ledger, metrics, takes_jobs)
         queue = Queue(saved, worker, takes_runs=not api_only) if is_queued else None
         if queue:
             await enter(aclosing(queue))
         await enter(aclosing(worker))
-        folders = await offered_folders(projects, keyring)
-        project_service = Projects(chats, saved.snapshots, rates, folders, settings.data_dir)
         runs = Runs(
             settings,
             chats,
@@ -134,6 +139,7 @@ async def open_services(
             roster,
             saved.decisions,
             project_service,
+            changes,
         )
         signer = Signer((await keyring.key("bundle signing")).material)
         services = Services(
@@ -151,6 +157,8 @@ async def open_services(
             audits=Audits(chats, runs, live, rates, signer),
             attachments=Attachments(chats, rates, tokenizer),
             projects=project_service,
+            changes=changes,
+            recovery=Recovery(saved, worker, project_service),
             contexts=contexts,
             roster=roster,
             presets=Presets(database, roster, agendas),
@@ -169,6 +177,7 @@ async def open_services(
 
 async def _tidy(services: Services, saved: Stores) -> None:
     await services.chats.trim_guests()
+    await services.recovery.tidy()
     await saved.database.require_room()
     await saved.attachments.forget_unused()
     await saved.snapshots.tidy()

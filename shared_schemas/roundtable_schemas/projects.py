@@ -19,6 +19,8 @@ class Project(Contract):
 
     id: str
     name: str
+    can_change: bool = False
+    """Whether it is the top of a git repository, on which the protocol `change` can be run."""
 
 
 class ProjectList(Contract):

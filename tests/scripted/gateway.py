@@ -31,6 +31,10 @@ TASKS = {
     "final": "the other turns are the critiques of it",
     "review": "Review the lead's latest version",
     "revision": "which the others will review again",
+    "study": "and advise the lead, who will write the plan",
+    "plan": "Write the plan for the smallest change",
+    "work": "and you implement the task below",
+    "patch_review": "and you review the patch in the diff above",
 }
 """The words by which each is known."""
 
@@ -230,6 +234,10 @@ def plain_reply(asked):
         case "brief":
             id_, text = min(asked.passages.items())
             return Say({"items": [{"section": "answer", "cites": [id_], "text": text}]})
+        case "study":
+            return Say("One small edit will do.")
+        case "patch_review":
+            return Say({"findings": [], "verdict": "approve"})
         case "summary":
             return Say("**Decisions**\n\n- PostgreSQL was recommended.")
         case "check":

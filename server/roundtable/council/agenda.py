@@ -6,6 +6,7 @@ from typing import Protocol
 
 from roundtable.calls import Exchange, File
 from roundtable.council.attempt import Attempt
+from roundtable.council.numbering import Numbering
 from roundtable.protocols.steps import ORGANIZER, Step
 from roundtable.provenance.pieces import Piece
 from roundtable.tokens import estimate_tokens
@@ -53,11 +54,15 @@ class Agenda:
     """The files of `earlier`, then this run's, but for the oversized."""
     readable: ReadableFiles = field(default_factory=ReadableFiles)
     """The project, the oversized files, and those of the runs that the summary stands for."""
+    logs: Sequence[tuple[str, str]] = ()
+    """The title and the text of each log of a change's checks that the seat is shown."""
     pieces: dict[str, list[Piece]] = field(default_factory=dict)
     """Each file as it was cut, by its ID. The copies of an agenda share them."""
     first_turn: int = 1
     numbered_before: SourceNumbers = field(default_factory=SourceNumbers)
     """The IDs that earlier runs gave to sources."""
+    numbering: Numbering | None = None
+    """Where the run's steps have agendas of their own."""
 
     @property
     def chosen_tool(self) -> Tool | None:

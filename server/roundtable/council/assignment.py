@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 from roundtable.council.agenda import Record
 from roundtable.council.allowance import Allowance
+from roundtable.council.forms import Form
 from roundtable.council.lane import Lane
 from roundtable.council.prompting import Prompts
 from roundtable.council.tool_use import Toolbox
@@ -21,3 +22,4 @@ class Assignment:
     model: Model
     turn_id: str
     allowance: Allowance
+    form: Form | None = None

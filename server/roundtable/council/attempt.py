@@ -51,6 +51,10 @@ class Attempt:
         """Those that are still to be recalled."""
         return [*self._finished.get(key, ())]
 
+    def forget(self, key: str) -> None:
+        """For a step whose calls did more than reply, and must be made again."""
+        self._finished.pop(key, None)
+
     def recall(self, key: str, purpose: str, model: str) -> Finished | None:
         """The step's next call, if it has been made already."""
         if finished := self._finished.get(key):

@@ -50,6 +50,10 @@ def file_block(file: File, source: Source | None, image_numbers: Mapping[str, in
     return f'<attachment name="{html.escape(defuse(file.name))}">\n{body}\n</attachment>'
 
 
+def whole_block(source: Source) -> str:
+    return _block(source.about, [numbered(source.about.id, source.pieces)], str)
+
+
 def readable_block(attachments: Mapping[str, File]) -> str:
     """Names the attachments that are read with tools."""
     return "\n".join(

@@ -41,7 +41,7 @@ def unmasked(text: str) -> str:
 
 def chat_mask(runs: Sequence[Run], offered: Mapping[str, Model], context_note: str) -> Mask:
     """For everyone who has sat in `runs`, under the name that was asked for or that answered."""
-    if runs[0].mode != "auditable":
+    if runs[-1].mode != "auditable":
         return unmasked
     ids = {seat.model for run in runs for seat in run.seats}
     ids |= {turn.answered_by for run in runs for turn in run.turns if turn.answered_by}

@@ -2,12 +2,15 @@
 
 from roundtable.council.agenda import Agenda
 from roundtable.council.budget import Budget
-from roundtable.council.evidence import file_block, readable_block
+from roundtable.council.evidence import file_block, readable_block, whole_block
 from roundtable.council.project_text import project_blocks
 from roundtable.council.sight import Sight
 from roundtable.council.sources import Sources
 from roundtable.council.templates import prompt
 from roundtable_schemas.models import Model
+
+LOGS_SHARE = 0.1
+"""Of the window."""
 
 
 class Materials:
@@ -21,7 +24,8 @@ class Materials:
         ]
         project = project_blocks(agenda, sources, budget)
         self.cut_diffs = project.cut_files
-        self._for_seats = [*project.blocks]
+        logs = budget.fitted([*map(whole_block, sources.of_logs)], int(budget.window * LOGS_SHARE))
+        self._for_seats = [*project.blocks, *logs]
         if attachments := agenda.readable.attachments:
             lead = prompt("readable_files", budget.narrowest)
             self._for_seats.insert(0, f"{lead}\n{readable_block(attachments)}")

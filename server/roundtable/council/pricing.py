@@ -19,6 +19,9 @@ USUAL_TOKENS = {
     "passages": 600,
     "critique": 700,
     "revision": 1_000,
+    "plan": 800,
+    "work": 1_000,
+    "review": 500,
     "conclusion": 500,
     "brief": 1_200,
     "support": 1_000,
@@ -145,11 +148,17 @@ class Pricing:
         sure = [c for c in calls if not c.optional and not (c.kind in TURNS and c.round > 1)]
         shortest = [Planned(c.model, c.kind, c.round, reply=SHORTEST_REPLY_TOKENS) for c in sure]
         repair = [call for call in calls if call.kind == "brief"]
+        again = [
+            call
+            for call in calls
+            if call.kind in TURNS
+            for _ in range(1, self._bounds.rounds[int(call.round)].times)
+        ]
         usual = [*map(self.with_tools, calls)] if must_read(self._run) else calls
         return CostRange(
             low=sum(self.costs(shortest, FEWER_TOKENS / self._budget.calibration(), is_floor=True)),
             likely=sum(self.costs(usual, 1)),
-            high=sum(self.costs([*map(self._longest, [*calls, *repair])])),
+            high=sum(self.costs([*map(self._longest, [*calls, *again, *repair])])),
         )
 
     def costs(
@@ -215,9 +224,10 @@ class Pricing:
     def _longest(self, call: Planned) -> Planned:
         results = [self._budget.tool_tokens, *(tool.longest_tokens for tool in self._agenda.tools)]
         call = self.with_tools(call)
+        share = self._bounds.rounds[int(call.round)].tool_share if call.tool_uses else 0
         return replace(
             call,
-            tool_uses=call.tool_uses and self._agenda.uses_per_turn,
+            tool_uses=share * self._agenda.uses_per_turn,
             reply=self.longest_reply(call.model, call.kind),
             reasoning=self._reasoning(call.model),
             result_tokens=max(results),

@@ -44,7 +44,8 @@ def project_blocks(agenda: Agenda, sources: Sources, budget: Budget) -> ProjectB
     listed = [*paths[:OUTLINE_LINES], *["…"] * (len(paths) > OUTLINE_LINES)]
     head = {"title": one_line(f"The {about.files:,} files of {about.name}")}
     body = "\n".join(f"- {one_line(path)}" for path in listed)
-    blocks = [prompt("project", model), tagged("source_text", head, body)]
+    lead = prompt("change_project" if budget.run.change else "project", model)
+    blocks = [lead, tagged("source_text", head, body)]
     if about.diff is None:
         return ProjectBlocks(blocks)
     room = min(int(budget.window * DIFF_SHARE), MAX_DIFF_TOKENS)

@@ -21,12 +21,13 @@ from roundtable.council.last_debate import SOURCES_SHARE, last_debate
 from roundtable.council.masking import chat_mask
 from roundtable.council.materials import Materials
 from roundtable.council.needs import Needs
-from roundtable.council.shapes import brief_shape, critique_shape, questions_shape
+from roundtable.council.shapes import brief_shape, turn_shape
 from roundtable.council.sources import Sources
 from roundtable.council.templates import prompt, system_prompt
 from roundtable.council.transcript import Transcript, block, defuse
 from roundtable.council.unconcluded import unconcluded_turns
 from roundtable.protocols.steps import ORGANIZER, Step
+from roundtable.tools.writing import Draft
 from roundtable_schemas.briefs import RejectedItem
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
@@ -102,17 +103,14 @@ class Prompts:
         messages = self._of_step(step, model, most_tokens)
         size = self.budget.size(messages)
         cap = self.budget.turn_cap(model, step, size)
-        shape = questions_shape(small=model.small) if step.output == "questions" else None
-        if step.output in ("critique", "revision"):
-            peers = [turn for turn in step.sees if turn.seat != step.actor]
-            shape = critique_shape(peers, small=model.small)
+        shape = turn_shape(step, small=model.small)
         may_use = step.tools and model.tools and self.budget.has_room_for_tools(size + cap)
         offered = (tool for tool in self._agenda.tools if tool.is_chosen or not model.small)
         tools = tuple(tool.spec for tool in offered if may_use)
         reasoning = self._agenda.reasoning_tokens(model)
         files = self._agenda.readable if model.agent else {}
         call = Call(model.id, messages, cap, shape, tools, reasoning_tokens=reasoning, files=files)
-        return self._resized(model, call, messages)
+        return self._resized(model, replace(call, may_write=step.output == "work"), messages)
 
     def result(self, step: Step, model: Model, most_cited: int | None = None) -> Call:
         """`most_cited` limits the tokens of the passages that the turns cite."""
@@ -122,8 +120,10 @@ class Prompts:
         messages = self._of_step(step, model, most_cited=most_cited)
         return self.result_call(model, step.output, messages, shape)
 
-    def format_repair(self, model: Model, call: Call, reply: str) -> Call:
-        return self._follow_up(model, call, reply, "format_repair")
+    def format_repair(self, model: Model, call: Call, reply: str, fault: str = "") -> Call:
+        return self._follow_up(
+            model, call, reply, "form_repair" if fault else "format_repair", fault
+        )
 
     def brief_repair(
         self, model: Model, call: Call, reply: str, rejected: Sequence[RejectedItem]
@@ -228,7 +228,8 @@ class Prompts:
         if self._has_sources:
             system.append(prompt("citing" if is_seat else "reporting_sources", model))
         if is_seat and model.agent and self._agenda.readable:
-            system.append(prompt("agent", model))
+            may_write = isinstance(self._agenda.readable, Draft)
+            system.append(prompt("agent_writing" if may_write else "agent", model))
         if is_seat and not model.small and (tokens := self.budget.tight_limit(most_tokens)):
             words = round(tokens * WORDS_PER_TOKEN, -1)
             system.append(prompt("terse", model, words=f"{words:.0f}"))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from roundtable.calls import Shape
+from roundtable.protocols.steps import Step
 from roundtable.provenance.rules_2.claims import SECTIONS
 from roundtable_schemas.briefs import FirstStance, LastStance, Section, Severity
 from roundtable_schemas.turns import Stance, Turn
@@ -22,6 +23,20 @@ SMALL_POSITION_KEY = "my_answer_to_the_question"
 _ENDS = ".!?。！？।"
 _WORDS = rf'[^"\\\n{_ENDS}]*'
 _ONE_SENTENCE = rf'^[^"\\\n{_ENDS}_0-9]{{6}}{_WORDS}([0-9][.][0-9]{_WORDS}){{0,8}}[{_ENDS}]$'
+
+
+def turn_shape(step: Step, *, small: bool) -> Shape | None:
+    match step.output:
+        case "critique" | "revision":
+            peers = [turn for turn in step.sees if turn.seat != step.actor]
+            return critique_shape(peers, small=small)
+        case "questions":
+            return questions_shape(small=small)
+        case "plan":
+            return plan_shape()
+        case "review":
+            return review_shape(small=small)
+    return None
 
 
 def critique_shape(peer_turns: Sequence[Turn], *, small: bool) -> Shape:
@@ -92,6 +107,28 @@ def selection_shape(*, small: bool) -> Shape:
 def judgement_shape() -> Shape:
     verdict = _one_of(("differ", "settled", "nothing_new"))
     return Shape("judgement", _object(passages=_ids(), reason={"type": "string"}, verdict=verdict))
+
+
+def plan_shape() -> Shape:
+    text = {"type": "string"}
+    task = _object(
+        title=text,
+        instructions=text,
+        paths=_list(text, None),
+        waits_for=_list({"type": "integer"}, None),
+        done_when=text,
+    )
+    return Shape("plan", _object(summary=text, tasks=_list(task, None)))
+
+
+def review_shape(*, small: bool) -> Shape:
+    finding = _object(severity=_one_of(get_args(Severity)), cites=_ids(), text=_text(small))
+    # `findings` comes before `verdict`, so that a model decides after it has looked.
+    schema = _object(
+        findings=_list(finding, (0, 3) if small else None),
+        verdict=_one_of(("approve", "request_changes", "veto")),
+    )
+    return Shape("review", schema)
 
 
 def _ids() -> Schema:

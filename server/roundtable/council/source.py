@@ -74,6 +74,12 @@ def code_source(path: str, text: str) -> Source:
     return Source(about, lambda: _of_lines(enumerate(lines_of(text), 1)))
 
 
+def log_source(title: str, text: str) -> Source:
+    digest = sha256(f"{title}\n{text}")
+    about = CitedSource(id="", kind="file", title=title, sha256=digest, passages=[])
+    return Source(about, lambda: _of_lines(enumerate(lines_of(text), 1)))
+
+
 def removed_source(changed: ChangedFile) -> Source | None:
     """The lines that a diff removes from one file, if there are any."""
     rows = (row for hunk in changed.hunks for row in hunk.numbered())

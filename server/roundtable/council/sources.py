@@ -8,7 +8,15 @@ from roundtable.calls import File
 from roundtable.council import answers
 from roundtable.council.agenda import Agenda
 from roundtable.council.citations import CitationReader, Cited
-from roundtable.council.source import Source, code_source, file_source, removed_source, source_of
+from roundtable.council.numbering import Numbering
+from roundtable.council.source import (
+    Source,
+    code_source,
+    file_source,
+    log_source,
+    removed_source,
+    source_of,
+)
 from roundtable.provenance.source_text import cut_file
 from roundtable.snapshots import ChangedFile
 from roundtable_schemas.runs import Run
@@ -32,10 +40,11 @@ class Sources:
         self._readable = agenda.readable
         self._lock = threading.Lock()
         self._known: dict[str, Source] = {}
-        self._ids = before.code | self.numbers.code
-        """By `_key`."""
-        self._by_path: dict[str, Source] = {}
-        self._last = max(self.numbers.last, numbered_after(run).last)
+        self._by_path: dict[tuple[str, str], Source] = {}
+        """By the path and its text, which an implementer changes."""
+        self._numbering = agenda.numbering or Numbering()
+        last = max(self.numbers.last, numbered_after(run).last)
+        self._numbering.learn(before.code | self.numbers.code, last)
         self._remember(source for earlier in agenda.earlier for source in earlier.sources)
         shown_before = {*self._known}
         self._remember(run.sources)
@@ -44,6 +53,7 @@ class Sources:
         diff = agenda.readable.project.diff if agenda.readable.project else ()
         self.of_diff = [*map(self._add_change, diff[:MAX_DIFF_FILES])]
         """Each changed file, with its source and that of its removed lines."""
+        self.of_logs = [self._add_for_all(log_source(*each)) for each in agenda.logs]
         self._shown_to_all = shown_before | self.in_files | {*self.numbers.code.values()}
         self._outdate(shown_before)
         for result in results_of(use for turn in run.turns for use in turn.searches):
@@ -85,12 +95,17 @@ class Sources:
         return {source.about.id for source in self.of_files.values()}
 
     def _add(self, source: Source, id_: str | None = None) -> Source:
+        if id_:
+            self._numbering.learn({_key(source.about): id_}, 0)
+        source.about.id = id_ or self._numbering.id_for(_key(source.about))
         with self._lock:
-            if (id_ := id_ or self._ids.get(_key(source.about))) is None:
-                self._last += 1
-                id_ = f"S{self._last}"
-            source.about.id = self._ids[_key(source.about)] = id_
-            self._known[id_] = source
+            self._known[source.about.id] = source
+        return source
+
+    def _add_for_all(self, source: Source) -> Source:
+        """For what a prompt shows. Its ID is recorded, though nothing may ever cite it."""
+        id_ = self.numbers.code[_key(source.about)] = self._add(source).about.id
+        self.numbers.last = max(self.numbers.last, int(id_[1:]))
         return source
 
     def _whole(self, result: ToolResult) -> Source:
@@ -101,16 +116,14 @@ class Sources:
         )
 
     def _at(self, path: str) -> Source:
-        if path not in self._by_path:
-            files = self._readable
-            file = files.attachments.get(path)
-            source = (
-                file_source(file, partial(files.pieces, path))
-                if file
-                else code_source(path, files[path])
-            )
-            self._by_path.setdefault(path, source)
-        return self._by_path[path]
+        files = self._readable
+        file = files.attachments.get(path)
+        text = "" if file else files.get(path, "")
+        if (path, text) not in self._by_path:
+            cut = partial(files.pieces, path)
+            source = file_source(file, cut) if file else code_source(path, text)
+            self._by_path.setdefault((path, text), source)
+        return self._by_path[path, text]
 
     def _remember(self, cited: Iterable[CitedSource]) -> None:
         for about in cited:
@@ -137,9 +150,7 @@ class Sources:
         now = None if changed.status == "deleted" else self._at(changed.path)
         removed = removed_source(changed)
         for source in filter(None, (now, removed)):
-            id_ = self._add(source).about.id
-            self.numbers.code[_key(source.about)] = id_
-            self.numbers.last = max(self.numbers.last, int(id_[1:]))
+            self._add_for_all(source)
         return changed, now, removed
 
 

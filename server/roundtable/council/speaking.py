@@ -10,6 +10,7 @@ from roundtable.council.announcing import announce_cited, announce_no_tools
 from roundtable.council.assignment import Assignment
 from roundtable.council.critique import CritiqueReader, Rendered
 from roundtable.council.feed import Feed
+from roundtable.council.forms import Form, Unreadable
 from roundtable.council.line_citations import LineCitations
 from roundtable.council.metering import Meter, announce
 from roundtable.council.refrain import contribution, safe_to_show
@@ -67,7 +68,7 @@ class Speaker:
 
     async def speak(self, backends: Backends) -> None:
         """Finish the turn. A failure stays inside it, so that the other seats go on."""
-        step, reader = self._given.step, None
+        step, form, reader = self._given.step, self._given.form, None
         meter = Meter(
             self._given.record, backends, self.key, self._given.turn_id, self._given.allowance
         )
@@ -78,9 +79,10 @@ class Speaker:
             )
         visible = reader.preview if reader else partial(safe_to_show, may_refrain=step.may_refrain)
         try:
-            with self._feed(visible) as feed:
+            with self._feed(form.preview if form else visible) as feed:
                 await self._loop.answer(meter, feed)
                 outcome = await self._critique(reader, meter, feed) if reader else None
+                outcome = await self._in_form(form, meter, feed) if form else outcome
             outcome = outcome or await self._prose(meter.reply)
         except CallFailed as error:
             failure = addressed(error, "seat", to_operator=self._given.record.for_operator)
@@ -101,6 +103,8 @@ class Speaker:
             await self._cite(turn)
         if self._given.step.objects and not turn.error:
             turn.objects = self._given.step.objects(turn)
+        for event in await self._given.form.events(turn) if self._given.form else ():
+            record.emit(event)
         record.emit(TurnFinished(turn_id=turn.id, turn=turn))
         if turn.error:
             announce(record, "SEAT_FAILED", f"{lost_seat(turn, record.run)} {turn.error.message}")
@@ -139,20 +143,33 @@ class Speaker:
         def read() -> Rendered | None:
             return reader.read(meter.reply.text, cut_off=meter.reply.cut_off)
 
-        def repair() -> Call:
-            return self._given.prompts.format_repair(
-                self._given.model, self._loop.without_tools(), meter.reply.text
-            )
-
         if (rendered := await self._given.lane.run(read)) is None:
-            await meter.ask(
-                self._given.model, await self._given.lane.run(repair), feed.new_reply(), "repair"
-            )
+            await self._repair(meter, feed)
             rendered = await self._given.lane.run(read)
         if rendered is None:
             raise unreadable_reply(self._given.model, "critique")
         status = "refrained" if rendered.critique.refrain else "completed"
         return {"status": status, **vars(rendered)}
+
+    async def _in_form(self, form: Form, meter: Meter, feed: Feed) -> dict[str, Any]:
+        read = partial(form.read, turn_id=self._given.turn_id, with_ids=self._with_ids)
+        try:
+            written = await self._given.lane.run(read, meter.reply)
+        except Unreadable as fault:
+            await self._repair(meter, feed, str(fault))
+            try:
+                written = await self._given.lane.run(read, meter.reply)
+            except Unreadable:
+                raise unreadable_reply(self._given.model, self._given.step.output) from None
+        return {"status": "completed", **vars(written)}
+
+    async def _repair(self, meter: Meter, feed: Feed, fault: str = "") -> None:
+        model, prompts = self._given.model, self._given.prompts
+
+        def repair() -> Call:
+            return prompts.format_repair(model, self._loop.without_tools(), meter.reply.text, fault)
+
+        await meter.ask(model, await self._given.lane.run(repair), feed.new_reply(), "repair")
 
     def _feed(self, visible: Callable[[str], str]) -> Feed:
         def send(event: type[TurnDelta | TurnReasoning], text: str) -> None:

@@ -13,6 +13,7 @@ from roundtable_schemas.turns import Slice, Turn
 _OUR_TAGS = (
     "turn|question|context_note|earlier_question|earlier_result|earlier_summary|rejected|claim"
     "|attachment|search_results|tool_results|steering_note|earlier_decision|earlier_turn|source_text"
+    "|change_plan|change_report"
 )
 # Both are narrow, because `i < question.length` and `x[t0]` must reach a model as written.
 _FORGED_TAG = re.compile(

@@ -1,6 +1,6 @@
 """The roles and templates on offer, and the council that a request makes of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import cycle, islice, zip_longest
@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from roundtable.config import Config, TemplateTable, config_file
 from roundtable.errors import InvalidRequest, SetupError
+from roundtable.protocols.change import CHANGE
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.settings import Settings
 from roundtable.toml_files import TomlFile
@@ -34,7 +35,8 @@ class Lineup:
 
 
 class Roster:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, has_repository: bool = False) -> None:
+        self._protocols = [*PROTOCOLS] if has_repository else _deliberations()
         self.roles: dict[str, Role] = {}
         self.templates: dict[str, Template] = {}
         for name in ("roles.toml", "templates.toml"):
@@ -45,8 +47,10 @@ class Roster:
         template = None if new.template is None else _pick(self.templates, new.template, "template")
         given = new.model_fields_set
         protocol = new.protocol if "protocol" in given or not template else template.protocol
-        if protocol not in PROTOCOLS:
-            message = f"must be one of: {', '.join(PROTOCOLS)}."
+        if protocol not in self._protocols:
+            message = f"must be one of: {', '.join(self._protocols)}."
+            if protocol == CHANGE:
+                message += " A change needs a server that was started with a git repository."
             raise InvalidRequest(FieldError(field="protocol", message=message))
         ids = new.roles or (template.roles if template else [])
         models = new.models or list(islice(cycle(default_seats), len(ids or default_seats)))
@@ -76,13 +80,17 @@ class Roster:
             if unknown := [id_ for id_ in table.roles if id_ not in self.roles]:
                 place = "templates", index, "roles"
                 raise SetupError(file.fault(place, _not_among(self.roles, unknown[0])))
-            if table.protocol not in PROTOCOLS:
+            if table.protocol not in _deliberations():
                 place = "templates", index, "protocol"
-                raise SetupError(file.fault(place, _not_among(PROTOCOLS, table.protocol)))
+                raise SetupError(file.fault(place, _not_among(_deliberations(), table.protocol)))
             if len(table.roles) < limits.MIN_SEATS and table.protocol != "direct":
                 raise SetupError(file.fault(("templates", index, "roles"), _TOO_FEW))
             rounds = _rounds(table, table.protocol, None)
             self.templates[table.id] = Template(**dict(table) | {"rounds": rounds})
+
+
+def _deliberations() -> list[str]:
+    return [name for name in PROTOCOLS if name != CHANGE]
 
 
 def _rounds(asked: NewCouncil | TemplateTable, protocol: str, template: Template | None) -> int:
@@ -92,7 +100,7 @@ def _rounds(asked: NewCouncil | TemplateTable, protocol: str, template: Template
         return asked.rounds
     if template and template.protocol == protocol:
         return template.rounds
-    return limits.DEFAULT_REVIEWS if protocol == "resolve" else limits.DEFAULT_ROUNDS
+    return limits.DEFAULT_REVIEWS if protocol in ("resolve", CHANGE) else limits.DEFAULT_ROUNDS
 
 
 def _pick(offered: Mapping[str, Offered], id_: str, field: str) -> Offered:
@@ -102,5 +110,5 @@ def _pick(offered: Mapping[str, Offered], id_: str, field: str) -> Offered:
     return offered[id_]
 
 
-def _not_among(offered: Mapping[str, object], id_: str) -> str:
+def _not_among(offered: Iterable[str], id_: str) -> str:
     return f"“{id_}” is not one of: {', '.join(offered)}."

@@ -49,6 +49,8 @@ class Projects:
         self._saved = saved
         self._rates = rates
         self._folders = folders
+        self.repositories = {id_: each for id_, each in folders.items() if is_repository(each)}
+        """The folders that a change can be made to."""
         self._data_dir = data_dir
         self._reads = asyncio.Semaphore(MAX_READS_AT_ONCE)
         self._uploads = Pool(
@@ -60,7 +62,10 @@ class Projects:
 
     def offered(self, caller: Caller) -> ProjectList:
         folders = self._folders if caller.is_operator else {}
-        items = [Project(id=id_, name=project_name(each.name)) for id_, each in folders.items()]
+        items = [
+            Project(id=id_, name=project_name(each.name), can_change=id_ in self.repositories)
+            for id_, each in folders.items()
+        ]
         return ProjectList(items=items)
 
     async def create_chat(self, caller: Caller, new: NewChat) -> Chat:
@@ -69,7 +74,7 @@ class Projects:
             if new.diff is not None:
                 raise InvalidRequest(FieldError(field="diff", message="needs a project_id."))
             return await self._chats.create(caller, new)
-        self._folder(caller, new.project_id)
+        self.folder(caller, new.project_id)
         chat = await self._chats.create(caller, new)
         try:
             first = NewSnapshot(project_id=new.project_id, diff=new.diff)
@@ -82,7 +87,7 @@ class Projects:
     async def take_offered(self, caller: Caller, chat_id: str, new: NewSnapshot) -> Snapshot:
         caller.require_user("use a project")
         await self._chats.find(caller, chat_id)
-        folder = self._folder(caller, new.project_id)
+        folder = self.folder(caller, new.project_id)
         async with self._chats.changing(caller, chat_id, save=True) as owned:
             return await self._take_folder(caller, owned, folder, new.diff, new.project_id)
 
@@ -101,7 +106,7 @@ class Projects:
         with self._uploads.place(caller.spender):
             read = partial(_read_zip, *await receive())
             async with self._uploads.turn(caller.spender):
-                return await self._take(caller, owned, read, None)
+                return await self._take(caller, owned, lambda: read().snapshot())
 
     async def for_run(self, caller: Caller, owned: OwnedChat) -> Snapshot | None:
         """What a run that starts now reads. Call this under the chat's lock.
@@ -150,7 +155,14 @@ class Projects:
     async def texts_after(self, caller: Caller, sha256: str) -> Sequence[tuple[str, str]]:
         return await self._saved.texts_after(caller.require_user("use a project").id, sha256)
 
-    def _folder(self, caller: Caller, project_id: str) -> Path:
+    async def keep(
+        self, caller: Caller, owned: OwnedChat, take: Callable[[], TakenSnapshot]
+    ) -> Snapshot:
+        """Stores what `take` reads from a folder, in a thread, as the chat's snapshot."""
+        self._rates.count(SNAPSHOTS, caller.spender)
+        return await self._take(caller, owned, take)
+
+    def folder(self, caller: Caller, project_id: str) -> Path:
         _require_operator(caller)
         if project_id not in self._folders:
             raise NotFound("project")
@@ -159,20 +171,22 @@ class Projects:
     async def _take_folder(
         self, caller: Caller, owned: OwnedChat, folder: Path, diff: str | None, id_: str | None
     ) -> Snapshot:
-        self._rates.count(SNAPSHOTS, caller.spender)
-        read = partial(_read_folder, folder, diff, self._data_dir)
-        return await self._take(caller, owned, read, id_)
+        return await self.keep(
+            caller, owned, lambda: _read_folder(folder, diff, self._data_dir).snapshot(id_)
+        )
 
     async def _take(
-        self, caller: Caller, owned: OwnedChat, read: Callable[[], Reading], project_id: str | None
+        self, caller: Caller, owned: OwnedChat, take: Callable[[], TakenSnapshot]
     ) -> Snapshot:
-        def take() -> TakenSnapshot:
-            return read().snapshot(project_id)
-
         owner = caller.require_user("use a project")
         async with self._reads:
             taken = await asyncio.to_thread(take)
             return await owned.stores.snapshots.add(owner.id, owned.chat.id, taken)
+
+
+def is_repository(folder: Path) -> bool:
+    """Whether it is the top of one. In a linked worktree or a submodule, `.git` is a file."""
+    return (folder / ".git").exists()
 
 
 async def offered_folders(folders: Sequence[Path], keyring: Keyring) -> dict[str, Path]:

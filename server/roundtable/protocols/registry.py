@@ -1,4 +1,5 @@
 from roundtable.protocols.asking import Asking
+from roundtable.protocols.change import CHANGE, Changing
 from roundtable.protocols.consult import Consult
 from roundtable.protocols.debate import Debate
 from roundtable.protocols.direct import Direct
@@ -10,5 +11,6 @@ PROTOCOLS: dict[str, Protocol] = {
     "consult": Asking(Consult()),
     "resolve": Asking(Resolve()),
     "direct": Asking(Direct()),
+    CHANGE: Changing(),
 }
 """By the name that a run has in `protocol`."""

@@ -1,21 +1,13 @@
 """How far a run has come, for any protocol. Clients show this, and derive none of it."""
 
 from roundtable.protocols.asking import QUESTIONS, still_to_ask
+from roundtable.protocols.change_progress import change_stages, progress_changes
 from roundtable.protocols.debate import add_missing_keys
 from roundtable.protocols.registry import PROTOCOLS
-from roundtable.protocols.steps import has_result
-from roundtable_schemas.events import StagesChanged
-from roundtable_schemas.runs import ACTIVE_STATUSES, Gate, Run, RunStatus, Stage, StageState
+from roundtable.protocols.steps import PRESENT, has_result
+from roundtable_schemas.events import Event, StagesChanged
+from roundtable_schemas.runs import ACTIVE_STATUSES, Gate, Run, Stage, StageState
 from roundtable_schemas.turns import Turn
-
-_PRESENT: dict[RunStatus, StageState] = {
-    "queued": "pending",
-    "running": "active",
-    "waiting": "waiting",
-    "completed": "done",
-    "stopped": "stopped",
-    "failed": "failed",
-}
 
 
 def fill_in(run: Run) -> None:
@@ -24,15 +16,18 @@ def fill_in(run: Run) -> None:
     run.stages = run.stages or stages_of(run)
 
 
-def stage_changes(run: Run) -> list[StagesChanged]:
-    """The event that brings `run.stages` up to date, if one is needed."""
+def stage_changes(run: Run) -> list[Event]:
+    """The events that bring `run.stages`, and a change's progress, up to date."""
+    changes: list[Event] = [*progress_changes(run, run.change)] if run.change else []
     stages = stages_of(run)
-    return [] if stages == run.stages else [StagesChanged(stages=stages)]
+    return changes if stages == run.stages else [*changes, StagesChanged(stages=stages)]
 
 
 def stages_of(run: Run) -> list[Stage]:
+    if run.change:
+        return change_stages(run, run.change)
     bounds = PROTOCOLS[run.protocol].bounds(run)
-    reached, present = _reached(run, len(bounds.rounds)), _PRESENT[run.status]
+    reached, present = _reached(run, len(bounds.rounds)), PRESENT[run.status]
     ahead: StageState = "pending" if run.status in ACTIVE_STATUSES else "skipped"
     notices = {notice.code for notice in run.notices}
 

@@ -7,33 +7,47 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from roundtable_schemas.asides import Quote
-from roundtable_schemas.runs import Gate, Notice, Run, Steering
+from roundtable_schemas.runs import Gate, Notice, Run, RunStatus, StageState, Steering
 from roundtable_schemas.turns import Failure, Turn
 
 ORGANIZER = "organizer"
 """The actor that has no seat. It writes the result, judges rounds and chooses among questions."""
+SERVER = "server"
+"""The actor of a step that calls no model."""
 RESULT = "result"
 """The key of the result's step."""
 
-TurnOutput = Literal["text", "passages", "critique", "revision"]
+TurnOutput = Literal["text", "passages", "critique", "revision", "plan", "work", "review"]
 """`passages` is text that is split up so it can be cited. A `revision` is a critique whose position
-is a whole text of that kind."""
+is a whole text of that kind. The last three are a change's."""
 AsideOutput = Literal["questions", "selection", "judgement"]
 """An aside finds something out for the protocol, and is no turn."""
-Output = Literal[TurnOutput, AsideOutput, "conclusion", "brief"]
+ChoreOutput = Literal["check", "combination", "commit", "closing"]
+"""What the server does by itself in a change."""
+Output = Literal[TurnOutput, AsideOutput, ChoreOutput, "conclusion", "brief"]
 
 TURNS: tuple[str, ...] = typing.get_args(TurnOutput)
 ASIDES: tuple[str, ...] = typing.get_args(AsideOutput)
 
+PRESENT: dict[RunStatus, StageState] = {
+    "queued": "pending",
+    "running": "active",
+    "waiting": "waiting",
+    "completed": "done",
+    "stopped": "stopped",
+    "failed": "failed",
+}
+"""The state of the stage that a run has reached."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Step:
-    """One turn, an aside, or the result."""
+    """One turn, an aside, a chore, or the result."""
 
     key: str
     """Unique in the run. A key costs one hit, and its finished calls are never made again."""
     actor: str
-    """A seat's label, or `ORGANIZER`."""
+    """A seat's label, `ORGANIZER` or `SERVER`."""
     task: str | None
     """The name of a file in `council/prompts/`. With none, the actor gets only the question."""
     values: Mapping[str, object] = field(default_factory=dict)
@@ -45,6 +59,8 @@ class Step:
     """Whether the actor may use the tools that the run has."""
     round: int = 0
     """The turn's place in `Bounds.rounds`. For an aside, the round that it comes before."""
+    subject: str = ""
+    """In a change: the ID of the plan's task that it belongs to."""
     may_refrain: bool = False
     objects: Callable[[Turn], bool] | None = None
     """For a review: reads the turn's verdict, which is recorded in it."""
@@ -79,6 +95,10 @@ class Round:
     """Whether the run can reach a result without it. Only such a round is skipped for its cost."""
     rewrites: bool = False
     """Whether its turn is a new version of the text of round zero, and so at least as long."""
+    times: int = 1
+    """How often it can be held."""
+    tool_share: int = 1
+    """Its turns may use tools so many times as often as others."""
 
 
 @dataclass(frozen=True)

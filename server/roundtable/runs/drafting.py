@@ -10,6 +10,8 @@ from roundtable.context.service import attached
 from roundtable.council.seating import seat_models
 from roundtable.errors import InvalidRequest
 from roundtable.presets.roster import Lineup, Roster
+from roundtable.protocols.change import CHANGE
+from roundtable.runs.change_drafting import asks_for_change, drafted_change
 from roundtable.storage.columns import new_id, now
 from roundtable.storage.decisions import DecisionStore
 from roundtable_schemas.decisions import Decision
@@ -39,7 +41,7 @@ async def drafted(
     earlier = (
         await owned.stores.runs.seats_of_chat(owned.chat.id) if owned and owned.chat.title else []
     )
-    lineup = roster.lineup(_implying_direct(new, earlier[-1:]), offered.default_seats)
+    lineup = roster.lineup(_with_implied_protocol(new, earlier[-1:]), offered.default_seats)
     if new.about_turn is not None:
         seat = await _seat_of(owned, new.about_turn, lineup.protocol)
         lineup = replace(lineup, models=[seat.model], roles=[seat.role])
@@ -49,6 +51,7 @@ async def drafted(
             earlier.append([seat])
     require_offered(lineup.models, offered)
     seats = seat_models(lineup.models, mode, lineup.roles, earlier)
+    leads = _in_the_order_asked(seats, lineup) if lineup.protocol != "debate" else []
     return Run(
         **_options(new, lineup),
         id=new_id(),
@@ -60,7 +63,8 @@ async def drafted(
         project=owned.chat.project if owned else None,
         prior_art=await _prior_art(caller, decisions, new.prior_art_ids),
         seats=seats,
-        leads=_in_the_order_asked(seats, lineup) if lineup.protocol != "debate" else [],
+        leads=leads,
+        change=drafted_change(new, lineup, leads, offered),
         created_at=now(),
     )
 
@@ -69,7 +73,7 @@ def asks_for(new: NewRun, run: Run, roster: Roster) -> bool:
     """Whether `run` could have come of this request. The default seats may have changed since."""
     by_label = {seat.label: seat for seat in run.seats}
     seats = [by_label[label] for label in run.leads or by_label]
-    lineup = roster.lineup(_implying_direct(new, [seats]), [seat.model for seat in seats])
+    lineup = roster.lineup(_with_implied_protocol(new, [seats]), [seat.model for seat in seats])
     asked = zip(lineup.models, lineup.roles, strict=True)
     wanted, had = (
         [(model if new.models else "", role.id if role else "") for model, role in each]
@@ -79,6 +83,7 @@ def asks_for(new: NewRun, run: Run, roster: Roster) -> bool:
     return (
         (same_seats or new.about_turn is not None)
         and all(getattr(run, name) == value for name, value in _options(new, lineup).items())
+        and asks_for_change(new, run.change)
         and new.template == (run.template and run.template.id)
         and {*new.attachment_ids} == {attachment.id for attachment in run.attachments}
         and {*new.prior_art_ids} == {decision.id for decision in run.prior_art}
@@ -88,18 +93,19 @@ def asks_for(new: NewRun, run: Run, roster: Roster) -> bool:
 def _options(new: NewRun, lineup: Lineup) -> dict[str, Any]:
     """An option that means nothing in the run's protocol is off in the run."""
     return {
-        **new.model_dump(
-            include={"question", "web_search", "may_ask", "max_cost_usd", "about_turn"}
-        ),
+        **new.model_dump(include={"question", "web_search", "max_cost_usd", "about_turn"}),
+        "may_ask": new.may_ask and lineup.protocol != CHANGE,
         "protocol": lineup.protocol,
         "rounds": lineup.rounds,
-        "pause": new.pause and lineup.protocol != "direct",
+        "pause": new.pause and lineup.protocol not in ("direct", CHANGE),
         "until_settled": new.until_settled and lineup.protocol == "debate",
     }
 
 
-def _implying_direct(new: NewRun, last: list[list[Seat]]) -> NewRun:
+def _with_implied_protocol(new: NewRun, last: list[list[Seat]]) -> NewRun:
     """A released client knows no protocol, and follows up with the seats of the `last` run."""
+    if new.patch is not None and "protocol" not in new.model_fields_set:
+        return new.model_copy(update={"protocol": CHANGE})
     repeats_one_seat = [*map(len, last)] == [1] and len(new.models or ()) == 1
     is_implied = (new.about_turn is not None or repeats_one_seat) and (
         "protocol" not in new.model_fields_set

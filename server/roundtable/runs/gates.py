@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from roundtable.accounts.caller import Caller
-from roundtable.errors import InvalidRequest, NotWaiting
+from roundtable.errors import Conflict, InvalidRequest, NotWaiting
 from roundtable.storage.columns import now
+from roundtable_schemas import limits
 from roundtable_schemas.asides import Answer
+from roundtable_schemas.decisions import Outcome
 from roundtable_schemas.problems import FieldError
-from roundtable_schemas.runs import Gate, GateAnswer, NewSteering, Steering
+from roundtable_schemas.runs import Gate, GateAnswer, NewSteering, Run, Steering
 
 
-def steering_at(gate: Gate | None, reply: GateAnswer | NewSteering, caller: Caller) -> Steering:
-    if gate is None or not _is_for(gate, reply):
+def steering_at(run: Run, reply: GateAnswer | NewSteering, caller: Caller) -> Steering:
+    if (gate := run.gate) is None or not _is_for(gate, reply):
         raise NotWaiting
+    outcome = _outcome(run, gate, reply) if gate.kind in ("plan", "patch") else None
     if isinstance(reply, GateAnswer):
         declines, texts = reply.outcome == "reject", reply.answers
     else:
@@ -27,6 +30,8 @@ def steering_at(gate: Gate | None, reply: GateAnswer | NewSteering, caller: Call
         note, declines = "", False
     return Steering(
         gate=gate.key,
+        outcome=outcome,
+        sha256=gate.sha256,
         after_round=gate.after_round,
         to_result=declines,
         note=note,
@@ -34,6 +39,26 @@ def steering_at(gate: Gate | None, reply: GateAnswer | NewSteering, caller: Call
         author=(caller.user.email or "the owner") if caller.user else "a guest",
         created_at=now(),
     )
+
+
+def _outcome(run: Run, gate: Gate, reply: GateAnswer | NewSteering) -> Outcome:
+    if isinstance(reply, NewSteering):
+        raise Conflict(
+            f"This run waits for the approval of a {gate.kind}, which must name its hash. "
+            "Answer its gate, in the web app or with `roundtable change --resume`.",
+            code="APPROVAL_NEEDED",
+        )
+    if reply.outcome != "modify":
+        return reply.outcome
+    if not reply.note.strip():
+        raise InvalidRequest(FieldError(field="note", message="must say what should change."))
+    earlier = [
+        e for e in run.steering if (e.after_round, e.outcome) == (gate.after_round, "modify")
+    ]
+    if len(earlier) >= (most := limits.MAX_MODIFICATIONS):
+        message = f"can be modify {most} times for the {gate.kind}. Accept or reject this one."
+        raise InvalidRequest(FieldError(field="outcome", message=message, limit=most))
+    return reply.outcome
 
 
 def _is_for(gate: Gate, reply: GateAnswer | NewSteering) -> bool:

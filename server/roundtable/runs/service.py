@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from roundtable.accounts.caller import Caller
+from roundtable.changes.service import Changes
 from roundtable.chats.service import Chats, OwnedChat
 from roundtable.context.agendas import Agendas, PreparedRun
 from roundtable.context.estimating import hits_of
@@ -51,6 +52,7 @@ class Runs:
     _roster: Roster
     _decisions: DecisionStore
     _projects: Projects
+    _changes: Changes
 
     async def start(
         self, caller: Caller, chat_id: str, new: NewRun, idempotency_key: str | None = None
@@ -100,7 +102,10 @@ class Runs:
 
     async def stop(self, caller: Caller, run_id: str) -> Run:
         owned = await self._chats.find_by_run(caller, run_id)
-        await self._worker.stop(owned.stores, run_id)
+        change = (await self._log(owned, run_id)).run.change
+        # Its branch may exist by now, and then the run must live to say so.
+        if not (change and change.commit):
+            await self._worker.stop(owned.stores, run_id)
         with suppress(TimeoutError):
             async with (
                 aclosing(await self.follow(caller, run_id)) as updates,
@@ -129,7 +134,11 @@ class Runs:
         if log.damaged and log.active:
             # It cannot go on, and only a job can end it.
             return await self.stop(caller, run_id)
-        event = RunContinued(steering=steering_at(log.run.gate, new, caller))
+        event = RunContinued(steering=steering_at(log.run, new, caller))
+        if log.run.change:
+            self._changes.repository_for(caller, log.run.project)
+            hits = PROTOCOLS[log.run.protocol].bounds(applied(log.run, event)).hits
+            return await self._reopen(caller, owned, log, event, hits)
         prepared = await self._contexts.admit_steering(caller, owned, applied(log.run, event))
         return await self._reopen(caller, owned, log, event, hits_of(prepared))
 
@@ -175,7 +184,10 @@ class Runs:
         run = await drafted(caller, owned, chat.mode, new, self._roster, self._decisions, offered)
         if chat.running:
             raise ChatBusy
-        run.project = await self._projects.for_run(caller, owned)
+        if run.change:
+            await self._changes.begin(caller, owned, run, new.patch)
+        else:
+            run.project = await self._projects.for_run(caller, owned)
         prepared = await self._contexts.admit(owned, run, offered)
         if prepared.number > limits.MAX_RUNS_PER_CHAT:
             message = f"A chat holds at most {limits.MAX_RUNS_PER_CHAT} runs. Start a new one."

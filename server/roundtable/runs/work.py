@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from roundtable.accounts.service import Accounts
+from roundtable.changes.service import Changes
 from roundtable.chats.service import OwnedChat
 from roundtable.context.agendas import Agendas, PreparedRun
 from roundtable.context.service import Contexts
+from roundtable.council.agenda import Agenda
 from roundtable.council.engine import advance
 from roundtable.council.metering import announce
 from roundtable.errors import DatabaseAway, NotFound, OperatorsOnly, Refusal
@@ -30,12 +32,15 @@ class Councils:
     _agendas: Agendas
     _contexts: Contexts
     _accounts: Accounts
+    _changes: Changes
 
     async def hold(self, job: Job) -> Gate | Done:
         await job.wait_for_room()
         if isinstance(steps := PROTOCOLS[job.run.protocol].next(job.run), Gate | Done):
             return steps
         try:
+            if job.run.change:
+                return await self._change(job, steps)
             owned, prepared = await self._prepared(job, await self._offered(job, steps))
         except NotFound:
             raise RunLost from None
@@ -47,6 +52,18 @@ class Councils:
             # Begun before the run ends, so that the next question finds it and waits.
             await self._contexts.tidy_after(owned, replace(prepared, run=job.run))
         return halt
+
+    async def _change(self, job: Job, steps: Sequence[Step]) -> Gate | Done:
+        async def prepare() -> Agenda:
+            return (await self._prepared(job, await self._offered(job, steps)))[1].agenda
+
+        while True:
+            try:
+                await asyncio.shield(self._owned(job))
+                break
+            except DatabaseAway:
+                await asyncio.sleep(TRY_AGAIN_SECONDS)
+        return await self._changes.advance(job, prepare)
 
     async def _offered(self, job: Job, steps: Sequence[Step]) -> ModelList:
         """A process that has just started may not have the run's models yet."""

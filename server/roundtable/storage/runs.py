@@ -39,7 +39,7 @@ _UNDER_WAY = col(RunRow.status).in_(ACTIVE_STATUSES)
 _OPTIONS = {
     *("web_search", "attachments", "template", "pause", "prior_art", "origin"),
     *("protocol", "leads", "about_turn", "until_settled", "may_ask", "max_cost_usd"),
-    *("project", "oversized", "change"),
+    *("project", "oversized", "change", "notices"),
 }
 
 # Built once: building a statement costs more than running it, and every run begins with these.

@@ -32,12 +32,13 @@ _GLOB = {
 }
 
 
-def file_tools(files: ReadableFiles) -> list[Tool]:
-    one_at_a_time = asyncio.Lock()
+def file_tools(files: ReadableFiles, one_at_a_time: asyncio.Lock | None = None) -> list[Tool]:
+    """Give the lock of any tools that write, so that uses are carried out in their order."""
+    one_at_a_time = one_at_a_time or asyncio.Lock()
     return [tool(files, one_at_a_time) for tool in (ReadFile, SearchFiles, ListFiles)]
 
 
-def _spec(name: str, description: str, required: list[str], **arguments: object) -> ToolSpec:
+def file_spec(name: str, description: str, required: list[str], **arguments: object) -> ToolSpec:
     parameters = {"type": "object", "properties": arguments, "required": required}
     return ToolSpec(name, description, parameters | {"additionalProperties": False})
 
@@ -72,7 +73,7 @@ class FileTool(Tool):
 
 
 class ListFiles(FileTool):
-    spec = _spec(
+    spec = file_spec(
         "list_files",
         f"Lists the files' paths. Beyond {MAX_LISTED}, it gives folders in place of their files.",
         [],
@@ -91,7 +92,7 @@ class ListFiles(FileTool):
 
 
 class ReadFile(FileTool):
-    spec = _spec(
+    spec = file_spec(
         "read_file",
         f"Reads up to {MAX_READ_LINES} lines of a file. Each begins with an ID that you can cite, "
         "whose second number is the line's.",
@@ -123,7 +124,7 @@ class ReadFile(FileTool):
 
 
 class SearchFiles(FileTool):
-    spec = _spec(
+    spec = file_spec(
         "search_files",
         f"Finds up to {MAX_MATCHES} lines that match a regular expression, each with an ID that "
         "you can cite. Use it to find where something is defined or used.",

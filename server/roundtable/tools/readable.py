@@ -26,6 +26,9 @@ class ReadableFiles(Mapping[str, str]):
     Cutting one takes a while, so read it off the event loop.
     """
 
+    shows_blank_lines = False
+    """The numbers show where they were, which is enough for a seat that only reads."""
+
     def __init__(self, project: Contents | None = None, attachments: Sequence[File] = ()) -> None:
         self.project = project
         self._files = project.files if project else {}
@@ -73,8 +76,12 @@ class ReadableFiles(Mapping[str, str]):
         return self._by_name.get(written.rpartition("/")[2], [])
 
     def result(self, path: str, lines: Iterable[tuple[int, str]]) -> ToolResult:
-        """Of numbered lines. Blank ones are left out, since the numbers show where they were."""
-        shown = {number: within_limit(line) for number, line in lines if line.strip()}
+        """Of numbered lines."""
+        shown = {
+            number: within_limit(line)
+            for number, line in lines
+            if line.strip() or self.shows_blank_lines
+        }
         file = self.attachments.get(path)
         return ToolResult(
             kind="file" if file else "code",

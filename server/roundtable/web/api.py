@@ -17,6 +17,7 @@ from roundtable.accounts import routes as account_routes
 from roundtable.accounts.caller import Caller
 from roundtable.attachments import routes as attachment_routes
 from roundtable.audits import routes as audit_routes
+from roundtable.changes import routes as change_routes
 from roundtable.chats import routes as chat_routes
 from roundtable.context import routes as context_routes
 from roundtable.decisions import routes as decision_routes
@@ -50,6 +51,7 @@ def api() -> Router:
             *audit_routes.routes,
             *attachment_routes.routes,
             *project_routes.routes,
+            *change_routes.routes,
             *context_routes.routes,
             *share_routes.routes,
             *preset_routes.routes,

@@ -69,7 +69,7 @@ class Job:
         self._durable = durable
         self._place = place
         self._reservation = reservation
-        self._epoch = lease.row.epoch
+        self.epoch = lease.row.epoch
         self._stop_asked = lease.row.stop
         self._interrupted = False
         self._saved = len(self.log.entries)
@@ -160,7 +160,7 @@ class Job:
             halt = await self._save_during(work) if work else Done(_KEEPS_CRASHING)
             if self.attempt.goes_on_elsewhere:
                 await self._save()
-                await self.stores.leases.release(self.run.id, self._epoch)
+                await self.stores.leases.release(self.run.id, self.epoch)
             elif isinstance(halt, Gate):
                 await self._save(events.RunWaiting(after_round=halt.after_round, gate=halt))
                 # A Stop that came just before found the run at work, and left it to this job.
@@ -228,7 +228,7 @@ class Job:
             last = self._entries([*stage_changes(after), ending]) if ending else []
             entries, status = self.log.entries[self._saved :] + last, after.status
             traces = self._traces.unsaved()
-            save = Save(self.run.id, self._epoch, entries, traces, status, self.log.damaged)
+            save = Save(self.run.id, self.epoch, entries, traces, status, self.log.damaged)
             began = time.monotonic()
             while True:
                 stores = self.stores
@@ -265,7 +265,7 @@ class Job:
 
     def _entries(self, new: Sequence[events.Event]) -> list[Entry]:
         numbered = enumerate(new, self.log.seq + 1)
-        return [Entry(self._epoch, seq, each, each.model_dump_json()) for seq, each in numbered]
+        return [Entry(self.epoch, seq, each, each.model_dump_json()) for seq, each in numbered]
 
     def _publish(self, entries: Sequence[Entry]) -> None:
         for entry in entries:

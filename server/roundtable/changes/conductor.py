@@ -1,0 +1,127 @@
+"""Takes a change from step to step. Unlike the turns of a round, its tasks go at their own pace."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import aclosing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from roundtable.calls import Gateway
+from roundtable.changes.checks import Checker
+from roundtable.changes.closing import close
+from roundtable.changes.committing import apply, note_moved_base
+from roundtable.changes.holding import Locks
+from roundtable.changes.trees import Trees
+from roundtable.changes.turns import Turns
+from roundtable.council.agenda import Agenda
+from roundtable.protocols.registry import PROTOCOLS
+from roundtable.protocols.steps import SERVER, Done, Step
+from roundtable.protocols.tasks import change_of, revisions_of, task_of
+from roundtable.provenance.conditions import checks_of
+from roundtable.provenance.revisions import starting_files
+from roundtable.worker.job import Job
+from roundtable_schemas.changes import Check, Task
+from roundtable_schemas.events import CheckFinished, RevisionMade
+from roundtable_schemas.runs import Gate
+
+
+async def advance(
+    job: Job,
+    trees: Trees,
+    private: Sequence[Path],
+    gateway: Gateway,
+    prepare: Callable[[], Awaitable[Agenda]],
+) -> Gate | Done:
+    """`prepare` is not called for the apply, which must not depend on any provider."""
+    protocol = PROTOCOLS[job.run.protocol]
+    if _is_work(steps := protocol.next(job.run)):
+        checker = Checker(await asyncio.to_thread(trees.policy), trees.folder, private)
+        # Asked first, so that no model is paid for a patch that could not be checked.
+        if problem := await checker.problem():
+            return Done(problem)
+        turns = Turns(job, await prepare(), gateway, trees)
+        key = await asyncio.to_thread(lambda: trees.repository.key)
+        async with aclosing(Locks(job, key)) as locks:
+            steps = await _Conductor(job, trees, turns, locks, checker).work()
+    if isinstance(steps, Gate):
+        await note_moved_base(job, trees)
+    if isinstance(steps, Gate | Done):
+        return steps
+    if steps[0].output == "commit":
+        await _to_its_end(apply(job, trees))
+    else:
+        close(job)
+    return Done()
+
+
+def _is_work(steps: Sequence[Step] | Gate | Done) -> bool:
+    return not isinstance(steps, Gate | Done) and steps[0].output not in ("commit", "closing")
+
+
+async def _to_its_end(work: Coroutine[Any, Any, None]) -> None:
+    """A Stop or a shutdown comes too late for it."""
+    task = asyncio.create_task(work)
+    while not task.done():
+        with suppress(asyncio.CancelledError):
+            await asyncio.wait([task])
+    task.result()
+
+
+class _Conductor:
+    def __init__(
+        self, job: Job, trees: Trees, turns: Turns, locks: Locks, checker: Checker
+    ) -> None:
+        self._job = job
+        self._trees = trees
+        self._turns = turns
+        self._locks = locks
+        self._checker = checker
+
+    async def work(self) -> Sequence[Step] | Gate | Done:
+        """Until the change waits, ends, or has only its apply left."""
+        job, protocol = self._job, PROTOCOLS[self._job.run.protocol]
+        running = {"": asyncio.create_task(self._locks.keep_renewing())}
+        try:
+            while _is_work(steps := protocol.next(job.run)):
+                assert isinstance(steps, Sequence)
+                for step in (step for step in steps if step.key not in running):
+                    running[step.key] = asyncio.create_task(self._take(step))
+                await self._locks.release_all_but({step.subject for step in steps})
+                done, _ = await asyncio.wait(running.values(), return_when=asyncio.FIRST_COMPLETED)
+                for key in [key for key, task in running.items() if task in done]:
+                    running.pop(key).result()
+            return steps
+        finally:
+            for task in running.values():
+                task.cancel()
+            await asyncio.gather(*running.values(), return_exceptions=True)
+
+    async def _take(self, step: Step) -> None:
+        # What has been paid for is stored before more is spent.
+        await self._job.save()
+        task = task_of(change_of(self._job.run), step.subject) if step.subject else None
+        if task:
+            await self._locks.hold(task)
+        if task and step.actor == SERVER:
+            await (self._check if step.output == "check" else self._combine)(task)
+        else:
+            await self._turns.take(step, partial(self._locks.holds, step.subject))
+
+    async def _check(self, task: Task) -> None:
+        change = change_of(self._job.run)
+        revision = revisions_of(change, task)[-1]
+        command = change.policy.checks[len(checks_of(change, revision))]
+        # Each gets a tree of its own, since an earlier check could have changed the files.
+        async with self._trees.opened(revision.files, on_disk=True) as (_, folder):
+            assert folder
+            outcome = await self._checker.run(command, folder)
+        names = {"revision_id": revision.id, "sha256": revision.sha256, "command": command}
+        self._job.emit(CheckFinished(check=Check(**names, **vars(outcome))))
+
+    async def _combine(self, task: Task) -> None:
+        change = change_of(self._job.run)
+        patch = await asyncio.to_thread(self._trees.rebuilt, starting_files(change, task))
+        if not patch.files:
+            patch.faults.append("Together, the tasks change nothing.")
+        self._job.emit(RevisionMade(revision=patch.as_revision(len(change.revisions) + 1, task.id)))

@@ -1,0 +1,247 @@
+"""Nothing lands that has not met every condition, and only an operator can try."""
+
+import json
+import sqlite3
+import threading
+from contextlib import closing
+from unittest.mock import patch as replaced
+
+import pytest
+
+from roundtable_schemas import limits
+from tests.scripted.gateway import Fail, Say
+from tests.support.changes import (
+    APPROVE,
+    GREETING,
+    POLICY_PATH,
+    PRICE,
+    branches,
+    edit,
+    implements,
+    one_task,
+    patch_for,
+    plans,
+    task,
+    write,
+)
+from tests.support.projects import GITHUB_TOKEN, commit, git, zipped
+from tests.support.projects import write as write_files
+from tests.support.site import SEATS, codes, eventually
+
+FOUR = {"price.txt": "name: tea\nprice: 4\n"}
+
+
+async def failure_of(person, repo, **fields):
+    run = await person.start(**fields)
+    run = await person.accept(run) if run["gate"] and run["gate"]["kind"] == "plan" else run
+    assert (run["status"], run["retryable"], branches(repo)) == ("failed", False, [])
+    return run
+
+
+async def refusal_of(client, chat, **fields):
+    body = {"question": "Change it", "protocol": "change", "models": SEATS} | fields
+    return await client.refusal("POST", f"/chats/{chat['id']}/runs", body)
+
+
+async def test_a_check_that_keeps_failing(gateway, person, repo):
+    one_task(gateway, [edit("price.txt", "3", "x")], [edit("price.txt", "x", "y")])
+    run = await failure_of(person, repo, rounds=2)
+    assert run["error"]["code"] == "CHECK_NOT_PASSED" and len(run["change"]["revisions"]) == 2
+    assert not gateway.calls(kind="patch_review")
+
+
+async def test_the_same_patch_gets_no_second_chance(gateway, person, repo):
+    one_task(gateway, later=[])
+    gateway.on(Say({"findings": [], "verdict": "request_changes"}), kind="patch_review", times=2)
+    run = await failure_of(person, repo)
+    assert "the same as R1" in run["error"]["message"] and len(run["change"]["reviews"]) == 2
+
+
+async def test_a_veto_stops_every_task(gateway, person, repo):
+    plans(gateway, PRICE, GREETING)
+    implements(gateway, PRICE["title"], [edit("price.txt", "3", "4")])
+    implements(gateway, GREETING["title"], [write("greeting.txt", "Hi\n")], hold=threading.Event())
+    gateway.on(Say({"findings": [], "verdict": "veto"}), kind="patch_review", model="gamma")
+    run = await failure_of(person, repo)
+    assert run["error"]["code"] == "CHANGE_VETOED"
+    assert "streaming" not in {turn["status"] for turn in run["turns"]}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Fail(400),
+        Say("Looks good to me. Approve."),
+        Say({"verdict": "lgtm", "findings": []}),
+        Say({"verdict": "approve", "findings": [{"severity": "fatal", "text": "It burns."}]}),
+        Say('{"verdict": "approve", "findings": [{"severity": "blocking", "te', finish="length"),
+        Say(json.dumps(APPROVE) + " But wait", finish="length"),
+    ],
+)
+async def test_a_review_that_failed_or_cannot_be_read_is_no_approval(gateway, person, repo, reply):
+    gateway.on(reply, kind="patch_review")
+    run = await failure_of(person, repo, patch=patch_for(repo, FOUR))
+    assert run["error"]["code"] == "TOO_FEW_APPROVALS"
+    assert [each["verdict"] for each in run["change"]["reviews"]] == [None] * 3
+
+
+async def test_the_policy_sets_the_approvals_for_each_risk(gateway, person, repo):
+    commit(repo, {POLICY_PATH: "[approvals]\nlow = 2\nmedium = 3\n"})
+    gateway.on(Fail(400), kind="patch_review", model="beta")
+    assert (await person.start(patch=patch_for(repo, FOUR)))["gate"]["kind"] == "patch"
+
+    deletion = patch_for(repo, {"notes.txt": None})
+    run = await failure_of(person, repo, patch=deletion)
+    assert "It has 2 approving reviews, and medium risk needs 3." in run["error"]["message"]
+    refused = await refusal_of(person.client, await person.chat(), patch=deletion, models=SEATS[:2])
+    assert refused == (422, "TOO_FEW_REVIEWERS")
+
+
+async def test_an_edit_outside_the_locks_is_sent_back_and_undone(gateway, person, repo):
+    one_task(gateway, [edit("price.txt", "3", "4"), write("check.sh", "true\n")], later=[])
+    run = await person.accept(await person.start())
+    first, second = run["change"]["revisions"]
+    assert first["faults"] == ["It edits “check.sh”, outside the task's locks."]
+    assert [each["revision_id"] for each in run["change"]["checks"]] == ["R2"]
+    assert [file["path"] for file in second["files"]] == ["price.txt"]
+
+    one_task(gateway, [write("price.txt", "price: 4\n"), write("price.txt.bak/x", "x\n")])
+    assert (await failure_of(person, repo))["error"]["code"] == "PATCH_REFUSED"
+
+
+async def test_work_under_locks_that_expired_is_sent_back(gateway, person):
+    go_on = threading.Event()
+    plans(gateway, PRICE)
+    implements(gateway, PRICE["title"], [edit("price.txt", "3", "4")], [], hold=go_on)
+    run = await person.send(await person.start(), "accept")
+    await eventually(lambda: gateway.calls(kind="work"))
+    with closing(sqlite3.connect("data/roundtable.db", timeout=60)) as database, database:
+        database.execute("DELETE FROM path_lock")
+    go_on.set()
+    first, second = (await person.halted(run))["change"]["revisions"]
+    assert first["faults"] == ["The task's locks had expired before it was handed in."]
+    assert second["faults"] == []
+
+
+async def test_a_patch_cannot_loosen_its_own_policy(gateway, person, repo):
+    loosen = task("Loosen", ".")
+    plans(gateway, loosen)
+    edits = [write(POLICY_PATH, "checks = []\n"), edit("price.txt", "3", "free")]
+    implements(gateway, loosen["title"], edits)
+    run = await failure_of(person, repo, rounds=1)
+    assert run["error"]["code"] == "CHECK_NOT_PASSED"
+    assert run["change"]["revisions"][0]["risk"]["level"] == "high"
+
+
+async def test_a_check_cannot_prepare_the_tree_for_the_next(gateway, person, repo):
+    commit(repo, {POLICY_PATH: "checks = ['echo 1 > price.txt', 'grep -q 4 price.txt']"})
+    run = await person.accept(await person.start(patch=patch_for(repo, FOUR)))
+    assert git(repo, "show", f"{branches(repo)[0]}:price.txt") == FOUR["price.txt"]
+    assert [each["passed"] for each in run["change"]["checks"]] == [True, True]
+
+
+async def test_only_the_gates_own_hash_approves(gateway, person, repo):
+    one_task(gateway, later=[edit("price.txt", "4", "5")])
+    first = await person.accept(await person.start())
+    run = await person.answer(first, "modify", "Five.")
+    route, (old, new) = f"/runs/{run['id']}", (each["gate"] for each in (first, run))
+    for key, sha256 in [
+        (old["key"], old["sha256"]),
+        (new["key"], old["sha256"]),
+        (new["key"], None),
+    ]:
+        body = {"key": key, "sha256": sha256, "outcome": "accept"}
+        assert (await person.client.refusal("POST", f"{route}/gate", body))[0] == 409
+    assert await person.client.refusal("POST", f"{route}/continue", {}) == (409, "APPROVAL_NEEDED")
+    body = {"key": new["key"], "sha256": new["sha256"], "outcome": "modify"}
+    assert (await person.client.refusal("POST", f"{route}/gate", body))[0] == 422
+    assert (await person.client.now(run))["gate"] == new and not branches(repo)
+
+
+async def test_the_person_can_ask_for_changes_only_so_often(gateway, person):
+    plans(gateway, PRICE)
+    run = await person.start()
+    for _ in range(limits.MAX_MODIFICATIONS):
+        run = await person.answer(run, "modify", "Again.")
+    with pytest.raises(AssertionError, match="can be modify 5 times"):
+        await person.send(run, "modify", "Again.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        ("+price: 4", "+price: 5", "not the one that its hash names"),
+        ("sh check.sh", "true", "policy on record"),
+        ('"level":"low"', '"level":"medium"', "The risk is now low"),
+    ],
+)
+async def test_the_apply_tests_the_record_again(person, repo, old, new, why):
+    run = await person.start(patch=patch_for(repo, FOUR))
+    with closing(sqlite3.connect("data/roundtable.db", timeout=60)) as database, database:
+        for table, column in (("run", "options"), ("event", "data")):
+            database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (old, new))
+    run = await person.accept(run)
+    assert run["error"]["code"] == "CONDITIONS_NOT_MET" and why in run["error"]["message"]
+    assert not branches(repo)
+
+
+async def test_with_no_sandbox_nothing_runs(gateway, person, repo):
+    commit(repo, {POLICY_PATH: f"checks = ['touch {repo}/ran']"})
+    with replaced("roundtable.sandbox.bubblewrap._bubblewrap", return_value=None):
+        run = await failure_of(person, repo)
+    assert run["error"]["code"] == "SANDBOX_UNAVAILABLE" and "bubblewrap" in run["error"]["remedy"]
+    assert not gateway.asked and not (repo / "ran").exists()
+
+
+async def test_no_seat_reads_a_secret_and_an_edit_keeps_it(gateway, person, repo):
+    commit(repo, {".env": "PASSWORD=hunter2\n", "notes.txt": f"token = {GITHUB_TOKEN}\r\nold\r\n"})
+    notes = task("Edit the notes", "notes.txt")
+    plans(gateway, notes)
+    implements(gateway, notes["title"], [edit("notes.txt", "old", "new")])
+    await person.accept(await person.accept(await person.start()))
+    assert (
+        git(repo, "show", f"{branches(repo)[0]}:notes.txt") == f"token = {GITHUB_TOKEN}\r\nnew\r\n"
+    )
+    assert not any(
+        GITHUB_TOKEN in each.prompt or "hunter2" in each.prompt for each in gateway.asked
+    )
+
+
+async def test_it_is_absent_from_a_server_with_no_repository(gateway, serve, tmp_path):
+    client = await (await serve([write_files(tmp_path / "plain", FOUR)])).operator()
+    [project] = (await client.get("/projects"))["items"]
+    assert not project["can_change"]
+    chat = await client.chat(project_id=project["id"])
+    assert await refusal_of(client, chat) == (422, "VALIDATION_FAILED")
+
+
+async def test_it_is_for_operators_and_offered_repositories(gateway, serve, repo):
+    site = await serve([repo])
+    user, operator = await site.sign_in(), await site.operator()
+    assert (await refusal_of(site.guest, await site.guest.chat()))[0] == 401
+    assert await refusal_of(user, await user.chat()) == (403, "OPERATORS_ONLY")
+    chat = await operator.chat()
+    await operator.upload_project(chat, zipped(FOUR))
+    assert await refusal_of(operator, chat) == (422, "NO_REPOSITORY")
+    [project] = (await operator.get("/projects"))["items"]
+    assert (await user.refusal("GET", f"/projects/{project['id']}/locks"))[0] == 403
+    assert not gateway.asked
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"implementers": 3},
+        {"patch": "This is no patch."},
+        {"patch": "--- a/x\n+++ b/x\n", "protocol": "debate"},
+    ],
+)
+async def test_a_bad_request_starts_nothing(gateway, person, fields):
+    chat = await person.chat()
+    assert (await refusal_of(person.client, chat, **fields))[0] == 422
+    assert (await person.client.get(f"/chats/{chat['id']}"))["runs"] == []
+
+
+async def test_two_seats_are_told_that_high_risk_cannot_land(gateway, person):
+    plans(gateway, PRICE)
+    assert "FEW_REVIEWERS" in codes(await person.start(models=SEATS[:2]))
