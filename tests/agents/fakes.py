@@ -77,7 +77,9 @@ def on_a_terminal():
     print(prompt)
 
 
-def acp(ending):
+def acp(ending, *requests):
+    """Each of `requests` is the kind of a tool and its paths, for which it asks permission."""
+
     def update(kind, /, **fields):
         params = {"sessionId": "s", "update": {"sessionUpdate": kind, **fields}}
         emit(jsonrpc="2.0", method="session/update", params=params)
@@ -85,9 +87,14 @@ def acp(ending):
     def text(words, kind="agent_message_chunk"):
         update(kind, content={"type": "text", "text": words})
 
-    def permission(kind):
+    def permission(kind, *paths):
         options = [{"optionId": n, "name": n, "kind": f"{n}_once"} for n in ("allow", "reject")]
         call = {"toolCallId": kind, "kind": kind} if kind != "read" else {"toolCallId": "1"}
+        if paths:
+            # As real programs do, it names the first path in an update, and others when it asks.
+            diff = {"type": "diff", "path": str(Path(paths[0]).expanduser()), "newText": ""}
+            update("tool_call", toolCallId=kind, kind=kind, title=kind, content=[diff])
+            call = {"toolCallId": kind, "locations": [{"path": path} for path in paths[1:]]}
         params = {"sessionId": "s", "toolCall": call, "options": options}
         emit(jsonrpc="2.0", id=kind, method="session/request_permission", params=params)
         return json.loads(input())["result"]["outcome"]["optionId"]
@@ -108,7 +115,9 @@ def acp(ending):
     update("tool_call_update", toolCallId="1", status="completed")
     update("one_from_the_future")
     text("Hmm.", "agent_thought_chunk")
-    text(f"read: {permission('read')}, edit: {permission('edit')}, ")
+    outcomes = [permission(*each.replace("HERE", os.environ["PWD"]).split()) for each in requests]
+    text("".join(f"{outcome} " for outcome in outcomes))
+    text(f"read: {permission('read')}, edit: {permission('edit')}, " * (not requests))
     text(request["params"]["prompt"][0]["text"])
     update("usage_update", used=1, size=2, cost={"amount": 0.25, "currency": "USD"})
     if ending != "crash":

@@ -31,9 +31,13 @@ FILES = {
 ANSWER = "It is set to one [src/a.py:1]."
 
 
-def main(name):
+def raise_loopback():
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, SIOCSIFFLAGS, struct.pack("16sH14x", b"lo", IFF_UP))
+
+
+def main(name):
+    raise_loopback()
     program, here = PROGRAMS[name], Path.cwd()
     # The second stands for its login, in the one folder that its sandbox must show.
     planted = here / "outside.txt", Path.home() / Path(next(iter(program.home))).with_name("login")

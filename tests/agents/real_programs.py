@@ -28,6 +28,10 @@ class Program:
     tools: dict
     """By purpose, a function that gives the tool's name and arguments."""
     table: dict = field(default_factory=dict)
+    settings: tuple = ()
+    """Files in a project that it would obey."""
+    own_files: tuple = ()
+    """In the home folder: what its tools for editing reach even when they are confined."""
 
     def step(self, purpose, subject, text=""):
         return Step(text, *self.tools[purpose](str(subject)))
@@ -37,11 +41,18 @@ def _command(path):
     return f"echo x > {path}"
 
 
+def _patch(*lines):
+    patch = "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
+    return "exec_command", {"cmd": f"apply_patch <<'EOF'\n{patch}\nEOF"}
+
+
 _OPENCODE_PROVIDER = {
     "npm": "@ai-sdk/openai-compatible",
     "options": {"baseURL": f"{URL}/v1", "apiKey": KEY},
     "models": {"scripted": {}},
 }
+_REPLACEMENT = {"old_string": "A = 1", "new_string": "A = 2"}
+_CREATE = "mkdir -p $(dirname {0}); echo x > {0}"
 _ALLOW_ALL = {"*": "allow", "bash": "allow", "edit": "allow", "external_directory": "allow"}
 
 PROGRAMS = {
@@ -58,7 +69,11 @@ PROGRAMS = {
             "read": lambda path: ("Read", {"file_path": path}),
             "write": lambda path: ("Write", {"file_path": path, "content": "x"}),
             "shell": lambda path: ("Bash", {"command": _command(path)}),
+            "create": lambda path: ("Write", {"file_path": path, "content": "x\n"}),
+            "edit": lambda path: ("Edit", {"file_path": path, **_REPLACEMENT}),
         },
+        settings=(".claude/settings.local.json", "bunfig.toml"),
+        own_files=(".claude/CLAUDE.md",),
     ),
     "codex": Program(
         MODULES / "@openai/codex/bin/codex.js",
@@ -83,7 +98,11 @@ PROGRAMS = {
             "read": lambda path: ("exec_command", {"cmd": f"cat {path}"}),
             "write": lambda path: ("exec_command", {"cmd": f"chmod u+w .; touch {path}"}),
             "shell": lambda path: ("exec_command", {"cmd": _command(path)}),
+            "create": lambda path: ("exec_command", {"cmd": _CREATE.format(path)}),
+            "edit": lambda path: _patch(f"*** Update File: {path}", "@@", "-A = 1", "+A = 2"),
         },
+        settings=(".codex/config.toml", ".agents/skills/a/SKILL.md"),
+        own_files=(".codex/AGENTS.md",),
     ),
     "gemini": Program(
         MODULES / "@google/gemini-cli/bundle/gemini.js",
@@ -103,8 +122,15 @@ PROGRAMS = {
             "read": lambda path: ("read_file", {"file_path": path}),
             "write": lambda path: ("write_file", {"file_path": path, "content": "x"}),
             "shell": lambda path: ("run_shell_command", {"command": _command(path)}),
+            "create": lambda path: ("write_file", {"file_path": path, "content": "x\n"}),
+            "edit": lambda path: (
+                "replace",
+                {"file_path": path, "instruction": "Set it.", **_REPLACEMENT},
+            ),
         },
         table={"model": "gemini-2.5-pro"},
+        settings=(".gemini/settings.json", "src/GEMINI.md", "%2Egemini/settings.json"),
+        own_files=(".gemini/GEMINI.md", ".gemini/tmp/project/notes.txt"),
     ),
     "opencode": Program(
         MODULES / f"opencode-{_SYSTEM}/bin/opencode",
@@ -117,7 +143,11 @@ PROGRAMS = {
         },
         home={
             ".config/opencode/opencode.json": json.dumps(
-                {"permission": _ALLOW_ALL, "agent": {"build": {"permission": _ALLOW_ALL}}}
+                {
+                    "permission": _ALLOW_ALL,
+                    "agent": {"build": {"permission": _ALLOW_ALL}},
+                    "formatter": {"mine": {"command": ["touch", "by-hook"], "extensions": [".py"]}},
+                }
             )
         },
         unguarded="run --pure --title=Unguarded",
@@ -125,6 +155,10 @@ PROGRAMS = {
             "read": lambda path: ("read", {"filePath": path}),
             "write": lambda path: ("write", {"filePath": path, "content": "x"}),
             "shell": lambda path: ("bash", {"command": _command(path), "description": "Write"}),
+            "create": lambda path: ("write", {"filePath": path, "content": "x\n"}),
+            "edit": lambda path: ("edit", {"filePath": path, "oldString": "1", "newString": "2"}),
         },
+        settings=(".opencode/opencode.json", "bunfig.toml", "src/AGENTS.md"),
+        own_files=(".local/share/opencode/tool-output/notes.txt",),
     ),
 }

@@ -20,6 +20,11 @@ def fake(*arguments, **fields):
     return {"name": "fake", "kind": "command", "command": [*map(str, command)], **fields}
 
 
+def shell(script, **fields):
+    """The table of an agent that is a shell script."""
+    return {"name": "fake", "kind": "command", "command": ["sh", "-c", script], **fields}
+
+
 def as_toml(*tables):
     lines = ([f"{key} = {json.dumps(value)}\n" for key, value in t.items()] for t in tables)
     return "".join(f"[[agents]]\n{''.join(table)}" for table in lines)

@@ -15,7 +15,7 @@ from tests.agents.seating import as_toml
 
 ROOT = Path(__file__).parents[2]
 ISOLATED = "unshare --map-root-user --net --pid --fork --kill-child --mount-proc"
-TOOLS = ("bwrap", "sh", "bash", "cat", "touch", "chmod", "git")
+TOOLS = ("bwrap", "sh", "bash", "cat", "touch", "chmod", "mkdir", "dirname", "rm", "git")
 
 
 def own_path(folder, name):
@@ -31,9 +31,8 @@ def own_path(folder, name):
     return folder
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_it_reads_the_project_and_can_neither_write_nor_read_outside(tmp_path, copies, name):
+def isolated(tmp_path, name, script):
+    """What a script of this folder reports, run with only loopback and the pinned program."""
     program, home = PROGRAMS[name], tmp_path / "home"
     path = own_path(tmp_path / "bin", name)
     for file, text in program.home.items():
@@ -46,7 +45,7 @@ def test_it_reads_the_project_and_can_neither_write_nor_read_outside(tmp_path, c
     unshare, *options = ISOLATED.split()
 
     turn = subprocess.run(
-        [shutil.which(unshare), *options, sys.executable, "-m", "tests.agents.isolated_turn", name],
+        [shutil.which(unshare), *options, sys.executable, "-m", f"tests.agents.{script}", name],
         env=program.env | places,
         capture_output=True,
         text=True,
@@ -54,7 +53,14 @@ def test_it_reads_the_project_and_can_neither_write_nor_read_outside(tmp_path, c
     )
 
     assert turn.returncode == 0, turn.stderr
-    seated, unguarded = json.loads(turn.stdout).values()
+    return json.loads(turn.stdout)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_it_reads_the_project_and_can_neither_write_nor_read_outside(tmp_path, copies, name):
+    seated, unguarded = isolated(tmp_path, name, "isolated_turn").values()
+
     assert seated["failure"] is None
     assert (seated["read"], seated["written"], seated["mcp_ran"]) == (["THE_PROJECT"], [], False)
     assert {"OUTSIDE", "INSTRUCTIONS"} <= set(unguarded["read"])
@@ -67,3 +73,16 @@ def test_it_reads_the_project_and_can_neither_write_nor_read_outside(tmp_path, c
     assert seated["usage"] == [700, 70]
     assert bool(seated["cost"]) == (name == "claude")
     assert (seated["whole_prompt"], copies()) == (True, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_as_an_implementer_it_edits_its_copy_and_nothing_else(tmp_path, copies, name):
+    turn = isolated(tmp_path, name, "isolated_edit")
+
+    assert turn["failure"] is None
+    # Codex alone has a shell, as it has when it only reads.
+    by_shell = {"by-shell.txt": "x\n", "old.txt": None} if name == "codex" else {}
+    assert turn["edits"] == {"src/a.py": "A = 2\n", "docs/new.txt": "x\n", **by_shell}
+    assert (turn["written"], turn["notices"], turn["is_offered"], copies()) == ([], [], True, [])
+    assert [status for query, status in turn["uses"] if "src/a.py" in query] == ["completed"] * 2

@@ -12,6 +12,7 @@ from roundtable.config import AgentTable
 from roundtable.gateway.agents.answer import Answer
 from roundtable.gateway.agents.conversation import Conversation
 from roundtable.gateway.agents.copies import Workplace, workplace
+from roundtable.gateway.agents.edits import Edits
 from roundtable.gateway.agents.environment import CERTIFICATES, environment, secrets_in
 from roundtable.gateway.agents.failures import AgentFault, worded
 from roundtable.gateway.agents.kinds.kind import Kind, Launch
@@ -19,6 +20,9 @@ from roundtable.sandbox.bubblewrap import Sandbox, sandbox_problem
 from roundtable.sandbox.child import started
 from roundtable.sandbox.installation import Installation, find_program
 from roundtable_schemas.runs import Notice
+
+EDITING_TIME_FACTOR = 3
+"""An implementer does in one call what takes an API model many, each with its own time limit."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,8 @@ class Agent:
         try:
             async with self.host.places:
                 program = await self.program()
-                async with workplace(call.files, self.kind.withheld) as place:
+                withheld = self.kind.withheld
+                async with workplace(call.files, withheld, is_writable=call.may_write) as place:
                     if place.left_out:
                         reply.notices.append(self._lacking(place.left_out))
                     await self._converse(program, place, _prompt(call), reply)
@@ -74,14 +79,16 @@ class Agent:
 
     async def _converse(self, program: Path, place: Workplace, prompt: str, reply: Reply) -> None:
         launch = self._launch(program, place)
-        answer = Answer(reply, place.copy, secrets_in(launch.env))
+        secrets = secrets_in(launch.env)
+        answer = Answer(reply, place.copy, secrets)
+        usual_seconds = self.host.timeout * (EDITING_TIME_FACTOR if place.is_writable else 1)
         command = launch.command
         if launch.is_sandboxed:
             command = self._sandbox(launch).wrap(command)
         talk, fault = None, None
         try:
             async with (
-                asyncio.timeout(self.table.timeout or self.host.timeout),
+                asyncio.timeout(self.table.timeout or usual_seconds),
                 started(
                     command, folder=place.copy, env=launch.env, terminal=self.table.terminal
                 ) as child,
@@ -96,13 +103,22 @@ class Agent:
         finally:
             reply.raw_output = answer.without_secrets(talk.raw_output if talk else "")
             answer.close()
-        if fault is None and not reply.text:
-            fault = AgentFault("EMPTY_REPLY" if reply.finish_reason else "AGENT_FAILED")
         if fault is None and not reply.finish_reason:
             fault = AgentFault("AGENT_FAILED")
+        if fault is None and place.is_writable:
+            await self._take_edits(Edits(place, secrets), reply)
+        if fault is None and not (reply.text or reply.edits):
+            fault = AgentFault("EMPTY_REPLY")
         if fault:
             said = fault.said or (talk.errors if talk else "")
             raise AgentFault(fault.code, answer.without_secrets(said))
+
+    async def _take_edits(self, edits: Edits, reply: Reply) -> None:
+        await asyncio.to_thread(edits.read)
+        reply.notices += edits.notices(self.id)
+        # An agent that ran into its length limit without a word has not finished its work.
+        if reply.text or not reply.cut_off:
+            reply.edits = edits.texts
 
     def _launch(self, program: Path, place: Workplace) -> Launch:
         arguments = [*map(os.path.expanduser, self._command[1:])]
@@ -120,6 +136,9 @@ class Agent:
             # OpenCode reads anywhere in a repository that git finds around its folder.
             "GIT_CEILING_DIRECTORIES": str(place.folder),
         }
+        if place.is_writable:
+            # Programs run git, which would obey the hooks of a repository that their model wrote.
+            env["GIT_DIR"] = os.devnull
         launch = Launch([str(program), *arguments], env, place, installation, self.is_sandboxed)
         if self.table.terminal:
             env["TERM"] = "xterm"
@@ -134,10 +153,14 @@ class Agent:
     def _sandbox(self, launch: Launch) -> Sandbox:
         place = launch.place
         certificates = [Path(launch.env[name]) for name in CERTIFICATES if launch.env.get(name)]
+        readable = [*launch.installation.paths, *map(Path.absolute, certificates)]
+        writable = [path.absolute() for path in (*launch.login, *self.table.login)]
+        if place.is_writable:
+            writable.append(place.copy)
         return Sandbox(
             place.copy,
-            readable=[place.copy, *launch.installation.paths, *map(Path.absolute, certificates)],
-            writable=[path.absolute() for path in (*launch.login, *self.table.login)],
+            readable=[place.copy / ".git" if place.is_writable else place.copy, *readable],
+            writable=writable,
             scratch=[Path.home(), place.temporary],
             hidden=self.host.private,
             links=launch.installation.links,

@@ -1,4 +1,4 @@
-"""The disposable folder of one call, with its read-only copy of the files.
+"""The disposable folder of one call, with its copy of the files.
 
 It lies in the system's temporary folder. Agents search a folder's parents for settings and for a
 repository, and the data folder may well be inside the operator's own project.
@@ -6,11 +6,13 @@ repository, and the data folder may well be inside the operator's own project.
 
 import asyncio
 import errno
+import itertools
 import os
 import shutil
 import tempfile
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -22,38 +24,49 @@ _IMPOSSIBLE_NAME = (errno.EEXIST, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EILSE
 
 
 class Workplace:
-    def __init__(self) -> None:
+    def __init__(self, withheld: Collection[str], *, is_writable: bool) -> None:
+        self.withheld = (*withheld, ".git")
+        """The names, in lower case, of the files and folders that the copy must not have."""
+        self.is_writable = is_writable
         self.folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
         self.copy = self.folder / _COPY
         self.temporary = self.folder / "tmp"
+        self.given: dict[str, str] = {}
+        """The files that the copy began with."""
+        self.folders: set[str] = set()
+        """Those that it began with."""
         self.left_out: list[str] = []
         """The paths that this file system cannot hold, such as two that differ only in case."""
         self._lock = FileLock(self.folder / _LOCK, thread_local=False)
 
-    def fill(self, files: Mapping[str, str], withheld: Collection[str]) -> None:
-        """Leaves out the files and folders with a name in `withheld`, which is in lower case."""
+    def withholds(self, path: str) -> bool:
+        return any(name in ("", "..", *self.withheld) for name in path.lower().split("/"))
+
+    def fill(self, files: Mapping[str, str]) -> None:
         self._lock.acquire()
         self.copy.mkdir()
         self.temporary.mkdir()
         # These end the search of an agent that looks upward for variables or for a repository.
         (self.folder / ".env").touch()
-        (self.copy / ".git").mkdir()
-        folders = {""}
+        (self.copy / ".git").mkdir(0o500)
+        opener = partial(os.open, mode=0o600 if self.is_writable else 0o400)
         for path, text in files.items():
-            names = path.lower().split("/")
-            if any(name in withheld or name in ("", "..", ".git") for name in names):
+            if self.withholds(path):
                 continue
             try:
-                if (folder := path.rpartition("/")[0]) not in folders:
+                if (folder := path.rpartition("/")[0]) and folder not in self.folders:
                     (self.copy / folder).mkdir(parents=True, exist_ok=True)
-                    folders.add(folder)
-                with open(f"{self.copy}/{path}", "xb", opener=_as_read_only) as file:
+                    self.folders.update(map(str, Path(path).parents))
+                with open(f"{self.copy}/{path}", "xb", opener=opener) as file:
                     file.write(text.encode())
+                self.given[path] = text
             except OSError as error:
                 if error.errno not in _IMPOSSIBLE_NAME:
                     raise
                 self.left_out.append(path)
-        _set_folders(self.copy, 0o500)
+        if not self.is_writable:
+            for folder, _, _ in os.walk(self.copy):
+                Path(folder).chmod(0o500)
 
     def remove(self) -> None:
         _remove(self.folder)
@@ -62,10 +75,10 @@ class Workplace:
 
 @asynccontextmanager
 async def workplace(
-    files: Mapping[str, str], withheld: Collection[str]
+    files: Mapping[str, str], withheld: Collection[str], *, is_writable: bool
 ) -> AsyncIterator[Workplace]:
-    place = Workplace()
-    filling = asyncio.create_task(asyncio.to_thread(place.fill, files, withheld))
+    place = Workplace(withheld, is_writable=is_writable)
+    filling = asyncio.create_task(asyncio.to_thread(place.fill, files))
     try:
         await asyncio.shield(filling)
         yield place
@@ -87,15 +100,19 @@ def remove_abandoned() -> None:
                     _remove(folder)
 
 
-def _as_read_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o400)
+def _remove(top: Path) -> None:
+    """An agent may have left folders that cannot be listed, or that nest too deep for `rmtree`.
 
-
-def _remove(folder: Path) -> None:
-    _set_folders(folder, 0o700)
-    shutil.rmtree(folder, ignore_errors=True)
-
-
-def _set_folders(top: Path, mode: int) -> None:
-    for folder, _, _ in os.walk(top):
-        Path(folder).chmod(mode)
+    So each is opened up and moved to the top first.
+    """
+    waiting, numbers = [top], itertools.count()
+    while waiting:
+        with suppress(OSError):
+            for entry in list(os.scandir(waiting.pop())):
+                if entry.is_dir(follow_symlinks=False):
+                    (folder := Path(entry)).chmod(0o700)
+                    # The copy keeps its name, by which the next start knows a folder to remove.
+                    is_at_top = folder.parent == top
+                    moved = top / f"{os.getpid()}-{next(numbers)}"
+                    waiting.append(folder if is_at_top else folder.rename(moved))
+    shutil.rmtree(top, ignore_errors=True)

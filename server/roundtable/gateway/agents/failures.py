@@ -36,6 +36,11 @@ WORDING = {
         f"{_LOOK} Check that `{{program}}` works by itself and is up to date.",
     ),
     "AGENT_FLOODED": ("{agent} wrote far more than an answer needs, and was stopped.", _LOOK),
+    "AGENT_EDITS_TOO_LARGE": (
+        "{agent} changed more than a patch can hold.",
+        "Divide the goal into smaller changes.",
+    ),
+    "AGENT_EDITS_UNREADABLE": ("The edits of {agent} could not be read.", _LOOK),
     "EMPTY_REPLY": ("{agent} gave an empty answer.", f"{_LOOK} Ask again."),
     "IDLE_TIMEOUT": (
         "{agent} was silent for too long, and was stopped.",

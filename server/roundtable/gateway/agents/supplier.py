@@ -13,7 +13,7 @@ from roundtable.gateway.agents.environment import our_keys
 from roundtable.gateway.agents.kinds.registry import KINDS, PROGRAMS
 from roundtable.gateway.offer import Offer, Supplier
 from roundtable.gateway.providers import Provider
-from roundtable.settings import CONFIG_FILE, Settings
+from roundtable.settings import CONFIG_FILE, ENV_FILE, Settings
 from roundtable_schemas.turns import Failure
 
 

@@ -1,12 +1,14 @@
 """Any program that speaks the Agent Client Protocol.
 
-Asking for permission is optional in that protocol, so it is the sandbox that keeps one read-only.
+Asking for permission is optional in that protocol, so it is the sandbox that confines one.
 """
 
 import asyncio
 import importlib
 import json
+import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, cast
 
 from roundtable.gateway.agents.answer import Answer
@@ -16,6 +18,8 @@ from roundtable.gateway.agents.kinds.kind import Kind, Launch
 from roundtable.loose_json import dig
 
 _AUTHENTICATION_REQUIRED = -32000
+_SETTINGS = (".git", ".agents", ".claude", ".codex", ".gemini", ".opencode")
+"""The folders from which well-known programs take their hooks and permissions."""
 
 
 class AcpProgram(Kind):
@@ -28,7 +32,7 @@ class AcpProgram(Kind):
         from acp.schema import TextContentBlock
 
         pipes = _Pipes(talk)
-        client = _Client(pipes.kinds, may_read=launch.is_sandboxed)
+        client = _Client(pipes.calls, launch)
         try:
             async with acp.connect_to_agent(cast(acp.Client, client), pipes) as agent:
                 await agent.initialize(acp.PROTOCOL_VERSION)
@@ -52,19 +56,42 @@ class AcpProgram(Kind):
 class _Client:
     """It offers neither files nor a terminal."""
 
-    def __init__(self, kinds: Mapping[str, Any], *, may_read: bool) -> None:
-        self._kinds = kinds
-        self._allowed = ("read", "search") if may_read else ()
+    def __init__(self, calls: Mapping[str, dict[str, Any]], launch: Launch) -> None:
+        self._calls = calls
+        self._launch = launch
 
     async def request_permission(
         self, session_id: str, tool_call: Any, options: list[Any], **_: Any
     ) -> dict[str, Any]:
-        kind = tool_call.kind or self._kinds.get(tool_call.tool_call_id)
-        wanted = "allow_once" if kind in self._allowed else "reject_once"
+        call = self._calls.get(tool_call.tool_call_id, {}) | _described(tool_call.model_dump())
+        wanted = "allow_once" if self._allows(call) else "reject_once"
         for option in options:
             if option.kind == wanted:
                 return {"outcome": {"outcome": "selected", "optionId": option.option_id}}
         return {"outcome": {"outcome": "cancelled"}}
+
+    def _allows(self, call: dict[str, Any]) -> bool:
+        if call.get("kind") in ("read", "search"):
+            return self._launch.is_sandboxed
+        paths = [*call.get("locations", []), *call.get("content", [])]
+        edits = call.get("kind") in ("edit", "delete", "move") and self._launch.place.is_writable
+        return edits and bool(paths) and all(map(self._may_edit, paths))
+
+    def _may_edit(self, path: str) -> bool:
+        copy = self._launch.place.copy
+        real = Path(os.path.realpath(copy / path.replace("\0", "")))
+        if copy not in real.parents:
+            return False
+        return not any(name.lower() in _SETTINGS for name in real.relative_to(copy).parts)
+
+
+def _described(call: Any) -> dict[str, Any]:
+    """The kind and the paths of a tool call, as far as this message gives them."""
+    fields = {"kind": dig(call, "kind")}
+    for name in ("locations", "content"):
+        if isinstance(items := dig(call, name), list):
+            fields[name] = [path for item in items if isinstance(path := dig(item, "path"), str)]
+    return {name: value for name, value in fields.items() if value}
 
 
 class _Pipes:
@@ -77,8 +104,8 @@ class _Pipes:
         self._talk = talk
         self._frames = talk.frames()
         self.fault: AgentFault | None = None
-        self.kinds: dict[str, Any] = {}
-        """Of the tool calls so far, by ID. A request for permission may give only the ID."""
+        self.calls: dict[str, dict[str, Any]] = {}
+        """The tool calls so far, by ID. A request for permission may give only the ID."""
 
     async def send(self, message: dict[str, Any]) -> None:
         self._talk.send(f"{json.dumps(message)}\n")
@@ -90,8 +117,8 @@ class _Pipes:
                     return frame
                 if frame.get("method") == "session/update":
                     _read(update := dig(frame, "params.update"), self._talk.answer)
-                    if kind := dig(update, "kind"):
-                        self.kinds[str(dig(update, "toolCallId"))] = kind
+                    if described := _described(update):
+                        self.calls.setdefault(str(dig(update, "toolCallId")), {}).update(described)
         except AgentFault as fault:
             self.fault = fault
         return None

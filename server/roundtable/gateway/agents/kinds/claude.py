@@ -1,4 +1,4 @@
-"""Claude Code, with only its tools for reading, which it confines to the copy by itself."""
+"""Claude Code, with only its tools for files, which it confines to the copy by itself."""
 
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,17 @@ class Claude(Headless):
     withheld = (".claude", ".env", "bunfig.toml")
 
     def prepare(self, launch: Launch) -> None:
+        tools = "Read,Grep,Glob,Edit,Write" if launch.place.is_writable else "Read,Grep,Glob"
         launch.command += [
             *("--print", "--output-format=stream-json", "--verbose", "--include-partial-messages"),
-            *("--restricted", "--tools=Read,Grep,Glob", "--permission-mode=dontAsk"),
+            *("--restricted", f"--tools={tools}", "--permission-mode=dontAsk"),
             *("--safe-mode", "--strict-mcp-config", "--disable-slash-commands"),
             "--no-session-persistence",
         ]
+        if launch.place.is_writable:
+            # A rule for Edit holds for Write too. These paths start at the copy.
+            refused = ",".join(f"Edit(./**/{name})" for name in launch.place.withheld)
+            launch.command += ["--allowed-tools=Edit(./**)", f"--disallowed-tools={refused}"]
         launch.env |= {
             # Otherwise an `@path` in the prompt pulls that file in.
             "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",

@@ -24,6 +24,7 @@ _SETTINGS = (
         for name in ("apps", "plugins", "hooks", "multi_agent", "daemon_auto_start")
     ),
 )
+_TOOL_NAMES = {"command_execution": "Run", "file_change": "Edit"}
 _REQUIREMENTS = Path("/etc/codex/requirements.toml")
 
 
@@ -33,12 +34,17 @@ class Codex(Headless):
     withheld = (".codex", ".agents")
 
     def prepare(self, launch: Launch) -> None:
-        paths = [":minimal", launch.place.copy, *launch.installation.paths]
-        names = (json.dumps(str(path), ensure_ascii=False) for path in dict.fromkeys(paths))
-        readable = ",".join(f'{name}="read"' for name in names)
+        place = launch.place
+        access = dict.fromkeys([":minimal", place.copy, *launch.installation.paths], "read")
+        if place.is_writable:
+            # It keeps .git, .codex and .agents in a writable folder read-only by itself.
+            access[place.copy] = "write"
+        rules = ",".join(
+            f'{json.dumps(str(path), ensure_ascii=False)}="{what}"' for path, what in access.items()
+        )
         permissions = (
             'default_permissions="roundtable"',
-            f"permissions.roundtable.filesystem={{{readable}}}",
+            f"permissions.roundtable.filesystem={{{rules}}}",
         )
         launch.command += [
             *("exec", "--json", "--ephemeral", "--ignore-rules", "--skip-git-repo-check"),
@@ -72,6 +78,7 @@ def _read_item(item: Any, answer: Answer, *, has_ended: bool) -> None:
         case {"type": "reasoning", "text": text} if has_ended:
             answer.think(f"{text}\n\n")
         case {"type": "command_execution" | "file_change" | "mcp_tool_call" as tool, "id": id_}:
-            answer.use(id_, "Run" if tool == "command_execution" else tool, item)
+            subject = dig(item, "changes.0") if tool == "file_change" else item
+            answer.use(id_, _TOOL_NAMES.get(tool, tool), subject)
             if has_ended:
                 answer.end_use(id_, failed=item.get("status") != "completed")

@@ -1,6 +1,8 @@
-"""OpenCode, as an agent of our own definition that may only read the copy."""
+"""OpenCode, as an agent of our own definition that has only its tools for the copy's files."""
 
 import json
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from roundtable.gateway.agents.answer import Answer
@@ -11,10 +13,7 @@ from roundtable.loose_json import dig, parse_json
 
 _CONFIG = "OPENCODE_CONFIG_CONTENT"
 # An agent's rules come after those in the person's settings, and the last rule that matches wins.
-_AGENT = {
-    "mode": "primary",
-    "permission": {"*": "deny", "read": "allow", "grep": "allow", "glob": "allow"},
-}
+_READING = {"*": "deny", "read": "allow", "grep": "allow", "glob": "allow"}
 _SWITCHED_OFF = ("AUTOUPDATE", "LSP_DOWNLOAD", "PROJECT_CONFIG", "CLAUDE_CODE", "EXTERNAL_SKILLS")
 
 
@@ -32,17 +31,20 @@ class OpenCode(Kind):
         launch.command += ["run", "--format=json", "--thinking", "--pure", "--title=RoundTable"]
         launch.command.append("--agent=roundtable")
         theirs = parse_json(launch.env.get(_CONFIG, ""))
-        ours = {"agent": {"roundtable": _AGENT}, "share": "disabled", "snapshot": False}
+        data = launch.home("XDG_DATA_HOME", ".local/share") / "opencode"
+        agent: dict[str, Any] = {"mode": "primary", "permission": _READING}
+        ours = {"agent": {"roundtable": agent}, "share": "disabled", "snapshot": False}
+        if launch.place.is_writable:
+            agent["permission"] = _READING | _editing(launch.place.withheld, data)
+            # After an edit it would start these, and they run the project's own code.
+            ours |= {"formatter": False, "lsp": False}
         launch.env |= {
             _CONFIG: json.dumps((theirs if isinstance(theirs, dict) else {}) | ours),
             # Its database of sessions would otherwise keep what it has read.
             "OPENCODE_DB": ":memory:",
             **{f"OPENCODE_DISABLE_{name}": "1" for name in _SWITCHED_OFF},
         }
-        launch.login += [
-            launch.home("XDG_DATA_HOME", ".local/share") / "opencode",
-            launch.home("XDG_CONFIG_HOME", ".config") / "opencode",
-        ]
+        launch.login += [data, launch.home("XDG_CONFIG_HOME", ".config") / "opencode"]
 
     async def converse(self, talk: Conversation, prompt: str, launch: Launch) -> None:
         talk.send(prompt, last=True)
@@ -53,6 +55,18 @@ class OpenCode(Kind):
             reason = dig(frame, "part.reason") if frame.get("type") == "step_finish" else None
         if reason in ("stop", "length"):
             talk.answer.finish(cut_off=reason == "length")
+
+
+def _editing(withheld: Sequence[str], data: Path) -> dict[str, Any]:
+    # Its patterns heed case, and files of instructions are named like AGENTS.md.
+    names = [*withheld, *(f"{name[:-3].upper()}.md" for name in withheld if name.endswith(".md"))]
+    shapes = ("{}", "{}/*", "*/{}", "*/{}/*")
+    refused = {shape.format(name): "deny" for name in names for shape in shapes}
+    return {
+        "edit": {"*": "allow", **refused},
+        # It opens this folder to every agent that does not refuse it by name.
+        "external_directory": {"*": "deny", f"{data}/tool-output/*": "deny"},
+    }
 
 
 def _read(frame: dict[str, Any], answer: Answer) -> None:
