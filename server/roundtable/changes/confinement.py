@@ -12,12 +12,12 @@ from roundtable.sandbox.bubblewrap import search_path
 from roundtable.sandbox.installation import find_program
 from roundtable_schemas.turns import Failure
 
-STARTED = b"roundtable: the check starts\n"
+STARTED = b"[roundtable: the check starts]"
 """Written from inside, before the command. Without it, an exit code is not the command's."""
 MAX_THREADS = 8_192
 
 # In two parts, so that a wrapper which only prints its arguments does not print the line.
-_ANNOUNCE = "printf '%s: %s\\n' roundtable 'the check starts'"
+_ANNOUNCE = "printf '[%s: %s]' roundtable 'the check starts'"
 # No core dumps; a cap on threads, which bash calls -u and dash -p; and first to go if memory ends.
 _RESTRAIN = (
     f"{{ ulimit -c 0; ulimit -u {MAX_THREADS} || ulimit -p {MAX_THREADS}; "

@@ -12,6 +12,8 @@ from roundtable.sandbox.bubblewrap import SYSTEM, Sandbox, search_path
 from roundtable.sandbox.installation import Installation
 
 _USUAL_PATH = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/local/sbin", "/usr/sbin", "/sbin")
+_SETTINGS = ("java*", "fonts", "mime.types", "protocols", "services", "timezone")
+"""In /etc, where the system's own Java, for one, keeps files that it cannot work without."""
 # A socket or a device still works when it is bound read-only.
 _LIVE = ("/proc", "/sys", "/dev", "/run")
 _LOGINS = (
@@ -76,7 +78,7 @@ class Toolchain:
         return Sandbox(
             folder,
             folder_source=tree,
-            readable=paths,
+            readable=[*paths, *(each for name in _SETTINGS for each in Path("/etc").glob(name))],
             links=links,
             stand_ins={folder / ".git": pointer} if is_worktree else {},
             scratch=[each for each in (Path.home(), *exposed) if each != folder],
@@ -94,6 +96,8 @@ class Toolchain:
             installation.paths += [path, path.resolve()]
         else:
             installation.add(path)
+            # Bound, since a link would be left in the tree, in the way of the next check.
+            installation.paths += [path] if path.is_relative_to(self._project) else []
             self._programs += [path.parent] if os.access(path, os.X_OK) else []
         for folder in _program_folders(path):
             interpreters = installation.add_interpreters(folder, provided)

@@ -1,4 +1,4 @@
-"""`doctor` tries each coding agent, and the sandbox."""
+"""`doctor` tries each coding agent."""
 
 from collections.abc import AsyncIterator
 
@@ -6,7 +6,6 @@ from roundtable.calls import Call, CallFailed, Message, Reply
 from roundtable.cli.findings import Finding
 from roundtable.gateway.agents.backend import Agent
 from roundtable.gateway.agents.supplier import AgentSupplier
-from roundtable.sandbox.bubblewrap import sandbox_problem
 
 FILE, WORD = "word.txt", "marzipan"
 QUESTION = f"Read {FILE} in the current folder, and reply with the word that it holds."
@@ -15,11 +14,6 @@ QUESTION = f"Read {FILE} in the current folder, and reply with the word that it 
 async def agent_findings(supplier: AgentSupplier, *, call: bool) -> AsyncIterator[Finding]:
     for problem in supplier.problems:
         yield Finding.of("Agents", problem)
-    if supplier.agents:
-        # An agent that needs it says so itself, with the remedy.
-        cause = await sandbox_problem()
-        text = f"it cannot start: {cause}." if cause else "bubblewrap starts."
-        yield Finding("Sandbox", text, "note" if cause else "ok")
     for agent in supplier.agents:
         yield await _tried(agent, call=call)
 

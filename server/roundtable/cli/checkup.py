@@ -9,6 +9,7 @@ from roundtable.accounts.oidc import CALLBACK_PATH, SingleSignOn, WrongIssuer
 from roundtable.calls import Call, CallFailed, Message, Reply
 from roundtable.cli.agent_checks import agent_findings
 from roundtable.cli.findings import Finding
+from roundtable.cli.sandbox_checks import sandbox_findings
 from roundtable.cli.terminal import print_finding
 from roundtable.cli.trials import trials
 from roundtable.config import load_config
@@ -29,6 +30,7 @@ async def check_up(settings: Settings, *, call: bool) -> bool:
         "Web app": _web_app(),
         "Sign-in": _sign_in(settings),
         "Roles": _roles(settings),
+        "Sandbox": sandbox_findings(settings),
         "Providers": _models(settings, call=call),
     }
     healthy = True

@@ -1,0 +1,96 @@
+import pytest
+
+from roundtable.changes.risk import rate
+from roundtable_schemas.changes import FilePatch, Risk
+
+
+def patch(path="src/app.py", added="x = 1", removed="x = 0", **fields):
+    diff = f"diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n@@ -1 +1 @@\n"
+    usual = {"status": "changed", "old_mode": "100644", "new_mode": "100644", "binary": False}
+    usual |= {"added_lines": 1, "removed_lines": 1}
+    return FilePatch(path=path, diff=f"{diff}-{removed}\n+{added}\n", **usual | fields)
+
+
+def deleted(path):
+    return patch(path, status="deleted", new_mode=None)
+
+
+def rated(*files, unseen=()):
+    risk = rate(files, unseen)
+    return " ".join([risk.level, *(reason.code for reason in risk.reasons)])
+
+
+def test_ordinary_edits_are_low():
+    paths = "README.md .gitignore src/lock.py docs/migrations/guide.md src/ci/x.py src/policy.py"
+    texts = ["👩‍👩‍👧 ❤️", "می‌خواهم", "\ufeffimport os", "a = 1\r", "\tcafé 日本語", "\x0c"]
+    files = [
+        *map(patch, paths.split()),
+        *(patch(added=text) for text in texts),
+        patch(removed="# \u202e"),
+        patch("tests/test_new.py", status="added", old_mode=None),
+        patch("run.sh", old_mode="100755", new_mode="100755"),
+    ]
+
+    assert rate(files, []) == Risk(level="low")
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        (".roundtable/policy.toml .RoundTable/check.sh .roundtable", "high policy"),
+        (".github/workflows/test.yml .gitlab-ci.yml Jenkinsfile .circleci/config.yml", "high ci"),
+        ("shop/migrations/0002.py db/migrate/1.rb alembic/versions/1.py", "high migrations"),
+        ("web/.gitattributes .husky/pre-push .github/CODEOWNERS", "high git"),
+        (".claude/settings.json .mcp.json .vscode/tasks.json .envrc", "high agent_settings"),
+        ("AGENTS.md web/CLAUDE.md", "medium agent_instructions"),
+        (
+            "web/package.json package-lock.json uv.lock requirements-dev.txt requirements/dev.txt "
+            "Cargo.toml go.mod Gemfile pom.xml app/build.gradle.kts Shop.csproj pnpm-lock.yaml",
+            "medium dependencies",
+        ),
+        ("Dockerfile compose.yaml Makefile infra/main.tf", "medium build"),
+        ("tests/conftest.py jest.config.js", "medium test_settings"),
+    ],
+)
+def test_a_path_tells_the_risk_in_any_case(paths, expected):
+    for path in [*paths.split(), *paths.upper().split()]:
+        assert rated(patch(path)) == expected, path
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ([deleted("a.py")], "medium deletions"),
+        ([deleted(f"{number}.py") for number in range(11)], "high deletions"),
+        ([patch(new_mode="100755")], "medium modes"),
+        ([patch(old_mode="100755")], "medium modes"),
+        ([patch(status="added", old_mode=None, new_mode="100755")], "medium modes"),
+        ([patch(new_mode="120000")], "high links"),
+        ([patch(old_mode="160000", new_mode="160000")], "high submodules"),
+        ([patch(binary=True)], "medium binaries"),
+        ([patch(added_lines=399)], "low"),
+        ([patch(added_lines=400)], "medium size"),
+        ([patch(f"{number}.py") for number in range(21)], "medium size"),
+        ([patch(removed_lines=2_000)], "high size"),
+        ([patch(added="if admin: # \u202e }")], "high deceptive_text"),
+        ([patch(added="++ \x0c\u2066")], "high deceptive_text"),
+        ([patch(added="Hello\U000e0041")], "high deceptive_text"),
+        ([patch("a\nb.py")], "high deceptive_text"),
+        ([patch("ap\u200bp.py")], "high deceptive_text"),
+        ([patch(added="is\u200dadmin = 1")], "medium invisible_text"),
+        ([patch(added="# note\rrun()")], "medium invisible_text"),
+        ([patch(added="\x1b[2K")], "medium invisible_text"),
+    ],
+)
+def test_what_a_patch_does_tells_the_risk(files, expected):
+    assert rated(*files) == expected
+
+
+def test_reasons_come_from_the_gravest_with_their_paths():
+    risk = rate([patch("go.mod"), patch("key.pem"), patch("ln", new_mode="120000")], {"key.pem"})
+
+    assert [(each.code, each.level, each.paths) for each in risk.reasons] == [
+        ("unseen", "high", ["key.pem"]),
+        ("links", "high", ["ln"]),
+        ("dependencies", "medium", ["go.mod"]),
+    ]
