@@ -5,14 +5,16 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from roundtable.changes.objects import Objects, Tree
+from roundtable.changes.objects import Objects, Tree, folders_above
 from roundtable.changes.patches import PatchRefused, PatchTooLarge, require_small
 from roundtable.changes.prefixes import outside, resolve
 from roundtable.changes.sections import Section, sections_of
-from roundtable.projects.exclusions import shown
+from roundtable.projects.exclusions import MESSAGES, reason_in_path, shown
 
 MAX_COMMITS = 50
 
+_MAX_HEADER_BYTES, _MAX_HEADER_SLASHES = 20_000, 200
+"""Far more than two of the longest paths take. Git goes one call deeper for each folder."""
 _MAIL = re.compile(rb"^(?=From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001$)", re.MULTILINE)
 _MAIL_HEADER = re.compile(rb"From \S+ |(From|Date|Subject|Received|Return-Path|Delivered-To): ")
 # Git and diff end their own lines with LF, also in the patch of a file that has CRLF.
@@ -54,6 +56,10 @@ def apply_foreign(objects: Objects, tree: Tree, text: str) -> Tree:
         result = objects.save()
     if result.id in (tree.id, objects.base.id):
         raise PatchRefused(f"The patch changes nothing. {_BASE}")
+    for path in result.blobs.keys() - tree.blobs.keys():
+        for each in (*folders_above(path), path):
+            if reason_in_path(each, is_folder=True) == "too_deep":
+                raise _too_deep(path)
     return result
 
 
@@ -73,6 +79,9 @@ def _diffs(objects: Objects, patch: bytes) -> Iterator[bytes]:
 
 def _apply(objects: Objects, tree: Tree, sections: list[Section], is_converted: bool) -> None:
     require_small(files=len(sections) // 2)  # A file that becomes a link has two sections.
+    for line in (line for each in sections for line in each.header):
+        if len(line) > _MAX_HEADER_BYTES or line.count(b"/") > _MAX_HEADER_SLASHES:
+            raise _too_deep(os.fsdecode(line))
     level, sources = resolve(sections, tree)
     blobs = [tree.blobs.get(path or "") for path in sources]
     require_small(touched_bytes=sum(blob.size_bytes for blob in blobs if blob))
@@ -137,6 +146,10 @@ def _has_end(body: Sequence[bytes], at: int) -> bool:
     """Whether this is a line of the file, and not a last one without a line end."""
     is_last = at + 1 < len(body) and body[at + 1].startswith(b"\\")
     return not (is_last or body[at].startswith((b"@", b"\\")))
+
+
+def _too_deep(path: str) -> PatchRefused:
+    return PatchRefused(f"The patch names “{shown(path)}”. {MESSAGES['too_deep']} Shorten it.")
 
 
 def _explained(errors: str) -> PatchRefused:

@@ -70,7 +70,14 @@ class Worktree:
             )
         with _refusing():
             folder = tempfile.mkdtemp(prefix="checkout-", dir=self._objects.folder)
-        self._objects.git_with(variables={"GIT_WORK_TREE": folder}).run("checkout-index", "--all")
+        git = self._objects.git_with(variables={"GIT_WORK_TREE": folder})
+        if git.attempt("checkout-index", "--all").returncode:
+            raise ChangeRefused(
+                "The files could not be written out for the checks. See that the system's "
+                "temporary folder has room, and that it can hold each name and link: on some "
+                "systems, two names must differ in more than case.",
+                code="WORKTREE_FAILED",
+            )
         return Path(folder)
 
     def reading(self, data_dir: Path | None) -> Reading:
