@@ -13,12 +13,13 @@ from pathlib import Path
 import psutil
 import pytest
 
-from roundtable.changes import checks
+from roundtable.changes import checks, toolchain
 from roundtable.changes.check_logs import MAX_LOG_CHARS
 from roundtable.changes.checks import Checker
 from roundtable.changes.policy import read_policy
 from roundtable.cli.sandbox_checks import sandbox_findings
 from roundtable.config import private_paths
+from roundtable.sandbox import bubblewrap
 from roundtable.settings import load_settings
 from tests.support.projects import GITHUB_TOKEN
 
@@ -91,8 +92,8 @@ async def test_a_check_writes_its_tree_and_is_judged_by_its_exit_code():
     assert (failed.passed, failed.exit_code, failed.limit) == (False, 3, None)
 
 
-@pytest.mark.parametrize("toolchain", [[], PYTHON])
-async def test_a_check_neither_reads_nor_changes_what_is_outside(tmp_path, environment, toolchain):
+@pytest.mark.parametrize("paths", [[], PYTHON])
+async def test_a_check_neither_reads_nor_changes_what_is_outside(tmp_path, environment, paths):
     files = [tmp_path / name for name in ("other", "data/secret.key", "home/notes")]
     files += [tmp_path / "project" / name for name in ("notes", ".git/config", ".venv/pyvenv.cfg")]
     Path("tree/link").symlink_to(files[0])
@@ -100,7 +101,7 @@ async def test_a_check_neither_reads_nor_changes_what_is_outside(tmp_path, envir
     reads = [f"cat {file}" for file in (*files[:-1], "link")]
     writes = "; ".join(f"echo changed >>{file}" for file in files)
 
-    outcome = await run(f"{' || '.join(reads)} || {{ {writes}; exit 7; }}", toolchain=toolchain)
+    outcome = await run(f"{' || '.join(reads)} || {{ {writes}; exit 7; }}", toolchain=paths)
 
     assert outcome.exit_code == 7
     assert [file.read_text() for file in files] == before
@@ -171,6 +172,26 @@ async def test_a_toolchain_brings_its_interpreter_and_not_its_login(env, tmp_pat
     )
 
     assert outcome.log == "ran ./node_modules/.bin/lint\nbuilt\n"
+
+
+async def test_a_check_writes_only_to_an_empty_copy_of_the_caches_in_node_modules():
+    put("project/node_modules/.vite-temp/stale", "")
+    command = "cd node_modules; touch .vite-temp/new; ls .vite-temp; touch new 2>/dev/null"
+
+    outcome = await run(command, toolchain=["node_modules"])
+
+    assert (outcome.exit_code, outcome.log) == (1, "new\n")
+    assert not [*Path("project").rglob("new")]
+
+
+async def test_a_project_among_the_systems_folders_is_hidden_too(monkeypatch, tmp_path):
+    for module in (bubblewrap, toolchain):
+        monkeypatch.setattr(module, "SYSTEM", (*module.SYSTEM, tmp_path))
+    secrets = "project/notes project/.git/config home/notes data/secret.key"
+
+    outcome = await run(f"cd ..; grep -sl private other {secrets}")
+
+    assert outcome.log == "other\n"
 
 
 async def test_a_toolchain_that_is_missing_or_shows_too_much_is_refused(tmp_path):

@@ -14,6 +14,8 @@ from roundtable.sandbox.installation import Installation
 _USUAL_PATH = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/local/sbin", "/usr/sbin", "/sbin")
 _SETTINGS = ("java*", "fonts", "mime.types", "protocols", "services", "timezone")
 """In /etc, where the system's own Java, for one, keeps files that it cannot work without."""
+_NODE_CACHES = (".cache", ".tmp", ".vite", ".vite-temp")
+"""Tools write to these in node_modules. Each that exists is covered by an empty folder."""
 # A socket or a device still works when it is bound read-only.
 _LIVE = ("/proc", "/sys", "/dev", "/run")
 _LOGINS = (
@@ -81,7 +83,7 @@ class Toolchain:
             readable=[*paths, *(each for name in _SETTINGS for each in Path("/etc").glob(name))],
             links=links,
             stand_ins={folder / ".git": pointer} if is_worktree else {},
-            scratch=[each for each in (Path.home(), *exposed) if each != folder],
+            scratch=[each for each in (Path.home(), *exposed, *_caches(paths)) if each != folder],
             # What is in the project is out of sight already, and no toolchain may hold it.
             hidden=[path for path in secrets if not path.is_relative_to(self._project)],
             sealed=True,
@@ -136,6 +138,11 @@ class Toolchain:
 def _program_folders(path: Path) -> list[Path]:
     found = [path] if path.name in ("bin", ".bin") else [path / "bin", path / ".bin"]
     return [*filter(os.path.isdir, found)]
+
+
+def _caches(paths: Sequence[Path]) -> list[Path]:
+    found = [path / name for path in paths if path.name == "node_modules" for name in _NODE_CACHES]
+    return [path for path in dict.fromkeys(found) if path.is_dir() and not path.is_symlink()]
 
 
 def _git_folders(project: Path) -> list[Path]:
