@@ -19,6 +19,8 @@ list of the cues in force, and is answered with a JSON list of the kinds of call
     sourced      seats cite an attached report; alpha reads a page, misreports it and calculates,
                  beta cites a source that does not exist and takes that back, and gamma errs
     project      seats review the project of `stage_project.py`, and the brief has findings
+    change       seats plan, write and review the change of `stage_change.py`
+    veto         with that, beta vetoes the new query
     traps        every answer is Markdown that renderers get wrong
     stubborn     in `resolve`, gamma objects to every revision
     settling     the judge finds the debate settled after its first critique round
@@ -34,7 +36,7 @@ import sys
 import threading
 from collections import defaultdict
 
-from tests.scripted import stage_led, stage_project
+from tests.scripted import stage_change, stage_led, stage_project
 from tests.scripted.gateway import Fail, Say, ScriptedGateway, all_for, tool_call
 from tests.scripted.search_service import results_for
 from tests.scripted.stage_script import (
@@ -111,6 +113,8 @@ class Stage:
     def _script(self, asked, name):
         if "project" in self._cues:
             return stage_project.reply(asked, name)
+        if "change" in self._cues:
+            return stage_change.reply(asked, name, self._cues)
         if "ragged" in self._cues and name == "beta" and asked.round:
             return Say("[REFRAIN]")
         if "long" in self._cues and asked.kind in ("answer", "debate"):

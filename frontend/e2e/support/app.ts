@@ -77,6 +77,17 @@ export class App {
     return this.page.getByRole("region", { name: /questions? for you/i });
   }
 
+  /** The plan or the patch that waits for the person. */
+  gate(kind: "plan" | "patch") {
+    return this.page.getByRole("region", { name: `The ${kind} waits` });
+  }
+
+  task(title: string) {
+    return this.page
+      .locator(".task")
+      .filter({ has: this.page.getByRole("heading", { name: title }) });
+  }
+
   get decision() {
     return this.page.getByRole("article", { name: "Your decision" });
   }
@@ -164,6 +175,41 @@ export class App {
     const picker = this.page.waitForEvent("filechooser");
     await this.button(way).click();
     await (await picker).setFiles(chosen);
+  }
+
+  /** Gives the chat the server's first folder. */
+  async giveServerFolder() {
+    await this.button(/^(Add a|Replace the) project/).click();
+    await this.button("Use this folder").click();
+    await expect(this.dialog).toBeHidden();
+  }
+
+  /** Leaves the panel open. */
+  async chooseChange() {
+    await this.button(/^Debate/).click();
+    await this.page.getByRole("radio", { name: /^Change/ }).check();
+  }
+
+  async bringPatch(patch: string | Buffer) {
+    const picker = this.page.waitForEvent("filechooser");
+    await this.button("Bring in a patch").click();
+    await (await picker).setFiles({
+      name: "fix.patch",
+      mimeType: "text/plain",
+      buffer: Buffer.from(patch),
+    });
+  }
+
+  /** From the first page to the run's start. */
+  async startChange(goal: string, patch?: string) {
+    await this.giveServerFolder();
+    await this.chooseChange();
+    if (patch) {
+      await this.bringPatch(patch);
+      await expect(this.button("Remove the patch")).toBeVisible();
+    }
+    await this.page.keyboard.press("Escape");
+    await this.ask(goal);
   }
 
   async writeNote(note: string) {

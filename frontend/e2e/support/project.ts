@@ -1,10 +1,12 @@
-// The project that the scripted council reviews on the cue `project`.
-import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+// The project that the scripted council reviews on the cue `project`, and edits on the cue `change`.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
+import { Repository } from "./repository";
 
 export const REVIEW = "Is this safe to merge?";
+export const GOAL = "Close the SQL injection, and stop logging tokens";
+export const POLICY = ".roundtable/policy.toml";
 
 const EXPIRY_TEST = `    if session.expires_at < time.time():
         return None
@@ -82,22 +84,21 @@ export function projectZip() {
 
 /** A repository, whose working copy has lost the test of a session's expiry since `main`. */
 export function writeProject(parent: string): string {
-  const folder = join(parent, "shop");
-  function write(files: Record<string, string>) {
-    for (const [path, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), text);
-    }
-  }
-  // A bare environment keeps a developer's own settings of git out of it.
-  const git = (...words: string[]) =>
-    execFileSync("git", words, { cwd: folder, env: { PATH: process.env.PATH } });
-  write({ ...FILES, "src/auth/sessions.py": sessions(EXPIRY_TEST) });
-  git("init", "--initial-branch=main");
-  git("add", ".");
-  git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--message=Begin");
-  write(FILES);
-  return folder;
+  const repository = new Repository(parent);
+  repository.commit({ ...FILES, "src/auth/sessions.py": sessions(EXPIRY_TEST) });
+  repository.write(FILES);
+  return repository.folder;
+}
+
+/** A repository with a policy, whose one check fails on the council's first try at the query. */
+export function writeGuardedProject(parent: string): Repository {
+  const repository = new Repository(parent);
+  repository.commit({
+    ...FILES,
+    [POLICY]: 'checks = ["sh lint.sh"]\n',
+    "lint.sh": `if grep -rn '{int(' src; then echo 'Use a parameter.'; exit 1; fi\necho 'No fault.'\n`,
+  });
+  return repository;
 }
 
 const AGENTS = {

@@ -7,7 +7,8 @@ import { type Backend, type Settings, startBackend } from "./backend";
 import { startPostgres } from "./database";
 import { startIdentityProvider } from "./identity-provider";
 import { freePort } from "./loopback";
-import { writeAgents, writeProject } from "./project";
+import { writeAgents, writeGuardedProject, writeProject } from "./project";
+import type { Repository } from "./repository";
 import { startStaticHost } from "./static-host";
 
 const OPERATOR = "operator@example.com";
@@ -44,8 +45,7 @@ export class Sites {
 
   /** Its operator is signed in, in Auditable, with a model and the two agents in the seats. */
   async withProject(): Promise<Site> {
-    const folder = await mkdtemp(join(tmpdir(), "roundtable-project-"));
-    this.#own({ close: () => rm(folder, { recursive: true }) });
+    const folder = await this.#folder();
     const settings = { ROUNDTABLE_CONFIG: writeAgents(folder), ROUNDTABLE_OPERATORS: OPERATOR };
     const site = await this.with(settings, 0, ["--project", writeProject(folder)]);
     await site.backend.cue("project");
@@ -55,6 +55,18 @@ export class Sites {
       council: JSON.stringify(["north/alpha", "agent/reviewer", "agent/broken"]),
     });
     return site;
+  }
+
+  /** Its operator is signed in, and the scripted council is ready to change the repository. */
+  async withRepository(): Promise<Site & { repository: Repository }> {
+    const repository = writeGuardedProject(await this.#folder());
+    const site = await this.with({ ROUNDTABLE_OPERATORS: OPERATOR }, 0, [
+      "--project",
+      repository.folder,
+    ]);
+    await site.backend.cue("change");
+    await site.app.open({ token: await site.backend.issueToken(OPERATOR) });
+    return { ...site, repository };
   }
 
   /** The web app on one origin, the API on another, and the identity provider on a third. */
@@ -81,6 +93,12 @@ export class Sites {
 
   async close() {
     for (const each of this.#started.toReversed()) await each.close();
+  }
+
+  async #folder(): Promise<string> {
+    const folder = await mkdtemp(join(tmpdir(), "roundtable-project-"));
+    this.#own({ close: () => rm(folder, { recursive: true }) });
+    return folder;
   }
 
   #own<T extends { close(): unknown }>(started: T): T {

@@ -3,7 +3,7 @@ import { type App, PNG, QUESTION } from "./app";
 import type { Backend } from "./backend";
 import { partlyScanned, workbook } from "./documents";
 import { alterModels, FIVE_SEATS, PREPARING, UNAVAILABLE } from "./models";
-import { REVIEW } from "./project";
+import { GOAL, POLICY, REVIEW } from "./project";
 import type { Sites } from "./sites";
 import type { Wire } from "./wire";
 
@@ -272,6 +272,72 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.claim("still accepted").getByRole("button", { name: "sessions.py" }).click();
     await expect(app.button("More context")).toBeVisible();
     await look("project-code");
+  },
+
+  async "a change"({ page, sites, look }) {
+    const { app, backend, repository } = await sites.withRepository();
+    await app.giveServerFolder();
+    await app.field.fill(GOAL);
+    await app.chooseChange();
+    await look("change-composer");
+    await page.keyboard.press("Escape");
+    await app.ask(GOAL);
+    await expect(app.gate("plan")).toBeVisible();
+    await look("change-plan", ".run");
+    const first = page.url();
+    await backend.cue("change", "hold:work");
+    await app.button("Accept the plan").click();
+    await expect(app.task("Keep tokens")).toContainText("Holds");
+
+    repository.commit({ [POLICY]: "" });
+    await page.getByRole("link", { name: "New chat" }).click();
+    await app.startChange("Make the shop safer");
+    await app.button("Accept the plan").click();
+    await expect(app.task("Keep tokens")).toContainText("of another change");
+    await expect(page.getByRole("region", { name: "Other changes' locks" })).toBeVisible();
+    await look("change-waiting", ".run");
+    await app.button("Stop").click();
+    await app.finished();
+
+    await page.goto(first);
+    await app
+      .task("Pass the order")
+      .getByRole("button", { name: /^Work by/ })
+      .click();
+    await look("change-working", ".run");
+    await backend.cue("change");
+    await expect(app.gate("patch")).toContainText("The base has moved");
+    await look("change-patch", ".run");
+    await app.button("Ask for changes").click();
+    await look("change-answer", ".diff-files");
+    await app.button("Accept R4").click();
+    await app.finished();
+    const sentBack = app.button(/^Revision R\d Sent back/);
+    await sentBack.click();
+    await app.task("Pass the order").getByRole("button", { name: /^Log/ }).click();
+    await look("change-applied", ".run");
+    await look("change-sent-back", ".task .revision");
+  },
+
+  async "a patch that is brought in"({ page, sites, look }) {
+    const { app, backend, repository } = await sites.withRepository();
+    repository.commit({ [POLICY]: "[approvals]\nhigh = 1\n" });
+    const patch = repository.patchFor({
+      "logo.png": "\0\0\0\0",
+      "package.json": '{ "dependencies": { "left-pad": "*" } }',
+      "src/admin.py": 'if role != "user\u202e \u2066# Only admins\u2069 \u2066":\n    grant()\n',
+    });
+    await backend.cue("change", "fail:gamma");
+    await app.startChange("Let admins in", patch);
+    await expect(app.gate("patch")).toContainText("No approval: the review failed");
+    await look("change-untested", ".run");
+    await look("change-diff", ".diff-files");
+    await app.button("Reject").click();
+    await app.dialog.getByRole("button", { name: "Reject" }).click();
+    await app.finished();
+    await page.goto(await app.share());
+    await expect(page.getByRole("region", { name: "Not applied" })).toBeVisible();
+    await look("change-shared", ".run");
   },
 
   async "from a template to a decision"({ app, page, look }) {

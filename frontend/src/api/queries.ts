@@ -31,6 +31,7 @@ export const keys = {
   trace: (runId: string, index: number) => ["trace", runId, index],
   attachment: (id: string) => ["attachment", id],
   projects: ["projects"],
+  locks: (projectId: string) => ["locks", projectId],
   snapshot: (chatId: string, sha256: string) => ["snapshot", chatId, sha256],
   fit: ["fit"],
   estimate: (chatId: string) => ["estimate", chatId],
@@ -67,6 +68,15 @@ export function useRoster(enabled = true) {
       return { roles: roles.items, templates: templates.items };
     },
     staleTime: 60_000,
+    enabled,
+  });
+}
+
+/** The folders that the server was started with. Only an operator is told of any. */
+export function useProjects(enabled = true) {
+  return useQuery({
+    queryKey: keys.projects,
+    queryFn: async () => (await dataOf(api.GET("/api/v1/projects"))).items,
     enabled,
   });
 }

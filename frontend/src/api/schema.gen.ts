@@ -474,7 +474,7 @@ export interface paths {
          * @description The signed record of a run that has ended.
          *
          *     `include_files` adds the cited passages of attached files. `prompts` adds those and the text of
-         *     every prompt. Both are private.
+         *     every prompt. Both are private. The bundle of a change always holds its diffs and logs.
          */
         get: operations["get_bundle"];
         put?: never;
@@ -649,6 +649,26 @@ export interface paths {
          * @description Lines of one of the snapshot's files, from `start` to `end`, and at most 500.
          */
         get: operations["get_lines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project_id}/locks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListLocks
+         * @description The paths that tasks hold in a repository, over all runs. For operators.
+         */
+        get: operations["list_locks"];
         put?: never;
         post?: never;
         delete?: never;
@@ -951,6 +971,8 @@ export interface paths {
         /**
          * ExportMemo
          * @description The run's brief on at most two pages, for someone who will not read the debate.
+         *
+         *     For a change, it is the report, which has as many pages as its evidence and its diff need.
          */
         get: operations["export_memo"];
         put?: never;
@@ -973,6 +995,26 @@ export interface paths {
          * @description The run's findings as SARIF 2.1.0. The log of a failed or unfinished run says that it is.
          */
         get: operations["export_sarif"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/patch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ExportPatch
+         * @description A change's final revision, or one such as `R2`, for `git apply` on the base commit.
+         */
+        get: operations["export_patch"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1435,6 +1477,11 @@ export interface components {
             attachments: components["schemas"]["Attachment"][];
             /** @default null */
             project: components["schemas"]["Snapshot"] | null;
+            /**
+             * @description With every diff and log, whatever else was asked for.
+             * @default null
+             */
+            change: components["schemas"]["Change"] | null;
             /** @default null */
             template: components["schemas"]["Template"] | null;
             /**
@@ -2731,6 +2778,11 @@ export interface components {
              */
             expires_at: string;
         };
+        /** LockList */
+        LockList: {
+            /** Items */
+            items: components["schemas"]["Lock"][];
+        };
         /**
          * LocksChanged
          * @description Removes the task's entry from the change's `locks`, and appends this one.
@@ -3585,6 +3637,12 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+            /**
+             * Can Change
+             * @description Whether it is the top of a git repository, on which the protocol `change` can be run.
+             * @default false
+             */
+            can_change: boolean;
         };
         /** ProjectList */
         ProjectList: {
@@ -4376,6 +4434,8 @@ export interface components {
             /**
              * Includes Files
              * @description Whether the cited passages of attached files have their text.
+             *
+             *         Without it, each `diff` and `log` of a change is empty too.
              * @default false
              */
             includes_files: boolean;
@@ -6557,6 +6617,37 @@ export interface operations {
             };
         };
     };
+    list_locks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LockList"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_new_context: {
         parameters: {
             query?: {
@@ -7193,6 +7284,39 @@ export interface operations {
                     "application/sarif+json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_patch: {
+        parameters: {
+            query?: {
+                revision?: string | null;
+            };
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The patch. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/x-diff": string;
                 };
             };
             /** @description A problem document. */

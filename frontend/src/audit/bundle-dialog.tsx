@@ -7,7 +7,7 @@ import type { Run } from "../api/types";
 import { saveFile } from "../lib/save-file";
 import { IncludeFiles } from "../sources/include-files";
 import { Callout } from "../ui/callout";
-import { CopyButton } from "../ui/copy-button";
+import { Command } from "../ui/command";
 import { ErrorCallout } from "../ui/error-callout";
 import { Modal } from "../ui/modal";
 import "./bundle-dialog.css";
@@ -98,10 +98,7 @@ function HowToCheck({ file }: { file: string }) {
   return (
     <div className="bundle-check">
       <h3 className="eyebrow">To check it</h3>
-      <div className="bundle-command">
-        <code>{command}</code>
-        <CopyButton label="Copy the command" text={() => command} />
-      </div>
+      <Command command={command} />
       {error && <ErrorCallout error={error} />}
       <p className="hint">
         Whoever checks it should take the key from this server, at{" "}

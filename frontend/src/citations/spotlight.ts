@@ -17,6 +17,7 @@ export interface Departure {
     | "source"
     | "judgement"
     | "objection"
+    | "review"
     | "question";
   place: Place;
   /** The turn that holds the place, if one does. */

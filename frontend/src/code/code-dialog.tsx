@@ -27,8 +27,9 @@ export default function CodeDialog({ run, owned, quote, onClose }: Props) {
   const { source, passages } = quote;
   const path = pathOf(source);
   const cited = describeRanges(blocksOf(passages));
-  // Lines of an earlier snapshot have no `path`.
-  const snapshot = owned && source.path && !source.removed ? run.project : null;
+  // Lines of an earlier snapshot have no `path`. Those of a change may be a revision's, which its
+  // snapshot does not have.
+  const snapshot = owned && source.path && !source.removed && !run.change ? run.project : null;
   return (
     <Modal title={path} variant="dialog wide code" onClose={onClose}>
       <div className="code-facts">

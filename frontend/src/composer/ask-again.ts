@@ -3,6 +3,7 @@ import { addAttachments } from "../attachments/tray";
 import { keepPriorArt } from "../decisions/kept";
 import { askSeatAsIn, stopAskingSeat } from "./ask-seat";
 import { chooseCap } from "./cap";
+import { draftChangeAsIn } from "./change-draft";
 import { addToDraft, chooseWebSearch, rememberSeating } from "./choices";
 import { chooseProcedure } from "./procedure";
 import { protocolOf } from "./protocols";
@@ -26,6 +27,7 @@ function chooseCouncilOf(run: Run): void {
   );
   stopAskingSeat(run.chat_id);
   chooseProcedure(run);
+  draftChangeAsIn(run);
   rememberSeating({
     models: seats.map(({ model }) => model),
     roles: seats.map(({ role }) => role?.id ?? null),

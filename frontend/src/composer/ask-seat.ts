@@ -1,5 +1,6 @@
 // A question to one seat. It stands beside the remembered council, and lasts until it is sent.
 import type { Run, Turn } from "../api/types";
+import { focusComposer } from "../lib/focus";
 import { parseList, useStored, writeStored } from "../lib/storage";
 import { askedSeatKey } from "../runs/drafts";
 
@@ -15,7 +16,7 @@ export interface AskedSeat {
 /** Addresses the chat's next question to the seat of `turn`. The draft stays as it is. */
 export function askSeat(chatId: string, { id, seat, model }: Turn): void {
   store(chatId, { label: seat, model, turn: id, role: null, may_ask: false });
-  document.querySelector<HTMLElement>(".composer > textarea")?.focus();
+  focusComposer();
 }
 
 /** Addresses the chat's next question as the direct `run` was addressed. */

@@ -34,6 +34,7 @@ import { OnDemand } from "../ui/on-demand";
 import { GuestsBarred, HitsLeft, isShortOfHits, ShortfallNotice } from "./allowance";
 import { stopAskingSeat, useAskedSeat } from "./ask-seat";
 import { problemWith } from "./cap";
+import { changeFields, useChangeChoice } from "./change-draft";
 import { useDraft, useNote } from "./choices";
 import { CouncilBar } from "./council-bar";
 import { ModelStatus, SmallModelCaveat } from "./model-status";
@@ -52,6 +53,7 @@ import { useSend } from "./use-send";
 import "./composer.css";
 
 const CapNotice = lazy(() => import("./cap-notice"));
+const ChangeTag = lazy(() => import("./change-tag"));
 const ProjectChip = lazy(() => import("../projects/project-chip"));
 
 interface Props {
@@ -81,11 +83,13 @@ export const Composer = memo(function Composer(props: Props) {
   const [draft, setDraft] = useDraft(chatId);
   const [note, setNote] = useNote(mode, chatId, savedNote);
   const asked = useAskedSeat(chatId);
-  const { setup, seating, speakers, cap } = useSetup(list, asked);
   const priorArt = useKeptPriorArt(chatId);
   const signedIn = useSignedIn();
   const tray = useTray(chatId);
   const project = props.project ?? tray.chat?.project ?? null;
+  const choice = useChangeChoice(chatId, project);
+  const change = asked ? undefined : choice.draft;
+  const { setup, seating, speakers, cap } = useSetup(list, asked, change);
   const send = useSend(chatId, savedNote);
   const stop = useMutation({ mutationFn: stopRun });
   const field = useFocusedField(props.fieldRef);
@@ -96,10 +100,11 @@ export const Composer = memo(function Composer(props: Props) {
   const tooLong = chars > maxChars;
   const seated = list?.status === "ready" && setup.models.length >= fewestSeats(protocol);
   const barred = me?.user === null && !me.guests_allowed;
-  const open = seated && !barred && !lost;
+  const open = seated && !barred && !lost && !choice.unsure;
 
   const request = {
     ...setup,
+    ...(change && changeFields(change, setup.models.length)),
     about_turn: asked?.turn ?? null,
     prior_art_ids: priorArt.map(({ id }) => id),
   };
@@ -125,11 +130,16 @@ export const Composer = memo(function Composer(props: Props) {
   const sendable = open && written && !capProblem && !send.isPending && !activeRunId;
   const paused = waiting?.gate?.kind === "steer" ? waiting : undefined;
   const ready = sendable || paused !== undefined;
-  const council = paused ? "paused" : waiting ? "asking" : activeRunId ? "working" : "idle";
-  const invitation = chatId ? "Ask a follow-up" : "Put a question to the council";
+  const waitsFor = waiting?.change ? "approving" : "asking";
+  const council = paused ? "paused" : waiting ? waitsFor : activeRunId ? "working" : "idle";
+  const asking = chatId ? "Ask a follow-up" : "Put a question to the council";
+  const goal = change?.patch ? "Say what the patch is for" : "Describe the goal of the change";
+  const invitation = change ? goal : asking;
   const error = lost ? null : (send.error ?? (stop.variables === activeRunId ? stop.error : null));
   // The notices about the cap and about too few hits say the same, and offer a way on.
-  const explained = capProblem || (isShortOfHits(error) && forecast.hitsCurrent);
+  // No smaller council is offered for a change, since no other protocol does its job.
+  const fitting = forecast.hitsCurrent && !change;
+  const explained = capProblem || (isShortOfHits(error) && fitting);
 
   useEffect(() => onCompacting?.(meter.compacting), [onCompacting, meter.compacting]);
   useEffect(() => {
@@ -179,7 +189,7 @@ export const Composer = memo(function Composer(props: Props) {
       )}
       {error && !explained && <ErrorCallout error={error} />}
       {/* A run under way holds hits that may yet come back. */}
-      {me && estimate && forecast.hitsCurrent && !activeRunId && !send.isPending && (
+      {me && estimate && fitting && !activeRunId && !send.isPending && (
         <ShortfallNotice
           me={me}
           mode={mode}
@@ -213,6 +223,11 @@ export const Composer = memo(function Composer(props: Props) {
         onSubmit={submit}
       >
         {!asked && <TemplateTag seating={seating} onChange={backToField} />}
+        {change && (
+          <OnDemand>
+            <ChangeTag chatId={chatId} draft={change} council={speakers} onDrop={backToField} />
+          </OnDemand>
+        )}
         {(project || tray.project) && (
           <OnDemand>
             <ProjectChip
@@ -264,7 +279,7 @@ export const Composer = memo(function Composer(props: Props) {
             <CouncilBar list={list} seating={seating} protocol={protocol} />
           )}
           <div className="composer-options">
-            {!asked && <ProtocolControl seating={seating} />}
+            {!asked && <ProtocolControl procedure={setup} seating={seating} change={choice} />}
             <ToolsControl list={list} council={speakers} />
             <NoteControl mode={mode} note={note} onChange={setNote} />
             {activeRunId && (

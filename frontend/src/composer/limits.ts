@@ -12,6 +12,7 @@ export const MAX_PRESET_NAME_CHARS = 60;
 export const MAX_STEERING_CHARS = 2_000;
 export const MAX_DECISION_CHARS = 4_000;
 export const MAX_PRIOR_ART = 3;
+export const MAX_PATCH_BYTES = 1_000_000;
 export const MAX_GIT_REVISION_CHARS = 200;
 
 /** Of 2²⁰ bytes. The server's file reader sets this one. */

@@ -2,7 +2,7 @@
 import type { Preset } from "../api/types";
 import { readStored, useStored, writeStored } from "../lib/storage";
 import { DEFAULT_REVIEWS, DEFAULT_ROUNDS, MAX_ROUNDS, MIN_ROUNDS } from "./limits";
-import { DEBATE, type Protocol, protocolOf, RESOLVE } from "./protocols";
+import { CHANGE, DEBATE, type Protocol, protocolOf, RESOLVE } from "./protocols";
 
 const SWITCHES = ["pause", "until_settled", "may_ask"] as const;
 
@@ -39,6 +39,8 @@ export function applicable(procedure: Procedure): Procedure {
 /** What is left out stays as it is. */
 export function chooseProcedure(chosen: Partial<Procedure>): void {
   const protocol = protocolOf(chosen.protocol ?? readStored("protocol"));
+  // A change is chosen for one question, and never remembered: see `change-draft.ts`.
+  if (protocol === CHANGE) return;
   writeStored("protocol", protocol.id);
   if (chosen.rounds && protocol.unit) writeStored(roundsKey(protocol), String(chosen.rounds));
   for (const key of SWITCHES) {

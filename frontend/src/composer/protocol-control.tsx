@@ -2,15 +2,14 @@ import { CirclePause, MessageCircleQuestion, Repeat2 } from "lucide-react";
 import { lazy } from "react";
 import { OnDemand } from "../ui/on-demand";
 import { Panel } from "../ui/panel";
-import { useProcedure } from "./procedure";
+import type { ProtocolProps } from "./protocol-panel";
 import { describeProcedure, describeRounds, protocolOf } from "./protocols";
-import type { Seating } from "./seating";
 
 const ProtocolPanel = lazy(() => import("./protocol-panel"));
 
 /** The protocol and its rounds, as one button that opens them and their options. */
-export function ProtocolControl({ seating }: { seating: Seating }) {
-  const procedure = useProcedure();
+export function ProtocolControl(props: ProtocolProps) {
+  const { procedure } = props;
   const rounds = describeRounds(procedure);
   // The icon warns of a run that will wait for the person.
   const Waits = procedure.pause ? CirclePause : procedure.may_ask && MessageCircleQuestion;
@@ -31,7 +30,7 @@ export function ProtocolControl({ seating }: { seating: Seating }) {
       }
     >
       <OnDemand>
-        <ProtocolPanel seating={seating} />
+        <ProtocolPanel {...props} />
       </OnDemand>
     </Panel>
   );

@@ -2,10 +2,12 @@ import { useState } from "react";
 import { describeSeat } from "../seats/seat-badge";
 import { Segmented } from "../ui/segmented";
 import { Select } from "../ui/select";
+import { type ChangeChoice, draftChange, dropChangeDraft } from "./change-draft";
+import { ChangeOptions } from "./change-options";
 import { chooseSeating } from "./choices";
 import { MAX_ROUNDS, MIN_ROUNDS } from "./limits";
-import { chooseProcedure, useProcedure } from "./procedure";
-import { CONSULT, DEBATE, DIRECT, PROTOCOLS, protocolOf, RESOLVE } from "./protocols";
+import { chooseProcedure, type Procedure } from "./procedure";
+import { CHANGE, CONSULT, DEBATE, DIRECT, PROTOCOLS, protocolOf, RESOLVE } from "./protocols";
 import type { Seating } from "./seating";
 import { ToolSwitch } from "./tool-switch";
 import "./protocol-panel.css";
@@ -15,9 +17,10 @@ const LINES = new Map([
   [CONSULT, "One proposes, hears critics, and decides."],
   [RESOLVE, "One revises its plan until no one objects."],
   [DIRECT, "One seat answers, and no one critiques."],
+  [CHANGE, "Seats edit the project, and you approve."],
 ]);
 
-const PROTOCOL_OPTIONS = PROTOCOLS.map((protocol) => ({
+const PROTOCOL_OPTIONS = [...PROTOCOLS, CHANGE].map((protocol) => ({
   value: protocol.id,
   content: (
     <>
@@ -31,34 +34,70 @@ const ROUND_OPTIONS = Array.from({ length: MAX_ROUNDS - MIN_ROUNDS + 1 }, (_, in
   content: MIN_ROUNDS + index,
 }));
 
-export default function ProtocolPanel({ seating }: { seating: Seating }) {
-  const procedure = useProcedure();
+const ROUNDS_LABELS = {
+  round: "Critique rounds",
+  review: "Most reviews",
+  revision: "Most revisions",
+};
+
+export interface ProtocolProps {
+  procedure: Procedure;
+  seating: Seating;
+  change: ChangeChoice;
+}
+
+export default function ProtocolPanel({ procedure, seating, change }: ProtocolProps) {
+  const { chatId, offered, draft } = change;
   const protocol = protocolOf(procedure.protocol);
-  const roundsLabel = protocol === RESOLVE ? "Most reviews" : "Critique rounds";
+  // Nobody plans or revises a patch that is brought in.
+  const roundsLabel = !draft?.patch && protocol.unit && ROUNDS_LABELS[protocol.unit];
+  const led = draft ? !draft.patch : protocol.led;
+
+  function choose(id: string) {
+    if (id === CHANGE.id) return draftChange(chatId);
+    dropChangeDraft(chatId);
+    chooseProcedure({ protocol: id });
+  }
+
   return (
     <>
       <div className="protocols">
         <Segmented
           label="Protocol"
-          options={PROTOCOL_OPTIONS}
+          options={PROTOCOL_OPTIONS.filter(({ value }) => offered || value !== CHANGE.id)}
           value={protocol.id}
-          onChange={(id) => chooseProcedure({ protocol: id })}
+          onChange={choose}
         />
       </div>
-      {protocol.led && seating.council.length > 0 && (
+      {led && seating.council.length > 0 && (
         <Lead label={protocol.solo ? "Who answers" : "Who leads"} seating={seating} />
       )}
-      {protocol.unit && (
+      {roundsLabel && (
         <div className="protocol-choice">
           <span aria-hidden>{roundsLabel}</span>
           <Segmented
             label={roundsLabel}
             options={ROUND_OPTIONS}
             value={procedure.rounds}
-            onChange={(rounds) => chooseProcedure({ rounds })}
+            onChange={(rounds) =>
+              draft ? draftChange(chatId, { rounds }) : chooseProcedure({ rounds })
+            }
           />
         </div>
       )}
+      {draft ? (
+        <ChangeOptions chatId={chatId} draft={draft} seats={seating.council.length} />
+      ) : (
+        <Switches procedure={procedure} />
+      )}
+    </>
+  );
+}
+
+function Switches({ procedure }: { procedure: Procedure }) {
+  const protocol = protocolOf(procedure.protocol);
+  return (
+    <>
       {protocol === DEBATE && (
         <ToolSwitch
           name="Stop once it is settled"

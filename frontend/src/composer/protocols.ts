@@ -7,7 +7,7 @@ export interface Protocol {
   id: string;
   name: string;
   /** What its `rounds` count. Left out where there is no number to choose. */
-  unit?: "round" | "review";
+  unit?: "round" | "review" | "revision";
   /** Whether the first seat has a part of its own. */
   led?: boolean;
   /** Whether only the first seat speaks. */
@@ -18,10 +18,12 @@ export const DEBATE: Protocol = { id: "debate", name: "Debate", unit: "round" };
 export const CONSULT: Protocol = { id: "consult", name: "Consult", led: true };
 export const RESOLVE: Protocol = { id: "resolve", name: "Resolve", unit: "review", led: true };
 export const DIRECT: Protocol = { id: "direct", name: "Direct", led: true, solo: true };
+/** Those that any chat can use. */
 export const PROTOCOLS = [DEBATE, CONSULT, RESOLVE, DIRECT];
+export const CHANGE: Protocol = { id: "change", name: "Change", unit: "revision" };
 
 export function protocolOf(id: string | null): Protocol {
-  return PROTOCOLS.find((each) => each.id === id) ?? DEBATE;
+  return [...PROTOCOLS, CHANGE].find((each) => each.id === id) ?? DEBATE;
 }
 
 export function fewestSeats({ solo }: Protocol): number {

@@ -5,6 +5,7 @@ const NAMES = {
   idle: "Send",
   working: "Wait for the council to finish",
   asking: "Answer or skip the council's questions first",
+  approving: "Answer the change that waits for you first",
   paused: "Add to the steering note",
 };
 

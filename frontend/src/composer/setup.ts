@@ -2,6 +2,7 @@
 import type { ModelList, Preset } from "../api/types";
 import type { AskedSeat } from "./ask-seat";
 import { type Cap, useCap } from "./cap";
+import { type ChangeDraft, procedureOf } from "./change-draft";
 import { useSeating, useWebSearch } from "./choices";
 import { applicable, useProcedure } from "./procedure";
 import { DIRECT, protocolOf, speakersOf } from "./protocols";
@@ -19,9 +20,14 @@ interface Chosen {
 }
 
 /** A seat that is `asked` takes the council's place. The cap and internet access hold for it too. */
-export function useSetup(list: ModelList | undefined, asked?: AskedSeat): Chosen {
+export function useSetup(
+  list: ModelList | undefined,
+  asked?: AskedSeat,
+  change?: ChangeDraft,
+): Chosen {
   const seating = useSeating(list);
-  const procedure = useProcedure();
+  const remembered = useProcedure();
+  const procedure = change ? procedureOf(change) : remembered;
   const cap = useCap();
   const [web_search] = useWebSearch(list);
   const always = { web_search, max_cost_usd: cap.usd };

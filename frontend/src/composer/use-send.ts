@@ -19,8 +19,9 @@ import { parseList, readStored, writeStored } from "../lib/storage";
 import { announceRun, refreshChat } from "../runs/chat-cache";
 import { attemptKey } from "../runs/drafts";
 import { stopAskingSeat } from "./ask-seat";
+import { dropChangeDraft } from "./change-draft";
 import { forgetUnsentNote, readDraft, writeDraft } from "./choices";
-import { DIRECT } from "./protocols";
+import { CHANGE, DIRECT } from "./protocols";
 import type { Setup } from "./setup";
 
 interface Question extends Setup {
@@ -29,6 +30,8 @@ interface Question extends Setup {
   question: string;
   prior_art_ids: string[];
   about_turn: string | null;
+  implementers?: number;
+  patch?: string;
 }
 
 /** A send whose answer never came. Repeating it must find the run, not pay for a second one. */
@@ -115,6 +118,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
       dropPriorArt(chatId, prior_art_ids);
       emptyTray(chatId);
       if (run.protocol === DIRECT.id) stopAskingSeat(chatId);
+      if (run.protocol === CHANGE.id) dropChangeDraft(chatId);
       announceRun(run);
     },
     onError(error) {

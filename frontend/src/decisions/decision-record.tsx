@@ -1,6 +1,7 @@
 import type { Decision } from "../api/types";
 import { count, formatMoment } from "../lib/format";
 import { Disclosure } from "../ui/disclosure";
+import { CarryOut } from "./carry-out";
 import { Outcome } from "./outcome";
 import "./decision-record.css";
 
@@ -22,6 +23,7 @@ export default function DecisionRecord({
         <h3>Your decision</h3> <Outcome outcome={standing.outcome} />
       </header>
       <Entry decision={standing} noun={noun} />
+      <CarryOut decision={standing} />
       {superseded.length > 0 && (
         <Disclosure summary={count(superseded.length, "superseded decision")}>
           <ul>

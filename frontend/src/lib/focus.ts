@@ -4,3 +4,7 @@ export function offerField(field: HTMLTextAreaElement | null): void {
   field.focus({ preventScroll: true });
   field.setSelectionRange(field.value.length, field.value.length);
 }
+
+export function focusComposer(): void {
+  document.querySelector<HTMLElement>(".composer > textarea")?.focus();
+}

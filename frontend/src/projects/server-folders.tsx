@@ -1,8 +1,7 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { LoaderCircle } from "lucide-react";
 import { useState } from "react";
-import { api, dataOf } from "../api/client";
-import { keys } from "../api/queries";
+import { useProjects } from "../api/queries";
 import type { Mode, Project, Snapshot } from "../api/types";
 import { MAX_GIT_REVISION_CHARS } from "../composer/limits";
 import { ErrorCallout } from "../ui/error-callout";
@@ -17,12 +16,8 @@ interface Props {
   onGiven(): void;
 }
 
-/** The folders that the server was started with. Only an operator is told of any. */
 export function ServerFolders({ chatId, mode, current, onGiven }: Props) {
-  const { data: offered, error } = useQuery({
-    queryKey: keys.projects,
-    queryFn: async () => (await dataOf(api.GET("/api/v1/projects"))).items,
-  });
+  const { data: offered, error } = useProjects();
   const [chosenId, setChosenId] = useState(current?.project_id);
   const [revision, setRevision] = useState((current?.project_id && current.diff?.base) ?? "");
   const giving = useMutation({

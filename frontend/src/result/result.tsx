@@ -27,10 +27,7 @@ export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
   const earlier = useEarlierTry(run);
   return (
     <>
-      {run.notices.map(({ code, message }, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: notices are only ever added at the end
-        <Callout key={index} tone={toneOf(code)} title={message} />
-      ))}
+      <Notices notices={run.notices} />
       {!isDirect(run) && (writing || hasResult(run) || run.conclusion_draft) && (
         <Sheet run={earlier ?? run} writing={writing && !earlier} />
       )}
@@ -42,6 +39,13 @@ export function Result({ run, decision }: { run: Run; decision: ReactNode }) {
       {!isActive(run) && hasUsage(run) && <Usage run={run} />}
     </>
   );
+}
+
+export function Notices({ notices }: Pick<Run, "notices">) {
+  return notices.map(({ code, message }, index) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: notices are only ever added at the end
+    <Callout key={index} tone={toneOf(code)} title={message} />
+  ));
 }
 
 function toneOf(noticeCode: string) {
@@ -57,7 +61,7 @@ function useEarlierTry(run: Run): Run | undefined {
   return ["", ended.conclusion_draft].includes(run.conclusion_draft) ? ended : undefined;
 }
 
-function Unfinished({ run }: { run: Run }) {
+export function Unfinished({ run }: { run: Run }) {
   const retry = useMutation({ mutationFn: retryResult });
   const result = resultNoun(run);
   const askAgain = use(AskAgain);

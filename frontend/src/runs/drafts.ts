@@ -17,6 +17,11 @@ export function askedSeatKey(chatId = "new"): string {
   return `${prefixOf(chatId)}asked-seat`;
 }
 
+/** For the options of the change that the next question starts. */
+export function changeDraftKey(chatId = "new"): string {
+  return `${prefixOf(chatId)}change`;
+}
+
 export function forgetRunDraftsOf(chatId: string): void {
   forgetStored(prefixOf(chatId));
 }

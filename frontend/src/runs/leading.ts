@@ -5,9 +5,13 @@ export function isDirect({ protocol }: Run): boolean {
   return protocol === "direct";
 }
 
-/** A seat that answers directly leads nobody. */
+export function isChange({ protocol }: Run): boolean {
+  return protocol === "change";
+}
+
+/** A seat that answers directly leads nobody, and the lead of a change only writes its plan. */
 export function isLed(run: Run): boolean {
-  return run.leads.length > 0 && !isDirect(run);
+  return run.leads.length > 0 && !isDirect(run) && !isChange(run);
 }
 
 /** The lead and the others take turns, and the lead begins. */

@@ -50,7 +50,8 @@ export function waitOf(run: Run, compacting: boolean): string | undefined {
   if (run.queue_position !== null) {
     return `Waiting for a free place: number ${run.queue_position} in the queue`;
   }
-  if (run.turns.length > 0) return undefined;
+  // A patch that was brought in is checked before any seat speaks.
+  if (run.turns.length > 0 || run.change?.revisions.length) return undefined;
   if (compacting) return "Waiting for compaction…";
   const asking = run.stages.some(({ key, state }) => key === "questions" && state === "active");
   return asking ? "Finding out what to ask you first…" : "Seating the council…";

@@ -1,4 +1,4 @@
-import type { CitedSource, Run, RunEvent, Turn } from "../api/types";
+import type { Change, CitedSource, Run, RunEvent, Turn } from "../api/types";
 
 /**
  * Folds one event into a run, as `server/roundtable/reducer.py` does. Objects that the event does
@@ -47,6 +47,24 @@ export function applyEvent(run: Run, event: RunEvent): Run {
       return { ...run, judgements: [...run.judgements, event.judgement] };
     case "steps.skipped":
       return { ...run, skipped: [...run.skipped, ...event.keys] };
+    case "change.planned":
+      return update(run, ({ plans }) => ({ plans: [...plans, event.plan] }));
+    case "change.locks":
+      return update(run, ({ locks }) => ({
+        locks: [...locks.filter(({ task_id }) => task_id !== event.locks.task_id), event.locks],
+      }));
+    case "change.revised":
+      return update(run, ({ revisions }) => ({ revisions: [...revisions, event.revision] }));
+    case "change.checked":
+      return update(run, ({ checks }) => ({ checks: [...checks, event.check] }));
+    case "change.reviewed":
+      return update(run, ({ reviews }) => ({ reviews: [...reviews, event.review] }));
+    case "change.base_moved":
+      return update(run, () => ({ base_moved_to: event.base_moved_to }));
+    case "change.commit":
+      return update(run, () => ({ commit: event.commit }));
+    case "change.progress":
+      return update(run, () => ({ progress: event.progress }));
     case "call.finished":
       return { ...run, calls: [...run.calls, event.call], usage: event.usage };
     case "notice":
@@ -81,6 +99,10 @@ export function applyEvent(run: Run, event: RunEvent): Run {
       event satisfies never;
       return run;
   }
+}
+
+function update(run: Run, updates: (change: Change) => Partial<Change>): Run {
+  return { ...run, change: run.change && { ...run.change, ...updates(run.change) } };
 }
 
 function merged(sources: CitedSource[]): CitedSource[] {

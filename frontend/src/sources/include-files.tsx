@@ -27,6 +27,12 @@ const CODE_WITH_ANSWERS = {
   off: "Readers see only the seats' questions, paths, line numbers, and whatever the models repeated.",
 };
 
+const CHANGE = {
+  label: "Include the diffs, the checks' logs, cited code and files, and any answers of yours",
+  on: "Readers can read each revision and its logs. The rest of the project stays private.",
+  off: "Readers see only plans, paths, verdicts, findings, and whatever the models repeated.",
+};
+
 interface Props {
   runs: Run[];
   checked: boolean;
@@ -37,9 +43,11 @@ interface Props {
 /** The owner's choice, for a share or a bundle. There is none to make if nothing is private. */
 export function IncludeFiles({ runs, checked, disabled, onChange }: Props) {
   const answers = runs.some(hasAnswers);
-  if (!answers && !runs.some(citesFiles)) return null;
+  const revised = runs.some(({ change }) => change?.revisions.length);
+  if (!answers && !revised && !runs.some(citesFiles)) return null;
   const code = runs.some(({ sources }) => sources.some(({ kind }) => kind === "code"));
-  const words = code ? (answers ? CODE_WITH_ANSWERS : CODE) : answers ? WITH_ANSWERS : FILES;
+  const cited = code ? (answers ? CODE_WITH_ANSWERS : CODE) : answers ? WITH_ANSWERS : FILES;
+  const words = revised ? CHANGE : cited;
   return (
     <div className="include-files">
       <label>

@@ -52,6 +52,7 @@ export function aRun(fields: Partial<Run> = {}): Run {
     attachments: [],
     oversized: [],
     project: null,
+    change: null,
     template: null,
     pause: false,
     until_settled: false,
@@ -111,6 +112,8 @@ export function aStage(round: number | null, fields: Partial<Stage> = {}): Stage
 export function aSteering(fields: Partial<Steering> = {}): Steering {
   return {
     gate: "after-round-0",
+    outcome: null,
+    sha256: null,
     after_round: 0,
     to_result: false,
     note: "",

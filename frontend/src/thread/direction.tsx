@@ -2,7 +2,7 @@ import { lazy } from "react";
 import type { Run } from "../api/types";
 import { useRecord } from "../citations/record";
 import { TurnLink } from "../citations/turn-link";
-import { isDirect, leadOf } from "../runs/leading";
+import { isChange, isDirect, leadOf } from "../runs/leading";
 import { MODE_NAMES } from "../runs/progress";
 import { Disclosure } from "../ui/disclosure";
 import { OnDemand } from "../ui/on-demand";
@@ -24,6 +24,7 @@ export function RunKind({ run }: { run: Run }) {
   const facts = [
     isDirect(run) ? "Direct answer" : `${MODE_NAMES[mode]} council`,
     lead && `${protocol.replace(/^./, (first) => first.toUpperCase())}, led by ${lead.name}`,
+    isChange(run) && "Change",
     template?.name,
     web_search && "Internet access",
     origin && ORIGINS[origin],

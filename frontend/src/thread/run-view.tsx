@@ -8,7 +8,7 @@ import { CodeViewer } from "../code/code-viewer";
 import { DecisionSection } from "../decisions/decision-section";
 import { type MapRequest, MapSection, ShowOnMap } from "../map/map-section";
 import { Result } from "../result/result";
-import { isDirect } from "../runs/leading";
+import { isChange, isDirect } from "../runs/leading";
 import { hasResult, isActive, pauseOf, waitOf } from "../runs/progress";
 import { RunLinks } from "../search/links";
 import { RunCiting } from "../sources/citing";
@@ -17,6 +17,7 @@ import { SourcesSection } from "../sources/sources-section";
 import { SteeringNote } from "../steering/steering-note";
 import { useUnsentNote } from "../steering/unsent-note";
 import { OnDemand } from "../ui/on-demand";
+import { Placeholder } from "../ui/placeholder";
 import { AskingIn } from "./ask-seat-button";
 import { DirectReply } from "./direct-reply";
 import { Direction, RunKind } from "./direction";
@@ -25,6 +26,7 @@ import { Stages } from "./stages";
 import { TurnInResult } from "./turn-card";
 import "./run-view.css";
 
+const ChangeView = lazy(() => import("../changes/change-view"));
 const Pause = lazy(() => import("../steering/pause"));
 const Questions = lazy(() => import("../steering/questions"));
 const RunProject = lazy(() => import("../projects/run-project"));
@@ -57,17 +59,11 @@ export const RunView = memo(function RunView({
   // A run that already has its result opens with its rounds closed. One that is watched to its
   // end keeps them open, so that nothing moves under the reader.
   const [settled] = useState(hasResult(run));
-  // For the same reason, a turn that may be being read keeps its text when it becomes the result.
-  const [keepsText, setKeepsText] = useState(false);
-  if (!hasResult(run) && keepsText !== readingBack) setKeepsText(readingBack);
-  const direct = isDirect(run);
-  const [mapRequest, setMapRequest] = useState<MapRequest>();
-  // A share's preview must show what it makes public of the owner's files.
-  const showsFiles = !use(CitationsJump) && citesFiles(run);
-  const turnsOver = run.organizer !== null || !isActive(run);
+  // A change has its news at the top, so the view does not follow its end.
+  const rests = settled || isChange(run);
 
   return (
-    <article className="run" data-run={run.id} data-place={run.id} data-rest={settled || undefined}>
+    <article className="run" data-run={run.id} data-place={run.id} data-rest={rests || undefined}>
       <RecordContext value={record}>
         <header className="column run-header">
           <RunKind run={run} />
@@ -85,47 +81,19 @@ export const RunView = memo(function RunView({
           <RunCiting run={run}>
             <CodeViewer run={run} owned={owned}>
               <OwnerTools run={run} owned={owned}>
-                {run.may_ask && (
-                  <OnDemand>
-                    <Questions run={run} owned={owned} />
+                {isChange(run) ? (
+                  <OnDemand standIn={<Placeholder />}>
+                    <ChangeView run={run} owned={owned} />
                   </OnDemand>
-                )}
-                <AskingIn value={owned ? run.chat_id : undefined}>
-                  {direct ? (
-                    <DirectReply run={run} />
-                  ) : (
-                    <TurnInResult value={keepsText ? null : run.result_turn}>
-                      {run.stages.map((stage) => (
-                        <StageContent
-                          key={stage.key}
-                          run={run}
-                          stage={stage}
-                          startsOpen={!settled}
-                        />
-                      ))}
-                    </TurnInResult>
-                  )}
-                </AskingIn>
-                {owned && <PauseOnDemand run={run} />}
-                {run.sources.length > 0 && (
-                  <SourcesSection
-                    runId={run.id}
-                    chatId={owned ? run.chat_id : undefined}
-                    sources={run.sources}
-                    startsOpen={showsFiles}
+                ) : (
+                  <Deliberation
+                    run={run}
+                    owned={owned}
+                    decisions={decisions}
+                    settled={settled}
+                    readingBack={readingBack}
                   />
                 )}
-                {turnsOver && !direct && run.turns.length > 0 && (
-                  <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
-                )}
-                <div className="column run-result" data-rest={hasResult(run) || undefined}>
-                  <ShowOnMap value={setMapRequest}>
-                    <Result
-                      run={run}
-                      decision={owned && <DecisionSection run={run} decisions={decisions} />}
-                    />
-                  </ShowOnMap>
-                </div>
               </OwnerTools>
             </CodeViewer>
           </RunCiting>
@@ -134,6 +102,65 @@ export const RunView = memo(function RunView({
     </article>
   );
 });
+
+interface DeliberationProps
+  extends Required<Pick<Props, "run" | "owned" | "decisions" | "readingBack">> {
+  /** Whether the run had its result when it was first drawn. */
+  settled: boolean;
+}
+
+/** The rounds of any run but a change, and its result. */
+function Deliberation({ run, owned, decisions, settled, readingBack }: DeliberationProps) {
+  // A turn that may be being read keeps its text when it becomes the result, so that nothing moves.
+  const [keepsText, setKeepsText] = useState(false);
+  if (!hasResult(run) && keepsText !== readingBack) setKeepsText(readingBack);
+  const direct = isDirect(run);
+  const [mapRequest, setMapRequest] = useState<MapRequest>();
+  // A share's preview must show what it makes public of the owner's files.
+  const showsFiles = !use(CitationsJump) && citesFiles(run);
+  const turnsOver = run.organizer !== null || !isActive(run);
+
+  return (
+    <>
+      {run.may_ask && (
+        <OnDemand>
+          <Questions run={run} owned={owned} />
+        </OnDemand>
+      )}
+      <AskingIn value={owned ? run.chat_id : undefined}>
+        {direct ? (
+          <DirectReply run={run} />
+        ) : (
+          <TurnInResult value={keepsText ? null : run.result_turn}>
+            {run.stages.map((stage) => (
+              <StageContent key={stage.key} run={run} stage={stage} startsOpen={!settled} />
+            ))}
+          </TurnInResult>
+        )}
+      </AskingIn>
+      {owned && <PauseOnDemand run={run} />}
+      {run.sources.length > 0 && (
+        <SourcesSection
+          runId={run.id}
+          chatId={owned ? run.chat_id : undefined}
+          sources={run.sources}
+          startsOpen={showsFiles}
+        />
+      )}
+      {turnsOver && !direct && run.turns.length > 0 && (
+        <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
+      )}
+      <div className="column run-result" data-rest={hasResult(run) || undefined}>
+        <ShowOnMap value={setMapRequest}>
+          <Result
+            run={run}
+            decision={owned && <DecisionSection run={run} decisions={decisions} />}
+          />
+        </ShowOnMap>
+      </div>
+    </>
+  );
+}
 
 /** A stage's turns, if it has any, and what the judge and the person said after it. */
 function StageContent({ run, stage, startsOpen }: { run: Run; stage: Stage; startsOpen: boolean }) {

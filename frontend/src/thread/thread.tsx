@@ -5,7 +5,7 @@ import { CitationPreview } from "../citations/preview";
 import { clearSpotlight, jumpBack, useSpotlight } from "../citations/spotlight";
 import { Boundary } from "../context/boundary";
 import { AskAgain } from "../result/result";
-import { isDirect } from "../runs/leading";
+import { isChange, isDirect } from "../runs/leading";
 import { isActive } from "../runs/progress";
 import { RunView } from "./run-view";
 import { useLiveEdge } from "./use-live-edge";
@@ -30,10 +30,9 @@ export function Thread(props: Props) {
   const { runs, models, compaction, compacting, owned, reconnecting, opensAt = "last" } = props;
   const live = runs.some(isActive);
   const waiting = runs.some(({ status }) => status === "waiting");
-  const direct = runs.some((run) => isActive(run) && isDirect(run));
-  const invitation = waiting
-    ? "The council waits for you"
-    : `Follow the ${direct ? "answer" : "debate"}`;
+  const active = runs.filter(isActive);
+  const followed = active.some(isDirect) ? "answer" : active.some(isChange) ? "change" : "debate";
+  const invitation = waiting ? "The council waits for you" : `Follow the ${followed}`;
   const { scrollRef, contentRef, atEdge, edge } = useLiveEdge(runs.at(-1), opensAt);
   const frame = useRef<HTMLDivElement>(null);
   const wayBack = useSpotlight(({ trail }) => trail.at(-1));
