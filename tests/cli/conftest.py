@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.cli import main
 from tests.scripted.gateway import Say, tool_call
+from tests.support import changes
 from tests.support.projects import GITHUB_TOKEN, commit, repository, write
 
 
@@ -80,6 +81,22 @@ def shop(tmp_path, monkeypatch):
     commit(folder, {"src/auth.py": "def allowed(token):\n    return True\n"})
     monkeypatch.chdir(write(folder, {"build/out.txt": "hunter2"}))
     return folder
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A repository to change, with one check."""
+    return changes.shop(tmp_path / "shop")
+
+
+@pytest.fixture
+async def hosted_repo(repo, serve, env):
+    """Commands use a site that offers `repo`. Returns its operator."""
+    site = await serve(projects=[repo])
+    operator = await site.operator()
+    env(ROUNDTABLE_SERVER=site.url, ROUNDTABLE_TOKEN=operator.token)
+    env(ROUNDTABLE_GATEWAY_URL="none", ROUNDTABLE_DATA_DIR=f"{os.devnull}/data")
+    return operator
 
 
 @pytest.fixture

@@ -48,11 +48,17 @@ class Terminal:
     def __init__(self, near, far):
         self._near = near
         self._shown = b""
+        self._answered = 0
         self.path = os.ttyname(far)
 
     @property
     def screen(self):
         return self._shown.decode(errors="replace")
+
+    @property
+    def plain(self):
+        """Without colours and moves of the cursor."""
+        return re.sub(r"\x1b\[[\d;?]*[A-Za-z]|\r", "", self.screen)
 
     def read(self):
         self._shown += os.read(self._near, 65_536)
@@ -61,8 +67,9 @@ class Terminal:
         os.write(self._near, keys.encode())
 
     async def answer(self, question, keys):
-        """Type once the question's prompt is there."""
-        await eventually(lambda: "> " in self.screen.partition(question)[2])
+        """Type once the question's prompt is there, after the last answer."""
+        await eventually(lambda: "> " in self.screen[self._answered :].partition(question)[2])
+        self._answered = len(self.screen)
         self.type(keys)
 
 

@@ -9,6 +9,7 @@ import socket
 import sys
 import threading
 from contextlib import aclosing, asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -60,8 +61,9 @@ async def over_stdio(**options):
 @asynccontextmanager
 async def in_this_process(*projects):
     where = os.environ.get("ROUNDTABLE_SERVER"), os.environ.get("ROUNDTABLE_TOKEN")
+    connection = partial(connect, *where, offered=projects)
     async with (
-        aclosing(tools.Tools(lambda: connect(*where), Folders(projects))) as offered,
+        aclosing(tools.Tools(connection, Folders(projects), is_hosted=bool(where[0]))) as offered,
         Client(server_of(offered)) as client,
     ):
         yield Assistant(client)

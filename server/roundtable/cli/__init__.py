@@ -12,7 +12,8 @@ from typing import Any, NoReturn, get_args
 import click
 
 from roundtable.cli import exits
-from roundtable.cli.options import server_option, token_option
+from roundtable.cli.change_command import change
+from roundtable.cli.options import max_cost_option, server_option, token_option
 from roundtable.cli.outputs import memo_option, sarif_option
 from roundtable.cli.terminal import ConsoleHandler, complain
 from roundtable.client.protocol import Folder, ServerAway
@@ -58,7 +59,7 @@ def main() -> None:
 @click.option("--browser/--no-browser", default=True, help="Open the page, if there is a desktop.")
 @click.option("--worker/--no-worker", default=True, help="Carry out saved runs in this process.")
 @projects_option(
-    help="Offer this folder to operators, for a council to read. May repeat.",
+    help="Offer this folder to operators, for a council to read or change. May repeat.",
 )
 def serve(host: str, port: int, browser: bool, worker: bool, projects: tuple[Path, ...]) -> None:
     """Migrate the database, then serve the API and the web app."""
@@ -77,11 +78,14 @@ def serve(host: str, port: int, browser: bool, worker: bool, projects: tuple[Pat
 
 
 @main.command()
-def worker() -> None:
+@projects_option(
+    help="Carry out changes in this folder, which serve offers by the same path. May repeat.",
+)
+def worker(projects: tuple[Path, ...]) -> None:
     """Carry out saved runs from the queue in PostgreSQL, with no API."""
     from roundtable.cli.serving import work
 
-    _run(work(load_settings()), _fastest_loop)
+    _run(work(load_settings(projects), projects), _fastest_loop)
 
 
 @main.command()
@@ -121,13 +125,7 @@ def worker() -> None:
 )
 @click.option("--until-settled", is_flag=True, help="End a debate once the seats no longer differ.")
 @click.option("--may-ask", is_flag=True, help="Let the seats ask you for facts, in the terminal.")
-@click.option(
-    "--max-cost-usd",
-    "--max-cost",
-    type=float,
-    metavar="USD",
-    help="A hard cap. The run skips what would pass it.",
-)
+@max_cost_option
 @click.option("--estimate", is_flag=True, help="Print the hits and the cost, and call no model.")
 @click.option("--json", "as_json", is_flag=True, help="Print the run or the estimate as JSON.")
 @memo_option
@@ -224,10 +222,13 @@ def ask(
     sys.exit(asyncio.run(ask(client, request, Outputs(as_json, memo, sarif), fail_on)))
 
 
+main.add_command(change)
+
+
 @main.command()
 @projects_option(
-    help="A folder that the assistant may have a council read. May repeat.  [default: the working "
-    "directory, if it is in a git repository]",
+    help="A folder that the assistant may have a council read, or propose a patch to. May repeat.  "
+    "[default: the working directory, if it is in a git repository]",
 )
 @server_option
 @token_option
@@ -237,7 +238,9 @@ def mcp(projects: tuple[Path, ...], server: str | None, token: str | None) -> No
     from roundtable.mcp.folders import Folders, default_folders
     from roundtable.mcp.server import serve
 
-    _run(serve(lambda: connect(server, token, projects), Folders(projects or default_folders())))
+    offered = projects or default_folders()
+    connection = partial(connect, server, token, projects, offered)
+    _run(serve(connection, Folders(offered), is_hosted=bool(server)))
 
 
 @main.command()

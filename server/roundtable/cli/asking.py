@@ -2,8 +2,7 @@
 
 import asyncio
 import shlex
-import signal
-from contextlib import AbstractAsyncContextManager, aclosing, suppress
+from contextlib import AbstractAsyncContextManager, aclosing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from roundtable.cli.outputs import remove_sarif, save_memo, save_sarif
 from roundtable.cli.progress import RunProgress
 from roundtable.cli.questions import put_questions
 from roundtable.cli.report import print_report
+from roundtable.cli.stopping import cancel_on_sigterm, stopped
 from roundtable.cli.terminal import printable, say, write
 from roundtable.cli.verdict import conclude
 from roundtable.client.prices import in_words
@@ -25,7 +25,6 @@ from roundtable.client.starting import (
     start,
     warnings,
 )
-from roundtable.errors import Refusal
 from roundtable.exports.sarif import sarif, sarif_of_no_changes
 from roundtable_schemas.briefs import Severity
 from roundtable_schemas.estimates import Estimate
@@ -50,7 +49,7 @@ async def ask(
     def announce(estimated: Estimate) -> None:
         say(in_words(estimated, request.new.max_cost_usd))
 
-    _cancel_on_sigterm()
+    cancel_on_sigterm()
     if outputs.sarif:
         remove_sarif(outputs.sarif)
     async with connection as client:
@@ -80,7 +79,7 @@ async def ask(
                                 await put_questions(client, run, gate)
         except asyncio.CancelledError:
             # Ctrl-C or SIGTERM: what has been paid for is kept, and printed.
-            run = await _stopped(client, run)
+            run = await stopped(client, run)
             raise
         finally:
             _put_out(run, outputs, request.folder)
@@ -92,15 +91,19 @@ async def ask(
 async def print_estimate(
     connection: AbstractAsyncContextManager[Client], request: Request, *, as_json: bool
 ) -> bool:
-    _cancel_on_sigterm()
+    cancel_on_sigterm()
     async with connection as client:
         await wait_for_models(client)
         estimated = await estimate(client, request, projects.say_snapshot)
+    write_estimate(estimated, request, as_json=as_json)
+    return True
+
+
+def write_estimate(estimated: Estimate, request: Request, *, as_json: bool) -> None:
     if as_json:
         write(estimated.model_dump_json(indent=2, ensure_ascii=True))
     else:
         write(printable(in_words(estimated, request.new.max_cost_usd)))
-    return True
 
 
 def _pass_without_a_run(outputs: Outputs) -> int:
@@ -112,15 +115,6 @@ def _pass_without_a_run(outputs: Outputs) -> int:
         save_sarif(outputs.sarif, sarif_of_no_changes(why))
     say(why, "bold")
     return exits.OK
-
-
-def _cancel_on_sigterm() -> None:
-    """As `timeout` or a CI job ends a command. Its run would stay `running`, and block its chat."""
-    task = asyncio.current_task()
-    assert task
-    # Only a main thread takes signals, and on Windows no loop does.
-    with suppress(RuntimeError):
-        task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
 
 
 def _put_out(run: Run, outputs: Outputs, folder: Folder | None) -> None:
@@ -139,12 +133,3 @@ def _put_out(run: Run, outputs: Outputs, folder: Folder | None) -> None:
         if folder:
             flags += ["--project", str(path), *(["--diff", folder.diff] if folder.diff else [])]
         say(f"To continue this chat: {shlex.join(flags)}", "dim")
-
-
-async def _stopped(client: Client, run: Run) -> Run:
-    say("Stopping the run.", "yellow")
-    try:
-        return await client.stop(run.id)
-    except Refusal as refusal:
-        say(f"The run could not be stopped, and may be going on. {refusal}", "red")
-        return run

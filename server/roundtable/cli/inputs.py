@@ -1,4 +1,4 @@
-"""Gathers the question and the files of `ask`, from its arguments and from stdin."""
+"""Gathers the question and the files of a command, from its arguments and from stdin."""
 
 import os
 import select
@@ -22,7 +22,11 @@ _MOST_BYTES = MAX_FILE_BYTES + 1
 
 
 def gather(
-    question: str | None, paths: Sequence[str], *, needs_question: bool = True
+    question: str | None,
+    paths: Sequence[str],
+    *,
+    needs_question: bool = True,
+    attaches_stdin: bool = True,
 ) -> tuple[str, list[File]]:
     if question is None and STDIN in paths and not needs_question:
         question = ""
@@ -31,11 +35,11 @@ def gather(
         raise _bad("file", "stdin can be read once: as the QUESTION, or as one --file.")
     if len(paths) > limits.MAX_ATTACHMENTS_PER_RUN:
         raise _too_many()
-    files = [*map(_read, paths)]
+    files = [*map(read_file, paths)]
     if question is None or question == STDIN:
         return _question(insist=question == STDIN, needed=needs_question), files
-    if STDIN not in paths and _is_piped("To attach it regardless, add --file -"):
-        piped = _read(STDIN)
+    if attaches_stdin and STDIN not in paths and _is_piped("To attach it regardless, add --file -"):
+        piped = read_file(STDIN)
         if not piped.content.strip():
             say("stdin was empty, so the council gets nothing from it.", "yellow")
         elif len(files) == limits.MAX_ATTACHMENTS_PER_RUN:
@@ -45,12 +49,20 @@ def gather(
     return question, files
 
 
+def has_redirected_stdin() -> bool:
+    """Whether it is a file or a pipe, and not a terminal or /dev/null."""
+    try:
+        return not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)
+    except (AttributeError, OSError):
+        return False  # Closed.
+
+
 def _question(*, insist: bool, needed: bool) -> str:
     if not (insist or _is_piped("To read it regardless, give - as the QUESTION")):
         if not needed:
             return ""
         raise _bad("question", "is required. Give it as an argument, or on stdin.")
-    content = _read(STDIN).content
+    content = read_file(STDIN).content
     if len(content) > MAX_FILE_BYTES:
         raise _bad("question", f"must have at most {limits.MAX_QUESTION_CHARS:,} characters.")
     try:
@@ -62,14 +74,10 @@ def _question(*, insist: bool, needed: bool) -> str:
 
 def _is_piped(remedy: str) -> bool:
     """Whether stdin is meant for this command, which may merely have inherited it."""
-    try:
-        descriptor = sys.stdin.fileno()
-        kind = os.fstat(descriptor).st_mode
-    except (AttributeError, OSError):
-        return False  # Closed.
-    if stat.S_ISCHR(kind):
-        return False  # A terminal, or /dev/null.
-    if stat.S_ISREG(kind):
+    if not has_redirected_stdin():
+        return False
+    descriptor = sys.stdin.fileno()
+    if stat.S_ISREG(os.fstat(descriptor).st_mode):
         # As in `while read question; do roundtable ask "$question"; done < questions`.
         why = "another program has begun to read it" if os.lseek(descriptor, 0, os.SEEK_CUR) else ""
     elif sys.platform == "win32":
@@ -82,7 +90,7 @@ def _is_piped(remedy: str) -> bool:
     return not why
 
 
-def _read(path: str) -> File:
+def read_file(path: str, field: str = "file") -> File:
     name = "stdin" if path == STDIN else path
     try:
         if path != STDIN:
@@ -90,7 +98,7 @@ def _read(path: str) -> File:
                 return File(Path(path).name, file.read(_MOST_BYTES))
         return File(name, sys.stdin.buffer.read(_MOST_BYTES) if sys.stdin else b"")
     except OSError as error:
-        raise _bad("file", f"“{name}” cannot be read: {error.strerror}.") from None
+        raise _bad(field, f"“{name}” cannot be read: {error.strerror}.") from None
 
 
 def _too_many() -> InvalidRequest:

@@ -25,7 +25,12 @@ def is_attended() -> bool:
 
 def discard_typed_ahead() -> None:
     """An Enter that was pressed during the wait would skip a question that nobody has read."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
         import termios
 
         with suppress(OSError, termios.error), _open() as terminal:

@@ -1,7 +1,7 @@
-"""The options by which `ask` and `mcp` use a hosted instance.
+"""The options that several commands share.
 
-They are not settings, which `.env` may hold: a folder that someone else wrote could then name the
-server that gets your token.
+`--server` and `--token` are not settings, which `.env` may hold: a folder that someone else wrote
+could then name the server that gets your token.
 """
 
 import click
@@ -31,6 +31,13 @@ def _token(context: click.Context, option: click.Parameter, token: str | None) -
         raise click.BadParameter(str(error)) from None
 
 
+max_cost_option = click.option(
+    "--max-cost-usd",
+    "--max-cost",
+    type=float,
+    metavar="USD",
+    help="A hard cap. The run skips what would pass it.",
+)
 server_option = click.option(
     "--server",
     metavar="URL",

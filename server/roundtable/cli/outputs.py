@@ -1,4 +1,4 @@
-"""The files that `ask` writes: `--memo` and `--sarif`."""
+"""The files that `ask` and `change` write."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,6 +11,7 @@ from roundtable.cli.terminal import say
 from roundtable.client.protocol import Client
 from roundtable.errors import SetupError
 from roundtable.exports.naming import MemoFormat
+from roundtable_schemas.exports import ExportFormat
 from roundtable_schemas.runs import Run
 
 
@@ -36,12 +37,25 @@ memo_option = _file_option(
     "--memo", get_args(MemoFormat), "Also write the brief as a two-page memo"
 )
 sarif_option = _file_option("--sarif", ("sarif", "json"), "Also write the findings as SARIF")
+report_option = _file_option("--report", get_args(ExportFormat), "Also write the whole record")
+save_patch_option = _file_option("--save-patch", ("patch", "diff"), "Also write the latest patch")
 
 
 async def save_memo(client: Client, run: Run, path: Path) -> None:
     content = await client.memo(run.id, cast(MemoFormat, _suffix(path)))
     _change(path, partial(path.write_bytes, content))
     say(f"The memo is in {click.format_filename(path)}.")
+
+
+async def save_report(client: Client, run: Run, path: Path) -> None:
+    content = await client.export(run.chat_id, cast(ExportFormat, _suffix(path)))
+    _change(path, partial(path.write_bytes, content))
+    say(f"The report is in {click.format_filename(path)}.")
+
+
+def save_patch(path: Path, patch: str) -> None:
+    _change(path, partial(path.write_bytes, patch.encode()))
+    say(f"The patch is in {click.format_filename(path)}.")
 
 
 def save_sarif(path: Path, log: bytes) -> None:

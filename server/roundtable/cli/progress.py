@@ -24,6 +24,8 @@ _USING = {
     "list_files": "listing files",
     "read_file": "reading a file",
     "search_files": "searching the files",
+    "write_file": "writing a file",
+    "edit_file": "editing a file",
 }
 _SHORTFALLS = {
     "failed": "failed",
@@ -61,13 +63,16 @@ class RunProgress:
     def show(self, run: Run) -> None:
         if run.queue_position:
             self._say_once(f"Waiting for a free place: number {run.queue_position} in line", "")
+        self._show_course(run)
+        if err.is_terminal:
+            self._live.update(self._under_way(run))
+
+    def _show_course(self, run: Run) -> None:
         if len(run.leads) > 1:
             self._say_once(f"{wording.who(run, run.leads[0])} leads.", "")
         # A server of an earlier release sends no stages.
         for stage in run.stages or stages_of(run):
             self._show_stage(run, stage)
-        if err.is_terminal:
-            self._live.update(self._under_way(run))
 
     def _show_stage(self, run: Run, stage: Stage) -> None:
         turns = [turn for turn in run.turns if turn.round == stage.round]
@@ -85,11 +90,7 @@ class RunProgress:
         for turn in turns:
             if procedure.is_led(run, turn) and turn.seat != run.leads[0]:
                 self._say_once(f"  {wording.who(run, turn.seat)} takes over the lead.", "yellow")
-            for search in turn.searches:
-                if search.status != "searching":
-                    self._say_once(_tool_use(turn, search), "yellow" if search.error else "dim")
-            if turn.status != "streaming":
-                self._say_once(_outcome(turn), "red" if turn.error else "")
+            self._show_turn(turn)
         for judgement in run.judgements:
             if judgement.after_round == stage.round:
                 style = "yellow" if judgement.verdict == "unknown" else ""
@@ -99,12 +100,20 @@ class RunProgress:
             style = "red" if stage.state == "failed" else "yellow"
             self._say_once(f"{stage.caption} {shortfall}.", style)
 
+    def _show_turn(self, turn: Turn, *, with_outcome: bool = True) -> None:
+        for search in turn.searches:
+            if search.status != "searching":
+                self._say_once(_tool_use(turn, search), "yellow" if search.error else "dim")
+        if with_outcome and turn.status != "streaming":
+            self._say_once(_outcome(turn), "red" if turn.error else "")
+
     def _say_once(self, line: str, style: str) -> None:
         if line not in self._said:
             self._said.add(line)
             say(line, style)
 
-    def _under_way(self, run: Run) -> Table:
+    def _at_work(self, run: Run) -> list[tuple[str, str]]:
+        """Who is, and at what."""
         rows = [
             (
                 printable(f"{turn.seat} {turn.model}"),
@@ -116,6 +125,10 @@ class RunProgress:
         if run.organizer and run.status == "running":
             writing = "organizer", run.conclusion_draft or "writing"
             rows.append(("checker", "reading") if run.checker else writing)
+        return rows
+
+    def _under_way(self, run: Run) -> Table:
+        rows = self._at_work(run)
         if not rows and run.status == "running":
             rows.append(("council", "working"))
         table = Table.grid(padding=(0, 1))

@@ -34,13 +34,14 @@ async def _answers(run: Run, gate: Gate) -> list[str]:
     for number, question in enumerate(gate.questions, 1):
         say(f"{number} of {len(gate.questions)}, from {wording.who(run, question.seat)}", "dim")
         say(wording.one_line(question.text), "bold")
-        answers.append(line := await _answer())
+        answers.append(line := await read_answer())
         if not line.endswith("\n"):
             break
     return answers
 
 
-async def _answer() -> str:
+async def read_answer() -> str:
+    """With its line break. Without one, the input has ended."""
     most = limits.MAX_STEERING_CHARS
     while True:
         prompt("> ")

@@ -59,7 +59,7 @@ def _print_council(run: Run) -> None:
         _line(f"Project: {reviews.about_project(run.project)}")
     if run.attachments:
         _line(f"Attached: {', '.join(file.name for file in run.attachments)}")
-    _line(_usage(run), "dim")
+    _line(usage_line(run), "dim")
 
 
 def _print_part(heading: str, rows: Iterable[Row]) -> None:
@@ -99,7 +99,7 @@ def _flag(unknown_sources: Sequence[str]) -> None:
         _hanging("!", _text(wording.not_shown(unknown_sources), "yellow"))
 
 
-def _usage(run: Run) -> str:
+def usage_line(run: Run) -> str:
     usage = run.usage
     counts = {"seat": len(run.seats), "hit": usage.hits}
     parts = [wording.counted(n, noun) for noun, n in counts.items()]

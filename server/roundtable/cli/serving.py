@@ -56,11 +56,11 @@ async def serve(
     return True
 
 
-async def work(settings: Settings) -> bool:
+async def work(settings: Settings, projects: Sequence[Path] = ()) -> bool:
     _require_postgres(settings, "A worker")
     _set_up_logs(settings)
     stopping, loop = asyncio.Event(), asyncio.get_running_loop()
-    async with open_services(settings) as services:
+    async with open_services(settings, projects) as services:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
         tell = _log if settings.log_format == "json" else say

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import sys
+from collections.abc import Iterable
 from typing import Literal
 
 import click
@@ -24,11 +25,28 @@ out = _Console(markup=False, emoji=False, highlight=False)
 err = _Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NOT_PLAIN = re.compile("[^\t -~]")
+# Python counts these as printable, and they show as nothing: fillers, joiners and selectors.
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\U000e0100-\U000e01ef]"
+)
 
 
 def printable(text: str) -> str:
     """Without the characters by which a model could move the cursor or retitle the window."""
     return _CONTROL.sub("", text)
+
+
+def visible(line: str, style: str = "") -> Text:
+    """For code that a person approves: what would not show, or would reorder it, is spelt out."""
+    text, reached = Text(style=style), 0
+    for found in _NOT_PLAIN.finditer(line):
+        if not (character := found[0]).isprintable() or _BLANK.match(character):
+            text.append(line[reached : found.start()])
+            text.append("^M" if character == "\r" else f"<U+{ord(character):04X}>", "reverse")
+            reached = found.end()
+    return text.append(line[reached:])
 
 
 def is_piped() -> bool:
@@ -50,6 +68,21 @@ def write(text: str) -> None:
 def say(message: str, style: str = "") -> None:
     # Not wrapped, so that a link or a path can be copied whole.
     err.print(Text(printable(message), style), soft_wrap=True)
+
+
+def say_lines(lines: Iterable[Text]) -> None:
+    """Their text must have been through `printable` or `visible`."""
+    for line in lines:
+        err.print(line, soft_wrap=True)
+
+
+def write_lines(lines: Iterable[Text]) -> None:
+    """Like `say_lines`, for a result."""
+    if is_piped():
+        return write("\n".join(line.plain for line in lines))
+    for line in lines:
+        out.print(line, soft_wrap=True)
+    return None
 
 
 def prompt(sign: str) -> None:

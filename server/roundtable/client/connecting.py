@@ -8,8 +8,12 @@ from roundtable.client.protocol import Client
 
 
 def connect(
-    server: str | None, token: str | None, projects: Sequence[Path] = ()
+    server: str | None,
+    token: str | None,
+    projects: Sequence[Path] = (),
+    offered: Sequence[Path] = (),
 ) -> AbstractAsyncContextManager[Client]:
+    """With no `server`, `projects` and `offered` are as for `open_local`."""
     if server:
         from roundtable.client.remote import RemoteClient
 
@@ -17,4 +21,4 @@ def connect(
 
     from roundtable.client.local import open_local
 
-    return open_local(projects)
+    return open_local(projects, offered)

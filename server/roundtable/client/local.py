@@ -2,22 +2,25 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+import os
+import shlex
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.service import OWNER_EMAIL
-from roundtable.client.protocol import Client, File, Folder
+from roundtable.client.protocol import Client, File, Folder, Repository
 from roundtable.exports.naming import MemoFormat
 from roundtable.reducer import apply
 from roundtable.services import Services, open_services
-from roundtable.settings import load_settings
+from roundtable.settings import ENV_FILE_VARIABLE, Settings, load_settings
 from roundtable.worker import following
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.chats import Chat, NewChat
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.estimates import Estimate, NewEstimate
+from roundtable_schemas.exports import ExportFormat
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, Template
 from roundtable_schemas.projects import Snapshot, SnapshotReport
@@ -25,20 +28,29 @@ from roundtable_schemas.runs import ACTIVE_STATUSES, GateAnswer, Mode, NewRun, R
 
 
 @asynccontextmanager
-async def open_local(projects: Sequence[Path] = ()) -> AsyncIterator[Client]:
-    """At its close, the runs that it holds are stopped and kept."""
+async def open_local(
+    projects: Sequence[Path] = (), offered: Sequence[Path] = ()
+) -> AsyncIterator[Client]:
+    """At its close, the runs that it holds are stopped and kept.
+
+    No settings are read from inside `projects`. A change can be made in those that are `offered`.
+    """
     logging.getLogger("roundtable.worker").setLevel(logging.WARNING)
-    async with open_services(load_settings(projects), takes_jobs=False) as services:
+    async with open_services(load_settings(projects), offered, takes_jobs=False) as services:
         owner = await services.accounts.local_caller(OWNER_EMAIL)
-        async with aclosing(LocalClient(services, owner)) as client:
+        async with aclosing(LocalClient(services, owner, offered)) as client:
             yield client
 
 
 class LocalClient:
-    def __init__(self, services: Services, caller: Caller) -> None:
+    def __init__(self, services: Services, caller: Caller, offered: Sequence[Path] = ()) -> None:
+        """`offered` are the folders that the services were opened with."""
         self._services = services
         self._caller = caller
         self._started: list[str] = []
+        ids = (project.id for project in services.projects.offered(caller).items)
+        folders = dict.fromkeys(folder.resolve() for folder in offered)
+        self._folders = dict(zip(ids, folders, strict=False))
 
     async def aclose(self) -> None:
         held = self._services.worker.tasks.keys() & self._started
@@ -58,8 +70,16 @@ class LocalClient:
     async def templates(self) -> list[Template]:
         return [*self._services.roster.templates.values()]
 
-    async def create_chat(self, mode: Mode) -> Chat:
-        return await self._services.chats.create(self._caller, NewChat(mode=mode))
+    async def repositories(self) -> list[Repository]:
+        return [
+            Repository(project.id, project.name, self._folders.get(project.id))
+            for project in self._services.projects.offered(self._caller).items
+            if project.can_change
+        ]
+
+    async def create_chat(self, mode: Mode, project_id: str | None = None) -> Chat:
+        new = NewChat(mode=mode, project_id=project_id)
+        return await self._services.projects.create_chat(self._caller, new)
 
     async def chat(self, chat_id: str) -> Chat:
         return await self._services.chats.get(self._caller, chat_id)
@@ -117,11 +137,53 @@ class LocalClient:
         self._started.append(run_id)
         return await self._services.runs.answer(self._caller, run_id, answer)
 
+    async def recover(self, run_id: str) -> None:
+        self._started.append(run_id)
+        await self._services.recovery.recover(run_id)
+
+    async def with_base_now(self, run: Run) -> Run:
+        # Imported here, since no other command needs the modules that work with git.
+        from roundtable.changes import repository
+
+        if (change := run.change) is None or (folder := self._folder_of(run)) is None:
+            return run
+        tip = await asyncio.to_thread(lambda: repository.Repository(folder).tip(change.base_branch))
+        now = change.model_copy(update={"base_moved_to": None if tip == change.base else tip})
+        return run.model_copy(update={"change": now})
+
+    def _folder_of(self, run: Run) -> Path | None:
+        return self._folders.get(run.project.project_id or "") if run.project else None
+
+    def resume_command(self, run: Run) -> str:
+        folder = self._folder_of(run) or "DIR"
+        command = ["roundtable", "change", "--resume", run.id, "--project", str(folder)]
+        if os.environ.get("ROUNDTABLE_SERVER"):
+            command += ["--server", ""]
+        return " ".join([*_variables(self._services.settings), shlex.join(command)])
+
+    def page_of(self, run: Run) -> str | None:
+        return None
+
     async def stop(self, run_id: str) -> Run:
         return await self._services.runs.stop(self._caller, run_id)
 
     async def memo(self, run_id: str, file_format: MemoFormat) -> bytes:
         return (await self._services.exports.memo(self._caller, run_id, file_format)).content
 
+    async def export(self, chat_id: str, file_format: ExportFormat) -> bytes:
+        return (await self._services.exports.export(self._caller, chat_id, file_format)).content
+
     async def decisions(self, words: str, most: int) -> list[Decision]:
         return await self._services.decisions.search(self._caller, words, most)
+
+
+def _variables(settings: Settings) -> Iterator[str]:
+    """What leads another shell, in another folder, to the same settings and chats."""
+    paths = {
+        ENV_FILE_VARIABLE: settings.env_path,
+        Settings.variable("data_dir"): "data_dir" in settings.model_fields_set
+        and settings.data_dir,
+    }
+    for name, path in paths.items():
+        if path and path.exists():
+            yield f"{name}={shlex.quote(str(path.absolute()))}"

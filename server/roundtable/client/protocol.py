@@ -1,4 +1,4 @@
-"""The one interface that `ask` and `mcp` use. Its methods raise `Refusal`, as the services do."""
+"""The one interface of `ask`, `change` and `mcp`. Its methods raise `Refusal`, as services do."""
 
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.decisions import Decision
 from roundtable_schemas.estimates import Estimate, NewEstimate
+from roundtable_schemas.exports import ExportFormat
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, Template
 from roundtable_schemas.projects import Snapshot, SnapshotReport
@@ -38,6 +39,16 @@ class Folder:
     """The branch, tag or commit to compare it with."""
 
 
+@dataclass(frozen=True)
+class Repository:
+    """An offered project in which a change can be made."""
+
+    id: str
+    name: str
+    path: Path | None = None
+    """None if it is a server's."""
+
+
 class Client(Protocol):
     async def models(self) -> ModelList: ...
 
@@ -45,7 +56,9 @@ class Client(Protocol):
 
     async def templates(self) -> list[Template]: ...
 
-    async def create_chat(self, mode: Mode) -> Chat: ...
+    async def repositories(self) -> list[Repository]: ...
+
+    async def create_chat(self, mode: Mode, project_id: str | None = None) -> Chat: ...
 
     async def chat(self, chat_id: str) -> Chat: ...
 
@@ -74,8 +87,22 @@ class Client(Protocol):
     async def answer(self, run_id: str, answer: GateAnswer) -> Run:
         """Answer the gate at which the run waits."""
 
+    async def recover(self, run_id: str) -> None:
+        """Have a change go on, if the process that held it has died."""
+
+    async def with_base_now(self, run: Run) -> Run:
+        """The change with `base_moved_to` up to date, if that can be told. It may have waited."""
+
+    def resume_command(self, run: Run) -> str:
+        """The shell command with which the person goes on with a change."""
+
+    def page_of(self, run: Run) -> str | None:
+        """The address of its chat in the web app, if a server is in use."""
+
     async def stop(self, run_id: str) -> Run: ...
 
     async def memo(self, run_id: str, file_format: MemoFormat) -> bytes: ...
+
+    async def export(self, chat_id: str, file_format: ExportFormat) -> bytes: ...
 
     async def decisions(self, words: str, most: int) -> list[Decision]: ...

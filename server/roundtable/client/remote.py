@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 import secrets
+import shlex
 import time
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
@@ -11,7 +12,7 @@ from typing import Any
 
 import httpx2
 
-from roundtable.client.protocol import File, Folder, ServerAway
+from roundtable.client.protocol import File, Folder, Repository, ServerAway
 from roundtable.client.replies import read, read_event, refusal_in
 from roundtable.errors import NotFound, Refusal, SetupError
 from roundtable.exports.naming import MemoFormat
@@ -22,9 +23,10 @@ from roundtable_schemas.base import clean_text
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.decisions import Decision, DecisionList
 from roundtable_schemas.estimates import Estimate, NewEstimate
+from roundtable_schemas.exports import ExportFormat
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, RoleList, Template, TemplateList
-from roundtable_schemas.projects import Snapshot, SnapshotReport
+from roundtable_schemas.projects import ProjectList, Snapshot, SnapshotReport
 from roundtable_schemas.runs import ACTIVE_STATUSES, GateAnswer, Mode, NewRun, Run
 
 logger = logging.getLogger(__name__)
@@ -74,8 +76,20 @@ class RemoteClient:
     async def templates(self) -> list[Template]:
         return read(TemplateList, await self._call("GET", "/templates")).items
 
-    async def create_chat(self, mode: Mode) -> Chat:
-        return read(Chat, await self._call("POST", "/chats", json={"mode": mode}, once=True))
+    async def repositories(self) -> list[Repository]:
+        try:
+            projects = read(ProjectList, await self._call("GET", "/projects")).items
+        except Refusal as refusal:
+            # A server of an earlier release has no such route.
+            if refusal.code != "NOT_FOUND":
+                raise
+            return []
+        return [Repository(each.id, each.name) for each in projects if each.can_change]
+
+    async def create_chat(self, mode: Mode, project_id: str | None = None) -> Chat:
+        body = {"mode": mode} | ({"project_id": project_id} if project_id else {})
+        timeout = UPLOAD_TIMEOUT if project_id else TIMEOUT
+        return read(Chat, await self._call("POST", "/chats", json=body, timeout=timeout, once=True))
 
     async def chat(self, chat_id: str) -> Chat:
         return read(Chat, await self._call("GET", _path("chat", chat_id)))
@@ -153,11 +167,28 @@ class RemoteClient:
         body = answer.model_dump(exclude_unset=True)
         return read(Run, await self._call("POST", _path("run", run_id) + "/gate", json=body))
 
+    async def recover(self, run_id: str) -> None:
+        """A server takes up such runs by itself."""
+
+    async def with_base_now(self, run: Run) -> Run:
+        """The server looks only when it works on the run."""
+        return run
+
+    def resume_command(self, run: Run) -> str:
+        return shlex.join(["roundtable", "change", "--resume", run.id, "--server", self._url])
+
+    def page_of(self, run: Run) -> str | None:
+        return f"{self._url.rstrip('/')}/chat/{run.chat_id}"
+
     async def stop(self, run_id: str) -> Run:
         return read(Run, await self._call("POST", _path("run", run_id) + "/stop"))
 
     async def memo(self, run_id: str, file_format: MemoFormat) -> bytes:
         path = _path("run", run_id) + "/memo"
+        return await self._call("GET", path, params={"format": file_format}, timeout=MEMO_TIMEOUT)
+
+    async def export(self, chat_id: str, file_format: ExportFormat) -> bytes:
+        path = _path("chat", chat_id) + "/export"
         return await self._call("GET", path, params={"format": file_format}, timeout=MEMO_TIMEOUT)
 
     async def decisions(self, words: str, most: int) -> list[Decision]:

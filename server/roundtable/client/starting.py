@@ -21,6 +21,7 @@ from roundtable_schemas.runs import Mode, NewRun, Run
 
 DEFAULT_MODE: Mode = "auditable"
 DIRECT = "direct"
+CHANGE = "change"
 UNDO_SECONDS = 5
 SMALL_MODELS = "Small local models show how the product works. They are no basis for decisions."
 
@@ -44,6 +45,8 @@ class Request:
     folder: Folder | None = None
     needs_findings: bool = False
     """Whether a run that can have none is refused."""
+    repository_id: str | None = None
+    """The project of a change. Any other request is refused that protocol."""
 
     def __post_init__(self) -> None:
         if self.new.about_turn is None:
@@ -71,7 +74,8 @@ def new_estimate(**fields: object) -> NewEstimate:
 
 async def estimate(client: Client, request: Request, describe: Describe | None = None) -> Estimate:
     """Files and a project are counted by uploading them. What was made for that is removed."""
-    if not (request.chat_id or request.files or request.folder):
+    if not (request.chat_id or request.files or request.folder or request.repository_id):
+        await _require_no_change(client, request)
         return await _estimate(client, request.new, mode=request.mode or DEFAULT_MODE)
     async with AsyncExitStack() as undo:
         chat, new = await _prepare(client, request, undo)
@@ -140,8 +144,9 @@ def _validated(shape: type[New], fields: dict[str, object]) -> New:
 
 async def _prepare(client: Client, request: Request, undo: AsyncExitStack) -> tuple[Chat, NewRun]:
     """The chat, and the request with its seats and files. `undo` removes what this has made."""
+    await _require_no_change(client, request)
     if request.chat_id is None:
-        chat = await client.create_chat(request.mode or DEFAULT_MODE)
+        chat = await client.create_chat(request.mode or DEFAULT_MODE, request.repository_id)
         undo.push_async_callback(_remove, client.delete_chat, chat.id)
     else:
         chat = await _chat_to_continue(client, request.chat_id, request.mode)
@@ -168,11 +173,25 @@ async def _set_project(
         _require_changes(snapshot.diff)
 
 
-async def _require_review(client: Client, request: Request, chat: Chat) -> None:
-    new, protocol = request.new, request.new.protocol
+async def _protocol_of(client: Client, new: NewRun) -> str:
     if new.template and "protocol" not in new.model_fields_set:
         set_by = (each.protocol for each in await client.templates() if each.id == new.template)
-        protocol = next(set_by, protocol)
+        return next(set_by, new.protocol)
+    return new.protocol
+
+
+async def _require_no_change(client: Client, request: Request) -> None:
+    if request.repository_id is None and await _protocol_of(client, request.new) == CHANGE:
+        raise _bad(
+            "protocol",
+            f"{CHANGE} needs a person's approvals, and has a command of its own: "
+            "`roundtable change GOAL --project DIR`. An assistant brings a patch with the tool "
+            "propose_patch, which is there if a git repository is on offer.",
+        )
+
+
+async def _require_review(client: Client, request: Request, chat: Chat) -> None:
+    protocol = await _protocol_of(client, request.new)
     if chat.mode == "regular":
         raise _bad("chat", "is regular, and only an auditable one has findings.")
     if protocol == DIRECT:

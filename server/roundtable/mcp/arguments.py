@@ -6,7 +6,7 @@ from pydantic import Field
 
 from roundtable_schemas import limits, runs
 
-RunId = Annotated[str, Field(description="From start_council or search_decisions.")]
+RunId = Annotated[str, Field(description="From start_council, propose_patch or search_decisions.")]
 Page = Annotated[int, Field(ge=1)]
 
 Question = Annotated[

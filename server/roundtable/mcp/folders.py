@@ -23,6 +23,13 @@ class Folders:
     def names(self) -> list[str]:
         return [*self._paths]
 
+    @property
+    def has_repository(self) -> bool:
+        return any((path / ".git").exists() for path in self._paths.values())
+
+    def name_of(self, path: Path) -> str:
+        return next(name for name, each in self._paths.items() if each == path)
+
     def choose(self, project: str | None, diff: str | None) -> Folder | None:
         """By its name, or by its own path. What the assistant wrote is compared, never opened."""
         if project is None:

@@ -1,8 +1,9 @@
 """Where a run stands, and what the assistant should do next."""
 
+from roundtable.client.protocol import Client
 from roundtable.client.questions import question_gate
 from roundtable.exports import procedure, reviews
-from roundtable.mcp import results
+from roundtable.mcp import changes, results
 from roundtable.mcp.reading import failure_of, seats_of
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.stages import stages_of
@@ -25,7 +26,15 @@ _ANSWER = (
 )
 
 
-def progress_of(run: Run) -> results.Progress:
+def next_step(client: Client, run: Run) -> str:
+    if question_gate(run):
+        return _ANSWER
+    if run.change and run.status == "failed":
+        return "Call read_result with this run_id, for the checks' logs and the findings."
+    return changes.advice(client, run) or _NEXT_STEPS[run.status]
+
+
+def progress_of(client: Client, run: Run) -> results.Progress:
     finished_turns = sum(turn.status != "streaming" for turn in run.turns)
     # A lead that is replaced adds a turn.
     steps, gate = max(_steps(run), len(run.turns)), question_gate(run)
@@ -38,13 +47,14 @@ def progress_of(run: Run) -> results.Progress:
         steps=steps,
         error=failure_of(run.error),
         questions=gate.questions if gate else [],
-        next_step=_ANSWER if gate else _NEXT_STEPS[run.status],
+        change=changes.state_of(run),
+        next_step=next_step(client, run),
     )
 
 
-def started(run: Run, warnings: list[str], estimate: str | None) -> results.Started:
+def started(client: Client, run: Run, warnings: list[str], estimate: str | None) -> results.Started:
     return results.Started(
-        **dict(progress_of(run)),
+        **dict(progress_of(client, run)),
         mode=run.mode,
         protocol=run.protocol,
         led_by=procedure.leads(run) or None,
@@ -59,6 +69,8 @@ def started(run: Run, warnings: list[str], estimate: str | None) -> results.Star
 
 
 def _steps(run: Run) -> int:
+    if run.change and run.change.patch_sha256:
+        return len(run.change.reviewers)
     if protocol := PROTOCOLS.get(run.protocol):
         bounds = protocol.bounds(run)
         return sum(len(each.seats) for each in bounds.rounds) + (bounds.result is not None)

@@ -6,8 +6,9 @@ from typing import TypeVar
 from roundtable.errors import InvalidRequest
 from roundtable.exports import citing, code, procedure, reviews, wording
 from roundtable.exports.sources import Sources
-from roundtable.mcp import results
-from roundtable.mcp.results import Claim, Correction, Finding, Omitted, Output, Part, Rejected
+from roundtable.mcp import changes, results
+from roundtable.mcp.output import Output, cut
+from roundtable.mcp.results import Claim, Correction, Finding, Omitted, Part, Rejected
 from roundtable_schemas.asides import Judgement, Quote
 from roundtable_schemas.briefs import Brief, BriefItem, Citation, Misreport, RejectedItem
 from roundtable_schemas.problems import FieldError
@@ -17,7 +18,6 @@ from roundtable_schemas.turns import Failure, Turn
 
 PAGE_CHARS = 20_000
 PART_CHARS = 3_000
-TEXT_CHARS = 2_000
 QUOTE_CHARS = 500
 MAX_CITATIONS = 12
 MAX_NOTICES = 20
@@ -27,12 +27,14 @@ MAX_IDS = 50
 Entry = TypeVar("Entry", bound=Output)
 
 
-def result_of(run: Run, page: int) -> results.Result:
+def result_of(run: Run, page: int, advice: str = "") -> results.Result:
+    """`advice` is what to do next about a change."""
     brief = run.brief or Brief(items=[], rejected=[])
     seats, sources = {turn.id: turn.seat for turn in run.turns}, Sources(run)
     cited_code = code.CitedCode(run)
     entries: list[Output] = [
         *_parts(None, run.conclusion or ""),
+        *changes.entries(run),
         *map(_said_by_seat, run.open_objections),
         *(_misreport(each, sources) for each in brief.misreports),
         *(
@@ -42,12 +44,12 @@ def result_of(run: Run, page: int) -> results.Result:
         ),
         *(_rejected(each, seats, sources) for each in brief.rejected),
         *(
-            Omitted(**dict(each) | {"quote": each.quote and _cut(each.quote, QUOTE_CHARS)})
+            Omitted(**dict(each) | {"quote": each.quote and cut(each.quote, QUOTE_CHARS)})
             for each in wording.omissions(run, brief)
         ),
         *map(_judgement, run.judgements),
         *(
-            results.Answer(question=_cut(each.question), answer=each.text or None)
+            results.Answer(question=cut(each.question), answer=each.text or None)
             for steering in run.steering
             for each in steering.answers
         ),
@@ -61,12 +63,12 @@ def result_of(run: Run, page: int) -> results.Result:
         chat_id=run.chat_id,
         status=run.status,
         error=failure_of(run.error),
-        notices=[_cut(notice.message, QUOTE_CHARS) for notice in run.notices[:MAX_NOTICES]],
+        notices=[cut(notice.message, QUOTE_CHARS) for notice in run.notices[:MAX_NOTICES]],
         mode=run.mode,
         protocol=run.protocol,
         led_by=procedure.leads(run) or None,
         who_saw_what=procedure.who_saw_what(run) or None,
-        question=_cut(run.question, QUOTE_CHARS),
+        question=cut(run.question, QUOTE_CHARS),
         template=run.template.id if run.template else None,
         seats=seats_of(run),
         organizer=run.organizer,
@@ -74,6 +76,7 @@ def result_of(run: Run, page: int) -> results.Result:
         conclusion="".join(each.text for each in shown if isinstance(each, Part)) or None,
         result_turn=run.result_turn,
         open_objections=[each for each in shown if isinstance(each, results.SeatsWords)],
+        change=changes.report_of(run, shown, advice),
         rules=brief.rules if run.brief else None,
         misreports=[each for each in shown if isinstance(each, results.Misreport)],
         tally=brief.tally,
@@ -163,9 +166,9 @@ def _claim(
     quoted = code.MAX_QUOTED_PLACES if part == "finding" else 0
     claim = (Correction if part == "correction" else Claim)(
         section=item.section,
-        text=_cut(item.text),
+        text=cut(item.text),
         support=item.support,
-        support_reason=_cut(item.support_reason, QUOTE_CHARS),
+        support_reason=cut(item.support_reason, QUOTE_CHARS),
         low_overlap=item.low_overlap,
         citations=citations,
         more_citations=len(item.citations) - len(citations),
@@ -187,8 +190,8 @@ def _quotes(citations: Sequence[Citation], seats: Mapping[str, str]) -> list[res
         results.Quote(
             passage_id=each.passage_id,
             seat=seats[each.turn_id],
-            quote=_cut(each.quote, QUOTE_CHARS),
-            header=_cut(each.header, QUOTE_CHARS),
+            quote=cut(each.quote, QUOTE_CHARS),
+            header=cut(each.header, QUOTE_CHARS),
             sources=_ids(each.sources),
         )
         for each in citations[:MAX_CITATIONS]
@@ -196,23 +199,23 @@ def _quotes(citations: Sequence[Citation], seats: Mapping[str, str]) -> list[res
 
 
 def _said_by_seat(quote: Quote) -> results.SeatsWords:
-    return results.SeatsWords(**dict(quote) | {"text": _cut(quote.text, QUOTE_CHARS)})
+    return results.SeatsWords(**dict(quote) | {"text": cut(quote.text, QUOTE_CHARS)})
 
 
 def _judgement(judgement: Judgement) -> results.Judgement:
     return results.Judgement(
         after_round=judgement.after_round,
         verdict=judgement.verdict,
-        reason=_cut(judgement.reason, QUOTE_CHARS),
+        reason=cut(judgement.reason, QUOTE_CHARS),
         quotes=[*map(_said_by_seat, judgement.quotes[:MAX_CITATIONS])],
     )
 
 
 def _rejected(item: RejectedItem, seats: Mapping[str, str], sources: Sources) -> Rejected:
     return Rejected(
-        text=_cut(item.text),
+        text=cut(item.text),
         reason=item.reason,
-        detail=_cut(item.detail),
+        detail=cut(item.detail),
         citations=_quotes(item.citations, seats),
         conflicts_with=_said(item.conflicts_with, sources),
     )
@@ -222,15 +225,15 @@ def _misreport(misreport: Misreport, sources: Sources) -> results.Misreport:
     return results.Misreport(
         seat=misreport.seat,
         passage_id=misreport.passage_id,
-        quote=misreport.quote and _cut(misreport.quote),
-        reason=_cut(misreport.reason, QUOTE_CHARS),
+        quote=misreport.quote and cut(misreport.quote),
+        reason=cut(misreport.reason, QUOTE_CHARS),
         conflicts_with=_said(misreport.conflicts_with, sources),
     )
 
 
 def _said(passage_ids: Sequence[str], sources: Sources) -> list[results.SourceQuote]:
     return [
-        results.SourceQuote(passage_id=passage_id, text=_cut(words))
+        results.SourceQuote(passage_id=passage_id, text=cut(words))
         for passage_id, _, words in sources.said(passage_ids)
     ]
 
@@ -240,7 +243,7 @@ def _source(source: CitedSource) -> results.SourceSummary:
         id=source.id,
         kind=source.kind,
         title=wording.opening(source.title),
-        url=source.url and _cut(source.url),
+        url=source.url and cut(source.url),
         published=source.published and wording.opening(source.published),
         cited=_ids([each.id for each in source.passages]),
     )
@@ -271,7 +274,7 @@ def _summary(run: Run, turn: Turn) -> results.TurnSummary:
 
 
 def failure_of(failure: Failure | None) -> str | None:
-    return _cut(f"{failure.message} {failure.remedy}") if failure else None
+    return cut(f"{failure.message} {failure.remedy}") if failure else None
 
 
 def _parts(passage_id: str | None, text: str, cited: Sequence[str] = ()) -> Iterator[Part]:
@@ -294,7 +297,3 @@ def _page(entries: Sequence[Entry], number: int) -> tuple[list[Entry], int]:
     if number > len(pages):
         raise InvalidRequest(FieldError(field="page", message=f"must be at most {len(pages)}."))
     return pages[number - 1], len(pages)
-
-
-def _cut(text: str, chars: int = TEXT_CHARS) -> str:
-    return text if len(text) <= chars else f"{text[:chars]}… [cut]"

@@ -2,8 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from roundtable.mcp.change_results import ChangeReport, ChangeState
+from roundtable.mcp.output import UNLESS_EMPTY, Output
 from roundtable_schemas.asides import Question
 from roundtable_schemas.briefs import RejectionReason, Section, Severity, Standing, Tally
 from roundtable_schemas.decisions import Decision
@@ -20,13 +22,6 @@ CAUTION = (
     "something, not that it is so."
 )
 
-_UNLESS_EMPTY = Field(exclude_if=lambda value: not value)
-"""For a field that most entries lack, since an assistant pays for every character."""
-
-
-class Output(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
 
 class Offer(Output):
     status: Literal["ready", "preparing", "unavailable"]
@@ -39,6 +34,8 @@ class Offer(Output):
     roles: list[Role]
     projects: list[str]
     """The folders that start_council can take as `project`."""
+    repositories: Annotated[list[str], UNLESS_EMPTY] = []
+    """Those that propose_patch can take."""
     downloads: list[Download]
     problems: list[str]
 
@@ -71,8 +68,9 @@ class Progress(Output):
     steps: int
     """One for each turn, and one for an organizer's result. A run may end sooner."""
     error: str | None
-    questions: Annotated[list[Question], _UNLESS_EMPTY] = []
+    questions: Annotated[list[Question], UNLESS_EMPTY] = []
     """What the seats ask, while the run waits for answer_questions."""
+    change: Annotated[ChangeState | None, UNLESS_EMPTY] = None
     next_step: str
 
 
@@ -99,9 +97,9 @@ class Quote(Output):
     seat: str
     quote: str
     """Cut from the turn by the server."""
-    header: Annotated[str, _UNLESS_EMPTY] = ""
+    header: Annotated[str, UNLESS_EMPTY] = ""
     """For a table's row: the table's header."""
-    sources: Annotated[list[str], _UNLESS_EMPTY] = []
+    sources: Annotated[list[str], UNLESS_EMPTY] = []
     """The sources' passages that it cites, for read_source. S2.4-6 is a range."""
 
 
@@ -120,9 +118,9 @@ class Location(Output):
     """Within the project."""
     start: int
     end: int
-    removed: Annotated[bool, _UNLESS_EMPTY] = False
+    removed: Annotated[bool, UNLESS_EMPTY] = False
     """Whether the diff removes these lines. They are then numbered as in the file before it."""
-    lines: Annotated[list[str], _UNLESS_EMPTY] = []
+    lines: Annotated[list[str], UNLESS_EMPTY] = []
     """For a finding's first places: cut from the snapshot by the server, each after its number."""
 
 
@@ -145,7 +143,7 @@ class Claim(Output):
     evidence: list[str]
     """The sources' passages behind it, for read_source. With none, it rests on the seats' own
     knowledge, unless `rules` is under 2."""
-    locations: Annotated[list[Location], _UNLESS_EMPTY] = []
+    locations: Annotated[list[Location], UNLESS_EMPTY] = []
     """The project's lines among its evidence."""
 
 
@@ -190,8 +188,8 @@ class Rejected(Output):
     text: str
     reason: RejectionReason
     detail: str
-    citations: Annotated[list[Quote], _UNLESS_EMPTY] = []
-    conflicts_with: Annotated[list[SourceQuote], _UNLESS_EMPTY] = []
+    citations: Annotated[list[Quote], UNLESS_EMPTY] = []
+    conflicts_with: Annotated[list[SourceQuote], UNLESS_EMPTY] = []
     """The words of sources that contradict it."""
 
 
@@ -270,6 +268,7 @@ class Result(Paged):
     """The turn whose text the conclusion is. It is then one seat's word, and unchecked."""
     open_objections: list[SeatsWords]
     """Those that the lead of resolve has not met. Tell the user of them."""
+    change: Annotated[ChangeReport | None, UNLESS_EMPTY] = None
     rules: int | None
     """The version of the rules that made the brief."""
     misreports: list[Misreport]
@@ -304,7 +303,7 @@ class Part(Output):
     passage_id: str | None
     """Null for text that cannot be cited."""
     text: str
-    sources: Annotated[list[str], _UNLESS_EMPTY] = []
+    sources: Annotated[list[str], UNLESS_EMPTY] = []
     """The sources' passages that it cites, for read_source."""
 
 

@@ -12,9 +12,10 @@ from typing import Any
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.prompts import Prompt
-from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 
 from roundtable.mcp.folders import Folders
+from roundtable.mcp.patches import Patches
 from roundtable.mcp.prompts import Prompts
 from roundtable.mcp.tools import Connect, Tools
 
@@ -38,11 +39,17 @@ _STOPS = ToolAnnotations(
 
 
 class _StrictServer(MCPServer):
+    patches: Patches
+
+    async def list_tools(self) -> list[Tool]:
+        hidden = None if await self.patches.is_offered() else self.patches.propose_patch.__name__
+        return [tool for tool in await super().list_tools() if tool.name != hidden]
+
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
         """The SDK drops unknown arguments: with `files`, a council would be paid to read none."""
-        known = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}
+        known = {tool.name: tool.input_schema["properties"] for tool in await super().list_tools()}
         if name in known and (unknown := arguments.keys() - known[name]):
             raise ToolError(f"{name} takes no “{min(unknown)}”, only: {', '.join(known[name])}.")
         return await super().call_tool(name, arguments, context)
@@ -58,10 +65,12 @@ def server_of(tools: Tools) -> MCPServer:
         version=version("roundtable-council"),
         log_level=None,
     )
+    server.patches = Patches(tools)
     offered: list[tuple[Callable[..., object], str, ToolAnnotations]] = [
         (tools.list_models, "List models, templates and roles", _READS),
         (tools.estimate_council, "Estimate a council's cost", _READS),
         (tools.start_council, "Start a council", _STARTS),
+        (server.patches.propose_patch, "Propose a patch", _STARTS),
         (tools.wait_for_council, "Wait for a council", _READS),
         (tools.answer_questions, "Answer a council's questions", _STARTS),
         (tools.read_result, "Read a council's result", _READS_MODELS_TEXT),
@@ -79,12 +88,12 @@ def server_of(tools: Tools) -> MCPServer:
     return server
 
 
-async def serve(connect: Connect, folders: Folders) -> bool:
+async def serve(connect: Connect, folders: Folders, *, is_hosted: bool = False) -> bool:
     """Clients leave by closing stdin, or by a signal. Either way the tools are closed first."""
     loop, signalled = asyncio.get_running_loop(), asyncio.Queue[int]()
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda n, _: loop.call_soon_threadsafe(signalled.put_nowait, n))
-    async with aclosing(Tools(connect, folders)) as tools:
+    async with aclosing(Tools(connect, folders, is_hosted=is_hosted)) as tools:
         serving = asyncio.create_task(server_of(tools).run_stdio_async())
         leaving = asyncio.create_task(signalled.get())
         await asyncio.wait([serving, leaving], return_when=asyncio.FIRST_COMPLETED)

@@ -10,15 +10,16 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
+from roundtable.client.changes import approval_gate, by_name
 from roundtable.client.prices import in_words
-from roundtable.client.protocol import Client, File
+from roundtable.client.protocol import Client, File, Repository
 from roundtable.client.questions import question_gate, send_answers
 from roundtable.client.starting import Request, estimate, new_estimate, new_run, start, warnings
 from roundtable.errors import Refusal, SetupError
-from roundtable.mcp import arguments, reading, results
+from roundtable.mcp import arguments, changes, reading, results
 from roundtable.mcp.arguments import Page, RunId
 from roundtable.mcp.folders import Folders
-from roundtable.mcp.progress import progress_of, started
+from roundtable.mcp.progress import next_step, progress_of, started
 from roundtable_schemas import limits
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.estimates import Estimate
@@ -35,8 +36,11 @@ MAX_DECISIONS = 10
 
 
 class Tools:
-    def __init__(self, connect: Connect, folders: Folders | None = None) -> None:
+    def __init__(
+        self, connect: Connect, folders: Folders | None = None, *, is_hosted: bool = False
+    ) -> None:
         self.folders = folders or Folders()
+        self.is_hosted = is_hosted
         self._connect = connect
         self._connecting = asyncio.Lock()
         self._connected: Client | None = None
@@ -51,7 +55,7 @@ class Tools:
         containing: Annotated[str, Field(description="Only models with this in their ID.")] = "",
     ) -> results.Offer:
         """List the models on offer, the default seats, the templates, roles and projects."""
-        async with self._client() as client:
+        async with self.client() as client:
             offered = await client.models()
             models = [each for each in offered.models if containing.lower() in each.id.lower()]
             return results.Offer(
@@ -62,6 +66,7 @@ class Tools:
                 templates=await client.templates(),
                 roles=await client.roles(),
                 projects=self.folders.names,
+                repositories=[*await self.repositories(client)],
                 downloads=offered.downloads,
                 problems=[f"{each.message} {each.remedy}" for each in offered.problems],
             )
@@ -89,7 +94,7 @@ class Tools:
 
         Use it before a council with much material or many rounds, or to compare protocols.
         """
-        async with self._client() as client:
+        async with self.client() as client:
             new = new_estimate(
                 question=question,
                 template=template,
@@ -135,7 +140,7 @@ class Tools:
         about eight model calls or more, and takes minutes; see `protocol` for other kinds. It
         returns at once: call wait_for_council next. Only `question` is needed.
         """
-        async with self._client() as client:
+        async with self.client() as client:
             new = new_run(
                 question=question,
                 template=template,
@@ -155,7 +160,7 @@ class Tools:
             estimates: list[Estimate] = []
             run = await start(client, request, estimates.append)
             price = in_words(estimates[0], max_cost_usd) if estimates else None
-            return started(run, warnings(run, offered), price)
+            return started(client, run, warnings(run, offered), price)
 
     async def wait_for_council(
         self,
@@ -170,18 +175,18 @@ class Tools:
         Call it again while the status is queued or running. Cancelling it does not stop the run.
         If the seats have questions, it returns them at once: call answer_questions next.
         """
-        async with self._client() as client:
+        async with self.client() as client:
             run, told = await client.run(run_id), -1
             with anyio.move_on_after(min(seconds, MAX_WAIT_SECONDS)):
                 async with aclosing(client.follow(run_id)) as states:
                     async for run in states:
-                        now = progress_of(run)
+                        now = progress_of(client, run)
                         if now.steps_done > told:
                             told = now.steps_done
                             await context.report_progress(told, now.steps, now.stage)
                         if run.status == "waiting":
                             break
-            return progress_of(run)
+            return progress_of(client, run)
 
     async def answer_questions(
         self,
@@ -198,15 +203,16 @@ class Tools:
         """Answer or skip the questions at which a run with `may_ask` waits, so that it goes on.
 
         The seats take the answers as the user's facts, so never guess: ask the user, or skip. The
-        answers go to the models' providers. Call wait_for_council next.
+        answers go to the models' providers. Call wait_for_council next. It cannot accept, modify or
+        reject a change's plan or patch: only the user can.
         """
-        async with self._client() as client:
+        async with self.client() as client:
             run = await client.run(run_id)
             if (gate := question_gate(run)) is None:
-                raise ToolError(f"The run waits for no answers. {progress_of(run).next_step}")
+                raise ToolError(f"The run waits for no answers. {next_step(client, run)}")
             if answers and len(answers) > len(gate.questions):
                 raise ToolError(f"answers: give at most {len(gate.questions)}, one a question.")
-            return progress_of(await send_answers(client, run_id, gate, answers or []))
+            return progress_of(client, await send_answers(client, run_id, gate, answers or []))
 
     async def read_result(self, run_id: RunId, page: Page = 1) -> results.Result:
         """Read a run that has ended: its conclusion, or its brief with each claim's quotes.
@@ -214,14 +220,15 @@ class Tools:
         A brief comes with the tally, where each seat stood on each claim, the sources behind it,
         corrections, the claims that were rejected, and the dissent that it left out. With a
         project it has findings, each with a severity and its lines. Tell the user first of any
-        misreported source, of the notices and of open objections.
+        misreported source, of the notices and of open objections. A change has its checks, logs and
+        findings in `change`, and can be read while it waits for the user.
         """
-        async with self._client() as client:
+        async with self.client() as client:
             run = await client.run(run_id)
-            if run.status in ACTIVE_STATUSES:
-                next_step = progress_of(run).next_step
-                raise ToolError(f"The run is {run.status}, and has no result yet. {next_step}")
-            return reading.result_of(run, page)
+            step = next_step(client, run)
+            if run.status in ACTIVE_STATUSES and not approval_gate(run):
+                raise ToolError(f"The run is {run.status}, and has no result yet. {step}")
+            return reading.result_of(run, page, changes.advice(client, run))
 
     async def read_turn(
         self,
@@ -230,7 +237,7 @@ class Tools:
         page: Page = 1,
     ) -> results.TurnText:
         """Read all that one seat said in one round, to see a quote in its context."""
-        async with self._client() as client:
+        async with self.client() as client:
             return reading.turn_of(await client.run(run_id), turn_id, page)
 
     async def read_source(
@@ -247,19 +254,19 @@ class Tools:
         page: Page = 1,
     ) -> results.SourceText:
         """Read the words of a file, a page, code or a calculation that a claim or a turn cites."""
-        async with self._client() as client:
+        async with self.client() as client:
             return reading.source_of(await client.run(run_id), source_id, page)
 
     async def stop_council(self, run_id: RunId) -> results.Progress:
         """Stop a run. Its turns so far are kept. A run that has ended stays as it is."""
-        async with self._client() as client:
+        async with self.client() as client:
             run = await client.stop(run_id)
             if run.status in ACTIVE_STATUSES:
                 raise ToolError(
                     "The stop is recorded, but the process that holds the run has not answered. "
                     "Try again shortly."
                 )
-            return progress_of(run)
+            return progress_of(client, run)
 
     async def search_decisions(
         self,
@@ -272,11 +279,18 @@ class Tools:
 
         Look here before starting a council on a question that may have been settled.
         """
-        async with self._client() as client:
+        async with self.client() as client:
             return results.Decisions(decisions=await client.decisions(clean_text(query), limit))
 
+    async def repositories(self, client: Client) -> dict[str, Repository]:
+        """By the name that the assistant gives."""
+        offered = await client.repositories()
+        if self.is_hosted:
+            return by_name(offered)
+        return {self.folders.name_of(each.path): each for each in offered if each.path}
+
     @asynccontextmanager
-    async def _client(self) -> AsyncIterator[Client]:
+    async def client(self) -> AsyncIterator[Client]:
         try:
             with anyio.fail_after(MAX_CALL_SECONDS):
                 yield await self._connect_once()
