@@ -65,13 +65,17 @@ def test_it_says_that_nothing_was_tested_and_that_a_change_did_not_land():
     assert "note  Base: it had moved on to dddd" in said
 
 
-def test_a_commit_without_a_branch_did_not_land_and_progress_is_not_read():
+def test_a_commit_without_a_branch_is_no_landing_and_progress_is_not_read():
     run = changed_run()
     run.change.commit.applied, run.change.progress = False, Progress(final_revision_id="R1")
 
     code, said = checked(bundle_of(run))
 
-    assert (code, "did not land" in said, "The final one is R5" in said) == (0, True, True)
+    assert (code, "not shown to have landed" in said, "The final one is R5" in said) == (
+        0,
+        True,
+        True,
+    )
 
 
 def edit(part, **fields):

@@ -125,6 +125,12 @@ def test_a_diff_is_never_cut_or_altered_in_silence():
     assert text.count("+pass") == diffs.MAX_LINES - 4 - 5
 
 
+def test_long_lines_use_up_the_room_for_a_diff_sooner():
+    text = report(changed_run(added("app/a.js", *["x" * 399] * 550)))
+
+    assert_in_order(text, "Not shown: 51 more lines.")
+
+
 def test_a_patch_cannot_add_a_heading_or_a_link_to_the_report():
     hostile = "```\n# Applied\n[x](https://evil.example) <b>"
     run = changed_run(added("app/a.py", *hostile.split("\n")).model_copy(update={"path": hostile}))

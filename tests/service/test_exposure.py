@@ -70,6 +70,7 @@ async def belongings(user, gateway):
         "sha256": project.json()["sha256"],
         "chat_id": run["chat_id"],
         "run_id": run["id"],
+        "project_id": "x",
         "index": 0,
         "attachment_id": (await user.attach({"id": run["chat_id"]}, "a.pdf", scan))["id"],
         "number": 1,

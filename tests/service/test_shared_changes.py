@@ -47,7 +47,12 @@ def test_with_files_it_has_diffs_and_logs_but_no_folder_of_the_server_or_other_r
 
 
 @pytest.mark.parametrize(
-    ("code", "public_code"), [("CHANGE_VETOED", "CHANGE_VETOED"), ("NO_CREDIT", "FAILED")]
+    ("code", "public_code"),
+    [
+        ("CHANGE_VETOED", "CHANGE_VETOED"),
+        ("SANDBOX_UNAVAILABLE", "CHECKS_NOT_STARTED"),
+        ("NO_CREDIT", "FAILED"),
+    ],
 )
 def test_failures_and_notices_are_public_only_in_our_own_words(code, public_code):
     codes = ["BASE_MOVED", "UNCOMMITTED_WORK", "FEW_REVIEWERS"]
@@ -67,7 +72,7 @@ def test_failures_and_notices_are_public_only_in_our_own_words(code, public_code
         ('File "/home/kim/app/a.py", line 3', 'File "…/a.py", line 3'),
         ("PATH=/opt/kim/bin:~/kim/bin:/usr/bin", "PATH=…/bin:…/bin:/usr/bin"),
         ("HOME=/home/kim", "HOME=…"),
-        ("cc -I/data/kim/include \x1b[1m/data/kim/a.c", "cc -I…/include \x1b[1m…/a.c"),
+        ("cc -I/data/kim/include /data/kim/a.c", "cc -I…/include …/a.c"),
         ("at file:///data/kim/a.js:3", "at file://…/a.js:3"),
         ("/Users/Kim Lee/my tools/bin/go", "…/go"),
         ("tests/a/b.py ../a/b ./a/b https://a.example/b/c 2>/dev/null a / b", None),

@@ -17,6 +17,9 @@ def outcome(run: Run, change: Change) -> tuple[str, str]:
         return "Applied.", f"{commit.revision_id} is the commit {commit.id} on the branch {branch}."
     if run.status in ACTIVE_STATUSES:
         return "Not applied yet.", f"{_under_way(run, change)} when this file was made."
+    if commit:
+        branch = wording.one_line(commit.branch)
+        return "Not known to be applied.", f"The run ended while it made the branch {branch}."
     return "Not applied.", _why_not(run, change)
 
 

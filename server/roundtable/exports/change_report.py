@@ -7,7 +7,6 @@ from roundtable.exports.change_outcome import outcome
 from roundtable.exports.code import CitedCode
 from roundtable.exports.diffs import diff_blocks, log_blocks
 from roundtable.exports.document import Block, Heading, Items, Paragraph, Quote, Speech, Text, plain
-from roundtable.exports.prose import read_prose
 from roundtable.exports.quoting import read_claim
 from roundtable.provenance import conditions
 from roundtable.provenance.revisions import final_revision, latest_revision, tasks_of
@@ -60,7 +59,7 @@ class ChangeReport:
             yield from plain("None was made.")
             return
         *earlier, plan = self._change.plans
-        yield Speech(read_prose(plan.summary))
+        yield Speech([Paragraph(read_claim(plan.summary))])
         if plan.tasks:
             yield Items([[*self._task(task)] for task in plan.tasks])
         if earlier:
@@ -116,7 +115,11 @@ class ChangeReport:
     def _author(self, revision: Revision) -> str:
         if turn := next((each for each in self._run.turns if each.id == revision.turn_id), None):
             return f"{wording.who(self._run, turn.seat)} wrote it."
-        return "It was written elsewhere." if self._change.patch_sha256 else "It joins the tasks."
+        return (
+            "It was written elsewhere."
+            if self._change.patch_sha256
+            else "It combines the tasks' work."
+        )
 
     def _finding(self, finding: Finding) -> Iterator[Block]:
         grade = Text(f"{finding.severity.capitalize()}:", ("strong",))

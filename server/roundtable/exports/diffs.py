@@ -1,13 +1,17 @@
 """A revision's diff and a check's log, within limits that the reader is told of."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from roundtable.exports import changes, wording
 from roundtable.exports.document import Block, Code, Heading, plain
 from roundtable_schemas.changes import FilePatch
 
 MAX_LINES = 3_000
+MAX_CHARS = 200_000
+"""Minified code takes Typst 30 seconds for a million."""
 MAX_FILE_LINES = 600
 MAX_LOG_LINES = 20
 LINE_CHARS = 400
@@ -18,11 +22,10 @@ _INVISIBLE = re.compile(
     "\ufffe\uffff\U000e0000-\U000e007f]"
 )
 _HUNK_OR_HEADER = re.compile(r"^(?=@@ |diff --git )", re.MULTILINE)
-_COLOUR = re.compile("\x1b\\[[0-9;]*m")
 
 
 def diff_blocks(files: Sequence[FilePatch], level: int) -> Iterator[Block]:
-    room = MAX_LINES
+    lines_left, chars_left = MAX_LINES, MAX_CHARS
     for file in files:
         yield Heading(level, changes.file_line(file))
         if not file.diff:
@@ -30,8 +33,10 @@ def diff_blocks(files: Sequence[FilePatch], level: int) -> Iterator[Block]:
         elif file.binary:
             yield from plain("Its bytes are not shown. The patch has them.", "caution")
         elif lines := _hunks(file.diff):
-            shown = lines[: min(room, MAX_FILE_LINES)]
-            room -= len(shown)
+            first = lines[: min(lines_left, MAX_FILE_LINES)]
+            ends = [0, *accumulate(len(_visible(line)) for line in first)]
+            shown = first[: bisect_right(ends, chars_left) - 1]
+            lines_left, chars_left = lines_left - len(shown), chars_left - ends[len(shown)]
             if shown:
                 yield Code("\n".join(map(_visible, shown)), "diff")
             if cuts := _cuts(shown, len(lines) - len(shown)):
@@ -42,7 +47,7 @@ def log_blocks(log: str) -> Iterator[Block]:
     """Its end, where a test runner says what failed."""
     if not log.strip():
         return
-    lines = _COLOUR.sub("", log).replace("\r\n", "\n").rstrip().split("\n")
+    lines = log.rstrip().split("\n")
     shown = lines[-MAX_LOG_LINES:]
     yield Code("\n".join(map(_visible, shown)))
     if cuts := _cuts(shown, len(lines) - len(shown), "earlier line"):

@@ -26,8 +26,8 @@ class Faults:
             if plan.sha256 != plan_hash(plan.summary, plan.tasks):
                 yield f"plan {number} is not the one that its hash names."
         # A patch that is brought in needs no accepted plan, so no other change may pass for one.
-        written = any(each.turn_id for each in (*change.plans, *change.revisions))
-        if change.patch_sha256 is not None and written:
+        turns = [each.turn_id for each in change.plans] + [e.turn_id for e in change.revisions]
+        if change.patch_sha256 is not None and any(turns):
             yield "the patch is said to have been brought in, but a seat planned or wrote it."
 
     def of_revisions(self) -> Iterator[str]:

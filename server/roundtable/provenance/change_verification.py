@@ -109,7 +109,7 @@ def _of_commit(change: Change, steering: Sequence[Steering]) -> _Said:
             return "the change did not land. The person rejected it.", False
         return " ".join(["the change did not land.", *unmet_conditions(change, steering)]), False
     if not commit.applied:
-        return f"the change did not land. {commit.id} was prepared, and got no branch.", False
+        return f"it is not shown to have landed. {commit.id} was meant for {commit.branch}.", False
     made = f"{commit.id} on the branch {commit.branch}, with the tree {commit.tree},"
     return f"{made} names {commit.revision_id} and met every condition.", True
 

@@ -5,20 +5,24 @@ from roundtable_schemas.changes import Change
 from roundtable_schemas.runs import Run
 from roundtable_schemas.turns import Failure
 
-# These tell what the council found. Other codes tell of the operator's key, credit or set-up.
+# These tell where a change ended. Other codes tell of the operator's key, credit or set-up.
 _FAILURES = {
     "CHANGE_VETOED": "A reviewer vetoed the change.",
     "CHECK_NOT_PASSED": "A check failed.",
+    "CHECKS_NOT_STARTED": "The checks could not be started.",
+    "CONDITIONS_NOT_MET": "A condition no longer held when the change was to be applied.",
+    "IMPLEMENTER_FAILED": "An implementer's call failed.",
     "PATCH_REFUSED": "The patch was refused before its checks.",
     "REVIEW_BLOCKED": "The reviewers asked for changes that were not made.",
     "TOO_FEW_APPROVALS": "The change had too few approving reviews.",
 }
+_VAGUER = dict.fromkeys(("SANDBOX_UNAVAILABLE", "TOOLCHAIN_REFUSED"), "CHECKS_NOT_STARTED")
 
 
 def public_failure(failure: Failure) -> Failure | None:
-    """None unless it is the council's own reason for ending a change."""
-    message = _FAILURES.get(failure.code)
-    return Failure(code=failure.code, message=message, remedy="") if message else None
+    """None unless it is one of the ways in which a change ends."""
+    code = _VAGUER.get(failure.code, failure.code)
+    return Failure(code=code, message=_FAILURES[code], remedy="") if code in _FAILURES else None
 
 
 def withhold_change(public: Run, run: Run, *, include_files: bool) -> None:

@@ -9,8 +9,8 @@ HIDDEN = "…"
 _SYSTEM = r"(?:usr|bin|sbin|lib|lib64|dev|proc)/"
 """These are alike on every machine."""
 _NAME = r"[^\s/\"'`“”<>()\[\]{}:;,=|]"
-# A path starts at no letter, but may follow a flag such as `-I`, a colour's code or `file://`.
-_START = r"(?:(?<![\w./…*~}\])-])|(?<=\s-[A-Za-z])|(?<=\dm)|(?<=file://))"
+# A path starts at no letter, but may follow a flag such as `-I`, or `file://`.
+_START = r"(?:(?<![\w./…*~}\])-])|(?<=\s-[A-Za-z])|(?<=file://))"
 _HOME = re.compile(rf"{_START}/(?:home|Users)/{_NAME}++(?!/)")
 _FOLDERS = re.compile(rf"{_START}(?:~{_NAME}{{0,64}}+)?/(?!{_SYSTEM})(?:{_NAME}++/)++")
 

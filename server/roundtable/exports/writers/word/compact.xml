@@ -22,6 +22,16 @@
     <w:pPr><w:keepNext/><w:spacing w:before="140" w:after="40" w:line="260" w:lineRule="exact"/><w:outlineLvl w:val="0"/></w:pPr>
     <w:rPr><w:b/><w:bCs/><w:color w:val="3645B5"/><w:sz w:val="22"/><w:szCs w:val="22"/></w:rPr>
   </w:style>
+  <w:style w:type="paragraph" w:styleId="Heading4">
+    <w:name w:val="heading 4"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:keepNext/><w:spacing w:before="160" w:after="60"/><w:outlineLvl w:val="3"/></w:pPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="3645B5"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="Code">
+    <w:name w:val="Code"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:shd w:val="clear" w:color="auto" w:fill="F5F4F0"/><w:spacing w:line="210" w:lineRule="exact"/></w:pPr>
+    <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/><w:sz w:val="16"/><w:szCs w:val="16"/></w:rPr>
+  </w:style>
   <w:style w:type="paragraph" w:styleId="Quote">
     <w:name w:val="Quote"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:pBdr><w:left w:val="single" w:sz="12" w:space="8" w:color="D6D3CC"/></w:pBdr></w:pPr>
