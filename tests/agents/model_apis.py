@@ -111,7 +111,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for event in api(self.server.steps[done], f"step{done}"):
+        steps = self.server.steps(request) if callable(self.server.steps) else self.server.steps
+        for event in api(steps[done], f"step{done}"):
             name = f"event: {event['type']}\n" if "type" in event else ""
             self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
         return None
@@ -122,7 +123,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def scripted_model(steps, port=0):
-    """Gives the server, whose `requests` are the bodies that it got."""
+    """Gives the server, whose `requests` are the bodies that it got.
+
+    `steps` is a list, or a function that gives the list for a request.
+    """
     with ThreadingHTTPServer(("127.0.0.1", port), _Handler) as server:
         server.steps, server.requests = steps, []
         threading.Thread(target=server.serve_forever, daemon=True).start()

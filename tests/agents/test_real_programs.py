@@ -12,10 +12,12 @@ import pytest
 from tests.agents.isolated_turn import ANSWER
 from tests.agents.real_programs import PROGRAMS
 from tests.agents.seating import as_toml
+from tests.support.changes import branches, shop
+from tests.support.projects import git
 
 ROOT = Path(__file__).parents[2]
 ISOLATED = "unshare --map-root-user --net --pid --fork --kill-child --mount-proc"
-TOOLS = ("bwrap", "sh", "bash", "cat", "touch", "chmod", "mkdir", "dirname", "rm", "git")
+TOOLS = ("bwrap", "sh", "bash", "cat", "touch", "chmod", "mkdir", "dirname", "rm", "grep", "git")
 
 
 def own_path(folder, name):
@@ -86,3 +88,20 @@ def test_as_an_implementer_it_edits_its_copy_and_nothing_else(tmp_path, copies, 
     assert turn["edits"] == {"src/a.py": "A = 2\n", "docs/new.txt": "x\n", **by_shell}
     assert (turn["written"], turn["notices"], turn["is_offered"], copies()) == ([], [], True, [])
     assert [status for query, status in turn["uses"] if "src/a.py" in query] == ["completed"] * 2
+
+
+@pytest.mark.slow
+def test_a_goal_becomes_a_branch_with_claude_code_as_the_implementer(tmp_path, copies):
+    repo = shop(tmp_path / "shop", **{"src/a.py": "A = 1\n", "check.sh": "grep 'A = 2' src/a.py"})
+
+    run, offered = isolated(tmp_path, "claude", "isolated_change").values()
+
+    change, [branch] = run["change"], branches(repo)
+    assert (run["status"], change["commit"]["branch"]) == ("completed", branch)
+    assert git(repo, "diff", "--name-status", "work", branch) == "A\tdocs/new.txt\nM\tsrc/a.py\n"
+    assert git(repo, "show", f"{branch}:src/a.py") == "A = 2\n"
+    assert (git(repo, "status", "--short"), copies()) == ("", [])
+    assert [check["exit_code"] for check in change["checks"]] == [0]
+    assert [review["verdict"] for review in change["reviews"]] == ["approve"] * 2
+    reading = ["Glob", "Grep", "Read"]
+    assert offered == {"study": reading, "plan": reading, "work": ["Edit", *reading, "Write"]}
