@@ -48,6 +48,9 @@ def test_only_a_pack_and_the_branch_are_added_and_no_hook_runs(tmp_path, top, ho
         (top / hooks / hook).symlink_to(program)
     if hooks == "elsewhere":
         git(top, "config", "core.hooksPath", hooks)
+    # From 2.54 on, git also runs hooks that its settings declare.
+    git(top, "config", "hook.my.own.command", program)
+    git(top, "config", "hook.my.own.event", "reference-transaction")
     git(top, "config", "gc.auto", "1")
     before = on_disk(write(top, {"src/a": "uncommitted"}))
 

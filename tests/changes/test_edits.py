@@ -140,7 +140,7 @@ def test_paths_that_an_implementer_may_not_write(tmp_path):
             ".git:x",
         ],
         "secrets": ["src/.env.local", ".ssh/config"],
-        "40 parts": ["x/" * 40 + "x", "x/" * 100_000 + "x"],
+        "40 parts": ["x/" * 40 + "x", "x/" * 100_000 + "x", "x" * 256, "x" * 501],
         "agent's hooks": [".claude/settings.json"],
         "control character": ["a\nb", "a\\b", "\udc80"],
     }

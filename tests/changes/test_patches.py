@@ -163,6 +163,7 @@ def test_a_refusal_names_the_file_and_the_cause_and_nothing_is_applied(tmp_path)
         (new_file("n") + "diff --git f f\nold mode 100644\nnew mode 100755\n", "some do not"),
         (good.replace("+b\n", "+a\n"), "changes nothing"),
         ("", "no unified diff"),
+        (good.replace("\n", "\r"), "CR alone"),
         ("1c1\n< a\n---\n> b\n", "no unified diff"),
         (good + "\ud800", "not valid text"),
     ]

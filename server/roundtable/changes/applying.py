@@ -41,6 +41,8 @@ def apply_foreign(objects: Objects, tree: Tree, text: str) -> Tree:
     except UnicodeEncodeError:
         raise PatchRefused("The patch is not valid text. Save it as UTF-8.") from None
     require_small(patch_bytes=len(patch))
+    if b"\r@@ -" in patch and b"\n@@ -" not in patch:
+        raise PatchRefused("The patch's lines end with CR alone. Save it with LF line ends.")
     if is_converted := bool(_CONVERTED.search(patch)):
         patch = patch.replace(b"\r\n", b"\n").removesuffix(b"\r")
     commits = [sections for each in _diffs(objects, patch) if (sections := sections_of(each))]

@@ -12,7 +12,7 @@ from roundtable.projects.exclusions import MESSAGES, composed, reason_in_path, s
 from roundtable.projects.filtering import Filter, text_of
 from roundtable.projects.hunks import compare
 from roundtable.projects.keys import MASK
-from roundtable.projects.limits import MAX_FILE_BYTES, MAX_PATH_CHARS, MB
+from roundtable.projects.limits import MAX_DEPTH, MAX_FILE_BYTES, MAX_PATH_CHARS, MB
 
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
 # Git refuses these, since macOS skips some characters, and Windows has short names and streams.
@@ -162,8 +162,8 @@ def _judged_name(path: str) -> tuple[str, str | None]:
     """The folder down to which a new path is sound, and what is wrong below that, if anything."""
     if {"", ".", ".."} & {*path.split("/")}:
         return "", "is not a path inside the project. Write it from the top folder, without “..”."
-    if len(path) > MAX_PATH_CHARS:
-        return path.partition("/")[0], f"cannot be made: {MESSAGES['too_deep']}"
+    if len(path) > MAX_PATH_CHARS or path.count("/") >= MAX_DEPTH:
+        return "", f"cannot be made: {MESSAGES['too_deep']}"
     for each in (*folders_above(path), path):
         above, _, name = each.rpartition("/")
         reason = reason_in_path(each, is_folder=each != path)

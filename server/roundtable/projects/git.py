@@ -25,6 +25,8 @@ _ENVIRONMENT = {
 }
 _SETTINGS = {"core.fsmonitor": "", "core.hooksPath": os.devnull}
 _NO_FILTER = {"clean": "", "smudge": "", "process": "", "required": "false"}
+_NO_HOOK = {"enabled": "false"}
+"""Newer git also runs hooks that its settings declare, whatever `core.hooksPath` says."""
 _REMEDIES = {
     b"not a git repository": "The project is not in a git repository, so it has no {purpose}.",
     b"dubious ownership": (
@@ -52,15 +54,16 @@ class Git:
         self._variables = {**_ENVIRONMENT, **(variables or {})}
 
     def disable_filters(self) -> None:
-        """Call this before a command that may read files of the folder."""
+        """Call this before a command that may read files of the folder, or run a hook."""
         # Git before 2.31 ignores settings in the environment, and would run the filters.
         # Asking for one of ours shows whether this git has taken them.
         if self.ask("config", "core.hooksPath") != f"{os.devnull}\n".encode():
             raise self.refusal(f"A {self.purpose} needs git 2.31 or later. Update it.")
-        names = self.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\.")
+        names = self.ask("config", "-z", "--name-only", "--get-regexp", r"^(filter|hook)\..*\.")
         for name in fields(names or b""):
             driver = name.rpartition(".")[0]
-            self._settings |= {f"{driver}.{key}": value for key, value in _NO_FILTER.items()}
+            disabled = _NO_HOOK if name.startswith("hook.") else _NO_FILTER
+            self._settings |= {f"{driver}.{key}": value for key, value in disabled.items()}
 
     def ask(self, *arguments: str) -> bytes | None:
         """None for git's "no", which is exit status 1."""
