@@ -27,13 +27,6 @@ def test_a_patch_keeps_its_letters_and_line_ends(encoding):
     assert read_patch("p") == PATCH
 
 
-def test_line_ends_that_a_shell_rewrote_are_kept_and_pointed_out(capsys):
-    Path("p").write_bytes(b"diff --git a/a b/a\r\n")
-
-    assert read_patch("p") == "diff --git a/a b/a\r\n"
-    assert "git diff --output" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize(
     ("content", "said"),
     [

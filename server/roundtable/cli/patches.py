@@ -3,7 +3,6 @@
 import webencodings
 
 from roundtable.cli.inputs import read_file
-from roundtable.cli.terminal import say
 from roundtable.errors import InvalidRequest
 from roundtable_schemas import limits
 from roundtable_schemas.problems import FieldError
@@ -29,12 +28,6 @@ def read_patch(path: str) -> str:
         raise _bad(f"“{file.name}” is empty. `git diff HEAD` also has what is staged.")
     if len(text.encode()) > limits.MAX_PATCH_BYTES:
         raise _bad(f"must have at most {limits.MAX_PATCH_BYTES:,} bytes. Bring it in in parts.")
-    if text.partition("\n")[0].endswith("\r"):
-        say(
-            "The patch's own headings end in CRLF, as after PowerShell's `>`. It is taken as it "
-            "is. If it does not apply, write it with `git diff --output=FILE`.",
-            "yellow",
-        )
     return text
 
 
