@@ -33,6 +33,11 @@ test("a goal becomes a branch, through a failed check and a revision", async ({ 
   await expect(app.dialog).toContainText("id = ?");
   await app.button("Close").click();
   await app.button(/^Revision R\d Sent back.*lint.sh/).click();
+  await app
+    .task("Pass the order")
+    .getByRole("button", { name: /^Work by/ })
+    .click();
+  await expect(app.button("Edited src/orders.py")).toBeVisible();
   await app.task("Pass the order").getByRole("button", { name: /^Log/ }).click();
   await expect(app.task("Pass the order")).toContainText("Use a parameter.");
   expect(repository.branches()).toEqual([]);
@@ -97,6 +102,7 @@ test("a decision is carried out, and a veto ends that change", async ({ page, si
   const prior_art_ids = [expect.any(String)];
   expect((await sent).postDataJSON()).toMatchObject({ protocol: "change", prior_art_ids });
 
+  await expect(page.getByRole("heading", { name: "The plan waits" })).toBeInViewport();
   await app.button("Accept the plan").click();
   await expect(page.getByText("Nothing was applied.")).toBeVisible();
   await expect(app.task("Pass the order")).toContainText(/Vetoes.*can still read every order/);

@@ -33,6 +33,11 @@ export default function BundleDialog({ run, onClose }: { run: Run; onClose(): vo
           One signed JSON file with this run's question, seating, turns, cited sources, steering
           notes, prompt hashes and result. Anyone can check it offline.
         </p>
+        {run.change && (
+          <Callout tone="warning" title="It always holds every diff and every check's log.">
+            Keys in a diff are not masked. Give it only to those who may read this code.
+          </Callout>
+        )}
         <ul className="bundle-proof">
           <li>
             <Check />

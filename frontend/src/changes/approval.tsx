@@ -7,6 +7,7 @@ import { useUnsentNote } from "../steering/unsent-note";
 import { Callout } from "../ui/callout";
 import { AnswerNote } from "./answer-note";
 import { type Answering, isStale, useAnswering } from "./answering";
+import { NOTHING_TESTED, NoChecks } from "./checks";
 import { GateForm } from "./gate-form";
 import { ProposedPlan } from "./plan-view";
 import { type ChangeRun, finalRevision } from "./record";
@@ -80,6 +81,7 @@ function Waiting({ run, gate, warnings, answering }: Props & { gate: Gate; answe
   const plan = gate.kind === "plan" ? change.plans.at(-1) : undefined;
   const revision = gate.kind === "patch" ? finalRevision(change) : undefined;
   const sha256 = (plan ?? revision)?.sha256;
+  const untested = change.policy.checks.length === 0;
   const before = run.steering.at(-1);
   if (!sha256) return null;
   return (
@@ -94,20 +96,22 @@ function Waiting({ run, gate, warnings, answering }: Props & { gate: Gate; answe
           className="button"
           onClick={() => form.current && bringIntoView(form.current)}
         >
-          <ArrowDown /> <span>Go to your answer</span>
+          <ArrowDown /> Go to your answer
         </button>
       </div>
       <section className="gate" aria-labelledby={heading}>
+        {revision && untested && <NoChecks title={NOTHING_TESTED} />}
         {warnings}
         {before?.outcome === "modify" && <AnswerNote answer={before} />}
         {plan && <ProposedPlan run={run} plan={plan} />}
-        {revision && <RevisionView run={run} revision={revision} />}
+        {revision && <RevisionView run={run} revision={revision} warned />}
         <GateForm
           ref={form}
           run={run}
           shown={{ key: gate.key, sha256 }}
           subject={revision?.id ?? "the plan"}
           hint={HINTS[plan ? "plan" : change.patch_sha256 ? "brought" : "patch"]}
+          caution={revision && untested ? NOTHING_TESTED : undefined}
           answering={answering}
         />
       </section>

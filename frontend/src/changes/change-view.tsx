@@ -66,6 +66,8 @@ function Work({ run, owned }: { run: ChangeRun; owned: boolean }) {
   const plan = change.plans.at(-1);
   const revision = finalRevision(change);
   const waitsOn = owned ? run.gate?.kind : undefined;
+  // The one task of a patch that was brought in tells only how its checks and reviews are going.
+  const showsTasks = change.patch_sha256 ? run.status === "running" : waitsOn !== "plan";
   const warnings = (
     <>
       <BaseMoved change={change} />
@@ -76,7 +78,7 @@ function Work({ run, owned }: { run: ChangeRun; owned: boolean }) {
   return (
     <>
       {owned ? <Approval run={run} warnings={warnings} /> : warnings}
-      {plan && waitsOn !== "plan" && <Tasks run={run} plan={plan} />}
+      {plan && showsTasks && <Tasks run={run} plan={plan} />}
       {owned && run.status === "running" && project?.project_id && (
         <OtherLocks run={run} projectId={project.project_id} />
       )}

@@ -8,6 +8,8 @@ import { about } from "./record";
 import { Status } from "./status";
 import { Visible } from "./visible";
 
+export const NOTHING_TESTED = "Nothing was tested.";
+
 /** Each of the policy's commands, with how it went on this revision. */
 export function Checks({ change, revision }: { change: Change; revision: Revision }) {
   const checks = about(revision, change.checks);

@@ -18,11 +18,13 @@ interface Props {
   subject: string;
   /** What each answer leads to. */
   hint: string;
+  /** What must not be missed by someone who has skipped to the buttons. */
+  caution: string | undefined;
   answering: Answering;
 }
 
 /** It is no `form`, and takes no focus by itself, so that no stray Enter can answer. */
-export function GateForm({ ref, run, shown, subject, hint, answering }: Props) {
+export function GateForm({ ref, run, shown, subject, hint, caution, answering }: Props) {
   const [note, setNote] = useUnsentNote(run);
   const [lacksNote, setLacksNote] = useState(false);
   const [rejecting, setRejecting] = useState(false);
@@ -62,7 +64,9 @@ export function GateForm({ ref, run, shown, subject, hint, answering }: Props) {
       {own && answering.error && !isStale(answering.error) && (
         <ErrorCallout error={answering.error} />
       )}
-      <p className="hint">{hint}</p>
+      <p className="hint">
+        {caution && <strong className="caution">{caution}</strong>} {hint}
+      </p>
       <div className="gate-buttons">
         <button
           type="button"

@@ -6,7 +6,7 @@ import { CopyButton } from "../ui/copy-button";
 import { Disclosure } from "../ui/disclosure";
 import { AnswerNote } from "./answer-note";
 import { BaseFact } from "./base";
-import { Checks, NoChecks } from "./checks";
+import { Checks, NOTHING_TESTED, NoChecks } from "./checks";
 import { describeSize } from "./diff";
 import { DiffView } from "./diff-view";
 import { PatchButton } from "./patch-button";
@@ -49,15 +49,15 @@ export function RevisionState({ run, revision }: Props) {
   );
 }
 
-/** A revision with all the evidence about it. */
-export function RevisionView({ run, revision }: Props) {
+/** A revision with all the evidence about it. `warned` is for where the lack of checks is told already. */
+export function RevisionView({ run, revision, warned }: Props & { warned?: boolean }) {
   const { change } = run;
   const { id, sha256, files, faults, turn_id } = revision;
   const progress = progressOf(change, revision);
   const tested = change.policy.checks.length > 0;
   return (
     <div className="revision" data-place={`revision ${id}`}>
-      {!tested && <NoChecks title="Nothing was tested." />}
+      {!tested && !warned && <NoChecks title={NOTHING_TESTED} />}
       {faults.map((fault) => (
         <Callout key={fault} tone="danger" title={fault} />
       ))}

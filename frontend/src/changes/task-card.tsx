@@ -27,13 +27,15 @@ export function TaskCard({ run, task }: { run: ChangeRun; task: Task }) {
   const revisions = change.revisions.filter(({ task_id }) => task_id === task.id);
   return (
     <li className="task">
-      <TaskTitle task={task} />
-      {progress && (
-        <p className="change-line">
-          <Status look={STATES[progress.state][0]}>{STATES[progress.state][1]}</Status>{" "}
-          <span className="change-caption">{progress.caption}</span>
-        </p>
-      )}
+      <div className="task-heading">
+        <TaskTitle task={task} />
+        {progress && (
+          <p className="change-line">
+            <Status look={STATES[progress.state][0]}>{STATES[progress.state][1]}</Status>{" "}
+            <span className="change-caption">{progress.caption}</span>
+          </p>
+        )}
+      </div>
       <TaskFacts task={task} held={locks?.state === "held"} />
       {locks?.state === "waiting" && locks.blocked_by.length > 0 && (
         <div className="task-blocked">

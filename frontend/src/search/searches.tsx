@@ -16,8 +16,16 @@ import { wordsFor } from "./tool-words";
 import "./searches.css";
 
 const WITHHELD = "Used a tool on something that may be private, which is left out here";
-const FILE_TOOLS = ["list_files", "read_file", "search_files", "inline_files"];
-/** Of a turn that reads files, so many uses are in view, and the rest behind a button. */
+const FILE_TOOLS = [
+  "list_files",
+  "read_file",
+  "search_files",
+  "inline_files",
+  "write_file",
+  "edit_file",
+  "delete_file",
+];
+/** Of a turn that uses files, so many uses are in view, and the rest behind a button. */
 const USES_SHOWN = 3;
 
 /** Each use of a tool in a turn. */
@@ -25,7 +33,7 @@ export default function Searches({ turn }: { turn: Turn }) {
   const [open, setOpen] = useState(false);
   const { searches } = turn;
   const live = turn.status === "streaming";
-  const rest = searches.some(readsFiles) ? searches.slice(USES_SHOWN) : [];
+  const rest = searches.some(usesFiles) ? searches.slice(USES_SHOWN) : [];
   // While the seat has written nothing, its latest use shows that it is at work.
   const latest = live && !turn.text ? searches.at(-1) : undefined;
   return (
@@ -56,7 +64,7 @@ export default function Searches({ turn }: { turn: Turn }) {
   );
 }
 
-function readsFiles({ tool }: Search): boolean {
+function usesFiles({ tool }: Search): boolean {
   return tool === "agent" || FILE_TOOLS.includes(tool);
 }
 
@@ -73,13 +81,13 @@ function Use({ search, live }: { search: Search; live: boolean }) {
   if (search.status !== "completed") return <Unfinished search={search} live={live} />;
   if (search.tool === "calculate") return <Calculated {...search} />;
   if (search.tool === "agent") return <AgentUse {...search} />;
-  return readsFiles(search) ? <FileUse search={search} /> : <Found {...search} />;
+  return usesFiles(search) ? <FileUse search={search} /> : <Found {...search} />;
 }
 
 /** A share never has what was read of the files, and has the query only if it includes them. */
 function Withheld({ search }: { search: Search }) {
   const { tool, query, status } = search;
-  if (!readsFiles(search)) return <Line icon={<EyeOff />} words={WITHHELD} query="" />;
+  if (!usesFiles(search)) return <Line icon={<EyeOff />} words={WITHHELD} query="" />;
   if (tool === "inline_files")
     return <Line icon={<EyeOff />} words={describeInline([])} query="" />;
   if (!query) return <Line icon={<EyeOff />} words="Used a tool on private files" query="" />;
@@ -91,7 +99,7 @@ function Withheld({ search }: { search: Search }) {
 
 function Unfinished({ search, live }: { search: Search; live: boolean }) {
   const { tool, query, status, error } = search;
-  const asked = { query, ofFiles: readsFiles(search) };
+  const asked = { query, ofFiles: usesFiles(search) };
   const { doing, failed, stopped } = wordsFor(tool);
   if (status === "failed") {
     return (

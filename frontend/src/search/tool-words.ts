@@ -30,6 +30,24 @@ const TOOLS: Record<string, Words> = {
   },
   read_file: READING,
   search_files: SEARCHING,
+  write_file: {
+    doing: "Writing",
+    done: "Wrote",
+    failed: "Could not write",
+    stopped: "Did not finish writing",
+  },
+  edit_file: {
+    doing: "Editing",
+    done: "Edited",
+    failed: "Could not edit",
+    stopped: "Did not finish editing",
+  },
+  delete_file: {
+    doing: "Deleting",
+    done: "Deleted",
+    failed: "Could not delete",
+    stopped: "Did not finish deleting",
+  },
   // An agent's use names its own tool, as in "Read src/a.py".
   agent: { doing: "", done: "", failed: "Failed:", stopped: "Did not finish:" },
   calculate: {

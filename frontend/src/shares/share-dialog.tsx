@@ -43,6 +43,7 @@ export default function ShareDialog({ chatId, onClose }: { chatId: string; onClo
               <IncludeFiles
                 runs={data.preview.runs}
                 checked={includeFiles ?? false}
+                coversDiffs
                 onChange={setIncludeFiles}
               />
               <Preview sharing={data} />

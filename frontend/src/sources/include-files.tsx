@@ -29,21 +29,23 @@ const CODE_WITH_ANSWERS = {
 
 const CHANGE = {
   label: "Include the diffs, the checks' logs, cited code and files, and any answers of yours",
-  on: "Readers can read each revision and its logs. The rest of the project stays private.",
+  on: "Readers can read each revision and its logs. Keys in a diff are not masked.",
   off: "Readers see only plans, paths, verdicts, findings, and whatever the models repeated.",
 };
 
 interface Props {
   runs: Run[];
+  /** Whether the choice is also about a change's diffs and logs. A bundle always has those. */
+  coversDiffs?: boolean;
   checked: boolean;
   disabled?: boolean;
   onChange(checked: boolean): void;
 }
 
 /** The owner's choice, for a share or a bundle. There is none to make if nothing is private. */
-export function IncludeFiles({ runs, checked, disabled, onChange }: Props) {
+export function IncludeFiles({ runs, coversDiffs, checked, disabled, onChange }: Props) {
   const answers = runs.some(hasAnswers);
-  const revised = runs.some(({ change }) => change?.revisions.length);
+  const revised = coversDiffs && runs.some(({ change }) => change?.revisions.length);
   if (!answers && !revised && !runs.some(citesFiles)) return null;
   const code = runs.some(({ sources }) => sources.some(({ kind }) => kind === "code"));
   const cited = code ? (answers ? CODE_WITH_ANSWERS : CODE) : answers ? WITH_ANSWERS : FILES;
