@@ -23,6 +23,9 @@ from rich.console import Console
 
 from benchmarks.harness.prose import prose
 from benchmarks.harness.report import Report
+from roundtable.changes.check_logs import log_of
+from roundtable.changes.risk import rate
+from roundtable.changes.sections import sections_of
 from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import printable
 from roundtable.council.addresses import unsourced_links
@@ -43,9 +46,11 @@ from roundtable.exports.prose import Place, read_prose
 from roundtable.exports.quoting import read_claim
 from roundtable.exports.writers import docx, md, txt
 from roundtable.gateway.reading import MAX_REPLY_CHARS
+from roundtable.invisible import spelt_out
 from roundtable.projects.keys import mask_keys
 from roundtable.protocols.steps import Step
 from roundtable.provenance.citing import mentions_and_links
+from roundtable.provenance.file_diffs import diff_fault
 from roundtable.provenance.json_stream import StreamedObject
 from roundtable.provenance.marks import part
 from roundtable.provenance.passages import split_passages
@@ -56,6 +61,7 @@ from roundtable.provenance.rules_2.proceedings import Proceedings
 from roundtable.provenance.rules_2.replies import final_object
 from roundtable.provenance.rules_2.validator import Validator
 from roundtable.provenance.source_text import cut_file, cut_page
+from roundtable.shares.paths import hide_folders
 from roundtable.snapshots import Contents
 from roundtable.storage.titles import title_for
 from roundtable.thinking import split_thinking
@@ -65,6 +71,7 @@ from roundtable.tools.readable import ReadableFiles
 from roundtable.tools.relevance import ranked_parts
 from roundtable.worker.job import DELTA_SECONDS
 from roundtable_schemas.base import clean_text
+from roundtable_schemas.changes import FilePatch, Policy
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run, Seat
 from roundtable_schemas.turns import Turn
@@ -195,6 +202,14 @@ def _of(function: Callable[[str], object]) -> Callable[[str], Work]:
     return lambda text: lambda: function(text)
 
 
+def _read_patch(text: str) -> object:
+    added = [f"+{line}\n" for line in text.split("\n")]
+    diff = f"diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -0,0 +1,{len(added)} @@\n{''.join(added)}"
+    counts = {"binary": False, "added_lines": len(added), "removed_lines": 0}
+    file = FilePatch(path="a", status="changed", old_mode=None, new_mode=None, diff=diff, **counts)
+    return sections_of(diff.encode()), diff_fault(file), rate([file], ())
+
+
 FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "thinking tags": _of(lambda text: [split_thinking(tag + text) for tag in ("", "<think>")]),
     "cleaning": _of(lambda text: printable(clean_text(text))),
@@ -221,6 +236,9 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "validation": _brief,
     "exports": _export,
     "exported claims": _of(lambda text: [read_claim(text), cited_by(text, _run())]),
+    "patches": _of(_read_patch),
+    "logs": _of(lambda text: hide_folders(log_of(text.encode(), {}), Policy())),
+    "invisible characters": _of(lambda text: [*spelt_out(text)]),
     "terminal": _of(lambda text: Console(file=io.StringIO(), width=100).print(markdown(text))),
 }
 """Each prepares its work from a text. Only the work is timed."""

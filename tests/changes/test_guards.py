@@ -212,7 +212,7 @@ async def test_it_is_absent_from_a_server_with_no_repository(gateway, serve, tmp
     [project] = (await client.get("/projects"))["items"]
     assert not project["can_change"]
     chat = await client.chat(project_id=project["id"])
-    assert await refusal_of(client, chat) == (422, "VALIDATION_FAILED")
+    assert await refusal_of(client, chat) == (422, "INVALID_REQUEST")
 
 
 async def test_it_is_for_operators_and_offered_repositories(gateway, serve, repo):
@@ -224,7 +224,7 @@ async def test_it_is_for_operators_and_offered_repositories(gateway, serve, repo
     await operator.upload_project(chat, zipped(FOUR))
     assert await refusal_of(operator, chat) == (422, "NO_REPOSITORY")
     [project] = (await operator.get("/projects"))["items"]
-    assert (await user.refusal("GET", f"/projects/{project['id']}/locks"))[0] == 403
+    assert (await user.refusal("GET", f"/projects/{project['id']}/locks"))[0] == 404
     assert not gateway.asked
 
 

@@ -7,8 +7,9 @@ import pytest
 
 from roundtable.changes import readings
 from roundtable.changes.repository import Repository
-from roundtable.changes.worktrees import Worktree, remove_abandoned
+from roundtable.changes.worktrees import Worktree
 from roundtable.projects.folders import read_folder
+from roundtable.sandbox.scratch import remove_abandoned
 from tests.support.projects import GITHUB_TOKEN, OTHER_TOKEN, commit, git, repository, write
 from tests.support.worktrees import (  # noqa: F401
     on_disk,
@@ -126,7 +127,7 @@ def test_only_the_worktree_of_a_dead_process_is_removed(tmp_path, temporary):  #
     top = repository(tmp_path / "shop", {"a": "a"})
     program = (
         "from roundtable.sandbox.scratch import Scratch;"
-        "held = Scratch('roundtable-worktree-'); print(held.folder, flush=True); input()"
+        "held = Scratch('worktree'); print(held.folder, flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     for name in ("new", "old"):

@@ -23,11 +23,11 @@ def on_postgres(postgres, env):
 
 @pytest.fixture
 def new_token():
-    async def issue():
+    async def issue(email="someone@example.com"):
         settings = load_settings()
         async with open_database(settings) as database:
             accounts = await Accounts.open(database, Keyring(database, settings), settings)
-            caller = await accounts.local_caller("someone@example.com")
+            caller = await accounts.local_caller(email)
             return (await accounts.logins.issue_api_token(caller, "test")).token
 
     return issue

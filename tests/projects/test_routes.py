@@ -41,7 +41,9 @@ async def test_an_operator_starts_a_chat_about_a_folder(operator, project_id, fo
     report = await operator.get(at(chat))
     lines = await operator.get(f"{at(chat)}/lines", params={"path": "src/cart.py", "start": 2})
 
-    assert await operator.get("/projects") == {"items": [{"id": project_id, "name": "shop"}]}
+    assert await operator.get("/projects") == {
+        "items": [{"id": project_id, "name": "shop", "can_change": True}]
+    }
     assert (await operator.get(f"/chats/{chat['id']}"))["project"] == chat["project"]
     assert (report["name"], report["project_id"], report["files"]) == ("shop", project_id, 2)
     assert report["diff"] == {

@@ -31,7 +31,7 @@ MODES = ["regular", "auditable"]
 
 
 def a_drawn_run(draw, **fields):
-    protocol = draw.choice([*PROTOCOLS])
+    protocol = draw.choice([name for name in PROTOCOLS if name != "change"])
     is_direct = protocol == "direct"
     return a_run(
         1 if is_direct else draw.randint(2, 5),

@@ -5,6 +5,7 @@ import faulthandler
 import multiprocessing
 import multiprocessing.util
 import os
+import pkgutil
 import re
 import signal
 import sys
@@ -12,6 +13,7 @@ import tempfile
 from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 import httpx
 
@@ -30,7 +32,19 @@ TAKEOVER_SECONDS = 5
 """Longer than a busy machine stalls a replica, or a run would move before the test moves it."""
 
 
-def _serve(environment, folder, log, command):
+def _die_at(when, name):
+    """Has this process killed `before` or `after` a call of the function with that dotted name."""
+    function = pkgutil.resolve_name(name)
+
+    def fatal(*arguments):
+        if when == "after":
+            function(*arguments)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    patch(name, fatal).start()
+
+
+def _serve(environment, folder, log, command, dies):
     from roundtable.cli import main
 
     os.environ.clear()
@@ -40,14 +54,16 @@ def _serve(environment, folder, log, command):
     os.chdir(folder)
     os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT), sys.stderr.fileno())
     faulthandler.enable()
+    if dies:
+        _die_at(*dies)
     main(command)
 
 
 class Replica:
-    def __init__(self, command):
+    def __init__(self, command, dies=None):
         self.log = Path(f"replica-{next(_NUMBERS)}.log").resolve()
         self.log.touch()
-        arguments = dict(os.environ), Path.cwd(), self.log, command
+        arguments = dict(os.environ), Path.cwd(), self.log, command, dies
         self._process = _PROCESSES.Process(target=_serve, args=arguments)
         self._process.start()
         self.http = None
@@ -91,6 +107,10 @@ class Replica:
         self.send(signal.SIGCONT)
         await eventually(lambda: "taken over" in self.log.read_text())
 
+    async def died(self):
+        await eventually(lambda: not self._process.is_alive())
+        assert self._process.exitcode == -signal.SIGKILL, self.log.read_text()
+
     async def end(self, number=signal.SIGKILL):
         """Returns the exit code."""
         if self._process.is_alive():
@@ -108,10 +128,14 @@ async def replicas():
     """Gives a function that starts one. All are killed at the end."""
     started = []
 
-    async def start(port=0, *, role=None):
+    async def start(port=0, *, role=None, project=None, dies=None, wait=True):
         """`role` is "worker", "api" for a server that has none, or None for both in one."""
         serve = ["serve", "--port", str(port), "--no-browser", *["--no-worker"] * (role == "api")]
-        started.append(replica := Replica(["worker"] if role == "worker" else serve))
+        command = ["worker"] if role == "worker" else serve
+        command += ["--project", str(project)] if project else []
+        started.append(replica := Replica(command, dies))
+        if not wait:
+            return replica
         return await (replica.working() if role == "worker" else replica.ready())
 
     try:

@@ -12,6 +12,7 @@ from roundtable.changes.checks import Checker
 from roundtable.changes.closing import close
 from roundtable.changes.committing import apply, note_moved_base
 from roundtable.changes.holding import Locks
+from roundtable.changes.repository import ChangeRefused
 from roundtable.changes.trees import Trees
 from roundtable.changes.turns import Turns
 from roundtable.council.agenda import Agenda
@@ -116,6 +117,9 @@ class _Conductor:
         async with self._trees.opened(revision.files, on_disk=True) as (_, folder):
             assert folder
             outcome = await self._checker.run(command, folder)
+        if outcome.limit == "sandbox":
+            # That says nothing of the patch, so it does not go back to the implementer.
+            raise ChangeRefused(outcome.log, code="SANDBOX_UNAVAILABLE")
         names = {"revision_id": revision.id, "sha256": revision.sha256, "command": command}
         self._job.emit(CheckFinished(check=Check(**names, **vars(outcome))))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from roundtable.projects.service import Projects
 from roundtable.protocols.tasks import REVIEW
+from roundtable.sandbox.scratch import remove_abandoned
 from roundtable.storage.stores import Stores
 from roundtable.worker.worker import Worker
 
@@ -37,7 +38,7 @@ class Recovery:
             ):
                 worker.take_up(stores, run.id)
         await stores.locks.tidy()
-        await asyncio.to_thread(_remove_worktrees)
+        await asyncio.to_thread(remove_abandoned)
 
     async def _is_approved(self, run_id: str) -> bool:
         """Then only its apply is left, which calls no model and must not stay half done."""
@@ -47,10 +48,3 @@ class Recovery:
         last = log.run.steering[-1]
         is_here = log.run.project.project_id in self._projects.repositories
         return is_here and (last.after_round, last.outcome) == (REVIEW, "accept")
-
-
-def _remove_worktrees() -> None:
-    # Imported here, so that a server starts sooner.
-    from roundtable.changes.worktrees import remove_abandoned
-
-    remove_abandoned()

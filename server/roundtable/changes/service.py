@@ -14,7 +14,7 @@ from roundtable.calls import Gateway
 from roundtable.chats.service import OwnedChat
 from roundtable.config import private_paths
 from roundtable.council.agenda import Agenda
-from roundtable.errors import Conflict, InvalidRequest, OperatorsOnly
+from roundtable.errors import Conflict, InvalidRequest, NotFound, OperatorsOnly
 from roundtable.projects.service import Projects
 from roundtable.protocols.steps import Done
 from roundtable.protocols.tasks import change_of
@@ -52,9 +52,9 @@ class Changes:
     async def locks(self, caller: Caller, project_id: str) -> LockList:
         from roundtable.changes.repository import Repository
 
-        folder = self._projects.folder(caller, project_id)
-        if project_id not in self._projects.repositories:
-            return LockList(items=[])
+        folder = self._projects.repositories.get(project_id)
+        if folder is None or not caller.is_operator:
+            raise NotFound("repository")
         key = await asyncio.to_thread(lambda: Repository(folder).key)
         return LockList(items=await self._locks.of_repository(key))
 

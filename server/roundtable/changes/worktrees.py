@@ -22,8 +22,6 @@ from roundtable_schemas.changes import FilePatch
 
 MAX_CHECKOUT_BYTES = 2_000 * MB
 
-_PREFIX = "roundtable-worktree-"
-
 
 class Worktree:
     """Its files exist only in git's index until `checkout`. One thread uses it at a time."""
@@ -41,7 +39,7 @@ class Worktree:
             return self
         try:
             with _refusing():
-                self._scratch = scratch.Scratch(_PREFIX)
+                self._scratch = scratch.Scratch("worktree")
                 self._objects = Objects(self._scratch.folder, self._repository, self._base)
                 self._tree = self._patched() if self._files else self._objects.base
         except BaseException:
@@ -153,11 +151,6 @@ class Worktree:
                 "a file where another has a folder. Start the change again."
             )
         return self._objects.save()
-
-
-def remove_abandoned() -> None:
-    """Removes the worktrees of processes that have died."""
-    scratch.remove_abandoned(_PREFIX)
 
 
 @contextmanager

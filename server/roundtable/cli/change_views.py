@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from roundtable.cli.terminal import printable, visible
-from roundtable.client.changes import wrapper_line
 from roundtable.exports import changes, wording
 from roundtable.provenance.conditions import checks_of, reviews_of, verdict_on
 from roundtable_schemas.changes import Change, Check, FilePatch, Review, Revision, Task
@@ -111,7 +110,7 @@ def _policy(change: Change) -> Iterator[Text]:
 def _caveats(change: Change, indent: int) -> Iterator[Text]:
     if not change.policy.checks:
         yield line(changes.NOTHING_TESTED, "bold yellow", indent)
-    elif wrapper := wrapper_line(change):
+    elif wrapper := changes.wrapper_line(change):
         yield Text(" " * indent) + visible(wrapper, "yellow")
 
 

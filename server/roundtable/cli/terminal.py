@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from roundtable.errors import SetupError
+from roundtable.invisible import spelt_out
 
 
 class _Console(Console):
@@ -25,12 +26,6 @@ out = _Console(markup=False, emoji=False, highlight=False)
 err = _Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_NOT_PLAIN = re.compile("[^\t -~]")
-# Python counts these as printable, and they show as nothing: fillers, joiners and selectors.
-_BLANK = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
-    "\U000e0100-\U000e01ef]"
-)
 
 
 def printable(text: str) -> str:
@@ -40,13 +35,8 @@ def printable(text: str) -> str:
 
 def visible(line: str, style: str = "") -> Text:
     """For code that a person approves: what would not show, or would reorder it, is spelt out."""
-    text, reached = Text(style=style), 0
-    for found in _NOT_PLAIN.finditer(line):
-        if not (character := found[0]).isprintable() or _BLANK.match(character):
-            text.append(line[reached : found.start()])
-            text.append("^M" if character == "\r" else f"<U+{ord(character):04X}>", "reverse")
-            reached = found.end()
-    return text.append(line[reached:])
+    pieces = (each for text, name in spelt_out(line) for each in (text, (name, "reverse")))
+    return Text.assemble(*pieces, style=style)
 
 
 def is_piped() -> bool:

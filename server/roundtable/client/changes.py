@@ -1,6 +1,5 @@
 """What the terminal and MCP both need to know of a change."""
 
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 
@@ -27,14 +26,6 @@ def by_name(repositories: Sequence[Repository]) -> dict[str, Repository]:
     """Those that share a name go by their IDs."""
     uses = Counter(each.name for each in repositories)
     return {each.name if uses[each.name] == 1 else each.id: each for each in repositories}
-
-
-def wrapper_line(change: Change) -> str:
-    """Empty where our sandbox confines the checks."""
-    if not change.policy.wrapper:
-        return ""
-    wrapper = shlex.join(change.policy.wrapper)
-    return f"The checks run in the policy's own wrapper, and not in our sandbox: {wrapper}"
 
 
 def approval_gate(run: Run) -> Gate | None:

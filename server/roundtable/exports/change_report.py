@@ -35,6 +35,8 @@ class ChangeReport:
         yield from plain(changes.base_line(change), "warning" if change.base_moved_to else "body")
         if not change.policy.checks:
             yield from plain(changes.NOTHING_TESTED, "warning")
+        elif wrapper := changes.wrapper_line(change):
+            yield from plain(wrapper, "caution")
         yield from self._plan()
         if final:
             yield Heading(self._level, f"Final revision: {final.id}")

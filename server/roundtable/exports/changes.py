@@ -1,5 +1,6 @@
 """The words in which a change is set out, in a file, in a terminal and to a program."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -34,6 +35,14 @@ def base_line(change: Change) -> str:
         moved = f"{branch or 'HEAD'} has since moved to {short(change.base_moved_to)}"
         return f"{line} {moved}, and the change was not checked against that."
     return line
+
+
+def wrapper_line(change: Change) -> str:
+    """Empty where our sandbox confines the checks."""
+    if not change.policy.wrapper:
+        return ""
+    wrapper = shlex.join(change.policy.wrapper)
+    return f"The checks run in the policy's own wrapper, and not in our sandbox: {wrapper}"
 
 
 def risk_line(risk: Risk) -> str:

@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from roundtable.exports import changes, wording
 from roundtable.exports.document import Block, Code, Heading, plain
+from roundtable.invisible import spelt_out
 from roundtable_schemas.changes import FilePatch
 
 MAX_LINES = 3_000
@@ -16,11 +17,6 @@ MAX_FILE_LINES = 600
 MAX_LOG_LINES = 20
 LINE_CHARS = 400
 
-# `legible` would drop some of these and break the line at others, and so hide what the code does.
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ufffc"
-    "\ufffe\uffff\U000e0000-\U000e007f]"
-)
 _HUNK_OR_HEADER = re.compile(r"^(?=@@ |diff --git )", re.MULTILINE)
 
 
@@ -61,12 +57,9 @@ def _hunks(diff: str) -> list[str]:
 
 
 def _visible(line: str) -> str:
-    kept = _INVISIBLE.sub(_name, line[:LINE_CHARS])
+    # `legible` would drop some of these and break the line at others, hiding what the code does.
+    kept = "".join(map("".join, spelt_out(line[:LINE_CHARS])))
     return kept + "…" * (len(line) > LINE_CHARS)
-
-
-def _name(character: re.Match[str]) -> str:
-    return "^M" if character[0] == "\r" else f"<U+{ord(character[0]):04X}>"
 
 
 def _cuts(shown: Sequence[str], left_out: int, noun: str = "more line") -> str:

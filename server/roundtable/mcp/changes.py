@@ -7,7 +7,6 @@ from roundtable.client.changes import (
     is_declined,
     is_turned_down,
     revisions_that_count,
-    wrapper_line,
 )
 from roundtable.client.protocol import Client
 from roundtable.exports import changes, code
@@ -113,7 +112,7 @@ def advice(client: Client, run: Run) -> str:
 def _testing(change: Change) -> str:
     if not change.policy.checks:
         return changes.NOTHING_TESTED
-    return wrapper_line(change) or "The policy's checks run in a sandbox, with no network."
+    return changes.wrapper_line(change) or "The policy's checks run in a sandbox, with no network."
 
 
 def _revision(change: Change, revision: Revision) -> RevisionState:

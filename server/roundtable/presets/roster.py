@@ -36,7 +36,7 @@ class Lineup:
 
 class Roster:
     def __init__(self, settings: Settings, *, has_repository: bool = False) -> None:
-        self._protocols = [*PROTOCOLS] if has_repository else _deliberations()
+        self._has_repository = has_repository
         self.roles: dict[str, Role] = {}
         self.templates: dict[str, Template] = {}
         for name in ("roles.toml", "templates.toml"):
@@ -47,8 +47,9 @@ class Roster:
         template = None if new.template is None else _pick(self.templates, new.template, "template")
         given = new.model_fields_set
         protocol = new.protocol if "protocol" in given or not template else template.protocol
-        if protocol not in self._protocols:
-            message = f"must be one of: {', '.join(self._protocols)}."
+        offered = [*PROTOCOLS] if self._has_repository else _deliberations()
+        if protocol not in offered:
+            message = f"must be one of: {', '.join(offered)}."
             if protocol == CHANGE:
                 message += " A change needs a server that was started with a git repository."
             raise InvalidRequest(FieldError(field="protocol", message=message))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from roundtable.projects.git import Git
 from roundtable.projects.limits import MAX_CHANGED_FILES, MAX_DIFF_BYTES, MB, DiffRefused
+from roundtable.sandbox.scratch import Scratch
 from roundtable.snapshots import ChangedFile, Hunk
 
 # Each option that the user's own settings could change is named.
@@ -23,14 +23,14 @@ def compare(old: Mapping[str, str], new: Mapping[str, str]) -> list[ChangedFile]
     """In path order. A path that only one side has was added, deleted or renamed."""
     paths = sorted(old.keys() | new.keys())
     require_small(files=len(paths))
-    with TemporaryDirectory(prefix="roundtable-diff-") as scratch:
+    with Scratch("diff") as scratch:
         # Numbers for names, so that there is no quoting to undo, and no .gitattributes applies.
         for side, texts in (("old", old), ("new", new)):
             Path(scratch, side).mkdir()
             for number, path in enumerate(paths):
                 if path in texts:
                     Path(scratch, side, str(number)).write_bytes(texts[path].encode())
-        git = Git(Path(scratch))
+        git = Git(scratch)
         git.disable_filters()
         patch = git.run(*_DIFF, "old", "new", allowed=(0, 1))
     require_small(size_bytes=len(patch))

@@ -74,7 +74,7 @@ class Projects:
             if new.diff is not None:
                 raise InvalidRequest(FieldError(field="diff", message="needs a project_id."))
             return await self._chats.create(caller, new)
-        self.folder(caller, new.project_id)
+        self._folder(caller, new.project_id)
         chat = await self._chats.create(caller, new)
         try:
             first = NewSnapshot(project_id=new.project_id, diff=new.diff)
@@ -87,7 +87,7 @@ class Projects:
     async def take_offered(self, caller: Caller, chat_id: str, new: NewSnapshot) -> Snapshot:
         caller.require_user("use a project")
         await self._chats.find(caller, chat_id)
-        folder = self.folder(caller, new.project_id)
+        folder = self._folder(caller, new.project_id)
         async with self._chats.changing(caller, chat_id, save=True) as owned:
             return await self._take_folder(caller, owned, folder, new.diff, new.project_id)
 
@@ -162,7 +162,7 @@ class Projects:
         self._rates.count(SNAPSHOTS, caller.spender)
         return await self._take(caller, owned, take)
 
-    def folder(self, caller: Caller, project_id: str) -> Path:
+    def _folder(self, caller: Caller, project_id: str) -> Path:
         _require_operator(caller)
         if project_id not in self._folders:
             raise NotFound("project")

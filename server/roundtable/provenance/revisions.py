@@ -1,6 +1,7 @@
 """How plans and revisions are named, and how revisions are put together."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from roundtable.provenance.signing import digest
@@ -27,6 +28,8 @@ def plan_hash(summary: str, tasks: Sequence[Task]) -> str:
 
 def covers(locked: Iterable[str], path: str) -> bool:
     """Whether one of the `locked` paths is `path`, or a folder above it. `.` is the top."""
+    # Git may spell an accent as two characters where a plan has one.
+    path, *locked = (unicodedata.normalize("NFC", each) for each in (path, *locked))
     return any(each in (".", path) or path.startswith(f"{each}/") for each in locked)
 
 

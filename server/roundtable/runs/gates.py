@@ -10,13 +10,19 @@ from roundtable_schemas import limits
 from roundtable_schemas.asides import Answer
 from roundtable_schemas.decisions import Outcome
 from roundtable_schemas.problems import FieldError
-from roundtable_schemas.runs import Gate, GateAnswer, NewSteering, Run, Steering
+from roundtable_schemas.runs import Gate, GateAnswer, NewSteering, Steering
 
 
-def steering_at(run: Run, reply: GateAnswer | NewSteering, caller: Caller) -> Steering:
-    if (gate := run.gate) is None or not _is_for(gate, reply):
+def steering_at(
+    gate: Gate | None,
+    reply: GateAnswer | NewSteering,
+    caller: Caller,
+    passed: Sequence[Steering] = (),
+) -> Steering:
+    """`passed` are the run's earlier gates."""
+    if gate is None or not _is_for(gate, reply):
         raise NotWaiting
-    outcome = _outcome(run, gate, reply) if gate.kind in ("plan", "patch") else None
+    outcome = _outcome(gate, reply, passed) if gate.sha256 else None
     if isinstance(reply, GateAnswer):
         declines, texts = reply.outcome == "reject", reply.answers
     else:
@@ -41,7 +47,7 @@ def steering_at(run: Run, reply: GateAnswer | NewSteering, caller: Caller) -> St
     )
 
 
-def _outcome(run: Run, gate: Gate, reply: GateAnswer | NewSteering) -> Outcome:
+def _outcome(gate: Gate, reply: GateAnswer | NewSteering, passed: Sequence[Steering]) -> Outcome:
     if isinstance(reply, NewSteering):
         raise Conflict(
             f"This run waits for the approval of a {gate.kind}, which must name its hash. "
@@ -52,9 +58,7 @@ def _outcome(run: Run, gate: Gate, reply: GateAnswer | NewSteering) -> Outcome:
         return reply.outcome
     if not reply.note.strip():
         raise InvalidRequest(FieldError(field="note", message="must say what should change."))
-    earlier = [
-        e for e in run.steering if (e.after_round, e.outcome) == (gate.after_round, "modify")
-    ]
+    earlier = [e for e in passed if (e.after_round, e.outcome) == (gate.after_round, "modify")]
     if len(earlier) >= (most := limits.MAX_MODIFICATIONS):
         message = f"can be modify {most} times for the {gate.kind}. Accept or reject this one."
         raise InvalidRequest(FieldError(field="outcome", message=message, limit=most))

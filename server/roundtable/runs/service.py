@@ -134,7 +134,7 @@ class Runs:
         if log.damaged and log.active:
             # It cannot go on, and only a job can end it.
             return await self.stop(caller, run_id)
-        event = RunContinued(steering=steering_at(log.run, new, caller))
+        event = RunContinued(steering=steering_at(log.run.gate, new, caller, log.run.steering))
         if log.run.change:
             self._changes.repository_for(caller, log.run.project)
             hits = PROTOCOLS[log.run.protocol].bounds(applied(log.run, event)).hits

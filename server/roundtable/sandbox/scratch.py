@@ -7,29 +7,41 @@ import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal, get_args
 
 from filelock import FileLock, Timeout
+
+Purpose = Literal["agent", "diff", "worktree"]
 
 _LOCK, _CONTENTS = "lock", "files"
 _SECONDS_TO_LOCK = 60
 
 
 class Scratch:
-    def __init__(self, prefix: str) -> None:
-        self._top = Path(tempfile.mkdtemp(prefix=prefix)).resolve()
+    def __init__(self, purpose: Purpose) -> None:
+        self._top = Path(tempfile.mkdtemp(prefix=f"roundtable-{purpose}-")).resolve()
         self._lock = FileLock(self._top / _LOCK, thread_local=False)
         self._lock.acquire()
         self.folder = self._top / _CONTENTS
         """Empty at first. Only this user can reach it."""
         self.folder.mkdir()
 
+    def __enter__(self) -> Path:
+        return self.folder
+
+    def __exit__(self, *_: object) -> None:
+        self.remove()
+
     def remove(self) -> None:
         _remove(self._top, self._lock)
 
 
-def remove_abandoned(prefix: str) -> None:
+def remove_abandoned() -> None:
     """The system frees a folder's lock when the process that made it dies."""
-    for top in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
+    temporary = Path(tempfile.gettempdir())
+    for top in (
+        top for each in get_args(Purpose) for top in temporary.glob(f"roundtable-{each}-*")
+    ):
         with suppress(OSError, Timeout):
             status = top.lstat()
             is_ours = os.name != "posix" or status.st_uid == os.getuid()

@@ -17,6 +17,7 @@ _MODELS = r"\S+(, \S+)*"
 # For each code, the public sentence, and then the more exact ones that are known to be harmless.
 # A message that is none of these, as after a rewording, gives way to the public sentence.
 _WORDING = {
+    "AGENT_EDITS_LEFT_OUT": ("Some of what a coding agent wrote is not in its patch.",),
     "AGENT_FILES_MISSING": ("A coding agent's copy of the project lacked some files.",),
     "BASE_MOVED": ("The branch has moved on from the commit that this change is based on.",),
     "CHECK_INCOMPLETE": (

@@ -6,20 +6,16 @@ repository, and the data folder may well be inside the operator's own project.
 
 import asyncio
 import errno
-import itertools
 import os
-import shutil
-import tempfile
 from collections.abc import AsyncIterator, Collection, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
 import anyio
-from filelock import FileLock, Timeout
 
-_PREFIX = "roundtable-agent-"
-_LOCK, _COPY = "lock", "project"
+from roundtable.sandbox.scratch import Scratch
+
 _IMPOSSIBLE_NAME = (errno.EEXIST, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EILSEQ)
 
 
@@ -28,8 +24,9 @@ class Workplace:
         self.withheld = (*withheld, ".git")
         """The names, in lower case, of the files and folders that the copy must not have."""
         self.is_writable = is_writable
-        self.folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
-        self.copy = self.folder / _COPY
+        self._scratch = Scratch("agent")
+        self.folder = self._scratch.folder
+        self.copy = self.folder / "project"
         self.temporary = self.folder / "tmp"
         self.given: dict[str, str] = {}
         """The files that the copy began with."""
@@ -37,13 +34,11 @@ class Workplace:
         """Those that it began with."""
         self.left_out: list[str] = []
         """The paths that this file system cannot hold, such as two that differ only in case."""
-        self._lock = FileLock(self.folder / _LOCK, thread_local=False)
 
     def withholds(self, path: str) -> bool:
         return any(name in ("", "..", *self.withheld) for name in path.lower().split("/"))
 
     def fill(self, files: Mapping[str, str]) -> None:
-        self._lock.acquire()
         self.copy.mkdir()
         self.temporary.mkdir()
         # These end the search of an agent that looks upward for variables or for a repository.
@@ -69,8 +64,7 @@ class Workplace:
                 Path(folder).chmod(0o500)
 
     def remove(self) -> None:
-        _remove(self.folder)
-        self._lock.release()
+        self._scratch.remove()
 
 
 @asynccontextmanager
@@ -87,32 +81,3 @@ async def workplace(
             # A thread cannot be stopped, and would write into what has been removed.
             await asyncio.gather(filling, return_exceptions=True)
             await asyncio.to_thread(place.remove)
-
-
-def remove_abandoned() -> None:
-    """The system frees a folder's lock when the process that made it dies."""
-    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
-        with suppress(OSError, Timeout):
-            is_ours = not folder.is_symlink() and folder.stat().st_uid == os.getuid()
-            # A folder without a copy is new, and its maker may be about to lock it.
-            if is_ours and (folder / _COPY).exists():
-                with FileLock(folder / _LOCK, blocking=False):
-                    _remove(folder)
-
-
-def _remove(top: Path) -> None:
-    """An agent may have left folders that cannot be listed, or that nest too deep for `rmtree`.
-
-    So each is opened up and moved to the top first.
-    """
-    waiting, numbers = [top], itertools.count()
-    while waiting:
-        with suppress(OSError):
-            for entry in list(os.scandir(waiting.pop())):
-                if entry.is_dir(follow_symlinks=False):
-                    (folder := Path(entry)).chmod(0o700)
-                    # The copy keeps its name, by which the next start knows a folder to remove.
-                    is_at_top = folder.parent == top
-                    moved = top / f"{os.getpid()}-{next(numbers)}"
-                    waiting.append(folder if is_at_top else folder.rename(moved))
-    shutil.rmtree(top, ignore_errors=True)

@@ -8,11 +8,11 @@ from pathlib import Path
 from roundtable.config import AgentTable, Config, Entry, config_file, is_chosen, private_paths
 from roundtable.errors import SetupError
 from roundtable.gateway.agents.backend import Agent, Host
-from roundtable.gateway.agents.copies import remove_abandoned
 from roundtable.gateway.agents.environment import our_keys
 from roundtable.gateway.agents.kinds.registry import KINDS, PROGRAMS
 from roundtable.gateway.offer import Offer, Supplier
 from roundtable.gateway.providers import Provider
+from roundtable.sandbox.scratch import remove_abandoned
 from roundtable.settings import CONFIG_FILE, ENV_FILE, Settings
 from roundtable_schemas.turns import Failure
 
