@@ -10,7 +10,7 @@ export class Repository {
 
   constructor(parent: string) {
     this.folder = join(parent, "shop");
-    mkdirSync(this.folder);
+    mkdirSync(this.folder, { recursive: true });
     this.git("init", "--initial-branch=main");
   }
 

@@ -1,16 +1,16 @@
 import type { Steering } from "../api/types";
 import { formatMoment } from "../lib/format";
 
-const OUTCOMES = { accept: "Accepted", modify: "Sent back", reject: "Rejected" };
+const OUTCOMES = { accept: "accepted", modify: "sent back", reject: "rejected" };
 
 /** How the person answered at a gate, if they have. */
-export function AnswerNote({ answer }: { answer: Steering | undefined }) {
+export function AnswerNote({ subject, answer }: { subject: string; answer: Steering | undefined }) {
   if (!answer?.outcome) return null;
   const { outcome, author, created_at, note } = answer;
   return (
     <figure className="change-answer">
       <figcaption className="hint">
-        {OUTCOMES[outcome]} by {author},{" "}
+        {subject} was {OUTCOMES[outcome]} by {author},{" "}
         <time dateTime={created_at}>{formatMoment(created_at)}</time>
       </figcaption>
       {note && (

@@ -102,7 +102,9 @@ function Waiting({ run, gate, warnings, answering }: Props & { gate: Gate; answe
       <section className="gate" aria-labelledby={heading}>
         {revision && untested && <NoChecks title={NOTHING_TESTED} />}
         {warnings}
-        {before?.outcome === "modify" && <AnswerNote answer={before} />}
+        {before?.outcome === "modify" && (
+          <AnswerNote subject={`The previous ${plan ? "plan" : "revision"}`} answer={before} />
+        )}
         {plan && <ProposedPlan run={run} plan={plan} />}
         {revision && <RevisionView run={run} revision={revision} warned />}
         <GateForm

@@ -63,7 +63,7 @@ export function Tasks({ run, plan }: { run: ChangeRun; plan: Plan }) {
           ))}
         </ol>
       )}
-      <AnswerNote answer={answerOn(run, plan)} />
+      <AnswerNote subject="This plan" answer={answerOn(run, plan)} />
     </section>
   );
 }
@@ -80,7 +80,7 @@ export function Planning({ run }: { run: ChangeRun }) {
         {earlier.map((plan, index) => (
           <Fold key={plan.turn_id} summary={`Plan ${index + 1}, which was sent back`} turns={[]}>
             <PlanText plan={plan} />
-            <AnswerNote answer={answerOn(run, plan)} />
+            <AnswerNote subject="This plan" answer={answerOn(run, plan)} />
           </Fold>
         ))}
         <Turns noun="Plan" turns={turns} />

@@ -4,7 +4,7 @@ import type { Change, Plan, Revision, Run, Steering, Task, Turn } from "../api/t
 export type ChangeRun = Run & { change: Change };
 
 /** The ID of the task that stands for a plan's several tasks together. */
-const ALL = "all";
+export const ALL = "all";
 
 export function hasChange(run: Run): run is ChangeRun {
   return Boolean(run.change);

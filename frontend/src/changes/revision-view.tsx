@@ -105,7 +105,7 @@ export function RevisionView({ run, revision, warned }: Props & { warned?: boole
       </dl>
       <DiffView files={files} />
       {files.length > 0 && <PatchButton run={run} revision={id} />}
-      <AnswerNote answer={answerOn(run, revision)} />
+      <AnswerNote subject={id} answer={answerOn(run, revision)} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { Revision, Task, TaskProgress } from "../api/types";
 import { formatList } from "../lib/format";
 import { Disclosure } from "../ui/disclosure";
 import { Holders } from "./locks";
-import { type ChangeRun, openWork, progressOf, turnsOn } from "./record";
+import { ALL, type ChangeRun, openWork, progressOf, turnsOn } from "./record";
 import { RevisionState, RevisionView } from "./revision-view";
 import { type Look, Status } from "./status";
 import { Fold, Seat, Turns } from "./turns";
@@ -84,7 +84,7 @@ export function Words({ text }: { text: string }) {
 function TaskTitle({ task: { id, title } }: { task: Task }) {
   return (
     <h4>
-      <span className="task-id">{id}</span>{" "}
+      {id !== ALL && <span className="task-id">{id}</span>}{" "}
       <bdi>
         <Visible text={title} />
       </bdi>
