@@ -21,6 +21,9 @@ from roundtable_schemas.turns import Adjustment, Failure, Search
 Role = Literal["system", "user", "assistant", "tool"]
 
 MAX_ECHOED_BYTES = 1_000_000
+MAX_ARGUMENT_CHARS = 4_000
+MAX_EDIT_CHARS = 200_000
+"""The same for an implementer, whose calls hold whole files."""
 
 
 @dataclass(frozen=True)
@@ -174,6 +177,8 @@ class Reply:
     """As sent, with any `<think>` block still in it. Read `text`."""
     reasoning_field: str = ""
     tool_calls: list[ToolCall] = field(default_factory=list)
+    most_argument_chars: int = MAX_ARGUMENT_CHARS
+    """Of one tool call. The rest is dropped, which makes the call malformed."""
     agent_uses: list[Search] = field(default_factory=list)
     """The tools that a coding agent has used by itself. An entry is replaced when it ends."""
     raw_output: str = ""

@@ -131,7 +131,7 @@ class Check(Contract):
     exit_code: int | None
     """Null if it was ended at a limit."""
     limit: str | None = None
-    """The one that ended it: `time`, `memory` or `output`. More may be added."""
+    """Which ended it: `time`, `memory`, `output`, `processes` or `disk`. More may be added."""
     duration_ms: int
     log: str
     """What it wrote, or the beginning and the end of that."""
@@ -151,8 +151,10 @@ class Review(Contract):
     seat: str
     turn_id: str
     verdict: Literal["approve", "request_changes", "veto"] | None
-    """Null if the call failed, or its reply could not be read. That is no approval."""
+    """Null if the call failed, or its reply could not be read and held no objection."""
     findings: list[Finding] = []
+    unread: list[str] = []
+    """The changed files whose whole diff the seat had no room for."""
 
 
 class Commit(Contract):

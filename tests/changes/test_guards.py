@@ -8,6 +8,9 @@ from unittest.mock import patch as replaced
 
 import pytest
 
+from roundtable.changes import committing
+from roundtable.provenance.revisions import covers
+from roundtable.worker.job import Job
 from roundtable_schemas import limits
 from tests.scripted.gateway import Fail, Say
 from tests.support.changes import (
@@ -15,6 +18,7 @@ from tests.support.changes import (
     GREETING,
     POLICY_PATH,
     PRICE,
+    Person,
     branches,
     edit,
     implements,
@@ -74,8 +78,7 @@ async def test_a_veto_stops_every_task(gateway, person, repo):
         Say("Looks good to me. Approve."),
         Say({"verdict": "lgtm", "findings": []}),
         Say({"verdict": "approve", "findings": [{"severity": "fatal", "text": "It burns."}]}),
-        Say('{"verdict": "approve", "findings": [{"severity": "blocking", "te', finish="length"),
-        Say(json.dumps(APPROVE) + " But wait", finish="length"),
+        Say(json.dumps(APPROVE), finish="length"),
     ],
 )
 async def test_a_review_that_failed_or_cannot_be_read_is_no_approval(gateway, person, repo, reply):
@@ -245,3 +248,57 @@ async def test_a_bad_request_starts_nothing(gateway, person, fields):
 async def test_two_seats_are_told_that_high_risk_cannot_land(gateway, person):
     plans(gateway, PRICE)
     assert "FEW_REVIEWERS" in codes(await person.start(models=SEATS[:2]))
+
+
+def test_a_lock_covers_both_spellings_of_an_accent():
+    assert covers(["caf\u00e9"], "cafe\u0301/menu") and not covers(["caf\u00e9"], "cafe/menu")
+
+
+async def test_a_model_that_reviews_its_twin_is_told_of(gateway, person):
+    plans(gateway, PRICE)
+    assert "SAME_MODEL_REVIEWS" in codes(await person.start(models=["alpha", "beta", "alpha"]))
+
+
+async def test_a_stop_counts_until_the_commit_is_on_record(person, repo, monkeypatch):
+    reached, go_on, unmet = threading.Event(), threading.Event(), committing._unmet
+
+    def slowly(*arguments):
+        reached.set()
+        go_on.wait()
+        return unmet(*arguments)
+
+    def stop(job, stop=Job.stop):
+        stop(job)
+        go_on.set()
+
+    monkeypatch.setattr(committing, "_unmet", slowly)
+    monkeypatch.setattr(Job, "stop", stop)
+    run = await person.send(await person.start(patch=patch_for(repo, FOUR)), "accept")
+    await eventually(reached.is_set)
+    await person.client.call("POST", f"/runs/{run['id']}/stop")
+    run = await person.halted(run)
+    assert (run["status"], run["change"]["commit"], branches(repo)) == ("stopped", None, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x = 1" + " " * 20_000 + "; hidden()\n", "Nothing yet.\r\nNow.\r\n"],
+    ids=["long", "CRLF"],
+)
+async def test_what_a_reviewer_cannot_see_is_of_high_risk(person, repo, text):
+    run = await person.start(patch=patch_for(repo, {"notes.txt": text}))
+    [reason] = run["change"]["revisions"][0]["risk"]["reasons"]
+    assert (reason["code"], reason["level"], reason["paths"]) == ("unseen", "high", ["notes.txt"])
+
+
+async def test_a_diff_that_did_not_fit_is_named_and_needs_more_approvals(gateway, serve, repo):
+    gateway.listing = {"data": [{"id": each, "context_length": 16_000} for each in SEATS]}
+    person = Person(await (await serve([repo])).operator())
+    long = "".join(f"The price of item {number} is {number * 7}.\n" for number in range(380))
+    run = await person.start(patch=patch_for(repo, FOUR | {"notes.txt": long}))
+
+    assert run["change"]["revisions"][0]["risk"]["level"] == "low"
+    assert [each["unread"] for each in run["change"]["reviews"]] == [["notes.txt"]] * 3
+    assert run["change"]["progress"]["revisions"][0]["approvals_needed"] == 2
+    report = await person.client.send("GET", f"/runs/{run['id']}/memo?format=txt")
+    assert "no room for the whole diff of notes.txt" in " ".join(report.text.split())

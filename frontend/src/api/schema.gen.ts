@@ -1910,7 +1910,7 @@ export interface components {
             exit_code: number | null;
             /**
              * Limit
-             * @description The one that ended it: `time`, `memory` or `output`. More may be added.
+             * @description Which ended it: `time`, `memory`, `output`, `processes` or `disk`. More may be added.
              * @default null
              */
             limit: string | null;
@@ -3817,7 +3817,7 @@ export interface components {
             turn_id: string;
             /**
              * Verdict
-             * @description Null if the call failed, or its reply could not be read. That is no approval.
+             * @description Null if the call failed, or its reply could not be read and held no objection.
              */
             verdict: ("approve" | "request_changes" | "veto") | null;
             /**
@@ -3825,6 +3825,12 @@ export interface components {
              * @default []
              */
             findings: components["schemas"]["Finding"][];
+            /**
+             * Unread
+             * @description The changed files whose whole diff the seat had no room for.
+             * @default []
+             */
+            unread: string[];
         };
         /**
          * ReviewFinished

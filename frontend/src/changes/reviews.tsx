@@ -22,6 +22,12 @@ export function Reviews({ run, revision }: { run: ChangeRun; revision: Revision 
               {review ? <Verdict review={review} /> : <NoReview turns={own} />}{" "}
               <Seat label={label} />
             </p>
+            {review && review.unread.length > 0 && (
+              <p className="change-line">
+                <Status look="warning">Not read whole</Status> It had no room for the whole diff of{" "}
+                {review.unread.join(", ")}.
+              </p>
+            )}
             {review?.findings.map((finding, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: a review never changes
               <FindingView key={index} finding={finding} />

@@ -59,6 +59,7 @@ test("a check or a review of another hash does not count", () => {
 
 test.each([
   [aReview(), "Approves"],
+  [aReview({ unread: ["a.py"] }), "Not read whole"],
   [aReview({ verdict: null }), "No approval: the review failed"],
   [
     aReview({ findings: [{ severity: "blocking", cites: [], text: "Bad." }] }),

@@ -35,6 +35,7 @@ export function aReview(fields: Partial<Review> = {}): Review {
     seat: "B",
     turn_id: "T2",
     verdict: "approve",
+    unread: [],
     findings: [],
     ...fields,
   };

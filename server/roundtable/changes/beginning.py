@@ -35,6 +35,10 @@ def begin(
     if patch is None and len(change.reviewers) < (needed := change.policy.approvals.high):
         message = f"{_too_few(change)} A patch of high risk needs {needed}, and would not land."
         run.notices.append(Notice(code="FEW_REVIEWERS", message=message))
+    writing = {seat.model for seat in run.seats if seat.label in change.implementers}
+    if both := sorted(writing & {s.model for s in run.seats if s.label in change.reviewers}):
+        message = f"{both[0]} implements in one seat and reviews in another, with the same habits."
+        run.notices.append(Notice(code="SAME_MODEL_REVIEWS", message=message))
     if head.is_dirty:
         run.notices.append(_uncommitted(change, folder))
     change.progress = progress_of(run, change)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from roundtable.changes.plans import plan_text, task_text
 from roundtable.changes.replies import code
-from roundtable.council.masking import Mask
+from roundtable.council.agenda import Agenda
+from roundtable.council.masking import Mask, chat_mask, unmasked
 from roundtable.council.transcript import block
 from roundtable.protocols.steps import Step
 from roundtable.protocols.tasks import PLAN, change_of, revisions_of, task_of
 from roundtable.provenance.conditions import checks_of, reviews_of, verdict_on
-from roundtable.provenance.revisions import ALL
+from roundtable.provenance.revisions import ALL, changed_paths, starting_files
 from roundtable_schemas import limits
 from roundtable_schemas.changes import Change, Finding, Revision, Task
 from roundtable_schemas.runs import Run
@@ -17,9 +18,9 @@ from roundtable_schemas.runs import Run
 MAX_PLACES = 6
 
 
-def values_for(run: Run, step: Step, mask: Mask) -> dict[str, object]:
+def values_for(run: Run, step: Step, agenda: Agenda) -> dict[str, object]:
     """For the placeholders of the step's prompt."""
-    change = change_of(run)
+    change, mask = change_of(run), _mask(run, step, agenda)
     report = [*_checks(change), *_wishes(run, step)]
     plan = plan_text(change.plans[-1]) if change.plans else "There is none yet."
     if step.subject:
@@ -31,6 +32,7 @@ def values_for(run: Run, step: Step, mask: Mask) -> dict[str, object]:
         "plan": block("change_plan", mask(plan)),
         "report": block("change_report", mask("\n\n".join(report))),
         "most_tasks": limits.MAX_TASKS,
+        "most_uses": agenda.uses_per_turn,
     }
 
 
@@ -42,6 +44,18 @@ def logs_for(change: Change, step: Step) -> list[tuple[str, str]]:
         for check in (checks_of(change, judged) if judged else ())
         if step.output == "review" or not check.passed
     ]
+
+
+def _mask(run: Run, step: Step, agenda: Agenda) -> Mask:
+    """An implementer judges nobody, and must get the plan just as the person accepted it.
+
+    For a reviewer, too, a model that the plan or a note names is part of the subject.
+    """
+    if step.output == "work" or not (step.subject or run.mode == "auditable"):
+        return unmasked
+    subject = [*map(plan_text, change_of(run).plans[-1:]), *(each.note for each in run.steering)]
+    blind = run.model_copy(update={"mode": "auditable"})
+    return chat_mask([blind], agenda.models, "\n".join(subject))
 
 
 def _assignment(change: Change, task: Task) -> str:
@@ -78,6 +92,10 @@ def _wishes(run: Run, step: Step) -> Iterator[str]:
 def _to_review(change: Change, task: Task) -> Iterator[str]:
     revision = revisions_of(change, task)[-1]
     yield "This one has passed them." if change.policy.checks else "So nothing has been tested."
+    if task.id != ALL and not changed_paths(starting_files(change, task), revision.files):
+        yield "Nothing was edited for this task. Judge whether it is done all the same."
+    for file in (f for f in revision.files if f.status == "changed" and f.old_mode != f.new_mode):
+        yield f"The mode of {code(file.path)} goes from {file.old_mode} to {file.new_mode}."
     for reason in revision.risk.reasons:
         yield f"A rule points out: {reason.message} {', '.join(map(code, reason.paths))}".strip()
 
@@ -93,7 +111,7 @@ def _sent_back(run: Run, change: Change, task: Task) -> Iterator[str]:
     if (revisions := revisions_of(change, task)) and (last := revisions[-1]).faults:
         yield (
             f"{last.id} was sent back. {' '.join(last.faults)} "
-            "Any edit outside the task's paths has been undone."
+            "Your edits within the task's paths are kept, and any others are undone."
         )
 
 

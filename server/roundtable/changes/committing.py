@@ -1,11 +1,14 @@
 """The apply: makes the approved revision a commit on a new branch."""
 
 import asyncio
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
 
 from roundtable.changes.branching import branch_name, make_branch
 from roundtable.changes.closing import close
 from roundtable.changes.repository import ChangeRefused
-from roundtable.changes.trees import Trees
+from roundtable.changes.trees import Trees, in_thread
 from roundtable.changes.worktrees import Worktree
 from roundtable.council.agenda import Record
 from roundtable.council.metering import announce
@@ -24,12 +27,26 @@ async def apply(record: Record, trees: Trees) -> None:
 
     So whoever takes over after a crash either finds that very branch, or begins again.
     """
-    commit = change_of(record.run).commit
-    if not (commit and await _exists(commit, trees)):
-        commit = await _made(record, trees)
-    record.emit(CommitChanged(commit=commit.model_copy(update={"applied": True})))
-    await note_moved_base(record, trees)
-    close(record)
+    run = record.run
+    if (commit := change_of(run).commit) and await _exists(commit, trees):
+        await _to_its_end(_finish(record, trees, commit))
+        return
+    revision = final_revision(change_of(run))
+    assert revision, "Only a revision can be approved."
+    async with trees.opened(revision.files) as (tree, _):
+        if unmet := await in_thread(_unmet, run, revision, trees, tree):
+            message = f"Nothing was applied. {' '.join(unmet)}"
+            raise ChangeRefused(message, code="CONDITIONS_NOT_MET")
+        id_, tree_id = await in_thread(tree.commit, _message(run, revision))
+        commit = Commit(
+            revision_id=revision.id,
+            sha256=revision.sha256,
+            id=id_,
+            tree=tree_id,
+            branch=branch_name(run.question, run.id),
+            applied=False,
+        )
+        await _to_its_end(_land(record, trees, tree, commit))
 
 
 async def note_moved_base(record: Record, trees: Trees) -> None:
@@ -45,33 +62,32 @@ async def note_moved_base(record: Record, trees: Trees) -> None:
         announce(record, "BASE_MOVED", message)
 
 
-async def _made(record: Record, trees: Trees) -> Commit:
-    run = record.run
-    revision = final_revision(change_of(run))
-    assert revision, "Only a revision can be approved."
-    async with trees.opened(revision.files) as (tree, _):
-        if unmet := await asyncio.to_thread(_unmet, run, revision, trees, tree):
-            message = f"Nothing was applied. {' '.join(unmet)}"
-            raise ChangeRefused(message, code="CONDITIONS_NOT_MET")
-        id_, tree_id = await asyncio.to_thread(tree.commit, _message(run, revision))
-        commit = Commit(
-            revision_id=revision.id,
-            sha256=revision.sha256,
-            id=id_,
-            tree=tree_id,
-            branch=branch_name(run.question, run.id),
-            applied=False,
-        )
-        record.emit(CommitChanged(commit=commit))
-        # A job that has lost its run fails here, before it touches the repository.
-        await record.save()
-        try:
-            await asyncio.to_thread(make_branch, trees.repository, tree, id_, commit.branch)
-        except ChangeRefused:
-            if not await _exists(commit, trees):
-                record.emit(CommitChanged(commit=None))
-                raise
-    return commit
+async def _land(record: Record, trees: Trees, tree: Worktree, commit: Commit) -> None:
+    record.emit(CommitChanged(commit=commit))
+    # A job that has lost its run fails here, before it touches the repository.
+    await record.save()
+    try:
+        await asyncio.to_thread(make_branch, trees.repository, tree, commit.id, commit.branch)
+    except ChangeRefused:
+        if not await _exists(commit, trees):
+            record.emit(CommitChanged(commit=None))
+            raise
+    await _finish(record, trees, commit)
+
+
+async def _finish(record: Record, trees: Trees, commit: Commit) -> None:
+    record.emit(CommitChanged(commit=commit.model_copy(update={"applied": True})))
+    await note_moved_base(record, trees)
+    close(record)
+
+
+async def _to_its_end(work: Coroutine[Any, Any, None]) -> None:
+    """A Stop or a shutdown comes too late for it."""
+    task = asyncio.create_task(work)
+    while not task.done():
+        with suppress(asyncio.CancelledError):
+            await asyncio.wait([task])
+    task.result()
 
 
 async def _exists(commit: Commit, trees: Trees) -> bool:

@@ -1,11 +1,10 @@
 """Takes a change from step to step. Unlike the turns of a round, its tasks go at their own pace."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from contextlib import aclosing, suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from roundtable.calls import Gateway
 from roundtable.changes.checks import Checker
@@ -50,7 +49,7 @@ async def advance(
     if isinstance(steps, Gate | Done):
         return steps
     if steps[0].output == "commit":
-        await _to_its_end(apply(job, trees))
+        await apply(job, trees)
     else:
         close(job)
     return Done()
@@ -58,15 +57,6 @@ async def advance(
 
 def _is_work(steps: Sequence[Step] | Gate | Done) -> bool:
     return not isinstance(steps, Gate | Done) and steps[0].output not in ("commit", "closing")
-
-
-async def _to_its_end(work: Coroutine[Any, Any, None]) -> None:
-    """A Stop or a shutdown comes too late for it."""
-    task = asyncio.create_task(work)
-    while not task.done():
-        with suppress(asyncio.CancelledError):
-            await asyncio.wait([task])
-    task.result()
 
 
 class _Conductor:

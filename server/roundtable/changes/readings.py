@@ -16,6 +16,8 @@ from roundtable.projects.ignoring import Scope, rules_of
 from roundtable.projects.limits import MAX_FILE_BYTES, ProjectRefused
 from roundtable.projects.reading import Changes, Reading, project_name
 from roundtable.projects.repositories import outer_rules
+from roundtable.snapshots import ChangedFile
+from roundtable.tools.readable import LONGEST_LINE_CHARS
 
 SHORT_ID_CHARS = 12
 _BATCH_BYTES = 10 * MAX_FILE_BYTES
@@ -79,8 +81,14 @@ def read_tree(
         _keep_hidden(project, objects.base, earlier)
     old, new, unseen = _sides(objects, tree, paths, project, earlier)
     left_out = sum(composed(path) not in old and composed(path) not in new for path in unseen)
-    project.reading.changes = Changes(base[:SHORT_ID_CHARS], compare(old, new), left_out)
-    return project.reading, unseen
+    project.reading.changes = changes = Changes(base[:SHORT_ID_CHARS], compare(old, new), left_out)
+    cut = {file.path for file in changes.files if _has_a_line_that_is_cut(file)}
+    return project.reading, [path for path in paths if path in unseen or composed(path) in cut]
+
+
+def _has_a_line_that_is_cut(file: ChangedFile) -> bool:
+    rows = (row for hunk in file.hunks for row in hunk.numbered())
+    return any(sign != " " and len(text) > LONGEST_LINE_CHARS for sign, _, text in rows)
 
 
 def _keep_hidden(project: Filter, base: Tree, earlier: Mapping[str, Scope]) -> None:
@@ -104,6 +112,9 @@ def _sides(
     def text(blob: Blob | None) -> str | None:
         return text_of(contents[blob.id]) if blob and is_readable(blob) else None
 
+    def is_crlf(blob: Blob) -> bool:
+        return b"\r\n" in contents[blob.id]
+
     old: dict[str, str] = {}
     new: dict[str, str] = {}
     unseen = []
@@ -125,6 +136,9 @@ def _sides(
         masked = lines_with_keys(text(after) or "", new_seen or "")
         has_new_keys = not all(line in known for line in masked)
         if old_seen == new_seen or (before and old_seen is None) or has_new_keys:
+            unseen.append(path)
+        elif before and after and is_crlf(before) != is_crlf(after):
+            # Seats read every line end as LF.
             unseen.append(path)
     return old, new, unseen
 

@@ -1,12 +1,11 @@
 """A run's work with git: what seats read of a patch, and what a patch amounts to."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import anyio
+from typing import TypeVar, TypeVarTuple
 
 from roundtable.changes.policy import MAX_POLICY_BYTES, POLICY_PATH, PolicyFile, read_policy
 from roundtable.changes.repository import Repository
@@ -15,6 +14,18 @@ from roundtable.changes.worktrees import Worktree
 from roundtable.provenance.revisions import revision_hash
 from roundtable.storage.snapshots import TakenSnapshot
 from roundtable_schemas.changes import FilePatch, Revision, Risk
+
+_Arguments = TypeVarTuple("_Arguments")
+_Result = TypeVar("_Result")
+
+
+async def in_thread(work: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+    """If cancelled, it still waits for the thread, which would write into a removed worktree."""
+    working = asyncio.create_task(asyncio.to_thread(work, *arguments))
+    try:
+        return await asyncio.shield(working)
+    finally:
+        await asyncio.gather(working, return_exceptions=True)
 
 
 @dataclass(frozen=True)
@@ -86,11 +97,7 @@ class Trees:
             tree.open()
             return tree.checkout() if on_disk else None
 
-        opening = asyncio.create_task(asyncio.to_thread(open_it))
         try:
-            yield tree, await asyncio.shield(opening)
+            yield tree, await in_thread(open_it)
         finally:
-            with anyio.CancelScope(shield=True):
-                # A thread cannot be stopped, and would write into what has been removed.
-                await asyncio.gather(opening, return_exceptions=True)
-                await asyncio.to_thread(tree.close)
+            await in_thread(tree.close)

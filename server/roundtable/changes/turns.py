@@ -18,7 +18,6 @@ from roundtable.council.announcing import announce_shortening, announce_what_sea
 from roundtable.council.assignment import Assignment
 from roundtable.council.forms import Form
 from roundtable.council.lane import Lane
-from roundtable.council.masking import chat_mask
 from roundtable.council.numbering import Numbering
 from roundtable.council.prompting import Prompts
 from roundtable.council.purse import spent
@@ -106,12 +105,13 @@ class Turns:
         turn_id = next(begun, f"T{agenda.first_turn + len(run.turns)}")
         cap = run.max_cost_usd
         allowance = Allowance(usd=max(0, cap - spent(run))) if cap else Allowance()
-        seen = _as_seen(run, project, blind=bool(step.subject))
+        seen = _as_seen(run, project, blind=step.output == "review")
 
         def prepare() -> tuple[Prompts, Speaker]:
             prompts = Prompts(seen, agenda)
-            mask = chat_mask([run.model_copy(update={"mode": seen.mode})], agenda.models, "")
-            told = replace(step, values=values_for(run, step, mask))
+            if isinstance(form, ReviewForm):
+                form.unread = prompts.materials.cut_diffs
+            told = replace(step, values=values_for(run, step, agenda))
             toolbox = Toolbox(record, agenda, prompts.budget, prompts.sources)
             model = agenda.model_of(step, run)
             given = Assignment(

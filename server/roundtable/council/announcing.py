@@ -8,7 +8,6 @@ from roundtable.council.prompting import Prompts
 from roundtable.council.sight import MAX_IMAGES
 from roundtable_schemas.events import SourcesCited
 from roundtable_schemas.models import Model
-from roundtable_schemas.runs import Run
 from roundtable_schemas.sources import CitedSource
 
 
@@ -54,7 +53,7 @@ def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -
             "pictures of pages."
         )
         announce(record, "IMAGES_NOT_SEEN", message)
-    _announce_unseen_files(record, prompts.budget.run, prompts.materials.cut_diffs)
+    _announce_unseen_files(record, len(prompts.materials.cut_diffs))
     if record.run.project and prompts.budget.has_small_reader:
         message = "With a small local model in the council, it saw only a few lines of the project."
         announce(record, "PROJECT_BARELY_READ", message)
@@ -64,7 +63,8 @@ def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -
         announce_no_tools(record, model, agenda)
 
 
-def _announce_unseen_files(record: Record, run: Run, cut_diffs: int) -> None:
+def _announce_unseen_files(record: Record, cut_diffs: int) -> None:
+    run = record.run
     if names := ", ".join(each.name for each in run.attachments if each.id in run.oversized):
         message = f"Too large for the window, and so searched and read only in parts: {names}."
         announce(record, "FILES_OVERSIZED", message)

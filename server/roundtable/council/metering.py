@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from roundtable.calls import Backends, Call, CallFailed, Exchange, Reply
+from roundtable.calls import MAX_EDIT_CHARS, Backends, Call, CallFailed, Exchange, Reply
 from roundtable.council.agenda import Record
 from roundtable.council.allowance import CAP_REACHED, Allowance, within_cap
 from roundtable.council.attempt import STOPPED
@@ -47,6 +47,8 @@ class Meter:
         self, model: Model, call: Call, reply: Reply, purpose: Purpose, task: str = ""
     ) -> Reply:
         record, self.reply = self._record, reply
+        if call.may_write:
+            reply.most_argument_chars = MAX_EDIT_CHARS
         if finished := record.attempt.recall(self.key, purpose, model.id):
             _replay(*finished, reply)
         else:

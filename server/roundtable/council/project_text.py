@@ -32,7 +32,7 @@ ID_CHARS = 20
 @dataclass(frozen=True)
 class ProjectBlocks:
     blocks: Sequence[str] = ()
-    cut_files: int = 0
+    cut_files: Sequence[str] = ()
     """The changed files whose diff is not shown whole."""
 
 
@@ -55,11 +55,11 @@ def project_blocks(agenda: Agenda, sources: Sources, budget: Budget) -> ProjectB
     if unseen := project.diff[len(shown) :]:
         names = one_line(", ".join(each.path for each in unseen[:OUTLINE_LINES]))
         blocks.append(prompt("diff_cut", model, files=len(unseen), names=names))
-    return ProjectBlocks(blocks, len(project.diff) - whole)
+    return ProjectBlocks(blocks, [each.path for each in project.diff if each.path not in whole])
 
 
-def _fitted(sources: Sources, budget: Budget, room: int) -> tuple[list[str], int]:
-    """A block for each file, the longest without their ends, and how many are whole."""
+def _fitted(sources: Sources, budget: Budget, room: int) -> tuple[list[str], set[str]]:
+    """A block for each file, the longest without their ends, and the paths of the whole ones."""
     changes = sources.of_diff[: room // FILE_TOKENS]
     sizes = [sum(map(_size, _rows(*each))) for each in changes]
     chars = room * CHARS_PER_TOKEN
@@ -67,7 +67,8 @@ def _fitted(sources: Sources, budget: Budget, room: int) -> tuple[list[str], int
         share = fair_share(sizes, chars)
         blocks = [_block(*each, share) for each in changes]
         if (tokens := budget.count(blocks)) <= room or not share:
-            return blocks, sum(size <= share for size in sizes)
+            sized = zip(changes, sizes, strict=True)
+            return blocks, {each[0].path for each, size in sized if size <= share}
         chars = int(min(chars, sum(sizes)) * room / tokens * 0.9)
 
 

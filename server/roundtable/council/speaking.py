@@ -87,6 +87,9 @@ class Speaker:
         except CallFailed as error:
             failure = addressed(error, "seat", to_operator=self._given.record.for_operator)
             outcome = {"status": "failed", "error": failure}
+            # An implementer's work is its edits, and it need not say anything of them.
+            if step.output == "work" and failure.code == "EMPTY_REPLY" and self._loop.uses:
+                outcome = {"status": "completed", "text": ""}
         await self._finish(meter, outcome)
 
     async def _finish(self, meter: Meter, outcome: dict[str, Any]) -> None:
@@ -94,6 +97,7 @@ class Speaker:
         streamed = next(turn for turn in record.run.turns if turn.id == self._given.turn_id)
         turn = streamed.model_copy(update=outcome)
         turn.answered_by, turn.cut_off = meter.reply.answered_by, meter.reply.cut_off
+        turn.cut_off |= self._given.step.output == "work" and self._loop.ran_out
         turn.adjustments = [*meter.adjustments.values()]
         if record.run.web_search:
             turn.unsourced_links = await self._given.lane.run(

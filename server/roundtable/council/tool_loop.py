@@ -42,6 +42,8 @@ class ToolLoop:
         self.call = given.prompts.turn(given.step, given.model, given.allowance.reply_tokens)
         """The first."""
         self.uses: list[Search] = []
+        self.ran_out = False
+        """Whether it had to answer for want of uses, room or money."""
         self._agenda = given.toolbox.agenda
         if given.model.id in given.toolbox.refused_by:
             self.call = replace(self.call, tools=())
@@ -99,10 +101,10 @@ class ToolLoop:
                     raise
                 message = f"Asked again without {self._wording.feature}: with it, the call failed."
                 meter.adjustments["tools"] = Adjustment(feature="tools", message=message)
-                break
+                return False
             if _without_its_tool(reply) and self.needs_files_inline:
                 self._given.toolbox.refused_by.add(model.id)
-                break
+                return False
             if _without_its_tool(reply) or not reply.tool_calls:
                 return True
             feed.clear()
@@ -113,6 +115,7 @@ class ToolLoop:
             )
             if self._given.allowance.fitted(model, call) is None:
                 break
+        self.ran_out = True
         return False
 
     async def _uses_left(self, call: Call) -> int:

@@ -13,7 +13,6 @@ from roundtable_schemas.runs import Run
 NOTHING_TESTED = "Nothing was tested: the project's policy declares no checks."
 SHORT_HASH_CHARS = 12
 MAX_NAMED_PATHS = 5
-"""For one reason of a risk."""
 
 _VERDICTS = {
     "approve": "approves",
@@ -52,11 +51,15 @@ def risk_line(risk: Risk) -> str:
 def reason_line(reason: RiskReason) -> str:
     """With those of its paths that its message does not name."""
     paths = [path for path in reason.paths if path not in reason.message]
+    message = wording.one_line(reason.message)
+    return f"{message.removesuffix('.')} ({_named(paths)})." if paths else message
+
+
+def _named(paths: Sequence[str]) -> str:
     named = [*map(wording.opening, paths[:MAX_NAMED_PATHS])]
     if rest := len(paths) - len(named):
         named.append(f"and {rest:,} more")
-    message = wording.one_line(reason.message)
-    return f"{message.removesuffix('.')} ({', '.join(named)})." if named else message
+    return ", ".join(named)
 
 
 def size_line(files: Sequence[FilePatch]) -> str:
@@ -87,7 +90,10 @@ def check_line(check: Check) -> str:
 
 
 def review_line(run: Run, review: Review) -> str:
-    return f"{wording.who(run, review.seat)} {_VERDICTS[review.verdict]}."
+    line = f"{wording.who(run, review.seat)} {_VERDICTS[review.verdict]}."
+    if review.unread:
+        return f"{line} It had no room for the whole diff of {_named(review.unread)}."
+    return line
 
 
 def finding_line(run: Run, finding: Finding) -> str:

@@ -7,7 +7,6 @@ from roundtable.calls import Reply, ToolCall, can_be_echoed
 from roundtable.loose_json import count, dig, label, parse_json
 
 MAX_TOOL_CALLS = 20
-MAX_ARGUMENT_CHARS = 4_000
 
 _SIGNATURES = ("thought_signature", "extra_content")
 """Gemini refuses the next request unless these come back as they were sent."""
@@ -19,7 +18,7 @@ def read_tool_calls(delta: dict[str, Any], reply: Reply) -> bool:
     for piece in pieces if isinstance(pieces, list) else ():
         if isinstance(piece, dict) and (call := _call_of(piece, reply.tool_calls)):
             before = call.name, len(call.arguments)
-            _add(piece, call)
+            _add(piece, call, reply.most_argument_chars)
             grew |= before != (call.name, len(call.arguments))
     return grew
 
@@ -39,13 +38,13 @@ def _call_of(piece: dict[str, Any], calls: list[ToolCall]) -> ToolCall | None:
     return calls[-1]
 
 
-def _add(piece: dict[str, Any], call: ToolCall) -> None:
+def _add(piece: dict[str, Any], call: ToolCall, most_chars: int) -> None:
     call.name = call.name or label(dig(piece, "function.name"), 64) or ""
     arguments = dig(piece, "function.arguments")
     if isinstance(arguments, dict):
         arguments = json.dumps(arguments)
     if isinstance(arguments, str):
-        call.arguments = (call.arguments + arguments)[:MAX_ARGUMENT_CHARS]
+        call.arguments = (call.arguments + arguments)[:most_chars]
     call.signatures |= {
         name: piece[name] for name in _SIGNATURES if piece.get(name) and can_be_echoed(piece[name])
     }

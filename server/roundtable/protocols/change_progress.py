@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from roundtable.protocols.change import Changing, planning
 from roundtable.protocols.steps import PRESENT, Done
 from roundtable.protocols.tasks import PLAN, REVIEW, STUDY, WORK, Position, is_returned, positions
-from roundtable.provenance.conditions import approvals_needed, approvals_of, verdict_on
+from roundtable.provenance.conditions import approvals_needed, approvals_of, reviews_of, verdict_on
 from roundtable.provenance.revisions import final_revision, latest_revision
 from roundtable_schemas.changes import (
     Change,
@@ -59,13 +59,20 @@ def change_stages(run: Run, change: Change) -> list[Stage]:
         names = dict.fromkeys(("name", "title", "label"), key.title())
         return Stage(key=key, caption=caption, state=state(key, has_begun), **names)
 
-    return [
+    stages = [
         *map(of_round, () if change.patch_sha256 else (STUDY, PLAN, WORK)),
         named("checks", "The policy's checks", bool(change.checks)),
         of_round(REVIEW),
         named("approval", "Your approval", any(e.after_round == REVIEW for e in run.steering)),
         named("apply", "The commit", bool(change.commit and change.commit.applied)),
     ]
+    *_, review, approval, _ = stages
+    final = final_revision(change)
+    if review.state == "done" and final and not all(e.verdict for e in reviews_of(change, final)):
+        review.state = "incomplete"
+    if approval.state == "done" and run.steering[-1].outcome != "accept":
+        approval.state = "pending" if run.status in ACTIVE_STATUSES else "stopped"
+    return stages
 
 
 def _current(run: Run, change: Change) -> set[str]:

@@ -93,7 +93,7 @@ def _of_reviews(change: Change, final: Revision | None) -> _Said:
     if final is None:
         return "there is no final revision to review.", False
     given, needed = approvals_of(change, final), approvals_needed(change, final)
-    count = f"{given} approved {final.id}, and {final.risk.level} risk needs {needed}."
+    count = f"{given} approved {final.id}, and the policy needs {needed}."
     return f"{count} No implementer reviewed.", given >= needed
 
 

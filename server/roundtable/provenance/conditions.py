@@ -54,7 +54,15 @@ def approvals_of(change: Change, revision: Revision) -> int:
 
 
 def approvals_needed(change: Change, revision: Revision) -> int:
-    return max(1, int(getattr(change.policy.approvals, revision.risk.level)))
+    level = "high" if _is_partly_unread(change, revision) else revision.risk.level
+    return max(1, int(getattr(change.policy.approvals, level)))
+
+
+def approvals_line(change: Change, revision: Revision) -> str:
+    given, needed = approvals_of(change, revision), approvals_needed(change, revision)
+    is_unread = _is_partly_unread(change, revision)
+    what = "a diff that was not read whole" if is_unread else f"{revision.risk.level} risk"
+    return f"It has {given} approving review{'s' * (given != 1)}, and {what} needs {needed}."
 
 
 def verdict_on(change: Change, revision: Revision) -> Verdict:
@@ -109,18 +117,18 @@ def _of_reviews(change: Change, revision: Revision) -> Verdict:
         return Verdict("open", "Its reviews are not all in.")
     if blocking := [*filter(is_blocking, reviews)]:
         return Verdict("sent_back", f"{_seats(blocking)} had a blocking finding.", "REVIEW_BLOCKED")
-    given, needed = approvals_of(change, revision), approvals_needed(change, revision)
-    count = (
-        f"It has {given} approving review{'s' * (given != 1)}, "
-        f"and {revision.risk.level} risk needs {needed}."
-    )
-    if given >= needed:
+    count = approvals_line(change, revision)
+    if approvals_of(change, revision) >= approvals_needed(change, revision):
         return Verdict("passed", count)
     if asking := [review for review in reviews if review.verdict == "request_changes"]:
         return Verdict(
             "sent_back", f"{_seats(asking)} asked for changes. {count}", "REVIEW_BLOCKED"
         )
     return Verdict("unapproved", count, "TOO_FEW_APPROVALS")
+
+
+def _is_partly_unread(change: Change, revision: Revision) -> bool:
+    return any(review.unread for review in reviews_of(change, revision))
 
 
 def _names(record: Check | Review, revision: Revision) -> bool:

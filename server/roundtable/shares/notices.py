@@ -103,6 +103,7 @@ _WORDING = {
     "PAGE_FAILED": ("A page could not be read.",),
     "SEARCH_FAILED": ("A search failed.",),
     "SEARCH_UNAVAILABLE": ("Search was not available, so nobody searched.",),
+    "SAME_MODEL_REVIEWS": ("One model implemented in one seat and reviewed in another.",),
     "SEAT_DID_NOT_ANSWER": (
         "A seat gave no answer of its own.",
         rf"{_SEAT} gave no answer of its own\.",

@@ -41,7 +41,9 @@ _CHANGE = _fields(
         risk=_fields("level", reasons=_each("code level message paths")),
     ),
     checks=_each("revision_id sha256 command passed exit_code limit duration_ms log"),
-    reviews=_each("revision_id sha256 seat turn_id verdict", findings=_each("severity cites text")),
+    reviews=_each(
+        "revision_id sha256 seat turn_id verdict unread", findings=_each("severity cites text")
+    ),
     commit=_fields("revision_id sha256 id tree branch applied"),
     progress=_fields(
         "final_revision_id",

@@ -14,6 +14,7 @@ from roundtable_schemas.base import clean_text
 from roundtable_schemas.turns import ToolResult
 
 _TEXT = {"type": "string"}
+_IF_CUT_OFF = "If your call ran into the length limit, write the text in several smaller edits."
 _OUTSIDE = (
     "But it is outside your task's paths. Undo that before you finish, or your patch is sent back."
 )
@@ -65,7 +66,7 @@ class WritingTool(FileTool):
         if text and len(text) > limits.MAX_PATCH_BYTES + len(self._draft.get(path, "")):
             raise BadArguments(f"A patch holds at most {limits.MAX_PATCH_BYTES:,} bytes.")
         self._draft.put(path, text)
-        said = "The file is deleted." if text is None else "The file is saved."
+        said = f"{path} is deleted." if text is None else f"{path} is saved."
         if not self._draft.is_locked(path):
             said += f" {_OUTSIDE}"
         return [ToolResult(kind="code", title=f"Edit of {path}", url="", content=said)]
@@ -88,7 +89,7 @@ class WriteFile(WritingTool):
         path=_TEXT,
         content=_TEXT,
     )
-    usage = 'Call write_file with {"path": "src/a.py", "content": "…"}, as complete JSON.'
+    usage = f'Call write_file with {{"path": "src/a.py", "content": "…"}}. {_IF_CUT_OFF}'
 
     def edited(self, path: str, arguments: dict[str, Any]) -> str:
         return clean_text(arguments["content"])
@@ -104,7 +105,7 @@ class EditFile(WritingTool):
         old=_TEXT,
         new=_TEXT,
     )
-    usage = 'Call edit_file with {"path": "src/a.py", "old": "…", "new": "…"}, as complete JSON.'
+    usage = f'Call edit_file with {{"path": "src/a.py", "old": "…", "new": "…"}}. {_IF_CUT_OFF}'
 
     def edited(self, path: str, arguments: dict[str, Any]) -> str:
         text, old = self._existing(path), arguments["old"]
