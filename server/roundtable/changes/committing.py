@@ -1,6 +1,7 @@
 """The apply: makes the approved revision a commit on a new branch."""
 
 import asyncio
+import textwrap
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
@@ -19,7 +20,8 @@ from roundtable_schemas.changes import Commit, Revision
 from roundtable_schemas.events import BaseMoved, CommitChanged
 from roundtable_schemas.runs import Run
 
-SUBJECT_CHARS = 72
+LINE_CHARS = 71
+MAX_GOAL_CHARS = 2_000
 
 
 async def apply(record: Record, trees: Trees) -> None:
@@ -110,7 +112,7 @@ def _unmet(run: Run, revision: Revision, trees: Trees, tree: Worktree) -> list[s
 def _message(run: Run, revision: Revision) -> str:
     change, models = change_of(run), {seat.label: seat.model for seat in run.seats}
     goal = " ".join(run.question.split())
-    subject = goal if len(goal) <= SUBJECT_CHARS else f"{goal[: SUBJECT_CHARS - 1]}…"
+    subject, *rest = textwrap.wrap(goal[:MAX_GOAL_CHARS], LINE_CHARS)
     tasks = [] if change.patch_sha256 else change.plans[-1].tasks
     writers = dict.fromkeys(models[task.implementer] for task in tasks if task.implementer)
     approving = (
@@ -126,4 +128,9 @@ def _message(run: Run, revision: Revision) -> str:
         f"Approved-by: {run.steering[-1].author}",
     ]
     listed = "\n".join(f"- {task.title}" for task in tasks)
-    return "\n\n".join(filter(None, [subject, listed, "\n".join(trailers)])) + "\n"
+    return (
+        "\n\n".join(
+            filter(None, [subject + "…" * bool(rest), "\n".join(rest), listed, "\n".join(trailers)])
+        )
+        + "\n"
+    )
