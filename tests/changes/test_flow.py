@@ -268,13 +268,17 @@ async def test_a_bad_plan_is_asked_again_and_then_the_next_seat_leads(gateway, p
 
 async def test_a_patch_from_elsewhere_starts_at_the_checks(gateway, person, repo):
     patch = patch_for(repo, {"price.txt": "name: tea\nprice: 4\n"})
-    run = await person.halted(await person.client.start(chat=await person.chat(), patch=patch))
+    goal = "Raise the price of tea by one, since the supplier has raised hers twice this year"
+    run = await person.client.start(goal, chat=await person.chat(), patch=patch)
+    run = await person.halted(run)
 
     assert (run["protocol"], run["gate"]["kind"]) == ("change", "patch")
     assert [asked.kind for asked in gateway.asked] == ["patch_review"] * 3
     assert [*stages(run)] == ["checks", "round-3", "approval", "apply"]
     run = await person.accept(run)
     assert git(repo, "diff", "HEAD", run["change"]["commit"]["branch"]) == patch
+    message = git(repo, "log", "-1", "--format=%B", branches(repo)[0])
+    assert message.startswith(f"{goal.removesuffix(' this year')}…\n\nthis year\n")
 
 
 async def test_with_no_checks_it_says_that_nothing_was_tested(gateway, serve, tmp_path):

@@ -41,7 +41,7 @@ def changed_run(*final_files, **fields):
         c.Task(id="K1", title="Limit the tries", paths=["app"], implementer="A"),
         c.Task(id="K2", title="Describe the limit", paths=["docs"], implementer="A"),
     ]
-    tasks[0].instructions, tasks[0].done_when = "Count them in `allowed`.", "A sixth is refused."
+    tasks[0].instructions, tasks[0].done_when = "Count them in __call__.", "A sixth is refused."
     summary = "Add a **counter**, and describe it."
     plan = c.Plan(sha256=plan_hash(summary, tasks), turn_id="T2", summary=summary, tasks=tasks)
     change = c.Change(

@@ -28,7 +28,8 @@ def test_a_report_tells_who_changed_what_on_whose_word_and_with_what_evidence(fi
     assert_in_order(
         text,
         *("Add rate limiting", "Applied.", COMMIT, BRANCH, "Based on ba5eba5eba5e of main."),
-        *("Add a counter", "K1: Limit the tries", "Seat A (alpha)", "A sixth is refused."),
+        *("Add a counter", "K1: Limit the tries", "in __call__.", "Seat A (alpha)"),
+        "A sixth is refused.",
         *("Final revision: R5", final, "Medium risk. It is large (app).", "pytest -q” passed"),
         *("Seat B (beta) approves", "Accepted plan 1", "Accepted R5: kim@example.com, 4 March"),
         *(final, "R1 · K1", "Sent back.", "Seat A (alpha) wrote it", "the sixth try got in"),

@@ -7,7 +7,6 @@ from roundtable.exports.change_outcome import outcome
 from roundtable.exports.code import CitedCode
 from roundtable.exports.diffs import diff_blocks, log_blocks
 from roundtable.exports.document import Block, Heading, Items, Paragraph, Quote, Speech, Text, plain
-from roundtable.exports.quoting import read_claim
 from roundtable.provenance import conditions
 from roundtable.provenance.revisions import final_revision, latest_revision, tasks_of
 from roundtable_schemas.changes import Change, Finding, Revision, Task
@@ -61,7 +60,8 @@ class ChangeReport:
             yield from plain("None was made.")
             return
         *earlier, plan = self._change.plans
-        yield Speech([Paragraph(read_claim(plan.summary))])
+        # As plain text, since Markdown would turn a name like __init__ into another.
+        yield Speech([*plain(plan.summary)])
         if plan.tasks:
             yield Items([[*self._task(task)] for task in plan.tasks])
         if earlier:
@@ -70,7 +70,7 @@ class ChangeReport:
     def _task(self, task: Task) -> Iterator[Block]:
         yield _led(f"{task.id}:", task.title)
         if task.instructions:
-            yield Paragraph(read_claim(task.instructions))
+            yield from plain(task.instructions)
         facts = [
             task.implementer and f"Implementer: {wording.who(self._run, task.implementer)}",
             f"Paths: {', '.join(task.paths)}",
@@ -125,7 +125,7 @@ class ChangeReport:
 
     def _finding(self, finding: Finding) -> Iterator[Block]:
         grade = Text(f"{finding.severity.capitalize()}:", ("strong",))
-        yield Paragraph([grade, Text(" "), *read_claim(finding.text)])
+        yield Paragraph([grade, Text(" "), Text(wording.one_line(finding.text))])
         places = changes.locations(self._run, finding)
         yield from self._code.blocks(places, quoted=1, most=MAX_QUOTED_LINES)
 
