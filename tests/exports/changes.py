@@ -42,7 +42,7 @@ def changed_run(*final_files, **fields):
         c.Task(id="K2", title="Describe the limit", paths=["docs"], implementer="A"),
     ]
     tasks[0].instructions, tasks[0].done_when = "Count them in __call__.", "A sixth is refused."
-    summary = "Add a **counter**, and describe it."
+    summary = "Add a counter, and describe it."
     plan = c.Plan(sha256=plan_hash(summary, tasks), turn_id="T2", summary=summary, tasks=tasks)
     change = c.Change(
         base=BASE,
@@ -83,7 +83,7 @@ def changed_run(*final_files, **fields):
     turn("A", 1, summary, "plan-1-A")
     revise("K1", [limiter(50)], passes=False)
     revise("K2", [docs])
-    finding = c.Finding(severity="blocking", cites=["S1.1-2"], text="It allows **six** tries.")
+    finding = c.Finding(severity="blocking", cites=["S1.1-2"], text="It allows six tries.")
     revise("K1", [limiter(6)], findings=[finding])
     revise("K1", [limiter(5)])
     final = revise("all", [*final_files] or [limiter(5), docs])

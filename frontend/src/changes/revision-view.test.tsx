@@ -59,7 +59,6 @@ test("a check or a review of another hash does not count", () => {
 
 test.each([
   [aReview(), "Approves"],
-  [aReview({ unread: ["a.py"] }), "Not read whole"],
   [aReview({ verdict: null }), "No approval: the review failed"],
   [
     aReview({ findings: [{ severity: "blocking", cites: [], text: "Bad." }] }),
@@ -67,6 +66,10 @@ test.each([
   ],
 ])("review %# reads as it counts", (review, words) => {
   expect(read({ reviews: [review] })).toContain(`${words} Seat B`);
+});
+
+test("a review says what it had no room for", () => {
+  expect(read({ reviews: [aReview({ unread: ["a.py"] })] })).toContain("whole diff of a.py");
 });
 
 test("markup stays text, and a path cannot hide a character", () => {
