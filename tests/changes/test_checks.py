@@ -101,7 +101,7 @@ async def test_a_check_neither_reads_nor_changes_what_is_outside(tmp_path, envir
     reads = [f"cat {file}" for file in (*files[:-1], "link")]
     writes = "; ".join(f"echo changed >>{file}" for file in files)
 
-    outcome = await run(f"{' || '.join(reads)} || {{ {writes}; exit 7; }}", toolchain=paths)
+    outcome = await run(f"set +e; {' || '.join(reads)} || {{ {writes}; exit 7; }}", toolchain=paths)
 
     assert outcome.exit_code == 7
     assert [file.read_text() for file in files] == before
@@ -174,14 +174,51 @@ async def test_a_toolchain_brings_its_interpreter_and_not_its_login(env, tmp_pat
     assert outcome.log == "ran ./node_modules/.bin/lint\nbuilt\n"
 
 
-async def test_a_check_writes_only_to_an_empty_copy_of_the_caches_in_node_modules():
-    put("project/node_modules/.vite-temp/stale", "")
-    command = "cd node_modules; touch .vite-temp/new; ls .vite-temp; touch new 2>/dev/null"
+@pytest.mark.parametrize("overlay", ["where it works", "never"])
+async def test_what_a_check_writes_in_node_modules_is_thrown_away(monkeypatch, tmp_path, overlay):
+    if overlay == "never":
+        monkeypatch.setattr(bubblewrap, "_can_overlay", lambda _: False)
+    for name in (".cache/stale", "lib/index.js", ".package-lock.json"):
+        put(f"project/node_modules/{name}", "kept\n")
+    Path("project/node_modules/own").symlink_to("../app.txt")
+    Path("project/node_modules/out").symlink_to(tmp_path / "other")
+    before = sorted(Path("project").rglob("*"))
+    command = (
+        "cd node_modules; mkdir .vite-temp; touch .vite-temp/a .cache/new; ls .cache; "
+        "cat lib/index.js .package-lock.json own; test ! -e out; rm -f lib/* 2>/dev/null || :"
+    )
 
-    outcome = await run(command, toolchain=["node_modules"])
+    for _ in range(2):
+        outcome = await run(command, toolchain=["node_modules"])
+        assert (outcome.exit_code, outcome.log) == (0, "new\nkept\nkept\nrevision")
+    assert sorted(Path("project").rglob("*")) == before
 
-    assert (outcome.exit_code, outcome.log) == (1, "new\n")
-    assert not [*Path("project").rglob("new")]
+
+async def test_the_node_of_a_version_manager_brings_npm_and_npx(env, tmp_path):
+    put("home/nvm/bin/node", '#!/bin/sh\necho "ran ${1##*/}"', 0o755)
+    put("project/node_modules/.bin/lint", "#!/usr/bin/env node", 0o755)
+    for name in ("npm", "npx"):
+        put(f"home/nvm/lib/node_modules/npm/{name}", f"#!/bin/sh\necho our {name}", 0o755)
+        Path(f"home/nvm/bin/{name}").symlink_to(f"../lib/node_modules/npm/{name}")
+    env(PATH=f"{tmp_path}/home/nvm/bin:/usr/bin:/bin")
+
+    outcome = await run("lint; npm; npx", toolchain=["node_modules"])
+
+    assert outcome.log == "ran lint\nour npm\nour npx\n"
+
+
+@pytest.mark.parametrize("wrapper", [[], ["env"]])
+async def test_a_check_of_several_lines_ends_at_the_first_that_fails(wrapper):
+    assert (await run("false\ntrue", wrapper=wrapper)).exit_code == 1
+
+
+async def test_no_check_runs_on_a_change_at_under_or_above_the_toolchain(tmp_path):
+    put("project/m/tools/x", "")
+    for name in ("m/tools", f"{tmp_path}/project/m/tools"):
+        for path in ("m", "m/tools", "m/tools/y"):
+            outcome = await checker(toolchain=[name]).run(": >ran", Path("tree"), [path])
+            assert (outcome.failure.code, Path("tree/ran").exists()) == ("TOOLCHAIN_REFUSED", False)
+    assert (await checker(toolchain=["m/tools"]).run("true", Path("tree"), ["m/tools.md"])).passed
 
 
 async def test_a_project_among_the_systems_folders_is_hidden_too(monkeypatch, tmp_path):

@@ -104,7 +104,9 @@ def test_ascii_can_be_added_to_a_file_in_another_encoding(tmp_path):
         assert on_disk(tree.checkout()) == {"f": data + b"Oui.\r\n"}
 
 
-@pytest.mark.parametrize("edits", [{"b": MASKED}, {"a": None, "b": "KEY = '[masked]'\n"}])
+@pytest.mark.parametrize(
+    "edits", [{"b": MASKED}, {"a": None, "b": MASKED}, {"a": None, "b": "KEY = '[masked]'\n"}]
+)
 def test_a_masked_key_cannot_be_taken_to_another_file(written, edits):
     [fault], after = written({"a": KEY}, edits)
 
@@ -187,6 +189,18 @@ def test_gits_spelling_and_the_executable_bit_are_kept(tmp_path):
         modes = {file.path: file.new_mode for file in tree.files()}
 
     assert modes == {"cafe\u0301/new": "100644", "cafe\u0301/run": "100755"}
+
+
+def test_a_moved_file_keeps_its_bytes_and_its_mode(tmp_path):
+    top = repository(tmp_path / "shop", {"a": "go\n", "run.sh": "go\n", "dos": "\ufeffa\r\n"})
+    (top / "run.sh").chmod(0o755)
+    edits = {"a": None, "run.sh": None, "dos": None}
+    edits |= {"bin/a": "go\n", "bin/run.sh": "go\n", "bin/dos": "a\n", "bin/new": "go on\n"}
+
+    with worktree(commit(top, {})) as tree:
+        assert tree.write(edits, seen_in(tree)) == []
+        assert [file.path for file in tree.files() if file.new_mode == "100755"] == ["bin/run.sh"]
+        assert on_disk(tree.checkout())["bin/dos"] == "\ufeffa\r\n".encode()
 
 
 def test_too_many_files_are_refused(written):

@@ -136,6 +136,64 @@ async def test_a_patch_cannot_loosen_its_own_policy(gateway, person, repo):
     assert run["change"]["revisions"][0]["risk"]["level"] == "high"
 
 
+async def test_a_patch_to_its_own_check_is_of_high_risk_and_can_land(person, repo):
+    run = await person.start(patch=patch_for(repo, {"check.sh": "exit 0\n"}))
+    risk = run["change"]["revisions"][0]["risk"]
+    assert (risk["level"], risk["reasons"][0]["paths"]) == ("high", ["check.sh"])
+    assert (await person.accept(run))["change"]["commit"]["applied"]
+
+
+async def test_a_deleted_image_is_a_deletion_that_reviewers_are_told_of(gateway, person, repo):
+    commit(repo, {"logo.png": b"\x89PNG\0\0"})
+    run = await person.start(patch=patch_for(repo, {"logo.png": None}))
+    [reason] = run["change"]["revisions"][0]["risk"]["reasons"]
+    assert (reason["code"], reason["level"]) == ("deletions", "medium")
+    assert run["change"]["progress"]["revisions"][0]["approvals_needed"] == 1
+    assert "It deletes 1 file. `logo.png`" in gateway.calls(kind="patch_review")[0].prompt
+
+
+async def test_a_program_that_the_base_lacks_too_ends_the_run_at_once(gateway, person, repo):
+    commit(repo, {POLICY_PATH: "checks = ['absent-tester -q']"})
+    one_task(gateway)
+    run = await failure_of(person, repo)
+    [check], [_] = run["change"]["checks"], run["change"]["revisions"]
+    assert (check["exit_code"], "absent-tester" in check["log"]) == (127, True)
+    assert run["error"]["code"] == "CHECK_NOT_PASSED" and "`toolchain`" in run["error"]["remedy"]
+
+
+async def test_a_program_that_only_the_revision_lacks_is_its_own_fault(person, repo):
+    run = await failure_of(person, repo, patch=patch_for(repo, {"check.sh": "absent-tester\n"}))
+    assert run["error"]["remedy"] == "Mend the patch, and bring it in again."
+
+
+async def test_a_tracked_toolchain_is_refused_before_any_call(gateway, person, repo):
+    commit(repo, {POLICY_PATH: "checks = ['true']\nsandbox.toolchain = ['bin']", "bin/x": "x"})
+    error = (await failure_of(person, repo))["error"]
+    assert error["code"] == "TOOLCHAIN_REFUSED" and "“bin/x”" in error["message"]
+    assert "`toolchain`" in error["remedy"] and not gateway.asked
+
+
+async def test_a_submodule_is_a_toolchain_until_a_patch_moves_it(person, repo):
+    commit(repo, {POLICY_PATH: "checks = ['test -f m/x']\nsandbox.toolchain = ['m']"})
+    git(repo, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},m")
+    git(repo, "commit", "--message", "A submodule")
+    git(repo, "update-index", "--cacheinfo", f"160000,{'2' * 40},m")
+    moving = git(repo, "diff", "--cached")
+    git(repo, "reset", "--hard")
+    other = patch_for(repo, FOUR)
+    write_files(repo, {"m/x": "x"})
+
+    assert (await person.start(patch=other))["gate"]["kind"] == "patch"
+    run = await failure_of(person, repo, patch=moving)
+    assert (run["error"]["code"], run["change"]["checks"]) == ("TOOLCHAIN_REFUSED", [])
+
+
+async def test_a_wrapper_that_starts_no_check_has_its_own_remedy(person, repo):
+    commit(repo, {POLICY_PATH: "checks = ['true']\nsandbox.wrapper = ['false']"})
+    error = (await failure_of(person, repo, patch=patch_for(repo, FOUR)))["error"]
+    assert error["code"] == "SANDBOX_UNAVAILABLE" and "`wrapper`" in error["remedy"]
+
+
 async def test_a_check_cannot_prepare_the_tree_for_the_next(gateway, person, repo):
     commit(repo, {POLICY_PATH: "checks = ['echo 1 > price.txt', 'grep -q 4 price.txt']"})
     run = await person.accept(await person.start(patch=patch_for(repo, FOUR)))

@@ -48,6 +48,7 @@ SAVED = {
     "with a BOM and CRLF": lambda patch: "\ufeff" + crlf(patch),
     "with a CR before each LF": lambda patch: patch.replace("\n", "\r\n"),
     "from a text field": lambda patch: patch.replace("\r\n", "\n").removesuffix("\n"),
+    "trimmed": str.strip,
     "without spaces at the ends": lambda patch: patch.replace(" \n", "\n"),
 }
 
@@ -97,6 +98,61 @@ def test_a_series_with_renames_modes_and_binaries(tmp_path, saved, options):
     with worktree(top) as tree:
         tree.apply_patch(saved(patch))
         assert tree.commit("All")[1] == expected
+
+
+@pytest.mark.parametrize(
+    ("commits", "is_refused"),
+    [
+        ([{"n": "n\n"}, {"n": None}], True),
+        ([{"f": LINES + "x\n"}, {"f": None}], True),
+        ([{"f": LINES + "x\n"}, {"f": None, "g": LINES + "x\n"}], True),
+        ([{"f": None, "g": LINES}, {"g": None, "f": LINES}], True),
+        ([{"n": ""}, {"n": None}], True),
+        ([{"f": LINES + "x\n"}, {"f": LINES + "y\n"}], False),
+        ([{"n": "n\n"}, {"n": "m\n"}], False),
+        ([{"f": None}, {"f": "back\n"}], False),
+        ([{"f": None, "g": LINES}, {"g": LINES + "x\n"}], False),
+    ],
+)
+def test_a_log_gives_the_last_commit_or_is_refused(tmp_path, commits, is_refused):
+    top = repository(tmp_path / "shop", {"f": LINES})
+    for files in commits:
+        commit(top, files)
+    expected = on_disk(top, skip=".git")
+    git(top, "switch", "main")
+    patch = git(top, "log", "-p", "--reverse", "main..work")
+
+    if is_refused:
+        with refused("PATCH_REFUSED", "more than once.*git diff.*git format-patch"):
+            applied(top, patch)
+    else:
+        assert applied(top, patch) == expected
+    with refused("PATCH_REFUSED"):
+        applied(top, git(top, "log", "-p", "main..work"))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_trimmed_patch_gets_its_blank_context_back(tmp_path, end):
+    before, after = (f"{line}\nz\n\n\nlast\n".replace("\n", end) for line in "ab")
+    top = write(repository(tmp_path / "shop", {"f": before}), {"f": after})
+    patch = git(top, "diff").strip()
+
+    assert applied(top, patch) == {"f": after.encode()}
+    with refused("PATCH_REFUSED"):
+        applied(top, patch.removesuffix(" z"))
+
+
+def test_a_patch_whose_meaning_is_in_doubt_is_refused(tmp_path):
+    top = repository(tmp_path / "shop", {"u": "a\n", "d": "a\r\n", "f": "a\nb\n"})
+    write(top, {"u": "a\r\n", "d": "a\n", "f": "a\nnew\nb\n"})
+    for name in "ud":
+        with refused("PATCH_REFUSED", f"“{name}” changes nothing.*line ends"):
+            applied(top, crlf(git(top, "diff", "f", name)))
+    bare = git(top, "diff", "-U0", "f")
+    with refused("PATCH_REFUSED", "“f” with no context"):
+        applied(commit(top, {"f": "first\na\nb\n"}), bare)
+    with refused("PATCH_REFUSED", "“old/f” with “new/f”.*--no-index"):
+        applied(top, f"diff --git a/old/f b/new/f\n--- a/old/f\n+++ b/new/f\n{HUNK}")
 
 
 def test_an_encoded_mail_is_decoded(tmp_path):

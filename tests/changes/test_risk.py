@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from roundtable.changes.policy import read_policy
 from roundtable.changes.risk import rate
 from roundtable_schemas.changes import FilePatch, Risk
 
@@ -49,7 +52,11 @@ def test_ordinary_edits_are_low():
             "medium dependencies",
         ),
         ("Dockerfile compose.yaml Makefile infra/main.tf", "medium build"),
-        ("tests/conftest.py jest.config.js", "medium test_settings"),
+        (
+            "tests/conftest.py jest.config.js ruff.toml mypy.ini .pytest.ini eslint.config.mjs "
+            "web/tsconfig.app.json vite.config.ts .golangci.yml",
+            "medium test_settings",
+        ),
     ],
 )
 def test_a_path_tells_the_risk_in_any_case(paths, expected):
@@ -84,6 +91,45 @@ def test_a_path_tells_the_risk_in_any_case(paths, expected):
 )
 def test_what_a_patch_does_tells_the_risk(files, expected):
     assert rated(*files) == expected
+
+
+def test_a_binary_has_one_reason():
+    assert rated(patch("logo.png", binary=True), unseen=["logo.png"]) == "high unseen"
+    assert rated(deleted("logo.png"), unseen=["logo.png"]) == "medium deletions"
+
+
+@pytest.mark.parametrize(
+    ("command", "script"),
+    [
+        ("sh check.sh", "check.sh"),
+        ("./check.sh tests/test_a.py", "check.sh"),
+        ("ruff check . && CI=1 timeout 5m /bin/bash -euo pipefail 'check.sh' | tail", "check.sh"),
+        ("true # it's first\n. ./check.sh", "check.sh"),
+        ("if ! sh <check.sh; then exit 1; fi", "check.sh"),
+        ("bash -ec 'A=1 $PWD/check.sh -v'", "check.sh"),
+        ("(cd tools && python3.12 -W error \\\n run.py)", "tools/run.py"),
+        ("uv run --with rich python -m tools.run tests/test_a.py", "tools/run.py"),
+        ("pytest tests/test_a.py", None),
+        ("uv run --no-sync python -m pytest -q tests/test_a.py", None),
+        ("node --test tests/test_a.py; shellcheck check.sh; echo 'open", None),
+    ],
+)
+def test_a_script_that_a_check_runs_is_high(command, script):
+    files = [*map(patch, ["check.sh", "docs/check.sh", "tools/run.py", "tests/test_a.py"])]
+
+    risk = rate(files, [], read_policy(f"checks = [{json.dumps(command)}]".encode()))
+
+    expected = [("check_scripts", "high", [script])] if script else []
+    assert [(each.code, each.level, each.paths) for each in risk.reasons] == expected
+
+
+@pytest.mark.parametrize(
+    "wrapper", [["./box"], ["docker", "run", "-v", "{tree}:/w", "i", "/w/box"]]
+)
+def test_a_script_that_the_wrapper_runs_is_high(wrapper):
+    policy = read_policy(f"sandbox.wrapper = {json.dumps(wrapper)}".encode())
+
+    assert [each.paths for each in rate([patch(), patch("box")], [], policy).reasons] == [["box"]]
 
 
 def test_reasons_come_from_the_gravest_with_their_paths():

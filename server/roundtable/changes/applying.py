@@ -5,10 +5,11 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
+from roundtable.changes.doubts import require_a_place, require_an_effect, require_one_step
 from roundtable.changes.objects import Objects, Tree, folders_above
 from roundtable.changes.patches import PatchRefused, PatchTooLarge, require_small
 from roundtable.changes.prefixes import outside, resolve
-from roundtable.changes.sections import Section, sections_of
+from roundtable.changes.sections import Section, has_end, sections_of
 from roundtable.projects.exclusions import MESSAGES, reason_in_path, shown
 
 MAX_COMMITS = 50
@@ -85,11 +86,12 @@ def _apply(objects: Objects, tree: Tree, sections: list[Section], is_converted: 
         if len(line) > _MAX_HEADER_BYTES or line.count(b"/") > _MAX_HEADER_SLASHES:
             raise _too_deep(os.fsdecode(line))
     level, sources = resolve(sections, tree)
+    require_one_step(sections, level)
     blobs = [tree.blobs.get(path or "") for path in sources]
     require_small(touched_bytes=sum(blob.size_bytes for blob in blobs if blob))
     options = ["--cached", "--whitespace=nowarn", f"-p{level}"]
     # Without this, git adds the lines of `diff -U0` at the end of the file.
-    if not any(line[:1] == b" " for each in sections for line in each.body):
+    if by_number := not any(line[:1] == b" " for each in sections for line in each.body):
         options.append("--unidiff-zero")
     contents = objects.read(blob for blob in blobs if blob and blob.is_file)
     for section, blob in zip(sections, blobs, strict=True):
@@ -97,6 +99,8 @@ def _apply(objects: Objects, tree: Tree, sections: list[Section], is_converted: 
             continue
         if blob and blob.is_file:
             _match_line_ends(section, contents[blob.id], is_converted)
+            require_a_place(section, blob, by_number=by_number)
+            require_an_effect(section)
         elif is_converted and _was_crlf(section, tree):
             section.body = _with_ends(section.body, b"\r")
     lines = [
@@ -108,16 +112,16 @@ def _apply(objects: Objects, tree: Tree, sections: list[Section], is_converted: 
 
 
 def _match_line_ends(section: Section, file: bytes, is_converted: bool) -> None:
-    """Gives hunks the file's line ends, where they expect only the other kind.
+    """Gives hunks the file's line ends, where they expect the other kind.
 
     Editors, mail and a browser's text field all convert them. A patch that itself converts a file
     expects the ends that the file has, and is left alone.
     """
     body = section.body
-    expected = [line for at, line in enumerate(body) if line[:1] in b" -" and _has_end(body, at)]
+    expected = [line for at, line in enumerate(body) if line[:1] in b" -" and has_end(body, at)]
     expected_crlf = sum(line.endswith(b"\r") for line in expected)
     crlf, ends = file.count(b"\r\n"), file.count(b"\n")
-    if 0 < crlf == ends and not expected_crlf and (expected or is_converted):
+    if 0 < crlf == ends and (expected_crlf < len(expected) if expected else is_converted):
         section.body = _with_ends(body, b"\r")
     elif not crlf and 0 < expected_crlf == len(expected):
         section.body = _with_ends(body, b"")
@@ -128,7 +132,7 @@ def _was_crlf(section: Section, tree: Tree) -> bool:
     ids = re.match(rb"0+\.\.([0-9a-f]+)", section.value(b"index ") or b"")
     body = _with_ends(section.body, b"\r")
     added = (
-        line[1:] + b"\n" * _has_end(body, at) for at, line in enumerate(body) if line[:1] == b"+"
+        line[1:] + b"\n" * has_end(body, at) for at, line in enumerate(body) if line[:1] == b"+"
     )
     data = b"".join(added)
     digest = hashlib.new(
@@ -139,15 +143,9 @@ def _was_crlf(section: Section, tree: Tree) -> bool:
 
 def _with_ends(body: Sequence[bytes], end: bytes) -> list[bytes]:
     return [
-        (line.removesuffix(b"\r") or b" ") + end if _has_end(body, at) else line
+        (line.removesuffix(b"\r") or b" ") + end if has_end(body, at) else line
         for at, line in enumerate(body)
     ]
-
-
-def _has_end(body: Sequence[bytes], at: int) -> bool:
-    """Whether this is a line of the file, and not a last one without a line end."""
-    is_last = at + 1 < len(body) and body[at + 1].startswith(b"\\")
-    return not (is_last or body[at].startswith((b"@", b"\\")))
 
 
 def _too_deep(path: str) -> PatchRefused:

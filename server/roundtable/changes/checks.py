@@ -4,7 +4,7 @@ import asyncio
 import os
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ import anyio
 from anyio.lowlevel import RunVar
 
 from roundtable.changes.confinement import (
+    SANDBOX_REMEDY,
     STARTED,
     Launch,
     WrapperRefused,
@@ -21,6 +22,7 @@ from roundtable.changes.confinement import (
     no_sandbox,
     wrapper_program,
 )
+from roundtable.changes.objects import Tree
 from roundtable.changes.policy import POLICY_PATH, PolicyFile
 from roundtable.changes.toolchain import Toolchain, ToolchainRefused
 from roundtable.sandbox.bubblewrap import sandbox_problem
@@ -37,6 +39,17 @@ MAX_PROCESSES = 1_000
 MAX_DISK_BYTES = 10_000_000_000
 """By which the disk's free space may fall. A check never gets the last tenth of it."""
 
+NOT_FOUND = 127
+"""A shell's exit code for a program that it cannot find."""
+
+_WRAPPER_REMEDY = (
+    f"Install the program, or correct `wrapper` in {POLICY_PATH} and commit that. "
+    "Name a script as the program itself, and other files by their full paths."
+)
+_TOOLCHAIN_REMEDY = (
+    f"Install the tools there, or correct `toolchain` in {POLICY_PATH} and commit. "
+    "It is for paths that git does not track, and that the change leaves alone."
+)
 _PLACES = RunVar[asyncio.Semaphore]("places for checks")
 
 
@@ -49,6 +62,8 @@ class Outcome:
     """`time`, `memory`, `output`, `processes` or `disk`; `sandbox` if it never started."""
     duration_ms: int
     log: str
+    failure: Failure | None = None
+    """Why it never started."""
 
 
 class Checker:
@@ -59,8 +74,8 @@ class Checker:
         self._project = project
         self._private = private
 
-    async def problem(self) -> Failure | None:
-        """Why no check can run."""
+    async def problem(self, base: Callable[[], Tree] | None = None) -> Failure | None:
+        """Why no check can run. `base` blocks, and is called only if there is a toolchain."""
         if not self._has_checks:
             return None
         if os.name != "posix":
@@ -69,41 +84,58 @@ class Checker:
             if self._table.wrapper:
                 await asyncio.to_thread(wrapper_program, self._table.wrapper, self._project)
                 return None
-            await asyncio.to_thread(self._toolchain)
-        except WrapperRefused as error:
-            remedy = (
-                f"Install the program, or correct `wrapper` in {POLICY_PATH} and commit that. "
-                "Name a script as the program itself, and other files by their full paths."
-            )
-            return Failure(code="SANDBOX_UNAVAILABLE", message=str(error), remedy=remedy)
-        except ToolchainRefused as error:
-            remedy = f"Install the tools there, or correct `toolchain` in {POLICY_PATH} and commit."
-            return Failure(code="TOOLCHAIN_REFUSED", message=str(error), remedy=remedy)
+            toolchain = await asyncio.to_thread(self._toolchain)
+            if base and self._table.toolchain:
+                await asyncio.to_thread(lambda: toolchain.require_untracked(base()))
+        except (ToolchainRefused, WrapperRefused) as error:
+            return _failure_of(error)
         return no_sandbox(cause) if (cause := await sandbox_problem()) else None
 
-    async def run(self, command: str, tree: Path) -> Outcome:
-        """`tree` is a scratch copy of the revision, which no other check is using.
+    def not_found(self, command: str) -> Failure:
+        """For a check that ends with `NOT_FOUND` on the base too, which no revision can mend."""
+        message = (
+            f"Nothing was applied. The check “{command}” cannot find a program (exit code "
+            f"{NOT_FOUND}), with or without the change. Its log names the program."
+        )
+        remedy = (
+            "Install the program where the `wrapper` runs the checks, or correct `checks`"
+            if self._table.wrapper
+            else "Name the folder that has the program, such as .venv or node_modules, as "
+            "`toolchain` under [sandbox]"
+        )
+        remedy += f" in {POLICY_PATH}, and commit that."
+        return Failure(code="CHECK_NOT_PASSED", message=message, remedy=remedy)
 
-        The check may leave anything in it, links included.
+    async def run(self, command: str, tree: Path, changed: Sequence[str] = ()) -> Outcome:
+        """`tree` is a scratch copy of the revision, and `changed` has the paths that it changes.
+
+        No other check is using the copy, and this one may leave anything in it, links included.
         """
         if _PLACES.get(None) is None:
             _PLACES.set(asyncio.Semaphore(MAX_AT_ONCE))
         async with _PLACES.get():
             try:
-                launch = await asyncio.to_thread(self._launch, command, tree)
+                launch = await asyncio.to_thread(self._launch, command, tree, changed)
                 return await self._run(launch, tree)
             except (ToolchainRefused, WrapperRefused) as error:
-                return _not_started(clean_text(str(error)))
+                return _not_started(_failure_of(error))
             except OSError as error:
-                return _not_started(f"{error.strerror}.")
+                return _not_started(self._no_start(f"{error.strerror}."))
 
     def _toolchain(self) -> Toolchain:
         return Toolchain(self._table.toolchain, self._project, self._private)
 
-    def _launch(self, command: str, tree: Path) -> Launch:
+    def _launch(self, command: str, tree: Path, changed: Sequence[str]) -> Launch:
         if self._table.wrapper:
             return in_wrapper(command, tree.resolve(), self._table, self._project)
-        return in_sandbox(command, tree.resolve(), self._table, self._toolchain())
+        toolchain = self._toolchain()
+        toolchain.require_unchanged(changed)
+        return in_sandbox(command, tree.resolve(), self._table, toolchain)
+
+    def _no_start(self, why: str) -> Failure:
+        message = f"The check did not run, because its sandbox did not start.\n{why}"
+        remedy = _WRAPPER_REMEDY if self._table.wrapper else SANDBOX_REMEDY
+        return Failure(code="SANDBOX_UNAVAILABLE", message=message, remedy=remedy)
 
     async def _run(self, launch: Launch, tree: Path) -> Outcome:
         from roundtable.changes.check_logs import log_of
@@ -119,7 +151,7 @@ class Checker:
         if limit:
             log = f"{log.rstrip()}\n[Ended: {self._worded(limit)}.]\n".lstrip()
         if STARTED not in output:
-            return _not_started(log, duration_ms)
+            return _not_started(self._no_start(log), duration_ms)
         return Outcome(exit_code == 0, exit_code, limit, duration_ms, log)
 
     def _quota(self, launch: Launch, tree: Path) -> "Quota":
@@ -170,6 +202,12 @@ async def _follow(child: Child, output: bytearray, quota: "Quota", seconds: floa
     return done.pop().result() if done else "time"
 
 
-def _not_started(why: str, duration_ms: int = 0) -> Outcome:
-    log = f"The check did not run, because its sandbox did not start.\n{why}"
-    return Outcome(False, None, "sandbox", duration_ms, log)
+def _failure_of(error: ToolchainRefused | WrapperRefused) -> Failure:
+    message = clean_text(str(error))
+    if isinstance(error, WrapperRefused):
+        return Failure(code="SANDBOX_UNAVAILABLE", message=message, remedy=_WRAPPER_REMEDY)
+    return Failure(code="TOOLCHAIN_REFUSED", message=message, remedy=_TOOLCHAIN_REMEDY)
+
+
+def _not_started(failure: Failure, duration_ms: int = 0) -> Outcome:
+    return Outcome(False, None, "sandbox", duration_ms, failure.message, failure)

@@ -7,11 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from roundtable.calls import Gateway
-from roundtable.changes.checks import Checker
+from roundtable.changes.checks import NOT_FOUND, Checker, Outcome
 from roundtable.changes.closing import close
 from roundtable.changes.committing import apply, note_moved_base
 from roundtable.changes.holding import Locks
-from roundtable.changes.repository import ChangeRefused
 from roundtable.changes.trees import Trees
 from roundtable.changes.turns import Turns
 from roundtable.council.agenda import Agenda
@@ -21,9 +20,17 @@ from roundtable.protocols.tasks import change_of, revisions_of, task_of
 from roundtable.provenance.conditions import checks_of
 from roundtable.provenance.revisions import starting_files
 from roundtable.worker.job import Job
-from roundtable_schemas.changes import Check, Task
+from roundtable_schemas.changes import Check, FilePatch, Task
 from roundtable_schemas.events import CheckFinished, RevisionMade
 from roundtable_schemas.runs import Gate
+from roundtable_schemas.turns import Failure
+
+
+class _CannotCheck(Exception):
+    """It says nothing of the patch, so it ends the run and goes back to no implementer."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
 
 
 async def advance(
@@ -38,7 +45,7 @@ async def advance(
     if _is_work(steps := protocol.next(job.run)):
         checker = Checker(await asyncio.to_thread(trees.policy), trees.folder, private)
         # Asked first, so that no model is paid for a patch that could not be checked.
-        if problem := await checker.problem():
+        if problem := await checker.problem(trees.base_tree):
             return Done(problem)
         turns = Turns(job, await prepare(), gateway, trees)
         key = await asyncio.to_thread(lambda: trees.repository.key)
@@ -68,6 +75,7 @@ class _Conductor:
         self._turns = turns
         self._locks = locks
         self._checker = checker
+        self._on_base: dict[str, Outcome] = {}
 
     async def work(self) -> Sequence[Step] | Gate | Done:
         """Until the change waits, ends, or has only its apply left."""
@@ -83,6 +91,8 @@ class _Conductor:
                 for key in [key for key, task in running.items() if task in done]:
                     running.pop(key).result()
             return steps
+        except _CannotCheck as error:
+            return Done(error.failure)
         finally:
             for task in running.values():
                 task.cancel()
@@ -103,15 +113,28 @@ class _Conductor:
         change = change_of(self._job.run)
         revision = revisions_of(change, task)[-1]
         command = change.policy.checks[len(checks_of(change, revision))]
-        # Each gets a tree of its own, since an earlier check could have changed the files.
-        async with self._trees.opened(revision.files, on_disk=True) as (_, folder):
-            assert folder
-            outcome = await self._checker.run(command, folder)
-        if outcome.limit == "sandbox":
-            # That says nothing of the patch, so it does not go back to the implementer.
-            raise ChangeRefused(outcome.log, code="SANDBOX_UNAVAILABLE")
+        outcome = await self._outcome(command, revision.files)
+        is_hopeless = outcome.exit_code == NOT_FOUND and await self._is_not_found_on_base(command)
         names = {"revision_id": revision.id, "sha256": revision.sha256, "command": command}
-        self._job.emit(CheckFinished(check=Check(**names, **vars(outcome))))
+        results = {name: value for name, value in vars(outcome).items() if name != "failure"}
+        # Nothing is awaited from here on, or the revision could be sent back meanwhile.
+        self._job.emit(CheckFinished(check=Check(**names, **results)))
+        if is_hopeless:
+            raise _CannotCheck(self._checker.not_found(command))
+
+    async def _is_not_found_on_base(self, command: str) -> bool:
+        if command not in self._on_base:
+            self._on_base[command] = await self._outcome(command, [])
+        return self._on_base[command].exit_code == NOT_FOUND
+
+    async def _outcome(self, command: str, files: Sequence[FilePatch]) -> Outcome:
+        # Each gets a tree of its own, since an earlier check could have changed the files.
+        async with self._trees.opened(files, on_disk=True) as (_, folder):
+            assert folder
+            outcome = await self._checker.run(command, folder, [file.path for file in files])
+        if outcome.failure:
+            raise _CannotCheck(outcome.failure)
+        return outcome
 
     async def _combine(self, task: Task) -> None:
         change = change_of(self._job.run)

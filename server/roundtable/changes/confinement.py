@@ -63,7 +63,7 @@ def in_sandbox(command: str, tree: Path, table: SandboxTable, toolchain: Toolcha
     sandbox = toolchain.sandbox(tree)
     env = {"PATH": toolchain.search_path(), "HOME": str(Path.home()), **_ENVIRONMENT}
     assignments = _assignments(env | table.env, sandbox.folder)
-    shell = shlex.join(["/usr/bin/env", "-i", *assignments, "/bin/sh", "-c", command])
+    shell = shlex.join(["/usr/bin/env", "-i", *assignments, "/bin/sh", "-ec", command])
     inside = ["/bin/sh", "-c", f"{_RESTRAIN}; {_ANNOUNCE}; exec {shell}"]
     wrapped = [*_MERGE_STREAMS, *sandbox.wrap(inside)]
     return Launch(wrapped, sandbox.folder, {"PATH": search_path()}, sandbox.in_memory)
@@ -72,7 +72,7 @@ def in_sandbox(command: str, tree: Path, table: SandboxTable, toolchain: Toolcha
 def in_wrapper(command: str, tree: Path, table: SandboxTable, project: Path) -> Launch:
     program = wrapper_program(table.wrapper, project)
     arguments = [each.replace(TREE, str(tree)) for each in table.wrapper[1:]]
-    shell = shlex.join(["env", *_assignments(_ENVIRONMENT | table.env, tree), "sh", "-c", command])
+    shell = shlex.join(["env", *_assignments(_ENVIRONMENT | table.env, tree), "sh", "-ec", command])
     inside = ["sh", "-c", f"{_ANNOUNCE}; exec {shell}"]
     env = {name: os.environ[name] for name in _FOR_WRAPPER if name in os.environ}
     wrapped = [*_MERGE_STREAMS, str(program), *arguments, *inside]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from posixpath import basename
 
 from roundtable.changes.merging import MASK_WRITTEN, Fault, Original
 from roundtable.changes.objects import Objects, Tree, folders_above
@@ -33,6 +34,8 @@ class Edits:
         seen: Mapping[str, str],
     ) -> None:
         self.contents: dict[str, bytes | None] = {}
+        self.modes: dict[str, str] = {}
+        """Of the new files that were moved."""
         self.faults: list[str] = []
         self._objects, self._tree, self._project, self._seen = objects, tree, project, seen
         self._paths = {composed(path): path for path in tree.blobs}
@@ -49,7 +52,13 @@ class Edits:
         self._change(
             {path: text for path, text in existing.items() if path in originals}, originals
         )
-        self._create({path: text for path, text in new.items() if text is not None})
+        # A real key never goes to another file.
+        gone = {
+            path: original
+            for path, original in originals.items()
+            if existing.get(path, "") is None and not original.keys
+        }
+        self._create({path: text for path, text in new.items() if text is not None}, gone)
 
     def _sorted_out(
         self, edits: Mapping[str, str | None]
@@ -121,7 +130,7 @@ class Edits:
                 data = originals[file.path].edited(texts[file.path], file.hunks)
                 self.contents[self._paths[file.path]] = data
 
-    def _create(self, texts: Mapping[str, str]) -> None:
+    def _create(self, texts: Mapping[str, str], gone: Mapping[str, Original]) -> None:
         if not texts:
             return
         files = {path for path in self._tree.blobs if self.contents.get(path, b"") is not None}
@@ -145,7 +154,16 @@ class Edits:
                         raise Fault(f"cannot be made, because “{shown(each)}” is not a folder.")
                 files.add(spelt)
                 taken |= {_folded(each): each for each in (*folders_above(spelt), spelt)}
-                self.contents[spelt] = text.encode()
+                self._place(spelt, text, gone)
+
+    def _place(self, path: str, text: str, gone: Mapping[str, Original]) -> None:
+        """A file with the text of a deleted one was moved, and keeps its bytes and its mode."""
+        if same := [each for each in gone if self._seen[each] == text]:
+            old = max(same, key=lambda each: basename(each) == basename(path))
+            self.contents[path] = gone[old].data
+            self.modes[path] = self._tree.blobs[self._paths[old]].mode
+        else:
+            self.contents[path] = text.encode()
 
     @contextmanager
     def _noting(self, path: str) -> Iterator[None]:

@@ -30,7 +30,7 @@ class Original:
     def __init__(self, data: bytes) -> None:
         if (text := text_of(data)) is None:
             raise Fault("is not text, so it cannot be changed here. Leave it as it is.")
-        self._data = data
+        self.data = data
         self.seen = masked_file(text)[0].text
         self._real_lines, self._seen_lines = text.split("\n"), self.seen.split("\n")
         self.keys: dict[str, set[str]] = defaultdict(set)
@@ -40,7 +40,7 @@ class Original:
 
     def as_seen(self, text: str) -> str:
         """An edited text without the line ends and the mark that the file itself decides on."""
-        if self._data.startswith(codecs.BOM_UTF8) and not self.seen.startswith("\ufeff"):
+        if self.data.startswith(codecs.BOM_UTF8) and not self.seen.startswith("\ufeff"):
             text = text.removeprefix("\ufeff")
         return "\n".join(line.rstrip("\r") for line in text.split("\n"))
 
@@ -85,10 +85,10 @@ class Original:
     def _require_lossless(self, added: list[str]) -> None:
         """Another encoding is only a guess, but nearly all of them write ASCII alike."""
         try:
-            self._data.decode()
+            self.data.decode()
         except UnicodeDecodeError:
-            is_wide = self._data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            if is_wide or b"\0" in self._data or self._data.count(b"\n") != self.seen.count("\n"):
+            is_wide = self.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            if is_wide or b"\0" in self.data or self.data.count(b"\n") != self.seen.count("\n"):
                 raise Fault("is not UTF-8, so it cannot be edited. Leave it as it is.") from None
             if not all(line.isascii() for line in added):
                 raise Fault(
@@ -96,9 +96,9 @@ class Original:
                 ) from None
 
     def _joined(self, lines: list[str], origins: list[int | None]) -> bytes:
-        mark = codecs.BOM_UTF8 if self._data.startswith(codecs.BOM_UTF8) else b""
-        stored = self._data.removeprefix(mark).split(b"\n")
-        usual = b"\r" if self._data.count(b"\r\n") * 2 > len(stored) - 1 else b""
+        mark = codecs.BOM_UTF8 if self.data.startswith(codecs.BOM_UTF8) else b""
+        stored = self.data.removeprefix(mark).split(b"\n")
+        usual = b"\r" if self.data.count(b"\r\n") * 2 > len(stored) - 1 else b""
         pieces = []
         for index, (line, origin) in enumerate(zip(lines, origins, strict=True)):
             piece = line.encode() if origin is None else stored[origin]

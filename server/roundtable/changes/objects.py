@@ -67,6 +67,11 @@ def folders_above(path: str) -> list[str]:
     return ["/".join(parts[:depth]) for depth in range(1, len(parts))]
 
 
+def quoted(path: str | Path) -> bytes:
+    """In git's quoting, in which a name may hold any byte, even a line break."""
+    return b'"%s"' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path))
+
+
 class Objects:
     def __init__(self, folder: Path, repository: Repository, base: str) -> None:
         """`folder` is empty. The index starts as the tree of the commit `base`."""
@@ -74,11 +79,9 @@ class Objects:
         self._git_folder = folder / "git"
         self.git = self.git_with()
         hashing = "sha1" if len(base) == 40 else "sha256"
-        borrowed = os.fsencode(repository.common_folder / "objects")
+        borrowed = repository.common_folder / "objects"
         self.git.run("init", "--bare", "--template=", f"--object-format={hashing}")
-        # In git's quoting, since a folder's name may hold a line break.
-        quoted = "".join(f"\\{byte:03o}" for byte in borrowed)
-        (self._git_folder / "objects/info/alternates").write_bytes(f'"{quoted}"\n'.encode())
+        (self._git_folder / "objects/info/alternates").write_bytes(quoted(borrowed) + b"\n")
         (self._git_folder / "info").mkdir()
         (self._git_folder / "info/attributes").write_bytes(_ATTRIBUTES.encode())
         found = self.git.attempt("rev-parse", "--verify", "--end-of-options", f"{base}^{{tree}}")
@@ -114,8 +117,10 @@ class Objects:
             contents[each] = output.read(size + 1)[:-1]
         return contents
 
-    def stage(self, contents: Mapping[str, bytes | None], tree: Tree) -> None:
-        """Writes files into the index, with the modes that they have in `tree`. None deletes."""
+    def stage(
+        self, contents: Mapping[str, bytes | None], tree: Tree, modes: Mapping[str, str]
+    ) -> None:
+        """Writes files into the index, with their modes in `tree` or `modes`. None deletes."""
         written = {path: data for path, data in contents.items() if data is not None}
         for number, data in enumerate(written.values()):
             (self.folder / f"blob-{number}").write_bytes(data)
@@ -123,7 +128,7 @@ class Objects:
         ids = self.git.run("hash-object", "-w", "--no-filters", "--stdin-paths", given=names)
         lines = [f"0 {tree.id}\t{path}\0" for path in contents if path not in written]
         for path, blob in zip(written, ids.decode().split(), strict=True):
-            mode = tree.blobs[path].mode if path in tree.blobs else FILE_MODES[0]
+            mode = tree.blobs[path].mode if path in tree.blobs else modes.get(path, FILE_MODES[0])
             lines.append(f"{mode} {blob}\t{path}\0")
         self.git.run("update-index", "-z", "--index-info", given=os.fsencode("".join(lines)))
 

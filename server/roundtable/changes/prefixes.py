@@ -1,10 +1,9 @@
 """Finds the files that a patch means, under whichever prefixes its maker gave their names."""
 
-import os
 from collections.abc import Sequence
 from itertools import takewhile
 
-from roundtable.changes.objects import Tree
+from roundtable.changes.objects import Tree, quoted
 from roundtable.changes.patches import PatchRefused
 from roundtable.changes.sections import NEW, OLD, Section, unquoted
 from roundtable.projects.exclusions import shown
@@ -26,12 +25,11 @@ def resolve(sections: Sequence[Section], tree: Tree) -> tuple[int, list[str | No
     for section, path in zip(plain, _paths(plain, tree), strict=True):
         if {"", ".."} & {*path.split("/")}:
             raise outside(path)
-        quoted = "".join(f"\\{byte:03o}" for byte in os.fsencode("a/" * level + path))
         section.header = [
-            label + (f'"{quoted}"'.encode() if section.name(label) else b"/dev/null")
+            label + (quoted("a/" * level + path) if section.name(label) else b"/dev/null")
             for label in (OLD, NEW)
         ]
-    return level, [_source(each, level) for each in sections]
+    return level, [source_of(each, level) for each in sections]
 
 
 def outside(path: str) -> PatchRefused:
@@ -50,11 +48,20 @@ def _has_prefixes(section: Section) -> bool:
     return names[:middle] != names[middle + 1 :]
 
 
-def _source(section: Section, level: int) -> str | None:
+def source_of(section: Section, level: int) -> str | None:
     if moved := section.value(b"rename from ", b"copy from "):
         return unquoted(moved)
     name = section.name(OLD)
     return name and name.split("/", level)[-1]
+
+
+def target_of(section: Section, level: int) -> str:
+    """The file that a section writes or deletes."""
+    if moved := section.value(b"rename to ", b"copy to "):
+        return unquoted(moved)
+    names = section.value(b"diff --git ") or b""
+    name = section.name(NEW) or section.name(OLD) or unquoted(names[len(names) // 2 + 1 :])
+    return name.split("/", level)[-1]
 
 
 def _paths(sections: Sequence[Section], tree: Tree) -> Sequence[str]:

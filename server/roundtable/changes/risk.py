@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files as package_files
 from typing import get_args
 
+from roundtable.changes.policy import PolicyFile
+from roundtable.changes.scripts import scripts_among
 from roundtable.toml_files import Table, TomlFile
 from roundtable_schemas.changes import FilePatch, Risk, RiskLevel, RiskReason
 
@@ -39,15 +41,22 @@ class _PathRules(Table):
     rules: list[_PathRule]
 
 
-def rate(files: Sequence[FilePatch], unseen: Collection[str]) -> Risk:
+def rate(
+    files: Sequence[FilePatch], unseen: Collection[str], policy: PolicyFile | None = None
+) -> Risk:
     """`unseen` has the changed paths whose change no reviewer could read."""
-    reasons = [reason for reason in _by_file(files, unseen) if reason.paths]
+    # A deletion brings in nothing that would have to be read.
+    unseen = {*unseen} - {file.path for file in files if file.status == "deleted"}
+    scripts = scripts_among([file.path for file in files], policy) if policy else []
+    reasons = [reason for reason in _by_file(files, unseen, scripts) if reason.paths]
     reasons += _by_size(files)
     reasons.sort(key=lambda reason: -_LEVELS.index(reason.level))
     return Risk(level=reasons[0].level if reasons else "low", reasons=reasons)
 
 
-def _by_file(files: Sequence[FilePatch], unseen: Collection[str]) -> Iterator[RiskReason]:
+def _by_file(
+    files: Sequence[FilePatch], unseen: Collection[str], scripts: list[str]
+) -> Iterator[RiskReason]:
     """Each rule, with the paths that it applies to."""
 
     def reason(
@@ -58,6 +67,8 @@ def _by_file(files: Sequence[FilePatch], unseen: Collection[str]) -> Iterator[Ri
 
     message = "It has changes that no reviewer could read. Read them yourself."
     yield RiskReason(code="unseen", level="high", message=message, paths=sorted(unseen))
+    message = "It changes a script that runs the checks, which can make them pass."
+    yield RiskReason(code="check_scripts", level="high", message=message, paths=scripts)
     for rule, matches in _path_rules():
         paths = [file.path for file in files if matches(file.path.casefold())]
         yield RiskReason(code=rule.code, level=rule.level, message=rule.message, paths=paths)
@@ -102,7 +113,7 @@ def _by_file(files: Sequence[FilePatch], unseen: Collection[str]) -> Iterator[Ri
         "binaries",
         "medium",
         "It adds or changes a file that is not UTF-8 text.",
-        lambda file: file.binary and file.status != "deleted",
+        lambda file: file.binary and file.status != "deleted" and file.path not in unseen,
     )
 
 

@@ -8,6 +8,7 @@ import codecs
 import os
 import re
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -27,6 +28,7 @@ _QUOTED = re.compile(rb'"((?:[^"\\]|\\[0-3][0-7]{2}|\\[abfnrtv"\\])*)"')
 # `diff -N` gives a missing file the first moment of 1970, in the local time zone.
 _EPOCH = re.compile(rb"\s((?:1970-01-01|1969-12-31) [\d:]{8})(?:\.0+)?(?: ([-+][\d:]{4,5}))?$")
 _DATE = re.compile(rb" \d{4}-\d\d-\d\d \d\d:\d\d:\d\d[-+. \d]{0,20}$")
+_CONTEXT_LINES = 3
 _SIGNATURE = (b"-- ", b"--", b"---")
 _OMISSIONS = {
     re.compile(rb"(Binary files|Files) .* differ$"): "Make it with `git diff --binary`.",
@@ -74,6 +76,12 @@ def unquoted(value: bytes) -> str:
     if quoted := _QUOTED.match(value):
         return os.fsdecode(codecs.decode(quoted[1], "unicode_escape").encode("latin-1"))
     return os.fsdecode(value.partition(b"\t")[0] if b"\t" in value else _DATE.sub(b"", value))
+
+
+def has_end(body: Sequence[bytes], at: int) -> bool:
+    """Whether this is a line of the file, and not a last one without a line end."""
+    is_last = at + 1 < len(body) and body[at + 1].startswith(b"\\")
+    return not (is_last or body[at].startswith((b"@", b"\\")))
 
 
 def _is_epoch(value: bytes) -> bool:
@@ -124,11 +132,15 @@ def _hunks_end(section: Section, lines: list[bytes], at: int) -> int:
     start = at
     while at < len(lines) and (hunk := _HUNK.match(lines[at])):
         old, new = int(hunk[1] or 1), int(hunk[2] or 1)
-        at += 1
+        at, has_change = at + 1, False
         while old or new or (at < len(lines) and lines[at].startswith(b"\\")):
+            if at == len(lines) and has_change and old == new <= _CONTEXT_LINES:
+                # Trimming a patch drops blank context. Git tests that the file has these lines.
+                lines += [b" "] * old
             # Editors strip the space from an empty line of context.
             sign = lines[at].removesuffix(b"\r")[:1] or b" " if at < len(lines) else b"?"
             old, new, at = old - (sign in b" -"), new - (sign in b" +"), at + 1
+            has_change |= sign in b"-+"
             if sign not in b" -+\\" or old < 0 or new < 0:
                 raise _damaged(section)
     if at == start and section.value(NEW):

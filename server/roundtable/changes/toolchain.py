@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from roundtable.changes.objects import SUBMODULE, Tree
+from roundtable.projects.exclusions import shown
 from roundtable.projects.git import Git
 from roundtable.projects.limits import DiffRefused
+from roundtable.provenance.revisions import overlap
 from roundtable.sandbox.bubblewrap import SYSTEM, Sandbox, search_path
 from roundtable.sandbox.installation import Installation
 
@@ -16,6 +19,7 @@ _SETTINGS = ("java*", "fonts", "mime.types", "protocols", "services", "timezone"
 """In /etc, where the system's own Java, for one, keeps files that it cannot work without."""
 _NODE_CACHES = (".cache", ".tmp", ".vite", ".vite-temp")
 """Tools write to these in node_modules. Each that exists is covered by an empty folder."""
+_BESIDE_NODE = ("npm", "npx")
 # A socket or a device still works when it is bound read-only.
 _LIVE = ("/proc", "/sys", "/dev", "/run")
 _LOGINS = (
@@ -54,11 +58,29 @@ class Toolchain:
 
     def search_path(self) -> str:
         """Its own programs come first, then those of our PATH that the sandbox shows."""
-        shown = [*SYSTEM, *self._installation.paths]
+        bound = [*SYSTEM, *self._installation.paths]
         ours = [Path(each) for each in search_path().split(os.pathsep) if each]
-        visible = [each for each in ours if any(map(each.is_relative_to, shown))]
+        visible = [each for each in ours if any(map(each.is_relative_to, bound))]
         folders = map(str, [*self._programs, *visible, *_USUAL_PATH])
         return os.pathsep.join(dict.fromkeys(folders))
+
+    def require_untracked(self, base: Tree) -> None:
+        """A submodule may be a toolchain, or hold one, since a check gets it empty."""
+        for place in self._places():
+            for path, blob in base.blobs.items():
+                is_around = blob.mode != SUBMODULE and f"{place}/".startswith(f"{path}/")
+                if is_around or path.startswith(f"{place}/"):
+                    raise ToolchainRefused(
+                        f"Git tracks “{shown(path)}”, where the toolchain “{shown(place)}” belongs."
+                    )
+
+    def require_unchanged(self, changed: Sequence[str]) -> None:
+        for place in self._places():
+            if path := next((each for each in changed if overlap([place], [each])), None):
+                raise ToolchainRefused(
+                    f"The revision changes “{shown(path)}”, but checks would get your own copy of "
+                    f"the toolchain “{shown(place)}” there."
+                )
 
     def sandbox(self, tree: Path) -> Sandbox:
         """With a toolchain, `tree` appears at the path of the person's folder.
@@ -68,9 +90,8 @@ class Toolchain:
         """
         paths, links = self._installation.paths, self._installation.links
         folder = self._project if paths else tree
-        for path in (*paths, *links):
-            if path.is_relative_to(folder) and not any(each in paths for each in path.parents):
-                _require_vacant(tree, path.relative_to(folder))
+        for place in self._places():
+            _require_vacant(tree, Path(place))
         # A project may lie among the system's folders, as /usr/src/app does.
         exposed = [self._project] if any(map(self._project.is_relative_to, SYSTEM)) else []
         # The file by which git finds a worktree's repository. Git would follow a rewritten one.
@@ -82,12 +103,23 @@ class Toolchain:
             folder_source=tree,
             readable=[*paths, *(each for name in _SETTINGS for each in Path("/etc").glob(name))],
             links=links,
+            extensible=[path for path in self._outermost() if _is_node_modules(path)],
             stand_ins={folder / ".git": pointer} if is_worktree else {},
             scratch=[each for each in (Path.home(), *exposed, *_caches(paths)) if each != folder],
             # What is in the project is out of sight already, and no toolchain may hold it.
             hidden=[path for path in secrets if not path.is_relative_to(self._project)],
             sealed=True,
         )
+
+    def _outermost(self) -> list[Path]:
+        paths = self._installation.paths
+        given = dict.fromkeys([*paths, *self._installation.links])
+        return [path for path in given if not any(each in paths for each in path.parents)]
+
+    def _places(self) -> list[str]:
+        """Those that it takes up in the project."""
+        inside = (path for path in self._outermost() if path.is_relative_to(self._project))
+        return [path.relative_to(self._project).as_posix() for path in inside]
 
     def _add(self, name: str, path: Path, provided: Sequence[Path]) -> None:
         path.stat()
@@ -106,6 +138,9 @@ class Toolchain:
             self._programs += [
                 each.parent for each in interpreters if not any(map(each.is_relative_to, SYSTEM))
             ]
+        for node in [each for each in (*installation.links, *installation.paths) if _is_node(each)]:
+            for program in filter(Path.is_file, map(node.with_name, _BESIDE_NODE)):
+                installation.add(program)
         for needed in installation.paths[known:]:
             self._require_harmless(name, needed)
 
@@ -138,6 +173,15 @@ class Toolchain:
 def _program_folders(path: Path) -> list[Path]:
     found = [path] if path.name in ("bin", ".bin") else [path / "bin", path / ".bin"]
     return [*filter(os.path.isdir, found)]
+
+
+def _is_node(path: Path) -> bool:
+    """One that the sandbox does not have already, such as nvm's."""
+    return path.name == "node" and not any(map(path.is_relative_to, SYSTEM))
+
+
+def _is_node_modules(path: Path) -> bool:
+    return path.name == "node_modules" and path.is_dir()
 
 
 def _caches(paths: Sequence[Path]) -> list[Path]:

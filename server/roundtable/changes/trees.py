@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
+from roundtable.changes.objects import Tree
 from roundtable.changes.policy import MAX_POLICY_BYTES, POLICY_PATH, PolicyFile, read_policy
 from roundtable.changes.repository import Repository
 from roundtable.changes.risk import rate
@@ -62,6 +63,10 @@ class Trees:
     def policy(self) -> PolicyFile:
         return read_policy(self.repository.file_at(self.base, POLICY_PATH, MAX_POLICY_BYTES))
 
+    def base_tree(self) -> Tree:
+        with Worktree(self.repository, self.base) as tree:
+            return tree.base
+
     def snapshot(self, files: Sequence[FilePatch], project_id: str | None = None) -> TakenSnapshot:
         with Worktree(self.repository, self.base, files) as tree:
             return tree.reading(self.data_dir).snapshot(project_id)
@@ -83,7 +88,7 @@ class Trees:
 
     def patch_in(self, tree: Worktree, faults: Sequence[str] = ()) -> Patch:
         files = tree.files()
-        risk = rate(files, tree.unseen(tree.reading(self.data_dir)))
+        risk = rate(files, tree.unseen(tree.reading(self.data_dir)), self.policy())
         return Patch(revision_hash(self.base, files), files, risk, [*faults])
 
     @asynccontextmanager

@@ -58,6 +58,10 @@ class Worktree:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def base(self) -> Tree:
+        return self._objects.base
+
     def checkout(self) -> Path:
         """A new folder with exactly this tree, and no .git. It lasts until `close`."""
         if sum(blob.size_bytes for blob in self._tree.blobs.values()) > MAX_CHECKOUT_BYTES:
@@ -99,7 +103,7 @@ class Worktree:
             project = filter_for(self._repository.folder)
             judged = Edits(self._objects, self._tree, project, edits, seen)
             if judged.contents:
-                self._objects.stage(judged.contents, self._tree)
+                self._objects.stage(judged.contents, self._tree, judged.modes)
                 self._tree = self._objects.save()
         return sorted(judged.faults)
 

@@ -3,9 +3,11 @@
 import asyncio
 import os
 import shutil
+import subprocess
 from asyncio.subprocess import DEVNULL, PIPE
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 _PROGRAMS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
@@ -18,6 +20,8 @@ _SETTINGS = (
 )
 SYSTEM = (*map(Path, _PROGRAMS), *(Path("/etc", name) for name in _SETTINGS))
 _ORDINARY_USER = "1000"
+MAX_BOUND_ENTRIES = 2_000
+"""Of the extensible folders, where there is no overlay. Binding 1,500 takes 5 s, and 2,000 9 s."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Sandbox:
     writable: Sequence[Path] = ()
     scratch: Sequence[Path] = ()
     """Empty folders in memory, like /tmp."""
+    extensible: Sequence[Path] = ()
+    """Readable folders that take new entries, in memory. One with too many stays read-only."""
     hidden: Sequence[Path] = ()
     """These stay out of sight even if they lie in a path that is given, or hold one."""
     links: Mapping[Path, Path] = field(default_factory=dict)
@@ -63,7 +69,19 @@ class Sandbox:
     @property
     def in_memory(self) -> list[Path]:
         """The folders whose files take up memory. /dev has /dev/shm."""
-        return [*dict.fromkeys([Path("/dev"), Path("/tmp"), *self.scratch])]
+        return [*dict.fromkeys([Path("/dev"), Path("/tmp"), *self.scratch, *self._extended])]
+
+    @cached_property
+    def _extended(self) -> dict[Path, list[tuple[str, ...]]]:
+        """The mounts of each extensible folder."""
+        mounts, room = dict[Path, list[tuple[str, ...]]](), MAX_BOUND_ENTRIES
+        for folder in self.extensible:
+            if _can_overlay(folder):
+                mounts[folder] = [(str(folder), "--overlay-src", str(folder), "--tmp-overlay")]
+            elif len(entries := {*folder.iterdir()} - {*self.scratch}) <= room:
+                mounts[folder] = [(str(folder), "--tmpfs"), *map(_as_it_is, entries)]
+                room -= len(entries)
+        return mounts
 
     def _mounts(self) -> Iterator[tuple[str, ...]]:
         """Each is a place, then the option that fills it."""
@@ -81,8 +99,10 @@ class Sandbox:
         if self.folder_source:
             yield str(self.folder), "--bind", str(self.folder_source)
         for path in given:
+            if path in self._extended:
+                yield from self._extended[path]
             # What lies in a given folder is there already, and a link there cannot be mounted on.
-            if not (path.is_symlink() and _is_in(path, given)):
+            elif not (path.is_symlink() and _is_in(path, given)):
                 yield str(path), "--ro-bind" if path in readable else "--bind", str(path)
         for link, target in self.links.items():
             if link not in given and not _is_in(link, given):
@@ -121,6 +141,21 @@ def search_path() -> str:
 
 def _bubblewrap() -> str | None:
     return shutil.which("bwrap", path=search_path())
+
+
+def _can_overlay(folder: Path) -> bool:
+    """It needs bubblewrap 0.11, and a kernel and a file system that allow it."""
+    overlay = "--overlay-src", str(folder), "--tmp-overlay", str(folder)
+    trial = [_bubblewrap() or "bwrap", "--unshare-all", "--unshare-user", "--ro-bind", "/", "/"]
+    done = subprocess.run([*trial, *overlay, "/bin/sh", "-c", ":"], capture_output=True, env={})
+    return done.returncode == 0
+
+
+def _as_it_is(entry: Path) -> tuple[str, ...]:
+    """A link is made anew, since binding it would show whatever it points to."""
+    if entry.is_symlink():
+        return str(entry), "--symlink", str(entry.readlink())
+    return str(entry), "--ro-bind-try", str(entry)
 
 
 def _is_in(path: Path, folders: Sequence[Path]) -> bool:
