@@ -35,7 +35,7 @@ def test_a_bundle_holds_the_patch_and_the_logs_and_verifies_in_plain_words():
         "ok    Plan: it has its hash, and the person accepted it.",
         f"The final one is R5, {run.change.commit.sha256}, on the base {BASE}.",
         "ok    Checks: 1 of the policy's 1 passed on R5.",
-        "ok    Reviews: 2 approved R5, and medium risk needs 1.",
+        "ok    Reviews: 2 approved R5, and the policy needs 1.",
         "ok    Approval: the person accepted R5",
         f"ok    Commit: {COMMIT} on the branch {BRANCH}",
         "note  Limits: the file cannot show that the checks ran",

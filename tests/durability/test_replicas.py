@@ -1,9 +1,11 @@
 """Several real processes on one PostgreSQL."""
 
 import asyncio
+import os
 import signal
 import threading
 
+import asyncpg
 import pytest
 
 from tests.scripted.gateway import Say
@@ -157,3 +159,19 @@ async def test_replicas_that_start_together_migrate_once_and_share_the_work(
     runs = await asyncio.gather(*(each.client(token).ask() for each in started))
 
     assert ([run["status"] for run in runs], len(gateway.asked)) == (["completed"] * 3, 21)
+
+
+async def test_a_statement_that_a_replica_froze_in_is_ended(gateway, serve, monkeypatch):
+    """Another program's is left alone."""
+    monkeypatch.setattr("roundtable.storage.queue.IDLE_TRANSACTION_SECONDS", 1)
+    monkeypatch.setattr("roundtable.worker.queue.SWEEP_EVERY_SECONDS", 0)
+    database = (await serve()).services.database
+    other = await asyncpg.connect(os.environ["DATABASE_URL"])
+    async with database.own_connection() as ours:
+        for connection in (other, ours):
+            await connection.execute("BEGIN")
+            await connection.prepare("SELECT 'never run'")
+        await eventually(ours.is_closed)
+
+    assert await other.fetchval("SELECT 1") == 1
+    await other.close()

@@ -34,6 +34,7 @@ CLOSE_SECONDS = 2
 STATEMENT_SECONDS = 30
 POOL_SIZE = 15
 IDLE_TRANSACTION_SECONDS = 10
+APPLICATION_NAME = "roundtable"
 TRY_FOR_ROOM_EVERY_SECONDS = 2.0
 
 Guard = AbstractAsyncContextManager[Any]
@@ -198,4 +199,5 @@ def database_url(settings: Settings) -> URL:
 def _prepare_postgres(connection: Any, _record: Any) -> None:
     # A replica that freezes in a transaction would otherwise keep its runs locked for ever.
     setting = f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
-    connection.run_async(lambda driver: driver.execute(setting))
+    name = f"SET application_name = '{APPLICATION_NAME}'"
+    connection.run_async(lambda driver: driver.execute(f"{setting}; {name}"))

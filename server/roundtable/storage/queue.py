@@ -6,6 +6,8 @@ from pgqueuer import AsyncpgDriver, Queries
 from sqlalchemy import Connection, text
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from roundtable.storage.database import APPLICATION_NAME, IDLE_TRANSACTION_SECONDS
+
 ENTRYPOINT = "run"
 CHANNEL = "roundtable_run"
 WORKER_NAME = "roundtable worker with room for "
@@ -15,6 +17,12 @@ _NOTIFY = text(f"SELECT pg_notify('{CHANNEL}', id) FROM unnest(CAST(:ids AS text
 _ROOM = text(
     f"SELECT sum(CAST(substring(application_name FROM '^{WORKER_NAME}([0-9]+)$') AS bigint))"
     " FROM pg_stat_activity WHERE datname = current_database()"
+)
+_END_STALLED = (
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+    " WHERE datname = current_database() AND usename = current_user AND application_name = $1"
+    " AND state = 'active' AND wait_event = 'ClientRead'"
+    " AND state_change < clock_timestamp() - make_interval(secs => $2)"
 )
 
 
@@ -43,6 +51,14 @@ def notify(connection: Connection, run_ids: Sequence[str]) -> None:
     """Wake the readers of runs that have new events."""
     if connection.dialect.name == "postgresql":
         connection.execute(_NOTIFY, {"ids": run_ids})
+
+
+async def end_stalled_statements(queries: Queries) -> None:
+    """For a process that froze between preparing a statement and running it, with its rows locked.
+
+    PostgreSQL counts that as active, so its timeout for idle transactions never ends it.
+    """
+    await queries.driver.execute(_END_STALLED, APPLICATION_NAME, IDLE_TRANSACTION_SECONDS)
 
 
 async def room_of_all_workers(session: AsyncSession) -> int:

@@ -16,7 +16,13 @@ from pgqueuer import AsyncpgDriver, Job, Queries, QueueManager, RetryRequested
 
 from roundtable.errors import DatabaseAway
 from roundtable.storage.columns import now
-from roundtable.storage.queue import CHANNEL, ENTRYPOINT, WORKER_NAME, enqueue_all
+from roundtable.storage.queue import (
+    CHANNEL,
+    ENTRYPOINT,
+    WORKER_NAME,
+    end_stalled_statements,
+    enqueue_all,
+)
 from roundtable.storage.stores import Stores
 from roundtable.worker.live import wait_at_most
 from roundtable.worker.worker import Worker
@@ -137,6 +143,7 @@ class Queue:
     async def _sweep(self, queries: Queries) -> None:
         """Enqueue the runs that nobody holds. One has no job if an earlier release or a killed
         `ask` left it, or if it began as a guest's."""
+        await end_stalled_statements(queries)
         worker, epochs = self._worker, {}
         for run in await self._stores.leases.at_work():
             if run.id in worker.tasks or not worker.holder.may_take(run):
