@@ -41,6 +41,10 @@ def scratch(tmp_path, env):
     return folder
 
 
+def worktrees(scratch):
+    return [*scratch.glob("roundtable-*/files")]
+
+
 def stored(query):
     with closing(sqlite3.connect("data/roundtable.db", timeout=60)) as database:
         return database.execute(query).fetchall()
@@ -101,7 +105,7 @@ async def test_a_kill_at_each_step_ends_in_one_whole_commit(
     await kill_during("work")
     assert stored("SELECT task_id FROM path_lock")
     await (await restarted(dies=("after", f"{WORKTREE}.write"), wait=False)).died()
-    assert [*scratch.glob("roundtable-worktree-*")]
+    assert worktrees(scratch)
     server = await restarted()
     await eventually(lambda: processes_with(held))
     await server.end()
@@ -138,7 +142,7 @@ async def test_a_kill_at_each_step_ends_in_one_whole_commit(
     assert len({turn["step"] for turn in run["turns"]}) == len(run["turns"])
     assert git(repo, "status", "--porcelain") == "" and branches(repo) == [branch]
     git(repo, "fsck", "--strict")
-    await eventually(lambda: not [*scratch.glob("*/files")])
+    await eventually(lambda: not worktrees(scratch))
     assert not stored("SELECT * FROM path_lock") and not processes_with(held)
     bundle = await person.client.get(f"/runs/{run['id']}/audit")
     assert not any(check.faults for check in verify(bundle))
@@ -159,11 +163,11 @@ async def test_the_next_command_finishes_an_apply_and_frees_a_dead_ones_locks(
     with suppress(httpx.TransportError):
         await person.send(run, "accept")
     await server.died()
-    assert stored("SELECT task_id FROM path_lock") == [("K1",)] and [*scratch.iterdir()]
+    assert stored("SELECT task_id FROM path_lock") == [("K1",)] and worktrees(scratch)
 
     monkeypatch.setattr("tempfile.tempdir", str(scratch))
     async with open_services(load_settings(), [repo], takes_jobs=False):
-        await eventually(lambda: commits_on_record()[-1][1] and not [*scratch.iterdir()])
+        await eventually(lambda: commits_on_record()[-1][1] and not worktrees(scratch))
     assert not stored("SELECT task_id FROM path_lock") and len(gateway.calls(kind="work")) == 1
     assert sorted(stored("SELECT status FROM run")) == [("completed",), ("running",)]
 
