@@ -43,6 +43,10 @@ class InvalidRequest(Refusal):
         self.errors = list(errors)
 
 
+def bad_field(field: str, message: str) -> InvalidRequest:
+    return InvalidRequest(FieldError(field=field, message=message))
+
+
 class AddressTooLong(Refusal):
     status = 414
     code = "ADDRESS_TOO_LONG"

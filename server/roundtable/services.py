@@ -26,7 +26,8 @@ from roundtable.gateway.router import Router
 from roundtable.metrics import Metrics
 from roundtable.presets.roster import Roster
 from roundtable.presets.service import Presets
-from roundtable.projects.service import Projects, is_repository, offered_folders
+from roundtable.projects.git import is_repository
+from roundtable.projects.service import Projects, offered_folders
 from roundtable.provenance.signing import Signer
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.rates import Rates

@@ -7,7 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from sqlmodel import delete, update
+from sqlmodel import delete, select, update
 
 from roundtable.settings import load_settings
 from roundtable.storage import path_locks
@@ -41,6 +41,12 @@ async def new_run(stores):
     return id_
 
 
+async def holders(stores):
+    """The runs that have a lock, dead or live."""
+    async with stores.database.read() as session:
+        return sorted({*await session.exec(select(PathLockRow.run_id))})
+
+
 async def execute(stores, statement):
     async with stores.database.write() as session:
         await session.exec(statement)
@@ -70,7 +76,7 @@ async def test_a_task_gets_all_its_paths_or_none(stores):
 
     assert isinstance(await locks.acquire("shop", other, "K1", ["src/api2", "docs"], 1), Held)
     assert isinstance(await locks.acquire("blog", other, "K2", ["."], 1), Held)
-    assert await locks.holders() == sorted([one, other])
+    assert await holders(stores) == sorted([one, other])
     await locks.release(held)
     assert await held_paths(stores) == ["src/api2", "docs"]
 
@@ -116,7 +122,7 @@ async def test_a_new_job_takes_over_its_runs_locks_and_the_old_job_is_fenced(sto
     assert [await locks.renew(each) for each in (first, again)] == [False, True]
     assert await held_paths(stores) == ["src", "docs"]
     await locks.release_run(run, 2)
-    assert await locks.holders() == []
+    assert await holders(stores) == []
 
 
 async def test_renewing_puts_off_the_end_and_tidying_writes_only_for_dead_locks(
@@ -133,7 +139,7 @@ async def test_renewing_puts_off_the_end_and_tidying_writes_only_for_dead_locks(
     monkeypatch.setattr(stores.database, "write", None)
     await locks.tidy()
 
-    assert await locks.holders() == [live]
+    assert await holders(stores) == [live]
     assert (await locks.of_repository("shop"))[0].expires_at > now() + timedelta(hours=1)
 
 

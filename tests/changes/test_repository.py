@@ -1,7 +1,8 @@
 import os
 import re
 
-from roundtable.changes.repository import Head, Repository, is_repository
+from roundtable.changes.repository import Head, Repository
+from roundtable.projects.git import is_repository
 from tests.support.projects import commit, git, repository, write
 from tests.support.worktrees import refused, temporary, worktree  # noqa: F401
 

@@ -1,10 +1,11 @@
-import { ChevronRight, LoaderCircle } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { LoaderCircle } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Turn } from "../api/types";
 import { useRecord } from "../citations/record";
-import { type Jump, useJumpInto } from "../citations/spotlight";
+import { useJumpInto } from "../citations/spotlight";
 import { SeatName } from "../seats/seat-badge";
 import { TurnCard } from "../thread/turn-card";
+import { Disclosure } from "../ui/disclosure";
 
 interface FoldProps {
   summary: ReactNode;
@@ -14,22 +15,8 @@ interface FoldProps {
   children: ReactNode;
 }
 
-export function Fold({ summary, turns, startsOpen = false, children }: FoldProps) {
-  const [open, setOpen] = useState(startsOpen);
-  const jump = useJumpInto(turns.map(({ id }) => id));
-  const [lastJump, setLastJump] = useState<Jump>();
-  if (jump && jump !== lastJump) {
-    setLastJump(jump);
-    setOpen(true);
-  }
-  return (
-    <div className="disclosure">
-      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
-        <ChevronRight className="chevron" /> {summary}
-      </button>
-      {open && children}
-    </div>
-  );
+export function Fold({ turns, ...disclosure }: FoldProps) {
+  return <Disclosure {...disclosure} openedBy={useJumpInto(turns.map(({ id }) => id))} />;
 }
 
 const ENDINGS: Record<Turn["status"], string> = {

@@ -9,13 +9,14 @@ from typing import Any
 from roundtable.changes.branching import branch_name, make_branch
 from roundtable.changes.closing import close
 from roundtable.changes.repository import ChangeRefused
-from roundtable.changes.trees import Trees, in_thread
+from roundtable.changes.trees import Trees
 from roundtable.changes.worktrees import Worktree
 from roundtable.council.agenda import Record
 from roundtable.council.metering import announce
 from roundtable.protocols.tasks import change_of
 from roundtable.provenance.conditions import is_blocking, reviews_of, unmet_conditions
 from roundtable.provenance.revisions import final_revision
+from roundtable.sandbox.threads import in_thread
 from roundtable_schemas.changes import Commit, Revision
 from roundtable_schemas.events import BaseMoved, CommitChanged
 from roundtable_schemas.runs import Run
@@ -53,7 +54,7 @@ async def apply(record: Record, trees: Trees) -> None:
 
 async def note_moved_base(record: Record, trees: Trees) -> None:
     change = change_of(record.run)
-    tip = await asyncio.to_thread(trees.tip, change.base_branch)
+    tip = await asyncio.to_thread(trees.repository.tip, change.base_branch)
     if (moved_to := None if tip == change.base else tip) != change.base_moved_to:
         record.emit(BaseMoved(base_moved_to=moved_to))
     if moved_to:
@@ -93,7 +94,7 @@ async def _to_its_end(work: Coroutine[Any, Any, None]) -> None:
 
 
 async def _exists(commit: Commit, trees: Trees) -> bool:
-    return await asyncio.to_thread(trees.tip, commit.branch) == commit.id
+    return await asyncio.to_thread(trees.repository.tip, commit.branch) == commit.id
 
 
 def _unmet(run: Run, revision: Revision, trees: Trees, tree: Worktree) -> list[str]:

@@ -2,19 +2,15 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
-from typing import TypeVar
 
 from roundtable.errors import DatabaseAway
 from roundtable.storage.path_locks import RENEW_EVERY_SECONDS, Held
 from roundtable.worker.job import Job
+from roundtable.worker.patience import TRY_AGAIN_SECONDS, patiently
 from roundtable_schemas.changes import Lock, Task, TaskLocks
 from roundtable_schemas.events import LocksChanged
-
-TRY_AGAIN_SECONDS = 0.5
-
-Result = TypeVar("Result")
 
 
 class Locks:
@@ -31,7 +27,7 @@ class Locks:
         job, shown = self._job, None
         async with self._taking[task.id]:
             while not await self.holds(task.id):
-                got = await _patiently(
+                got = await patiently(
                     lambda: self._store.acquire(
                         self._repository, job.run.id, task.id, task.paths, job.epoch
                     )
@@ -48,7 +44,7 @@ class Locks:
     async def holds(self, task_id: str) -> bool:
         """Asks the database. A lock that has once expired stays lost."""
         held = self._held.get(task_id)
-        return held is not None and await _patiently(lambda: self._store.renew(held))
+        return held is not None and await patiently(lambda: self._store.renew(held))
 
     async def keep_renewing(self) -> None:
         while True:
@@ -70,11 +66,3 @@ class Locks:
 
 def _whose(locks: list[Lock]) -> list[tuple[str, str, str]]:
     return [(lock.run_id, lock.task_id, lock.path) for lock in locks]
-
-
-async def _patiently(ask: Callable[[], Awaitable[Result]]) -> Result:
-    while True:
-        with suppress(DatabaseAway):
-            # Stop must not cut a query short.
-            return await asyncio.shield(ask())
-        await asyncio.sleep(TRY_AGAIN_SECONDS)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from roundtable.errors import Refusal
 from roundtable.projects.exclusions import shown
-from roundtable.projects.git import Git
+from roundtable.projects.git import Git, is_repository
 
 BRANCH_FOLDER = "roundtable"
 FILE_MODES = ("100644", "100755")
@@ -49,18 +49,6 @@ class Head:
     """None if HEAD is detached."""
     is_dirty: bool
     """Whether something is staged, edited, or untracked and not ignored."""
-
-
-def is_repository(folder: Path) -> bool:
-    """Whether the folder is the top of a git work tree. It starts no process."""
-    marker = folder / ".git"
-    try:
-        if not marker.is_file():
-            return (marker / "HEAD").is_file()
-        with marker.open("rb") as file:
-            return file.read(8) == b"gitdir: "
-    except OSError:
-        return False
 
 
 class Repository:

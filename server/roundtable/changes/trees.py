@@ -1,11 +1,10 @@
 """A run's work with git: what seats read of a patch, and what a patch amounts to."""
 
-import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar, TypeVarTuple
 
 from roundtable.changes.objects import Tree
 from roundtable.changes.policy import MAX_POLICY_BYTES, POLICY_PATH, PolicyFile, read_policy
@@ -13,20 +12,9 @@ from roundtable.changes.repository import Repository
 from roundtable.changes.risk import rate
 from roundtable.changes.worktrees import Worktree
 from roundtable.provenance.revisions import revision_hash
+from roundtable.sandbox.threads import in_thread
 from roundtable.storage.snapshots import TakenSnapshot
 from roundtable_schemas.changes import FilePatch, Revision, Risk
-
-_Arguments = TypeVarTuple("_Arguments")
-_Result = TypeVar("_Result")
-
-
-async def in_thread(work: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
-    """If cancelled, it still waits for the thread, which would write into a removed worktree."""
-    working = asyncio.create_task(asyncio.to_thread(work, *arguments))
-    try:
-        return await asyncio.shield(working)
-    finally:
-        await asyncio.gather(working, return_exceptions=True)
 
 
 @dataclass(frozen=True)
@@ -53,12 +41,9 @@ class Trees:
     base: str
     data_dir: Path
 
-    @property
+    @cached_property
     def repository(self) -> Repository:
         return Repository(self.folder)
-
-    def tip(self, branch: str | None) -> str | None:
-        return self.repository.tip(branch)
 
     def policy(self) -> PolicyFile:
         return read_policy(self.repository.file_at(self.base, POLICY_PATH, MAX_POLICY_BYTES))

@@ -1,7 +1,7 @@
 """Has seats take their turns in a change, each on the version of the project that it is about."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -28,9 +28,11 @@ from roundtable.protocols.change import IMPLEMENTERS_TOOL_SHARE
 from roundtable.protocols.steps import Step
 from roundtable.protocols.tasks import change_of, revisions_of, task_of
 from roundtable.provenance.revisions import covers
+from roundtable.storage.snapshots import TakenSnapshot
 from roundtable.tools.files import file_tools
 from roundtable.tools.readable import ReadableFiles
 from roundtable.tools.writing import Draft, writing_tools
+from roundtable_schemas.changes import FilePatch
 from roundtable_schemas.events import SourcesNumbered
 from roundtable_schemas.projects import Snapshot
 from roundtable_schemas.runs import Run
@@ -44,6 +46,7 @@ class Turns:
         self._gateway = gateway
         self._trees = trees
         self._lane = Lane()
+        self._last_read: tuple[Sequence[FilePatch], TakenSnapshot] | None = None
         self._starting = asyncio.Lock()
         # Under a cap they take turns, so that each can be allowed all that is left.
         self._paying = asyncio.Lock() if record.run.max_cost_usd else nullcontext()
@@ -70,7 +73,7 @@ class Turns:
         files = (
             files_to_go_on_from(change, task) if writes else revisions_of(change, task)[-1].files
         )
-        taken = await self._lane.run(self._trees.snapshot, files)
+        taken = await self._lane.run(self._snapshot, files)
         readable = ReadableFiles(taken.contents, [*agenda.readable.attachments.values()])
         tools, one_at_a_time = [t for t in agenda.tools if not t.reads_files], asyncio.Lock()
         form: Form
@@ -96,6 +99,12 @@ class Turns:
             folded_files=(),
         )
         return agenda, taken.report, form
+
+    def _snapshot(self, files: Sequence[FilePatch]) -> TakenSnapshot:
+        """A revision's reviewers ask one after the other, and share one reading of the project."""
+        if self._last_read is None or self._last_read[0] != files:
+            self._last_read = files, self._trees.snapshot(files)
+        return self._last_read[1]
 
     async def _started(
         self, step: Step, agenda: Agenda, project: Snapshot | None, form: Form | None

@@ -13,7 +13,13 @@ import click
 
 from roundtable.cli import exits
 from roundtable.cli.change_command import change
-from roundtable.cli.options import max_cost_option, server_option, token_option
+from roundtable.cli.options import (
+    estimate_option,
+    json_option,
+    max_cost_option,
+    server_option,
+    token_option,
+)
 from roundtable.cli.outputs import memo_option, sarif_option
 from roundtable.cli.terminal import ConsoleHandler, complain
 from roundtable.client.protocol import Folder, ServerAway
@@ -126,8 +132,8 @@ def worker(projects: tuple[Path, ...]) -> None:
 @click.option("--until-settled", is_flag=True, help="End a debate once the seats no longer differ.")
 @click.option("--may-ask", is_flag=True, help="Let the seats ask you for facts, in the terminal.")
 @max_cost_option
-@click.option("--estimate", is_flag=True, help="Print the hits and the cost, and call no model.")
-@click.option("--json", "as_json", is_flag=True, help="Print the run or the estimate as JSON.")
+@estimate_option
+@json_option
 @memo_option
 @sarif_option
 @server_option

@@ -7,7 +7,13 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from roundtable.cli.options import max_cost_option, server_option, token_option
+from roundtable.cli.options import (
+    estimate_option,
+    json_option,
+    max_cost_option,
+    server_option,
+    token_option,
+)
 from roundtable.cli.outputs import report_option, save_patch_option
 from roundtable.cli.terminal import say
 from roundtable_schemas import limits
@@ -47,8 +53,8 @@ _NOT_WITH_PATCH = ("implementers", "rounds")
     "--rounds", type=int, help=f"The most revisions of a task.  [default: {limits.DEFAULT_REVIEWS}]"
 )
 @max_cost_option
-@click.option("--estimate", is_flag=True, help="Print the hits and the cost, and call no model.")
-@click.option("--json", "as_json", is_flag=True, help="Print the run or the estimate as JSON.")
+@estimate_option
+@json_option
 @report_option
 @save_patch_option
 @server_option

@@ -7,10 +7,9 @@ from pathlib import Path
 from roundtable.client.changes import NO_HOSTED_REPOSITORY, by_name
 from roundtable.client.protocol import Client, File, Repository
 from roundtable.client.starting import Request
-from roundtable.errors import InvalidRequest, Refusal
+from roundtable.errors import InvalidRequest, Refusal, bad_field
 from roundtable.exports import wording
 from roundtable_schemas import limits
-from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import Mode, NewRun, Run
 
 DEFAULT_GOAL = "Carry out the recorded decision."
@@ -37,13 +36,13 @@ class ChangeRequest:
             if offered:
                 return next(iter(offered.values()))
             why = "is not the top folder of a git repository. Give the one that has .git."
-            raise _bad("project", f"“{self.project}” {why}")
+            raise bad_field("project", f"“{self.project}” {why}")
         if not offered:
             raise Refusal(NO_HOSTED_REPOSITORY)
         # Never by a local folder's name: it would seem that the change is made in that folder.
         if self.project not in offered:
             why = "with --server, the change is made in one of the server's repositories."
-            raise _bad("project", f"{why} Give one of: {', '.join(offered)}.")
+            raise bad_field("project", f"{why} Give one of: {', '.join(offered)}.")
         return offered[self.project]
 
 
@@ -55,11 +54,11 @@ async def change_to_resume(client: Client, run_id: str, folders: Sequence[Path])
         if refusal.code != "NOT_FOUND":
             raise
         remedy = "Use the same --server and token, or the same data folder, as it began with."
-        raise _bad("resume", f"{refusal.detail} {remedy}") from None
+        raise bad_field("resume", f"{refusal.detail} {remedy}") from None
     if not (run.change and run.project):
-        raise _bad("resume", f"that run is no change, but of the protocol {run.protocol}.")
+        raise bad_field("resume", f"that run is no change, but of the protocol {run.protocol}.")
     if folders and run.project.project_id not in [each.id for each in await client.repositories()]:
-        raise _bad("project", f"that change is to another folder, named “{run.project.name}”.")
+        raise bad_field("project", f"that change is to another folder, named “{run.project.name}”.")
     return run
 
 
@@ -70,7 +69,9 @@ async def unknown_decision(client: Client) -> InvalidRequest:
         for each in await client.decisions("", MAX_LISTED_DECISIONS)
     )
     others = f"Your newest:{listed}" if listed else "You have recorded none."
-    return _bad("decision", f"is not one of yours, or has been superseded or deleted. {others}")
+    return bad_field(
+        "decision", f"is not one of yours, or has been superseded or deleted. {others}"
+    )
 
 
 async def _with_decision(client: Client, new: NewRun) -> NewRun:
@@ -80,7 +81,3 @@ async def _with_decision(client: Client, new: NewRun) -> NewRun:
             if decision.id in new.prior_art_ids:
                 return new.model_copy(update={"question": f"Carry out: {decision.text}"})
     return new
-
-
-def _bad(field: str, message: str) -> InvalidRequest:
-    return InvalidRequest(FieldError(field=field, message=message))

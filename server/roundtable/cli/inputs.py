@@ -9,10 +9,9 @@ from pathlib import Path
 
 from roundtable.cli.terminal import say
 from roundtable.client.protocol import File
-from roundtable.errors import InvalidRequest
+from roundtable.errors import InvalidRequest, bad_field
 from roundtable.extraction.limits import MAX_FILE_BYTES
 from roundtable_schemas import limits
-from roundtable_schemas.problems import FieldError
 
 STDIN = "-"
 FIRST_BYTE_SECONDS = 5
@@ -32,7 +31,7 @@ def gather(
         question = ""
     stdin_is_question = question in (None, STDIN)
     if paths.count(STDIN) + stdin_is_question > 1:
-        raise _bad("file", "stdin can be read once: as the QUESTION, or as one --file.")
+        raise bad_field("file", "stdin can be read once: as the QUESTION, or as one --file.")
     if len(paths) > limits.MAX_ATTACHMENTS_PER_RUN:
         raise _too_many()
     files = [*map(read_file, paths)]
@@ -61,15 +60,15 @@ def _question(*, insist: bool, needed: bool) -> str:
     if not (insist or _is_piped("To read it regardless, give - as the QUESTION")):
         if not needed:
             return ""
-        raise _bad("question", "is required. Give it as an argument, or on stdin.")
+        raise bad_field("question", "is required. Give it as an argument, or on stdin.")
     content = read_file(STDIN).content
     if len(content) > MAX_FILE_BYTES:
-        raise _bad("question", f"must have at most {limits.MAX_QUESTION_CHARS:,} characters.")
+        raise bad_field("question", f"must have at most {limits.MAX_QUESTION_CHARS:,} characters.")
     try:
         return content.decode("utf-8-sig").strip()
     except UnicodeDecodeError:
         remedy = "To attach it, give the QUESTION as an argument."
-        raise _bad("question", f"stdin is not UTF-8 text. {remedy}") from None
+        raise bad_field("question", f"stdin is not UTF-8 text. {remedy}") from None
 
 
 def _is_piped(remedy: str) -> bool:
@@ -98,13 +97,9 @@ def read_file(path: str, field: str = "file") -> File:
                 return File(Path(path).name, file.read(_MOST_BYTES))
         return File(name, sys.stdin.buffer.read(_MOST_BYTES) if sys.stdin else b"")
     except OSError as error:
-        raise _bad(field, f"“{name}” cannot be read: {error.strerror}.") from None
+        raise bad_field(field, f"“{name}” cannot be read: {error.strerror}.") from None
 
 
 def _too_many() -> InvalidRequest:
     most = limits.MAX_ATTACHMENTS_PER_RUN
-    return _bad("file", f"a question takes at most {most} files, and stdin counts as one.")
-
-
-def _bad(field: str, message: str) -> InvalidRequest:
-    return InvalidRequest(FieldError(field=field, message=message))
+    return bad_field("file", f"a question takes at most {most} files, and stdin counts as one.")

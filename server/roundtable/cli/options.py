@@ -38,6 +38,12 @@ max_cost_option = click.option(
     metavar="USD",
     help="A hard cap. The run skips what would pass it.",
 )
+estimate_option = click.option(
+    "--estimate", is_flag=True, help="Print the hits and the cost, and call no model."
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print the run or the estimate as JSON."
+)
 server_option = click.option(
     "--server",
     metavar="URL",

@@ -38,19 +38,16 @@ async def open_local(
     logging.getLogger("roundtable.worker").setLevel(logging.WARNING)
     async with open_services(load_settings(projects), offered, takes_jobs=False) as services:
         owner = await services.accounts.local_caller(OWNER_EMAIL)
-        async with aclosing(LocalClient(services, owner, offered)) as client:
+        async with aclosing(LocalClient(services, owner)) as client:
             yield client
 
 
 class LocalClient:
-    def __init__(self, services: Services, caller: Caller, offered: Sequence[Path] = ()) -> None:
-        """`offered` are the folders that the services were opened with."""
+    def __init__(self, services: Services, caller: Caller) -> None:
         self._services = services
         self._caller = caller
         self._started: list[str] = []
-        ids = (project.id for project in services.projects.offered(caller).items)
-        folders = dict.fromkeys(folder.resolve() for folder in offered)
-        self._folders = dict(zip(ids, folders, strict=False))
+        self._folders = services.projects.repositories
 
     async def aclose(self) -> None:
         held = self._services.worker.tasks.keys() & self._started

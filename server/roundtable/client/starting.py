@@ -10,7 +10,7 @@ import anyio
 from pydantic import ValidationError
 
 from roundtable.client.protocol import Client, File, Folder
-from roundtable.errors import InvalidRequest, Refusal
+from roundtable.errors import InvalidRequest, Refusal, bad_field
 from roundtable.validation import invalid_request
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.estimates import Estimate, NewEstimate
@@ -52,11 +52,11 @@ class Request:
         if self.new.about_turn is None:
             return
         if self.chat_id is None:
-            raise _bad("about_turn", "needs the chat that the turn is in.")
+            raise bad_field("about_turn", "needs the chat that the turn is in.")
         if self.new.protocol != DIRECT:
-            raise _bad("about_turn", f"asks one seat, so the protocol can only be {DIRECT}.")
+            raise bad_field("about_turn", f"asks one seat, so the protocol can only be {DIRECT}.")
         if self.new.models or self.new.roles:
-            raise _bad("about_turn", "has that turn's seat answer, so name no model or role.")
+            raise bad_field("about_turn", "has that turn's seat answer, so name no model or role.")
 
 
 def new_run(**fields: object) -> NewRun:
@@ -75,7 +75,7 @@ def new_estimate(**fields: object) -> NewEstimate:
 async def estimate(client: Client, request: Request, describe: Describe | None = None) -> Estimate:
     """Files and a project are counted by uploading them. What was made for that is removed."""
     if not (request.chat_id or request.files or request.folder or request.repository_id):
-        await _require_no_change(client, request)
+        _require_no_change(request)
         return await _estimate(client, request.new, mode=request.mode or DEFAULT_MODE)
     async with AsyncExitStack() as undo:
         chat, new = await _prepare(client, request, undo)
@@ -144,7 +144,7 @@ def _validated(shape: type[New], fields: dict[str, object]) -> New:
 
 async def _prepare(client: Client, request: Request, undo: AsyncExitStack) -> tuple[Chat, NewRun]:
     """The chat, and the request with its seats and files. `undo` removes what this has made."""
-    await _require_no_change(client, request)
+    _require_no_change(request)
     if request.chat_id is None:
         chat = await client.create_chat(request.mode or DEFAULT_MODE, request.repository_id)
         undo.push_async_callback(_remove, client.delete_chat, chat.id)
@@ -173,16 +173,9 @@ async def _set_project(
         _require_changes(snapshot.diff)
 
 
-async def _protocol_of(client: Client, new: NewRun) -> str:
-    if new.template and "protocol" not in new.model_fields_set:
-        set_by = (each.protocol for each in await client.templates() if each.id == new.template)
-        return next(set_by, new.protocol)
-    return new.protocol
-
-
-async def _require_no_change(client: Client, request: Request) -> None:
-    if request.repository_id is None and await _protocol_of(client, request.new) == CHANGE:
-        raise _bad(
+def _require_no_change(request: Request) -> None:
+    if request.repository_id is None and request.new.protocol == CHANGE:
+        raise bad_field(
             "protocol",
             f"{CHANGE} needs a person's approvals, and has a command of its own: "
             "`roundtable change GOAL --project DIR`. An assistant brings a patch with the tool "
@@ -191,13 +184,16 @@ async def _require_no_change(client: Client, request: Request) -> None:
 
 
 async def _require_review(client: Client, request: Request, chat: Chat) -> None:
-    protocol = await _protocol_of(client, request.new)
+    new, protocol = request.new, request.new.protocol
+    if new.template and "protocol" not in new.model_fields_set:
+        set_by = (each.protocol for each in await client.templates() if each.id == new.template)
+        protocol = next(set_by, protocol)
     if chat.mode == "regular":
-        raise _bad("chat", "is regular, and only an auditable one has findings.")
+        raise bad_field("chat", "is regular, and only an auditable one has findings.")
     if protocol == DIRECT:
-        raise _bad("protocol", f"is {DIRECT}, and one seat's answer has no findings.")
+        raise bad_field("protocol", f"is {DIRECT}, and one seat's answer has no findings.")
     if not (request.folder or chat.project):
-        raise _bad("project", "is needed for findings, and that chat is about none.")
+        raise bad_field("project", "is needed for findings, and that chat is about none.")
 
 
 def _require_changes(diff: Diff) -> None:
@@ -228,10 +224,10 @@ async def _chat_to_continue(client: Client, chat_id: str, mode: Mode | None) -> 
     except Refusal as refusal:
         if refusal.code != "NOT_FOUND":
             raise
-        raise _bad("chat", refusal.detail) from None
+        raise bad_field("chat", refusal.detail) from None
     if mode not in (None, chat.mode):
         message = f"that chat is {chat.mode}, and stays so. Leave the mode out, or the chat."
-        raise _bad("mode", message)
+        raise bad_field("mode", message)
     return chat
 
 
@@ -251,7 +247,3 @@ async def _remove(remove: Callable[..., Awaitable[None]], *ids: str) -> None:
     # Its own failure must not hide the one that it follows.
     with anyio.move_on_after(UNDO_SECONDS, shield=True), suppress(Refusal):
         await remove(*ids)
-
-
-def _bad(field: str, message: str) -> InvalidRequest:
-    return InvalidRequest(FieldError(field=field, message=message))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from roundtable.client.protocol import Folder
 from roundtable.errors import InvalidRequest
+from roundtable.projects.git import is_repository
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.problems import FieldError
 
@@ -25,7 +26,7 @@ class Folders:
 
     @property
     def has_repository(self) -> bool:
-        return any((path / ".git").exists() for path in self._paths.values())
+        return any(map(is_repository, self._paths.values()))
 
     def name_of(self, path: Path) -> str:
         return next(name for name, each in self._paths.items() if each == path)

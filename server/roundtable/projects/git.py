@@ -107,6 +107,18 @@ class Git:
         return environment | self._variables | {"GIT_CONFIG_COUNT": str(len(self._settings))}
 
 
+def is_repository(folder: Path) -> bool:
+    """Whether the folder is the top of a git work tree. It starts no process."""
+    marker = folder / ".git"
+    try:
+        if not marker.is_file():
+            return (marker / "HEAD").is_file()
+        with marker.open("rb") as file:
+            return file.read(8) == b"gitdir: "
+    except OSError:
+        return False
+
+
 def fields(output: bytes) -> list[str]:
     """Of a command that was given `-z`."""
     return [os.fsdecode(each) for each in output.split(b"\0")[:-1]]

@@ -9,6 +9,7 @@ from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Keyring
 from roundtable.chats.service import Chats, OwnedChat
 from roundtable.errors import Conflict, InvalidRequest, NotFound, OperatorsOnly, Refusal, SetupError
+from roundtable.projects.git import is_repository
 from roundtable.projects.limits import MAX_EXCERPT_LINES
 from roundtable.projects.reading import Reading, project_name
 from roundtable.quota.pools import Pool
@@ -182,11 +183,6 @@ class Projects:
         async with self._reads:
             taken = await asyncio.to_thread(take)
             return await owned.stores.snapshots.add(owner.id, owned.chat.id, taken)
-
-
-def is_repository(folder: Path) -> bool:
-    """Whether it is the top of one. In a linked worktree or a submodule, `.git` is a file."""
-    return (folder / ".git").exists()
 
 
 async def offered_folders(folders: Sequence[Path], keyring: Keyring) -> dict[str, Path]:

@@ -3,12 +3,11 @@
 import hashlib
 from collections.abc import Sequence
 
-from roundtable.errors import InvalidRequest
+from roundtable.errors import bad_field
 from roundtable.presets.roster import Lineup
 from roundtable.protocols.change import CHANGE
 from roundtable_schemas.changes import Change, Policy
 from roundtable_schemas.models import ModelList
-from roundtable_schemas.problems import FieldError
 from roundtable_schemas.runs import NewRun
 
 
@@ -17,11 +16,11 @@ def drafted_change(
 ) -> Change | None:
     if lineup.protocol != CHANGE:
         if new.patch is not None:
-            raise _bad("patch", "is only for the protocol change.")
+            raise bad_field("patch", "is only for the protocol change.")
         return None
     writers = _implementers(new)
     if writers >= len(leads):
-        raise _bad("implementers", f"must leave one of the {len(leads)} seats to review.")
+        raise bad_field("implementers", f"must leave one of the {len(leads)} seats to review.")
     able = {
         model.id for model in offered.models if model.agent or (model.tools and not model.small)
     }
@@ -29,7 +28,7 @@ def drafted_change(
         message = (
             f"“{unable[0]}” cannot use tools, so it cannot implement. Put another model first."
         )
-        raise _bad("models", message)
+        raise bad_field("models", message)
     return Change(
         base="",
         base_branch=None,
@@ -52,7 +51,3 @@ def _implementers(new: NewRun) -> int:
 
 def _patch_hash(new: NewRun) -> str | None:
     return new.patch and hashlib.sha256(new.patch.encode()).hexdigest()
-
-
-def _bad(field: str, message: str) -> InvalidRequest:
-    return InvalidRequest(FieldError(field=field, message=message))

@@ -18,12 +18,12 @@ from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.steps import ORGANIZER, Done, Step
 from roundtable.storage.writer import RunLost
 from roundtable.worker.job import Job
+from roundtable.worker.patience import TRY_AGAIN_SECONDS, patiently
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.runs import Gate
 from roundtable_schemas.turns import Failure
 
 WAIT_FOR_A_PROVIDER_SECONDS = 30.0
-TRY_AGAIN_SECONDS = 0.5
 
 
 @dataclass
@@ -57,12 +57,8 @@ class Councils:
         async def prepare() -> Agenda:
             return (await self._prepared(job, await self._offered(job, steps)))[1].agenda
 
-        while True:
-            try:
-                await asyncio.shield(self._owned(job))
-                break
-            except DatabaseAway:
-                await asyncio.sleep(TRY_AGAIN_SECONDS)
+        # This finds out whether the owner is still an operator.
+        await patiently(lambda: self._owned(job))
         return await self._changes.advance(job, prepare)
 
     async def _offered(self, job: Job, steps: Sequence[Step]) -> ModelList:

@@ -101,12 +101,6 @@ class LockStore:
         async with self._database.read() as session:
             return await _locks(session, col(PathLockRow.repository) == repository, self._is_live())
 
-    async def holders(self) -> list[str]:
-        """The IDs of the runs that have a lock, even a dead one that `tidy` has yet to delete."""
-        runs = select(PathLockRow.run_id).distinct().order_by(PathLockRow.run_id)
-        async with self._database.read() as session:
-            return [*await session.exec(runs)]
-
     async def tidy(self) -> None:
         async with self._database.read() as session:
             dead = (await session.exec(select(PathLockRow.fence).where(~self._is_live()))).first()

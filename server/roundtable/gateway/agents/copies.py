@@ -4,7 +4,6 @@ It lies in the system's temporary folder. Agents search a folder's parents for s
 repository, and the data folder may well be inside the operator's own project.
 """
 
-import asyncio
 import errno
 import os
 from collections.abc import AsyncIterator, Collection, Mapping
@@ -12,9 +11,8 @@ from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
-import anyio
-
 from roundtable.sandbox.scratch import Scratch
+from roundtable.sandbox.threads import in_thread
 
 _IMPOSSIBLE_NAME = (errno.EEXIST, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EILSEQ)
 
@@ -72,12 +70,8 @@ async def workplace(
     files: Mapping[str, str], withheld: Collection[str], *, is_writable: bool
 ) -> AsyncIterator[Workplace]:
     place = Workplace(withheld, is_writable=is_writable)
-    filling = asyncio.create_task(asyncio.to_thread(place.fill, files))
     try:
-        await asyncio.shield(filling)
+        await in_thread(place.fill, files)
         yield place
     finally:
-        with anyio.CancelScope(shield=True):
-            # A thread cannot be stopped, and would write into what has been removed.
-            await asyncio.gather(filling, return_exceptions=True)
-            await asyncio.to_thread(place.remove)
+        await in_thread(place.remove)
