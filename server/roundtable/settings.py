@@ -80,6 +80,8 @@ class Settings(BaseSettings):
     mesh_compare: bool = True
     organizer: Names = []
     checker: Annotated[str, AfterValidator(str.strip)] = ""
+    curated_only: bool | None = None
+    openrouter_url: WebAddress = "https://openrouter.ai"
     config: Location | None = None
 
     first_byte_timeout: Seconds = 180
@@ -136,6 +138,10 @@ class Settings(BaseSettings):
     max_queued_runs: int = Field(200, ge=0)
     provider_concurrency: int = Field(500, ge=1)
     takeover_seconds: float = Field(15, ge=1, le=3_600)
+
+    keep_traces_days: int | None = Field(None, ge=1, le=36_500)
+    keep_chats_days: int | None = Field(None, ge=1, le=36_500)
+    max_stored_mb: int | None = Field(None, ge=1)
 
     log_format: Literal["auto", "text", "json"] = "auto"
     metrics_token: Key | None = None

@@ -37,6 +37,7 @@ class IdentityProvider(Contract):
 class Me(Contract):
     user: User | None
     """Null for a guest."""
+    is_operator: bool = False
     quota: Quota
     max_question_chars: int
     """The longest question, together with its context note, in code points."""

@@ -43,6 +43,16 @@ MAX_PRIOR_ART = 3
 MAX_GIT_REVISION_CHARS = 200
 MAX_PRESETS = 50
 MAX_PRESET_NAME_CHARS = 60
+MAX_TAGS_PER_CHAT = 10
+MAX_TAG_CHARS = 40
+MAX_USAGE_DAYS = 366
+
+MAX_PROVIDERS = 20
+"""That are set up in the page."""
+MAX_NAMED_MODELS = 50
+MAX_ORGANIZERS = 3
+MAX_KEY_CHARS = 4_096
+MAX_URL_CHARS = 2_000
 
 MAX_BODY_BYTES = 2_000_000
 """Room for the longest question, even with every character escaped as a surrogate pair."""

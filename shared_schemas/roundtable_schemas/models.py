@@ -26,6 +26,8 @@ class Model(Contract):
     """A coding agent on the server's machine, for operators."""
     reads_files: bool = False
     """For an agent: whether it is known to read files with tools of its own."""
+    curated: bool = True
+    """False for one that its provider merely lists. Those come last, and guests get none."""
 
 
 class Download(Contract):
@@ -48,6 +50,10 @@ class ModelList(Contract):
     """The model that checks the organizer's briefs, for one more hit. Null when that is off."""
     search: bool = False
     """Whether the server has a key for web search."""
+    can_set_up: bool = False
+    """True for an operator on a server that has no provider, and falls back on small models."""
+    awaits_download: bool = False
+    """While `preparing`: nothing is fetched until this is asked without `download=false`."""
     downloads: list[Download]
     problems: list[Failure]
     """Some providers may have a problem while the others are `ready`."""

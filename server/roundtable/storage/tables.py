@@ -65,6 +65,17 @@ class KeyRow(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
 
 
+class SavedSettingRow(SQLModel, table=True):
+    """A provider, or the defaults, as an operator set them in the page."""
+
+    __tablename__ = "saved_setting"
+
+    name: str = Field(primary_key=True)
+    sealed: bytes
+    """JSON. An address is sealed together with its key, so that neither can be swapped."""
+    created_at: datetime = Field(default_factory=now)
+
+
 class ChatRow(SQLModel, table=True):
     __tablename__ = "chat"
     __table_args__ = (Index(None, "owner_id", "updated_at", "id"),)
@@ -77,6 +88,13 @@ class ChatRow(SQLModel, table=True):
     context_note: str = ""
     created_at: datetime = Field(default_factory=now)
     updated_at: datetime = Field(default_factory=now)
+
+
+class TagRow(SQLModel, table=True):
+    __tablename__ = "chat_tag"
+
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    tag: str = Field(primary_key=True)
 
 
 class ChatWordsRow(SQLModel, table=True):
@@ -99,6 +117,19 @@ class QuestionWordsRow(SQLModel, table=True):
     chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     number: int = Field(primary_key=True)
     """The run's number in the chat."""
+    words: str
+
+
+class RunWordsRow(SQLModel, table=True):
+    """The folded words of a run's turns and result."""
+
+    __tablename__ = "run_words"
+
+    chat_id: str = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    number: int = Field(primary_key=True)
+    """The run's number in the chat."""
+    seq: int
+    """The run's, when it was indexed."""
     words: str
 
 
@@ -353,6 +384,23 @@ class ShareRow(SQLModel, table=True):
     key_id: str
     """The key that sealed the snapshot."""
     sealed_snapshot: bytes
+
+
+class UsageRow(SQLModel, table=True):
+    """What one call cost. It holds no text, and outlives its chat."""
+
+    __tablename__ = "usage"
+    __table_args__ = (Index(None, "owner_id", "called_at"),)
+
+    id: str = Field(primary_key=True)
+    """The same for the same call, so that none is counted twice."""
+    owner_id: str | None = Field(foreign_key="account.id", ondelete="SET NULL")
+    """None for a guest, or an account that is gone."""
+    called_at: datetime = Field(index=True)
+    model: str
+    prompt_tokens: int = Field(sa_type=BigInteger)
+    completion_tokens: int = Field(sa_type=BigInteger)
+    cost_usd: float | None = None
 
 
 class AllowanceRow(SQLModel, table=True):

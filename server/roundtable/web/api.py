@@ -24,10 +24,12 @@ from roundtable.decisions import routes as decision_routes
 from roundtable.exports import routes as export_routes
 from roundtable.presets import routes as preset_routes
 from roundtable.projects import routes as project_routes
+from roundtable.providers import routes as provider_routes
 from roundtable.quota.rates import SIGN_INS
 from roundtable.runs import routes as run_routes
 from roundtable.services import Services
 from roundtable.shares import routes as share_routes
+from roundtable.usage import routes as usage_routes
 from roundtable.web.export import export_account
 from roundtable.web.offers import get_me, list_models
 from roundtable.web.problems import AnyRequest
@@ -57,6 +59,8 @@ def api() -> Router:
             *preset_routes.routes,
             *decision_routes.routes,
             *export_routes.routes,
+            *provider_routes.routes,
+            *usage_routes.routes,
             export_account,
         ],
         guards=[_identify],

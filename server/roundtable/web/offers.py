@@ -29,6 +29,7 @@ async def get_me(
     """Who is calling, what they may spend, and how they can sign in."""
     return Me(
         user=caller.user,
+        is_operator=caller.is_operator,
         quota=await quotas.of(caller),
         max_question_chars=max_question_chars(saved=caller.user is not None),
         guests_allowed=quotas.guests_allowed,

@@ -1,0 +1,1 @@
+"""A council as a model, behind OpenAI's routes."""

@@ -1,0 +1,1 @@
+"""`roundtable.ask`: a council from Python."""

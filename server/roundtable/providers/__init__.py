@@ -1,0 +1,1 @@
+"""Providers and defaults that operators set up in the page."""

@@ -1,0 +1,1 @@
+"""Removes old traces and chats, if the operator asks for that."""
