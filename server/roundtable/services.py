@@ -29,6 +29,9 @@ from roundtable.presets.service import Presets
 from roundtable.projects.git import is_repository
 from roundtable.projects.service import Projects, offered_folders
 from roundtable.provenance.signing import Signer
+from roundtable.providers.exchange import KeyExchanges
+from roundtable.providers.service import Providers
+from roundtable.providers.vault import KEY_PURPOSE, Vault
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.rates import Rates
 from roundtable.quota.service import Quotas
@@ -41,7 +44,7 @@ from roundtable.storage.ledger import Ledger
 from roundtable.storage.migrations import open_database
 from roundtable.storage.stores import Stores
 from roundtable.tokens import Tokenizer
-from roundtable.tools.registry import open_tools
+from roundtable.tools.registry import Toolbox
 from roundtable.worker.admission import Admission
 from roundtable.worker.holders import this_process
 from roundtable.worker.live import LiveRuns, wait_at_most
@@ -58,6 +61,9 @@ SWEEP_EVERY_SECONDS = 1
 class Services:
     settings: Settings
     gateway: Router
+    providers: Providers
+    key_exchanges: KeyExchanges
+    tokenizer: Tokenizer
     accounts: Accounts
     chats: Chats
     runs: Runs
@@ -99,15 +105,17 @@ async def open_services(
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
         roster = Roster(settings, has_repository=any(map(is_repository, projects)))
-        gateway = await enter(aclosing(Router(settings)))
         database = await enter(open_database(settings))
+        keyring = Keyring(database, settings)
+        vault = await enter(aclosing(Vault(database, await keyring.key(KEY_PURPOSE))))
+        gateway = await enter(aclosing(Router(settings, vault.read)))
+        await gateway.catch_up()
         holder = stack.enter_context(this_process(settings))
         is_queued = takes_jobs and not database.is_sqlite
         saved = Stores(database, holder.id, is_saved=True, is_queued=is_queued)
         guests = Stores(await enter(memory_database()), holder.id, is_saved=False)
-        keyring = Keyring(database, settings)
         quotas, rates = Quotas(Ledger(database), settings), Rates()
-        tools = await enter(open_tools(settings))
+        tools = await enter(aclosing(Toolbox(settings)))
         tokenizer = Tokenizer()
         tokenizer.load(settings.data_dir, may_download=gateway.has_hosted_provider)
         compactor = await enter(aclosing(Compactor(gateway)))
@@ -117,7 +125,7 @@ async def open_services(
         )
         live = LiveRuns()
         chats = Chats(saved, guests, live, quotas, rates)
-        agendas = Agendas(settings, gateway, tools, tokenizer)
+        agendas = Agendas(settings, gateway, tools.with_key, tokenizer)
         contexts = Contexts(chats, agendas, compactor, rates)
         accounts = await Accounts.open(database, keyring, settings)
         folders = await offered_folders(projects, keyring)
@@ -143,9 +151,13 @@ async def open_services(
             changes,
         )
         signer = Signer((await keyring.key("bundle signing")).material)
+        providers = Providers(settings, gateway, vault, rates)
         services = Services(
             settings=settings,
             gateway=gateway,
+            providers=providers,
+            key_exchanges=KeyExchanges(settings, providers, await keyring.key("sign-in")),
+            tokenizer=tokenizer,
             accounts=accounts,
             chats=chats,
             runs=runs,
@@ -177,6 +189,9 @@ async def open_services(
 
 
 async def _tidy(services: Services, saved: Stores) -> None:
+    # The first provider on the internet may have been set up since the start.
+    is_online = services.gateway.has_hosted_provider
+    services.tokenizer.load(services.settings.data_dir, may_download=is_online)
     await services.chats.trim_guests()
     await services.recovery.tidy()
     await saved.database.require_room()

@@ -48,11 +48,13 @@ class Tokenizer:
     def __init__(self) -> None:
         self._encode: Callable[[str], list[int]] | None = None
         self._counts: dict[tuple[bool, int, int], int] = {}
+        self._has_tried = False
 
     def load(self, data_dir: Path, *, may_download: bool) -> None:
         """Returns at once. tiktoken's download has no time limit, so nothing may wait for it."""
         folder = os.environ.get("TIKTOKEN_CACHE_DIR") or str(data_dir / "tiktoken")
-        if may_download or Path(folder, CACHE_FILE).is_file():
+        if not self._has_tried and (may_download or Path(folder, CACHE_FILE).is_file()):
+            self._has_tried = True
             os.environ["TIKTOKEN_CACHE_DIR"] = folder
             threading.Thread(target=self._load, name="tiktoken", daemon=True).start()
 

@@ -15,7 +15,7 @@ from tests.agents.seating import as_toml, fake
 
 async def offered(*, operator=True):
     async with aclosing(Router(load_settings())) as router:
-        return await router.models_for(operator=operator)
+        return await router.models("operator" if operator else "user")
 
 
 def agents(listed):

@@ -76,7 +76,7 @@ async def test_a_gateway_is_the_only_provider_and_gets_no_other_ones_secrets(gat
     )
     await call(router, "alpha")
 
-    assert len(router.suppliers) == 1
+    assert len(router.suppliers.all) == 1
     sent = str([gateway.listing_headers, gateway.asked[0].headers])
     assert "sk-for-openai" not in sent
     assert "org-private" not in sent

@@ -34,7 +34,7 @@ async def test_a_real_council_ends_in_a_checked_brief(serve, monkeypatch):
     if offered["problems"] and "hub" in offered["problems"][0]["message"]:
         pytest.skip(f"{MODEL} could not be downloaded: {offered['problems'][0]['message']}")
     [model] = offered["models"]
-    [offer] = site.services.gateway.suppliers[0].offers
+    [offer] = site.services.gateway.suppliers.local.offers
     # Greedy, and with the reading order that the run's ID seeds, so that the council repeats.
     monkeypatch.setattr("roundtable.runs.drafting.new_id", lambda: "0" * 32)
     offer.entry.extra_body.update(temperature=0, repeat_penalty=1.1)

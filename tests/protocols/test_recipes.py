@@ -140,7 +140,9 @@ class Parrot:
 
 
 async def test_a_seat_needs_no_http_connection(site, user, gateway):
-    site.services.gateway.suppliers.append(Supplier([Offer(Entry(id="parrot"), "cage", Parrot())]))
+    site.services.gateway.suppliers.others.append(
+        Supplier([Offer(Entry(id="parrot"), "cage", Parrot())])
+    )
 
     run = await user.ask(models=["parrot", "alpha"])
 

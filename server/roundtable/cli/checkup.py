@@ -2,22 +2,26 @@
 
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from functools import partial
 
 from roundtable.accounts.keys import Key, Keyring
 from roundtable.accounts.oidc import CALLBACK_PATH, SingleSignOn, WrongIssuer
-from roundtable.calls import Call, CallFailed, Message, Reply
+from roundtable.calls import CallFailed
 from roundtable.cli.agent_checks import agent_findings
 from roundtable.cli.findings import Finding
 from roundtable.cli.sandbox_checks import sandbox_findings
 from roundtable.cli.terminal import print_finding
 from roundtable.cli.trials import trials
 from roundtable.config import load_config
-from roundtable.errors import Refusal, SetupError
+from roundtable.errors import DatabaseAway, Refusal, SetupError
 from roundtable.gateway.hosted import HostedSupplier
 from roundtable.gateway.local import choice
 from roundtable.gateway.router import Router
+from roundtable.gateway.saved import Saved
+from roundtable.gateway.trial import call_cheapest
 from roundtable.presets.roster import Roster
+from roundtable.providers.vault import KEY_PURPOSE, Vault
 from roundtable.settings import CONFIG_FILE, Settings
 from roundtable.storage.database import Database, database_url
 from roundtable.storage.migrations import is_current, require_writable
@@ -89,10 +93,9 @@ async def _sign_in(settings: Settings) -> AsyncIterator[Finding]:
 
 
 async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
-    async with aclosing(Router(settings)) as gateway:
-        hosted = [
-            supplier for supplier in gateway.suppliers if isinstance(supplier, HostedSupplier)
-        ]
+    async with aclosing(Router(settings, partial(_saved, settings))) as gateway:
+        await gateway.catch_up()
+        hosted, agents = gateway.suppliers.hosted, gateway.suppliers.agents
         providers = [await _provider(supplier, settings, call=call) for supplier in hosted]
         for finding in providers:
             yield finding
@@ -105,11 +108,11 @@ async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
                 )
                 yield Finding(CONFIG_FILE, text, "wrong")
 
-        async for finding in agent_findings(gateway.agents, call=call):
+        async for finding in agent_findings(agents, call=call):
             yield finding
-        if gateway.has_local_models:
+        if gateway.suppliers.local:
             yield await _local_models(settings)
-        elif listed or gateway.agents.offers:
+        elif listed or agents.offers:
             offered = await gateway.models()
             for problem in offered.problems:
                 if problem.code == "UNKNOWN_MODEL":
@@ -124,6 +127,16 @@ async def _models(settings: Settings, *, call: bool) -> AsyncIterator[Finding]:
                     yield finding
 
 
+async def _saved(settings: Settings) -> Saved:
+    """What was set up in the page. If the database is at fault, its own check has said so."""
+    with suppress(SetupError, DatabaseAway):
+        async with aclosing(Database.connect(database_url(settings))) as database:
+            if await is_current(database):
+                key = await Keyring(database, settings).key(KEY_PURPOSE)
+                return await Vault(database, key).read()
+    return Saved()
+
+
 async def _provider(supplier: HostedSupplier, settings: Settings, *, call: bool) -> Finding:
     subject = f"Provider {supplier.provider.name} ({supplier.provider.base_url})"
     await supplier.refresh()
@@ -132,17 +145,12 @@ async def _provider(supplier: HostedSupplier, settings: Settings, *, call: bool)
     text = f"{len(supplier.offers)} models on offer"
     if not call:
         return Finding(subject, f"{text}.")
-    # Some providers list their models to anyone, so only a call tests the key.
-    offer = min(
-        supplier.offers, key=lambda offer: offer.entry.completion_usd_per_1m or float("inf")
-    )
     answer, reasoning = settings.token_caps(guest=settings.guests)
-    test = Call(offer.entry.id, (Message("user", "Say OK."),), answer, reasoning_tokens=reasoning)
     try:
-        await offer.backend.complete(test, Reply())
+        model = await call_cheapest(supplier, answer, reasoning)
     except CallFailed as error:
         return Finding.of(subject, error.for_operator())
-    return Finding(subject, f"{text}, and {offer.entry.id} answers.")
+    return Finding(subject, f"{text}, and {model} answers.")
 
 
 async def _local_models(settings: Settings) -> Finding:

@@ -10,6 +10,7 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from roundtable.accounts.service import OWNER_EMAIL
@@ -22,8 +23,12 @@ from roundtable.logs import JsonFormatter
 from roundtable.server import Server, listen
 from roundtable.services import open_services
 from roundtable.settings import Settings
+from roundtable_schemas.models import ModelList
 
 FIRST_REPLY_SECONDS = 0.05
+NO_PROVIDER = (
+    "No provider is set up. Sign in to connect one in the page, or download small models there."
+)
 
 
 async def serve(
@@ -118,6 +123,16 @@ async def _reporting_models(
         await asyncio.wait([report])
 
 
+@dataclass
+class _Onlooker:
+    """Lists the models without asking for a download."""
+
+    gateway: Router
+
+    async def models(self) -> ModelList:
+        return await self.gateway.models(download=False)
+
+
 async def _report_models(
     gateway: Router, tell: Callable[[str, str], None], after: asyncio.Event | None
 ) -> None:
@@ -125,7 +140,10 @@ async def _report_models(
         # Listing them imports the SDK, which would hold up the server's first reply.
         await after.wait()
         await asyncio.sleep(FIRST_REPLY_SECONDS)
-    offered = await wait_for_models(gateway, tell)
+    onlooker = _Onlooker(gateway)
+    if (await onlooker.models()).awaits_download:
+        tell(NO_PROVIDER, "yellow")
+    offered = await wait_for_models(onlooker, tell)
     _freeze_startup_objects()
     for problem in offered.problems:
         tell(f"{problem.message} {problem.remedy}", "yellow")

@@ -15,6 +15,7 @@ from roundtable.protocols.steps import Done
 from roundtable.settings import Settings
 from roundtable.storage.columns import new_id, now
 from roundtable.tokens import Tokenizer
+from roundtable.tools.registry import with_search_key
 from roundtable.tools.search import WebSearch
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.runs import Gate, Mode, Run
@@ -32,8 +33,9 @@ _SUBJECTS: dict[Mode, str] = {
 
 async def trials(settings: Settings, gateway: Router, offered: ModelList) -> AsyncIterator[Finding]:
     # Without a key, the tool loop is still tried, so that a key can be added later.
+    settings = with_search_key(settings, gateway.choices.values.search_key)
     async with aclosing((WebSearch if settings.tavily_api_key else _NoResults)(settings)) as search:
-        agendas = Agendas(settings, gateway, [search], Tokenizer())
+        agendas = Agendas(settings, gateway, lambda _: [search], Tokenizer())
         for mode, subject in _SUBJECTS.items():
             if (guest := mode == "regular") and not settings.guests:
                 continue

@@ -1,7 +1,7 @@
 """Gathers what a council is given. Runs that the summary stands for are not even read."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import accumulate
@@ -11,6 +11,7 @@ from roundtable.chats.service import OwnedChat
 from roundtable.council.agenda import Agenda
 from roundtable.council.sources import numbered_after
 from roundtable.errors import InvalidRequest, Unavailable
+from roundtable.gateway.offer import Audience
 from roundtable.gateway.router import Router
 from roundtable.settings import Settings
 from roundtable.tokens import Tokenizer
@@ -80,11 +81,12 @@ class PreparedRun:
 class Agendas:
     _settings: Settings
     _gateway: Router
-    _tools: Sequence[Tool]
+    _tools: Callable[[str], Sequence[Tool]]
+    """Gives the tools for a search key, which may change while the server runs."""
     _tokenizer: Tokenizer
 
-    async def offered(self, *, to_operator: bool) -> ModelList:
-        offered = await self._gateway.models_for(operator=to_operator)
+    async def offered(self, audience: Audience) -> ModelList:
+        offered = await self._gateway.models(audience)
         if offered.status == "preparing":
             message = "The local models are still being downloaded or loaded. Try again shortly."
             raise Unavailable(message, code="MODELS_NOT_READY", retry_after=5)
@@ -109,7 +111,7 @@ class Agendas:
         }
         models |= {model.id: model for model in offered.models}
         answer, reasoning = self._settings.token_caps(guest=guest)
-        wanted = [tool for tool in self._tools if tool.is_chosen and tool.is_wanted_by(run)]
+        wanted = [tool for tool in self._tools_now() if tool.is_chosen and tool.is_wanted_by(run)]
         agenda = Agenda(
             models=models,
             organizers=[models[id_] for id_ in offered.organizers],
@@ -163,6 +165,9 @@ class Agendas:
             agenda = _reading(agenda, ReadableFiles(project, in_parts))
         return PreparedRun(run, agenda, compaction)
 
+    def _tools_now(self) -> Sequence[Tool]:
+        return self._tools(self._gateway.choices.values.search_key)
+
     def _with_unchosen_tools(self, run: Run, agenda: Agenda, *, guest: bool) -> Agenda:
         """A guest gets none, since the calls after a tool's use count as no hit."""
         # The context meter seats its council later, and is to reckon with these tools.
@@ -172,7 +177,7 @@ class Agendas:
         if guest or (able and not any(able)):
             return agenda
         about = [run, *agenda.earlier[-1:], *(each for each in agenda.earlier if each.attachments)]
-        unchosen = (tool for tool in self._tools if not tool.is_chosen)
+        unchosen = (tool for tool in self._tools_now() if not tool.is_chosen)
         more = [tool for tool in unchosen if any(map(tool.is_wanted_by, about))]
         return replace(agenda, tools=[*agenda.tools, *more])
 

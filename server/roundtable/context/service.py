@@ -100,7 +100,7 @@ class Contexts:
     async def admit_steering(self, caller: Caller, owned: OwnedChat, steered: Run) -> PreparedRun:
         """Refuses a note that the rest of the run has no room for."""
         number = await owned.stores.runs.number(steered.id)
-        offered = await self._agendas.offered(to_operator=caller.is_operator)
+        offered = await self._agendas.offered(caller.audience)
         prepared = await self._agendas.prepare(
             owned, steered, offered, number=number, guest=not owned.chat.saved
         )
@@ -149,7 +149,7 @@ class Contexts:
     async def _prepare_next(
         self, caller: Caller, owned: OwnedChat | None, mode: Mode, next_run: NextRun
     ) -> PreparedRun:
-        offered = await self._agendas.offered(to_operator=caller.is_operator)
+        offered = await self._agendas.offered(caller.audience)
         require_offered(next_run.models, offered, "model")
         run = Run(
             id="next",

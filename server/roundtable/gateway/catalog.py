@@ -12,13 +12,14 @@ from roundtable.toml_files import Table, TomlFile
 class Dialect(Table):
     """How one kind of provider differs from the others."""
 
+    name: str = ""
     base_url: str | None = None
     api_key_env: str | None = None
     api_key_header: str | None = None
     listing: str = "/models"
     """Empty if the provider's listing does not say what can be called."""
     curated: bool = False
-    """Offer only the catalog's models. Otherwise every listed chat model is offered."""
+    """Whether the catalog's models are enough for a council, so that no other is a default."""
     compare: bool = False
     listed_prefix: str = ""
     """What the listing puts before the provider's own model names."""
@@ -44,6 +45,11 @@ class Catalog(Table):
     not_for_chat: re.Pattern[str]
     dialects: dict[str, Dialect]
     models: list[Entry]
+
+    @property
+    def kinds(self) -> dict[str, Dialect]:
+        """The dialects that an operator can give a provider."""
+        return {kind: dialect for kind, dialect in self.dialects.items() if kind != "local"}
 
 
 @cache

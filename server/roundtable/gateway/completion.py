@@ -36,7 +36,7 @@ class ChatCompletions:
 
     endpoint: Endpoint
 
-    def offer(self, *, assumed: bool = False) -> Offer:
+    def offer(self, *, assumed: bool = False, is_curated: bool = True) -> Offer:
         entry, provider = self.endpoint.entry, self.endpoint.provider
         has_catalog_ids, lessons = provider.dialect.has_catalog_ids, self.endpoint.lessons
         return Offer(
@@ -47,6 +47,7 @@ class ChatCompletions:
             assumed,
             lambda: lessons.reasons,
             lessons.refuses_tools,
+            is_curated=is_curated,
         )
 
     async def complete(self, call: Call, reply: Reply) -> None:

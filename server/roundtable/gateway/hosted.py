@@ -29,11 +29,12 @@ class HostedSupplier(Supplier):
         self.provider = provider
         self._connection = Connection(provider)
         self._places = asyncio.Semaphore(provider.concurrency)
-        self._added = added
+        self._added = [*added, *(Entry(id=id_, provider=provider.name) for id_ in provider.models)]
         self._lessons: dict[str, Lessons] = {}
         self._limits = limits
         self._listing: asyncio.Task[None] | None = None
-        self._listed_once = False
+        self.is_new = True
+        """Until its first listing has come, or failed."""
         self._has_listing = False
         self._due = 0.0
 
@@ -41,8 +42,8 @@ class HostedSupplier(Supplier):
         if self._listing is None or (self._listing.done() and time.monotonic() >= self._due):
             self._listing = asyncio.create_task(self._list())
         # Only the first listing is waited for: a provider that hangs must not slow every request.
-        if not self._listed_once:
-            await asyncio.shield(self._listing)
+        if self.is_new:
+            await asyncio.wait([self._listing])
 
     async def aclose(self) -> None:
         if self._listing:
@@ -62,25 +63,31 @@ class HostedSupplier(Supplier):
             is_lost = listed is None and self._has_listing
             if not is_lost:
                 self._has_listing = listed is not None
-                self.offers = [*map(self._offer, on_offer(provider, listed, self._added))]
-            is_well = self.offers and not is_lost
+                curated, others = on_offer(provider, listed, self._added)
+                self.offers = [self._offer(entry, is_curated=True) for entry in curated] + [
+                    self._offer(entry, is_curated=False) for entry in others
+                ]
+            is_well = any(offer.is_curated for offer in self.offers) and not is_lost
             self.problems = [] if is_well else [_nothing_to_offer(provider, listed)]
         # Whoever waits for the first listing reports it; later ones have nobody waiting.
-        if self._listed_once and self.problems and self.problems != before:
+        if not self.is_new and self.problems and self.problems != before:
             logger.warning("%s %s", self.problems[0].message, self.problems[0].remedy)
         wait = RELIST_AFTER_PROBLEM_SECONDS if self.problems else RELIST_SECONDS
         self._due = time.monotonic() + wait
-        self._listed_once = True
+        self.is_new = False
 
-    def _offer(self, entry: Entry) -> Offer:
+    def _offer(self, entry: Entry, *, is_curated: bool) -> Offer:
         lessons = self._lessons.setdefault(entry.id, Lessons())
         endpoint = Endpoint(entry, self._connection, self._limits, lambda _: self._places, lessons)
-        return ChatCompletions(endpoint).offer(assumed=not (self._has_listing or entry.provider))
+        assumed = not (self._has_listing or entry.provider)
+        return ChatCompletions(endpoint).offer(assumed=assumed, is_curated=is_curated)
 
 
 def _nothing_to_offer(provider: Provider, listed: list[Entry] | None) -> Failure:
     declare = (
         f'name its models in {CONFIG_FILE}, under [[models]], with provider = "{provider.name}"'
+        if provider.set_in
+        else "name its models under Providers"
     )
     if not provider.dialect.listing:
         message, remedy = (
@@ -96,7 +103,8 @@ def _nothing_to_offer(provider: Provider, listed: list[Entry] | None) -> Failure
         )
     elif provider.dialect.curated:
         message = f"{provider.name} lists none of the catalog's models."
-        remedy = f"Add one that it lists to {CONFIG_FILE}, under [[models]]."
+        in_file = f"Add one that it lists to {CONFIG_FILE}, under [[models]]."
+        remedy = in_file if provider.set_in else f"To use others, {declare}."
     else:
         message = f"{provider.name} lists no chat model."
         remedy = "Load or pull a chat model on that server."

@@ -53,8 +53,11 @@ def read_listing(body: Any) -> list[Entry] | None:
 
 def on_offer(
     provider: Provider, listed: Sequence[Entry] | None, added: Sequence[Entry]
-) -> list[Entry]:
-    """What to offer. The provider's facts replace the catalog's; the operator's replace both."""
+) -> tuple[list[Entry], list[Entry]]:
+    """The curated models, and the others that it lists.
+
+    The provider's facts replace the catalog's, and the operator's replace both.
+    """
     dialect = provider.dialect
     by_id = {}
     for each in listed or []:
@@ -68,14 +71,19 @@ def on_offer(
         for id_, entry in operators.items()
         if id_ not in by_id and (entry.provider or listed is None)
     ]
-    wanted = curated | (operators if dialect.curated else by_id)
-    offers = []
-    for id_ in [*filter(by_id.__contains__, wanted), *declared]:
+    ids = [*filter(by_id.__contains__, curated | operators if dialect.has_catalog_ids else by_id)]
+    if not dialect.curated:
+        # The catalog has few models of any one vendor, and a council needs three.
+        ids = [*dict.fromkeys([*ids, *by_id])][: max(len(ids), limits.DEFAULT_SEATS)]
+
+    def layered(id_: str) -> Entry:
         known = Entry(id=id_, **dialect.model_defaults) if id_ not in curated else curated[id_]
         # Providers decorate names ("OpenAI: GPT-5.5"), so a curated one stays.
         name = Entry(id=id_, name=known.name) if known.name else None
-        offers.append(known.under(by_id.get(id_), name, operators.get(id_)))
-    return offers
+        return known.under(by_id.get(id_), name, operators.get(id_))
+
+    taken = set(ids)
+    return [*map(layered, ids + declared)], [layered(id_) for id_ in by_id if id_ not in taken]
 
 
 def _has_usable_id(row: Any) -> bool:

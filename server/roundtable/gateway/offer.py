@@ -1,12 +1,15 @@
 """A model that can be called, and where offers come from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 from roundtable.calls import Backend
 from roundtable.config import Entry
 from roundtable_schemas.models import Download, Model
 from roundtable_schemas.turns import Failure
+
+Audience = Literal["guest", "user", "operator"]
 
 
 @dataclass(frozen=True)
@@ -24,13 +27,23 @@ class Offer:
     """Whether its provider has lately refused them, though its entry allows them."""
     is_agent: bool = False
     reads_files: bool = False
+    is_curated: bool = True
+    """False if its provider merely lists it. It is then no default, and not for guests."""
+    _models: dict[tuple[object, ...], Model] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def vendor(self) -> str:
         owner, slash, _ = self.entry.id.partition("/")
         return self.entry.vendor or (owner if owner and slash else self.provider)
 
-    def model(self, id_: str) -> Model:
+    def model(self, id_: str, *, curated: bool = True) -> Model:
+        # Every run asks for the whole list, which may have thousands.
+        state = id_, curated, self.has_reasoned(), self.refuses_tools()
+        if state not in self._models:
+            self._models[state] = self._model(id_, curated)
+        return self._models[state]
+
+    def _model(self, id_: str, curated: bool) -> Model:
         entry = self.entry
         return Model(
             id=id_,
@@ -47,6 +60,7 @@ class Offer:
             reasoning=entry.reasoning or self.has_reasoned(),
             agent=self.is_agent,
             reads_files=self.reads_files,
+            curated=curated,
         )
 
 
@@ -55,6 +69,7 @@ class Supplier:
 
     def __init__(self, offers: Sequence[Offer] = ()) -> None:
         self.offers = [*offers]
+        """Replace the list to change it."""
         self.problems: list[Failure] = []
         self.downloads: list[Download] = []
         self.preparing = False

@@ -1,4 +1,4 @@
-"""Which providers the operator has set up, in the environment and in `roundtable.toml`."""
+"""Which providers the operator has set up, in the environment, the file and the page."""
 
 import os
 from dataclasses import dataclass, field
@@ -12,6 +12,7 @@ from pydantic import SecretStr
 from roundtable.config import Config, ProviderTable
 from roundtable.errors import SetupError
 from roundtable.gateway.catalog import Dialect, catalog
+from roundtable.gateway.saved import SavedProvider
 from roundtable.settings import CONFIG_FILE, Settings, header_safe
 
 _GATEWAY = "gateway"
@@ -32,6 +33,11 @@ class Provider:
     """How many calls it gets at once. The rest wait, and their time limits with them."""
     key_header: str | None = None
     extra_headers: dict[str, str] = field(default_factory=dict)
+    kind: str = "compatible"
+    set_in: str | None = None
+    """The variable or the file. None for one that was set up in the page."""
+    models: tuple[str, ...] = ()
+    """Named in the page, to be offered even if they are not listed."""
 
     @property
     def headers(self) -> dict[str, str]:
@@ -52,7 +58,7 @@ class Provider:
 
 def configured_providers(settings: Settings, config: Config) -> list[Provider]:
     """In order of preference: the first one that lists a model serves it."""
-    named = [_from_table(table, settings) for table in config.providers]
+    named = [_from_table(table, settings, CONFIG_FILE) for table in config.providers]
     if settings.gateway_url:
         # A key that happens to be in the shell must not send a private question elsewhere.
         dialect, key = catalog().dialects["compatible"], settings.gateway_key
@@ -63,12 +69,13 @@ def configured_providers(settings: Settings, config: Config) -> list[Provider]:
             key,
             "ROUNDTABLE_GATEWAY_KEY",
             settings.provider_concurrency,
+            set_in="ROUNDTABLE_GATEWAY_URL",
         )
         providers = [gateway, *named]
     else:
         taken = {table.kind for table in config.providers}
         providers = named + [
-            _from_table(ProviderTable(name=kind, kind=kind), settings)
+            _from_table(ProviderTable(name=kind, kind=kind), settings, f"{kind.upper()}_API_KEY")
             for kind in _ADDED_BY_THEIR_KEY
             if kind not in taken and getattr(settings, f"{kind}_api_key")
         ]
@@ -85,8 +92,22 @@ def configured_providers(settings: Settings, config: Config) -> list[Provider]:
     return providers
 
 
-def _from_table(table: ProviderTable, settings: Settings) -> Provider:
-    kinds = [kind for kind in catalog().dialects if kind != "local"]
+def from_page(saved: SavedProvider, settings: Settings) -> Provider:
+    """It has the key that was saved with its address, and never one from the environment."""
+    return Provider(
+        saved.name,
+        catalog().dialects[saved.kind],
+        saved.base_url,
+        SecretStr(saved.key) if saved.key else None,
+        "the key that is saved under Providers",
+        settings.provider_concurrency,
+        kind=saved.kind,
+        models=tuple(saved.models),
+    )
+
+
+def _from_table(table: ProviderTable, settings: Settings, set_in: str) -> Provider:
+    kinds = catalog().kinds
     if table.kind not in kinds:
         raise SetupError(
             f"In {CONFIG_FILE}, the provider {table.name} has the unknown kind “{table.kind}”. "
@@ -112,6 +133,8 @@ def _from_table(table: ProviderTable, settings: Settings) -> Provider:
         table.concurrency or settings.provider_concurrency,
         table.api_key_header,
         table.headers,
+        table.kind,
+        set_in,
     )
 
 

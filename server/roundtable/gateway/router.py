@@ -1,147 +1,94 @@
 """The one gateway: every supplier's models under one list, and the backend of each."""
 
 import asyncio
-import re
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
-from itertools import cycle, islice
 
 from roundtable.calls import Backend, Backends, Call, CallFailed
 from roundtable.config import load_config
 from roundtable.gateway.adjusting import first_request
-from roundtable.gateway.agents.supplier import AgentSupplier
-from roundtable.gateway.catalog import catalog
 from roundtable.gateway.compare import Comparison, can_be_compared
 from roundtable.gateway.completion import ChatCompletions
-from roundtable.gateway.endpoint import TimeLimits
-from roundtable.gateway.hosted import HostedSupplier
-from roundtable.gateway.offer import Offer, Supplier
-from roundtable.gateway.providers import configured_providers
+from roundtable.gateway.defaults import Choices, Lineup
+from roundtable.gateway.offer import Audience, Offer
+from roundtable.gateway.providers import from_page
 from roundtable.gateway.request import Request
+from roundtable.gateway.saved import Saved
+from roundtable.gateway.suppliers import Suppliers
 from roundtable.settings import Settings
-from roundtable_schemas import limits
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.turns import Failure
 
-TINY_WINDOW_BELOW = 8_000
 _NONE_FOR_USERS = Failure(
     code="NO_MODELS", message="No model is on offer.", remedy="Tell whoever runs this server."
 )
 
 
 class Router:
-    def __init__(self, settings: Settings) -> None:
-        config = load_config(settings)
-        providers = configured_providers(settings, config)
-        time_limits = TimeLimits(
-            settings.first_byte_timeout, settings.idle_timeout, settings.total_timeout
-        )
-        self.suppliers: list[Supplier] = [
-            HostedSupplier(provider, config.models, time_limits) for provider in providers
-        ]
-        self.agents = AgentSupplier(settings, config, providers)
-        has_others = providers or self.agents.is_wanted
-        self.has_local_models = bool(settings.local_models) or not has_others
-        if self.has_local_models:
-            from roundtable.gateway.local.supplier import LocalSupplier
-
-            self.suppliers.append(LocalSupplier(settings, time_limits))
-        self._has_only_agents = not self.suppliers
-        if self.agents.is_wanted:
-            self.suppliers.append(self.agents)
-        self._named_seats = config.default_seats or []
-        self._settings = settings
+    def __init__(
+        self, settings: Settings, read_saved: Callable[[], Awaitable[Saved]] | None = None
+    ) -> None:
+        self._settings, self._config = settings, load_config(settings)
+        self._read_saved, self._saved = read_saved, Saved()
         self._compare = settings.mesh_compare
-        self._listed = False
-        self.has_hosted_provider = any(provider.is_hosted for provider in providers)
+        self.suppliers = Suppliers(settings, self._config)
+        self.choices = Choices(settings, self._config, self._saved.defaults)
+
+    @property
+    def has_hosted_provider(self) -> bool:
+        return any(supplier.provider.is_hosted for supplier in self.suppliers.hosted)
 
     async def aclose(self) -> None:
-        await asyncio.gather(*(supplier.aclose() for supplier in self.suppliers))
+        await self.suppliers.aclose()
 
-    async def models(self) -> ModelList:
-        """As an operator sees them."""
-        return await self._models(with_agents=True)
+    async def catch_up(self) -> None:
+        """Take up what has been set up in the page, through this process or another."""
+        if self._read_saved and (saved := await self._read_saved()) is not self._saved:
+            self._saved = saved
+            self.suppliers.follow([from_page(each, self._settings) for each in saved.providers])
+            self.choices = Choices(self._settings, self._config, saved.defaults)
 
-    async def _models(self, *, with_agents: bool) -> ModelList:
-        if self._listed:
-            # Only a first refresh waits. `gather` would cost every request two turns of the loop.
-            for supplier in self.suppliers:
-                await supplier.refresh()
-        else:
-            await asyncio.gather(*(supplier.refresh() for supplier in self.suppliers))
-            self._listed = True
-        all_offers = self._offers()
-        offers = all_offers if with_agents else _without_agents(all_offers)
-        candidates = self._candidates(offers)
-        suppliers = [each for each in self.suppliers if with_agents or each is not self.agents]
-        problems = [problem for supplier in suppliers for problem in supplier.problems]
-        preparing = any(supplier.preparing for supplier in self.suppliers)
-        named_organizers, named_checker = self._settings.organizer, self._settings.checker
-        # Whoever may not use the agents that are named gets the default.
-        if set(named_organizers) - (all_offers.keys() - offers.keys()):
-            organizers = [id_ for id_ in named_organizers if id_ in offers]
-        else:
-            organizers = _preferred(catalog().organizers, candidates)[:2]
-        if self._has_only_agents and not with_agents:
-            problems.append(_NONE_FOR_USERS)
-        if offers and not preparing:
-            problems += _not_on_offer("ROUNDTABLE_ORGANIZER", named_organizers, all_offers)
-            if named_checker.lower() not in ("", "off"):
-                problems += _not_on_offer("ROUNDTABLE_CHECKER", [named_checker], all_offers)
-            problems += _not_on_offer("default_seats", self._named_seats, all_offers)
-
-        seats = [id_ for id_ in self._named_seats if id_ in offers]
-        if len(seats) < limits.MIN_SEATS:
-            preferred = _preferred(catalog().default_seats, candidates)
-            seats = list(islice(cycle(preferred), limits.DEFAULT_SEATS))
+    async def models(self, audience: Audience = "operator", *, download: bool = True) -> ModelList:
+        """Without `download`, the small models that stand in for a provider are not fetched."""
+        await self._refresh(download=download)
+        suppliers, is_operator = self.suppliers, audience == "operator"
+        curated = self._curated(with_agents=is_operator)
+        models = [offer.model(id_, curated=True) for id_, offer in curated.items()]
+        if is_operator or (audience == "user" and not self.choices.values.curated_only):
+            rest = (each for each in suppliers.offers().items() if not each[1].is_curated)
+            models += [offer.model(id_, curated=False) for id_, offer in rest if id_ not in curated]
+        lineup = self._lineup(curated)
+        organizers = lineup.organizers()
         checker = self.checker_for(organizers[0]) if organizers else None
+        preparing = any(supplier.preparing for supplier in suppliers.all)
+        problems = [
+            problem
+            for supplier in suppliers.all
+            if is_operator or supplier is not suppliers.agents
+            for problem in supplier.problems
+        ]
+        if suppliers.are_only_agents and not is_operator:
+            problems.append(_NONE_FOR_USERS)
+        if curated and not preparing:
+            problems += self.choices.problems(suppliers.offers())
         return ModelList(
             status="ready" if organizers else "preparing" if preparing else "unavailable",
-            models=[offer.model(id_) for id_, offer in offers.items()],
-            default_seats=seats,
+            models=models,
+            default_seats=lineup.seats(),
             organizers=organizers,
-            checker=checker if checker in offers else None,
-            search=self._settings.tavily_api_key is not None,
-            downloads=[
-                each.model_copy() for supplier in self.suppliers for each in supplier.downloads
-            ],
-            problems=problems,
+            checker=checker if checker in curated else None,
+            search=bool(self.choices.values.search_key),
+            can_set_up=is_operator and suppliers.local is not None and not suppliers.hosted,
+            awaits_download=suppliers.local is not None and suppliers.local.awaits_download,
+            downloads=[d.model_copy() for supplier in suppliers.all for d in supplier.downloads],
+            problems=problems if is_operator else _public(problems, is_ready=bool(organizers)),
         )
 
-    async def models_for(self, *, operator: bool) -> ModelList:
-        """Only an operator is shown agents, and problems that name settings or addresses."""
-        offered = await self._models(with_agents=operator)
-        # With nothing set up there is nothing to hide, and the reader is probably the installer.
-        is_private = any(problem.code != "NO_PROVIDER" for problem in offered.problems)
-        if is_private and not operator:
-            message = (
-                "Some models are not on offer." if offered.organizers else "No model is on offer."
-            )
-            remedy = "Tell whoever runs this server: `roundtable doctor` names the cause."
-            offered.problems = [
-                Failure(code=offered.problems[0].code, message=message, remedy=remedy)
-            ]
-        return offered
-
     def checker_for(self, organizer: str) -> str | None:
-        """Models favour their own family's text, so the default is least like the organizer."""
-        if named := self._settings.checker:
-            return None if named.lower() == "off" else named
-        offers = self._offers()
-        vendor = offers[organizer].vendor.casefold() if organizer in offers else None
-        # A tiny model would reject good claims at random.
-        preferred = _preferred(catalog().checkers, self._candidates(offers))
-        able = [id_ for id_ in preferred if not offers[id_].entry.small]
-
-        def kinship(id_: str) -> int:
-            if offers[id_].vendor.casefold() != vendor:
-                return 0
-            return 1 + (_family(id_) == _family(organizer)) + (id_ == organizer)
-
-        return min(able, key=kinship, default=None)
+        return self._lineup(self._curated(with_agents=True)).checker_for(organizer)
 
     def backend(self, model: str) -> Backend:
-        if (offer := self._offers().get(model)) is None:
+        if (offer := self.suppliers.offers().get(model)) is None:
             message, remedy = f"{model} is no longer on offer.", "Choose another model."
             raise CallFailed(Failure(code="MODEL_NOT_FOUND", message=message, remedy=remedy))
         return offer.backend
@@ -158,11 +105,12 @@ class Router:
         alike = all(call.messages == calls[0].messages for call in calls)
         if not (self._compare and alike and len({call.model for call in calls}) == len(calls) > 1):
             return {}
-        backends = {id_: offer.backend for id_, offer in self._offers().items()}
+        offers = self.suppliers.offers()
         requests = (
             first_request(backend.endpoint, call)
             for call in calls
-            if isinstance(backend := backends.get(call.model), ChatCompletions)
+            if call.model in offers
+            and isinstance(backend := offers[call.model].backend, ChatCompletions)
         )
         able = list(filter(can_be_compared, requests))
         able = [each for each in able if each.endpoint.connection is able[0].endpoint.connection]
@@ -171,51 +119,36 @@ class Router:
     def _switch_compare_off(self) -> None:
         self._compare = False
 
-    def _candidates(self, offers: dict[str, Offer]) -> dict[str, Offer]:
-        """For a default. An agent spends the person's plan, even while a provider is down."""
-        return offers if self._has_only_agents else _without_agents(offers)
+    async def _refresh(self, *, download: bool) -> None:
+        await self.catch_up()
+        if download and self.suppliers.local:
+            self.suppliers.local.may_download = True
+        # Only a first refresh waits. `gather` would cost every request two turns of the loop.
+        if any(supplier.is_new for supplier in self.suppliers.hosted):
+            await asyncio.gather(*(supplier.refresh() for supplier in self.suppliers.all))
+        else:
+            for supplier in self.suppliers.all:
+                await supplier.refresh()
 
-    def _offers(self) -> dict[str, Offer]:
-        offers: dict[str, Offer] = {}
-        offered = [offer for supplier in self.suppliers for offer in supplier.offers]
-        known = {offer.entry.id for offer in offered if not offer.assumed}
-        for offer in offered:
-            id_ = offer.entry.id
-            if offer.assumed and id_ in known:
-                continue
-            # A catalog ID is the same model wherever it is served; "llama3" on two servers is not.
-            if id_ in offers and not offer.has_catalog_ids:
-                id_ = f"{offer.provider}:{id_}"
-            offers.setdefault(id_, offer)
-        return offers
+    def _curated(self, *, with_agents: bool) -> dict[str, Offer]:
+        """A model that the operator has made a default counts as one."""
+        chosen = {id_ for ids in self.choices.models.values() for id_ in ids}
+        return {
+            id_: offer
+            for id_, offer in self.suppliers.offers().items()
+            if (offer.is_curated or id_ in chosen) and (with_agents or not offer.is_agent)
+        }
 
-
-def _without_agents(offers: dict[str, Offer]) -> dict[str, Offer]:
-    return {id_: offer for id_, offer in offers.items() if not offer.is_agent}
-
-
-def _preferred(favourites: Sequence[str], offers: dict[str, Offer]) -> list[str]:
-    """Candidates for a default, with `favourites` first if the first provider has catalog IDs."""
-    catalogued = bool(offers) and next(iter(offers.values())).has_catalog_ids
-    first = [id_ for id_ in favourites if id_ in offers] if catalogued else []
-    ids = list(dict.fromkeys([*first, *offers]))
-    # The narrowest window in a council limits every seat's answer.
-    windows = {id_: offers[id_].entry.context_length or TINY_WINDOW_BELOW for id_ in ids}
-    return [id_ for id_ in ids if windows[id_] >= TINY_WINDOW_BELOW] or ids
+    def _lineup(self, curated: dict[str, Offer]) -> Lineup:
+        hidden = {offer.entry.id for offer in self.suppliers.agents.offers} - curated.keys()
+        return Lineup(self.choices, curated, hidden, by_agents=self.suppliers.are_only_agents)
 
 
-def _family(id_: str) -> str:
-    """`gpt` for `gpt-4o-mini`. It tells models apart on a server that names no vendors."""
-    return re.split(r"[^a-z]", id_.rpartition("/")[2].casefold())[0]
-
-
-def _not_on_offer(setting: str, ids: Sequence[str], offers: dict[str, Offer]) -> list[Failure]:
-    return [
-        Failure(
-            code="UNKNOWN_MODEL",
-            message=f"{setting} names {id_}, which no provider offers.",
-            remedy=f"Name one of the models on offer, such as {next(iter(offers))}.",
-        )
-        for id_ in dict.fromkeys(ids)
-        if id_ not in offers
-    ]
+def _public(problems: list[Failure], *, is_ready: bool) -> list[Failure]:
+    """Only an operator is shown problems that name settings or addresses."""
+    # With nothing set up there is nothing to hide, and the reader is probably the installer.
+    if all(problem.code == "NO_PROVIDER" for problem in problems):
+        return problems
+    message = "Some models are not on offer." if is_ready else "No model is on offer."
+    remedy = "Tell whoever runs this server: `roundtable doctor` names the cause."
+    return [Failure(code=problems[0].code, message=message, remedy=remedy)]

@@ -29,7 +29,7 @@ class Presets:
 
     async def save(self, caller: Caller, new: NewPreset) -> Preset:
         owner_id = caller.require_user("keep presets").id
-        offered = await self._agendas.offered(to_operator=caller.is_operator)
+        offered = await self._agendas.offered(caller.audience)
         lineup = self._roster.lineup(new, offered.default_seats)
         require_offered(lineup.models, offered)
         preset = Preset(

@@ -85,7 +85,7 @@ class Runs:
         if new.mode not in (None, mode):
             raise InvalidRequest(FieldError(field="mode", message=f"is {mode} in this chat."))
         require_allowed(caller, owned, new)
-        offered = await self._agendas.offered(to_operator=caller.is_operator)
+        offered = await self._agendas.offered(caller.audience)
         run = await drafted(caller, owned, mode, new, self._roster, self._decisions, offered)
         return await self._contexts.estimate(caller, owned, run, offered)
 
@@ -155,7 +155,7 @@ class Runs:
                 "Only a run that has ended with at least two answers and no result can be retried.",
                 code="NOT_RETRYABLE",
             )
-        await self._agendas.offered(to_operator=caller.is_operator)
+        await self._agendas.offered(caller.audience)
         hits = PROTOCOLS[log.run.protocol].bounds(applied(log.run, RunResumed())).hits
         return await self._reopen(caller, owned, log, RunResumed(), hits)
 
@@ -180,7 +180,7 @@ class Runs:
     async def _admit(self, caller: Caller, owned: OwnedChat, new: NewRun) -> PreparedRun:
         chat = owned.chat
         require_allowed(caller, owned, new)
-        offered = await self._agendas.offered(to_operator=caller.is_operator)
+        offered = await self._agendas.offered(caller.audience)
         run = await drafted(caller, owned, chat.mode, new, self._roster, self._decisions, offered)
         if chat.running:
             raise ChatBusy

@@ -73,7 +73,7 @@ class Councils:
             loading = any(download.stage != "ready" for download in offered.downloads)
             patience -= 0 if loading or offered.status == "preparing" else TRY_AGAIN_SECONDS
             await asyncio.sleep(TRY_AGAIN_SECONDS)
-        return await self._agendas.offered(to_operator=False)
+        return await self._agendas.offered("user")
 
     async def _prepared(self, job: Job, offered: ModelList) -> tuple[OwnedChat, PreparedRun]:
         while True:
@@ -111,7 +111,7 @@ class Councils:
             return offered
         if any(seat.model in agents for seat in job.run.seats):
             raise OperatorsOnly("Only an operator can seat a coding agent.")
-        return await self._agendas.offered(to_operator=False)
+        return await self._agendas.offered("user")
 
     async def _gathered(self, job: Job, owned: OwnedChat, offered: ModelList) -> PreparedRun:
         run, chat, stores = job.run, owned.chat, owned.stores

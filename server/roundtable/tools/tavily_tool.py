@@ -55,7 +55,7 @@ class TavilyTool(Tool):
             # The library's errors share no base, and it raises others on a reply of another shape.
             why = _WHY.get(type(error).__name__, "The search service is down or unreachable.")
             if type(error).__name__ == "InvalidAPIKeyError":
-                logger.warning("%s Check TAVILY_API_KEY.", why)
+                logger.warning("%s Check TAVILY_API_KEY, or the key under Providers.", why)
             raise ToolFailed(why) from None
         return results if isinstance(results, list) else []
 

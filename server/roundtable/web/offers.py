@@ -2,6 +2,7 @@
 
 from litestar import get
 from litestar.di import NamedDependency
+from litestar.params import FromQuery
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.oidc import SingleSignOn
@@ -14,10 +15,15 @@ from roundtable_schemas.models import ModelList
 
 @get("/models", operation_id="list_models", tags=["models"])
 async def list_models(
-    caller: NamedDependency[Caller], gateway: NamedDependency[Router]
+    caller: NamedDependency[Caller],
+    gateway: NamedDependency[Router],
+    download: FromQuery[bool] = True,
 ) -> ModelList:
-    """The models on offer, the default council, and the progress of any download."""
-    return await gateway.models_for(operator=caller.is_operator)
+    """The models on offer, the default council, and the progress of any download.
+
+    With `download=false`, a server that has no provider does not begin to fetch small models.
+    """
+    return await gateway.models(caller.audience, download=download)
 
 
 @get("/me", operation_id="get_me", tags=["accounts"])

@@ -19,8 +19,9 @@ RUNTIME_MISSING = Failure(
     code="NO_PROVIDER",
     message="No provider is set up, and the local model runtime is not installed.",
     remedy=(
-        "Set MESH_API_KEY, OPENROUTER_API_KEY, OPENAI_API_KEY or ROUNDTABLE_GATEWAY_URL. Or, to "
-        'use no key, install again with the `local` extra: `pip install ".[local]"` in a clone.'
+        "Connect one in the page, as an operator, or set MESH_API_KEY, OPENROUTER_API_KEY, "
+        "OPENAI_API_KEY or ROUNDTABLE_GATEWAY_URL. Or, to use no key, install again with the "
+        '`local` extra: `pip install ".[local]"` in a clone.'
     ),
 )
 
@@ -56,6 +57,10 @@ def candidates(settings: Settings) -> list[list[LocalModel]]:
         for each in names
     ]
     return sorted(sets, key=lambda models: not all(model.gguf() for model in models))
+
+
+def are_on_disk(settings: Settings) -> bool:
+    return all(model.gguf() for model in candidates(settings)[0])
 
 
 def threads(settings: Settings) -> int:

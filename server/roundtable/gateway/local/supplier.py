@@ -40,6 +40,9 @@ class LocalSupplier(Supplier):
         self._turnstile = Turnstile()
         self._task: asyncio.Task[None] | None = None
         self._due = 0.0
+        self.may_download = bool(settings.local_models)
+        """Unless they were named, they wait to be wanted: the operator may prefer a provider."""
+        self.awaits_download = False
 
     async def refresh(self) -> None:
         if self._task and not (self._task.done() and time.monotonic() >= self._due):
@@ -48,7 +51,9 @@ class LocalSupplier(Supplier):
             self.problems = [choice.RUNTIME_MISSING]
             return
         self.preparing, self.problems = True, []
-        self._task = asyncio.create_task(self._serve_best())
+        self.awaits_download = not (self.may_download or choice.are_on_disk(self._settings))
+        if not self.awaits_download:
+            self._task = asyncio.create_task(self._serve_best())
 
     async def aclose(self) -> None:
         if self._task:
