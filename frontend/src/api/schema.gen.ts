@@ -12,6 +12,8 @@ export interface paths {
         /**
          * ListModels
          * @description The models on offer, the default council, and the progress of any download.
+         *
+         *     With `download=false`, a server that has no provider does not begin to fetch small models.
          */
         get: operations["list_models"];
         put?: never;
@@ -219,7 +221,9 @@ export interface paths {
         };
         /**
          * ListChats
-         * @description The caller's saved chats. `q` keeps those with all its words in title or questions.
+         * @description The caller's saved chats that meet all that is given. `tag` may be repeated.
+         *
+         *     `q` keeps those with all its words in their title, questions, turns, conclusions and briefs.
          */
         get: operations["list_chats"];
         put?: never;
@@ -228,6 +232,26 @@ export interface paths {
          * @description Start a chat. Its mode never changes. Auditable needs a login.
          */
         post: operations["create_chat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/chat-filters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetChatFilters
+         * @description The tags, protocols and projects of the caller's chats, and how many chats wait.
+         */
+        get: operations["get_chat_filters"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -257,7 +281,7 @@ export interface paths {
         head?: never;
         /**
          * ChangeChat
-         * @description Rename a chat, or change the context note for its later runs.
+         * @description Rename or tag a chat, or change the context note for its later runs.
          */
         patch: operations["change_chat"];
         trace?: never;
@@ -1023,6 +1047,137 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListProviders
+         * @description The providers that are set up, and the kinds that can be. For operators.
+         */
+        get: operations["list_providers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/providers/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * PutProvider
+         * @description Try a provider with one short call, and save it in place of any that has the name.
+         */
+        put: operations["put_provider"];
+        post?: never;
+        /**
+         * DeleteProvider
+         * @description Remove a provider with its key. Calls under way finish.
+         */
+        delete: operations["delete_provider"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/key-exchanges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * BeginKeyExchange
+         * @description Begin to get a key from OpenRouter. For operators.
+         */
+        post: operations["begin_key_exchange"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/key-exchanges/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * FinishKeyExchange
+         * @description Exchange the code for a key, and save it as the provider `openrouter`.
+         */
+        post: operations["finish_key_exchange"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/defaults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetDefaults
+         * @description What has been chosen for every council. For operators.
+         */
+        get: operations["get_defaults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * ChangeDefaults
+         * @description Set the search key, the organizer, the checker, the default seats or the choice of models.
+         */
+        patch: operations["change_defaults"];
+        trace?: never;
+    };
+    "/api/v1/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * GetUsage
+         * @description The caller's calls, tokens and cost by day and model, over `days` that end with today.
+         *
+         *     `utc_offset` is in minutes east, and says where a day begins. `everybody` is for operators, and
+         *     includes guests and deleted accounts.
+         */
+        get: operations["get_usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/me/export": {
         parameters: {
             query?: never;
@@ -1759,6 +1914,16 @@ export interface components {
              */
             shared: boolean;
             /**
+             * Tags
+             * @default []
+             */
+            tags: string[];
+            /**
+             * @description Only in the results of a search.
+             * @default null
+             */
+            match: components["schemas"]["Match"] | null;
+            /**
              * Created At
              * Format: date-time
              */
@@ -1813,6 +1978,12 @@ export interface components {
              * @default null
              */
             context_note?: string | null;
+            /**
+             * Tags
+             * @description In place of those that it has. They need a login, and are kept in lower case.
+             * @default null
+             */
+            tags?: string[] | null;
         };
         /** ChatExport */
         ChatExport: {
@@ -1835,11 +2006,28 @@ export interface components {
             exported_at: string;
             chat: components["schemas"]["Chat"];
         };
+        /**
+         * ChatFilters
+         * @description The values that the caller's chats have. Each list has its 200 commonest at most.
+         */
+        ChatFilters: {
+            /** Tags */
+            tags: components["schemas"]["Count"][];
+            /** Protocols */
+            protocols: components["schemas"]["Count"][];
+            /** Projects */
+            projects: components["schemas"]["Count"][];
+            /**
+             * Waiting
+             * @description How many chats wait for the person.
+             */
+            waiting: number;
+        };
         /** ChatPage */
         ChatPage: {
             /**
              * Items
-             * @description Most recently used first.
+             * @description Most recently used first, unless those that wait were asked to be.
              */
             items: components["schemas"]["ChatSummary"][];
             /** Next Cursor */
@@ -1876,6 +2064,16 @@ export interface components {
              * @default false
              */
             shared: boolean;
+            /**
+             * Tags
+             * @default []
+             */
+            tags: string[];
+            /**
+             * @description Only in the results of a search.
+             * @default null
+             */
+            match: components["schemas"]["Match"] | null;
             /**
              * Created At
              * Format: date-time
@@ -2178,6 +2376,13 @@ export interface components {
              */
             high: number;
         };
+        /** Count */
+        Count: {
+            /** Name */
+            name: string;
+            /** Chats */
+            chats: number;
+        };
         /** Critique */
         Critique: {
             /**
@@ -2209,6 +2414,35 @@ export interface components {
              * @default []
              */
             dropped: components["schemas"]["DroppedPoint"][];
+        };
+        /**
+         * DailyUsage
+         * @description One model's calls on one day.
+         */
+        DailyUsage: {
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /** Model */
+            model: string;
+            /** Calls */
+            calls: number;
+            /** Prompt Tokens */
+            prompt_tokens: number;
+            /** Completion Tokens */
+            completion_tokens: number;
+            /**
+             * Cost Usd
+             * @description Of the calls whose price is known.
+             */
+            cost_usd: number;
+            /**
+             * Unpriced Calls
+             * @description Those that used tokens at no known price.
+             */
+            unpriced_calls: number;
         };
         /** Decision */
         Decision: {
@@ -2258,6 +2492,70 @@ export interface components {
         DecisionList: {
             /** Items */
             items: components["schemas"]["Decision"][];
+        };
+        /**
+         * Defaults
+         * @description What holds for every council. An empty value leaves the choice to the catalog.
+         */
+        Defaults: {
+            /** Has Search Key */
+            has_search_key: boolean;
+            /**
+             * Organizers
+             * @description The organizer, then its fallbacks.
+             */
+            organizers: string[];
+            /**
+             * Checker
+             * @description A model, or `off`.
+             */
+            checker: string;
+            /** Default Seats */
+            default_seats: string[];
+            /**
+             * Curated Only
+             * @description Whether signed-in users keep to the curated models, as guests do. Operators never do.
+             */
+            curated_only: boolean;
+            /**
+             * Set In
+             * @description For each read-only field of `DefaultsChanges`, the variable or the file that sets it.
+             */
+            set_in: {
+                [key: string]: string;
+            };
+        };
+        /**
+         * DefaultsChanges
+         * @description A field that is left out or null stays as it is. An empty one is cleared.
+         */
+        DefaultsChanges: {
+            /**
+             * Search Key
+             * @description Tavily's.
+             * @default null
+             */
+            search_key?: string | null;
+            /**
+             * Organizers
+             * @default null
+             */
+            organizers?: string[] | null;
+            /**
+             * Checker
+             * @default null
+             */
+            checker?: string | null;
+            /**
+             * Default Seats
+             * @default null
+             */
+            default_seats?: string[] | null;
+            /**
+             * Curated Only
+             * @default null
+             */
+            curated_only?: boolean | null;
         };
         /** Diff */
         Diff: {
@@ -2388,6 +2686,16 @@ export interface components {
              * @default false
              */
             shared: boolean;
+            /**
+             * Tags
+             * @default []
+             */
+            tags: string[];
+            /**
+             * @description Only in the results of a search.
+             * @default null
+             */
+            match: components["schemas"]["Match"] | null;
             /**
              * Created At
              * Format: date-time
@@ -2714,6 +3022,26 @@ export interface components {
             /** Quotes */
             quotes: components["schemas"]["Quote"][];
         };
+        /** KeyExchange */
+        KeyExchange: {
+            /**
+             * Url
+             * @description Send the browser here. It comes back to `/providers/callback` with `code`.
+             */
+            url: string;
+            /**
+             * Attempt
+             * @description Keep it in this tab until then. It works only for the login that began the exchange.
+             */
+            attempt: string;
+        };
+        /** KeyExchangeReturn */
+        KeyExchangeReturn: {
+            /** Attempt */
+            attempt: string;
+            /** Code */
+            code: string;
+        };
         /** LeftOut */
         LeftOut: {
             /**
@@ -2811,10 +3139,30 @@ export interface components {
             /** Lines */
             lines: number[];
         };
+        /**
+         * Match
+         * @description Where a search found its words, if that was in what the models wrote.
+         */
+        Match: {
+            /** Run Id */
+            run_id: string;
+            /**
+             * Turn Id
+             * @description Null for the conclusion or the brief.
+             */
+            turn_id: string | null;
+            /** Excerpt */
+            excerpt: string;
+        };
         /** Me */
         Me: {
             /** @description Null for a guest. */
             user: components["schemas"]["User"] | null;
+            /**
+             * Is Operator
+             * @default false
+             */
+            is_operator: boolean;
             quota: components["schemas"]["Quota"];
             /**
              * Max Question Chars
@@ -2912,6 +3260,12 @@ export interface components {
              * @default false
              */
             reads_files: boolean;
+            /**
+             * Curated
+             * @description False for one that its provider merely lists. Those come last, and guests get none.
+             * @default true
+             */
+            curated: boolean;
         };
         /** ModelList */
         ModelList: {
@@ -2942,6 +3296,18 @@ export interface components {
              * @default false
              */
             search: boolean;
+            /**
+             * Can Set Up
+             * @description True for an operator on a server that has no provider, and falls back on small models.
+             * @default false
+             */
+            can_set_up: boolean;
+            /**
+             * Awaits Download
+             * @description While `preparing`: nothing is fetched until this is asked without `download=false`.
+             * @default false
+             */
+            awaits_download: boolean;
             /** Downloads */
             downloads: components["schemas"]["Download"][];
             /**
@@ -3192,6 +3558,29 @@ export interface components {
              * @description A preset of the same name is replaced.
              */
             name: string;
+        };
+        /** NewProvider */
+        NewProvider: {
+            /** Kind */
+            kind: string;
+            /**
+             * Key
+             * @description Left out, the stored key stays, but only with the same kind and address. Empty removes it.
+             * @default null
+             */
+            key?: string | null;
+            /**
+             * Base Url
+             * @description Left out, it is the kind's own.
+             * @default null
+             */
+            base_url?: string | null;
+            /**
+             * Models
+             * @description Offered even if the provider does not list them.
+             * @default []
+             */
+            models?: string[];
         };
         /** NewRun */
         NewRun: {
@@ -3651,6 +4040,67 @@ export interface components {
              * @description Empty for all but operators.
              */
             items: components["schemas"]["Project"][];
+        };
+        /** Provider */
+        Provider: {
+            /** Name */
+            name: string;
+            /** Kind */
+            kind: string;
+            /** Base Url */
+            base_url: string;
+            /** Has Key */
+            has_key: boolean;
+            /**
+             * Read Only
+             * @description Whether it comes from the environment or the file.
+             */
+            read_only: boolean;
+            /**
+             * Set In
+             * @description If so, the variable or the file.
+             */
+            set_in: string | null;
+            /**
+             * Models
+             * @description Those that were named for it, as for Azure's deployments.
+             */
+            models: string[];
+            /**
+             * Offered
+             * @description How many models it offers.
+             */
+            offered: number;
+            problem: components["schemas"]["Failure"] | null;
+        };
+        /** ProviderKind */
+        ProviderKind: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Base Url
+             * @description Null if each provider of the kind has its own address, which must then be given.
+             */
+            base_url: string | null;
+            /** Needs Key */
+            needs_key: boolean;
+            /**
+             * Needs Models
+             * @description Whether it has no listing, so that its models must be named.
+             */
+            needs_models: boolean;
+        };
+        /** ProviderList */
+        ProviderList: {
+            /**
+             * Items
+             * @description In order of preference.
+             */
+            items: components["schemas"]["Provider"][];
+            /** Kinds */
+            kinds: components["schemas"]["ProviderKind"][];
         };
         /**
          * Question
@@ -5286,6 +5736,24 @@ export interface components {
              */
             cost_usd: number | null;
         };
+        /** UsageReport */
+        UsageReport: {
+            /**
+             * First Day
+             * Format: date
+             */
+            first_day: string;
+            /**
+             * Last Day
+             * Format: date
+             */
+            last_day: string;
+            /**
+             * Items
+             * @description By day, then by model. A day without calls has none.
+             */
+            items: components["schemas"]["DailyUsage"][];
+        };
         /** User */
         User: {
             /** Id */
@@ -5375,7 +5843,9 @@ export type $defs = Record<string, never>;
 export interface operations {
     list_models: {
         parameters: {
-            query?: never;
+            query?: {
+                download?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -5739,6 +6209,13 @@ export interface operations {
         parameters: {
             query?: {
                 q?: string;
+                tag?: string[] | null;
+                mode?: "regular" | "auditable" | null;
+                protocol?: string | null;
+                project?: string | null;
+                state?: "waiting" | "running" | "completed" | "stopped" | "failed" | null;
+                decision?: "any" | "none" | "accept" | "reject" | "modify" | null;
+                waiting_first?: boolean;
                 cursor?: string;
                 limit?: number;
             };
@@ -5788,6 +6265,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Chat"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_chat_filters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatFilters"];
                 };
             };
             /** @description A problem document. */
@@ -7323,6 +7829,256 @@ export interface operations {
                 };
                 content: {
                     "text/x-diff": string;
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_providers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderList"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    put_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProvider"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Provider"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, nothing follows */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    begin_key_exchange: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyExchange"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_key_exchange: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KeyExchangeReturn"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Provider"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_defaults: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Defaults"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_defaults: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DefaultsChanges"];
+            };
+        };
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Defaults"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_usage: {
+        parameters: {
+            query?: {
+                days?: number;
+                everybody?: boolean;
+                utc_offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"];
                 };
             };
             /** @description A problem document. */

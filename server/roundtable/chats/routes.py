@@ -2,13 +2,24 @@ from typing import Annotated, Any
 
 from litestar import Response, delete, get, patch, post
 from litestar.di import NamedDependency
-from litestar.params import FromPath, JSONBody, QueryParameter
+from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
+from pydantic import ValidationError
 from pydantic_core import to_json
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
+from roundtable.validation import invalid_request
 from roundtable_schemas import limits
-from roundtable_schemas.chats import Chat, ChatChanges, ChatPage
+from roundtable_schemas.chats import (
+    Chat,
+    ChatChanges,
+    ChatFilters,
+    ChatPage,
+    ChatQuery,
+    ChatState,
+    DecisionFilter,
+)
+from roundtable_schemas.runs import Mode
 
 
 @get("/chats", operation_id="list_chats", tags=["chats"])
@@ -16,11 +27,45 @@ async def list_chats(
     caller: NamedDependency[Caller],
     chats: NamedDependency[Chats],
     q: Annotated[str, QueryParameter(max_length=200)] = "",
+    tag: Annotated[list[str] | None, QueryParameter(max_items=limits.MAX_TAGS_PER_CHAT)] = None,
+    mode: FromQuery[Mode | None] = None,
+    protocol: FromQuery[str | None] = None,
+    project: FromQuery[str | None] = None,
+    # Litestar keeps the name `state` for itself.
+    chat_state: Annotated[ChatState | None, QueryParameter(name="state")] = None,
+    decision: FromQuery[DecisionFilter | None] = None,
+    waiting_first: FromQuery[bool] = False,
     cursor: Annotated[str, QueryParameter(max_length=200)] = "",
     limit: Annotated[int, QueryParameter(ge=1, le=limits.MAX_PAGE_SIZE)] = 50,
 ) -> ChatPage:
-    """The caller's saved chats. `q` keeps those with all its words in title or questions."""
-    return await chats.page(caller, q, cursor, limit)
+    """The caller's saved chats that meet all that is given. `tag` may be repeated.
+
+    `q` keeps those with all its words in their title, questions, turns, conclusions and briefs.
+    """
+    try:
+        query = ChatQuery(
+            q=q,
+            tag=tag or [],
+            mode=mode,
+            protocol=protocol,
+            project=project,
+            state=chat_state,
+            decision=decision,
+            waiting_first=waiting_first,
+            cursor=cursor,
+            limit=limit,
+        )
+    except ValidationError as error:
+        raise invalid_request(error.errors()) from None
+    return await chats.page(caller, query)
+
+
+@get("/chat-filters", operation_id="get_chat_filters", tags=["chats"])
+async def get_chat_filters(
+    caller: NamedDependency[Caller], chats: NamedDependency[Chats]
+) -> ChatFilters:
+    """The tags, protocols and projects of the caller's chats, and how many chats wait."""
+    return await chats.filters(caller)
 
 
 @get("/chats/{chat_id:str}", operation_id="get_chat", tags=["chats"])
@@ -40,7 +85,7 @@ async def change_chat(
     caller: NamedDependency[Caller],
     chats: NamedDependency[Chats],
 ) -> Chat:
-    """Rename a chat, or change the context note for its later runs."""
+    """Rename or tag a chat, or change the context note for its later runs."""
     return await chats.change(caller, chat_id, data)
 
 
@@ -60,4 +105,4 @@ async def claim_chat(
     return await chats.save(caller, chat_id)
 
 
-routes = [list_chats, get_chat, change_chat, delete_chat, claim_chat]
+routes = [list_chats, get_chat_filters, get_chat, change_chat, delete_chat, claim_chat]

@@ -8,6 +8,7 @@ from datetime import timedelta
 from weakref import WeakValueDictionary
 
 from roundtable.accounts.caller import Caller
+from roundtable.chats.tags import normal_tags
 from roundtable.errors import InvalidRequest, NotFound, Unavailable
 from roundtable.logs import note_run
 from roundtable.quota.rates import NEW_CHATS, Rates
@@ -19,7 +20,7 @@ from roundtable.storage.stores import Stores
 from roundtable.worker.live import LiveRuns
 from roundtable_schemas import limits
 from roundtable_schemas.base import clean_text
-from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, NewChat
+from roundtable_schemas.chats import Chat, ChatChanges, ChatFilters, ChatPage, ChatQuery, NewChat
 from roundtable_schemas.problems import FieldError
 
 GUEST_CHAT_LIFETIME = timedelta(hours=24)
@@ -80,9 +81,13 @@ class Chats:
     async def ids(self, caller: Caller) -> Sequence[str]:
         return await self._saved.chats.ids(caller.require_user("keep a list of chats").id)
 
-    async def page(self, caller: Caller, search: str, cursor: str | None, size: int) -> ChatPage:
+    async def page(self, caller: Caller, query: ChatQuery) -> ChatPage:
         user = caller.require_user("keep a list of chats")
-        return await self._saved.chats.page(user.id, clean_text(search).strip(), cursor, size)
+        cleaned = {"q": clean_text(query.q).strip(), "tag": normal_tags("tag", query.tag)}
+        return await self._saved.chats.page(user.id, query.model_copy(update=cleaned))
+
+    async def filters(self, caller: Caller) -> ChatFilters:
+        return await self._saved.chats.filters(caller.require_user("keep a list of chats").id)
 
     async def get(self, caller: Caller, chat_id: str) -> Chat:
         owned = await self.find(caller, chat_id)
@@ -93,7 +98,11 @@ class Chats:
         return owned.chat.model_copy(update=parts)
 
     async def change(self, caller: Caller, chat_id: str, changes: ChatChanges) -> Chat:
-        async with self.changing(caller, chat_id) as owned:
+        """Only a saved chat has tags, so a user who tags a guest chat saves it."""
+        if changes.tags:
+            caller.require_user("tag a chat")
+            changes = changes.model_copy(update={"tags": normal_tags("tags", changes.tags)})
+        async with self.changing(caller, chat_id, save=bool(changes.tags)) as owned:
             require_length("context_note", len(changes.context_note or ""), saved=owned.chat.saved)
             await owned.stores.chats.change(chat_id, changes)
             return await self.get(caller, chat_id)

@@ -1,17 +1,18 @@
 """Chats in one database. Every read for a caller starts from the owner."""
 
-import base64
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import bindparam, exists, text, tuple_
-from sqlmodel import col, delete, func, select, update
+from sqlalchemy import bindparam, exists, text
+from sqlmodel import col, delete, func, insert, select, update
 from sqlmodel.sql.expression import Select
 
-from roundtable.errors import InvalidRequest
+from roundtable.errors import NotFound
+from roundtable.storage.chat_filters import conditions, values_of
+from roundtable.storage.chat_order import NEWEST_FIRST, Order
 from roundtable.storage.chat_search import SearchIndex, has_words
-from roundtable.storage.columns import is_id, now
+from roundtable.storage.columns import now
 from roundtable.storage.database import Database
 from roundtable.storage.locking import lock_account
 from roundtable.storage.tables import (
@@ -24,9 +25,16 @@ from roundtable.storage.tables import (
     RunRow,
     ShareRow,
     SnapshotRow,
+    TagRow,
 )
-from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatSummary
-from roundtable_schemas.problems import FieldError
+from roundtable_schemas.chats import (
+    Chat,
+    ChatChanges,
+    ChatFilters,
+    ChatPage,
+    ChatQuery,
+    ChatSummary,
+)
 from roundtable_schemas.projects import Snapshot
 from roundtable_schemas.runs import Mode
 
@@ -45,8 +53,15 @@ _PROJECT = (
     .correlate(ChatRow)
     .scalar_subquery()
 )
+_TAGS = (
+    select(func.aggregate_strings(col(TagRow.tag), "\n"))
+    .where(TagRow.chat_id == ChatRow.id)
+    .correlate(ChatRow)
+    .scalar_subquery()
+)
 # Built once: building a statement costs more than running it, and these run on most requests.
-_OWNED = select(ChatRow, _ACTIVE_STATUS, _SHARED, _PROJECT).where(
+_LISTED = select(ChatRow, _ACTIVE_STATUS, _SHARED, _TAGS)
+_OWNED: Any = _LISTED.add_columns(_PROJECT).where(
     col(ChatRow.owner_id).is_not_distinct_from(bindparam("owner"))
 )
 _BY_ID = _OWNED.where(ChatRow.id == bindparam("id"))
@@ -82,19 +97,28 @@ class ChatStore:
     async def get_by_run(self, owner_id: str | None, run_id: str) -> Chat | None:
         return await self._owned(_BY_RUN, owner_id, run_id)
 
-    async def page(self, owner_id: str, search: str, cursor: str | None, size: int) -> ChatPage:
-        query = select(ChatRow, _ACTIVE_STATUS, _SHARED).where(ChatRow.owner_id == owner_id)
-        if search:
+    async def page(self, owner_id: str, query: ChatQuery) -> ChatPage:
+        order = Order.of(query.cursor, waiting_first=query.waiting_first)
+        wanted = [*conditions(query)]
+        chats = _LISTED.where(ChatRow.owner_id == owner_id, *wanted).order_by(*NEWEST_FIRST)
+        if query.q:
             await self._index.catch_up(owner_id)
-            query = query.join(ChatWordsRow).where(*has_words(search))
-        position = col(ChatRow.updated_at), col(ChatRow.id)
-        if cursor:
-            query = query.where(tuple_(*position) < _read_cursor(cursor))
-        query = query.order_by(*(column.desc() for column in position)).limit(size + 1)
-        async with self._database.read(bulky=bool(search)) as session:
-            rows = (await session.exec(query)).all()
-        items = [ChatSummary(**_summary(*row)) for row in rows[:size]]
-        return ChatPage(items=items, next_cursor=_cursor(items[-1]) if len(rows) > size else None)
+            chats = chats.join(ChatWordsRow).where(*has_words(query.q))
+        # By ID, since a chat may move from one section to the next between two statements.
+        found: dict[str, tuple[str, ChatSummary]] = {}
+        bulky = bool(wanted or query.q or query.waiting_first)
+        async with self._database.read(bulky=bulky) as session:
+            for section, left in order.sections().items():
+                if len(found) <= query.limit:
+                    for row in await session.exec(chats.where(*left).limit(query.limit + 1)):
+                        found.setdefault(row[0].id, (section, ChatSummary(**_summary(*row))))
+        shown = [*found.values()][: query.limit]
+        cursor = order.cursor(*shown[-1]) if len(found) > query.limit else None
+        return ChatPage(items=[chat for _, chat in shown], next_cursor=cursor)
+
+    async def filters(self, owner_id: str) -> ChatFilters:
+        async with self._database.read(bulky=True) as session:
+            return await values_of(session, owner_id)
 
     async def ids(self, owner_id: str) -> Sequence[str]:
         query = select(ChatRow.id).filter_by(owner_id=owner_id).order_by(col(ChatRow.created_at))
@@ -102,9 +126,17 @@ class ChatStore:
             return (await session.exec(query)).all()
 
     async def change(self, chat_id: str, changes: ChatChanges) -> None:
-        if values := changes.model_dump(exclude_none=True):
-            async with self._database.write() as session:
+        async with self._database.write() as session:
+            # Locked, so that two processes replace its tags one after the other.
+            chat = select(ChatRow.id).filter_by(id=chat_id).with_for_update(key_share=True)
+            if await session.scalar(chat) is None:
+                raise NotFound("chat")
+            if values := changes.model_dump(exclude_none=True, exclude={"tags"}):
                 await session.exec(update(ChatRow).filter_by(id=chat_id).values(values))
+            if changes.tags is not None:
+                await session.exec(delete(TagRow).filter_by(chat_id=chat_id))
+            if rows := [{"chat_id": chat_id, "tag": tag} for tag in changes.tags or ()]:
+                await session.exec(insert(TagRow), params=rows)
 
     async def delete(self, chat_id: str) -> None:
         # A run that a worker holds has a job to release its hits. One in the queue has none.
@@ -136,36 +168,25 @@ class ChatStore:
                 chats -= 1
         return True
 
-    async def _owned(
-        self, query: Select[ChatRow, str, bool, str], owner_id: str | None, id_: str
-    ) -> Chat | None:
+    async def _owned(self, query: Select[Any], owner_id: str | None, id_: str) -> Chat | None:
         async with self._database.read() as session:
             found = (await session.exec(query, params={"owner": owner_id, "id": id_})).first()
         return _chat(*found) if found else None
 
 
-def _summary(row: ChatRow, status: str | None, shared: bool) -> dict[str, Any]:
-    """`status` is that of its active run."""
+def _summary(row: ChatRow, status: str | None, shared: bool, tags: str | None) -> dict[str, Any]:
+    """`status` is that of its active run, and `tags` has one on each line."""
     state = {"running": status is not None, "waiting": status == "waiting", "shared": shared}
-    return row.model_dump() | state
+    return row.model_dump() | state | {"tags": sorted(tags.split("\n")) if tags else []}
 
 
-def _chat(row: ChatRow, status: str | None, shared: bool, project: str | None = None) -> Chat:
+def _chat(
+    row: ChatRow,
+    status: str | None,
+    shared: bool,
+    tags: str | None = None,
+    project: str | None = None,
+) -> Chat:
     snapshot = Snapshot.model_validate_json(project) if project else None
-    return Chat(**_summary(row, status, shared), saved=row.owner_id is not None, project=snapshot)
-
-
-def _cursor(last: ChatSummary) -> str:
-    return base64.urlsafe_b64encode(f"{last.updated_at.isoformat()} {last.id}".encode()).decode()
-
-
-def _read_cursor(cursor: str) -> tuple[datetime, str]:
-    try:
-        moment, chat_id = base64.urlsafe_b64decode(cursor).decode().split(" ")
-        updated_at = datetime.fromisoformat(moment)
-        if updated_at.utcoffset() == timedelta() and is_id(chat_id):
-            return updated_at, chat_id
-    except ValueError:
-        pass
-    message = "must be the next_cursor of an earlier page."
-    raise InvalidRequest(FieldError(field="cursor", message=message))
+    summary = _summary(row, status, shared, tags)
+    return Chat(**summary, saved=row.owner_id is not None, project=snapshot)

@@ -1,0 +1,71 @@
+"""The order of a list of chats, and the cursors that page through it."""
+
+import base64
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, tuple_
+from sqlmodel import col
+
+from roundtable.errors import InvalidRequest
+from roundtable.storage.chat_filters import WAITING_CHATS
+from roundtable.storage.columns import is_id, now
+from roundtable.storage.tables import ChatRow, RunRow
+from roundtable_schemas.chats import ChatSummary
+from roundtable_schemas.problems import FieldError
+
+_POSITION = col(ChatRow.updated_at), col(ChatRow.id)
+NEWEST_FIRST = [column.desc() for column in _POSITION]
+
+_WAITING, _REST = "waiting", "rest"
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is left of a list. With `waiting_first` it has two sections, each newest first."""
+
+    began_at: datetime | None
+    """With `waiting_first`: when the first page was read."""
+    section: str
+    after: tuple[datetime, str] | None = None
+
+    @classmethod
+    def of(cls, cursor: str, *, waiting_first: bool) -> "Order":
+        if not cursor:
+            return cls(now(), _WAITING) if waiting_first else cls(None, _REST)
+        try:
+            moment, chat_id, *more = base64.urlsafe_b64decode(cursor).decode().split(" ")
+            if is_id(chat_id) and not (more or waiting_first):
+                return cls(None, _REST, (_in_utc(moment), chat_id))
+            section, began_at = more
+            if is_id(chat_id) and waiting_first and section in (_WAITING, _REST):
+                return cls(_in_utc(began_at), section, (_in_utc(moment), chat_id))
+        except ValueError:
+            pass
+        message = "must be the next_cursor of an earlier page of the same list."
+        raise InvalidRequest(FieldError(field="cursor", message=message))
+
+    def sections(self) -> dict[str, list[ColumnElement[bool]]]:
+        """The conditions for the chats that are left, section by section."""
+        later = [tuple_(*_POSITION) < self.after] if self.after else []
+        if self.began_at is None:
+            return {_REST: later}
+        # A chat that has begun to wait since the first page keeps its place, or it would be missed.
+        waited = col(ChatRow.id).in_(WAITING_CHATS.where(RunRow.heartbeat_at <= self.began_at))
+        if self.section == _REST:
+            return {_REST: [~waited, *later]}
+        # One that has been answered since would otherwise come again, at the head of the rest.
+        unused = [col(ChatRow.updated_at) <= self.began_at] if self.after else []
+        return {_WAITING: [waited, *later], _REST: [~waited, *unused]}
+
+    def cursor(self, section: str, last: ChatSummary) -> str:
+        parts = [last.updated_at.isoformat(), last.id]
+        if self.began_at:
+            parts += [section, self.began_at.isoformat()]
+        return base64.urlsafe_b64encode(" ".join(parts).encode()).decode()
+
+
+def _in_utc(written: str) -> datetime:
+    if (moment := datetime.fromisoformat(written)).utcoffset() != timedelta():
+        raise ValueError("A cursor's times are in UTC.")
+    return moment
