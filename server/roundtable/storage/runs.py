@@ -139,6 +139,10 @@ class RunStore:
                 seats.append(SEATS.validate_json(row))
         return seats
 
+    async def owner_id(self, chat_id: str) -> str | None:
+        async with self._database.read() as session:
+            return (await session.exec(_OWNER, params={"chat": chat_id})).first()
+
     async def number(self, run_id: str) -> int | None:
         async with self._database.read() as session:
             return (await session.exec(select(RunRow.number).filter_by(id=run_id))).first()

@@ -8,6 +8,7 @@ from roundtable.storage.path_locks import LockStore
 from roundtable.storage.runs import RunStore
 from roundtable.storage.snapshots import SnapshotStore
 from roundtable.storage.traces import TraceStore
+from roundtable.storage.usage import UsageStore
 from roundtable.storage.writer import Writer
 
 
@@ -15,7 +16,13 @@ class Stores:
     """The chats and runs of one database."""
 
     def __init__(
-        self, database: Database, holder: str, *, is_saved: bool, is_queued: bool = False
+        self,
+        database: Database,
+        holder: str,
+        *,
+        is_saved: bool,
+        is_queued: bool = False,
+        usage: UsageStore | None = None,
     ) -> None:
         self.is_saved = is_saved
         self.is_queued = is_queued
@@ -31,3 +38,5 @@ class Stores:
         self.compactions = CompactionStore(database)
         self.decisions = DecisionStore(database)
         self.traces = TraceStore(database)
+        self.usage = usage or UsageStore(database)
+        """The guests' stores are given that of the saved database."""

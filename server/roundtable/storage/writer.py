@@ -16,6 +16,7 @@ from roundtable.storage.log import Entry
 from roundtable.storage.queue import notify
 from roundtable.storage.tables import EventRow, PartRow, RunRow, TraceRow
 from roundtable.storage.traces import TraceBatch
+from roundtable.storage.usage import PaidCall, insert_calls
 from roundtable_schemas import events
 from roundtable_schemas.runs import RunStatus
 
@@ -63,6 +64,7 @@ class Save:
     status: RunStatus
     damaged: bool
     """If so, no delta is dropped: it may be the very row that cannot be read."""
+    paid: Sequence[PaidCall] = ()
 
 
 @dataclass
@@ -136,6 +138,7 @@ class Writer:
         insert_missing(connection, EventRow, rows)
         insert_missing(connection, PartRow, [r for s in held for r in s.traces.part_rows()])
         insert_missing(connection, TraceRow, [r for s in held for r in s.traces.rows()])
+        insert_calls(connection, [call for save in held for call in save.paid])
         return stops
 
 

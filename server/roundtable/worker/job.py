@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 
 from roundtable.calls import Exchange
 from roundtable.council.attempt import Attempt
@@ -12,11 +13,13 @@ from roundtable.errors import DatabaseAway
 from roundtable.protocols.stages import stage_changes
 from roundtable.protocols.steps import Done
 from roundtable.reducer import applied
+from roundtable.storage.columns import now
 from roundtable.storage.leases import Lease
 from roundtable.storage.ledger import Reservation
 from roundtable.storage.log import Entry
 from roundtable.storage.stores import Stores
 from roundtable.storage.traces import TraceBatch
+from roundtable.storage.usage import PaidCall, calls_of_run
 from roundtable.storage.writer import RunLost, Save
 from roundtable.worker.admission import Place
 from roundtable.worker.ending import last_events
@@ -74,6 +77,7 @@ class Job:
         self._interrupted = False
         self._saved = len(self.log.entries)
         self._traces = TraceBatch(self.run.chat_id, self.run.id)
+        self._owner_id: str | None = None
         self._cut_short = False
         self._work: asyncio.Task[Gate | Done] | None = None
         self._saving = asyncio.Lock()
@@ -174,6 +178,8 @@ class Job:
         except Exception:
             logger.exception("A run could not be saved. It will go on from what was.")
         finally:
+            # Calls that were never saved, as when the run was lost, have been paid for too.
+            self.stores.usage.add(self._paid(self.log.entries[self._saved :]))
             self.over = True
             self._tell_readers()
 
@@ -188,6 +194,8 @@ class Job:
         loop = asyncio.get_running_loop()
         task.add_done_callback(lambda _: self._wake.set())
         try:
+            with suppress(DatabaseAway):
+                await self._find_owner()
             while True:
                 # All jobs wake at the same multiples of the period, so they share a commit.
                 beat = SAVE_EVERY_SECONDS - loop.time() % SAVE_EVERY_SECONDS
@@ -233,7 +241,13 @@ class Job:
             while True:
                 stores = self.stores
                 try:
-                    stop = await stores.writer.write(save)
+                    await self._find_owner()
+                    paid = self._paid(entries)
+                    if stores.is_saved:
+                        stop = await stores.writer.write(replace(save, paid=paid))
+                    else:
+                        stop = await stores.writer.write(save)
+                        stores.usage.add(paid)
                     # After the fence, so that a job which has lost its run settles nothing.
                     await self._settle(release=ending is not None)
                     break
@@ -252,6 +266,14 @@ class Job:
             self._publish(last)
             if stop:
                 self.stop()
+
+    async def _find_owner(self) -> None:
+        """Early, because a chat that is deleted in mid-run no longer says whose it was."""
+        if self._owner_id is None and self.stores.is_saved:
+            self._owner_id = await self.stores.runs.owner_id(self.run.chat_id)
+
+    def _paid(self, entries: Sequence[Entry]) -> list[PaidCall]:
+        return calls_of_run(self.run.id, entries, self._owner_id, now())
 
     async def _settle(self, *, release: bool) -> None:
         if self._reservation.id is None:
