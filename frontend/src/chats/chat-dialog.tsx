@@ -9,6 +9,7 @@ import { Modal } from "../ui/modal";
 import { renameChat } from "./actions";
 import type { ChatAction } from "./chat-row";
 import DeleteDialog from "./delete-dialog";
+import { TagsDialog } from "./tags-dialog";
 
 interface Props {
   chat: ChatSummary;
@@ -18,6 +19,7 @@ interface Props {
 
 export default function ChatDialog({ kind, ...props }: ChatAction & Props) {
   if (kind === "export") return <ExportDialog chatId={props.chat.id} onClose={props.onClose} />;
+  if (kind === "tags") return <TagsDialog {...props} />;
   return kind === "rename" ? <RenameDialog {...props} /> : <DeleteDialog {...props} />;
 }
 

@@ -1,10 +1,6 @@
+import type { ReactNode } from "react";
 import { Modal } from "../ui/modal";
-import { ChatList } from "./chat-list";
 
-export default function ChatDrawer({ onClose }: { onClose(): void }) {
-  return (
-    <Modal title="Your chats" variant="drawer" onClose={onClose}>
-      <ChatList onChoose={onClose} />
-    </Modal>
-  );
+export default function ChatDrawer(props: { onClose(): void; children: ReactNode }) {
+  return <Modal title="Your chats" variant="drawer" {...props} />;
 }

@@ -1,24 +1,47 @@
-import { Search, SquarePen, X } from "lucide-react";
-import { lazy, useRef, useState } from "react";
+import { ListFilter, Search, SquarePen, X } from "lucide-react";
+import { type Dispatch, lazy, type SetStateAction, useCallback, useRef, useState } from "react";
 import { Link, useLocation } from "wouter";
-import { useChatList } from "../api/queries";
 import { MAX_TITLE_CHARS } from "../composer/limits";
 import { isComposing } from "../lib/keyboard";
 import { useSettled } from "../lib/use-settled";
 import { OnDemand } from "../ui/on-demand";
 import { type ChatAction, ChatRow } from "./chat-row";
 import { groupByDate } from "./date-groups";
+import { type Filters, useChatList } from "./queries";
 import "./chat-list.css";
+import "./tags.css";
 
 const ChatDialog = lazy(() => import("./chat-dialog"));
+const FilterBar = lazy(() => import("./filter-bar"));
 
 const TYPING_PAUSE_MS = 200;
 
-export function ChatList({ onChoose }: { onChoose?(): void }) {
+export interface Narrowing {
+  /** What is in the search field. */
+  typed: string;
+  filters: Filters;
+}
+
+interface Props extends Narrowing {
+  onNarrow: Dispatch<SetStateAction<Narrowing>>;
+  onChoose(): void;
+}
+
+export function ChatList({ typed, filters, onNarrow, onChoose }: Props) {
   const [openPath] = useLocation();
-  const [typed, setTyped] = useState("");
   const search = useSettled(typed.trim(), TYPING_PAUSE_MS);
-  const list = useChatList(search);
+  const list = useChatList(search, filters);
+  const filtered = Object.values(filters).some(Boolean);
+  const [choosing, setChoosing] = useState(false);
+  const toggle = useRef<HTMLButtonElement>(null);
+  const addTag = useCallback(
+    (added: string) =>
+      onNarrow(({ typed, filters }) => ({
+        typed,
+        filters: { ...filters, tag: [...new Set(filters.tag).add(added)] },
+      })),
+    [onNarrow],
+  );
   // Held here, since a row is replaced when its chat moves to another day's group.
   const [action, setAction] = useState<ChatAction>();
   const newChat = useRef<HTMLAnchorElement>(null);
@@ -32,8 +55,28 @@ export function ChatList({ onChoose }: { onChoose?(): void }) {
         <Link ref={newChat} to="/" className="button" onClick={onChoose}>
           <SquarePen /> New chat
         </Link>
-        <SearchField value={typed} onChange={setTyped} />
+        <SearchField value={typed} onChange={(typed) => onNarrow({ typed, filters })} />
+        <button
+          ref={toggle}
+          type="button"
+          className="icon-button"
+          aria-label="Filter your chats"
+          aria-expanded={choosing}
+          onClick={() => setChoosing(!choosing)}
+        >
+          <ListFilter />
+        </button>
       </div>
+      <OnDemand>
+        {(choosing || filtered) && (
+          <FilterBar
+            open={choosing}
+            filters={filters}
+            toggle={toggle}
+            onChange={(filters) => onNarrow({ typed, filters })}
+          />
+        )}
+      </OnDemand>
       <div className="chat-groups">
         {groupByDate(chats ?? [], new Date()).map(([name, members]) => (
           <div key={name}>
@@ -47,6 +90,7 @@ export function ChatList({ onChoose }: { onChoose?(): void }) {
                   chat={chat}
                   open={openPath === `/chat/${chat.id}`}
                   onChoose={onChoose}
+                  onTag={addTag}
                   onAction={setAction}
                 />
               ))}
@@ -55,7 +99,11 @@ export function ChatList({ onChoose }: { onChoose?(): void }) {
         ))}
         <p className="hint" aria-live="polite">
           {empty &&
-            (search ? "No title or question has those words." : "Your chats will be saved here.")}
+            (filtered
+              ? "No chat matches these filters."
+              : search
+                ? "No chat has those words."
+                : "Your chats will be saved here.")}
           {list.error && (!chats || list.isFetchNextPageError) && "Your chats could not be loaded."}
         </p>
         {list.hasNextPage && (

@@ -1,5 +1,5 @@
 import { Popover } from "@base-ui/react/popover";
-import { Download, Pencil, Trash2 } from "lucide-react";
+import { Download, Pencil, Tag, Trash2 } from "lucide-react";
 import { useEffect, useId, useRef, useState } from "react";
 import type { Trigger } from "../ui/on-first-click";
 import type { ChatAction } from "./chat-row";
@@ -31,6 +31,9 @@ export default function ChatMenu({ trigger, onChoose }: Props) {
           <Popover.Popup className="floating menu" aria-labelledby={triggerId}>
             <button type="button" className="button quiet" onClick={() => choose("rename")}>
               <Pencil /> Rename
+            </button>
+            <button type="button" className="button quiet" onClick={() => choose("tags")}>
+              <Tag /> Tags
             </button>
             <button type="button" className="button quiet" onClick={() => choose("export")}>
               <Download /> Export

@@ -12,7 +12,7 @@ test("chats are grouped by the reader's calendar, not by hours gone by", () => {
     "2026-03-01T00:00",
     "2026-02-28T23:59",
     "2025-02-10T12:00",
-  ].map((local) => ({ updated_at: new Date(local).toISOString() }));
+  ].map((local) => ({ updated_at: new Date(local).toISOString(), waiting: false }));
 
   const groups = groupByDate(chats, new Date("2026-03-31T00:10"));
   expect(groups.map(([name, members]) => [name, members.length])).toEqual([
@@ -22,5 +22,14 @@ test("chats are grouped by the reader's calendar, not by hours gone by", () => {
     ["Previous 30 days", 2],
     ["February 2026", 1],
     ["February 2025", 1],
+  ]);
+});
+
+test("chats that wait have a group of their own, however old they are", () => {
+  const old = { updated_at: "2025-02-10T12:00:00Z", waiting: true };
+  const recent = { updated_at: "2026-03-31T12:00:00Z", waiting: false };
+  expect(groupByDate([old, recent], new Date(recent.updated_at))).toEqual([
+    ["Waiting for you", [old]],
+    ["Today", [recent]],
   ]);
 });

@@ -3,14 +3,14 @@ import type { ChatSummary } from "../api/types";
 const DAY_MS = 86_400_000;
 const MONTH = new Intl.DateTimeFormat("en", { month: "long", year: "numeric" });
 
-/** Chats under the names of when they were last used, in the order given. */
-export function groupByDate<T extends Pick<ChatSummary, "updated_at">>(
+/** Chats under the names of when they were last used, in the order given. Those that wait stand apart. */
+export function groupByDate<T extends Pick<ChatSummary, "updated_at" | "waiting">>(
   chats: T[],
   now: Date,
 ): [string, T[]][] {
   const groups = new Map<string, T[]>();
   for (const chat of chats) {
-    const name = nameOf(new Date(chat.updated_at), now);
+    const name = chat.waiting ? "Waiting for you" : nameOf(new Date(chat.updated_at), now);
     groups.set(name, [...(groups.get(name) ?? []), chat]);
   }
   return [...groups];

@@ -1,4 +1,5 @@
 import { useCallback, useRef, useState } from "react";
+import { useSearch } from "wouter/use-browser-location";
 import { useModels } from "../api/queries";
 import type { Run } from "../api/types";
 import { useOpenGuestChat } from "../chats/guest-chat";
@@ -16,6 +17,7 @@ import "./chat-page.css";
 export function ChatPage({ chatId }: { chatId: string }) {
   const { chat, lost, missing, error, refetch, activeRunId, connected } = useChat(chatId);
   const models = useModels().data?.models;
+  const found = new URLSearchParams(useSearch()).get("found");
   const [compacting, setCompacting] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
   const askAgain = useCallback((run: Run) => {
@@ -40,6 +42,7 @@ export function ChatPage({ chatId }: { chatId: string }) {
         compaction={chat.compaction}
         compacting={compacting}
         owned
+        found={found}
         reconnecting={!connected}
         onAskAgain={lost ? undefined : askAgain}
       />

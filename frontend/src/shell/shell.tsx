@@ -1,11 +1,11 @@
 import { PanelLeft, SquarePen, X } from "lucide-react";
-import { Fragment, lazy, type ReactNode, Suspense, useState } from "react";
+import { Fragment, lazy, type ReactNode, Suspense, useCallback, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Link, useLocation } from "wouter";
 import { AccountButton } from "../account/account-button";
 import { PerUser } from "../auth/per-user";
 import { useSessionUi, useSignedIn } from "../auth/session";
-import { ChatList } from "../chats/chat-list";
+import { ChatPane } from "../chats/chat-pane";
 import { chatIdIn } from "../chats/guest-chat";
 import { ExportButton } from "../exports/export-button";
 import { useMedia, WIDE } from "../lib/use-media";
@@ -18,7 +18,6 @@ import { ThemePicker } from "./theme";
 import "./shell.css";
 
 const SignInDialog = lazy(() => import("../auth/sign-in-dialog"));
-const ChatDrawer = lazy(() => import("../chats/chat-drawer"));
 
 export function Shell({ children }: { children: ReactNode }) {
   const [pathname] = useLocation();
@@ -26,6 +25,7 @@ export function Shell({ children }: { children: ReactNode }) {
   const wide = useMedia(WIDE);
   const { signInOpen, expired } = useSessionUi();
   const [drawerOpen, setDrawerOpen] = useState(false);
+  const closeDrawer = useCallback(() => setDrawerOpen(false), []);
   const sidebar = signedIn && wide;
   const chatId = chatIdIn(pathname);
 
@@ -64,7 +64,7 @@ export function Shell({ children }: { children: ReactNode }) {
           {/* The key closes its panel when a link in it is followed. */}
           <AccountButton key={pathname} />
         </header>
-        {sidebar && <ChatList />}
+        {signedIn && <ChatPane sidebar={wide} drawer={drawerOpen} onClose={closeDrawer} />}
       </PerUser>
       <main id="main" tabIndex={-1}>
         {expired && <SignedOutNotice />}
@@ -72,12 +72,7 @@ export function Shell({ children }: { children: ReactNode }) {
           <Suspense fallback={<Loading label="Loading the page" />}>{children}</Suspense>
         </ErrorBoundary>
       </main>
-      <OnDemand>
-        {signInOpen && <SignInDialog />}
-        <PerUser>
-          {drawerOpen && signedIn && !wide && <ChatDrawer onClose={() => setDrawerOpen(false)} />}
-        </PerUser>
-      </OnDemand>
+      <OnDemand>{signInOpen && <SignInDialog />}</OnDemand>
     </div>
   );
 }

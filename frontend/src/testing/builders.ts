@@ -139,6 +139,7 @@ export function aModel(id: string, fields: Partial<Model> = {}): Model {
     reasoning: false,
     agent: false,
     reads_files: false,
+    curated: true,
     ...fields,
   };
 }

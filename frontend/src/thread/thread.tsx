@@ -1,5 +1,5 @@
 import { ArrowDown, CornerUpLeft, LoaderCircle, X } from "lucide-react";
-import { type MouseEvent, useEffect, useRef } from "react";
+import { lazy, type MouseEvent, useEffect, useRef } from "react";
 import type { Compaction, Decision, Model, Run } from "../api/types";
 import { CitationPreview } from "../citations/preview";
 import { clearSpotlight, jumpBack, useSpotlight } from "../citations/spotlight";
@@ -7,9 +7,12 @@ import { Boundary } from "../context/boundary";
 import { AskAgain } from "../result/result";
 import { isChange, isDirect } from "../runs/leading";
 import { isActive } from "../runs/progress";
+import { OnDemand } from "../ui/on-demand";
 import { RunView } from "./run-view";
 import { useLiveEdge } from "./use-live-edge";
 import "./thread.css";
+
+const Arrival = lazy(() => import("./arrival"));
 
 interface Props {
   runs: Run[];
@@ -24,6 +27,8 @@ interface Props {
   onAskAgain?(run: Run): void;
   /** Someone who has not seen the chat before begins at its first run. */
   opensAt?: "first" | "last";
+  /** Where a search found its words: a turn's ID, or a run's for its result. */
+  found?: string | null;
 }
 
 export function Thread(props: Props) {
@@ -83,6 +88,7 @@ export function Thread(props: Props) {
           </button>
         )}
       </div>
+      <OnDemand>{props.found && <Arrival found={props.found} runs={runs} edge={edge} />}</OnDemand>
       <CitationPreview container={frame} />
     </div>
   );
