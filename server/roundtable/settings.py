@@ -25,8 +25,12 @@ MIN_SECRET_CHARS = 32
 
 
 def web_address(url: str) -> str:
-    parts = urlsplit(url.strip())
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+    try:
+        parts = urlsplit(url.strip())
+        has_host = bool((parts.hostname or "").encode("idna")) and parts.port != 0
+    except ValueError:
+        has_host = False
+    if not (has_host and parts.scheme in ("http", "https") and url.strip().isprintable()):
         raise ValueError("must be an http:// or https:// address")
     if parts.username or parts.password or parts.query or parts.fragment:
         raise ValueError("must hold no user name, password or query, since it is shown in logs")

@@ -131,7 +131,7 @@ async def test_several_providers_each_in_its_own_dialect(open_router):
             '[[models]]\nid = "acme/unlisted"\n',
         )
         router = await open_router(MESH_API_KEY="km", OPENROUTER_API_KEY="kr", OPENAI_API_KEY="ko")
-        offered = await router.models()
+        offered = await router.models("guest")
         for model in offered.models:
             await call(router, model.id, max_tokens=8_000)
 

@@ -314,14 +314,17 @@ class ScriptedGateway:
 
     async def _start(self):
         app = web.Application(client_max_size=2**24)
-        app.router.add_get("/v1/models", self._models)
-        app.router.add_post("/v1/chat/{endpoint}", self._chat)
-        app.router.add_post("/v1/search", self.search.handle)
-        app.router.add_post("/v1/extract", self.search.extract)
+        self._add_routes(app.router)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self._port).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    def _add_routes(self, router):
+        router.add_get("/v1/models", self._models)
+        router.add_post("/v1/chat/{endpoint}", self._chat)
+        router.add_post("/v1/search", self.search.handle)
+        router.add_post("/v1/extract", self.search.extract)
 
     async def _models(self, request):
         self.listing_headers.append(dict(request.headers))

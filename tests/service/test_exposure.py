@@ -26,6 +26,10 @@ OPEN_TO_GUESTS = {
     *("list_roles", "list_templates", "estimate_run", "list_projects"),
     *("begin_sign_in", "finish_sign_in", "sign_in_with_link", "sign_in_with_token"),
 }
+FOR_OPERATORS = {
+    *("list_providers", "put_provider", "delete_provider", "get_defaults", "change_defaults"),
+    *("begin_key_exchange", "finish_key_exchange"),
+}
 SCHEMATHESIS = "import gc; gc.disable(); from schemathesis.cli import schemathesis; schemathesis()"
 BODIES = {
     "NewChat": {"mode": "regular"},
@@ -40,6 +44,9 @@ BODIES = {
     "PriorArtQuery": {"question": "The owner's question"},
     "NewApiToken": {"name": "Taken"},
     "NewSignIn": {"provider": "oidc"},
+    "NewProvider": {"kind": "compatible"},
+    "KeyExchangeReturn": {"attempt": "x", "code": "x"},
+    "DefaultsChanges": {"checker": "off"},
     "SignInCode": {"code": "x"},
     "SignInToken": {"token": "x"},
     "SignInReturn": {"attempt": "x", "state": "x", "code": "x"},
@@ -71,6 +78,7 @@ async def belongings(user, gateway):
         "chat_id": run["chat_id"],
         "run_id": run["id"],
         "project_id": "x",
+        "name": "gateway",
         "index": 0,
         "attachment_id": (await user.attach({"id": run["chat_id"]}, "a.pdf", scan))["id"],
         "number": 1,
@@ -89,13 +97,15 @@ async def test_no_route_gives_a_stranger_the_owners_things(site, user, gateway):
         other = await site.sign_in("other@example.com")
         as_guest, as_other = await site.guest.send(*request), await other.send(*request)
         walked.add(name)
-        if name not in OPEN_TO_GUESTS:
+        if name in FOR_OPERATORS:
+            assert (as_guest.status_code, as_other.status_code) == (401, 403), name
+        elif name not in OPEN_TO_GUESTS:
             assert as_guest.json()["code"] in ("LOGIN_REQUIRED", "NOT_FOUND"), name
             assert as_other.status_code == 404 if takes_an_id else as_other.is_success, name
         if name != "get_shared_chat":
             assert "The owner's" not in as_guest.text + as_other.text, name
 
-    assert walked > OPEN_TO_GUESTS
+    assert walked > OPEN_TO_GUESTS | FOR_OPERATORS
     assert await user.get("/me/export") == before
 
 

@@ -42,6 +42,13 @@ class Postgres:
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self._port), "-U", "test", name)
         return f"postgres://test@127.0.0.1:{self._port}/{name}?sslmode=disable"
 
+    async def files_of(self, database):
+        """The files of its tables, once all that was committed is in them."""
+        async with database.own_connection() as connection:
+            await connection.execute("CHECKPOINT")
+            query = "SELECT oid FROM pg_database WHERE datname = current_database()"
+            return [*(self._folder / "data/base" / str(await connection.fetchval(query))).iterdir()]
+
     @contextmanager
     def stopped(self):
         self._run("pg_ctl", "stop", "-D", "data", "-m", "fast")

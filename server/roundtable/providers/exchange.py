@@ -47,6 +47,12 @@ class KeyExchanges:
         from authlib.oauth2.rfc7636 import create_s256_code_challenge
 
         self._providers.admit(caller, NAME)
+        site = urlsplit(site_url)
+        if site.scheme != "https" and site.hostname not in ("localhost", "127.0.0.1"):
+            raise ExchangeRefused(
+                "OpenRouter sends people back only to an https address or to localhost. "
+                "Paste a key from openrouter.ai instead."
+            )
         verifier = secrets.token_urlsafe(48)
         query = {
             "callback_url": site_url + CALLBACK_PATH,
