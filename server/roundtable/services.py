@@ -35,6 +35,8 @@ from roundtable.providers.vault import KEY_PURPOSE, Vault
 from roundtable.quota.addresses import Addresses
 from roundtable.quota.rates import Rates
 from roundtable.quota.service import Quotas
+from roundtable.retention.policy import Policy
+from roundtable.retention.service import Retention
 from roundtable.runs.service import Runs
 from roundtable.runs.work import Councils
 from roundtable.settings import Settings
@@ -42,7 +44,9 @@ from roundtable.shares.service import Shares
 from roundtable.storage.database import Database, memory_database
 from roundtable.storage.ledger import Ledger
 from roundtable.storage.migrations import open_database
+from roundtable.storage.past_usage import add_past_usage
 from roundtable.storage.stores import Stores
+from roundtable.storage.usage import UsageStore
 from roundtable.tokens import Tokenizer
 from roundtable.tools.registry import Toolbox
 from roundtable.worker.admission import Admission
@@ -55,6 +59,7 @@ logger = logging.getLogger(__name__)
 
 TIDY_EVERY_SECONDS = 10
 SWEEP_EVERY_SECONDS = 1
+PRUNE_EVERY_SECONDS = 3_600
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,7 @@ class Services:
     presets: Presets
     decisions: Decisions
     exports: Exports
+    usage: UsageStore
     database: Database
     queue: Queue | None
     metrics: Metrics
@@ -112,8 +118,9 @@ async def open_services(
         await gateway.catch_up()
         holder = stack.enter_context(this_process(settings))
         is_queued = takes_jobs and not database.is_sqlite
-        saved = Stores(database, holder.id, is_saved=True, is_queued=is_queued)
-        guests = Stores(await enter(memory_database()), holder.id, is_saved=False)
+        usage = await enter(aclosing(UsageStore(database)))
+        saved = Stores(database, holder.id, is_saved=True, is_queued=is_queued, usage=usage)
+        guests = Stores(await enter(memory_database()), holder.id, is_saved=False, usage=usage)
         quotas, rates = Quotas(Ledger(database), settings), Rates()
         tools = await enter(aclosing(Toolbox(settings)))
         tokenizer = Tokenizer()
@@ -177,6 +184,7 @@ async def open_services(
             presets=Presets(database, roster, agendas),
             decisions=Decisions(saved.decisions, chats, runs, rates),
             exports=Exports(chats, runs, rates),
+            usage=usage,
             database=database,
             queue=queue,
             metrics=metrics,
@@ -185,6 +193,8 @@ async def open_services(
         await enter(_repeating(partial(_tidy, services, saved), TIDY_EVERY_SECONDS))
         for stores in (guests, saved) if takes_jobs and not is_queued else (guests,):
             await enter(_repeating(partial(worker.sweep, stores), SWEEP_EVERY_SECONDS))
+        if takes_jobs:
+            await enter(_repeating(partial(_keep_house, services), PRUNE_EVERY_SECONDS))
         yield services
 
 
@@ -198,6 +208,11 @@ async def _tidy(services: Services, saved: Stores) -> None:
     await saved.attachments.forget_unused()
     await saved.snapshots.tidy()
     await services.quotas.ledger.forget_the_past()
+
+
+async def _keep_house(services: Services) -> None:
+    await add_past_usage(services.database)
+    await Retention(services.database, Policy.of(services.settings)).enforce()
 
 
 @asynccontextmanager

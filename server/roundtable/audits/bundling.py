@@ -6,6 +6,7 @@ from roundtable.calls import Exchange
 from roundtable.provenance.replaying import REPLAYS
 from roundtable.provenance.signing import Json, Signer, digest
 from roundtable.shares.snapshot import public_call, public_run
+from roundtable.storage.traces import RemovedTrace
 from roundtable_schemas.audits import VERSION_WITH_A_CHANGE, AuditedCall, Bundle, SentMessage
 from roundtable_schemas.changes import Change
 from roundtable_schemas.runs import CallRecord, Run
@@ -13,7 +14,7 @@ from roundtable_schemas.runs import CallRecord, Run
 
 def signed_bundle(
     run: Run,
-    exchanges: Mapping[int, Exchange],
+    exchanges: Mapping[int, Exchange | RemovedTrace],
     signer: Signer,
     *,
     prompts: bool,
@@ -65,8 +66,10 @@ def _audited_change(run: Run, *, prompts: bool) -> Change:
     return run.change.model_copy(update={"locks": public.locks}) if prompts else public
 
 
-def _audited(call: CallRecord, exchange: Exchange | None, *, prompts: bool) -> AuditedCall:
-    messages = sent_messages(exchange) if exchange else None
+def _audited(
+    call: CallRecord, exchange: Exchange | RemovedTrace | None, *, prompts: bool
+) -> AuditedCall:
+    messages = sent_messages(exchange) if isinstance(exchange, Exchange) else None
     return AuditedCall(
         **call.model_dump(
             include={"purpose", "task", "turn_id", "model", "provider", "answered_by"}

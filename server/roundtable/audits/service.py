@@ -11,6 +11,7 @@ from roundtable.errors import Conflict, NotFound, TraceNotKept
 from roundtable.provenance.signing import Signer
 from roundtable.quota.rates import BUNDLES, Rates
 from roundtable.runs.service import Runs
+from roundtable.storage.traces import RemovedTrace
 from roundtable.worker.live import LiveRuns
 from roundtable_schemas.audits import Trace
 from roundtable_schemas.runs import ACTIVE_STATUSES
@@ -30,7 +31,13 @@ class Audits:
             raise NotFound("call")
         await self._live.flush(run_id)
         owned = await self._chats.find_by_run(caller, run_id)
-        exchange = (await owned.stores.traces.read(run.chat_id, run_id, number)).get(number)
+        exchange = (await owned.stores.traces.with_removed(run.chat_id, run_id, number)).get(number)
+        if isinstance(exchange, RemovedTrace):
+            message = (
+                "This server's retention policy has removed the prompt and the raw reply of this "
+                "call. The run's turns and result are kept."
+            )
+            raise TraceNotKept(message, code="TRACE_REMOVED")
         if exchange is None:
             raise TraceNotKept("This run is from before prompts were kept.")
         messages = sent_messages(exchange)
@@ -55,7 +62,7 @@ class Audits:
             raise Conflict(message, code="RUN_NOT_FINISHED")
         self._rates.count(BUNDLES, caller.spender)
         owned = await self._chats.find_by_run(caller, run_id)
-        exchanges = await owned.stores.traces.read(run.chat_id, run_id)
+        exchanges = await owned.stores.traces.with_removed(run.chat_id, run_id)
 
         def write() -> str:
             document = signed_bundle(

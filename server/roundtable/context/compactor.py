@@ -5,11 +5,13 @@ import logging
 
 from roundtable.calls import CallFailed, Gateway
 from roundtable.context.agendas import PreparedRun
+from roundtable.context.metered import MeteredGateway
 from roundtable.council.budget import Budget
 from roundtable.council.summarising import summarise
 from roundtable.errors import Conflict, Refusal, UpstreamFailed
 from roundtable.storage.columns import now
 from roundtable.storage.compactions import CompactionStore
+from roundtable.storage.stores import Stores
 from roundtable_schemas.context import Compaction
 
 logger = logging.getLogger(__name__)
@@ -26,13 +28,12 @@ class Compactor:
         self._tasks: set[Outcome] = set()
         self._closing = asyncio.Event()
 
-    async def begin(
-        self, store: CompactionStore, prepared: PreparedRun, runs: int
-    ) -> Outcome | None:
+    async def begin(self, stores: Stores, prepared: PreparedRun, runs: int) -> Outcome | None:
         """Fold the oldest `runs` whole runs. None if the chat is being compacted already."""
-        if (id_ := await store.begin(prepared.run.chat_id, prepared.folded + runs)) is None:
+        chat_id = prepared.run.chat_id
+        if (id_ := await stores.compactions.begin(chat_id, prepared.folded + runs)) is None:
             return None
-        task = asyncio.create_task(self._carry_out(store, id_, prepared, runs))
+        task = asyncio.create_task(self._carry_out(stores, id_, prepared, runs))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
@@ -47,10 +48,13 @@ class Compactor:
         await asyncio.gather(*self._tasks)
 
     async def _carry_out(
-        self, store: CompactionStore, id_: str, prepared: PreparedRun, runs: int
+        self, stores: Stores, id_: str, prepared: PreparedRun, runs: int
     ) -> Refusal | None:
+        store = stores.compactions
         try:
-            finished = await self._supervise(store, id_, prepared, runs)
+            finished = await self._supervise(stores, id_, prepared, runs)
+            # First, or the calls of a compaction that has just ended could be added as past usage.
+            await stores.usage.flush()
             if finished and await store.renew(id_, finished):
                 return None
             message = "The compaction was stopped, and nothing has changed."
@@ -66,14 +70,16 @@ class Compactor:
         return refusal
 
     async def _supervise(
-        self, store: CompactionStore, id_: str, prepared: PreparedRun, runs: int
+        self, stores: Stores, id_: str, prepared: PreparedRun, runs: int
     ) -> Compaction | None:
+        owner_id = await stores.runs.owner_id(prepared.run.chat_id)
+        gateway = MeteredGateway(self._gateway, stores.usage, id_, owner_id)
         folded = prepared.agenda.earlier[:runs]
         budget = Budget(prepared.run, prepared.agenda)
-        writing = asyncio.create_task(summarise(prepared.agenda, folded, budget, self._gateway))
+        writing = asyncio.create_task(summarise(prepared.agenda, folded, budget, gateway))
         try:
             while not (await asyncio.wait([writing], timeout=HEARTBEAT_SECONDS))[0]:
-                if self._closing.is_set() or not await store.renew(id_):
+                if self._closing.is_set() or not await stores.compactions.renew(id_):
                     return None
         finally:
             writing.cancel()

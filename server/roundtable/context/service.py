@@ -64,7 +64,7 @@ class Contexts:
             store = owned.stores.compactions
             prepared = await self._prepare_next(caller, owned, owned.chat.mode, next_run)
             runs = await asyncio.to_thread((await _gauge(prepared)).runs_to_fold_now)
-            outcome = await self._compactor.begin(store, prepared, runs) if runs else None
+            outcome = await self._compactor.begin(owned.stores, prepared, runs) if runs else None
         if outcome and (refusal := await asyncio.shield(outcome)):
             raise refusal
         await self._compactor.wait(store, chat_id)
@@ -125,7 +125,7 @@ class Contexts:
             if not (runs := await asyncio.to_thread(gauge.runs_to_fold_to_fit)):
                 raise gauge.refusal()
             try:
-                outcome = await asyncio.shield(self._compactor.begin(store, prepared, runs))
+                outcome = await asyncio.shield(self._compactor.begin(owned.stores, prepared, runs))
                 failed = await asyncio.shield(outcome) if outcome else None
             except asyncio.CancelledError:
                 await store.abandon(chat_id=run.chat_id)
@@ -142,9 +142,7 @@ class Contexts:
                 lambda: Gauge(prepared, may_compact=True).runs_to_fold_after_a_run()
             )
             if runs:
-                await asyncio.shield(
-                    self._compactor.begin(owned.stores.compactions, prepared, runs)
-                )
+                await asyncio.shield(self._compactor.begin(owned.stores, prepared, runs))
 
     async def _prepare_next(
         self, caller: Caller, owned: OwnedChat | None, mode: Mode, next_run: NextRun

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlmodel import SQLModel, delete, insert, select
+from sqlmodel import SQLModel, col, delete, insert, select, update
+from sqlmodel.ext.asyncio.session import AsyncSession
 
+from roundtable.storage.columns import now
 from roundtable.storage.database import Database
 from roundtable.storage.locking import lock_account
-from roundtable.storage.tables import ChatRow, EventRow, PartRow, RunRow, TraceRow
+from roundtable.storage.stored_calls import stored_calls
+from roundtable.storage.tables import ChatRow, EventRow, PartRow, RunRow, TagRow, TraceRow, UsageRow
+from roundtable.storage.usage import PaidCall, calls_of_run, insert_calls
 
 
 async def move_chat(
@@ -23,15 +27,26 @@ async def move_chat(
             return
         runs = (await old.exec(select(RunRow).filter_by(chat_id=chat_id))).all()
         copied: dict[type[SQLModel], Sequence[SQLModel]] = {RunRow: runs}
-        copied[PartRow] = (await old.exec(select(PartRow).filter_by(chat_id=chat_id))).all()
+        for of_chat in (PartRow, TagRow):
+            copied[of_chat] = (await old.exec(select(of_chat).filter_by(chat_id=chat_id))).all()
         for of_run in (EventRow, TraceRow):
             query = select(of_run).join(RunRow).filter_by(chat_id=chat_id)
             copied[of_run] = (await old.exec(query)).all()
+        calls = await stored_calls(old, [run.id for run in runs])
+        paid = [each for r in runs for each in calls_of_run(r.id, calls[r.id], owner_id, now())]
         async with saved.write() as new:
             await lock_account(new, owner_id)
             await new.exec(insert(ChatRow), params=[chat.model_dump() | {"owner_id": owner_id}])
             for table, rows in copied.items():
                 if rows:
                     await new.exec(insert(table), params=[row.model_dump() for row in rows])
+            await _take_over(new, paid, owner_id)
         on_moved([run.id for run in runs])
         await old.exec(delete(ChatRow).filter_by(id=chat_id))
+
+
+async def _take_over(session: AsyncSession, calls: Sequence[PaidCall], owner_id: str) -> None:
+    """The guest's calls become the account's. The newest may not have been written yet."""
+    await session.run_sync(lambda sync: insert_calls(sync.connection(), calls))
+    of_chat = col(UsageRow.id).in_([call.id for call in calls])
+    await session.exec(update(UsageRow).where(of_chat).values(owner_id=owner_id))

@@ -9,8 +9,8 @@ import asyncio
 import json
 import re
 import sys
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from datetime import timedelta
 from weakref import WeakValueDictionary
@@ -24,15 +24,10 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.errors import Conflict, NotFound
 from roundtable.snapshots import ChangedFile, Contents
+from roundtable.storage.bulk import account_transaction
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
-from roundtable.storage.tables import (
-    AccountRow,
-    ChatRow,
-    SnapshotFileRow,
-    SnapshotRow,
-    SnapshotTextRow,
-)
+from roundtable.storage.tables import ChatRow, SnapshotFileRow, SnapshotRow, SnapshotTextRow
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.exports import ExportedSnapshot
 from roundtable_schemas.projects import Snapshot, SnapshotReport
@@ -158,13 +153,8 @@ class SnapshotStore:
             await session.exec(unfinished.values(chat_id=None))
         await self.sweep()
 
-    @asynccontextmanager
-    async def _locked(self, owner_id: str) -> AsyncIterator[AsyncSession]:
-        """Not `lock_account`: in a thread, SQLite locks nothing before the first write."""
-        lock = update(AccountRow).filter_by(id=owner_id).values(email=AccountRow.email)
-        async with self._database.write(bulky=True) as session:
-            await session.exec(lock.execution_options(synchronize_session=False))
-            yield session
+    def _locked(self, owner_id: str) -> AbstractAsyncContextManager[AsyncSession]:
+        return account_transaction(self._database, owner_id)
 
     async def _write(
         self, owner_id: str, chat_id: str, taken: TakenSnapshot, latest: dict[str, str]

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from sqlalchemy import Text, cast
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
@@ -23,6 +24,20 @@ _FOLDED = "+"
 _KEYS_PER_QUERY = 500
 _RAW_OUTPUT = "raw_output"
 """Only the trace of a coding agent has it."""
+_REMOVED = "removed"
+IS_REMOVED = cast(TraceRow.data, Text).startswith(f'{{"{_REMOVED}":')
+
+
+@dataclass(frozen=True)
+class RemovedTrace:
+    """What retention has left of a trace, for the run's bundle."""
+
+    text: str | None
+    finish_reason: str | None
+
+    def data(self) -> str:
+        left = [self.text, self.finish_reason]
+        return json.dumps({_REMOVED: left}, separators=(",", ":"), ensure_ascii=False)
 
 
 @dataclass
@@ -84,24 +99,32 @@ class TraceStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def read(
+    async def read(self, chat_id: str, run_id: str) -> dict[int, Exchange]:
+        """Those of the run's calls that are whole."""
+        traces = await self.with_removed(chat_id, run_id)
+        return {number: each for number, each in traces.items() if isinstance(each, Exchange)}
+
+    async def with_removed(
         self, chat_id: str, run_id: str, number: int | None = None
-    ) -> dict[int, Exchange]:
+    ) -> dict[int, Exchange | RemovedTrace]:
         """One call of the run, or all of them, by their place in its `calls`."""
         query = select(TraceRow.number, TraceRow.data).where(TraceRow.run_id == run_id)
         if number is not None:
             query = query.where(TraceRow.number == number)
-        async with self._database.read(bulky=True) as session:
-            outlines = {each: json.loads(data) for each, data in await session.exec(query)}
-            wanted = {key for outline in outlines.values() for key in _keys(outline)}
-            parts = await _with_folded(session, chat_id, wanted)
-        # The chat may have been deleted between two queries.
-        if parts is None:
-            return {}
-        return {each: _exchange(outline, parts) for each, outline in outlines.items()}
+        # Twice, since the chat or its traces may be removed between two queries.
+        for _ in range(2):
+            async with self._database.read(bulky=True) as session:
+                outlines = {each: json.loads(data) for each, data in await session.exec(query)}
+                wanted = {key for outline in outlines.values() for key in _keys(outline)}
+                parts = await _with_folded(session, chat_id, wanted)
+            if parts is not None:
+                return {each: _trace(outline, parts) for each, outline in outlines.items()}
+        return {}
 
 
 def _keys(outline: dict[str, Any]) -> list[str]:
+    if _REMOVED in outline:
+        return []
     in_messages = [
         key for message in outline["messages"] for key in (*message["parts"], message["fields"])
     ]
@@ -128,7 +151,9 @@ async def _with_folded(
     return parts
 
 
-def _exchange(outline: dict[str, Any], parts: dict[str, str]) -> Exchange:
+def _trace(outline: dict[str, Any], parts: dict[str, str]) -> Exchange | RemovedTrace:
+    if _REMOVED in outline:
+        return RemovedTrace(*outline[_REMOVED])
     return Exchange(
         messages=tuple(
             Message(

@@ -46,7 +46,7 @@ class PaidCall(NamedTuple):
     cost_usd: float | None
 
 
-def paid_call(
+def _paid_call(
     key: str, owner_id: str | None, at: datetime, model: str, used: CallRecord | Reply | Usage
 ) -> PaidCall:
     """Only a hash of `key` is stored, because the ID of a guest's run is what opens it."""
@@ -66,10 +66,17 @@ def calls_of_run(
 ) -> list[PaidCall]:
     """The epoch tells a call from the one that a successor makes in its place."""
     return [
-        paid_call(f"{run_id}:{entry.id}", owner_id, at, entry.event.call.model, entry.event.call)
+        _paid_call(f"{run_id}:{entry.id}", owner_id, at, entry.event.call.model, entry.event.call)
         for entry in entries
         if isinstance(entry.event, CallFinished) and _was_paid(entry.event.call)
     ]
+
+
+def compaction_call(
+    id_: str, number: int, owner_id: str | None, at: datetime, model: str, used: Reply | Usage
+) -> PaidCall:
+    """`number` counts the compaction's paid calls from 0."""
+    return _paid_call(f"{id_}:{number}", owner_id, at, model, used)
 
 
 def _was_paid(call: CallRecord) -> bool:
@@ -161,7 +168,7 @@ class UsageStore:
         if owner_id:
             query = query.where(UsageRow.owner_id == owner_id)
         async with self._database.read(bulky=True) as session:
-            rows = (await session.exec(query)).all()
+            rows: Sequence[Any] = (await session.exec(query)).all()
         items = (DailyUsage(**row._asdict() | {"cost_usd": round(row.cost_usd, 8)}) for row in rows)
         # Not in the query, since the two databases order text differently.
         return sorted(items, key=lambda item: (item.day, item.model))

@@ -10,7 +10,6 @@ from roundtable.accounts.caller import Caller
 from roundtable.errors import OperatorsOnly
 from roundtable.quota.rates import Rates
 from roundtable.storage.columns import now
-from roundtable.storage.database import Database
 from roundtable.storage.usage import UsageStore
 from roundtable_schemas import limits
 from roundtable_schemas.usage import UsageReport
@@ -22,7 +21,7 @@ MAX_OFFSET_MINUTES = 14 * 60
 @get("/usage", operation_id="get_usage", tags=["usage"])
 async def get_usage(
     caller: NamedDependency[Caller],
-    database: NamedDependency[Database],
+    usage: NamedDependency[UsageStore],
     rates: NamedDependency[Rates],
     days: Annotated[int, QueryParameter(ge=1, le=limits.MAX_USAGE_DAYS)] = 30,
     everybody: FromQuery[bool] = False,
@@ -40,7 +39,7 @@ async def get_usage(
     offset = timedelta(minutes=utc_offset)
     last = (now() + offset).date()
     first = last - timedelta(days=days - 1)
-    items = await UsageStore(database).by_day(None if everybody else user.id, first, last, offset)
+    items = await usage.by_day(None if everybody else user.id, first, last, offset)
     return UsageReport(first_day=first, last_day=last, items=items)
 
 
