@@ -16,15 +16,23 @@ import { applyTheme } from "./shell/theme";
 
 const AccountPage = lazy(() => import("./account/account-page"));
 const CallbackPage = lazy(() => import("./auth/callback-page"));
+const KeyExchangePage = lazy(() => import("./providers/key-exchange-page"));
+const ProvidersPage = lazy(() => import("./providers/providers-page"));
 const SharePage = lazy(() => import("./shares/share-page"));
 const SignInPage = lazy(() => import("./auth/sign-in-page"));
+const UsagePage = lazy(async () => ({ default: (await import("./usage/usage-page")).UsagePage }));
 
 applyTheme();
 
 // Nothing fetched for one person may be shown to the next.
 watchSession({
-  onArrival: () =>
-    queryClient.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== keys.models[0] }),
+  onArrival() {
+    // A guest's models stay on the page until the user's, which may be more, have come.
+    queryClient.resetQueries({
+      predicate: ({ queryKey, state }) => queryKey[0] !== keys.models[0] || !state.data,
+    });
+    queryClient.invalidateQueries({ queryKey: keys.models });
+  },
   onDeparture: () => queryClient.clear(),
 });
 watchTrays();
@@ -56,6 +64,9 @@ createRoot(document.getElementById("root") as HTMLElement).render(
                         {({ chatId }) => <ChatPage key={chatId} chatId={chatId} />}
                       </Route>
                       <Route path="/account" component={AccountPage} />
+                      <Route path="/usage" component={UsagePage} />
+                      <Route path="/providers" component={ProvidersPage} />
+                      <Route path="/providers/callback" component={KeyExchangePage} />
                       <Route component={UnknownPage} />
                     </Switch>
                   </PerUser>

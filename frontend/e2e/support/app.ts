@@ -107,6 +107,19 @@ export class App {
     return this.page.getByRole("region", { name: "Project", exact: true });
   }
 
+  /** What the first page offers while the server has no models. */
+  get offer() {
+    return this.page.getByRole("region", { name: "The council needs models" });
+  }
+
+  /** Its row on the providers' page. */
+  provider(name: string) {
+    return this.page
+      .getByRole("list", { name: "Providers" })
+      .getByRole("listitem")
+      .filter({ has: this.page.getByRole("heading", { name, exact: true }) });
+  }
+
   get cited() {
     return this.page.locator("[data-cited]");
   }
@@ -223,6 +236,13 @@ export class App {
     await this.page.getByLabel("Token or sign-in link").fill(token);
     await this.page.keyboard.press("Enter");
     await expect(this.button("Account")).toBeVisible();
+  }
+
+  /** Fills in the form that adds a provider, and saves it. */
+  async pasteKey(kind: string, key: string) {
+    await this.page.getByRole("combobox", { name: "Provider" }).selectOption(kind);
+    await this.page.getByLabel("Key", { exact: true }).fill(key);
+    await this.button("Test and save").click();
   }
 
   async type(question = QUESTION) {

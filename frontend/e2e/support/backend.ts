@@ -13,7 +13,8 @@ const BIN = join(VENV, process.platform === "win32" ? "Scripts" : "bin");
 export const PYTHON = join(BIN, "python");
 export const ROUNDTABLE = join(BIN, "roundtable");
 
-export type Settings = Record<string, string>;
+/** An undefined value removes a setting that the tests otherwise make. */
+export type Settings = Record<string, string | undefined>;
 export type Backend = Awaited<ReturnType<typeof startBackend>>;
 
 /** The real server, on a free port, with the scripted council as its only provider. */
@@ -52,6 +53,8 @@ export async function startBackend(settings: Settings, port = 0, flags: string[]
 
   return {
     url: `http://127.0.0.1:${ownPort}`,
+    /** The scripted council's base URL. */
+    gatewayUrl,
     /** From its path on. */
     signInLink: link.pathname + link.hash,
 

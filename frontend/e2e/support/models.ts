@@ -29,7 +29,7 @@ export const UNAVAILABLE: Partial<ModelList> = {
 
 /** The scripted provider is always ready, so its other states are laid over the real reply. */
 export async function alterModels(page: Page, change: (list: ModelList) => Partial<ModelList>) {
-  await page.route("**/api/v1/models", async (route) => {
+  await page.route("**/api/v1/models?*", async (route) => {
     const list: ModelList = await (await route.fetch()).json();
     await route.fulfill({ json: { ...list, ...change(list) } });
   });

@@ -6,7 +6,8 @@ import { App } from "./app";
 import { type Backend, type Settings, startBackend } from "./backend";
 import { startPostgres } from "./database";
 import { startIdentityProvider } from "./identity-provider";
-import { freePort } from "./loopback";
+import { freePort, listenOnLoopback } from "./loopback";
+import { startOpenRouter } from "./openrouter";
 import { writeAgents, writeGuardedProject, writeProject } from "./project";
 import type { Repository } from "./repository";
 import { startStaticHost } from "./static-host";
@@ -41,6 +42,27 @@ export class Sites {
     const site = await this.with({ ...provider.settings, ...settings });
     await provider.register(site.backend.url);
     return site;
+  }
+
+  /** As after a fresh install. OpenRouter and the model hub, which has no model, are on loopback. */
+  async withoutModels({ listed = 20 } = {}) {
+    const openRouter = this.#own(await startOpenRouter(listed));
+    const hub = this.#own(await listenOnLoopback());
+    const askedOfHub: string[] = [];
+    hub.server.on("request", (request, response) => {
+      askedOfHub.push(request.url ?? "");
+      response.writeHead(404).end();
+    });
+    this.origins.push(openRouter.url);
+    const site = await this.with({
+      ROUNDTABLE_GATEWAY_URL: undefined,
+      ROUNDTABLE_ORGANIZER: undefined,
+      TAVILY_API_KEY: undefined,
+      ROUNDTABLE_OPENROUTER_URL: openRouter.url,
+      HF_ENDPOINT: hub.url,
+    });
+    openRouter.answerFrom(site.backend.gatewayUrl);
+    return { ...site, openRouter, askedOfHub };
   }
 
   /** Its operator is signed in, in Auditable, with a model and the two agents in the seats. */

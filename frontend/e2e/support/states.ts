@@ -57,6 +57,35 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await look("unavailable");
   },
 
+  async "setting up providers"({ page, sites, look }) {
+    const { app, backend, openRouter } = await sites.withoutModels();
+    await app.open();
+    await expect(app.offer).toBeVisible();
+    await look("offer-guest");
+    await page.goto(backend.url + backend.signInLink);
+    await app.pasteKey("OpenRouter", "sk-or-wrong");
+    await expect(page.getByRole("alert")).toBeVisible();
+    await look("offer-operator", ".first-offer");
+    await page.getByRole("radio", { name: "OpenRouter" }).check();
+    await app.button("Connect OpenRouter").click();
+    await app.button("Deny").click();
+    await expect(app.button("Try again")).toBeVisible();
+    await look("exchange-refused");
+    await page.getByRole("link", { name: "See your providers" }).click();
+    await app.pasteKey("OpenRouter", openRouter.issueKey({ credit: false }));
+    await app.button("Edit openrouter").click();
+    await app.provider("openrouter").getByLabel("Address").fill(`${openRouter.url}/moved`);
+    await look("providers", ".providers h1");
+    await page.getByRole("radio", { name: "A model" }).check();
+    await app.button("Add a seat").click();
+    await app.dialog.getByRole("option").first().click();
+    await look("providers-picker");
+    await page.keyboard.press("Escape");
+    await app.button("Save the defaults").click();
+    await expect(page.getByRole("alert")).toBeVisible();
+    await look("providers-defaults", ".defaults-form");
+  },
+
   async "a run that is stopped"({ app, page, backend, wire, look }) {
     await backend.cue("hesitant", "hold:answer");
     await app.open();

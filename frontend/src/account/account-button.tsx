@@ -1,9 +1,10 @@
-import { Settings, UserRound } from "lucide-react";
-import { Link } from "wouter";
-import { useMe } from "../api/queries";
+import { UserRound } from "lucide-react";
+import { lazy } from "react";
 import { openSignIn, useSignedIn } from "../auth/session";
+import { OnDemand } from "../ui/on-demand";
 import { Panel } from "../ui/panel";
-import { SignOut } from "./sign-out";
+
+const AccountMenu = lazy(() => import("./account-menu"));
 
 export function AccountButton() {
   const signedIn = useSignedIn();
@@ -17,24 +18,13 @@ export function AccountButton() {
         </button>
       }
     >
-      <AccountSummary />
+      <OnDemand>
+        <AccountMenu />
+      </OnDemand>
     </Panel>
   ) : (
     <button type="button" className="button" onClick={openSignIn}>
       Sign in
     </button>
-  );
-}
-
-function AccountSummary() {
-  const email = useMe().data?.user?.email;
-  return (
-    <>
-      {email && <p className="hint">{email}</p>}
-      <Link to="/account" className="button">
-        <Settings /> Manage account
-      </Link>
-      <SignOut />
-    </>
   );
 }

@@ -83,7 +83,8 @@ async function send(request: Request): Promise<Response> {
     throw request.signal.aborted ? error : unreachable();
   });
   if (response.ok) return response;
-  throw await readError(response);
+  // A form reads from the cause which of its fields was refused.
+  throw Object.assign(await readError(response.clone()), { cause: response });
 }
 
 export async function dataOf<T>(call: Promise<{ data?: T }>): Promise<T> {

@@ -1,4 +1,4 @@
-import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { QueryClient, useQuery } from "@tanstack/react-query";
 import { api, dataOf } from "./client";
 import { isRefusal } from "./errors";
 
@@ -43,15 +43,20 @@ export function isDown(error: unknown): boolean {
   return error !== null && !isRefusal(error);
 }
 
+/** With `download`, a server that has no provider begins to fetch its small models. */
+export function fetchModels(download = false) {
+  return dataOf(api.GET("/api/v1/models", { params: { query: { download } } }));
+}
+
 export function useModels() {
   return useQuery({
     queryKey: keys.models,
-    queryFn: () => dataOf(api.GET("/api/v1/models")),
+    queryFn: () => fetchModels(),
     staleTime: 60_000,
     retryOnMount: false,
-    refetchInterval: ({ state }) => {
-      if (state.data?.status === "preparing") return POLL_MS;
-      return state.data?.status === "ready" ? false : SLOW_POLL_MS;
+    refetchInterval: ({ state: { data } }) => {
+      if (data?.status === "preparing" && !data.awaits_download) return POLL_MS;
+      return data?.status === "ready" ? false : SLOW_POLL_MS;
     },
   });
 }
@@ -94,24 +99,5 @@ export function useMe() {
       return state.data?.user ? LOGIN_CHECK_MS : false;
     },
     retryOnMount: false,
-  });
-}
-
-export function useChatList(search: string) {
-  return useInfiniteQuery({
-    queryKey: [...keys.chatList, search],
-    queryFn: ({ pageParam: cursor, signal }) =>
-      dataOf(
-        api.GET("/api/v1/chats", { params: { query: { cursor, q: search || undefined } }, signal }),
-      ),
-    placeholderData: keepPreviousData,
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
-    // Only the open chat has a stream, so the other chats' "running" marks are polled.
-    refetchInterval: ({ state }) => {
-      const chats = state.data?.pages.flatMap((page) => page.items);
-      const working = chats?.some((chat) => chat.running && !chat.waiting);
-      return working || isDown(state.error) ? SLOW_POLL_MS : false;
-    },
   });
 }

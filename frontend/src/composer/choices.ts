@@ -1,7 +1,7 @@
 // What the composer remembers across reloads. Stored values may be stale or damaged.
 import { useMemo } from "react";
 import { useRoster } from "../api/queries";
-import type { Mode, ModelList } from "../api/types";
+import type { Mode, Model, ModelList } from "../api/types";
 import { PRIVATE, useSignedIn } from "../auth/session";
 import { asParagraphs } from "../lib/format";
 import { parseList, readStored, useStored, writeStored } from "../lib/storage";
@@ -39,6 +39,12 @@ export function rememberSeating({ models, roles, template }: Named): void {
   writeStored("council", models ? JSON.stringify(models) : null);
   writeStored("roles", roles.some(Boolean) ? JSON.stringify(roles) : null);
   writeStored("template", template);
+}
+
+/** The default seats take over the roles, unless every remembered seat is one of `models`. */
+export function keepCouncilOnlyAmong(models: Model[]): void {
+  const seats = parseList(readStored("council"));
+  if (seats?.some((seat) => !models.some(({ id }) => id === seat))) writeStored("council", null);
 }
 
 /** It sends words to a third party, so it is not left on for the browser's next user. */

@@ -16,6 +16,8 @@ const LIST: ModelList = {
   organizers: ["a"],
   checker: null,
   search: false,
+  can_set_up: false,
+  awaits_download: false,
   downloads: [],
   problems: [],
 };

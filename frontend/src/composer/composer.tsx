@@ -37,7 +37,6 @@ import { problemWith } from "./cap";
 import { changeFields, useChangeChoice } from "./change-draft";
 import { useDraft, useNote } from "./choices";
 import { CouncilBar } from "./council-bar";
-import { ModelStatus, SmallModelCaveat } from "./model-status";
 import { NoteControl } from "./note-control";
 import { Price } from "./price";
 import { ProtocolControl } from "./protocol-control";
@@ -46,6 +45,7 @@ import { Remarks } from "./remarks";
 import { AskedSeatTag, GoneNotice, TemplateTag } from "./seating-notes";
 import { SendButton, StopButton } from "./send-and-stop";
 import { useSetup } from "./setup";
+import { SmallModelCaveat } from "./small-model-caveat";
 import { ToolsControl } from "./tools";
 import { TYPING_PAUSE_MS } from "./use-estimate";
 import { useForecast } from "./use-forecast";
@@ -54,6 +54,7 @@ import "./composer.css";
 
 const CapNotice = lazy(() => import("./cap-notice"));
 const ChangeTag = lazy(() => import("./change-tag"));
+const ModelStatus = lazy(() => import("./model-status"));
 const ProjectChip = lazy(() => import("../projects/project-chip"));
 
 interface Props {
@@ -95,6 +96,7 @@ export const Composer = memo(function Composer(props: Props) {
   const field = useFocusedField(props.fieldRef);
 
   const models = list?.models ?? [];
+  const remarkable = list && (list.can_set_up || list.problems.length > 0);
   const protocol = protocolOf(setup.protocol);
   const chars = countCodePoints(draft) + countCodePoints(note);
   const tooLong = chars > maxChars;
@@ -182,7 +184,11 @@ export const Composer = memo(function Composer(props: Props) {
 
   return (
     <div className="column composer-stack">
-      {list && (!chatId || list.status !== "ready") && <ModelStatus list={list} />}
+      {list && (list.status !== "ready" || (!chatId && remarkable)) && (
+        <OnDemand>
+          <ModelStatus list={list} docked={Boolean(chatId)} onChange={backToField} />
+        </OnDemand>
+      )}
       {barred && <GuestsBarred />}
       {list?.status === "ready" && !activeRunId && !asked && (
         <GoneNotice seating={seating} onChange={backToField} />

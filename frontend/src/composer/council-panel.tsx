@@ -67,14 +67,14 @@ function Models({ list, seating, takesFocus }: CouncilProps & { takesFocus: bool
           </li>
         ))}
       </ul>
-      <div className="model-search">
-        <ModelSearch
-          models={list.models}
-          council={council}
-          takesFocus={takesFocus}
-          onAdd={(model) => seat([...council, model])}
-        />
-      </div>
+      <ModelSearch
+        models={list.models}
+        chosen={council.map(({ id }) => id)}
+        mark="Seated"
+        full={council.length >= MAX_SEATS}
+        takesFocus={takesFocus}
+        onAdd={(model) => seat([...council, model])}
+      />
       <p className="hint" role="status">
         {guidance(council.length, protocol)}
       </p>

@@ -1,5 +1,7 @@
-import type { Download, Mode, Model, ModelList } from "../api/types";
+import { useMe } from "../api/queries";
+import type { Download, ModelList } from "../api/types";
 import { formatBytes } from "../lib/format";
+import { FirstOffer, ProviderHint } from "../providers/first-offer";
 import { Callout } from "../ui/callout";
 import "./model-status.css";
 
@@ -11,8 +13,17 @@ const STAGES: Record<Download["stage"], string> = {
   ready: "Ready",
 };
 
-/** Why the models, or some of them, cannot be used yet. Nothing when all is well. */
-export function ModelStatus({ list }: { list: ModelList }) {
+interface Props {
+  list: ModelList;
+  /** Whether it stands under a chat, where there is little room. */
+  docked: boolean;
+  onChange(): void;
+}
+
+/** Why the models, or some of them, cannot be used yet, and how to get better ones. */
+export default function ModelStatus({ list, docked, onChange }: Props) {
+  const isOperator = useMe().data?.is_operator;
+  const lacksProvider = list.can_set_up || (isOperator && list.status === "unavailable");
   const tone = list.status === "unavailable" ? "danger" : "warning";
   return (
     <>
@@ -21,7 +32,8 @@ export function ModelStatus({ list }: { list: ModelList }) {
           {remedy}
         </Callout>
       ))}
-      {list.status === "preparing" && (
+      {list.awaits_download && <FirstOffer list={list} compact={docked} onChosen={onChange} />}
+      {list.status === "preparing" && !list.awaits_download && (
         <section className="downloads" aria-label="Getting the models ready">
           <p role="status">
             <strong>Getting the models ready.</strong> You can write your question meanwhile.
@@ -31,19 +43,8 @@ export function ModelStatus({ list }: { list: ModelList }) {
           ))}
         </section>
       )}
+      {lacksProvider && !list.awaits_download && <ProviderHint list={list} />}
     </>
-  );
-}
-
-export function SmallModelCaveat(props: { list: ModelList; mode: Mode; speakers: Model[] }) {
-  const { models, organizers, checker } = props.list;
-  const officers = [organizers[0], props.mode === "auditable" && checker];
-  const involved = [...props.speakers, ...models.filter(({ id }) => officers.includes(id))];
-  if (!involved.some(({ small }) => small)) return null;
-  return (
-    <p className="hint composer-caveat">
-      Small local models show how the product works. They are no basis for decisions.
-    </p>
   );
 }
 
