@@ -63,6 +63,7 @@ from roundtable.provenance.rules_2.validator import Validator
 from roundtable.provenance.source_text import cut_file, cut_page
 from roundtable.shares.paths import hide_folders
 from roundtable.snapshots import Contents
+from roundtable.storage.search_words import excerpt, stored_words
 from roundtable.storage.titles import title_for
 from roundtable.thinking import split_thinking
 from roundtable.tokens import Tokenizer
@@ -225,6 +226,7 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "sources": _of(lambda text: [cut_page(text), cut_file("costs.csv", text)]),
     "documents": _of(lambda text: cut_file("a", part("Sheet", 1, text), "xlsx")),
     "titles": _of(title_for),
+    "search words": _of(lambda text: [stored_words(text), excerpt(text + "z", "z")]),
     "token counts": _of(lambda text: Tokenizer().count(text)),
     "passages": _of(lambda text: split_passages("T1", text)),
     "figures": _of(Figures),

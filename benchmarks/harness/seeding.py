@@ -18,7 +18,7 @@ RARE_WORD = "quokka"
 
 async def copy_chat(site: Site, chat_id: str, copies: int) -> None:
     """Each copy is an hour older than the last, and has questions of its own and all events."""
-    engine = create_async_engine(_url(site))
+    engine = create_async_engine(database_of(site))
     try:
         async with engine.begin() as connection:
             await connection.run_sync(_copy, chat_id, copies)
@@ -29,7 +29,7 @@ async def copy_chat(site: Site, chat_id: str, copies: int) -> None:
         await engine.dispose()
 
 
-def _url(site: Site) -> URL:
+def database_of(site: Site) -> URL:
     if site.postgres is None:
         return URL.create("sqlite+aiosqlite", database=str(site.data_dir / SQLITE_FILE))
     url = make_url(site.postgres.url)

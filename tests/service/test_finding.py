@@ -11,6 +11,7 @@ from sqlalchemy import text
 from benchmarks import prior_art
 from roundtable.folding import fold
 from roundtable.storage import chat_search as search
+from tests.scripted.gateway import Say
 from tests.support.site import Client
 from tests.support.stored import restore
 
@@ -57,7 +58,8 @@ def test_composed_and_decomposed_text_fold_alike(written):
 
 
 @on_both
-async def test_a_chat_is_found_by_all_the_words_in_any_order_and_spelling(site, user):
+async def test_a_chat_is_found_by_all_the_words_in_any_order_and_spelling(site, user, gateway):
+    gateway.on(Say("Yes."))
     other = await site.sign_in("other@example.com")
     await other.ask(QUEUE)
     assert await titles(other, "redis") == [QUEUE]

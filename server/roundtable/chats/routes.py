@@ -1,4 +1,4 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from litestar import Response, delete, get, patch, post
 from litestar.di import NamedDependency
@@ -21,6 +21,10 @@ from roundtable_schemas.chats import (
 )
 from roundtable_schemas.runs import Mode
 
+# Litestar keeps the name `state` for itself, and its errors would call the parameter by the name
+# that it has here. So `ChatQuery` checks this one.
+_STATE = QueryParameter(name="state", schema_extra={"type": "string", "enum": get_args(ChatState)})
+
 
 @get("/chats", operation_id="list_chats", tags=["chats"])
 async def list_chats(
@@ -31,8 +35,7 @@ async def list_chats(
     mode: FromQuery[Mode | None] = None,
     protocol: FromQuery[str | None] = None,
     project: FromQuery[str | None] = None,
-    # Litestar keeps the name `state` for itself.
-    chat_state: Annotated[ChatState | None, QueryParameter(name="state")] = None,
+    chat_state: Annotated[Any, _STATE] = None,
     decision: FromQuery[DecisionFilter | None] = None,
     waiting_first: FromQuery[bool] = False,
     cursor: Annotated[str, QueryParameter(max_length=200)] = "",

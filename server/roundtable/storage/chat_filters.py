@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import JSON, ColumnElement, Select, Text, cast, distinct, exists, type_coerce
+from sqlalchemy import JSON, ColumnElement, Text, cast, distinct, exists, type_coerce
 from sqlalchemy.orm import aliased
 from sqlmodel import case, col, func, or_, select
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -44,10 +44,10 @@ def conditions(query: ChatQuery) -> Iterator[ColumnElement[bool]]:
     if query.mode:
         yield col(ChatRow.mode) == query.mode
     if query.protocol:
-        yield exists().where(col(RunRow.chat_id) == ChatRow.id, query.protocol == _PROTOCOL)
+        yield exists().where(col(RunRow.chat_id) == ChatRow.id, _PROTOCOL.in_([query.protocol]))
     if query.project:
         of_chat = col(SnapshotRow.chat_id) == ChatRow.id
-        yield exists().where(of_chat, _HELD_OR_READ, query.project == _PROJECT)
+        yield exists().where(of_chat, _HELD_OR_READ, _PROJECT.in_([query.project]))
     if query.state:
         yield _LAST_STATUS.in_(["queued", "running"] if query.state == "running" else [query.state])
     if query.decision == "any":
@@ -62,7 +62,7 @@ async def values_of(session: AsyncSession, owner_id: str) -> ChatFilters:
     owned = col(ChatRow.owner_id) == owner_id
 
     async def commonest(value: Any, table: type[Any], *only: ColumnElement[bool]) -> list[Count]:
-        pairs: Select[Any] = select(value.label("name"), col(ChatRow.id)).select_from(table)
+        pairs = select(value.label("name"), col(ChatRow.id)).select_from(table)
         rows = pairs.join(ChatRow).where(owned, *only).subquery()
         chats = func.count(distinct(rows.c.id))
         counted = select(rows.c.name, chats).group_by(rows.c.name)

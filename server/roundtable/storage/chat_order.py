@@ -4,13 +4,13 @@ import base64
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, tuple_
-from sqlmodel import col
+from sqlalchemy import ColumnElement, Text, cast, exists, tuple_
+from sqlmodel import col, select
 
 from roundtable.errors import InvalidRequest
 from roundtable.storage.chat_filters import WAITING_CHATS
 from roundtable.storage.columns import is_id, now
-from roundtable.storage.tables import ChatRow, RunRow
+from roundtable.storage.tables import ChatRow, EventRow, RunRow
 from roundtable_schemas.chats import ChatSummary
 from roundtable_schemas.problems import FieldError
 
@@ -18,6 +18,18 @@ _POSITION = col(ChatRow.updated_at), col(ChatRow.id)
 NEWEST_FIRST = [column.desc() for column in _POSITION]
 
 _WAITING, _REST = "waiting", "rest"
+
+_WAITS, _GOES_ON = (
+    cast(EventRow.data, Text).startswith(f'{{"type":"run.{kind}"')
+    for kind in ("waiting", "continued")
+)
+_ENDED_AT_A_GATE = (
+    select(_WAITS)
+    .where(EventRow.run_id == RunRow.id, _WAITS | _GOES_ON)
+    .order_by(col(EventRow.seq).desc())
+    .limit(1)
+    .scalar_subquery()
+)
 
 
 @dataclass(frozen=True)
@@ -50,13 +62,19 @@ class Order:
         later = [tuple_(*_POSITION) < self.after] if self.after else []
         if self.began_at is None:
             return {_REST: later}
-        # A chat that has begun to wait since the first page keeps its place, or it would be missed.
-        waited = col(ChatRow.id).in_(WAITING_CHATS.where(RunRow.heartbeat_at <= self.began_at))
+        # Sections go by what waited when the first page was read. Otherwise a chat that has begun
+        # to wait since would be missed, and one that has been stopped would come twice.
+        saved_since = col(RunRow.heartbeat_at) > self.began_at
+        waited: ColumnElement[bool] = col(ChatRow.id).in_(WAITING_CHATS.where(~saved_since))
+        if not self.after:
+            return {_WAITING: [waited], _REST: [~waited]}
+        stopped = col(RunRow.chat_id) == ChatRow.id, col(RunRow.stop), saved_since
+        waited |= exists().where(*stopped, _ENDED_AT_A_GATE)
         if self.section == _REST:
             return {_REST: [~waited, *later]}
         # One that has been answered since would otherwise come again, at the head of the rest.
-        unused = [col(ChatRow.updated_at) <= self.began_at] if self.after else []
-        return {_WAITING: [waited, *later], _REST: [~waited, *unused]}
+        unused = col(ChatRow.updated_at) <= self.began_at
+        return {_WAITING: [waited, *later], _REST: [~waited, unused]}
 
     def cursor(self, section: str, last: ChatSummary) -> str:
         parts = [last.updated_at.isoformat(), last.id]

@@ -6,15 +6,16 @@ from typing import Any
 
 from sqlalchemy import bindparam, exists, text
 from sqlmodel import col, delete, func, insert, select, update
-from sqlmodel.sql.expression import Select
 
 from roundtable.errors import NotFound
 from roundtable.storage.chat_filters import conditions, values_of
+from roundtable.storage.chat_matches import with_matches
 from roundtable.storage.chat_order import NEWEST_FIRST, Order
 from roundtable.storage.chat_search import SearchIndex, has_words
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
 from roundtable.storage.locking import lock_account
+from roundtable.storage.search_words import searched_words
 from roundtable.storage.tables import (
     IS_ACTIVE,
     IS_AT_WORK,
@@ -101,12 +102,12 @@ class ChatStore:
         order = Order.of(query.cursor, waiting_first=query.waiting_first)
         wanted = [*conditions(query)]
         chats = _LISTED.where(ChatRow.owner_id == owner_id, *wanted).order_by(*NEWEST_FIRST)
-        if query.q:
+        if words := searched_words(query.q):
             await self._index.catch_up(owner_id)
-            chats = chats.join(ChatWordsRow).where(*has_words(query.q))
+            chats = chats.join(ChatWordsRow).where(*has_words(words))
         # By ID, since a chat may move from one section to the next between two statements.
         found: dict[str, tuple[str, ChatSummary]] = {}
-        bulky = bool(wanted or query.q or query.waiting_first)
+        bulky = bool(wanted or words or query.waiting_first)
         async with self._database.read(bulky=bulky) as session:
             for section, left in order.sections().items():
                 if len(found) <= query.limit:
@@ -114,7 +115,8 @@ class ChatStore:
                         found.setdefault(row[0].id, (section, ChatSummary(**_summary(*row))))
         shown = [*found.values()][: query.limit]
         cursor = order.cursor(*shown[-1]) if len(found) > query.limit else None
-        return ChatPage(items=[chat for _, chat in shown], next_cursor=cursor)
+        items = await with_matches(self._database, [chat for _, chat in shown], words)
+        return ChatPage(items=items, next_cursor=cursor)
 
     async def filters(self, owner_id: str) -> ChatFilters:
         async with self._database.read(bulky=True) as session:
@@ -168,7 +170,7 @@ class ChatStore:
                 chats -= 1
         return True
 
-    async def _owned(self, query: Select[Any], owner_id: str | None, id_: str) -> Chat | None:
+    async def _owned(self, query: Any, owner_id: str | None, id_: str) -> Chat | None:
         async with self._database.read() as session:
             found = (await session.exec(query, params={"owner": owner_id, "id": id_})).first()
         return _chat(*found) if found else None
