@@ -1,9 +1,14 @@
 """Errors that a caller can act on. The web layer turns them into problem documents."""
 
+from typing import TYPE_CHECKING
+
 from roundtable.sentences import sentence
 from roundtable_schemas import limits
 from roundtable_schemas.accounts import Quota
 from roundtable_schemas.problems import FieldError
+
+if TYPE_CHECKING:
+    from roundtable_schemas.runs import Run
 
 
 class SetupError(Exception):
@@ -45,6 +50,16 @@ class InvalidRequest(Refusal):
 
 def bad_field(field: str, message: str) -> InvalidRequest:
     return InvalidRequest(FieldError(field=field, message=message))
+
+
+class RunFailed(Refusal):
+    """From `roundtable.ask`: the run began, and gave no result. `run` has all that was paid for."""
+
+    status = 502
+
+    def __init__(self, why: str, run: "Run", *, code: str) -> None:
+        super().__init__(f"{why} What there is of it is in the chat {run.chat_id}.", code=code)
+        self.run = run
 
 
 class AddressTooLong(Refusal):

@@ -13,14 +13,20 @@ import click
 
 from roundtable.cli import exits
 from roundtable.cli.change_command import change
+from roundtable.cli.chat_commands import chats
+from roundtable.cli.completion import completion
+from roundtable.cli.models_command import list_models
 from roundtable.cli.options import (
+    complete_protocol,
     estimate_option,
+    file_option,
     json_option,
     max_cost_option,
     server_option,
     token_option,
 )
 from roundtable.cli.outputs import memo_option, sarif_option
+from roundtable.cli.pruning import prune
 from roundtable.cli.terminal import ConsoleHandler, complain
 from roundtable.client.protocol import Folder, ServerAway
 from roundtable.errors import Refusal, SetupError
@@ -96,9 +102,7 @@ def worker(projects: tuple[Path, ...]) -> None:
 
 @main.command()
 @click.argument("question", required=False)
-@click.option(
-    "--file", "paths", multiple=True, metavar="PATH", help="Attach a file; - is stdin. May repeat."
-)
+@file_option
 @click.option("--project", metavar="DIR", type=_FOLDER, help="Let the seats read this folder.")
 @click.option("--diff", metavar="REV", help="With --project: show what has changed since REV.")
 @click.option(
@@ -113,7 +117,10 @@ def worker(projects: tuple[Path, ...]) -> None:
 @click.option("--chat", "chat_id", metavar="ID", help="Continue a chat, with its mode and seats.")
 @click.option("--mode", type=click.Choice(["auditable", "regular"]), help="[default: auditable]")
 @click.option(
-    "--protocol", metavar="NAME", help="Who speaks when.  [default: the template's, or debate]"
+    "--protocol",
+    metavar="NAME",
+    shell_complete=complete_protocol,
+    help="Who speaks when.  [default: the template's, or debate]",
 )
 @click.option(
     "--model",
@@ -228,7 +235,8 @@ def ask(
     sys.exit(asyncio.run(ask(client, request, Outputs(as_json, memo, sarif), fail_on)))
 
 
-main.add_command(change)
+for command in (change, chats, completion, list_models, prune):
+    main.add_command(command)
 
 
 @main.command()

@@ -8,7 +8,9 @@ import click
 from click.core import ParameterSource
 
 from roundtable.cli.options import (
+    complete_path,
     estimate_option,
+    file_option,
     json_option,
     max_cost_option,
     server_option,
@@ -28,16 +30,18 @@ _NOT_WITH_PATCH = ("implementers", "rounds")
 @click.option(
     "--project",
     metavar="DIR",
+    shell_complete=complete_path,
     help="The top folder of a git repository. With --server, the name of one that it offers.",
 )
 @click.option(
-    "--patch", metavar="FILE", help="Check and review this diff, and plan nothing; - is stdin."
+    "--patch",
+    metavar="FILE",
+    shell_complete=complete_path,
+    help="Check and review this diff, and plan nothing; - is stdin.",
 )
 @click.option("--decision", metavar="ID", help="Carry out this recorded decision.")
 @click.option("--resume", "run_id", metavar="RUN", help="Go on with a change that was left.")
-@click.option(
-    "--file", "paths", multiple=True, metavar="PATH", help="Attach a file; - is stdin. May repeat."
-)
+@file_option
 @click.option(
     "--model", "models", multiple=True, metavar="ID", help="One per seat: 2 to 5 times, lead first."
 )

@@ -5,9 +5,9 @@ import select
 import stat
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from roundtable.cli.terminal import say
+from roundtable.client.files import MOST_BYTES, read_path, unreadable
 from roundtable.client.protocol import File
 from roundtable.errors import InvalidRequest, bad_field
 from roundtable.extraction.limits import MAX_FILE_BYTES
@@ -15,9 +15,6 @@ from roundtable_schemas import limits
 
 STDIN = "-"
 FIRST_BYTE_SECONDS = 5
-
-_MOST_BYTES = MAX_FILE_BYTES + 1
-"""Enough to have a file refused as too large, without reading an endless one."""
 
 
 def gather(
@@ -90,14 +87,12 @@ def _is_piped(remedy: str) -> bool:
 
 
 def read_file(path: str, field: str = "file") -> File:
-    name = "stdin" if path == STDIN else path
+    if path != STDIN:
+        return read_path(path, field)
     try:
-        if path != STDIN:
-            with Path(path).open("rb") as file:
-                return File(Path(path).name, file.read(_MOST_BYTES))
-        return File(name, sys.stdin.buffer.read(_MOST_BYTES) if sys.stdin else b"")
+        return File("stdin", sys.stdin.buffer.read(MOST_BYTES) if sys.stdin else b"")
     except OSError as error:
-        raise bad_field(field, f"“{name}” cannot be read: {error.strerror}.") from None
+        raise unreadable(field, "stdin", error) from None
 
 
 def _too_many() -> InvalidRequest:

@@ -6,18 +6,16 @@ could then name the server that gets your token.
 
 import click
 from click.core import ParameterSource
-from pydantic import SecretStr, TypeAdapter, ValidationError
+from click.shell_completion import CompletionItem
 
-from roundtable.settings import WebAddress, header_safe
+from roundtable.client import connecting
 
 
 def _server(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
-    if url and not url.strip().isprintable():
-        raise click.BadParameter("has a character that no address can hold")
     try:
-        return TypeAdapter[str](WebAddress).validate_python(url) if url else None
-    except ValidationError as error:
-        raise click.BadParameter(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        return connecting.checked_server(url) if url else None
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _token(context: click.Context, option: click.Parameter, token: str | None) -> str | None:
@@ -26,11 +24,32 @@ def _token(context: click.Context, option: click.Parameter, token: str | None) -
             raise click.BadParameter("needs --server")
         return None
     try:
-        return header_safe(SecretStr(token)).get_secret_value()
+        return connecting.checked_token(token)
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
 
 
+def complete_protocol(context: click.Context, option: click.Parameter, typed: str) -> list[str]:
+    """Not a `Choice`, because a server may have more protocols than this command."""
+    from roundtable.protocols.registry import PROTOCOLS
+
+    return [name for name in PROTOCOLS if name.startswith(typed)]
+
+
+def complete_path(
+    context: click.Context, option: click.Parameter, typed: str
+) -> list[CompletionItem]:
+    return [CompletionItem(typed, type="file")]
+
+
+file_option = click.option(
+    "--file",
+    "paths",
+    multiple=True,
+    metavar="PATH",
+    shell_complete=complete_path,
+    help="Attach a file; - is stdin. May repeat.",
+)
 max_cost_option = click.option(
     "--max-cost-usd",
     "--max-cost",
@@ -47,7 +66,7 @@ json_option = click.option(
 server_option = click.option(
     "--server",
     metavar="URL",
-    envvar="ROUNDTABLE_SERVER",
+    envvar=connecting.SERVER_VARIABLE,
     show_envvar=True,
     callback=_server,
     is_eager=True,
@@ -55,7 +74,7 @@ server_option = click.option(
 )
 token_option = click.option(
     "--token",
-    envvar="ROUNDTABLE_TOKEN",
+    envvar=connecting.TOKEN_VARIABLE,
     show_envvar=True,
     callback=_token,
     help="An API token of it. Prefer the variable: other users can read a command line.",

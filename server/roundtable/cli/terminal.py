@@ -1,5 +1,6 @@
 """The two output streams: results go to stdout, and everything else to stderr."""
 
+import json
 import logging
 import os
 import re
@@ -8,6 +9,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 import click
+from pydantic_core import to_jsonable_python
 from rich.console import Console
 from rich.text import Text
 
@@ -45,8 +47,17 @@ def is_piped() -> bool:
 
 def write(text: str) -> None:
     """A result for a program to read: UTF-8 whatever the locale, and as it is."""
+    write_bytes(f"{text}\n".encode())
+
+
+def write_json(result: object) -> None:
+    # ASCII is safe in any console's encoding, and carries no control character.
+    write(json.dumps(result, indent=2, default=to_jsonable_python))
+
+
+def write_bytes(content: bytes) -> None:
     try:
-        click.echo(text.encode())
+        click.echo(content, nl=False)
     except BrokenPipeError:
         out.on_broken_pipe()
     except OSError as error:

@@ -1,1 +1,1 @@
-"""What the command line and MCP ask of a council, in this process or on a server."""
+"""What the command line, MCP and Python ask of a council, in this process or on a server."""

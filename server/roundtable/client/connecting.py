@@ -4,7 +4,28 @@ from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, aclosing
 from pathlib import Path
 
+from pydantic import SecretStr, TypeAdapter, ValidationError
+
 from roundtable.client.protocol import Client
+from roundtable.settings import WebAddress, header_safe
+
+SERVER_VARIABLE = "ROUNDTABLE_SERVER"
+TOKEN_VARIABLE = "ROUNDTABLE_TOKEN"
+
+
+def checked_server(url: str) -> str:
+    """Raises `ValueError`."""
+    if not url.strip().isprintable():
+        raise ValueError("has a character that no address can hold")
+    try:
+        return TypeAdapter[str](WebAddress).validate_python(url)
+    except ValidationError as error:
+        raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+
+
+def checked_token(token: str) -> str:
+    """Raises `ValueError`."""
+    return header_safe(SecretStr(token)).get_secret_value()
 
 
 def connect(

@@ -17,14 +17,18 @@ from roundtable.services import Services, open_services
 from roundtable.settings import ENV_FILE_VARIABLE, Settings, load_settings
 from roundtable.worker import following
 from roundtable_schemas.attachments import Attachment
-from roundtable_schemas.chats import Chat, NewChat
-from roundtable_schemas.decisions import Decision
+from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatQuery, NewChat
+from roundtable_schemas.decisions import Decision, NewDecision
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.exports import ExportFormat
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, Template
 from roundtable_schemas.projects import Snapshot, SnapshotReport
 from roundtable_schemas.runs import ACTIVE_STATUSES, GateAnswer, Mode, NewRun, Run
+from roundtable_schemas.shares import Share
+
+DEFAULT_SITE_URL = "http://127.0.0.1:8000"
+"""Where a plain `roundtable serve` listens."""
 
 
 @asynccontextmanager
@@ -58,8 +62,8 @@ class LocalClient:
         if (await self.run(run_id)).status != "waiting":
             await self.stop(run_id)
 
-    async def models(self) -> ModelList:
-        return await self._services.gateway.models()
+    async def models(self, *, download: bool = True) -> ModelList:
+        return await self._services.gateway.models(download=download)
 
     async def roles(self) -> list[Role]:
         return [*self._services.roster.roles.values()]
@@ -81,8 +85,22 @@ class LocalClient:
     async def chat(self, chat_id: str) -> Chat:
         return await self._services.chats.get(self._caller, chat_id)
 
+    async def chats(self, query: ChatQuery) -> ChatPage:
+        return await self._services.chats.page(self._caller, query)
+
+    async def change_chat(self, chat_id: str, changes: ChatChanges) -> Chat:
+        return await self._services.chats.change(self._caller, chat_id, changes)
+
     async def delete_chat(self, chat_id: str) -> None:
         await self._services.chats.delete(self._caller, chat_id)
+
+    async def share(self, chat_id: str, *, include_files: bool = False) -> Share:
+        return await self._services.shares.publish(
+            self._caller, chat_id, self.site_url(), "", include_files=include_files
+        )
+
+    async def revoke_share(self, chat_id: str) -> None:
+        await self._services.shares.revoke(self._caller, chat_id)
 
     async def attach(self, chat_id: str, file: File) -> Attachment:
         async def receive() -> tuple[str, bytes]:
@@ -161,6 +179,9 @@ class LocalClient:
     def page_of(self, run: Run) -> str | None:
         return None
 
+    def site_url(self) -> str:
+        return self._services.settings.public_url or DEFAULT_SITE_URL
+
     async def stop(self, run_id: str) -> Run:
         return await self._services.runs.stop(self._caller, run_id)
 
@@ -169,6 +190,9 @@ class LocalClient:
 
     async def export(self, chat_id: str, file_format: ExportFormat) -> bytes:
         return (await self._services.exports.export(self._caller, chat_id, file_format)).content
+
+    async def decide(self, run_id: str, new: NewDecision) -> Decision:
+        return await self._services.decisions.record(self._caller, run_id, new)
 
     async def decisions(self, words: str, most: int) -> list[Decision]:
         return await self._services.decisions.search(self._caller, words, most)

@@ -1,4 +1,4 @@
-"""The one interface of `ask`, `change` and `mcp`. Its methods raise `Refusal`, as services do."""
+"""The one interface of the commands, MCP and Python. It raises `Refusal`, as services do."""
 
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
@@ -8,14 +8,15 @@ from typing import Protocol
 from roundtable.errors import Unavailable
 from roundtable.exports.naming import MemoFormat
 from roundtable_schemas.attachments import Attachment
-from roundtable_schemas.chats import Chat
-from roundtable_schemas.decisions import Decision
+from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatQuery
+from roundtable_schemas.decisions import Decision, NewDecision
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.exports import ExportFormat
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, Template
 from roundtable_schemas.projects import Snapshot, SnapshotReport
 from roundtable_schemas.runs import GateAnswer, Mode, NewRun, Run
+from roundtable_schemas.shares import Share
 
 
 class ServerAway(Unavailable):
@@ -50,7 +51,8 @@ class Repository:
 
 
 class Client(Protocol):
-    async def models(self) -> ModelList: ...
+    async def models(self, *, download: bool = True) -> ModelList:
+        """Without `download`, the small models that stand in for a provider are not fetched."""
 
     async def roles(self) -> list[Role]: ...
 
@@ -62,7 +64,15 @@ class Client(Protocol):
 
     async def chat(self, chat_id: str) -> Chat: ...
 
+    async def chats(self, query: ChatQuery) -> ChatPage: ...
+
+    async def change_chat(self, chat_id: str, changes: ChatChanges) -> Chat: ...
+
     async def delete_chat(self, chat_id: str) -> None: ...
+
+    async def share(self, chat_id: str, *, include_files: bool = False) -> Share: ...
+
+    async def revoke_share(self, chat_id: str) -> None: ...
 
     async def attach(self, chat_id: str, file: File) -> Attachment: ...
 
@@ -99,10 +109,15 @@ class Client(Protocol):
     def page_of(self, run: Run) -> str | None:
         """The address of its chat in the web app, if a server is in use."""
 
+    def site_url(self) -> str:
+        """The web app's address. In this process, that is where `roundtable serve` would be."""
+
     async def stop(self, run_id: str) -> Run: ...
 
     async def memo(self, run_id: str, file_format: MemoFormat) -> bytes: ...
 
     async def export(self, chat_id: str, file_format: ExportFormat) -> bytes: ...
+
+    async def decide(self, run_id: str, new: NewDecision) -> Decision: ...
 
     async def decisions(self, words: str, most: int) -> list[Decision]: ...

@@ -20,14 +20,15 @@ from roundtable.reducer import apply
 from roundtable.settings import is_loopback
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.base import clean_text
-from roundtable_schemas.chats import Chat
-from roundtable_schemas.decisions import Decision, DecisionList
+from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatQuery
+from roundtable_schemas.decisions import Decision, DecisionList, NewDecision
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.exports import ExportFormat
 from roundtable_schemas.models import ModelList
 from roundtable_schemas.presets import Role, RoleList, Template, TemplateList
 from roundtable_schemas.projects import ProjectList, Snapshot, SnapshotReport
 from roundtable_schemas.runs import ACTIVE_STATUSES, GateAnswer, Mode, NewRun, Run
+from roundtable_schemas.shares import Share
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ RECONNECT_PAUSES: Sequence[float] = (0.5, 1, 2, 4, 8, 15, 30, 30, 30)
 SOUND_STREAM_SECONDS = 60
 """A stream that lasted longer than `TIMEOUT` had pings, though it may have had no event."""
 MAX_EVENT_BYTES = 64 * 2**20
+_NOT_FILTERS = {"q", "cursor", "limit", "waiting_first"}
 
 
 class RemoteClient:
@@ -67,8 +69,9 @@ class RemoteClient:
     async def aclose(self) -> None:
         await self._http.aclose()
 
-    async def models(self) -> ModelList:
-        return read(ModelList, await self._call("GET", "/models"))
+    async def models(self, *, download: bool = True) -> ModelList:
+        params = {} if download else {"download": False}
+        return read(ModelList, await self._call("GET", "/models", params=params))
 
     async def roles(self) -> list[Role]:
         return read(RoleList, await self._call("GET", "/roles")).items
@@ -94,8 +97,26 @@ class RemoteClient:
     async def chat(self, chat_id: str) -> Chat:
         return read(Chat, await self._call("GET", _path("chat", chat_id)))
 
+    async def chats(self, query: ChatQuery) -> ChatPage:
+        params = query.model_dump(exclude_defaults=True)
+        if params.keys() - _NOT_FILTERS and not query.cursor:
+            # An earlier release would ignore the filters, and give every chat.
+            await self._require("/chat-filters", "which cannot filter chats. Have it upgraded.")
+        return read(ChatPage, await self._call("GET", "/chats", params=params))
+
+    async def change_chat(self, chat_id: str, changes: ChatChanges) -> Chat:
+        body = changes.model_dump(exclude_unset=True)
+        return read(Chat, await self._call("PATCH", _path("chat", chat_id), json=body))
+
     async def delete_chat(self, chat_id: str) -> None:
         await self._call("DELETE", _path("chat", chat_id))
+
+    async def share(self, chat_id: str, *, include_files: bool = False) -> Share:
+        path, params = _path("chat", chat_id) + "/share", {"include_files": include_files}
+        return read(Share, await self._call("PUT", path, params=params))
+
+    async def revoke_share(self, chat_id: str) -> None:
+        await self._call("DELETE", _path("chat", chat_id) + "/share")
 
     async def attach(self, chat_id: str, file: File) -> Attachment:
         path = _path("chat", chat_id) + "/attachments"
@@ -111,15 +132,10 @@ class RemoteClient:
         from roundtable.projects.packing import pack
 
         # Asked first, so that no code is sent to a server that has no use for it.
-        try:
-            await self._call("GET", "/projects")
-        except Refusal as refusal:
-            if refusal.code != "NOT_FOUND":
-                raise
-            raise Refusal(
-                "This server is of an earlier release, which takes no projects. "
-                "Have it upgraded, or attach the files or the diff as text."
-            ) from None
+        await self._require(
+            "/projects",
+            "which takes no projects. Have it upgraded, or attach the files or the diff as text.",
+        )
         path = _path("chat", chat_id) + "/project"
         files = {"file": ("project.zip", await asyncio.to_thread(pack, folder.path, folder.diff))}
         reply = await self._call("PUT", path, files=files, timeout=UPLOAD_TIMEOUT, once=True)
@@ -178,7 +194,10 @@ class RemoteClient:
         return shlex.join(["roundtable", "change", "--resume", run.id, "--server", self._url])
 
     def page_of(self, run: Run) -> str | None:
-        return f"{self._url.rstrip('/')}/chat/{run.chat_id}"
+        return f"{self.site_url()}/chat/{run.chat_id}"
+
+    def site_url(self) -> str:
+        return self._url.rstrip("/")
 
     async def stop(self, run_id: str) -> Run:
         return read(Run, await self._call("POST", _path("run", run_id) + "/stop"))
@@ -191,9 +210,22 @@ class RemoteClient:
         path = _path("chat", chat_id) + "/export"
         return await self._call("GET", path, params={"format": file_format}, timeout=MEMO_TIMEOUT)
 
+    async def decide(self, run_id: str, new: NewDecision) -> Decision:
+        path, body = _path("run", run_id) + "/decisions", new.model_dump(exclude_unset=True)
+        return read(Decision, await self._call("POST", path, json=body, once=True))
+
     async def decisions(self, words: str, most: int) -> list[Decision]:
         reply = await self._call("GET", "/decisions", params={"q": words, "limit": most})
         return read(DecisionList, reply).items
+
+    async def _require(self, path: str, otherwise: str) -> None:
+        """Refuse a server that does not have the route yet."""
+        try:
+            await self._call("GET", path)
+        except Refusal as refusal:
+            if refusal.code != "NOT_FOUND":
+                raise
+            raise Refusal(f"This server is of an earlier release, {otherwise}") from None
 
     async def _call(self, method: str, path: str, *, once: bool = False, **options: Any) -> bytes:
         """`once` is for a request that would make a second object if it were repeated."""

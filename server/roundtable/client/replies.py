@@ -1,5 +1,6 @@
 """Reads what a server answers, which may be newer than this client, or no RoundTable at all."""
 
+import re
 from typing import TypeVar, get_args
 
 import httpx2
@@ -38,7 +39,10 @@ def refusal_in(response: httpx2.Response) -> Refusal | None:
     said = str(InvalidRequest(*problem.errors)) if is_invalid else problem.detail
     detail = said[:MAX_DETAIL_CHARS]
     refusal = Refusal(f"{detail} {_HOW_TO_SIGN_IN}" if status == 401 else detail, code=problem.code)
-    refusal.status = status
+    refusal.status, refusal.errors = status, problem.errors
+    refusal.quota, refusal.needed_hits = problem.quota, problem.needed_hits
+    if seconds := re.fullmatch("[0-9]{1,9}", response.headers.get("Retry-After", "")):
+        refusal.retry_after = int(seconds[0])
     return refusal
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import anyio
-from pydantic import ValidationError
 
+from roundtable.client.chats import find_chat
 from roundtable.client.protocol import Client, File, Folder
+from roundtable.client.validating import validated
 from roundtable.errors import InvalidRequest, Refusal, bad_field
-from roundtable.validation import invalid_request
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
@@ -136,10 +136,7 @@ def _validated(shape: type[New], fields: dict[str, object]) -> New:
     given = {name: value for name, value in fields.items() if value is not None}
     if "about_turn" in given:
         given.setdefault("protocol", DIRECT)
-    try:
-        return shape.model_validate(given)
-    except ValidationError as error:
-        raise invalid_request(error.errors()) from None
+    return validated(shape, given)
 
 
 async def _prepare(client: Client, request: Request, undo: AsyncExitStack) -> tuple[Chat, NewRun]:
@@ -219,12 +216,7 @@ async def _estimate(client: Client, new: NewRun, **where: str) -> Estimate:
 
 
 async def _chat_to_continue(client: Client, chat_id: str, mode: Mode | None) -> Chat:
-    try:
-        chat = await client.chat(chat_id)
-    except Refusal as refusal:
-        if refusal.code != "NOT_FOUND":
-            raise
-        raise bad_field("chat", refusal.detail) from None
+    chat = await find_chat(client, chat_id)
     if mode not in (None, chat.mode):
         message = f"that chat is {chat.mode}, and stays so. Leave the mode out, or the chat."
         raise bad_field("mode", message)

@@ -28,7 +28,7 @@ class Offer(Output):
     """A council can start only when `ready`. While `preparing`, see `downloads` and call again."""
     models: list[Model]
     models_left_out: int
-    """Narrow the list with `containing` to see these."""
+    """So many more are on offer. Search them with `containing`."""
     default_seats: list[str]
     templates: list[Template]
     roles: list[Role]

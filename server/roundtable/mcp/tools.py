@@ -11,6 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from roundtable.client.changes import approval_gate, by_name
+from roundtable.client.models import matching, shortlist
 from roundtable.client.prices import in_words
 from roundtable.client.protocol import Client, File, Repository
 from roundtable.client.questions import question_gate, send_answers
@@ -52,16 +53,20 @@ class Tools:
 
     async def list_models(
         self,
-        containing: Annotated[str, Field(description="Only models with this in their ID.")] = "",
+        containing: Annotated[
+            str,
+            Field(description="Words to search all models for, in their ID, name or provider."),
+        ] = "",
     ) -> results.Offer:
-        """List the models on offer, the default seats, the templates, roles and projects."""
+        """List the curated models, the default seats, the templates, roles and projects."""
         async with self.client() as client:
             offered = await client.models()
-            models = [each for each in offered.models if containing.lower() in each.id.lower()]
+            found = matching(offered.models, containing)
+            models = (found if containing.strip() else shortlist(found))[:MAX_MODELS]
             return results.Offer(
                 status=offered.status,
-                models=models[:MAX_MODELS],
-                models_left_out=len(models[MAX_MODELS:]),
+                models=models,
+                models_left_out=len(found) - len(models),
                 default_seats=offered.default_seats,
                 templates=await client.templates(),
                 roles=await client.roles(),
