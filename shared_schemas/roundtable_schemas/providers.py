@@ -12,7 +12,7 @@ from roundtable_schemas.turns import Failure
 
 PROVIDER_NAME = r"^[A-Za-z0-9_.-]{1,40}$"
 
-Secret = Annotated[str, Field(max_length=limits.MAX_KEY_CHARS, repr=False)]
+Secret = Annotated[str, Field(max_length=limits.MAX_KEY_CHARS)]
 NamedModel = Annotated[ModelId, NOT_BLANK]
 
 
@@ -50,7 +50,7 @@ class ProviderList(Contract):
 
 class NewProvider(Body):
     kind: Id
-    key: Secret | None = None
+    key: Secret | None = Field(None, repr=False)
     """Left out, the stored key stays, but only with the same kind and address. Empty removes it."""
     base_url: Annotated[str, Field(max_length=limits.MAX_URL_CHARS), CLEANED] | None = None
     """Left out, it is the kind's own."""
@@ -88,7 +88,7 @@ class Defaults(Contract):
 class DefaultsChanges(Body):
     """A field that is left out or null stays as it is. An empty one is cleared."""
 
-    search_key: Secret | None = None
+    search_key: Secret | None = Field(None, repr=False)
     """Tavily's."""
     organizers: Annotated[list[ModelId], Field(max_length=limits.MAX_ORGANIZERS)] | None = None
     checker: ModelId | None = None
