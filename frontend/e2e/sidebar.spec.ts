@@ -1,5 +1,5 @@
-import { bearer } from "./support/app";
 import { expect, test } from "./support/fixtures";
+import { History } from "./support/history";
 
 const DAY_MS = 86_400_000;
 
@@ -9,20 +9,13 @@ test("the history is grouped by date, paged, and searched by title and question"
   backend,
 }) => {
   const token = await backend.issueToken("collector@example.com");
-  const headers = bearer(token);
+  const history = new History(page, token);
   await app.open({ token });
   await app.ask("The oldest chat");
   await app.finished();
   await app.ask("What about 100% of the zebras?");
   await app.finished();
-  for (let number = 1; number <= 51; number++) {
-    const created = await page.request.post("/api/v1/chats", {
-      headers,
-      data: { mode: "regular" },
-    });
-    const data = { title: `Topic ${number}` };
-    await page.request.patch(`/api/v1/chats/${(await created.json()).id}`, { headers, data });
-  }
+  for (let number = 1; number <= 51; number++) await history.add(`Topic ${number}`);
 
   await page.clock.setFixedTime(Date.now() + 3 * DAY_MS);
   await page.reload();
@@ -40,7 +33,7 @@ test("the history is grouped by date, paged, and searched by title and question"
   await search.fill("100% of the ZEBRAS");
   await expect(links).toHaveText(["The oldest chat"]);
   await search.fill("giraffes");
-  await expect(app.chats).toContainText("No title or question has those words.");
+  await expect(app.chats).toContainText("No chat has those words.");
   await search.press("Escape");
   await expect(links.first()).toHaveText("Topic 51");
 });

@@ -10,6 +10,8 @@ import { Callout } from "../ui/callout";
 import { Command } from "../ui/command";
 import { ErrorCallout } from "../ui/error-callout";
 import { Modal } from "../ui/modal";
+import { isNotKept } from "./trace-error";
+import { useTrace } from "./use-trace";
 import "./bundle-dialog.css";
 
 export default function BundleDialog({ run, onClose }: { run: Run; onClose(): void }) {
@@ -63,6 +65,7 @@ export default function BundleDialog({ run, onClose }: { run: Run; onClose(): vo
             onChange={(event) => setPrompts(event.target.checked)}
           />
         </label>
+        {prompts && run.calls.length > 0 && <MissingPrompts runId={run.id} />}
         {prompts ? (
           <Callout tone="warning" role="status" title="This file will carry private text.">
             Prompts hold your context note, your files and code, the earlier questions of this chat
@@ -91,6 +94,17 @@ export default function BundleDialog({ run, onClose }: { run: Run; onClose(): vo
         <HowToCheck file={name} />
       </div>
     </Modal>
+  );
+}
+
+/** A bundle leaves out the prompts that are gone, and only a call's trace says why they are. */
+function MissingPrompts({ runId }: { runId: string }) {
+  const { error } = useTrace(runId, 0);
+  if (!error || !isNotKept(error)) return null;
+  return (
+    <Callout role="status" title="Prompts that were not kept will be missing.">
+      {error.message}
+    </Callout>
   );
 }
 

@@ -1,8 +1,8 @@
 import type { Run } from "../api/types";
 import { useRecord } from "../citations/record";
-import { ErrorCallout } from "../ui/error-callout";
 import { Loading } from "../ui/message-page";
 import { Modal } from "../ui/modal";
+import { TraceError } from "./trace-error";
 import { useTrace } from "./use-trace";
 import { Verbatim } from "./verbatim";
 import "./raw-output-drawer.css";
@@ -24,7 +24,7 @@ export default function RawOutputDrawer({ run, index, onClose }: Props) {
         <p className="hint">
           What {nameOf(call.model)} wrote in turn {call.turn_id}. It is in no share.
         </p>
-        {error && <ErrorCallout error={error} />}
+        {error && <TraceError error={error} />}
         {!trace && !error && <Loading label="Loading the output" />}
         {trace?.raw_output && <Verbatim title="Output" heading="h3" text={trace.raw_output} />}
         {trace?.raw_output === "" && <p>The program wrote nothing.</p>}

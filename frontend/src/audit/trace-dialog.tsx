@@ -1,4 +1,3 @@
-import { hasCode } from "../api/errors";
 import type { CallRecord, Run, Trace, Turn } from "../api/types";
 import { useRecord } from "../citations/record";
 import { stageOf } from "../runs/progress";
@@ -7,11 +6,11 @@ import { Adjustments } from "../thread/adjustments";
 import { describeCalls } from "../thread/usage-figures";
 import { Callout } from "../ui/callout";
 import { CopyButton } from "../ui/copy-button";
-import { ErrorCallout } from "../ui/error-callout";
 import { Loading } from "../ui/message-page";
 import { Modal } from "../ui/modal";
 import { Segmented } from "../ui/segmented";
 import { callsBeside, subjectOf } from "./calls";
+import { TraceError } from "./trace-error";
 import { useTrace } from "./use-trace";
 import { Verbatim } from "./verbatim";
 import "./trace-dialog.css";
@@ -66,13 +65,7 @@ export default function TraceDialog({ run, index, onChoose, onClose }: Props) {
             {call.error.remedy}
           </Callout>
         )}
-        {hasCode(error, "TRACE_NOT_KEPT") ? (
-          <Callout title="The messages of this call were not kept.">
-            The run was stored before this server kept prompts.
-          </Callout>
-        ) : (
-          error && <ErrorCallout error={error} />
-        )}
+        {error && <TraceError error={error} />}
         {!trace && !error && <Loading label="Loading the call" />}
         {trace && <Exchange trace={trace} />}
       </div>

@@ -104,7 +104,9 @@ export function ChatList({ typed, filters, onNarrow, onChoose }: Props) {
               : search
                 ? "No chat has those words."
                 : "Your chats will be saved here.")}
-          {list.error && (!chats || list.isFetchNextPageError) && "Your chats could not be loaded."}
+          {list.error &&
+            (!chats || list.isFetchNextPageError) &&
+            `Your chats could not be loaded. ${list.error.message}`}
         </p>
         {list.hasNextPage && (
           <button

@@ -20,13 +20,17 @@ export default function Arrival({ found, runs, edge }: Props) {
   const runId = run?.id;
 
   useEffect(() => {
-    edge.current?.letGo();
-    useSpotlight.setState({ trail: [], current: turnId ? { passageId: turnId } : undefined });
-    const shown = document.querySelector<HTMLElement>(`[data-run="${runId}"]`);
-    // A change has no result at its end: its news is at the top.
-    if (shown && !turnId) bringIntoView(shown.querySelector<HTMLElement>(".run-result") ?? shown);
-    // With the address plain again, a second click on the same result leads here again.
-    navigate(location.pathname, { replace: true });
+    // A page that has just opened first goes to its live edge, and focuses its composer.
+    const frame = requestAnimationFrame(() => {
+      edge.current?.letGo();
+      useSpotlight.setState({ trail: [], current: turnId ? { passageId: turnId } : undefined });
+      const shown = document.querySelector<HTMLElement>(`[data-run="${runId}"]`);
+      // A change has no result at its end: its news is at the top.
+      if (shown && !turnId) bringIntoView(shown.querySelector<HTMLElement>(".run-result") ?? shown);
+      // With the address plain again, a second click on the same result leads here again.
+      navigate(location.pathname, { replace: true });
+    });
+    return () => cancelAnimationFrame(frame);
   }, [turnId, runId, edge]);
   return null;
 }

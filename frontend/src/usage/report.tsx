@@ -38,8 +38,7 @@ export function Report({ report }: { report: UsageReport }) {
       </dl>
       {total.unpriced_calls > 0 && (
         <Callout title={`No price is known for ${count(total.unpriced_calls, "call")}.`}>
-          Their tokens are counted here, and their cost is not. The provider may still charge for
-          them.
+          The tokens are counted here, and the cost is not. The provider may still charge.
         </Callout>
       )}
       <div className="usage-heading">
