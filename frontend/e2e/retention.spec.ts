@@ -15,6 +15,5 @@ test("once a run's traces are removed, its dialogs give the server's reason", as
   await app.button("Close").click();
 
   await app.button("Audit bundle").click();
-  await page.getByLabel("Include prompt text").check();
   await expect(app.dialog).toContainText(json.detail);
 });

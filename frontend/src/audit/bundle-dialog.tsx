@@ -35,6 +35,7 @@ export default function BundleDialog({ run, onClose }: { run: Run; onClose(): vo
           One signed JSON file with this run's question, seating, turns, cited sources, steering
           notes, prompt hashes and result. Anyone can check it offline.
         </p>
+        {run.calls.length > 0 && <MissingPrompts runId={run.id} />}
         {run.change && (
           <Callout tone="warning" title="It always holds every diff and every check's log.">
             Keys in a diff are not masked. Give it only to those who may read this code.
@@ -65,7 +66,6 @@ export default function BundleDialog({ run, onClose }: { run: Run; onClose(): vo
             onChange={(event) => setPrompts(event.target.checked)}
           />
         </label>
-        {prompts && run.calls.length > 0 && <MissingPrompts runId={run.id} />}
         {prompts ? (
           <Callout tone="warning" role="status" title="This file will carry private text.">
             Prompts hold your context note, your files and code, the earlier questions of this chat
@@ -102,7 +102,10 @@ function MissingPrompts({ runId }: { runId: string }) {
   const { error } = useTrace(runId, 0);
   if (!error || !isNotKept(error)) return null;
   return (
-    <Callout role="status" title="Prompts that were not kept will be missing.">
+    <Callout
+      role="status"
+      title="Prompts that were not kept will be missing, and so will their hashes."
+    >
       {error.message}
     </Callout>
   );
