@@ -212,8 +212,11 @@ async def test_a_chat_without_traces_opens_exports_verifies_and_goes_on(site, us
     await age(site, 2, run)
     before = await user.get(path)
 
-    await asyncio.gather(*(prune(site, keep_traces_days=1) for _ in range(2)))
+    reports = await asyncio.gather(*(prune(site, keep_traces_days=1) for _ in range(2)))
 
+    assert [each for report in reports for each in removed(report)] == [
+        (chat["id"], "traces", "age")
+    ]
     rows = await every_row(site)
     assert (rows["part"], "bakery" in str(rows["trace"])) == ([], False)
     assert await user.get(path) == before

@@ -54,8 +54,8 @@ class Report(BaseModel):
         summary = f"Retention {verb} {what if self.removals else 'nothing'}."
         if self.stored_bytes is None or self.protected_bytes is None:
             return summary
-        left, protected = megabytes(self.stored_bytes - freed), megabytes(self.protected_bytes)
-        return f"{summary} That leaves {left}, of which {protected} is protected."
+        stored, protected = megabytes(self.stored_bytes), megabytes(self.protected_bytes)
+        return f"{summary} It found {stored}, of which {protected} is protected."
 
 
 def megabytes(size: int) -> str:

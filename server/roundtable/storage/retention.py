@@ -6,7 +6,7 @@ run or a compaction refers to the chat's row, so it is either seen here or waits
 
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import Executable, bindparam
 from sqlmodel import col, delete, select, update
@@ -23,7 +23,6 @@ from roundtable.storage.traces import IS_REMOVED
 BATCH_ROWS = 2_000
 BATCH_BYTES = 8_000_000
 
-_Item = TypeVar("_Item")
 _Step = tuple[Executable, dict[str, Any]]
 
 # Another replica may have got there first, and its row then has what ours could no longer read.
@@ -53,11 +52,12 @@ class RetentionStore:
         ]
         parts = select(PartRow.key, ByteLength(PartRow.text)).filter_by(chat_id=chat.chat_id)
         async with self._database.read(bulky=True) as session:
-            for key, size in await session.exec(parts):
+            for key, size in await session.exec(parts.order_by(PartRow.key)):
                 steps.append(((_DROP_PART, {"chat": chat.chat_id, "part": key}), size))
         for batch in _batches(steps):
             async with self._locked(chat) as session:
-                if not await is_as_found(session, chat):
+                # With no part left, another process has done it, and reports it.
+                if not (await is_as_found(session, chat) and await session.scalar(parts.limit(1))):
                     return False
                 connection = await session.connection()
                 for statement in (_REPLACE, _DROP_PART):
@@ -84,7 +84,7 @@ class RetentionStore:
             yield session
 
 
-def _batches(sized: Iterable[tuple[_Item, int]]) -> Iterator[list[_Item]]:
+def _batches(sized: Iterable[tuple[_Step, int]]) -> Iterator[list[_Step]]:
     batch, total = [], 0
     for item, size in sized:
         batch.append(item)
