@@ -71,8 +71,9 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.button("Deny").click();
     await expect(app.button("Try again")).toBeVisible();
     await look("exchange-refused");
-    await page.getByRole("link", { name: "See your providers" }).click();
+    await page.getByRole("link", { name: "AI RoundTable" }).click();
     await app.pasteKey("OpenRouter", openRouter.issueKey({ credit: false }));
+    await expect(app.provider("openrouter")).toContainText("no credit");
     await app.button("Edit openrouter").click();
     await app.provider("openrouter").getByLabel("Address").fill(`${openRouter.url}/moved`);
     await look("providers", ".providers h1");

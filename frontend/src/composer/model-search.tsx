@@ -85,7 +85,7 @@ function Option({ model, chosen, mark, full }: Choice & { model: Model }) {
           </span>
         )}
       </span>
-      <span className="hint">
+      <span className="hint model-window">
         {model.context_length !== null && `${formatCompact(model.context_length)} context`}
       </span>
       <span className="hint">{priceOf(model)}</span>

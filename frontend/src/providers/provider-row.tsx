@@ -48,7 +48,7 @@ export function ProviderRow({ provider, providers, problem, onSaved, focusAfterR
           {provider.read_only && <SetIn place={provider.set_in} />}
         </div>
         {!provider.read_only && (
-          <>
+          <div className="setup-row">
             <button
               ref={edit}
               type="button"
@@ -67,7 +67,7 @@ export function ProviderRow({ provider, providers, problem, onSaved, focusAfterR
             >
               Remove
             </button>
-          </>
+          </div>
         )}
       </div>
       {problem && (

@@ -1,4 +1,4 @@
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Link } from "wouter";
 import { useModels } from "../api/queries";
 import type { Provider } from "../api/types";
@@ -28,6 +28,8 @@ function Setup() {
   const [{ data: providers }, { data: defaults }, { data: list }] = queries;
   // Only the reply to a save tells how its trial went. Another page may have handed that on.
   const [tried, setTried] = useState<Provider | undefined>(history.state?.tried);
+  // It would outlast a reload, and the mending of its problem.
+  useEffect(() => history.replaceState(null, ""), []);
   const [added, setAdded] = useState(false);
   const place = useRef<HTMLUListElement>(null);
 
