@@ -68,7 +68,6 @@ class Services:
     gateway: Router
     providers: Providers
     key_exchanges: KeyExchanges
-    tokenizer: Tokenizer
     accounts: Accounts
     chats: Chats
     runs: Runs
@@ -124,7 +123,7 @@ async def open_services(
         quotas, rates = Quotas(Ledger(database), settings), Rates()
         tools = await enter(aclosing(Toolbox(settings)))
         tokenizer = Tokenizer()
-        tokenizer.load(settings.data_dir, may_download=gateway.has_hosted_provider)
+        tokenizer.load(settings.data_dir, may_download=takes_jobs and gateway.has_hosted_provider)
         compactor = await enter(aclosing(Compactor(gateway)))
         admission = Admission(settings.max_runs, settings.max_queued_runs)
         metrics = Metrics(
@@ -164,7 +163,6 @@ async def open_services(
             gateway=gateway,
             providers=providers,
             key_exchanges=KeyExchanges(settings, providers, await keyring.key("sign-in")),
-            tokenizer=tokenizer,
             accounts=accounts,
             chats=chats,
             runs=runs,
@@ -199,9 +197,6 @@ async def open_services(
 
 
 async def _tidy(services: Services, saved: Stores) -> None:
-    # The first provider on the internet may have been set up since the start.
-    is_online = services.gateway.has_hosted_provider
-    services.tokenizer.load(services.settings.data_dir, may_download=is_online)
     await services.chats.trim_guests()
     await services.recovery.tidy()
     await saved.database.require_room()

@@ -58,7 +58,7 @@ class AuditedCall(Contract):
     error: str | None
     """The failure's code."""
     prompt_sha256: str | None
-    """Null in a run from before prompts were kept."""
+    """Null in a run from before prompts were kept, or whose traces retention has removed."""
     messages: list[SentMessage] | None
     """Null unless prompts were asked for."""
     output: str | None

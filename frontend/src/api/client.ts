@@ -83,8 +83,7 @@ async function send(request: Request): Promise<Response> {
     throw request.signal.aborted ? error : unreachable();
   });
   if (response.ok) return response;
-  // A form reads from the cause which of its fields was refused.
-  throw Object.assign(await readError(response.clone()), { cause: response });
+  throw await readError(response);
 }
 
 export async function dataOf<T>(call: Promise<{ data?: T }>): Promise<T> {

@@ -7,12 +7,15 @@ export class ApiError extends Error {
   readonly status: number | null;
   /** When there were too few hits: the allowance that had too few. */
   readonly quota: Quota | null;
+  /** The first field of the request that was refused. A list's item is named as `models.2`. */
+  readonly field: string | undefined;
 
-  constructor(message: string, code: string, status: number | null, quota: Quota | null = null) {
+  constructor(message: string, code: string, status: number | null, problem?: Partial<Problem>) {
     super(message);
     this.code = code;
     this.status = status;
-    this.quota = quota;
+    this.quota = problem?.quota ?? null;
+    this.field = problem?.errors?.[0]?.field;
   }
 }
 
@@ -25,7 +28,7 @@ export function unreachable(): ApiError {
 export async function readError(response: Response): Promise<ApiError> {
   const problem: Partial<Problem> | null = await response.json().catch(() => null);
   if (typeof problem?.code === "string" && typeof problem.detail === "string") {
-    return new ApiError(problem.detail, problem.code, response.status, problem.quota);
+    return new ApiError(problem.detail, problem.code, response.status, problem);
   }
   if (response.status >= 500) return unreachable();
   const message = `The request was refused with HTTP status ${response.status}.`;

@@ -1,8 +1,9 @@
 // What each filter offers, and in which words.
+
+import { MAX_TAGS_PER_CHAT } from "../composer/limits";
 import { CHANGE, PROTOCOLS } from "../composer/protocols";
 import { MODE_NAMES } from "../runs/progress";
 import type { Filters } from "./queries";
-import { MAX_TAGS_PER_CHAT } from "./tags";
 import type { FilterValues } from "./use-filter-values";
 
 /** One list to choose from. */

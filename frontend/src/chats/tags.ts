@@ -1,8 +1,5 @@
+import { MAX_TAG_CHARS, MAX_TAGS_PER_CHAT } from "../composer/limits";
 import { countCodePoints } from "../lib/code-points";
-
-// The server enforces these too.
-export const MAX_TAGS_PER_CHAT = 10;
-export const MAX_TAG_CHARS = 40;
 
 const MAX_SUGGESTIONS = 12;
 

@@ -15,6 +15,8 @@ export const MAX_PRIOR_ART = 3;
 export const MAX_PATCH_BYTES = 1_000_000;
 export const MAX_GIT_REVISION_CHARS = 200;
 export const MAX_ORGANIZERS = 3;
+export const MAX_TAGS_PER_CHAT = 10;
+export const MAX_TAG_CHARS = 40;
 
 /** Of 2²⁰ bytes. The server's file reader sets this one. */
 export const MAX_FILE_MB = 20;

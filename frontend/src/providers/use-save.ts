@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import type { Problem } from "../api/types";
+import { ApiError } from "../api/errors";
 
 /** What is wrong with one field of a form, which has the name that the API gives it. */
 export class FieldFault extends Error {
@@ -18,7 +18,7 @@ export function useSave<T>(fields: string[], save: () => Promise<T>, onSaved: (s
       try {
         return await save();
       } catch (refusal) {
-        throw await withField(refusal);
+        throw withField(refusal);
       }
     },
     onSuccess: onSaved,
@@ -38,10 +38,7 @@ export function useSave<T>(fields: string[], save: () => Promise<T>, onSaved: (s
   };
 }
 
-async function withField(error: unknown): Promise<unknown> {
-  if (!(error instanceof Error && error.cause instanceof Response)) return error;
-  const problem: Partial<Problem> | null = await error.cause.json().catch(() => null);
-  // A list's item is named as `models.2`.
-  const field = problem?.errors?.[0]?.field.match(/^\w+/)?.[0];
-  return field ? new FieldFault(field, error.message) : error;
+function withField(error: unknown): unknown {
+  if (!(error instanceof ApiError && error.field)) return error;
+  return new FieldFault(error.field.replace(/\..*/, ""), error.message);
 }

@@ -48,7 +48,8 @@ function Snapshot({ token }: { token: string }) {
   // Only for the models' names. Without them, their IDs are shown.
   const { data: list } = useQuery({
     queryKey: ["model-names"],
-    queryFn: () => dataOf(anonymousApi.GET("/api/v1/models")),
+    queryFn: () =>
+      dataOf(anonymousApi.GET("/api/v1/models", { params: { query: { download: false } } })),
     staleTime: Number.POSITIVE_INFINITY,
     refetchInterval: false,
   });

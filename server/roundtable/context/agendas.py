@@ -105,6 +105,9 @@ class Agendas:
         guest: bool,
     ) -> PreparedRun:
         """For the chat's run `number`, or else for a next one. With no chat, for a first one."""
+        # A provider on the internet may have been set up since the start.
+        is_online = self._gateway.has_hosted_provider
+        self._tokenizer.load(self._settings.data_dir, may_download=is_online)
         # A seat's model may have gone since the run was asked for. Its calls then fail as any do.
         models = {
             s.model: Model(id=s.model, name=s.model, vendor="", provider="") for s in run.seats

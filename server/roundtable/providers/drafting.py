@@ -82,4 +82,7 @@ def refusal(provider: SavedProvider, failure: Failure) -> InvalidRequest:
             f"{failure.message} Check that it is running, and that this is its address as seen "
             "from the machine that runs AI RoundTable."
         )
+    # A sentence gets a capital, which would change the name.
+    if message.startswith(f"{provider.name} "):
+        message = f"The provider {message}"
     return InvalidRequest(FieldError(field=field, message=message), code=failure.code)
