@@ -19,6 +19,13 @@ export default defineConfig({
     chunkSizeWarningLimit: 2000,
     rolldownOptions: { input: { app: "index.html", docs: "docs.html" } },
   },
-  server: { proxy: { "/api": API_SERVER, "/schema": API_SERVER, "/.well-known": API_SERVER } },
+  server: {
+    proxy: {
+      "/api": API_SERVER,
+      "/v1": API_SERVER,
+      "/schema": API_SERVER,
+      "/.well-known": API_SERVER,
+    },
+  },
   test: { include: ["src/**/*.test.{ts,tsx}"] },
 });

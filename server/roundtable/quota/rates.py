@@ -17,6 +17,7 @@ COMPACTIONS = RateLimitItemPerMinute(30, 1, namespace="requests to compact")
 ESTIMATES = RateLimitItemPerMinute(600, 1, namespace="estimates")
 BUNDLES = RateLimitItemPerMinute(120, 1, namespace="audit bundles")
 DECISION_SEARCHES = RateLimitItemPerMinute(240, 1, namespace="searches of decisions")
+COMPLETIONS = RateLimitItemPerMinute(300, 1, namespace="requests for completions")
 EXPORTS = RateLimitItemPerMinute(30, 1, namespace="exports")
 
 

@@ -21,7 +21,7 @@ from roundtable_schemas.runs import GateAnswer, NewRun, NewSteering, Run
 
 RECHECK_LOGIN_SECONDS = 2
 
-_UNBUFFERED = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+UNBUFFERED = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
 
 
 @post("/chats/{chat_id:str}/runs", operation_id="start_run", tags=["runs"], status_code=202)
@@ -105,7 +105,7 @@ async def follow_run(
     updates = await runs.follow(caller, run_id, last_event_id)
     frames = _frames(updates, lambda: accounts.logins.is_revoked(caller))
     # Not Litestar's ServerSentEvent, which writes each event by itself, at several times the cost.
-    return Stream(frames, media_type="text/event-stream", headers=_UNBUFFERED)
+    return Stream(frames, media_type="text/event-stream", headers=UNBUFFERED)
 
 
 async def _frames(

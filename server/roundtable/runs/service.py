@@ -63,19 +63,21 @@ class Runs:
                 return repeated
             try:
                 prepared = await self._admit(caller, owned, new)
-                run, hits = prepared.run, hits_of(prepared)
-                async with self._activating(caller, owned, run.id, hits, is_new=True) as activation:
-                    await owned.stores.runs.add(run, prepared.number, idempotency_key, activation)
+                return await self._begin(caller, owned, prepared, idempotency_key)
             except ChatBusy:
                 # A repeat of this request may have reached another process first.
                 if repeated := await self._repeated(owned, new, idempotency_key):
                     return repeated
                 raise
-            if not owned.stores.is_queued:
-                self._worker.take_up(owned.stores, run.id)
-            await self._await_job(run.id)
-            run.stages = stages_of(run)
-            return self._worker.live.freshest(run)
+
+    async def start_as(
+        self, caller: Caller, chat_id: str, new: NewRun, key: str, number: int
+    ) -> Run:
+        """Only as the chat's run `number`, for a caller that has checked the runs before it."""
+        async with self._chats.changing(caller, chat_id, save=True) as owned:
+            if (prepared := await self._admit(caller, owned, new)).number != number:
+                raise ChatBusy
+            return await self._begin(caller, owned, prepared, key)
 
     async def estimate(self, caller: Caller, new: NewEstimate) -> Estimate:
         self._quotas.require_access(caller)
@@ -195,6 +197,18 @@ class Runs:
         if not chat.saved:
             await self._chats.make_room_for_guest()
         return prepared
+
+    async def _begin(
+        self, caller: Caller, owned: OwnedChat, prepared: PreparedRun, key: str | None
+    ) -> Run:
+        run, hits = prepared.run, hits_of(prepared)
+        async with self._activating(caller, owned, run.id, hits, is_new=True) as activation:
+            await owned.stores.runs.add(run, prepared.number, key, activation)
+        if not owned.stores.is_queued:
+            self._worker.take_up(owned.stores, run.id)
+        await self._await_job(run.id)
+        run.stages = stages_of(run)
+        return self._worker.live.freshest(run)
 
     async def _repeated(self, owned: OwnedChat, new: NewRun, key: str | None) -> Run | None:
         if not key or (log := await owned.stores.runs.with_key(owned.chat.id, key)) is None:

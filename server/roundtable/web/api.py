@@ -63,19 +63,17 @@ def api() -> Router:
             *usage_routes.routes,
             export_account,
         ],
-        guards=[_identify],
+        guards=[identify],
         middleware=[DefineMiddleware(CompressionMiddleware, config=_QUICK_GZIP)],
         dependencies={
             "caller": Provide(_caller),
-            "site_url": Provide(_site_url),
+            "site_url": Provide(site_url),
             **{each.name: _service(each.name) for each in fields(Services)},
         },
     )
 
 
-async def _identify(
-    connection: ASGIConnection[Any, Any, Any, Any], route: BaseRouteHandler
-) -> None:
+async def identify(connection: ASGIConnection[Any, Any, Any, Any], route: BaseRouteHandler) -> None:
     """A guard, so that a bad token is refused even by a route that never asks who is calling."""
     services: Services = connection.app.state.services
     headers, signs_in = connection.headers, route.opt.get(account_routes.SIGNS_IN)
@@ -87,7 +85,7 @@ async def _identify(
         services.rates.count(SIGN_INS, caller.spender)
 
 
-async def _site_url(request: AnyRequest, state: State) -> str:
+async def site_url(request: AnyRequest, state: State) -> str:
     """The web app's address. The Host header can stand in for it, having been checked."""
     services: Services = state.services
     return services.settings.public_url or f"http://{request.headers['host']}"

@@ -12,6 +12,8 @@ from roundtable_schemas import limits
 from roundtable_schemas.problems import FieldError
 
 MAX_FORM_PARTS = 20
+BODY_VALUES = "max_body_values"
+"""The option in which a route states its own limit on the values in a body."""
 
 
 class LimitedRequest(AnyRequest):
@@ -26,11 +28,12 @@ class LimitedRequest(AnyRequest):
     async def json(self) -> Any:
         """Litestar's decoder refuses a lone surrogate, which a browser sends for half an emoji."""
         body = await self.body()
+        most = self.route_handler.opt.get(BODY_VALUES, limits.MAX_BODY_VALUES)
         try:
             text = body.decode(json.detect_encoding(body), "surrogatepass")
             # Before parsing: each value becomes an object, and may then become an error.
-            if has_more_values(text, most := limits.MAX_BODY_VALUES):
-                message = f"must have at most {most} values in all."
+            if has_more_values(text, most):
+                message = f"must have at most {most:,} values in all."
                 raise InvalidRequest(FieldError(field="body", message=message, limit=most))
             return json.loads(text)
         except (ValueError, RecursionError) as error:

@@ -15,7 +15,7 @@ from typing import Any, Literal, NoReturn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from roundtable.errors import AddressTooLong, HeadersTooLarge, Refusal, TooMany, TooSlow
-from roundtable.web.problems import MEDIA_TYPE, problem_of
+from roundtable.web.problems import as_sent, problem_of
 from roundtable_schemas import limits
 
 logger = logging.getLogger("roundtable.requests")
@@ -38,6 +38,7 @@ class LimitedConnection(HttpToolsProtocol):
         super().__init__(*arguments, **options)
         self._refusal: Refusal | None = None
         self.deadline_to_send = math.inf
+        self.url = b""
         self._framing_bytes = 0
         """Since the last byte of a body: the head, or a chunk's size line, or the trailers."""
         self._expect("request", self.timeout_keep_alive)
@@ -134,16 +135,16 @@ class LimitedConnection(HttpToolsProtocol):
             self.cycle.disconnected = True
             self.cycle.message_event.set()
         self.flow.resume_reading()
-        self.transport.write(_reply(refusal))
+        self.transport.write(_reply(refusal, self.url.partition(b"?")[0].decode("latin-1")))
         # The client may have reset the connection. The second is uvloop's way to say so.
         with suppress(OSError, RuntimeError):
             self.transport.write_eof()
 
 
-def _reply(refusal: Refusal) -> bytes:
-    body = problem_of(refusal).model_dump_json().encode()
+def _reply(refusal: Refusal, path: str) -> bytes:
+    status, media_type, body = as_sent(problem_of(refusal), path)
     head = (
-        f"HTTP/1.1 {refusal.status} {HTTPStatus(refusal.status).phrase}\r\n"
-        f"content-type: {MEDIA_TYPE}\r\ncontent-length: {len(body)}\r\nconnection: close\r\n\r\n"
+        f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\n"
+        f"content-type: {media_type}\r\ncontent-length: {len(body)}\r\nconnection: close\r\n\r\n"
     )
     return head.encode() + body

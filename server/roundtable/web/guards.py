@@ -17,6 +17,10 @@ ANY_HOST = "any_host"
 """Marks the routes of probes, which call a server by whatever name their network gives it."""
 
 _HOST = re.compile(r"(?:(?P<address>[0-9.]+|\[[0-9a-f:.]+\])|(?P<name>[a-z0-9_.-]+))(?::[0-9]+)?")
+_OF_OPENAIS_LIBRARY = (
+    *("Arch", "Helper-Method", "Lang", "OS", "Package-Version"),
+    *("Retry-Count", "Runtime", "Runtime-Version", "Timeout"),
+)
 _HEADERS = {
     # Inline style attributes are how KaTeX places glyphs. Nothing else is inline or remote.
     "Content-Security-Policy": (
@@ -68,6 +72,9 @@ def cors(settings: Settings) -> CORSConfig | None:
     return CORSConfig(
         allow_origins=settings.cors_origins,
         allow_methods=["GET", "POST", "PUT", "PATCH", "DELETE"],
-        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID"],
-        expose_headers=["Retry-After", "Content-Disposition", "X-Request-ID"],
+        allow_headers=[
+            *("Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "User-Agent"),
+            *(f"X-Stainless-{name}" for name in _OF_OPENAIS_LIBRARY),
+        ],
+        expose_headers=["Retry-After", "Content-Disposition", "X-Request-ID", "X-Should-Retry"],
     )

@@ -1,5 +1,6 @@
 """The one place where an exception becomes a response."""
 
+import json
 import logging
 from http import HTTPStatus
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
 
+from roundtable.completions.errors import error_of, retry_advice, status_of
 from roundtable.errors import DiskFull, InvalidRequest, Refusal
 from roundtable.storage.outages import lacks_space
 from roundtable.validation import invalid_request, parameter_error
@@ -26,7 +28,23 @@ _FRAMEWORK_ERRORS = {
 }
 
 
-def to_problem(request: AnyRequest, error: Exception) -> Response[Problem]:
+def to_problem(request: AnyRequest, error: Exception) -> Response[Any]:
+    problem, headers = explained(request, error)
+    status, media_type, body = as_sent(problem, request.scope["path"])
+    if media_type != MEDIA_TYPE:
+        headers |= retry_advice(problem)
+    return Response(body, status_code=status, media_type=media_type, headers=headers)
+
+
+def as_sent(problem: Problem, path: str) -> tuple[int, str, bytes]:
+    """The status, the media type and the body. Under `/v1` they are what OpenAI would send."""
+    if f"{path}/".startswith("/v1/"):
+        return status_of(problem), "application/json", json.dumps(error_of(problem)).encode()
+    return problem.status, MEDIA_TYPE, problem.model_dump_json().encode()
+
+
+def explained(request: AnyRequest, error: Exception) -> tuple[Problem, dict[str, str]]:
+    """The problem, and the headers that go with it."""
     if isinstance(error, ValidationException):
         error = _invalid(error)
     elif lacks_space(error):
@@ -37,13 +55,13 @@ def to_problem(request: AnyRequest, error: Exception) -> Response[Problem]:
         headers = {"Retry-After": str(error.retry_after)} if error.retry_after else {}
         if error.status == HTTPStatus.UNAUTHORIZED:
             headers["WWW-Authenticate"] = "Bearer"
-        return _response(problem_of(error), headers)
+        return problem_of(error), headers
     if isinstance(error, HTTPException) and error.status_code < 500:
         code, detail = _FRAMEWORK_ERRORS.get(error.status_code, ("BAD_REQUEST", error.detail))
-        return _response(_problem(error.status_code, code, detail), error.headers or {})
+        return _problem(error.status_code, code, detail), error.headers or {}
     # The path is left out: it may hold a guest chat's ID or a share's token.
     logger.error("A %s request failed.", request.method, exc_info=error)
-    return _response(_problem(500, "INTERNAL_ERROR", "The server hit an error. Try again."), {})
+    return _problem(500, "INTERNAL_ERROR", "The server hit an error. Try again."), {}
 
 
 def problem_of(refusal: Refusal) -> Problem:
@@ -66,7 +84,3 @@ def _invalid(error: ValidationException) -> InvalidRequest:
 
 def _problem(status: int, code: str, detail: str, **more: Any) -> Problem:
     return Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail, **more)
-
-
-def _response(problem: Problem, headers: dict[str, str]) -> Response[Problem]:
-    return Response(problem, status_code=problem.status, media_type=MEDIA_TYPE, headers=headers)

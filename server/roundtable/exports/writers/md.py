@@ -24,10 +24,10 @@ _ALIGNMENTS = {"left": "---", "center": ":-:", "right": "--:"}
 
 def write(document: doc.Document) -> bytes:
     title = _block(doc.Heading(0, document.title))
-    return f"{spaced([title, document.subtitle, _blocks(document.blocks)])}\n".encode()
+    return f"{spaced([title, document.subtitle, write_blocks(document.blocks)])}\n".encode()
 
 
-def _blocks(blocks: Sequence[doc.Block]) -> str:
+def write_blocks(blocks: Sequence[doc.Block]) -> str:
     return spaced(map(_block, blocks))
 
 
@@ -44,9 +44,9 @@ def _block(block: doc.Block) -> str:
         case doc.Rule():
             return "***"
         case doc.Quote(blocks) | doc.Speech(blocks):
-            return quoted(_blocks(blocks))
+            return quoted(write_blocks(blocks))
         case doc.Items():
-            return listed(block, _blocks)
+            return listed(block, write_blocks)
         case doc.Table(rows, alignments):
             header, *body = ([_cell(cell) for cell in row] for row in rows)
             rule = [_ALIGNMENTS[each] for each in alignments]
@@ -54,7 +54,7 @@ def _block(block: doc.Block) -> str:
         case doc.Note(label, source, quote):
             gap = [doc.Text(" ")] if label.kind == "citation" else []
             lead = _paragraph(doc.Paragraph([label, *gap, *source]))
-            return hanging("- ", f"{lead}\n{quoted(_blocks(quote))}" if quote else lead)
+            return hanging("- ", f"{lead}\n{quoted(write_blocks(quote))}" if quote else lead)
 
 
 def _paragraph(paragraph: doc.Paragraph) -> str:
