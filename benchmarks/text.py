@@ -28,6 +28,8 @@ from roundtable.changes.risk import rate
 from roundtable.changes.sections import sections_of
 from roundtable.cli.markdown import markdown
 from roundtable.cli.terminal import printable
+from roundtable.completions.history import blinded
+from roundtable.completions.messages import Message
 from roundtable.council.addresses import unsourced_links
 from roundtable.council.agenda import Agenda
 from roundtable.council.check_prompts import inert
@@ -216,6 +218,7 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "cleaning": _of(lambda text: printable(clean_text(text))),
     "refrain": _of(lambda text: safe_to_show(MARKER + text, may_refrain=True)),
     "masking": _of(lambda text: mask_for([_MODEL], "Which?")(text)),
+    "history": _of(lambda text: blinded([Message("assistant", text)], "", [_MODEL], [_MODEL.id])),
     "keys": _of(lambda text: mask_keys(text.encode())),
     "defusing": _of(lambda text: inert(indented(text))),
     "history": _of(lambda text: unlabelled(text, {"T1"})),

@@ -5,7 +5,8 @@ import pytest
 from openai.types import Model
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
-from roundtable.completions.reply import SMALL_MODELS, reply_of
+from roundtable.completions.reply import reply_of
+from roundtable.gateway.offer import SMALL_MODELS
 from roundtable_schemas import models
 from roundtable_schemas.runs import Run
 from tests.completions.asking import AUDITABLE, ask, only_run, streamed_text, text_of

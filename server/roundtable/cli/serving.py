@@ -16,8 +16,8 @@ from pathlib import Path
 from roundtable.accounts.service import OWNER_EMAIL
 from roundtable.cli.downloads import wait_for_models
 from roundtable.cli.terminal import err, say
-from roundtable.client.starting import SMALL_MODELS
 from roundtable.errors import SetupError
+from roundtable.gateway.offer import SMALL_MODELS
 from roundtable.gateway.router import Router
 from roundtable.logs import JsonFormatter
 from roundtable.server import Server, listen

@@ -12,6 +12,7 @@ from roundtable.client.chats import find_chat
 from roundtable.client.protocol import Client, File, Folder
 from roundtable.client.validating import validated
 from roundtable.errors import InvalidRequest, Refusal, bad_field
+from roundtable.gateway.offer import SMALL_MODELS
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList
@@ -23,7 +24,6 @@ DEFAULT_MODE: Mode = "auditable"
 DIRECT = "direct"
 CHANGE = "change"
 UNDO_SECONDS = 5
-SMALL_MODELS = "Small local models show how the product works. They are no basis for decisions."
 
 New = TypeVar("New", bound=NewRun)
 Describe = Callable[[SnapshotReport], None]

@@ -5,10 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from roundtable.gateway.offer import SMALL_MODELS
 from roundtable_schemas.models import Model
 from roundtable_schemas.runs import Run
-
-SMALL_MODELS = "Small local models show how the product works. They are no basis for decisions."
 
 _FOOTER = re.compile(
     r"(?P<mode>Regular|Auditable) council of .*\[Saved chat\]\(\S+/chat/(?P<id>[0-9a-f]{32})\)"

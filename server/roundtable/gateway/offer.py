@@ -10,6 +10,7 @@ from roundtable_schemas.models import Download, Model
 from roundtable_schemas.turns import Failure
 
 Audience = Literal["guest", "user", "operator"]
+SMALL_MODELS = "Small local models show how the product works. They are no basis for decisions."
 
 
 @dataclass(frozen=True)
