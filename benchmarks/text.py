@@ -218,7 +218,7 @@ FUNCTIONS: dict[str, Callable[[str], Work]] = {
     "cleaning": _of(lambda text: printable(clean_text(text))),
     "refrain": _of(lambda text: safe_to_show(MARKER + text, may_refrain=True)),
     "masking": _of(lambda text: mask_for([_MODEL], "Which?")(text)),
-    "history": _of(lambda text: blinded([Message("assistant", text)], "", [_MODEL], [_MODEL.id])),
+    "messages": _of(lambda text: blinded([Message("assistant", text)], "", [_MODEL], [_MODEL.id])),
     "keys": _of(lambda text: mask_keys(text.encode())),
     "defusing": _of(lambda text: inert(indented(text))),
     "history": _of(lambda text: unlabelled(text, {"T1"})),
