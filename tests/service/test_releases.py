@@ -9,7 +9,7 @@ import pytest
 from roundtable.provenance.verification import verify
 from roundtable.storage.migrations import revisions
 from tests.support.site import Client
-from tests.support.stored import within
+from tests.support.stored import restore, within
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures").glob("schema-*"))
 
@@ -38,3 +38,13 @@ async def test_an_earlier_data_folder_opens_and_its_chats_go_on(folder, gateway,
         assert int(follow_up["turns"][0]["id"][1:]) == int(last["turns"][-1]["id"][1:]) + 1
         bundle = await user.get(f"/runs/{runs[0]['id']}/audit")
         assert not any(check.faults for check in verify(bundle))
+
+
+@pytest.mark.usefixtures("either_database")
+async def test_a_key_that_an_earlier_release_sealed_opens(env, serve):
+    await restore("schema-0011", env)
+
+    # Nothing lists its models, since the provider's address is long gone.
+    [supplier] = (await serve()).services.gateway.suppliers.hosted
+
+    assert supplier.provider.key.get_secret_value() == "a-key-of-no-service"
