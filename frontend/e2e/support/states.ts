@@ -489,6 +489,14 @@ export const TOURS: Record<string, (scene: Scene) => Promise<void>> = {
     await app.button("Your chats").click();
     await expect(app.chats.getByRole("link", { name: title })).toBeVisible();
     await look("drawer", undefined, "narrow");
+    await page.getByLabel("Search your chats").fill("vacuum");
+    await expect(app.chats).toContainText("vacuum");
+    await app.button("Filter your chats").click();
+    await expect(page.getByRole("combobox", { name: "Mode" })).toBeVisible();
+    await look("filters", undefined, "narrow");
+    await page.goto("/usage");
+    await expect(page.getByRole("table", { name: "Legend" })).toBeVisible();
+    await look("usage");
   },
 
   async sharing({ app, page, look }) {
