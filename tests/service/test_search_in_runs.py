@@ -21,9 +21,8 @@ def at(run, turn, excerpt):
     return {"run_id": run["id"], "turn_id": turn and turn["id"], "excerpt": excerpt}
 
 
-@pytest.mark.parametrize("events_at_once", [1, 100])
-async def test_a_match_names_the_run_and_the_turn(site, user, gateway, monkeypatch, events_at_once):
-    monkeypatch.setattr(run_texts, "_EVENTS_AT_ONCE", events_at_once)
+async def test_a_match_names_the_run_and_the_turn(site, user, gateway, monkeypatch):
+    monkeypatch.setattr(run_texts, "_EVENTS_AT_ONCE", 3)
     monkeypatch.setattr(chat_search, "_RUNS_AT_ONCE", 2)
     said, concluded = "Rent in\n\nZÜRICH, <b>100%</b>.", "Rent a **bakery**."
     gateway.on(Say(said, reasoning="Musing."), model="beta", kind="answer", question="A bakery?")

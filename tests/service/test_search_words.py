@@ -12,7 +12,7 @@ TEXTS = st.text() | st.text("abAΣßиéﬁ\u0306\u0301\u00ad\u3000、, ")
 
 @given(TEXTS)
 def test_the_quick_folding_is_the_same_folding(text):
-    assert folded(text) == fold(text)
+    assert folded(text * 50) == fold(text * 50)
 
 
 @given(TEXTS, TEXTS)

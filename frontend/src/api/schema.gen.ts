@@ -1437,7 +1437,7 @@ export interface components {
             error: string | null;
             /**
              * Prompt Sha256
-             * @description Null in a run from before prompts were kept.
+             * @description Null in a run from before prompts were kept, or whose traces retention has removed.
              */
             prompt_sha256: string | null;
             /**
@@ -6213,7 +6213,7 @@ export interface operations {
                 mode?: "regular" | "auditable" | null;
                 protocol?: string | null;
                 project?: string | null;
-                state?: "waiting" | "running" | "completed" | "stopped" | "failed" | null;
+                state?: "waiting" | "running" | "completed" | "stopped" | "failed";
                 decision?: "any" | "none" | "accept" | "reject" | "modify" | null;
                 waiting_first?: boolean;
                 cursor?: string;

@@ -37,21 +37,23 @@ _QUESTION_INDEXED = exists().where(
 
 def has_words(words: Sequence[str]) -> list[ColumnElement[bool]]:
     """For a query of chats joined to `ChatWordsRow`."""
-    return [
-        or_(
-            holds(ChatWordsRow.words, word),
-            *(
-                exists().where(col(table.chat_id) == ChatRow.id, holds(table.words, word))
-                for table in (QuestionWordsRow, RunWordsRow)
-            ),
-        )
-        for word in words
-    ]
+    return [or_(holds(ChatWordsRow.words, w), _was_asked(w), _was_written(w)) for w in words]
 
 
 def holds(stored: str, word: str) -> ColumnElement[bool]:
     """Whether a column of words has it, perhaps as part of a longer one."""
     return col(stored).contains(word, autoescape=True)
+
+
+def _was_asked(word: str) -> ColumnElement[bool]:
+    of_chat = col(QuestionWordsRow.chat_id) == ChatRow.id
+    return exists().where(of_chat, holds(QuestionWordsRow.words, word))
+
+
+def _was_written(word: str) -> ColumnElement[bool]:
+    # Not EXISTS, which PostgreSQL may answer by reading the long rows of every account.
+    of_chat = select(RunWordsRow.number).where(RunWordsRow.chat_id == ChatRow.id)
+    return of_chat.where(holds(RunWordsRow.words, word)).limit(1).scalar_subquery().is_not(None)
 
 
 class SearchIndex:

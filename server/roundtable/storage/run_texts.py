@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Collection, Iterable
 from dataclasses import dataclass, field
 
 from pydantic import ValidationError
-from sqlalchemy import Text, cast, tuple_
+from sqlalchemy import Text, cast
 from sqlmodel import col, or_, select
 
 from roundtable.storage.database import Database
@@ -22,8 +22,8 @@ _HAS_TEXT = or_(
         for kind in ("turn", "result", "run")
     )
 )
-_POSITION = col(EventRow.run_id), col(EventRow.seq)
-_WITH_TEXT = select(*_POSITION, leniently(EventRow.data)).where(_HAS_TEXT)
+_RUN, _SEQ = col(EventRow.run_id), col(EventRow.seq)
+_WITH_TEXT = select(_RUN, _SEQ, leniently(EventRow.data)).where(_HAS_TEXT).order_by(_RUN, _SEQ)
 
 
 @dataclass
@@ -53,17 +53,18 @@ async def read_texts(
     database: Database, run_ids: Collection[str]
 ) -> AsyncIterator[dict[str, RunTexts]]:
     """A few whole runs at a time, by ID, so that little is in memory. Every run comes once."""
-    of_runs = _WITH_TEXT.where(col(EventRow.run_id).in_(run_ids))
-    query = first = of_runs.order_by(*_POSITION).limit(_EVENTS_AT_ONCE)
     left, texts = {*run_ids}, defaultdict[str, RunTexts](RunTexts)
+    unread = _WITH_TEXT
     while left:
         async with database.read(bulky=True) as session:
-            rows = (await session.exec(query)).all()
+            rows = (await session.exec(unread.where(_RUN.in_(left)).limit(_EVENTS_AT_ONCE))).all()
         await asyncio.to_thread(_add_events, texts, rows)
         whole = {*left}
         if len(rows) == _EVENTS_AT_ONCE:
             run_id, seq, _ = rows[-1]
-            query, whole = first.where(tuple_(*_POSITION) > (run_id, seq)), texts.keys() - {run_id}
+            whole = texts.keys() - {run_id}
+            # Not a comparison of pairs, for which PostgreSQL reads on through everyone's events.
+            unread = _WITH_TEXT.where((col(EventRow.run_id) != run_id) | (col(EventRow.seq) > seq))
         left -= whole
         yield {id_: texts.pop(id_, RunTexts()) for id_ in whole}
 

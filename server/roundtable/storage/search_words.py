@@ -11,13 +11,14 @@ MAX_SEARCHED_WORDS = 12
 CHARS_BEFORE, CHARS_AFTER = 40, 120
 """Of an excerpt. Little comes before the word, so that a narrow list still shows it."""
 
-_BEYOND_ASCII = re.compile(r"([^\0-\x7f][^A-Za-z]*)")
+# A piece ends at a word, and is short enough for the quick way of `normalised`.
+_BEYOND_ASCII = re.compile(r"([^\0-\x7f][^A-Za-z]{0,120}[^A-Za-z\s、。，]*)")
 _PUNCTUATION = ".,;:!?¿¡\"'“”„«»()…"
 _STEP_CHARS = 10
 
 
 def folded(text: str) -> str:
-    """As `fold`, but several times quicker for English with a few dashes and curly quotes."""
+    """As `fold`, but in pieces, which is several times quicker for long prose."""
     return "".join(map(fold, _BEYOND_ASCII.split(text)))
 
 
