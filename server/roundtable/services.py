@@ -4,9 +4,10 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from roundtable.accounts.keys import Keyring
 from roundtable.accounts.oidc import SingleSignOn
@@ -59,6 +60,7 @@ logger = logging.getLogger(__name__)
 
 TIDY_EVERY_SECONDS = 10
 SWEEP_EVERY_SECONDS = 1
+CATCH_UP_EVERY_SECONDS = 1
 PRUNE_EVERY_SECONDS = 3_600
 
 
@@ -91,6 +93,10 @@ class Services:
     database: Database
     queue: Queue | None
     metrics: Metrics
+    request_locks: WeakValueDictionary[str, asyncio.Lock] = field(
+        default_factory=WeakValueDictionary
+    )
+    """One for each request to `/v1` that is being admitted, at which its retries wait."""
 
 
 @asynccontextmanager
@@ -191,6 +197,8 @@ async def open_services(
         await enter(_repeating(partial(_tidy, services, saved), TIDY_EVERY_SECONDS))
         for stores in (guests, saved) if takes_jobs and not is_queued else (guests,):
             await enter(_repeating(partial(worker.sweep, stores), SWEEP_EVERY_SECONDS))
+        # A process that only carries out a run gets no request that would make it look.
+        await enter(_repeating(gateway.catch_up, CATCH_UP_EVERY_SECONDS))
         if takes_jobs:
             await enter(_repeating(partial(_keep_house, services), PRUNE_EVERY_SECONDS))
         yield services

@@ -4,6 +4,7 @@ from contextlib import suppress
 import openai
 import pytest
 
+from roundtable.completions.starting import Starter
 from roundtable.storage.requests import LEFT, RequestStore
 from tests.completions.asking import (
     REGULAR,
@@ -178,6 +179,43 @@ async def test_a_client_with_no_header_may_come_straight_back(
     assert (await user.call(*request))["roundtable"]["run_id"] != run["id"]
 
 
+async def test_a_council_that_ends_within_the_grace_is_not_held_again(
+    site, user, gateway, held, hang_ups, end_of_grace
+):
+    body = {"model": REGULAR, "messages": [said("Which?")]}
+    request = "POST", f"{site.url}/v1/chat/completions", body
+    await hang_up(user.call(*request), gateway)
+    await eventually(lambda: hang_ups)
+    held.set()
+    run = await user.finished(await only_run(user))
+
+    assert (await user.call(*request))["roundtable"]["run_id"] == run["id"]
+    assert (await user.call(*request))["roundtable"]["run_id"] != run["id"]
+    await end_of_grace()
+
+
+async def test_a_client_that_leaves_before_its_run_is_admitted_gets_none(
+    site, client, user, gateway, monkeypatch
+):
+    waiting, offered = [], Starter._offered
+
+    async def slowly(starter):
+        waiting.append(starter)
+        await eventually(starter._has_left)
+        return await offered(starter)
+
+    monkeypatch.setattr(Starter, "_offered", slowly)
+    asking = asyncio.create_task(ask(client))
+    await eventually(lambda: waiting)
+    asking.cancel()
+
+    async def has_no_chat():
+        return not await chats_of(user)
+
+    await eventually(has_no_chat)
+    assert gateway.asked == []
+
+
 async def test_a_hang_up_spares_a_run_that_another_replica_waits_for(
     either_database, site, user, serve, connect, gateway, held, hang_ups, end_of_grace
 ):
@@ -195,10 +233,15 @@ async def test_a_hang_up_spares_a_run_that_another_replica_waits_for(
 
 
 async def test_a_server_that_stops_leaves_the_run_to_the_next(
-    site, user, serve, connect, gateway, held, no_grace, hang_ups
+    serve, connect, gateway, held, no_grace, hang_ups
 ):
+    site = await serve(ROUNDTABLE_MAX_ACTIVE_RUNS_PER_USER=1)
+    user = await site.sign_in()
     asking = asyncio.create_task(ask(connect(site, user)))
     await eventually(lambda: gateway.calls(kind="conclusion"))
+    # A twin that is refused must not part the first request from its run.
+    with pytest.raises(openai.RateLimitError):
+        await ask(connect(site, user))
 
     await site.services.worker.aclose()
     with pytest.raises(openai.InternalServerError) as stopping:

@@ -108,3 +108,12 @@ async def test_the_search_key_is_used_at_once_and_can_be_removed(lab, serve):
 
         assert defaults["has_search_key"] == (await operator.get("/models"))["search"] == bool(key)
         assert lab.search.keys == ({f"Bearer {key}"} if key else set())
+
+
+async def test_a_mistyped_model_among_thousands_gets_its_namesake(lab, operator):
+    lab.listing["data"] += [{"id": f"acme/model-{n}"} for n in range(2_000)] + [{"id": "z/zebra-9"}]
+    await operator.call("PUT", "/providers/lab", lab.body())
+
+    response = await operator.send("POST", "/estimate", {"models": ["alpha", "z/zebra9"]})
+
+    assert "that are: z/zebra-9" in response.json()["detail"]

@@ -2,14 +2,15 @@
 
 import asyncio
 import re
+import threading
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from roundtable.cli import main
-from tests.scripted.gateway import ScriptedGateway
+from tests.scripted.gateway import Say, ScriptedGateway
 from tests.support.replicas import replicas
-from tests.support.site import SECRET, eventually
+from tests.support.site import SECRET, all_have_text, eventually
 
 
 async def test_another_replica_and_a_worker_have_it_at_once(lab, postgres, serve, env, hub_visits):
@@ -34,6 +35,22 @@ async def test_another_replica_and_a_worker_have_it_at_once(lab, postgres, serve
         await at_one.call("DELETE", "/providers/lab")
         assert (await at_two.get("/models?download=false"))["models"] == []
     assert hub_visits == []
+
+
+async def test_a_run_under_way_elsewhere_gets_a_new_key_before_any_listing(lab, operator, serve):
+    await operator.call("PUT", "/providers/lab", lab.body())
+    other = await serve()
+    lab.on(Say("Held.", hold=(release := threading.Event())), kind="answer", times=3)
+    run = await other.guest.once(await other.guest.start(), all_have_text)
+
+    lab.key = "the-new-key"
+    await operator.call("PUT", "/providers/lab", lab.body())
+    suppliers = other.services.gateway.suppliers
+    await eventually(lambda: suppliers.hosted[0].provider.key.get_secret_value() == lab.key)
+    release.set()
+
+    run = await other.guest.finished(run)
+    assert run["status"] == "completed" and not any(call["error"] for call in run["calls"])
 
 
 async def test_ask_and_doctor_use_it(lab, operator, monkeypatch):

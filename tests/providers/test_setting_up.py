@@ -61,6 +61,7 @@ async def test_what_is_wrong_is_named_and_nothing_is_saved(lab, operator, closed
         (lab.body(base_url=f"{lab.url[:-3]}x/v1"), "INVALID_REQUEST", "base_url", "http://"),
         (lab.body(base_url=f"{lab.url}/a\x7fb"), "INVALID_REQUEST", "base_url", "http://"),
         (lab.body(base_url=f"{lab.url}?key=k"), "INVALID_REQUEST", "base_url", "no user name"),
+        (lab.body(base_url=lab.url.replace(".1:", ".01:")), "PROVIDER_UNREACHABLE", "base_url", ""),
         (lab.body(base_url=f"{lab.url}/chat"), "UNREADABLE_RESPONSE", "base_url", "ends in /v1"),
         (
             lab.body(base_url=f"http://127.0.0.1:{closed_port}/v1"),
@@ -91,9 +92,10 @@ async def test_a_good_key_without_credit_is_saved_with_its_problem(lab, operator
     assert (saved["problem"]["code"], await names(operator)) == ("NO_CREDIT", ["lab"])
 
 
-async def test_an_address_as_ollama_prints_it_gets_its_path(operator):
+@pytest.mark.parametrize("named", [[], ["beta"]])
+async def test_an_address_as_ollama_prints_it_gets_its_path(operator, named):
     with ScriptedGateway() as ollama:
-        body = {"kind": "compatible", "base_url": ollama.url.removesuffix("v1")}
+        body = {"kind": "compatible", "base_url": ollama.url.removesuffix("v1"), "models": named}
         saved = await operator.call("PUT", "/providers/ollama", body)
 
     assert (saved["base_url"], saved["has_key"], saved["offered"]) == (ollama.url, False, 5)
@@ -113,9 +115,9 @@ async def test_every_kind_can_be_set_up(openrouter, operator):
 
 
 async def test_a_misnamed_deployment_is_refused(lab, operator):
-    lab.on(Fail(404))
+    lab.on(Fail(404), model="typo")
 
-    found = await refused(operator, "azure", lab.body("azure", models=["typo"]))
+    found = await refused(operator, "azure", lab.body("azure", models=["alpha", "typo"]))
 
     assert found[:2] == ("MODEL_NOT_FOUND", "models") and "typo" in found[2]
 
@@ -160,10 +162,12 @@ async def test_the_environment_and_the_file_win_and_are_read_only(lab, serve):
         }
         for request in [
             ("PUT", "/providers/own", lab.body()),
-            ("DELETE", "/providers/gateway"),
+            ("DELETE", "/providers/own"),
             ("PATCH", "/defaults", {"organizers": ["one"]}),
         ]:
             assert await operator.refusal(*request) == (409, "READ_ONLY")
+        await operator.call("DELETE", "/providers/gateway")
+        assert (await names(operator), await names(first)) == (["gateway", "own"], [])
 
 
 async def test_calls_under_way_finish_when_their_key_is_replaced(lab, operator):
@@ -178,6 +182,27 @@ async def test_calls_under_way_finish_when_their_key_is_replaced(lab, operator):
     run = await operator.finished(run)
     assert run["status"] == "completed" and not any(turn["error"] for turn in run["turns"])
     assert {asked.headers["Authorization"] for asked in lab.asked[calls:]} == {"Bearer the-new-key"}
+
+
+async def test_an_edit_does_not_bring_back_a_key_that_was_removed_meanwhile(lab, operator):
+    await operator.call("PUT", "/providers/lab", lab.body())
+    lab.on(Say("OK", hold=(release := threading.Event())))
+    editing = asyncio.create_task(operator.refusal("PUT", "/providers/lab", lab.body(key=None)))
+    await eventually(lambda: len(lab.asked) == 2)
+
+    await operator.call("DELETE", "/providers/lab")
+    release.set()
+
+    assert (await editing, await names(operator)) == ((409, "CONFLICT"), [])
+
+
+async def test_the_trial_calls_the_cheapest_model_even_if_it_is_free(lab, operator):
+    for listed, price in zip(lab.listing["data"], ("0.001", "0", "0.002"), strict=True):
+        listed["pricing"] = {"completion": price}
+
+    await operator.call("PUT", "/providers/lab", lab.body())
+
+    assert [(asked.model, asked.body["max_tokens"]) for asked in lab.asked] == [("beta", 16)]
 
 
 async def test_removing_the_last_provider_brings_the_first_page_back(lab, operator):

@@ -19,7 +19,7 @@ from roundtable.gateway.hosted import HostedSupplier
 from roundtable.gateway.local import choice
 from roundtable.gateway.router import Router
 from roundtable.gateway.saved import Saved
-from roundtable.gateway.trial import call_cheapest
+from roundtable.gateway.trial import cheapest, greet
 from roundtable.presets.roster import Roster
 from roundtable.providers.vault import KEY_PURPOSE, Vault
 from roundtable.settings import CONFIG_FILE, Settings
@@ -147,10 +147,10 @@ async def _provider(supplier: HostedSupplier, settings: Settings, *, call: bool)
         return Finding(subject, f"{text}.")
     answer, reasoning = settings.token_caps(guest=settings.guests)
     try:
-        model = await call_cheapest(supplier, answer, reasoning)
+        await greet(offer := cheapest(supplier), answer, reasoning)
     except CallFailed as error:
         return Finding.of(subject, error.for_operator())
-    return Finding(subject, f"{text}, and {model} answers.")
+    return Finding(subject, f"{text}, and {offer.entry.id} answers.")
 
 
 async def _local_models(settings: Settings) -> Finding:

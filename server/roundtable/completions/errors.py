@@ -29,6 +29,10 @@ class Restarting(Unavailable):
     retry_after = 2
 
 
+class ClientLeft(Refusal):
+    detail = "The client left before the council had ended."
+
+
 class RunStopped(Refusal):
     status = 409
     code = "RUN_STOPPED"

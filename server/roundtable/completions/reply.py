@@ -47,4 +47,4 @@ def _written(run: Run, offered: Sequence[Model], site_url: str) -> str:
     is_small = any(model.small and model.id in taking_part for model in offered)
     council = escaped(f"{run.mode.title()} council of {', '.join(seated)}")
     footer = f"{council} · [Saved chat]({chat_url(site_url, run)})"
-    return "\n\n".join([as_markdown(run, [SMALL_MODELS] * is_small), "***", footer])
+    return "\n\n".join([as_markdown(run, [SMALL_MODELS] if is_small else []), "***", footer])

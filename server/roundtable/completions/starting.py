@@ -1,13 +1,12 @@
 """Finds a request its run: the one that it repeats, the next of its chat, or a new chat's first."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
-from weakref import WeakValueDictionary
 
 from roundtable.accounts.caller import Caller
-from roundtable.completions.errors import too_long
+from roundtable.completions.errors import ClientLeft, too_long
 from roundtable.completions.history import as_note, blinded
 from roundtable.completions.keys import Attempt, conversation_digest
 from roundtable.completions.messages import Message
@@ -27,12 +26,16 @@ KEY_LIFETIME = timedelta(hours=24)
 RETRY_WINDOW = timedelta(minutes=15)
 """After a run's end. OpenAI's libraries wait ten minutes for a reply that was lost."""
 
-_LOCKS: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-
 
 class Starter:
     def __init__(
-        self, services: Services, caller: Caller, asked: Asked, attempt: Attempt, site_url: str
+        self,
+        services: Services,
+        caller: Caller,
+        asked: Asked,
+        attempt: Attempt,
+        site_url: str,
+        has_left: Callable[[], bool],
     ) -> None:
         self._services = services
         self._store = RequestStore(services.database)
@@ -41,14 +44,19 @@ class Starter:
         self._asked = asked
         self._attempt = attempt
         self._site_url = site_url
+        self._has_left = has_left
         self._sender, self._body = attempt.sender(caller), asked.digest
 
     async def run_id(self) -> str:
         # A retry may arrive while the first request is still being admitted.
-        async with _LOCKS.setdefault(self._sender + self._body, asyncio.Lock()):
+        async with self._services.request_locks.setdefault(
+            self._sender + self._body, asyncio.Lock()
+        ):
             try:
                 self._services.rates.count(COMPLETIONS, self._caller.spender)
                 return await self._run_id()
+            except ClientLeft:
+                raise
             except Refusal:
                 await self._disown_earlier_runs()
                 raise
@@ -62,7 +70,7 @@ class Starter:
             return run_id
         note = await self._note()
         # Two replicas that get one key at once make the same chat, and only one can start its run.
-        for chat_id in [self._sender] * bool(self._attempt.key) + [new_id()]:
+        for chat_id in [self._sender, new_id()] if self._attempt.key else [new_id()]:
             if run_id := await self._start_chat(chat_id, note) or await self._repeated():
                 return run_id
         raise NotFound("chat")
@@ -84,7 +92,8 @@ class Starter:
         if self._attempt.retries == 0 or not (same := await self._same_requests()):
             return None
         # Any client that hangs up and comes straight back is taken to be retrying.
-        if left := [each for each in same if each.is_active and each.key.state.startswith(LEFT)]:
+        unseen = (each for each in same if each.key.state.startswith(LEFT))
+        if left := [each for each in unseen if each.is_active or each.status == "completed"]:
             return left[0]
         return same[0] if self._attempt.retries and same[0].key.state != OVERTAKEN else None
 
@@ -144,6 +153,10 @@ class Starter:
 
     async def _start(self, chat: Chat, number: int) -> str | None:
         """None if the chat has gone, or has got another run meanwhile."""
+        # The listing may take seconds, in which a client may give up and retry at another replica.
+        await self._offered()
+        if self._has_left():
+            raise ClientLeft
         asked, runs = self._asked, self._services.runs
         conversation = self._digest([*asked.history, asked.question], chat)
         key = str(RequestKey(self._sender, self._body, conversation))

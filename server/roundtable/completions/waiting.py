@@ -107,6 +107,8 @@ class Wait:
                 if run.status not in ACTIVE_STATUSES:
                     return run
             if self._services.worker.live.closing:
+                with suppress(DatabaseAway):
+                    await asyncio.shield(self._store.mark_owed(self.run_id))
                 raise Restarting
             await asyncio.sleep(POLL_SECONDS)
 

@@ -27,6 +27,7 @@ from roundtable_schemas.sources import SourceNumbers
 
 MAX_FOLDED_TOKENS = 25_000_000
 """Of the compacted files that a job holds in memory, for its seats to search."""
+MAX_COMPARED = 25
 
 
 @dataclass(frozen=True)
@@ -242,8 +243,15 @@ def require_offered(models: Sequence[str], offered: ModelList, field: str = "mod
     errors = []
     for id_ in dict.fromkeys(models):
         if id_ not in known:
-            near = ", ".join(get_close_matches(id_, known) or known[:5])
+            near = ", ".join(_near(id_, known) or known[:5])
             message = f"“{id_}” is not on offer. Choose from the {len(known)} that are: {near}, …"
             errors.append(FieldError(field=field, message=message))
     if errors:
         raise InvalidRequest(*errors, code="UNKNOWN_MODEL")
+
+
+def _near(id_: str, known: Sequence[str]) -> list[str]:
+    """Comparing is slow, and thousands may be on offer: so only the first, and some namesakes."""
+    stem = id_.rpartition("/")[2][:4].casefold()
+    namesakes = [each for each in known if stem in each.casefold()]
+    return get_close_matches(id_, {*known[:MAX_COMPARED], *namesakes[:MAX_COMPARED]})

@@ -42,4 +42,4 @@ class Connection:
     def _open(self) -> "Client":
         from roundtable.gateway.sdk import Client
 
-        return Client(self.provider)
+        return Client.of(self.provider)

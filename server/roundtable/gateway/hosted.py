@@ -36,7 +36,13 @@ class HostedSupplier(Supplier):
         self.is_new = True
         """Until its first listing has come, or failed."""
         self._has_listing = False
+        self._listed: list[Entry] | None = None
         self._due = 0.0
+
+    def succeed(self, earlier: "HostedSupplier") -> None:
+        """Offer what `earlier` last listed, so that runs under way need not wait for a listing."""
+        if earlier.offers:
+            self._listed, self.offers = earlier._listed, self._offers(earlier._listed)
 
     async def refresh(self) -> None:
         if self._listing is None or (self._listing.done() and time.monotonic() >= self._due):
@@ -63,10 +69,7 @@ class HostedSupplier(Supplier):
             is_lost = listed is None and self._has_listing
             if not is_lost:
                 self._has_listing = listed is not None
-                curated, others = on_offer(provider, listed, self._added)
-                self.offers = [self._offer(entry, is_curated=True) for entry in curated] + [
-                    self._offer(entry, is_curated=False) for entry in others
-                ]
+                self._listed, self.offers = listed, await asyncio.to_thread(self._offers, listed)
             is_well = any(offer.is_curated for offer in self.offers) and not is_lost
             self.problems = [] if is_well else [_nothing_to_offer(provider, listed)]
         # Whoever waits for the first listing reports it; later ones have nobody waiting.
@@ -76,11 +79,17 @@ class HostedSupplier(Supplier):
         self._due = time.monotonic() + wait
         self.is_new = False
 
-    def _offer(self, entry: Entry, *, is_curated: bool) -> Offer:
-        lessons = self._lessons.setdefault(entry.id, Lessons())
-        endpoint = Endpoint(entry, self._connection, self._limits, lambda _: self._places, lessons)
-        assumed = not (self._has_listing or entry.provider)
-        return ChatCompletions(endpoint).offer(assumed=assumed, is_curated=is_curated)
+    def _offers(self, listed: list[Entry] | None) -> list[Offer]:
+        def offer(entry: Entry, is_curated: bool) -> Offer:
+            lessons = self._lessons.setdefault(entry.id, Lessons())
+            endpoint = Endpoint(
+                entry, self._connection, self._limits, lambda _: self._places, lessons
+            )
+            assumed = listed is None and not entry.provider
+            return ChatCompletions(endpoint).offer(assumed=assumed, is_curated=is_curated)
+
+        curated, others = on_offer(self.provider, listed, self._added)
+        return [offer(entry, True) for entry in curated] + [offer(entry, False) for entry in others]
 
 
 def _nothing_to_offer(provider: Provider, listed: list[Entry] | None) -> Failure:

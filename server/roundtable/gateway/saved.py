@@ -26,3 +26,6 @@ class Saved:
     providers: list[SavedProvider] = field(default_factory=list)
     """Oldest first."""
     defaults: SavedDefaults = field(default_factory=SavedDefaults)
+
+    def provider(self, name: str) -> SavedProvider | None:
+        return next((each for each in self.providers if each.name == name), None)

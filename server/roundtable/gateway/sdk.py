@@ -55,6 +55,13 @@ class Client:
             self._client.organization = self._client.project = None
             self._client._custom_headers = provider.headers
 
+    @classmethod
+    def of(cls, provider: Provider) -> "Client":
+        try:
+            return cls(provider)
+        except httpx2.InvalidURL:
+            raise ProviderFailed("PROVIDER_UNREACHABLE", provider, "its models") from None
+
     async def aclose(self) -> None:
         await self._client.close()
 
@@ -71,7 +78,7 @@ class Client:
             if error.failure.code in ("MODEL_NOT_FOUND", "REQUEST_REJECTED") or error.status == 501:
                 return None
             raise
-        return read_listing(parse_json(response.text))
+        return await asyncio.to_thread(lambda: read_listing(parse_json(response.text)))
 
     async def frames(
         self, path: str, body: dict[str, Any], model: str

@@ -37,7 +37,8 @@ class Suppliers:
     def all(self) -> list[Supplier]:
         """In order of preference."""
         local = [self.local] if self.local else []
-        return [*self.hosted, *local, *[self.agents] * self.agents.is_wanted, *self.others]
+        agents = [self.agents] if self.agents.is_wanted else []
+        return [*self.hosted, *local, *agents, *self.others]
 
     @property
     def are_only_agents(self) -> bool:
@@ -47,15 +48,11 @@ class Suppliers:
         return HostedSupplier(provider, self._config.models, self._limits)
 
     def follow(self, saved: Sequence[Provider]) -> None:
-        """Serve `saved` after the fixed providers. One that has not changed keeps its supplier."""
+        """Serve `saved` after the fixed providers."""
         taken = {provider.name for provider in self.fixed}
         wanted = [*self.fixed, *(provider for provider in saved if provider.name not in taken)]
         before = self.all
-        self.hosted = [
-            next((each for each in self.hosted if each.provider == provider), None)
-            or self.for_provider(provider)
-            for provider in wanted
-        ]
+        self.hosted = [*map(self._kept_or_new, wanted)]
         if not self._settings.local_models and (wanted or self.agents.is_wanted):
             self.local = None
         elif self.local is None:
@@ -76,6 +73,15 @@ class Suppliers:
         for leaving in self._leaving.values():
             leaving.cancel()
         await asyncio.gather(*(each.aclose() for each in [*self.all, *self._leaving]))
+
+    def _kept_or_new(self, provider: Provider) -> HostedSupplier:
+        earlier = next((each for each in self.hosted if each.provider.name == provider.name), None)
+        if earlier and earlier.provider == provider:
+            return earlier
+        supplier = self.for_provider(provider)
+        if earlier:
+            supplier.succeed(earlier)
+        return supplier
 
     async def _close_when_idle(self, supplier: Supplier) -> None:
         # Calls under way may finish. With nothing on offer there are none, and a download ends now.

@@ -19,7 +19,7 @@ from roundtable_schemas.runs import NewCouncil
 
 Offered = TypeVar("Offered", Role, Template)
 
-_TOO_FEW = f"must have at least {limits.MIN_SEATS} items, unless the protocol is direct."
+_TOO_FEW = f"must have at least {limits.MIN_SEATS} items. Only a direct run has one seat."
 
 
 @dataclass(frozen=True)

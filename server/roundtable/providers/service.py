@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from limits import RateLimitItemPerMinute
-
 from roundtable.accounts.caller import Caller
 from roundtable.errors import Conflict, NotFound, OperatorsOnly, bad_field
 from roundtable.gateway.defaults import models_in
@@ -12,10 +10,10 @@ from roundtable.gateway.hosted import HostedSupplier
 from roundtable.gateway.providers import from_page
 from roundtable.gateway.router import Router
 from roundtable.gateway.saved import SavedDefaults, SavedProvider
-from roundtable.gateway.trial import tried
+from roundtable.gateway.trial import Fault, first_fault
 from roundtable.providers.drafting import drafted, kinds, pasted_key, refusal
 from roundtable.providers.vault import Vault
-from roundtable.quota.rates import Rates
+from roundtable.quota.rates import PROVIDER_CHANGES, Rates
 from roundtable.settings import Settings
 from roundtable_schemas import limits
 from roundtable_schemas.providers import (
@@ -25,12 +23,8 @@ from roundtable_schemas.providers import (
     Provider,
     ProviderList,
 )
-from roundtable_schemas.turns import Failure
 
-TRIALS = RateLimitItemPerMinute(60, 1, namespace="trials of providers")
-
-_UNUSABLE = ("BAD_KEY", "PROVIDER_UNREACHABLE", "UNREADABLE_RESPONSE")
-"""After any other failure of its call, such as a lack of credit, a provider is saved."""
+_NOTHING_THERE = ("UNREADABLE_RESPONSE", "MODEL_NOT_FOUND")
 
 
 @dataclass
@@ -48,39 +42,37 @@ class Providers:
 
     def admit(self, caller: Caller, name: str) -> None:
         """Raises unless the caller may set up a provider of that name now."""
-        _require_operator(caller)
-        for provider in self._gateway.suppliers.fixed:
-            if provider.name == name:
-                raise _read_only(name, provider.set_in)
-        self._rates.count(TRIALS, caller.spender)
+        self._admit_change(caller)
+        self._require_editable(name)
 
     async def put(self, caller: Caller, name: str, new: NewProvider) -> Provider:
         self.admit(caller, name)
-        before = next((p for p in (await self._vault.read()).providers if p.name == name), None)
+        before = await self._saved(name)
         provider = drafted(name, new, before, self._settings)
-        has_models, failure = await self._tried(provider)
+        fault = await self._fault(provider)
         # Ollama, LM Studio and vLLM announce an address without the path.
-        if failure and failure.code == "UNREADABLE_RESPONSE" and _lacks_a_path(provider):
+        if fault and fault.failure.code in _NOTHING_THERE and _lacks_a_path(provider):
             with_path = new.model_copy(update={"base_url": f"{provider.base_url}/v1"})
             provider = drafted(name, with_path, before, self._settings)
-            has_models, failure = await self._tried(provider)
-        is_misnamed = failure and failure.code == "MODEL_NOT_FOUND" and provider.models
-        if failure and (not has_models or failure.code in _UNUSABLE or is_misnamed):
-            raise refusal(provider, failure)
-        await self._vault.put_provider(provider)
-        return await self._one(caller, name, failure)
+            fault = await self._fault(provider)
+        if fault and fault.is_fatal:
+            raise refusal(provider, fault.failure)
+        await self._vault.put_provider(provider, if_still=before if new.key is None else None)
+        return await self._one(caller, name, fault)
 
     async def put_issued(self, caller: Caller, name: str, new: NewProvider) -> Provider:
         """Saves it even if its trial fails, because nobody has seen the key to give it again."""
         provider = drafted(name, new, None, self._settings)
         await self._vault.put_provider(provider)
-        return await self._one(caller, name, (await self._tried(provider))[1])
+        return await self._one(caller, name, await self._fault(provider))
 
     async def delete(self, caller: Caller, name: str) -> None:
-        self.admit(caller, name)
-        saved = {provider.name for provider in (await self._vault.read()).providers}
-        if not (name in saved and await self._vault.delete_provider(name)):
+        """Also one that a namesake in the environment or the file hides, since it holds a key."""
+        self._admit_change(caller)
+        if await self._saved(name) is None:
+            self._require_editable(name)
             raise NotFound("provider")
+        await self._vault.delete_provider(name)
         await self._gateway.catch_up()
 
     async def defaults(self, caller: Caller) -> Defaults:
@@ -94,10 +86,10 @@ class Providers:
         )
 
     async def change_defaults(self, caller: Caller, asked: DefaultsChanges) -> Defaults:
-        _require_operator(caller)
-        changes = asked.model_dump(exclude_none=True)
-        for name in changes.keys() & self._gateway.choices.set_in.keys():
-            raise _read_only(name, self._gateway.choices.set_in[name])
+        self._admit_change(caller)
+        changes, set_in = asked.model_dump(exclude_none=True), self._gateway.choices.set_in
+        if fixed := [name for name in changes if name in set_in]:
+            raise _read_only(fixed[0], set_in[fixed[0]])
         if asked.search_key is not None:
             changes["search_key"] = pasted_key("search_key", asked.search_key)
         if 0 < len(asked.default_seats or []) < limits.MIN_SEATS:
@@ -109,14 +101,26 @@ class Providers:
         await self._vault.change_defaults(changes)
         return await self.defaults(caller)
 
-    async def _tried(self, provider: SavedProvider) -> tuple[bool, Failure | None]:
-        supplier = self._gateway.suppliers.for_provider(from_page(provider, self._settings))
-        return await tried(supplier)
+    def _admit_change(self, caller: Caller) -> None:
+        _require_operator(caller)
+        self._rates.count(PROVIDER_CHANGES, caller.spender)
 
-    async def _one(self, caller: Caller, name: str, failure: Failure | None) -> Provider:
+    def _require_editable(self, name: str) -> None:
+        fixed = {provider.name: provider.set_in for provider in self._gateway.suppliers.fixed}
+        if name in fixed:
+            raise _read_only(name, fixed[name])
+
+    async def _saved(self, name: str) -> SavedProvider | None:
+        return (await self._vault.read()).provider(name)
+
+    async def _fault(self, provider: SavedProvider) -> Fault | None:
+        supplier = self._gateway.suppliers.for_provider(from_page(provider, self._settings))
+        return await first_fault(supplier)
+
+    async def _one(self, caller: Caller, name: str, fault: Fault | None) -> Provider:
         for provider in (await self.all(caller)).items:
             if provider.name == name:
-                return provider.model_copy(update={"problem": failure or provider.problem})
+                return provider.model_copy(update={"problem": fault.failure}) if fault else provider
         raise NotFound("provider")
 
 

@@ -5,7 +5,7 @@ import logging
 from contextlib import suppress
 
 from pydantic import BaseModel
-from sqlmodel import col, delete, func, select
+from sqlmodel import col, delete, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.accounts.keys import Key
@@ -47,33 +47,37 @@ class Vault:
         if self._reading:
             self._reading.cancel()
 
-    async def put_provider(self, provider: SavedProvider) -> None:
-        name = _PROVIDER + provider.name
-        others = select(func.count()).where(col(SavedSettingRow.name).not_in([name, _DEFAULTS]))
+    async def put_provider(
+        self, provider: SavedProvider, if_still: SavedProvider | None = None
+    ) -> None:
+        """`if_still` is the one whose key it keeps, which must not bring a removed key back."""
         async with self._database.write() as session:
-            await self._take_turn(session)
-            if (await session.exec(others)).one() >= limits.MAX_PROVIDERS:
+            saved = await self._locked(session)
+            before = saved.provider(provider.name)
+            if if_still and before != if_still:
+                raise Conflict("This provider was changed or removed meanwhile. Look again.")
+            if before is None and len(saved.providers) >= limits.MAX_PROVIDERS:
                 message = f"The page holds at most {limits.MAX_PROVIDERS} providers. Remove one."
                 raise Conflict(message, code="TOO_MANY_PROVIDERS")
-            await self._put(session, name, provider)
+            await self._put(session, _PROVIDER + provider.name, provider)
         await self._finish_reading()
 
-    async def delete_provider(self, name: str) -> bool:
+    async def delete_provider(self, name: str) -> None:
         async with self._database.write() as session:
-            deleted = await session.exec(delete(SavedSettingRow).filter_by(name=_PROVIDER + name))
+            await self._locked(session)
+            await session.exec(delete(SavedSettingRow).filter_by(name=_PROVIDER + name))
         await self._finish_reading()
-        return bool(deleted.rowcount)
 
     async def change_defaults(self, changes: dict[str, object]) -> None:
         async with self._database.write() as session:
-            await self._take_turn(session)
-            now = self._opened([*await session.exec(_ROWS)]).defaults
+            now = (await self._locked(session)).defaults
             await self._put(session, _DEFAULTS, now.model_copy(update=changes))
         await self._finish_reading()
 
-    async def _take_turn(self, session: AsyncSession) -> None:
-        """The key's row is always there to be locked, which a first setting's is not."""
+    async def _locked(self, session: AsyncSession) -> Saved:
+        """Writers take turns at the key's row, since a first setting has no row to be locked."""
         await session.exec(select(KeyRow.id).filter_by(id=self._key.id).with_for_update())
+        return self._opened([*await session.exec(_ROWS)])
 
     async def _put(self, session: AsyncSession, name: str, value: BaseModel) -> None:
         row = await session.get(SavedSettingRow, name) or SavedSettingRow(name=name, sealed=b"")

@@ -13,7 +13,6 @@ from sqlalchemy import ColumnElement, exists, tuple_
 from sqlmodel import SQLModel, col, delete, or_, select
 
 from roundtable.storage.database import Database, insert_missing
-from roundtable.storage.lenient import leniently
 from roundtable.storage.locking import lock_account
 from roundtable.storage.run_texts import RunTexts, read_texts
 from roundtable.storage.search_words import stored_words
@@ -88,7 +87,7 @@ class SearchIndex:
 
     async def _index_questions(self, owner_id: str, chat_ids: Sequence[str]) -> None:
         missing = (
-            select(RunRow.chat_id, RunRow.number, leniently(RunRow.question))
+            select(RunRow.chat_id, RunRow.number, RunRow.question)
             .where(col(RunRow.chat_id).in_(chat_ids), ~_QUESTION_INDEXED)
             .limit(_QUESTIONS_AT_ONCE)
         )

@@ -51,8 +51,12 @@ _STATE = func.substr(_KEY, _FIXED_CHARS + 1, type_=String)
 class Requested(NamedTuple):
     run_id: str
     number: int
-    is_active: bool
+    status: str
     key: RequestKey
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in ACTIVE_STATUSES
 
 
 class RequestStore:
@@ -107,6 +111,10 @@ class RequestStore:
         if is_left:
             await self._set("", *which)
 
+    async def mark_owed(self, run_id: str) -> None:
+        """Its client has been told to retry, so the next retry is this run's after all."""
+        await self._set("", col(RunRow.id) == run_id, _STATE.in_([OVERTAKEN]))
+
     async def mark_overtaken(self, run_ids: list[str]) -> None:
         await self._set(OVERTAKEN, col(RunRow.id).in_(run_ids), ~_STATE.startswith(LEFT) | _ENDED)
 
@@ -133,7 +141,7 @@ class RequestStore:
         async with self._database.read(bulky=True) as session:
             rows = (await session.exec(query)).all()
         return [
-            Requested(id_, number, status in ACTIVE_STATUSES, key)
+            Requested(id_, number, status, key)
             for id_, number, status, text in rows
             if (key := RequestKey.read(text))
         ]

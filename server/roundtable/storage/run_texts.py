@@ -10,7 +10,6 @@ from sqlalchemy import Text, cast
 from sqlmodel import col, or_, select
 
 from roundtable.storage.database import Database
-from roundtable.storage.lenient import leniently
 from roundtable.storage.tables import EventRow
 from roundtable_schemas import events
 
@@ -23,7 +22,7 @@ _HAS_TEXT = or_(
     )
 )
 _RUN, _SEQ = col(EventRow.run_id), col(EventRow.seq)
-_WITH_TEXT = select(_RUN, _SEQ, leniently(EventRow.data)).where(_HAS_TEXT).order_by(_RUN, _SEQ)
+_WITH_TEXT = select(_RUN, _SEQ, EventRow.data).where(_HAS_TEXT).order_by(_RUN, _SEQ)
 
 
 @dataclass

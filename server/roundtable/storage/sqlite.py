@@ -91,7 +91,9 @@ def primary_code(error: BaseException | None) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def prepare(connection: Any, _record: Any) -> None:
+def prepare(connection: Any, record: Any) -> None:
+    # By default, one damaged byte fails every query that meets its row.
+    record.driver_connection.text_factory = lambda stored: stored.decode(errors="replace")
     cursor = connection.cursor()
     for pragma in ("journal_mode=WAL", "foreign_keys=ON", "temp_store=MEMORY"):
         cursor.execute(f"PRAGMA {pragma}")
@@ -100,8 +102,6 @@ def prepare(connection: Any, _record: Any) -> None:
 
 def _prepare_inline(connection: sqlite3.Connection, record: Any) -> None:
     prepare(connection, record)
-    # By default, one damaged byte fails every query that meets its row.
-    connection.text_factory = lambda stored: stored.decode(errors="replace")
     for pragma in (
         "synchronous=NORMAL",
         "busy_timeout=4",

@@ -1,7 +1,8 @@
 """OpenAI's routes, at `/v1`. They are no part of our own OpenAPI document."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from litestar import HttpMethod, Response, Router, get, post, route
@@ -13,7 +14,7 @@ from litestar.params import FromPath
 from litestar.response import Stream
 
 from roundtable.completions.bounds import MAX_VALUES
-from roundtable.completions.errors import error_of, without_result
+from roundtable.completions.errors import ClientLeft, error_of, without_result
 from roundtable.completions.keys import Attempt
 from roundtable.completions.models import council_named, councils, described
 from roundtable.completions.parameters import read_request
@@ -21,7 +22,7 @@ from roundtable.completions.reply import chat_url, reply_of
 from roundtable.completions.shapes import Completion, frame
 from roundtable.completions.starting import Starter
 from roundtable.completions.waiting import Wait
-from roundtable.errors import LoginRequired, Refusal
+from roundtable.errors import LoginRequired
 from roundtable.protocols.steps import has_result
 from roundtable.runs.routes import UNBUFFERED
 from roundtable.services import Services
@@ -61,7 +62,8 @@ async def complete(request: AnyRequest) -> Response[Any]:
     services, caller = _services(request), request.state.caller
     attempt, url = Attempt.of(request.headers), await site_url(request, request.app.state)
     asked = await asyncio.to_thread(read_request, await request.json(), services.roster)
-    run_id = await Starter(services, caller, asked, attempt, url).run_id()
+    with _hang_up(request) as gone:
+        run_id = await Starter(services, caller, asked, attempt, url, gone.done).run_id()
     run = await services.runs.get(caller, run_id)
     completion = Completion(asked.model, run, url, asked.include_usage)
     wait = Wait(services, caller, run_id, attempt.grace_seconds)
@@ -95,16 +97,25 @@ async def _chunks(request: AnyRequest, wait: Wait, completion: Completion) -> As
         yield frame(error_of(explained(request, error)[0]))
 
 
-async def _until_over(request: AnyRequest, wait: Wait) -> None:
+@contextmanager
+def _hang_up(request: AnyRequest) -> Iterator[asyncio.Future[Any]]:
     """The body has been read, so the next message is that the client has gone."""
-    gone, over = asyncio.ensure_future(request.receive()), asyncio.create_task(wait.over())
+    gone = asyncio.ensure_future(request.receive())
     try:
-        await asyncio.wait([gone, over], return_when=asyncio.FIRST_COMPLETED)
-        if not over.done():
-            raise Refusal("The client left before the council had ended.")
+        yield gone
     finally:
         gone.cancel()
-        over.cancel()
+
+
+async def _until_over(request: AnyRequest, wait: Wait) -> None:
+    with _hang_up(request) as gone:
+        over = asyncio.create_task(wait.over())
+        try:
+            await asyncio.wait([gone, over], return_when=asyncio.FIRST_COMPLETED)
+            if not over.done():
+                raise ClientLeft
+        finally:
+            over.cancel()
 
 
 async def _result(services: Services, wait: Wait, url: str) -> tuple[Run, str]:
