@@ -1,6 +1,6 @@
 """Errors that a caller can act on. The web layer turns them into problem documents."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from roundtable.sentences import sentence
 from roundtable_schemas import limits
@@ -34,6 +34,10 @@ class Refusal(Exception):
         self.errors: list[FieldError] = []
         self.quota: Quota | None = None
         self.needed_hits: int | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For process pools. The default passes `args`, which few subclasses take."""
+        return type(self).__new__, (type(self), *self.args), self.__dict__
 
 
 class InvalidRequest(Refusal):

@@ -34,7 +34,7 @@ from roundtable.providers.exchange import KeyExchanges
 from roundtable.providers.service import Providers
 from roundtable.providers.vault import KEY_PURPOSE, Vault
 from roundtable.quota.addresses import Addresses
-from roundtable.quota.rates import Rates
+from roundtable.quota.rates import EXPORTS, Rates
 from roundtable.quota.service import Quotas
 from roundtable.retention.policy import Policy
 from roundtable.retention.service import Retention
@@ -126,7 +126,9 @@ async def open_services(
         usage = await enter(aclosing(UsageStore(database)))
         saved = Stores(database, holder.id, is_saved=True, is_queued=is_queued, usage=usage)
         guests = Stores(await enter(memory_database()), holder.id, is_saved=False, usage=usage)
-        quotas, rates = Quotas(Ledger(database), settings), Rates()
+        quotas = Quotas(Ledger(database), settings)
+        # A command's exports take nobody else's time.
+        rates = Rates(waived=() if takes_jobs else [EXPORTS])
         tools = await enter(aclosing(Toolbox(settings)))
         tokenizer = Tokenizer()
         tokenizer.load(settings.data_dir, may_download=takes_jobs and gateway.has_hosted_provider)

@@ -1,6 +1,7 @@
 """`roundtable chats`, in this process and with `--server`."""
 
 import asyncio
+import errno
 import json
 import shlex
 from pathlib import Path
@@ -9,7 +10,10 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 from limits import RateLimitItemPerSecond
+from sqlmodel import delete
 
+from roundtable.quota.rates import EXPORTS
+from roundtable.storage.tables import UsageRow
 from tests.cli.manual import examples
 from tests.cli.processes import process, terminal
 from tests.scripted.gateway import Fail
@@ -183,6 +187,7 @@ async def test_one_export_goes_to_stdout_and_bad_ones_are_refused(chats, as_json
     assert "be written" in (await chats("export", chat_id, "-o", "no/a.json", exits=1)).stderr
     for arguments in [
         ("--dir", "all"),
+        ("--dir", "all", "--search", " "),
         ("--all",),
         (chat_id, "--tag", "a", "--dir", "all"),
         (chat_id, "--dir", "all", "-o", "a.md"),
@@ -196,6 +201,39 @@ async def test_one_export_goes_to_stdout_and_bad_ones_are_refused(chats, as_json
 
 
 @pytest.mark.usefixtures("hosted")
+async def test_a_full_disk_costs_no_earlier_export(chats, owner, monkeypatch):
+    def fill_up(path, content):
+        path.write_text("Hal")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    Path("kept.md").write_text("Earlier")
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+
+    failed = await chats("export", await titled(owner, "A"), "-o", "kept.md", "--force", exits=1)
+
+    assert "No space" in failed.stderr and Path("kept.md").read_text() == "Earlier"
+    assert not [*Path().glob(".roundtable-*")]
+
+
+async def test_in_this_process_exports_have_no_rate(chats, owner):
+    for number in range(EXPORTS.amount + 1):
+        await titled(owner, f"Chat {number}")
+
+    done = await chats("export", "--all", "--dir", "all", "--format", "json")
+
+    assert len(done.stdout.splitlines()) > EXPORTS.amount and "limit" not in done.stderr
+
+
+async def test_a_chat_that_is_deleted_before_any_server_ran_keeps_its_usage(chats, site, owner):
+    run = await owner.ask()
+    async with site.services.database.write() as session:
+        await session.exec(delete(UsageRow))
+
+    await chats("delete", run["chat_id"], "--yes")
+
+    assert sum(each["calls"] for each in (await owner.get("/usage"))["items"]) == 7
+
+
 async def test_deleting_asks_at_a_terminal_and_needs_yes_elsewhere(chats, as_json, owner):
     first, second = await titled(owner, "First"), await titled(owner, "Second")
 

@@ -3,6 +3,8 @@
 import asyncio
 import inspect
 import logging
+import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -16,6 +18,7 @@ from selectolax.lexbor import LexborHTMLParser
 import roundtable
 from roundtable.client import remote
 from roundtable.errors import Refusal, RunFailed, SetupError
+from roundtable.library import connections
 from tests.cli.manual import examples
 from tests.scripted.gateway import Fail, Say
 from tests.support.site import PATIENCE_SECONDS, eventually
@@ -208,6 +211,36 @@ async def test_bad_input_is_named_and_leaves_no_chat(gateway, site, owner, env):
     with pytest.raises(SetupError, match="ROUNDTABLE_GATEWAY_URL"):
         await roundtable.ask_async("Which?")
     assert ((await owner.get("/chats"))["items"], gateway.asked) == ([], [])
+
+
+def test_errors_come_back_from_a_process_pool_whole(gateway):
+    gateway.on(Fail(402))
+
+    for options in ({}, {"rounds": 99}, {"files": [roundtable.File("a.txt", "text")]}):
+        with pytest.raises(Refusal) as raised:
+            roundtable.ask("Which?", **options)
+        sent, back = raised.value, pickle.loads(pickle.dumps(raised.value))
+        assert (type(back), str(back), vars(back)) == (type(sent), str(sent), vars(sent))
+    assert "needs a name, and bytes" in str(sent)
+
+
+async def test_a_call_about_this_folder_waits_in_the_same_line(gateway, env):
+    env(ROUNDTABLE_MAX_ACTIVE_RUNS_PER_USER=1)
+    Path("app").mkdir()
+    os.chdir("app")
+    Path("a.py").write_text("x = 1")
+    one_call = {"protocol": "direct", "models": ["alpha"]}
+    gateway.on(Say("Held.", hold=(release := threading.Event())), times=1)
+    first = asyncio.create_task(roundtable.ask_async("One?", **one_call))
+    await eventually(lambda: gateway.asked)
+
+    second = asyncio.create_task(roundtable.ask_async("Two?", project=".", **one_call))
+    await eventually(lambda: len(connections._open) == 2)
+    one, other = connections._open.values()
+    release.set()
+
+    assert one._line is other._line
+    assert [(await each).run.status for each in (first, second)] == ["completed"] * 2
 
 
 def test_the_twins_have_one_signature_and_the_import_loads_nothing():

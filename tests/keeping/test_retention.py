@@ -168,6 +168,19 @@ async def test_a_size_takes_the_oldest_traces_first_and_no_more_than_needed(
     assert (await stored(site), report.warning) == (limit, None)
 
 
+async def test_one_chat_over_the_size_does_not_take_the_older_ones_with_it(
+    site, user, sizes_in_bytes
+):
+    older = await chats_aged(site, user, 3, 2)
+    limit = await stored(site)
+    large = await user.chat(context_note="x" * (limit + 1))
+
+    report = await prune(site, max_stored_mb=limit)
+
+    assert removed(report)[-1] == (large["id"], "chat", "size")
+    assert await left(user, *older) == ["no traces"] * 2
+
+
 async def test_chats_are_not_removed_for_a_size_that_cannot_be_met(site, user, sizes_in_bytes):
     shared, plain = await chats_aged(site, user, 2, 1)
     await share(user, shared)

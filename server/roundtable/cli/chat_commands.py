@@ -267,8 +267,13 @@ def decide(
 def _query(options: dict[str, Any]) -> ChatQuery:
     given = {name: value for name, value in options.items() if value is not None}
     # As from a shell variable that is not set. It must not come to mean every chat.
-    if empty := [name for name in ("protocol", "project") if given.get(name) == ""]:
-        raise click.UsageError(f"--{empty[0]} is empty.")
+    for name, called in {
+        "q": "The search",
+        "protocol": "--protocol",
+        "project": "--project",
+    }.items():
+        if name in given and not given[name].strip():
+            raise click.UsageError(f"{called} is empty.")
     return validated(ChatQuery, given | {"tag": [*given["tag"]]})
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast, get_args
@@ -11,6 +10,7 @@ from urllib.parse import unquote
 
 import click
 
+from roundtable.cli.outputs import make_folder, write_whole
 from roundtable.cli.terminal import (
     complain,
     is_piped,
@@ -22,7 +22,7 @@ from roundtable.cli.terminal import (
 )
 from roundtable.client.chats import chat_ids, every_chat, naming, summaries
 from roundtable.client.protocol import Client, ServerAway
-from roundtable.errors import Conflict, Refusal, SetupError
+from roundtable.errors import Conflict, Refusal
 from roundtable.exports import wording
 from roundtable.exports.naming import disposition
 from roundtable_schemas.chats import ChatQuery, ChatSummary
@@ -81,7 +81,7 @@ class Exporter:
         else:
             chats = await summaries(client, which)
         if chats:
-            _make(folder)
+            make_folder(folder)
         exported: list[dict[str, str]] = []
         failed: list[dict[str, str]] = []
         try:
@@ -109,7 +109,10 @@ class Exporter:
         # Before the export, so that going on after an interruption takes none of the limit.
         if not self.force:
             _require_free(path)
-        _write(path, await self._fetch(client, chat_id), replace=self.force)
+        content = await self._fetch(client, chat_id)
+        if not self.force:
+            _require_free(path)
+        write_whole(path, content)
         if not self.as_json:
             write(printable(click.format_filename(path)))
 
@@ -130,31 +133,7 @@ class Exporter:
             write_json({"exported": exported, "failed": failed})
 
 
-def _make(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise _unwritable(folder, error) from None
-
-
 def _require_free(path: Path) -> None:
     if os.path.lexists(path):
         name = click.format_filename(path)
         raise Conflict(f"“{name}” exists. To replace it, add --force.", code="FILE_EXISTS")
-
-
-def _write(path: Path, content: bytes, *, replace: bool) -> None:
-    is_new = not os.path.lexists(path)
-    try:
-        with path.open("wb" if replace else "xb") as file:
-            file.write(content)
-    except OSError as error:
-        # The next try would take half a file for a whole one.
-        if is_new and not isinstance(error, FileExistsError):
-            with suppress(OSError):
-                path.unlink()
-        raise _unwritable(path, error) from None
-
-
-def _unwritable(path: Path, error: OSError) -> SetupError:
-    return SetupError(f"“{click.format_filename(path)}” cannot be written: {error.strerror}.")

@@ -70,6 +70,8 @@ def _print_result(run: Run, *, is_hosted: bool) -> None:
 
     if run.change:
         write_lines(report_lines(run, None if is_hosted else Path()))
+        if run.change.commit and run.project and not is_hosted:
+            write_lines([_line(f"Run git in the repository of {run.project.name}.")])
     else:
         print_report(run)
 

@@ -15,6 +15,7 @@ from rich.progress import (
 )
 
 from roundtable.cli.terminal import err, printable, say
+from roundtable.client.starting import is_settled
 from roundtable_schemas.models import Download, ModelList
 
 POLL_SECONDS = 0.2
@@ -32,7 +33,7 @@ async def wait_for_models(lister: Lister, tell: Callable[[str, str], None] = say
     with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
         while True:
             offered = await lister.models()
-            if offered.status != "preparing" and all(d.stage == "ready" for d in offered.downloads):
+            if is_settled(offered):
                 return offered
             for name in bars.keys() - {download.name for download in offered.downloads}:
                 progress.remove_task(bars.pop(name))

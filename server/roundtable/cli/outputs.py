@@ -1,8 +1,10 @@
-"""The files that `ask` and `change` write."""
+"""The files that the commands write."""
 
+import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, cast, get_args
 
 import click
@@ -43,29 +45,51 @@ save_patch_option = _file_option("--save-patch", ("patch", "diff"), "Also write 
 
 async def save_memo(client: Client, run: Run, path: Path) -> None:
     content = await client.memo(run.id, cast(MemoFormat, _suffix(path)))
-    _change(path, partial(path.write_bytes, content))
+    write_whole(path, content)
     say(f"The memo is in {click.format_filename(path)}.")
 
 
 async def save_report(client: Client, run: Run, path: Path) -> None:
     content = await client.export(run.chat_id, cast(ExportFormat, _suffix(path)))
-    _change(path, partial(path.write_bytes, content))
+    write_whole(path, content)
     say(f"The report is in {click.format_filename(path)}.")
 
 
 def save_patch(path: Path, patch: str) -> None:
-    _change(path, partial(path.write_bytes, patch.encode()))
+    write_whole(path, patch.encode())
     say(f"The patch is in {click.format_filename(path)}.")
 
 
 def save_sarif(path: Path, log: bytes) -> None:
-    _change(path, partial(path.write_bytes, log))
+    write_whole(path, log)
     say(f"The SARIF log is in {click.format_filename(path)}.")
 
 
 def remove_sarif(path: Path) -> None:
     """An earlier log would be read as part of the diff, or be taken for this review's."""
     _change(path, partial(path.unlink, missing_ok=True))
+
+
+def make_folder(path: Path) -> None:
+    _change(path, partial(path.mkdir, parents=True, exist_ok=True))
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Or not at all, so that a full disk costs no earlier file."""
+    _change(path, partial(_replace, path, content))
+
+
+def _replace(path: Path, content: bytes) -> None:
+    # Such as a pipe, which must stay one.
+    if path.exists() and not path.is_file():
+        path.write_bytes(content)
+        return
+    target = path.resolve()
+    with TemporaryDirectory(dir=target.parent, prefix=".roundtable-") as folder:
+        (draft := Path(folder, "draft")).write_bytes(content)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
 
 
 def _change(path: Path, change: Callable[[], object]) -> None:

@@ -15,6 +15,7 @@ from roundtable.exports.naming import MemoFormat
 from roundtable.reducer import apply
 from roundtable.services import Services, open_services
 from roundtable.settings import ENV_FILE_VARIABLE, Settings, load_settings
+from roundtable.storage.past_usage import add_past_usage
 from roundtable.worker import following
 from roundtable_schemas.attachments import Attachment
 from roundtable_schemas.chats import Chat, ChatChanges, ChatPage, ChatQuery, NewChat
@@ -92,6 +93,8 @@ class LocalClient:
         return await self._services.chats.change(self._caller, chat_id, changes)
 
     async def delete_chat(self, chat_id: str) -> None:
+        # No server may have run since the upgrade, to count what this chat cost.
+        await add_past_usage(self._services.database)
         await self._services.chats.delete(self._caller, chat_id)
 
     async def share(self, chat_id: str, *, include_files: bool = False) -> Share:

@@ -121,6 +121,11 @@ async def start(
         return run
 
 
+def is_settled(offered: ModelList) -> bool:
+    """Whether waiting would bring no more models."""
+    return offered.status != "preparing" and all(d.stage == "ready" for d in offered.downloads)
+
+
 def warnings(run: Run, offered: ModelList) -> list[str]:
     """What whoever started the run should know of its set-up."""
     has_organizer = not run.stages or any(stage.key == "result" for stage in run.stages)

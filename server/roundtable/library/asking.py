@@ -10,7 +10,7 @@ from typing import TypeVar
 from roundtable.client import connecting
 from roundtable.client.files import read_path
 from roundtable.client.protocol import Client, File, Folder
-from roundtable.client.starting import Request, new_run, warnings
+from roundtable.client.starting import Request, is_settled, new_run, warnings
 from roundtable.errors import RunFailed, bad_field
 from roundtable.library import background
 from roundtable.library.connections import connected
@@ -35,7 +35,7 @@ def ask(
     protocol: str | None = None,
     rounds: int | None = None,
     until_settled: bool = False,
-    files: Sequence[StrPath | File] = (),
+    files: Sequence[StrPath | File] | None = None,
     project: StrPath | None = None,
     diff: str | None = None,
     web_search: bool = False,
@@ -102,7 +102,7 @@ async def ask_async(
     protocol: str | None = None,
     rounds: int | None = None,
     until_settled: bool = False,
-    files: Sequence[StrPath | File] = (),
+    files: Sequence[StrPath | File] | None = None,
     project: StrPath | None = None,
     diff: str | None = None,
     web_search: bool = False,
@@ -129,7 +129,9 @@ async def ask_async(
         raise bad_field("mode", "must be 'auditable' or 'regular'.")
     chat_id = chat.chat_id if isinstance(chat, Result) else chat
     request = Request(new, (), mode, chat_id, _folder(project, diff))
-    return await background.run_async(_hold(request, files, *_server_and_token(server, token)))
+    return await background.run_async(
+        _hold(request, files or (), *_server_and_token(server, token))
+    )
 
 
 async def _hold(
@@ -148,7 +150,7 @@ async def _hold(
 async def _once_ready(client: Client) -> ModelList:
     while True:
         offered = await client.models()
-        if offered.status != "preparing" and all(d.stage == "ready" for d in offered.downloads):
+        if is_settled(offered):
             return offered
         await asyncio.sleep(POLL_SECONDS)
 
@@ -169,6 +171,9 @@ def _read(files: Sequence[StrPath | File]) -> list[File]:
         raise bad_field("files", "must be a list, also for one file.")
     if len(listed := list(files)) > (most := limits.MAX_ATTACHMENTS_PER_RUN):
         raise bad_field("files", f"a question takes at most {most} files.")
+    for each in listed:
+        if isinstance(each, File) and not (each.name and isinstance(each.content, bytes)):
+            raise bad_field("files", "a File needs a name, and bytes such as text.encode().")
     return [each if isinstance(each, File) else read_path(each, "files") for each in listed]
 
 

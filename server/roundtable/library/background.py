@@ -16,7 +16,7 @@ import anyio
 T = TypeVar("T")
 
 WAKE_SECONDS = 0.1
-"""On Windows, Ctrl-C does not end a wait that has no time limit."""
+"""On Windows, and in a notebook's loop, Ctrl-C does not end a wait that has no time limit."""
 
 _starting = threading.Lock()
 _loops: dict[int, asyncio.AbstractEventLoop] = {}
@@ -40,7 +40,8 @@ async def run_async(work: Coroutine[Any, Any, T]) -> T:
     call = _Call(work)
     ended = asyncio.wrap_future(call.ended)
     try:
-        await asyncio.wait([ended])
+        while not ended.done():
+            await asyncio.wait([ended], timeout=WAKE_SECONDS)
     except asyncio.CancelledError:
         call.cancel()
         with anyio.CancelScope(shield=True):

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from roundtable.exports import citing, wording
 from roundtable.exports.bounds import bounded
 from roundtable.exports.briefing import Briefing
-from roundtable.exports.document import Block, Document, Quote, plain
+from roundtable.exports.document import Block, Quote, plain
 from roundtable.exports.links import Links
 from roundtable.exports.prose import read_prose
 from roundtable.exports.sources import source_blocks
@@ -22,8 +22,7 @@ _PARSER = bounded(
 
 
 def markdown(run: Run, warnings: Sequence[str]) -> str:
-    untitled = Document("", "", run.created_at, [*_blocks(run, warnings)])
-    return md.write(untitled).decode().removeprefix("#").strip()
+    return md.write_blocks([*_blocks(run, warnings)]).strip()
 
 
 def html(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Collection
 
 from limits import RateLimitItem, RateLimitItemPerMinute
 from limits.storage import MemoryStorage
@@ -23,11 +24,12 @@ PROVIDER_CHANGES = RateLimitItemPerMinute(60, 1, namespace="changes to providers
 
 
 class Rates:
-    def __init__(self) -> None:
+    def __init__(self, waived: Collection[RateLimitItem] = ()) -> None:
+        self._waived = waived
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     def count(self, rate: RateLimitItem, spender: str) -> None:
-        if not self._limiter.hit(rate, spender):
+        if rate not in self._waived and not self._limiter.hit(rate, spender):
             reset_time = self._limiter.get_window_stats(rate, spender).reset_time
             wait = max(1, math.ceil(reset_time - time.time()))
             raise TooMany(

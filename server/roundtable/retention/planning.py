@@ -1,6 +1,6 @@
 """Chooses what goes. A dry run and a real one both begin here, so they choose alike."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -57,12 +57,27 @@ async def plan(
         if report.protected_bytes > most:
             report.warning = _out_of_reach(report.protected_bytes, policy.max_stored_mb)
         else:
-            for chat in removable:
-                is_gone = chat.chat_id in chosen and chosen[chat.chat_id].what == "chat"
-                if excess > 0 and chat.bytes and not is_gone:
-                    excess -= await choose(chat, "chat", "size")
+            for chat in _to_meet(excess, removable, chosen):
+                await choose(chat, "chat", "size")
     report.removals = [chosen[chat.chat_id] for chat in removable if chat.chat_id in chosen]
     return report
+
+
+def _to_meet(excess: int, chats: Sequence[Holding], chosen: Mapping[str, Removal]) -> list[Holding]:
+    """The oldest chats that free `excess`, less those that a larger one makes needless."""
+    oldest: list[tuple[Holding, int]] = []
+    for chat in chats:
+        left = chat.bytes - (chosen[chat.chat_id].bytes if chat.chat_id in chosen else 0)
+        if excess > 0 and left > 0:
+            oldest.append((chat, left))
+            excess -= left
+    needed = []
+    for chat, left in reversed(oldest):
+        if excess + left > 0:
+            needed.append(chat)
+        else:
+            excess += left
+    return needed
 
 
 def _out_of_reach(protected_bytes: int, max_stored_mb: int) -> str:

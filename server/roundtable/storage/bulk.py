@@ -1,4 +1,4 @@
-"""For work on many rows: measuring and reading them, and writing them beside running councils."""
+"""For work on many rows: measuring them, and writing them beside running councils."""
 
 import asyncio
 import time
@@ -17,12 +17,6 @@ from roundtable.storage.database import Database
 from roundtable.storage.tables import AccountRow
 
 
-class Undecoded(FunctionElement[str | bytes]):
-    """A text column. From SQLite it comes as bytes, or one damaged byte would fail the query."""
-
-    inherit_cache = True
-
-
 class ByteLength(FunctionElement[int]):
     """Of a text column, as UTF-8."""
 
@@ -30,15 +24,11 @@ class ByteLength(FunctionElement[int]):
     inherit_cache = True
 
 
-def _spell(function: type[FunctionElement[Any]], **by_dialect: str) -> None:
-    @compiles(function)
-    def spelt(element: FunctionElement[Any], compiler: SQLCompiler, **options: Any) -> str:
-        column = compiler.process(element.clauses, **options)
-        return by_dialect[compiler.dialect.name].format(column)
-
-
-_spell(Undecoded, sqlite="CAST({} AS BLOB)", postgresql="{}")
-_spell(ByteLength, sqlite="length(CAST({} AS BLOB))", postgresql="octet_length({})")
+@compiles(ByteLength)
+def _spelt(element: ByteLength, compiler: SQLCompiler, **options: Any) -> str:
+    column = compiler.process(element.clauses, **options)
+    is_sqlite = compiler.dialect.name == "sqlite"
+    return f"length(CAST({column} AS BLOB))" if is_sqlite else f"octet_length({column})"
 
 
 @asynccontextmanager

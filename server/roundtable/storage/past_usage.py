@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pydantic import ValidationError
 from sqlmodel import col, select
 
-from roundtable.storage.bulk import Undecoded, then_rest
+from roundtable.storage.bulk import then_rest
 from roundtable.storage.database import Database
 from roundtable.storage.stored_calls import stored_calls
 from roundtable.storage.tables import ChatRow, CompactionRow, RunRow, UsageRow
@@ -46,14 +46,14 @@ async def _of_runs(database: Database, after: str) -> tuple[list[PaidCall], str 
 
 async def _of_compactions(database: Database, after: str) -> tuple[list[PaidCall], str | None]:
     """Only a compaction's total was kept. It stands as its first call."""
-    query = select(CompactionRow.id, ChatRow.owner_id, Undecoded(CompactionRow.data)).join(ChatRow)
+    query = select(CompactionRow.id, ChatRow.owner_id, CompactionRow.data).join(ChatRow)
     query = query.where(CompactionRow.id > after, col(CompactionRow.data).is_not(None))
     async with database.read(bulky=True) as session:
         rows = (await session.exec(query.order_by(CompactionRow.id).limit(ROWS_AT_ONCE))).all()
     calls = []
     for id_, owner, data in rows:
         with suppress(ValidationError):
-            made = Compaction.model_validate_json(data)
+            made = Compaction.model_validate_json(data or "")
             calls.append(compaction_call(id_, 0, owner, made.created_at, made.model, made.usage))
     return calls, rows[-1][0] if rows else None
 

@@ -9,7 +9,6 @@ from sqlalchemy import Text, cast
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from roundtable.storage.bulk import Undecoded
 from roundtable.storage.log import Entry
 from roundtable.storage.tables import EventRow
 from roundtable_schemas.events import CallFinished
@@ -20,7 +19,7 @@ _IS_CALL = cast(EventRow.data, Text).startswith('{"type":"call.finished"')
 async def stored_calls(session: AsyncSession, run_ids: Sequence[str]) -> dict[str, list[Entry]]:
     """By run, in order, and without their `data`. One that cannot be read is left out."""
     query = (
-        select(EventRow.run_id, EventRow.epoch, EventRow.seq, Undecoded(EventRow.data))
+        select(EventRow.run_id, EventRow.epoch, EventRow.seq, EventRow.data)
         .where(col(EventRow.run_id).in_(run_ids), _IS_CALL)
         .order_by(col(EventRow.run_id), col(EventRow.seq))
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from roundtable.storage.bulk import ByteLength, Undecoded
+from roundtable.storage.bulk import ByteLength
 from roundtable.storage.database import Database
 from roundtable.storage.stored_calls import stored_calls
 from roundtable.storage.tables import PartRow, RunRow, TraceRow
@@ -37,7 +37,7 @@ async def _of_run(
     session: AsyncSession, chat_id: str, run_id: str, *, has_brief: bool
 ) -> list[Remains]:
     data = col(TraceRow.data)
-    traces = select(TraceRow.number, IS_REMOVED, ByteLength(data), Undecoded(data))
+    traces = select(TraceRow.number, IS_REMOVED, ByteLength(data), data)
     remains, outlines = [], {}
     for number, is_removed, size, stored in await session.exec(traces.filter_by(run_id=run_id)):
         if is_removed:
@@ -60,7 +60,7 @@ async def _outputs(
         for number, event in enumerate(events)
         if isinstance(event, CallFinished) and event.call.turn_id is None
     }
-    query = select(PartRow.key, Undecoded(PartRow.text)).filter_by(chat_id=chat_id)
+    query = select(PartRow.key, PartRow.text).filter_by(chat_id=chat_id)
     texts = {
         key: text if isinstance(text, str) else text.decode(errors="replace")
         for key, text in await session.exec(query.where(col(PartRow.key).in_(keys.values())))
@@ -68,7 +68,7 @@ async def _outputs(
     return {number: texts[key] for number, key in keys.items() if key in texts}
 
 
-def _outline(stored: str | bytes) -> dict[str, Any]:
+def _outline(stored: str) -> dict[str, Any]:
     """Empty if it is damaged, which must not keep the chat's other traces for ever."""
     try:
         return dict(json.loads(stored))
