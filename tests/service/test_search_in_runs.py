@@ -39,6 +39,7 @@ async def test_a_match_names_the_run_and_the_turn(site, user, gateway, monkeypat
         "rent": [at(second, None, concluded)],
         "bakery": [None],
         "ovens": [None],
+        "in ovens": [None],
         "zurich another": [],
         "musing": [],
         "turn_id": [],

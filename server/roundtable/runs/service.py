@@ -63,12 +63,15 @@ class Runs:
                 return repeated
             try:
                 prepared = await self._admit(caller, owned, new)
-                return await self._begin(caller, owned, prepared, idempotency_key)
+                run = await self._add(caller, owned, prepared, idempotency_key)
             except ChatBusy:
                 # A repeat of this request may have reached another process first.
                 if repeated := await self._repeated(owned, new, idempotency_key):
                     return repeated
                 raise
+            if not owned.stores.is_queued:
+                self._worker.take_up(owned.stores, run.id)
+            return await self._once_begun(run)
 
     async def start_as(
         self, caller: Caller, chat_id: str, new: NewRun, key: str, number: int
@@ -77,7 +80,10 @@ class Runs:
         async with self._chats.changing(caller, chat_id, save=True) as owned:
             if (prepared := await self._admit(caller, owned, new)).number != number:
                 raise ChatBusy
-            return await self._begin(caller, owned, prepared, key)
+            run = await self._add(caller, owned, prepared, key)
+            if not owned.stores.is_queued:
+                self._worker.take_up(owned.stores, run.id)
+            return await self._once_begun(run)
 
     async def estimate(self, caller: Caller, new: NewEstimate) -> Estimate:
         self._quotas.require_access(caller)
@@ -198,14 +204,15 @@ class Runs:
             await self._chats.make_room_for_guest()
         return prepared
 
-    async def _begin(
+    async def _add(
         self, caller: Caller, owned: OwnedChat, prepared: PreparedRun, key: str | None
     ) -> Run:
         run, hits = prepared.run, hits_of(prepared)
         async with self._activating(caller, owned, run.id, hits, is_new=True) as activation:
             await owned.stores.runs.add(run, prepared.number, key, activation)
-        if not owned.stores.is_queued:
-            self._worker.take_up(owned.stores, run.id)
+        return run
+
+    async def _once_begun(self, run: Run) -> Run:
         await self._await_job(run.id)
         run.stages = stages_of(run)
         return self._worker.live.freshest(run)

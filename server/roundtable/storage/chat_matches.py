@@ -48,7 +48,9 @@ async def _best_runs(
     best: dict[str, tuple[str, list[str]]] = {}
     for chat_id, run_id, *has in rows:
         held = [w for w, it in zip(words, has, strict=True) if it and w not in titles[chat_id]]
-        if held and (chat_id not in best or len(held) >= len(best[chat_id][1])):
+        # If the longest word is only in a question, an excerpt round "of" would explain nothing.
+        longest = max((word for word in words if word not in titles[chat_id]), key=len)
+        if longest in held and (chat_id not in best or len(held) >= len(best[chat_id][1])):
             best[chat_id] = run_id, held
     return best
 
