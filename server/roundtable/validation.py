@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
 
 from roundtable.errors import InvalidRequest
 from roundtable.sentences import UNKNOWN_FIELD
-from roundtable_schemas.base import clean_text
+from roundtable_schemas.base import Body, clean_text
 from roundtable_schemas.problems import FieldError
 
 MAX_REPORTED = 20
+
+Shape = TypeVar("Shape", bound=Body)
 
 _LIMITS = {
     "string_too_long": ("max_length", "must have at most {:,} characters."),
@@ -35,6 +39,13 @@ _BOUNDS = {
     ("int", ">"): "greater_than_equal",
 }
 _TYPES = {"int": "must be a whole number.", "bool": "must be true or false."}
+
+
+def validated(shape: type[Shape], fields: Mapping[str, object]) -> Shape:
+    try:
+        return shape.model_validate(fields)
+    except ValidationError as error:
+        raise invalid_request(error.errors()) from None
 
 
 def invalid_request(findings: Iterable[Mapping[str, Any]]) -> InvalidRequest:

@@ -11,10 +11,10 @@ from sqlalchemy import text
 from sqlmodel import col, delete, update
 
 from roundtable.errors import DatabaseAway
+from roundtable.quota.rates import USAGE_REPORTS
 from roundtable.storage import past_usage, usage
 from roundtable.storage.past_usage import add_past_usage
 from roundtable.storage.tables import EventRow, RunRow, UsageRow
-from roundtable.usage.routes import REPORTS
 from tests.scripted.gateway import Fail, Say
 from tests.support.keeping import calls_paid, every_row, execute
 from tests.support.site import Client, all_have_text, eventually
@@ -41,7 +41,7 @@ async def reaches(count, client, query=""):
 
 @pytest.fixture(autouse=True)
 def room_to_poll(monkeypatch):
-    monkeypatch.setattr(REPORTS, "amount", 10**6)
+    monkeypatch.setattr(USAGE_REPORTS, "amount", 10**6)
 
 
 @both_databases
@@ -79,7 +79,7 @@ async def test_who_may_ask_and_the_limits(site, user, monkeypatch):
         problem = (await user.send("GET", f"/usage?{field}={value}")).json()
         assert (problem["status"], problem["errors"][0]["field"]) == (422, field)
     assert await calls_paid(user, "?days=366&utc_offset=840") == 0
-    monkeypatch.setattr(REPORTS, "amount", 0)
+    monkeypatch.setattr(USAGE_REPORTS, "amount", 0)
     assert await user.refusal("GET", "/usage") == (429, "RATE_LIMITED")
 
 

@@ -1,31 +1,18 @@
 // Signing in by way of an identity provider: there, and back to /signin/callback.
 import { anonymousApi, dataOf } from "../api/client";
+import { roundTrip } from "../lib/round-trip";
 import { enter } from "./sign-in";
 
-// In sessionStorage, so that only the tab that began a sign-in can finish it.
-const ATTEMPT = "roundtable:sign-in-attempt";
-const PAGE = "roundtable:sign-in-page";
+const trip = roundTrip("sign-in", "/signin/callback", "/", "Signing in");
+
+export const pageToKeep = trip.page;
 
 export async function leaveForProvider(provider: string): Promise<void> {
-  const begun = await dataOf(anonymousApi.POST("/api/v1/auth/begin", { body: { provider } }));
-  try {
-    sessionStorage.setItem(ATTEMPT, begun.attempt);
-    sessionStorage.setItem(PAGE, pageToKeep());
-  } catch {
-    throw new Error("Signing in needs this site to store data. Allow that in your browser.");
-  }
-  location.assign(begun.url);
-}
-
-/** The page on which the sign-in began. After a refusal, that is where the first try began. */
-export function pageToKeep(): string {
-  if (location.pathname !== "/signin/callback") return location.pathname;
-  return sessionStorage.getItem(PAGE) ?? "/";
+  trip.leave(await dataOf(anonymousApi.POST("/api/v1/auth/begin", { body: { provider } })));
 }
 
 export async function returnFromProvider(query: URLSearchParams): Promise<void> {
-  const attempt = sessionStorage.getItem(ATTEMPT);
-  sessionStorage.removeItem(ATTEMPT);
+  const attempt = trip.takeAttempt();
   const [code, state, iss, error] = ["code", "state", "iss", "error"].map((name) =>
     query.get(name),
   );

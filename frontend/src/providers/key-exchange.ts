@@ -1,35 +1,22 @@
 // Getting a key from OpenRouter: there, and back to /providers/callback.
 import { api, dataOf } from "../api/client";
 import type { Provider } from "../api/types";
+import { roundTrip } from "../lib/round-trip";
 import { changeSetup } from "./actions";
 
 /** The name of the provider that an exchange makes. */
 export const OPENROUTER = "openrouter";
 
-// In sessionStorage, so that only the tab that began an exchange can finish it.
-const ATTEMPT = "roundtable:key-exchange-attempt";
-const PAGE = "roundtable:key-exchange-page";
+const trip = roundTrip("key-exchange", "/providers/callback", "/providers", "Connecting");
+
+export const pageOfExchange = trip.page;
 
 export async function leaveForOpenRouter(): Promise<void> {
-  const { url, attempt } = await dataOf(api.POST("/api/v1/key-exchanges"));
-  try {
-    sessionStorage.setItem(ATTEMPT, attempt);
-    sessionStorage.setItem(PAGE, pageOfExchange());
-  } catch {
-    throw new Error("Connecting needs this site to store data. Allow that in your browser.");
-  }
-  location.assign(url);
-}
-
-/** The page on which the exchange began. After a refusal, that is where the first try began. */
-export function pageOfExchange(): string {
-  if (location.pathname !== "/providers/callback") return location.pathname;
-  return sessionStorage.getItem(PAGE) ?? "/providers";
+  trip.leave(await dataOf(api.POST("/api/v1/key-exchanges")));
 }
 
 export async function returnFromOpenRouter(query: URLSearchParams): Promise<Provider> {
-  const attempt = sessionStorage.getItem(ATTEMPT);
-  sessionStorage.removeItem(ATTEMPT);
+  const attempt = trip.takeAttempt();
   const code = query.get("code");
 
   // Anyone can write a link to this page, so the words in it are never shown as ours.

@@ -3,6 +3,7 @@
 Changing the secret only rewraps the keys, so what they signed stays good.
 """
 
+import base64
 import hashlib
 import hmac
 import json
@@ -47,6 +48,16 @@ class Key:
         try:
             return AESGCM(self.material).decrypt(nonce, rest, bound_to.encode())
         except (InvalidTag, ValueError):
+            return None
+
+    def seal_text(self, plain: str, bound_to: str) -> str:
+        """For what a browser is to carry and bring back."""
+        return base64.urlsafe_b64encode(self.seal(plain.encode(), bound_to)).decode()
+
+    def open_text(self, sealed: str, bound_to: str) -> bytes | None:
+        try:
+            return self.open(base64.urlsafe_b64decode(sealed), bound_to)
+        except ValueError:
             return None
 
 

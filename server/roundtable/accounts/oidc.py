@@ -5,7 +5,6 @@ flow must remember travels sealed with that browser. So there is no cookie and n
 state, any replica can finish it, and no token is ever in a URL.
 """
 
-import base64
 import hmac
 import logging
 import time
@@ -108,8 +107,8 @@ class SingleSignOn:
         attempt = _Attempt(
             provider=provider_id, redirect_uri=redirect_uri, expires_at=expires_at, **begun
         )
-        sealed = self._key.seal(attempt.model_dump_json().encode(), _BOUND_TO)
-        return SignIn(url=begun["url"], attempt=base64.urlsafe_b64encode(sealed).decode())
+        sealed = self._key.seal_text(attempt.model_dump_json(), _BOUND_TO)
+        return SignIn(url=begun["url"], attempt=sealed)
 
     async def finish(self, returned: SignInReturn) -> Identity:
         attempt = self._attempt(returned)
@@ -149,10 +148,7 @@ class SingleSignOn:
         return Identity(issuer, subject, email, verified)
 
     def _attempt(self, returned: SignInReturn) -> _Attempt:
-        try:
-            opened = self._key.open(base64.urlsafe_b64decode(returned.attempt), _BOUND_TO)
-        except ValueError:
-            opened = None
+        opened = self._key.open_text(returned.attempt, _BOUND_TO)
         attempt = _Attempt.model_validate_json(opened) if opened else None
         if (
             attempt is None

@@ -3,12 +3,11 @@ from typing import Annotated, Any, get_args
 from litestar import Response, delete, get, patch, post
 from litestar.di import NamedDependency
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
-from pydantic import ValidationError
 from pydantic_core import to_json
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
-from roundtable.validation import invalid_request
+from roundtable.validation import validated
 from roundtable_schemas import limits
 from roundtable_schemas.chats import (
     Chat,
@@ -45,22 +44,19 @@ async def list_chats(
 
     `q` keeps those with all its words in their title, questions, turns, conclusions and briefs.
     """
-    try:
-        query = ChatQuery(
-            q=q,
-            tag=tag or [],
-            mode=mode,
-            protocol=protocol,
-            project=project,
-            state=chat_state,
-            decision=decision,
-            waiting_first=waiting_first,
-            cursor=cursor,
-            limit=limit,
-        )
-    except ValidationError as error:
-        raise invalid_request(error.errors()) from None
-    return await chats.page(caller, query)
+    fields = {
+        "q": q,
+        "tag": tag or [],
+        "mode": mode,
+        "protocol": protocol,
+        "project": project,
+        "state": chat_state,
+        "decision": decision,
+        "waiting_first": waiting_first,
+        "cursor": cursor,
+        "limit": limit,
+    }
+    return await chats.page(caller, validated(ChatQuery, fields))
 
 
 @get("/chat-filters", operation_id="get_chat_filters", tags=["chats"])

@@ -8,9 +8,9 @@ from roundtable.cli.chat_views import row
 from roundtable.cli.terminal import printable, prompt, say, say_lines, write, write_json
 from roundtable.client.chats import chat_ids, find_chat, naming, summaries
 from roundtable.client.protocol import Client
-from roundtable.client.validating import validated
 from roundtable.errors import Conflict, bad_field
 from roundtable.exports import wording
+from roundtable.validation import validated
 from roundtable_schemas.chats import Chat, ChatChanges
 from roundtable_schemas.decisions import NewDecision, Outcome
 from roundtable_schemas.runs import Run

@@ -14,7 +14,7 @@ from roundtable.cli.options import complete_protocol, server_option, token_optio
 from roundtable.client.chats import MIN_PREFIX_CHARS
 from roundtable.client.connecting import connect
 from roundtable.client.protocol import Client
-from roundtable.client.validating import validated
+from roundtable.validation import validated
 from roundtable_schemas import limits
 from roundtable_schemas.chats import ChatQuery, ChatState, DecisionFilter
 from roundtable_schemas.decisions import Outcome

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, aclosing
 from pathlib import Path
 
-from pydantic import SecretStr, TypeAdapter, ValidationError
+from pydantic import SecretStr
 
 from roundtable.client.protocol import Client
-from roundtable.settings import WebAddress, header_safe
+from roundtable.settings import header_safe, web_address
 
 SERVER_VARIABLE = "ROUNDTABLE_SERVER"
 TOKEN_VARIABLE = "ROUNDTABLE_TOKEN"
@@ -17,10 +17,7 @@ def checked_server(url: str) -> str:
     """Raises `ValueError`."""
     if not url.strip().isprintable():
         raise ValueError("has a character that no address can hold")
-    try:
-        return TypeAdapter[str](WebAddress).validate_python(url)
-    except ValidationError as error:
-        raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+    return web_address(url)
 
 
 def checked_token(token: str) -> str:

@@ -10,9 +10,9 @@ import anyio
 
 from roundtable.client.chats import find_chat
 from roundtable.client.protocol import Client, File, Folder
-from roundtable.client.validating import validated
 from roundtable.errors import InvalidRequest, Refusal, bad_field
 from roundtable.gateway.offer import SMALL_MODELS
+from roundtable.validation import validated
 from roundtable_schemas.chats import Chat
 from roundtable_schemas.estimates import Estimate, NewEstimate
 from roundtable_schemas.models import ModelList

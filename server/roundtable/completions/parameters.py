@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from pydantic import ValidationError
-
 from roundtable.completions.errors import OPTIONS, RUN_OPTIONS, unsupported
 from roundtable.completions.keys import digest
 from roundtable.completions.messages import Message, read_messages
@@ -13,7 +11,7 @@ from roundtable.completions.models import council_named
 from roundtable.errors import bad_field
 from roundtable.exports.wording import opening
 from roundtable.presets.roster import Roster
-from roundtable.validation import invalid_request
+from roundtable.validation import validated
 from roundtable_schemas.base import clean_text
 from roundtable_schemas.runs import Mode, NewRun
 
@@ -75,10 +73,7 @@ def read_request(given: Any, roster: Roster) -> Asked:
         known = ", ".join([*RUN_OPTIONS, "mode"])
         raise bad_field(f"{OPTIONS}.{opening(clean_text(unknown[0]))}", f"is not one of: {known}.")
     options.setdefault("web_search", "web_search_options" in body)
-    try:
-        new_run = NewRun(question=question.text, template=council.template, **options)
-    except ValidationError as error:
-        raise invalid_request(error.errors()) from None
+    new_run = validated(NewRun, options | {"question": question.text, "template": council.template})
 
     stream = _flag(body.pop("stream", False), "stream")
     stream_options = _object(body.pop("stream_options", {}), "stream_options")

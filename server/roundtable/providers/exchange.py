@@ -4,7 +4,6 @@ It has no `state`. The verifier is sealed to the login that began the exchange, 
 someone else obtained cannot be planted on an operator.
 """
 
-import base64
 import secrets
 import time
 from dataclasses import dataclass
@@ -60,10 +59,9 @@ class KeyExchanges:
             "code_challenge_method": "S256",
         }
         attempt = _Attempt(verifier=verifier, expires_at=time.time() + ATTEMPT_SECONDS)
-        sealed = self._key.seal(attempt.model_dump_json().encode(), _bound_to(caller))
         return KeyExchange(
             url=f"{self._settings.openrouter_url}/auth?{urlencode(query)}",
-            attempt=base64.urlsafe_b64encode(sealed).decode(),
+            attempt=self._key.seal_text(attempt.model_dump_json(), _bound_to(caller)),
         )
 
     async def finish(self, caller: Caller, returned: KeyExchangeReturn) -> Provider:
@@ -72,10 +70,7 @@ class KeyExchanges:
         return await self._providers.put_issued(caller, NAME, NewProvider(kind=NAME, key=key))
 
     def _verifier(self, caller: Caller, sealed: str) -> str:
-        try:
-            opened = self._key.open(base64.urlsafe_b64decode(sealed), _bound_to(caller))
-        except ValueError:
-            opened = None
+        opened = self._key.open_text(sealed, _bound_to(caller))
         attempt = _Attempt.model_validate_json(opened) if opened else None
         if attempt is None or attempt.expires_at < time.time():
             raise ExchangeRefused(

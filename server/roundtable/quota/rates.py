@@ -20,6 +20,7 @@ BUNDLES = RateLimitItemPerMinute(120, 1, namespace="audit bundles")
 DECISION_SEARCHES = RateLimitItemPerMinute(240, 1, namespace="searches of decisions")
 COMPLETIONS = RateLimitItemPerMinute(300, 1, namespace="requests for completions")
 EXPORTS = RateLimitItemPerMinute(30, 1, namespace="exports")
+USAGE_REPORTS = RateLimitItemPerMinute(120, 1, namespace="usage reports")
 PROVIDER_CHANGES = RateLimitItemPerMinute(60, 1, namespace="changes to providers")
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from sqlalchemy import JSON, ColumnElement, Text, cast, distinct, exists, type_coerce
-from sqlalchemy.orm import aliased
 from sqlmodel import case, col, func, or_, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.protocols.registry import PROTOCOLS
+from roundtable.storage.decisions import STANDS
 from roundtable.storage.tables import IS_ACTIVE, ChatRow, DecisionRow, RunRow, SnapshotRow, TagRow
 from roundtable_schemas.chats import ChatFilters, ChatQuery, Count
 from roundtable_schemas.runs import Run
@@ -34,7 +34,6 @@ _LAST_STATUS = (
     .scalar_subquery()
 )
 _DECIDED = exists().where(col(DecisionRow.chat_id) == ChatRow.id)
-_STANDS = ~exists().where(col(aliased(DecisionRow).supersedes) == DecisionRow.id)
 
 
 def conditions(query: ChatQuery) -> Iterator[ColumnElement[bool]]:
@@ -55,7 +54,7 @@ def conditions(query: ChatQuery) -> Iterator[ColumnElement[bool]]:
     elif query.decision == "none":
         yield ~_DECIDED
     elif query.decision:
-        yield _DECIDED.where(col(DecisionRow.outcome) == query.decision, _STANDS)
+        yield _DECIDED.where(col(DecisionRow.outcome) == query.decision, STANDS)
 
 
 async def values_of(session: AsyncSession, owner_id: str) -> ChatFilters:

@@ -4,12 +4,13 @@ import base64
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Text, cast, exists, tuple_
+from sqlalchemy import ColumnElement, exists, tuple_
 from sqlmodel import col, select
 
 from roundtable.errors import InvalidRequest
 from roundtable.storage.chat_filters import WAITING_CHATS
 from roundtable.storage.columns import is_id, now
+from roundtable.storage.event_types import has_type
 from roundtable.storage.tables import ChatRow, EventRow, RunRow
 from roundtable_schemas.chats import ChatSummary
 from roundtable_schemas.problems import FieldError
@@ -19,10 +20,7 @@ NEWEST_FIRST = [column.desc() for column in _POSITION]
 
 _WAITING, _REST = "waiting", "rest"
 
-_WAITS, _GOES_ON = (
-    cast(EventRow.data, Text).startswith(f'{{"type":"run.{kind}"')
-    for kind in ("waiting", "continued")
-)
+_WAITS, _GOES_ON = has_type("run.waiting"), has_type("run.continued")
 _ENDED_AT_A_GATE = (
     select(_WAITS)
     .where(EventRow.run_id == RunRow.id, _WAITS | _GOES_ON)

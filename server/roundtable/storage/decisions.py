@@ -19,7 +19,7 @@ from roundtable_schemas import limits
 from roundtable_schemas.decisions import Decision
 
 _LATER = aliased(DecisionRow)
-_STANDS = ~exists().where(col(_LATER.supersedes) == DecisionRow.id)
+STANDS = ~exists().where(col(_LATER.supersedes) == DecisionRow.id)
 _INDEXED = exists().where(col(TermRow.decision_id) == DecisionRow.id)
 _INDEXED_AT_ONCE = 10
 _NEWEST_FIRST = col(DecisionRow.created_at).desc()
@@ -33,7 +33,7 @@ class DecisionStore:
         self, owner_id: str, decision: Decision, seen_ids: Collection[str] | None
     ) -> Decision:
         """In place of the run's last. One that only repeats it, as a second click does, is it."""
-        of_run = select(DecisionRow, _STANDS).filter_by(
+        of_run = select(DecisionRow, STANDS).filter_by(
             chat_id=decision.chat_id, run_id=decision.run_id
         )
         try:
@@ -97,7 +97,7 @@ class DecisionStore:
 
     async def _index_the_new(self, owner_id: str) -> None:
         """A search does this, so that a migration has only to empty the index."""
-        unindexed = select(DecisionRow.id).filter_by(owner_id=owner_id).where(_STANDS, ~_INDEXED)
+        unindexed = select(DecisionRow.id).filter_by(owner_id=owner_id).where(STANDS, ~_INDEXED)
         async with self._database.read(bulky=True) as session:
             ids = (await session.exec(unindexed)).all()
         for start in range(0, len(ids), _INDEXED_AT_ONCE):
@@ -120,7 +120,7 @@ class DecisionStore:
 
 
 def _standing(owner_id: str) -> SelectOfScalar[DecisionRow]:
-    return select(DecisionRow).filter_by(owner_id=owner_id).where(_STANDS)
+    return select(DecisionRow).filter_by(owner_id=owner_id).where(STANDS)
 
 
 def _decision(row: DecisionRow) -> Decision:

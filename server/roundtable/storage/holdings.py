@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, cast, exists, false
+from sqlalchemy import ColumnElement, exists, false
 from sqlmodel import col, func, or_, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 from sqlmodel.sql.expression import Select
@@ -15,6 +15,7 @@ from roundtable.storage.bulk import ByteLength
 from roundtable.storage.columns import now
 from roundtable.storage.compactions import ABANDONED_AFTER
 from roundtable.storage.database import Database
+from roundtable.storage.event_types import EVENT_TEXT, has_type
 from roundtable.storage.tables import (
     IS_ACTIVE,
     AttachmentRow,
@@ -65,7 +66,8 @@ def _total(table: Any, size: Any) -> ColumnElement[int]:
 
 _WAS_APPLIED = exists().where(
     col(EventRow.run_id) == RunRow.id,
-    cast(EventRow.data, Text).like('{"type":"change.commit"%"applied":true%'),
+    has_type("change.commit"),
+    EVENT_TEXT.contains('"applied":true'),
 )
 _USES = (
     col(ChatRow.updated_at),

@@ -6,21 +6,16 @@ from collections.abc import AsyncIterator, Collection, Iterable
 from dataclasses import dataclass, field
 
 from pydantic import ValidationError
-from sqlalchemy import Text, cast
-from sqlmodel import col, or_, select
+from sqlmodel import col, select
 
 from roundtable.storage.database import Database
+from roundtable.storage.event_types import has_type
 from roundtable.storage.tables import EventRow
 from roundtable_schemas import events
 
 _EVENTS_AT_ONCE = 100
 
-_HAS_TEXT = or_(
-    *(
-        cast(EventRow.data, Text).startswith(f'{{"type":"{kind}.finished"')
-        for kind in ("turn", "result", "run")
-    )
-)
+_HAS_TEXT = has_type("turn.finished") | has_type("result.finished") | has_type("run.finished")
 _RUN, _SEQ = col(EventRow.run_id), col(EventRow.seq)
 _WITH_TEXT = select(_RUN, _SEQ, EventRow.data).where(_HAS_TEXT).order_by(_RUN, _SEQ)
 

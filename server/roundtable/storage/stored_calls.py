@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from pydantic import ValidationError
-from sqlalchemy import Text, cast
 from sqlmodel import col, select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
+from roundtable.storage.event_types import has_type
 from roundtable.storage.log import Entry
 from roundtable.storage.tables import EventRow
 from roundtable_schemas.events import CallFinished
 
-_IS_CALL = cast(EventRow.data, Text).startswith('{"type":"call.finished"')
+_IS_CALL = has_type("call.finished")
 
 
 async def stored_calls(session: AsyncSession, run_ids: Sequence[str]) -> dict[str, list[Entry]]:

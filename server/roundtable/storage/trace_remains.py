@@ -61,10 +61,7 @@ async def _outputs(
         if isinstance(event, CallFinished) and event.call.turn_id is None
     }
     query = select(PartRow.key, PartRow.text).filter_by(chat_id=chat_id)
-    texts = {
-        key: text if isinstance(text, str) else text.decode(errors="replace")
-        for key, text in await session.exec(query.where(col(PartRow.key).in_(keys.values())))
-    }
+    texts = dict((await session.exec(query.where(col(PartRow.key).in_(keys.values())))).all())
     return {number: texts[key] for number, key in keys.items() if key in texts}
 
 

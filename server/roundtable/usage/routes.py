@@ -1,20 +1,18 @@
 from datetime import timedelta
 from typing import Annotated
 
-from limits import RateLimitItemPerMinute
 from litestar import get
 from litestar.di import NamedDependency
 from litestar.params import FromQuery, QueryParameter
 
 from roundtable.accounts.caller import Caller
 from roundtable.errors import OperatorsOnly
-from roundtable.quota.rates import Rates
+from roundtable.quota.rates import USAGE_REPORTS, Rates
 from roundtable.storage.columns import now
 from roundtable.storage.usage import UsageStore
 from roundtable_schemas import limits
 from roundtable_schemas.usage import UsageReport
 
-REPORTS = RateLimitItemPerMinute(120, 1, namespace="usage reports")
 MAX_OFFSET_MINUTES = 14 * 60
 
 
@@ -35,7 +33,7 @@ async def get_usage(
     user = caller.require_user("see your usage")
     if everybody and not caller.is_operator:
         raise OperatorsOnly("Only an operator may see everybody's usage.")
-    rates.count(REPORTS, caller.spender)
+    rates.count(USAGE_REPORTS, caller.spender)
     offset = timedelta(minutes=utc_offset)
     last = (now() + offset).date()
     first = last - timedelta(days=days - 1)
