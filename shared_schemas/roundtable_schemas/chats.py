@@ -51,11 +51,20 @@ class Chat(ChatSummary):
     """False for a guest's chat, which lives in memory and expires."""
     runs: list[Run] = []
     """Oldest first."""
+    earlier_runs: int = 0
+    """How many runs before these were left out, because only the `latest` were asked for."""
     project: Snapshot | None = None
     """The latest snapshot of the project that its next question is about."""
     compaction: Compaction | None = None
     decisions: list[Decision] = []
     """On all its runs, oldest first. A run's last one stands."""
+
+
+class RunPage(Contract):
+    items: list[Run]
+    """Oldest first."""
+    earlier_runs: int
+    """How many of the chat's runs come before these."""
 
 
 class ChatPage(Contract):

@@ -267,7 +267,7 @@ export interface paths {
         };
         /**
          * GetChat
-         * @description A chat with all its runs.
+         * @description A chat with all its runs, or with the `latest` of them.
          */
         get: operations["get_chat"];
         put?: never;
@@ -286,6 +286,30 @@ export interface paths {
         patch: operations["change_chat"];
         trace?: never;
     };
+    "/api/v1/chats/{chat_id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * ListRuns
+         * @description The runs just `before` the one with this ID, or else the chat's last.
+         */
+        get: operations["list_runs"];
+        put?: never;
+        /**
+         * StartRun
+         * @description Put a question to a council. A repeat with the same `Idempotency-Key` gets the same run.
+         */
+        post: operations["start_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/chats/{chat_id}/claim": {
         parameters: {
             query?: never;
@@ -300,26 +324,6 @@ export interface paths {
          * @description Save a guest chat to the caller's account, under the same ID. A run under way goes on.
          */
         post: operations["claim_chat"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/chats/{chat_id}/runs": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * StartRun
-         * @description Put a question to a council. A repeat with the same `Idempotency-Key` gets the same run.
-         */
-        post: operations["start_run"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1950,6 +1954,12 @@ export interface components {
              */
             runs: components["schemas"]["Run"][];
             /**
+             * Earlier Runs
+             * @description How many runs before these were left out, because only the `latest` were asked for.
+             * @default 0
+             */
+            earlier_runs: number;
+            /**
              * @description The latest snapshot of the project that its next question is about.
              * @default null
              */
@@ -2722,6 +2732,12 @@ export interface components {
              * @default []
              */
             runs: components["schemas"]["Run"][];
+            /**
+             * Earlier Runs
+             * @description How many runs before these were left out, because only the `latest` were asked for.
+             * @default 0
+             */
+            earlier_runs: number;
             /**
              * @description The latest snapshot of the project that its next question is about.
              * @default null
@@ -4726,6 +4742,19 @@ export interface components {
              */
             conclusion_draft: string;
         };
+        /** RunPage */
+        RunPage: {
+            /**
+             * Items
+             * @description Oldest first.
+             */
+            items: components["schemas"]["Run"][];
+            /**
+             * Earlier Runs
+             * @description How many of the chat's runs come before these.
+             */
+            earlier_runs: number;
+        };
         /**
          * RunQueued
          * @description Sets the status to `queued`, and `queue_position`, which the other `run.` events clear.
@@ -6309,7 +6338,10 @@ export interface operations {
     };
     get_chat: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Give only this many last runs. */
+                latest?: number | null;
+            };
             header?: never;
             path: {
                 chat_id: string;
@@ -6369,7 +6401,10 @@ export interface operations {
     };
     change_chat: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Give only this many last runs. */
+                latest?: number | null;
+            };
             header?: never;
             path: {
                 chat_id: string;
@@ -6402,9 +6437,12 @@ export interface operations {
             };
         };
     };
-    claim_chat: {
+    list_runs: {
         parameters: {
-            query?: never;
+            query?: {
+                before?: string | null;
+                limit?: number;
+            };
             header?: never;
             path: {
                 chat_id: string;
@@ -6419,7 +6457,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Chat"];
+                    "application/json": components["schemas"]["RunPage"];
                 };
             };
             /** @description A problem document. */
@@ -6457,6 +6495,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description A problem document. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    claim_chat: {
+        parameters: {
+            query?: {
+                /** @description Give only this many last runs. */
+                latest?: number | null;
+            };
+            header?: never;
+            path: {
+                chat_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Request fulfilled, document follows */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Chat"];
                 };
             };
             /** @description A problem document. */

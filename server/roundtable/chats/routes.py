@@ -17,12 +17,17 @@ from roundtable_schemas.chats import (
     ChatQuery,
     ChatState,
     DecisionFilter,
+    RunPage,
 )
 from roundtable_schemas.runs import Mode
 
 # Litestar keeps the name `state` for itself, and its errors would call the parameter by the name
 # that it has here. So `ChatQuery` checks this one.
 _STATE = QueryParameter(name="state", schema_extra={"type": "string", "enum": get_args(ChatState)})
+_Latest = Annotated[
+    int | None,
+    QueryParameter(ge=1, le=limits.MAX_PAGE_SIZE, description="Give only this many last runs."),
+]
 
 
 @get("/chats", operation_id="list_chats", tags=["chats"])
@@ -69,12 +74,25 @@ async def get_chat_filters(
 
 @get("/chats/{chat_id:str}", operation_id="get_chat", tags=["chats"])
 async def get_chat(
-    chat_id: FromPath[str], caller: NamedDependency[Caller], chats: NamedDependency[Chats]
+    chat_id: FromPath[str],
+    caller: NamedDependency[Caller],
+    chats: NamedDependency[Chats],
+    latest: _Latest = None,
 ) -> Response[Chat]:
-    """A chat with all its runs."""
-    # Pydantic writes a long chat several times faster than Litestar does by way of dicts.
-    written: Any = to_json(await chats.get(caller, chat_id))
-    return Response(written, media_type="application/json")
+    """A chat with all its runs, or with the `latest` of them."""
+    return _written(await chats.get(caller, chat_id, latest))
+
+
+@get("/chats/{chat_id:str}/runs", operation_id="list_runs", tags=["chats"])
+async def list_runs(
+    chat_id: FromPath[str],
+    caller: NamedDependency[Caller],
+    chats: NamedDependency[Chats],
+    before: FromQuery[str | None] = None,
+    limit: Annotated[int, QueryParameter(ge=1, le=limits.MAX_PAGE_SIZE)] = 10,
+) -> Response[RunPage]:
+    """The runs just `before` the one with this ID, or else the chat's last."""
+    return _written(await chats.runs(caller, chat_id, before, limit))
 
 
 @patch("/chats/{chat_id:str}", operation_id="change_chat", tags=["chats"])
@@ -83,9 +101,10 @@ async def change_chat(
     data: JSONBody[ChatChanges],
     caller: NamedDependency[Caller],
     chats: NamedDependency[Chats],
-) -> Chat:
+    latest: _Latest = None,
+) -> Response[Chat]:
     """Rename or tag a chat, or change the context note for its later runs."""
-    return await chats.change(caller, chat_id, data)
+    return _written(await chats.change(caller, chat_id, data, latest))
 
 
 @delete("/chats/{chat_id:str}", operation_id="delete_chat", tags=["chats"])
@@ -98,10 +117,18 @@ async def delete_chat(
 
 @post("/chats/{chat_id:str}/claim", operation_id="claim_chat", tags=["chats"], status_code=200)
 async def claim_chat(
-    chat_id: FromPath[str], caller: NamedDependency[Caller], chats: NamedDependency[Chats]
-) -> Chat:
+    chat_id: FromPath[str],
+    caller: NamedDependency[Caller],
+    chats: NamedDependency[Chats],
+    latest: _Latest = None,
+) -> Response[Chat]:
     """Save a guest chat to the caller's account, under the same ID. A run under way goes on."""
-    return await chats.save(caller, chat_id)
+    return _written(await chats.save(caller, chat_id, latest))
 
 
-routes = [list_chats, get_chat_filters, get_chat, change_chat, delete_chat, claim_chat]
+def _written(content: Chat | RunPage) -> Response[Any]:
+    """Pydantic writes a long chat several times faster than Litestar does by way of dicts."""
+    return Response(to_json(content), media_type="application/json")
+
+
+routes = [list_chats, get_chat_filters, get_chat, list_runs, change_chat, delete_chat, claim_chat]

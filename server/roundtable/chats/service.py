@@ -20,7 +20,15 @@ from roundtable.storage.stores import Stores
 from roundtable.worker.live import LiveRuns
 from roundtable_schemas import limits
 from roundtable_schemas.base import clean_text
-from roundtable_schemas.chats import Chat, ChatChanges, ChatFilters, ChatPage, ChatQuery, NewChat
+from roundtable_schemas.chats import (
+    Chat,
+    ChatChanges,
+    ChatFilters,
+    ChatPage,
+    ChatQuery,
+    NewChat,
+    RunPage,
+)
 from roundtable_schemas.problems import FieldError
 
 GUEST_CHAT_LIFETIME = timedelta(hours=24)
@@ -59,11 +67,11 @@ class Chats:
         await self.make_room_for_guest(new_chats=1)
         return await self._guests.chats.add(None, new.mode, note)
 
-    async def save(self, caller: Caller, chat_id: str) -> Chat:
+    async def save(self, caller: Caller, chat_id: str, latest: int | None = None) -> Chat:
         """Save a guest chat to the caller's account. A run under way goes on."""
         caller.require_user("save a chat")
         async with self.changing(caller, chat_id, save=True):
-            return await self.get(caller, chat_id)
+            return await self.get(caller, chat_id, latest)
 
     @asynccontextmanager
     async def changing(
@@ -89,15 +97,32 @@ class Chats:
     async def filters(self, caller: Caller) -> ChatFilters:
         return await self._saved.chats.filters(caller.require_user("keep a list of chats").id)
 
-    async def get(self, caller: Caller, chat_id: str) -> Chat:
+    async def get(self, caller: Caller, chat_id: str, latest: int | None = None) -> Chat:
+        """With all its runs, or with that many of the `latest`."""
         owned = await self.find(caller, chat_id)
-        runs = [*map(self._live.freshest, await owned.stores.runs.of_chat(chat_id))]
-        compaction = await owned.stores.compactions.latest(chat_id)
-        decisions = await owned.stores.decisions.of_chat(chat_id)
-        parts = {"runs": runs, "compaction": compaction, "decisions": decisions}
+        page = await self._runs(owned, await owned.stores.runs.count(chat_id), latest)
+        parts = {
+            "runs": page.items,
+            "earlier_runs": page.earlier_runs,
+            "compaction": await owned.stores.compactions.latest(chat_id),
+            "decisions": await owned.stores.decisions.of_chat(chat_id),
+        }
         return owned.chat.model_copy(update=parts)
 
-    async def change(self, caller: Caller, chat_id: str, changes: ChatChanges) -> Chat:
+    async def runs(self, caller: Caller, chat_id: str, before: str | None, limit: int) -> RunPage:
+        """Those just `before` the run with this ID, or else the last."""
+        owned = await self.find(caller, chat_id)
+        store = owned.stores.runs
+        if before is None:
+            return await self._runs(owned, await store.count(chat_id), limit)
+        if not (is_id(before) and (number := await store.number(before, in_chat=chat_id))):
+            error = FieldError(field="before", message="must be the ID of a run of this chat.")
+            raise InvalidRequest(error, code="UNKNOWN_RUN")
+        return await self._runs(owned, number - 1, limit)
+
+    async def change(
+        self, caller: Caller, chat_id: str, changes: ChatChanges, latest: int | None = None
+    ) -> Chat:
         """Only a saved chat has tags, so a user who tags a guest chat saves it."""
         if changes.tags:
             caller.require_user("tag a chat")
@@ -105,7 +130,7 @@ class Chats:
         async with self.changing(caller, chat_id, save=bool(changes.tags)) as owned:
             require_length("context_note", len(changes.context_note or ""), saved=owned.chat.saved)
             await owned.stores.chats.change(chat_id, changes)
-            return await self.get(caller, chat_id)
+            return await self.get(caller, chat_id, latest)
 
     async def delete(self, caller: Caller, chat_id: str) -> None:
         """A run under way finds its row gone at its next save, and closes its calls."""
@@ -133,6 +158,12 @@ class Chats:
             max_chats=MAX_GUEST_CHATS - new_chats,
             max_bytes=MAX_GUEST_BYTES,
         )
+
+    async def _runs(self, owned: OwnedChat, last: int, most: int | None) -> RunPage:
+        """Up to the chat's run number `last`."""
+        earlier = max(0, last - most) if most else 0
+        runs = await owned.stores.runs.of_chat(owned.chat.id, earlier, last + 1)
+        return RunPage(items=[*map(self._live.freshest, runs)], earlier_runs=earlier)
 
     def _redirect_jobs(self, run_ids: Sequence[str]) -> None:
         for job in filter(None, map(self._live.jobs.get, run_ids)):

@@ -44,6 +44,7 @@ _OPTIONS = {
 
 # Built once: building a statement costs more than running it, and every run begins with these.
 _OWNER = select(ChatRow.owner_id).filter_by(id=bindparam("chat"))
+_LAST_NUMBER = select(func.max(RunRow.number)).filter_by(chat_id=bindparam("chat"))
 _TOUCH = (
     update(ChatRow)
     .filter_by(id=bindparam("chat"))
@@ -143,9 +144,15 @@ class RunStore:
         async with self._database.read() as session:
             return (await session.exec(_OWNER, params={"chat": chat_id})).first()
 
-    async def number(self, run_id: str) -> int | None:
+    async def count(self, chat_id: str) -> int:
         async with self._database.read() as session:
-            return (await session.exec(select(RunRow.number).filter_by(id=run_id))).first()
+            return await session.scalar(_LAST_NUMBER, {"chat": chat_id}) or 0
+
+    async def number(self, run_id: str, *, in_chat: str | None = None) -> int | None:
+        query = select(RunRow.number).filter_by(id=run_id)
+        query = query.filter_by(chat_id=in_chat) if in_chat else query
+        async with self._database.read() as session:
+            return (await session.exec(query)).first()
 
     async def with_key(self, chat_id: str, idempotency_key: str) -> RunLog | None:
         which = (col(RunRow.chat_id) == chat_id) & (col(RunRow.idempotency_key) == idempotency_key)

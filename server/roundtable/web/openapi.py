@@ -17,12 +17,13 @@ from roundtable.web.api import STRICT_BODIES, api
 from roundtable.web.descriptions import describe_fields
 from roundtable.web.problems import MEDIA_TYPE
 from roundtable_schemas.audits import Bundle
+from roundtable_schemas.chats import Chat, RunPage
 from roundtable_schemas.events import EVENT
 from roundtable_schemas.exports import AccountExport, ChatExport
 from roundtable_schemas.problems import Problem
 
 _REFERENCE = "#/components/schemas/{model}"
-_SENT_AS_BYTES = (Bundle, AccountExport, ChatExport, Problem)
+_SENT_AS_BYTES = (Bundle, AccountExport, Chat, ChatExport, Problem, RunPage)
 """The replies that no route's signature names."""
 _STREAMED = {
     "follow_run": ("One event after another.", "text/event-stream", "ServerSentEvent"),
