@@ -6,15 +6,21 @@ It is a bare protocol with no web framework, because it shares its cores with wh
 import asyncio
 import json
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from itertools import count
 from typing import Any, cast
 
 import httptools
 import uvloop
 
+from benchmarks.harness import openrouter
+from benchmarks.harness.essays import Writer, tokens_of
+from benchmarks.harness.long_replies import long_reply_to
 from benchmarks.harness.replies import MODELS, reply_to
 
 CHARS_PER_TOKEN = 4
+AT_ONCE = "Answer at once."
+"""A call with this in its prompt is not paced."""
 
 _STREAM_HEAD = (
     b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n"
@@ -34,6 +40,10 @@ class Script:
     ending: str = ""
     """What follows each reply in prose, `ending_repeats` times."""
     ending_repeats: int = 0
+    realistic: bool = False
+    """Whether five models write long replies, which are streamed as OpenRouter streams them."""
+    reasoning_tokens: int = 0
+    """Before each realistic reply."""
 
     @property
     def call_seconds(self) -> float:
@@ -44,6 +54,19 @@ class Script:
         return cls(wait=0, tokens=tokens, interval=0, window=window)
 
 
+@dataclass(frozen=True)
+class Said:
+    """A realistic call and its reply."""
+
+    request: dict[str, Any]
+    reasoning: str
+    content: str
+
+    @property
+    def model(self) -> str:
+        return str(self.request["model"])
+
+
 @dataclass
 class Tally:
     """Served at `/tally`, which also starts a new one."""
@@ -52,18 +75,22 @@ class Tally:
     largest_prompt_tokens: int = 0
     worst_lag: float = 0
     """The most seconds by which the end of a call missed its deadline."""
+    said: list[dict[str, Any]] = field(default_factory=list)
+    """The fields of each `Said`, in the order of the calls."""
 
 
 class Gateway:
     def __init__(self, script: Script) -> None:
         self.script = script
         self._tally = Tally()
+        self._seeds = count()
 
     def answer(self, path: str, body: bytes, transport: asyncio.Transport) -> None:
         if path.endswith("/chat/completions"):
             self._complete(json.loads(body), transport)
         elif path.endswith("/models"):
-            models = [{"id": each, "context_length": self.script.window} for each in MODELS]
+            ids = openrouter.MODELS if self.script.realistic else MODELS
+            models = [{"id": each, "context_length": self.script.window} for each in ids]
             transport.write(_whole({"data": models}))
         elif path.endswith("/tally"):
             transport.write(_whole(asdict(self._tally)))
@@ -74,30 +101,48 @@ class Gateway:
     def _complete(self, request: dict[str, Any], transport: asyncio.Transport) -> None:
         began = asyncio.get_running_loop().time()
         prompt = "\n\n".join(_text_of(message["content"]) for message in request["messages"])
-        ending = self.script.ending * self.script.ending_repeats
-        pieces = reply_to(prompt, self.script.tokens, self.script.critique_share, ending)
         prompt_tokens = len(prompt) // CHARS_PER_TOKEN
         self._tally.calls += 1
         self._tally.largest_prompt_tokens = max(self._tally.largest_prompt_tokens, prompt_tokens)
+        about = {"id": f"call-{self._tally.calls}", "created": 0, "model": request["model"]}
+        first = began + self.script.wait + self.script.interval
+        if self.script.realistic:
+            transport.write(_STREAM_HEAD)
+            writes = _chunked(self._realistic_events(request, about, prompt))
+        elif request.get("stream"):
+            transport.write(_STREAM_HEAD)
+            writes = _chunked(_events(about, *self._reply(prompt)))
+        else:
+            pieces, usage = self._reply(prompt)
+            message = {"role": "assistant", "content": "".join(pieces)}
+            choice = {"index": 0, "message": message, "finish_reason": "stop"}
+            whole = {**about, "object": "chat.completion", "choices": [choice], "usage": usage}
+            writes, first = [_whole(whole)], began + self.script.call_seconds
+        if self.script.call_seconds and AT_ONCE not in prompt:
+            asyncio.get_running_loop().call_at(first, self._send, transport, writes, 0, first)
+        else:
+            transport.write(b"".join(writes))
+
+    def _reply(self, prompt: str) -> tuple[list[str], dict[str, int]]:
+        """Its pieces and its usage."""
+        ending = self.script.ending * self.script.ending_repeats
+        pieces = reply_to(prompt, self.script.tokens, self.script.critique_share, ending)
+        prompt_tokens = len(prompt) // CHARS_PER_TOKEN
         usage = {
             "prompt_tokens": prompt_tokens,
             "completion_tokens": len(pieces),
             "total_tokens": prompt_tokens + len(pieces),
         }
-        about = {"id": f"call-{self._tally.calls}", "created": 0, "model": request["model"]}
-        if request.get("stream"):
-            transport.write(_STREAM_HEAD)
-            writes = _chunks(about, pieces, usage)
-            first = began + self.script.wait + self.script.interval
-        else:
-            message = {"role": "assistant", "content": "".join(pieces)}
-            choice = {"index": 0, "message": message, "finish_reason": "stop"}
-            whole = {**about, "object": "chat.completion", "choices": [choice], "usage": usage}
-            writes, first = [_whole(whole)], began + self.script.call_seconds
-        if self.script.call_seconds:
-            asyncio.get_running_loop().call_at(first, self._send, transport, writes, 0, first)
-        else:
-            transport.write(b"".join(writes))
+        return pieces, usage
+
+    def _realistic_events(
+        self, request: dict[str, Any], about: dict[str, Any], prompt: str
+    ) -> list[str]:
+        reasoning = Writer(next(self._seeds)).sentences(self.script.reasoning_tokens)
+        content = long_reply_to(prompt, self.script.tokens, next(self._seeds))
+        self._tally.said.append(vars(Said(request, reasoning, content)))
+        prompt_tokens = len(prompt) // CHARS_PER_TOKEN
+        return openrouter.events(about, tokens_of(reasoning), tokens_of(content), prompt_tokens)
 
     def _send(
         self, transport: asyncio.Transport, writes: list[bytes], place: int, due: float
@@ -147,7 +192,7 @@ def _whole(body: dict[str, Any], status: str = "200 OK") -> bytes:
     return f"{head}\r\n\r\n{data}".encode()
 
 
-def _chunks(about: dict[str, Any], pieces: list[str], usage: dict[str, int]) -> list[bytes]:
+def _events(about: dict[str, Any], pieces: list[str], usage: dict[str, int]) -> list[str]:
     """A write for each piece. The last also holds the finish reason, the usage and the end."""
 
     def event(**fields: Any) -> str:
@@ -159,7 +204,11 @@ def _chunks(about: dict[str, Any], pieces: list[str], usage: dict[str, int]) -> 
     before, after = delta(None, content="PIECE").split('"PIECE"')
     events = [before + json.dumps(piece) + after for piece in pieces]
     events[-1] += delta("stop") + event(choices=[], usage=usage) + "data: [DONE]\n\n"
-    chunks = [f"{len(each):x}\r\n{each}\r\n".encode() for each in events]
+    return events
+
+
+def _chunked(events: list[str]) -> list[bytes]:
+    chunks = [b"%x\r\n%b\r\n" % (len(each), each) for each in map(str.encode, events)]
     chunks[-1] += b"0\r\n\r\n"
     return chunks
 

@@ -15,24 +15,41 @@ _seeds = count(1)
 
 def reply_to(prompt: str, length: int, critique_share: float, ending: str) -> list[str]:
     """The reply, in exactly `length` pieces."""
-    if '<claim item="' in prompt:
-        return _in_pieces(_support(prompt), length)
-    if '<claim number="' in prompt:
-        return _in_pieces(_standing(prompt), length)
+    if check := check_of(prompt):
+        return _in_pieces(check, length)
     if "<responses_to_evaluate>" in prompt:
         return _in_pieces(_ranking(length), length)
     if '<turn id="' not in prompt:
         *pieces, last = tokens(next(_seeds), length)
         return [*pieces, last + ending]
-    if prompt.startswith("You are the organizer"):
+    if is_for_a_brief(prompt):
         return _in_pieces(_brief(prompt), length)
     return _in_pieces(_critique(prompt, round(length * critique_share) // 3), length)
 
 
+def is_for_a_brief(prompt: str) -> bool:
+    return prompt.startswith("You are the organizer")
+
+
+def check_of(prompt: str) -> dict[str, Any] | None:
+    """The reply to either of the checker's calls. None if the prompt is for neither."""
+    if '<claim item="' in prompt:
+        return _support(prompt)
+    return _standing(prompt) if '<claim number="' in prompt else None
+
+
+def passages_in(prompt: str) -> dict[str, str]:
+    return dict(re.findall(r"^\[(T\d+\.\d+)\] (.*)$", prompt, re.MULTILINE))
+
+
+def peers_passages_in(prompt: str) -> list[str]:
+    own = re.findall(r'<turn id="(T\d+)"[^>]* yours="true"', prompt)
+    return [id_ for id_ in passages_in(prompt) if id_.split(".")[0] not in own]
+
+
 def _critique(prompt: str, words: int) -> dict[str, Any]:
     """Two points and a position, each of so many words."""
-    own = re.findall(r'<turn id="(T\d+)"[^>]* yours="true"', prompt)
-    targets = [id_ for id_ in _passages(prompt) if id_.split(".")[0] not in own]
+    targets = peers_passages_in(prompt)
     points = [
         {"stance": stance, "target": target, "text": prose(next(_seeds), words)}
         for stance, target in (("agree", targets[0]), ("challenge", targets[-1]))
@@ -42,7 +59,7 @@ def _critique(prompt: str, words: int) -> dict[str, Any]:
 
 
 def _brief(prompt: str) -> dict[str, Any]:
-    passages = _passages(prompt)
+    passages = passages_in(prompt)
     cited = sorted(id_ for id_ in passages if id_.endswith(".1"))[:CLAIMS]
     sections = ("answer", "insight", "risk")
     return {
@@ -67,10 +84,11 @@ def _standing(prompt: str) -> dict[str, Any]:
     for turn, seat in re.findall(r'<turn id="(T\d+)" seat="(\w)"', prompt):
         shown.setdefault(seat, []).append(f"{turn}.1")
     seats = [{"seat": seat, "passages": passages} for seat, passages in shown.items()]
+    claims = re.findall(r'<claim number="(\d+)"', prompt)
     stances = [each | {"first": "for", "last": "for"} for each in seats]
     return {
         "tally": [each | {"first": "yes", "last": "yes", "moved_by": []} for each in seats],
-        "standing": [{"item": number + 1, "seats": stances} for number in range(CLAIMS)],
+        "standing": [{"item": int(number), "seats": stances} for number in claims],
         "closed": [],
     }
 
@@ -80,10 +98,6 @@ def _ranking(length: int) -> dict[str, Any]:
     labels = [f"Response {letter}" for letter in "ABC"]
     scores = {label: 9 - place for place, label in enumerate(labels)}
     return {"ranking": labels, "scores": scores, "notes": prose(next(_seeds), length // 2)}
-
-
-def _passages(prompt: str) -> dict[str, str]:
-    return dict(re.findall(r"^\[(T\d+\.\d+)\] (.*)$", prompt, re.MULTILINE))
 
 
 def _in_pieces(reply: dict[str, Any], pieces: int) -> list[str]:
