@@ -50,6 +50,8 @@ class Entry(Table):
     context_length: int | None = Field(default=None, gt=0)
     prompt_usd_per_1m: float | None = Field(default=None, ge=0)
     completion_usd_per_1m: float | None = Field(default=None, ge=0)
+    cache_read_usd_per_1m: float | None = Field(default=None, ge=0)
+    cache_write_usd_per_1m: float | None = Field(default=None, ge=0)
     max_output_tokens: int | None = Field(default=None, gt=0)
     max_tokens_field: MaxTokensField | None = None
     structured_output: bool = True
@@ -74,7 +76,8 @@ class AgentTable(Table):
 
     name: Slug
     kind: str | None = None
-    model: str | None = Field(default=None, pattern=r"^\w[\w./:@\[\]-]{0,199}$")
+    # The length is not in the pattern: 200 copies of Unicode's `\w` are slow to compile.
+    model: str | None = Field(default=None, max_length=200, pattern=r"^\w[\w./:@\[\]-]*$")
     context_length: int | None = Field(default=None, ge=1_024)
     timeout: Seconds | None = None
     idle_timeout: Seconds = 300

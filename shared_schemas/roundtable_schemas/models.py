@@ -14,6 +14,10 @@ class Model(Contract):
     context_length: int | None = None
     prompt_usd_per_1m: float | None = None
     completion_usd_per_1m: float | None = None
+    cache_read_usd_per_1m: float | None = None
+    """For the part of a prompt that the provider's cache serves."""
+    cache_write_usd_per_1m: float | None = None
+    """For the part of a prompt that the provider stores in its cache."""
     small: bool = False
     """A small local model: it shows how the product works and is no basis for decisions."""
     tools: bool = True

@@ -114,6 +114,8 @@ class CallRecord(Contract):
     provider: str
     answered_by: str | None = None
     prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    """Those of `prompt_tokens` that the provider's cache served."""
     counted_tokens: int | None = None
     """Our count of a prompt of plain text. The two together calibrate the context meter."""
     completion_tokens: int | None = None

@@ -1773,6 +1773,12 @@ export interface components {
              */
             prompt_tokens: number | null;
             /**
+             * Cached Tokens
+             * @description Those of `prompt_tokens` that the provider's cache served.
+             * @default null
+             */
+            cached_tokens: number | null;
+            /**
              * Counted Tokens
              * @description Our count of a prompt of plain text. The two together calibrate the context meter.
              * @default null
@@ -3240,6 +3246,18 @@ export interface components {
              * @default null
              */
             completion_usd_per_1m: number | null;
+            /**
+             * Cache Read Usd Per 1M
+             * @description For the part of a prompt that the provider's cache serves.
+             * @default null
+             */
+            cache_read_usd_per_1m: number | null;
+            /**
+             * Cache Write Usd Per 1M
+             * @description For the part of a prompt that the provider stores in its cache.
+             * @default null
+             */
+            cache_write_usd_per_1m: number | null;
             /**
              * Small
              * @description A small local model: it shows how the product works and is no basis for decisions.

@@ -133,6 +133,8 @@ export function aModel(id: string, fields: Partial<Model> = {}): Model {
     context_length: null,
     prompt_usd_per_1m: null,
     completion_usd_per_1m: null,
+    cache_read_usd_per_1m: null,
+    cache_write_usd_per_1m: null,
     small: false,
     tools: true,
     images: false,

@@ -102,6 +102,10 @@ class Request:
             for each in self.prompt
         ]
 
+    def headers(self) -> dict[str, str]:
+        """Those of this call alone, beside the provider's."""
+        return {}
+
     def body(self) -> dict[str, Any]:
         call, dialect, features = self.call, self.endpoint.provider.dialect, self.features
         cap_field = "max_completion_tokens" if "max_tokens" in self.dropped else self._cap_field
