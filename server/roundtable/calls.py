@@ -145,6 +145,16 @@ class Shape:
 
 
 @dataclass(frozen=True)
+class Breakpoint:
+    """A place in the first user message, up to which another call has the same prompt."""
+
+    parts: int
+    """How many of the message's parts come before it."""
+    across_shapes: bool = False
+    """Whether that call has another shape. Providers put the schema in front of the messages."""
+
+
+@dataclass(frozen=True)
 class Call:
     model: str
     messages: tuple[Message, ...]
@@ -162,6 +172,10 @@ class Call:
     """For a coding agent: the text by its path, of which it gets a disposable copy."""
     may_write: bool = False
     """Whether the agent may edit that copy. Only a change's implementer may."""
+    cache_key: str = ""
+    """The same for calls whose prompts may begin alike. It says nothing of the user."""
+    breakpoints: tuple[Breakpoint, ...] = ()
+    """For a cache that stores only what is marked."""
 
 
 @dataclass
@@ -169,6 +183,8 @@ class Reply:
     """A reply as it arrives. The caller owns it, so it survives a failure or a Stop."""
 
     on_change: Callable[[], None] = lambda: None
+    shown_next_at: float | None = None
+    """On the event loop's clock. Until then a backend may gather text. None if it is not shown."""
     sent: bool = False
     """False while the call waits in the gateway, for its turn or for a retry."""
     prompt: tuple[Message, ...] | None = None
@@ -192,6 +208,10 @@ class Reply:
     finish_reason: str | None = None
     answered_by: str | None = None
     prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    """Those of `prompt_tokens` that the provider's cache served."""
+    cache_write_tokens: int = 0
+    """Those of `prompt_tokens` that the provider stored in its cache."""
     completion_tokens: int | None = None
     reasoning_tokens: int = 0
     """Those of `completion_tokens` that went on reasoning, as far as the provider says."""
@@ -242,7 +262,8 @@ class Reply:
         self.tool_calls, self.reasoning_details = [], []
         self.finish_reason = self.answered_by = self.first_token_at = None
         self.prompt_tokens = self.completion_tokens = self.cost_usd = None
-        self.reasoning_tokens = 0
+        self.cached_tokens = None
+        self.reasoning_tokens = self.cache_write_tokens = 0
         self.on_change()
 
 
