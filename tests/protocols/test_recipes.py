@@ -12,7 +12,7 @@ import roundtable
 from roundtable.calls import ToolSpec
 from roundtable.config import Entry
 from roundtable.gateway.offer import Offer, Supplier
-from roundtable.gateway.sdk import Client
+from roundtable.gateway.transport import Transport
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.steps import (
     ORGANIZER,
@@ -226,8 +226,8 @@ async def test_a_question_reaches_its_model_in_at_most_12_of_our_calls(user, mon
         task.add_done_callback(lambda _: coroutine.close())
         return task
 
-    translated = Client._translated
-    monkeypatch.setattr(Client, "_translated", lambda *a: chains.append(chain()) or translated(*a))
+    translated = Transport._translated
+    monkeypatch.setattr(Transport, "_translated", lambda *a: chains.append(chain()) or translated(*a))
     asyncio.get_running_loop().set_task_factory(new_task)
     try:
         await user.ask()
@@ -236,4 +236,4 @@ async def test_a_question_reaches_its_model_in_at_most_12_of_our_calls(user, mon
 
     first = next(each for each in chains if "Speaker.speak" in each)
     calls = first[first.index("start_run") :]
-    assert (len(calls) <= 12, calls[-1]) == (True, "Client.frames"), calls
+    assert (len(calls) <= 12, calls[-1]) == (True, "Transport.frames"), calls

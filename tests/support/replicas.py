@@ -22,7 +22,7 @@ from tests.support.site import PATIENCE_SECONDS, Client, eventually
 # Forked from a process that has done the imports, since they are most of a start.
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
-    ["roundtable.cli.serving", "roundtable.gateway.sdk", "tests.support.replicas"]
+    ["roundtable.cli.serving", "roundtable.gateway.transport", "tests.support.replicas"]
 )
 # Made now, since a test's own temporary folder can have too long a path for its socket.
 multiprocessing.util.get_temp_dir()

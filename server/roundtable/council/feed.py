@@ -35,7 +35,7 @@ class Feed:
         self._reply = Reply()
 
     def new_reply(self) -> Reply:
-        self._reply = Reply(on_change=self._on_change)
+        self._reply = Reply(on_change=self._on_change, shown_next_at=0)
         return self._reply
 
     def clear(self) -> None:
@@ -64,7 +64,8 @@ class Feed:
             chars = len(self._reply.content) + len(self._reply.reasoning_field)
             pause, loop = pause_for(chars, self._pause()), asyncio.get_running_loop()
             # All feeds tick at multiples of the pause, so a reader gets their text in one write.
-            self._timer = loop.call_at((round(loop.time() / pause) + 1) * pause, self._tick)
+            self._reply.shown_next_at = due = (round(loop.time() / pause) + 1) * pause
+            self._timer = loop.call_at(due, self._tick)
 
     def _send(self) -> None:
         self._changed = False

@@ -23,6 +23,8 @@ RETRIES = 2
 FIRST_BACKOFF_SECONDS = 0.5
 LONGEST_RETRY_AFTER_SECONDS = 60
 
+GATHER_SECONDS = 0.3
+"""How seldom a reply is read that nobody is shown while it arrives."""
 IDLE_SLACK = 0.02
 USAGE_GRACE_SECONDS = 5.0
 """How long to wait for the usage frame that follows the finish reason."""
@@ -114,12 +116,16 @@ async def _stream(request: Request, reading: Reading, reply: Reply) -> None:
     limits, connection = request.endpoint.limits, request.endpoint.connection
     reply.sent, reply.prompt, reply.adjustments = True, request.prompt, adjustments(request)
     renew_at = 0.0
+
+    def may_gather() -> float:
+        seconds = GATHER_SECONDS if reply.shown_next_at is None else reply.shown_next_at - now()
+        return min(seconds, limits.idle / 2) if reply.has_output and not reading.done else 0
+
+    sending = ("/chat/completions", request.body(), request.call.model, request.headers())
     try:
         async with (
             asyncio.timeout(limits.first_byte) as deadline,
-            aclosing(
-                await connection.frames("/chat/completions", request.body(), request.call.model)
-            ) as read,
+            aclosing(await connection.frames(*sending, may_gather)) as read,
         ):
             async for frames in read:
                 progressed = reading.read(frames)

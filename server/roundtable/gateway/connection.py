@@ -1,7 +1,8 @@
-"""The way to one provider. The SDK takes a second to import, so nothing waits for it but calls."""
+"""The way to one provider. aiohttp is slow to import, so nothing waits for it but calls."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from roundtable.config import Entry
@@ -9,18 +10,18 @@ from roundtable.gateway.providers import Provider
 from roundtable.gateway.sse import Frame
 
 if TYPE_CHECKING:
-    from roundtable.gateway.sdk import Client
+    from roundtable.gateway.transport import Transport
 
 
 class Connection:
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
-        self._client: Client | None = None
+        self._transport: Transport | None = None
         self._opening = asyncio.Lock()
 
     async def aclose(self) -> None:
-        if self._client:
-            await self._client.aclose()
+        if self._transport:
+            await self._transport.aclose()
 
     async def list_models(self) -> list[Entry] | None:
         """None if the provider has no listing."""
@@ -29,17 +30,22 @@ class Connection:
         return await (await self._opened()).list_models()
 
     async def frames(
-        self, path: str, body: dict[str, Any], model: str
+        self,
+        path: str,
+        body: dict[str, Any],
+        model: str,
+        headers: Mapping[str, str] = MappingProxyType({}),
+        may_gather: Callable[[], float] = lambda: 0,
     ) -> AsyncGenerator[list[Frame]]:
         """POSTs `body` when it is first read. Closing the generator closes the connection."""
-        return (await self._opened()).frames(path, body, model)
+        return (await self._opened()).frames(path, body, model, headers, may_gather)
 
-    async def _opened(self) -> "Client":
+    async def _opened(self) -> "Transport":
         async with self._opening:
-            self._client = self._client or await asyncio.to_thread(self._open)
-        return self._client
+            self._transport = self._transport or await asyncio.to_thread(self._open)
+        return self._transport
 
-    def _open(self) -> "Client":
-        from roundtable.gateway.sdk import Client
+    def _open(self) -> "Transport":
+        from roundtable.gateway.transport import Transport
 
-        return Client.of(self.provider)
+        return Transport(self.provider)

@@ -33,8 +33,7 @@ class TavilyTool(Tool):
             message = "This server has no key for search, so nobody searched."
             self.unavailable = Notice(code="SEARCH_UNAVAILABLE", message=message)
             return
-        # Only a server with a key pays for this import. It must not run in a thread beside calls:
-        # it brings in httpx, which the openai SDK uses from `sys.modules` even when half loaded.
+        # Only a server with a key pays for this import.
         import tavily
 
         key = settings.tavily_api_key.get_secret_value()
