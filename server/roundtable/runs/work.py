@@ -79,9 +79,7 @@ class Councils:
         while True:
             try:
                 # Stop must not cut a query short.
-                owned = await asyncio.shield(self._owned(job))
-                offered = await self._allowed(job, offered)
-                prepared = await asyncio.shield(self._gathered(job, owned, offered))
+                owned, offered, prepared = await asyncio.shield(self._gathered(job, offered))
                 if not job.run.turns:
                     before = prepared.agenda.files
                     prepared = await self._contexts.make_room(owned, prepared, offered)
@@ -113,11 +111,15 @@ class Councils:
             raise OperatorsOnly("Only an operator can seat a coding agent.")
         return await self._agendas.offered("user")
 
-    async def _gathered(self, job: Job, owned: OwnedChat, offered: ModelList) -> PreparedRun:
+    async def _gathered(
+        self, job: Job, offered: ModelList
+    ) -> tuple[OwnedChat, ModelList, PreparedRun]:
+        owned = await self._owned(job)
+        offered = await self._allowed(job, offered)
         run, chat, stores = job.run, owned.chat, owned.stores
         prepared = await self._agendas.prepare(
             owned, run, offered, number=job.number, guest=not chat.saved
         )
         if len(run.calls) > job.attempt.first_call:
             job.attempt.remember(run, await stores.traces.read(run.chat_id, run.id))
-        return prepared
+        return owned, offered, prepared

@@ -5,27 +5,32 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import bindparam, exists, text
+from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, func, insert, select, update
+from sqlmodel.sql.expression import Select
 
-from roundtable.errors import NotFound
+from roundtable.errors import InvalidToken, NotFound
 from roundtable.storage.chat_filters import conditions, values_of
 from roundtable.storage.chat_matches import with_matches
 from roundtable.storage.chat_order import NEWEST_FIRST, Order
 from roundtable.storage.chat_search import SearchIndex, has_words
-from roundtable.storage.columns import now
+from roundtable.storage.columns import new_id, now
 from roundtable.storage.database import Database
-from roundtable.storage.locking import lock_account
 from roundtable.storage.search_words import searched_words
 from roundtable.storage.tables import (
+    ACCOUNTS,
+    CHATS,
     IS_ACTIVE,
     IS_AT_WORK,
+    RUNS,
+    SHARES,
+    SNAPSHOTS,
+    TAGS,
     AccountRow,
     ChatRow,
     ChatWordsRow,
     ReservationRow,
     RunRow,
-    ShareRow,
-    SnapshotRow,
     TagRow,
 )
 from roundtable_schemas.chats import (
@@ -42,33 +47,32 @@ from roundtable_schemas.runs import Mode
 TIME_TO_ASK = timedelta(minutes=1)
 """A chat this new is empty only because its first question is on its way."""
 
+_IDENTITY = "issuer", "subject", "email", "email_verified"
 _OF_CHAT = col(RunRow.chat_id) == ChatRow.id
 _AT_WORK = exists().where(_OF_CHAT, IS_AT_WORK).correlate(ChatRow)
-_ACTIVE_STATUS = (
-    select(RunRow.status).where(_OF_CHAT, IS_ACTIVE).correlate(ChatRow).scalar_subquery()
-)
-_SHARED = exists().where(col(ShareRow.chat_id) == ChatRow.id).correlate(ChatRow)
-_PROJECT = (
-    select(SnapshotRow.details)
-    .where(SnapshotRow.chat_id == ChatRow.id, SnapshotRow.state == "current")
-    .correlate(ChatRow)
-    .scalar_subquery()
-)
-_TAGS = (
-    select(func.aggregate_strings(col(TagRow.tag), "\n"))
-    .where(TagRow.chat_id == ChatRow.id)
-    .correlate(ChatRow)
-    .scalar_subquery()
-)
+_ACTIVE_STATUS = select(RUNS.c.status).where(RUNS.c.chat_id == CHATS.c.id, IS_ACTIVE)
+_SHARED = exists().where(SHARES.c.chat_id == CHATS.c.id)
+_PROJECT = select(SNAPSHOTS.c.details).filter_by(chat_id=CHATS.c.id, state="current")
+_TAGS = select(func.aggregate_strings(TAGS.c.tag, "\n")).where(TAGS.c.chat_id == CHATS.c.id)
 # Built once: building a statement costs more than running it, and these run on most requests.
-_LISTED = select(ChatRow, _ACTIVE_STATUS, _SHARED, _TAGS)
-_OWNED: Any = _LISTED.add_columns(_PROJECT).where(
-    col(ChatRow.owner_id).is_not_distinct_from(bindparam("owner"))
+_ADD = insert(CHATS)
+_LISTED = Select[Any](
+    CHATS,
+    _ACTIVE_STATUS.correlate(CHATS).label("status"),
+    _SHARED.correlate(CHATS).label("shared"),
+    _TAGS.correlate(CHATS).label("tags"),
 )
-_BY_ID = _OWNED.where(ChatRow.id == bindparam("id"))
-_WITH_OWNER = select(ChatRow, AccountRow).outerjoin(AccountRow).where(ChatRow.id == bindparam("id"))
+_OWNED = _LISTED.add_columns(_PROJECT.correlate(CHATS).label("project")).where(
+    CHATS.c.owner_id.is_not_distinct_from(bindparam("owner"))
+)
+_BY_ID = _OWNED.where(CHATS.c.id == bindparam("id"))
 _BY_RUN = _OWNED.where(
-    ChatRow.id == select(RunRow.chat_id).where(RunRow.id == bindparam("id")).scalar_subquery()
+    CHATS.c.id == select(RUNS.c.chat_id).filter_by(id=bindparam("id")).scalar_subquery()
+)
+_WITH_OWNER = (
+    Select[Any](CHATS, *ACCOUNTS.c[_IDENTITY])
+    .select_from(CHATS.outerjoin(ACCOUNTS))
+    .where(CHATS.c.id == bindparam("id"))
 )
 
 
@@ -78,12 +82,21 @@ class ChatStore:
         self._index = SearchIndex(database)
 
     async def add(self, owner_id: str | None, mode: Mode, context_note: str) -> Chat:
-        row = ChatRow(owner_id=owner_id, mode=mode, context_note=context_note)
-        async with self._database.write() as session:
-            if owner_id:
-                await lock_account(session, owner_id)
-            session.add(row)
-        return _chat(row, status=None, shared=False)
+        row = {
+            "id": new_id(),
+            "owner_id": owner_id,
+            "mode": mode,
+            "title": "",
+            "context_note": context_note,
+            **dict.fromkeys(("created_at", "updated_at"), now()),
+        }
+        # The foreign key is lock enough for a transaction that counts nothing and adds one row.
+        try:
+            async with self._database.write() as session:
+                await session.exec(_ADD, params=row)
+        except IntegrityError:
+            raise InvalidToken("This account has been deleted.") from None
+        return _chat(row)
 
     async def get(self, owner_id: str | None, chat_id: str) -> Chat | None:
         """The chat without its runs."""
@@ -93,7 +106,11 @@ class ChatStore:
         """Skips the check of the owner. Only for jobs: the request for the run was checked."""
         async with self._database.read() as session:
             found = (await session.exec(_WITH_OWNER, params={"id": chat_id})).first()
-        return (_chat(found[0], status="running", shared=False), found[1]) if found else None
+        if found is None:
+            return None
+        identity = {name: getattr(found, name) for name in _IDENTITY}
+        owner = AccountRow(id=found.owner_id, **identity) if found.owner_id else None
+        return _chat(found._asdict() | {"status": "running"}), owner
 
     async def get_by_run(self, owner_id: str | None, run_id: str) -> Chat | None:
         return await self._owned(_BY_RUN, owner_id, run_id)
@@ -112,7 +129,7 @@ class ChatStore:
             for section, left in order.sections().items():
                 if len(found) <= query.limit:
                     for row in await session.exec(chats.where(*left).limit(query.limit + 1)):
-                        found.setdefault(row[0].id, (section, ChatSummary(**_summary(*row))))
+                        found.setdefault(row.id, (section, ChatSummary(**_summary(row._asdict()))))
         shown = [*found.values()][: query.limit]
         cursor = order.cursor(*shown[-1]) if len(found) > query.limit else None
         items = await with_matches(self._database, [chat for _, chat in shown], words)
@@ -173,22 +190,16 @@ class ChatStore:
     async def _owned(self, query: Any, owner_id: str | None, id_: str) -> Chat | None:
         async with self._database.read() as session:
             found = (await session.exec(query, params={"owner": owner_id, "id": id_})).first()
-        return _chat(*found) if found else None
+        return _chat(found._asdict()) if found else None
 
 
-def _summary(row: ChatRow, status: str | None, shared: bool, tags: str | None) -> dict[str, Any]:
-    """`status` is that of its active run, and `tags` has one on each line."""
-    state = {"running": status is not None, "waiting": status == "waiting", "shared": shared}
-    return row.model_dump() | state | {"tags": sorted(tags.split("\n")) if tags else []}
+def _summary(row: dict[str, Any]) -> dict[str, Any]:
+    """A row's `status` is that of the chat's active run, and its `tags` has one on each line."""
+    status, tags = row.get("status"), row.get("tags")
+    state = {"running": status is not None, "waiting": status == "waiting"}
+    return row | state | {"tags": sorted(tags.split("\n")) if tags else []}
 
 
-def _chat(
-    row: ChatRow,
-    status: str | None,
-    shared: bool,
-    tags: str | None = None,
-    project: str | None = None,
-) -> Chat:
-    snapshot = Snapshot.model_validate_json(project) if project else None
-    summary = _summary(row, status, shared, tags)
-    return Chat(**summary, saved=row.owner_id is not None, project=snapshot)
+def _chat(row: dict[str, Any]) -> Chat:
+    project = row.get("project") and Snapshot.model_validate_json(row["project"])
+    return Chat(**_summary(row) | {"project": project}, saved=row["owner_id"] is not None)

@@ -8,8 +8,10 @@ import json
 import logging
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Any
 
 from pydantic import TypeAdapter
+from sqlalchemy import Row
 
 from roundtable.protocols.registry import PROTOCOLS
 from roundtable.protocols.stages import fill_in
@@ -24,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 Stored = tuple[int, int, str]
 """An event's epoch, seq and data."""
+StoredRun = RunRow | Row[Any]
+"""A run's row, from the ORM or as it comes."""
 
 SEATS = TypeAdapter(list[Seat])
 ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
@@ -44,7 +48,7 @@ _INCOMPLETE = Notice(
 )
 
 
-def intact_run(row: RunRow, data: Iterable[str]) -> Run | None:
+def intact_run(row: StoredRun, data: Iterable[str]) -> Run | None:
     """The quick way, for a chat's many runs. None if the run needs `restored_log`."""
     try:
         run = _opening(row)
@@ -56,12 +60,12 @@ def intact_run(row: RunRow, data: Iterable[str]) -> Run | None:
     return None if run.error and run.error.code == DAMAGED.code else run
 
 
-def restored_log(row: RunRow, stored: Sequence[Stored]) -> RunLog:
+def restored_log(row: StoredRun, stored: Sequence[Stored]) -> RunLog:
     try:
         log = RunLog(_opening(row))
     except _UNREADABLE:
         _complain(row.id, "seats or options")
-        log = RunLog(Run(**row.model_dump(include=ASKED), seats=[]))
+        log = RunLog(Run(**_asked(row), seats=[]))
         log.damaged = True
     ended = row.status not in ACTIVE_STATUSES
     for epoch, seq, data in stored:
@@ -96,7 +100,7 @@ def stopped(turn: Turn) -> Turn:
     return turn.model_copy(update={"status": "stopped", "searches": searches})
 
 
-def _salvage(log: RunLog, row: RunRow) -> None:
+def _salvage(log: RunLog, row: StoredRun) -> None:
     log.damaged, run = True, log.run
     run.turns = [stopped(turn) if turn.status == "streaming" else turn for turn in run.turns]
     seated = {turn.seat: Seat(label=turn.seat, model=turn.model) for turn in run.turns}
@@ -120,9 +124,12 @@ def _salvage(log: RunLog, row: RunRow) -> None:
     log.append(Entry(row.epoch, row.seq, last, last.model_dump_json()))
 
 
-def _opening(row: RunRow) -> Run:
-    asked = row.model_dump(include=ASKED)
-    run = Run(**asked, **json.loads(row.options), seats=SEATS.validate_json(row.seats))
+def _asked(row: StoredRun) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in ASKED}
+
+
+def _opening(row: StoredRun) -> Run:
+    run = Run(**_asked(row), **json.loads(row.options), seats=SEATS.validate_json(row.seats))
     if run.protocol not in PROTOCOLS:
         raise ValueError(f"There is no protocol {run.protocol!r}.")
     return run

@@ -7,25 +7,36 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
-from sqlalchemy import ColumnElement, Text, bindparam, cast
+from sqlalchemy import Text, bindparam, cast
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import case, col, func, or_, select, update
+from sqlmodel import case, col, func, insert, or_, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
+from sqlmodel.sql.expression import Select
 
 from roundtable.errors import ChatBusy, NotFound, NotWaiting, ServerBusy, TooManyActiveRuns
 from roundtable.protocols.stages import stage_changes
 from roundtable.reducer import applied
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
-from roundtable.storage.locking import lock_account
 from roundtable.storage.log import RunLog
 from roundtable.storage.queue import enqueue, notify, room_of_all_workers
-from roundtable.storage.restoring import ASKED, SEATS, SUPERSEDED, Stored, intact_run, restored_log
+from roundtable.storage.restoring import (
+    ASKED,
+    SEATS,
+    SUPERSEDED,
+    Stored,
+    StoredRun,
+    intact_run,
+    restored_log,
+)
 from roundtable.storage.snapshots import keep_for_run
 from roundtable.storage.tables import (
+    ACCOUNTS,
+    CHATS,
+    EVENTS,
     IS_AT_WORK,
+    RUNS,
     AttachmentRow,
-    ChatRow,
     EventRow,
     RunRow,
 )
@@ -33,7 +44,7 @@ from roundtable.storage.titles import title_for
 from roundtable_schemas import events
 from roundtable_schemas.runs import ACTIVE_STATUSES, Run, Seat
 
-_DATA = cast(EventRow.data, Text)
+_DATA = cast(EVENTS.c.data, Text)
 """SQLite lets a damaged row hold bytes."""
 _UNDER_WAY = col(RunRow.status).in_(ACTIVE_STATUSES)
 _OPTIONS = {
@@ -43,22 +54,33 @@ _OPTIONS = {
 }
 
 # Built once: building a statement costs more than running it, and every run begins with these.
-_OWNER = select(ChatRow.owner_id).filter_by(id=bindparam("chat"))
+_ADD = insert(RUNS)
+_OWNER = select(CHATS.c.owner_id).filter_by(id=bindparam("chat"))
+_LOCK_OWNER = (
+    select(ACCOUNTS.c.id).filter_by(id=_OWNER.scalar_subquery()).with_for_update(key_share=True)
+)
+"""`lock_account` for a chat's owner."""
 _LAST_NUMBER = select(func.max(RunRow.number)).filter_by(chat_id=bindparam("chat"))
 _TOUCH = (
-    update(ChatRow)
+    update(CHATS)
     .filter_by(id=bindparam("chat"))
     .values(
-        title=case((col(ChatRow.title) == "", bindparam("first_title")), else_=col(ChatRow.title)),
+        title=case((CHATS.c.title == "", bindparam("first_title")), else_=CHATS.c.title),
         updated_at=bindparam("now"),
     )
-    .execution_options(synchronize_session=False)
 )
 _COUNTS = (
-    select(func.count().filter(col(ChatRow.owner_id) == bindparam("owner")), func.count())
-    .select_from(RunRow)
-    .join(ChatRow)
+    select(func.count().filter(CHATS.c.owner_id == bindparam("owner")), func.count())
+    .select_from(RUNS.join(CHATS))
     .where(IS_AT_WORK)
+)
+_BY_ID = Select[Any](RUNS).filter_by(id=bindparam("run"))
+_BY_KEY = Select[Any](RUNS).filter_by(chat_id=bindparam("chat"), idempotency_key=bindparam("key"))
+_EXISTS = select(RUNS.c.id).filter_by(id=bindparam("run"))
+_EVENTS_AFTER = (
+    select(EVENTS.c.epoch, EVENTS.c.seq, _DATA)
+    .where(EVENTS.c.run_id == bindparam("run"), EVENTS.c.seq > bindparam("after"))
+    .order_by(EVENTS.c.seq)
 )
 
 
@@ -81,16 +103,16 @@ class RunStore:
 
     async def add(self, run: Run, number: int, key: str | None, activation: Activation) -> None:
         """Add the chat's run `number`."""
-        row = RunRow(
-            **run.model_dump(include=ASKED),
+        row = {
+            **{name: getattr(run, name) for name in ASKED},
             **self._at_work(activation),
-            number=number,
-            idempotency_key=key,
-            seats=SEATS.dump_json(run.seats, exclude_defaults=True).decode(),
-            options=run.model_dump_json(include=_OPTIONS, exclude_defaults=True),
-        )
+            "number": number,
+            "idempotency_key": key,
+            "seats": SEATS.dump_json(run.seats, exclude_defaults=True).decode(),
+            "options": run.model_dump_json(include=_OPTIONS, exclude_defaults=True),
+        }
         async with self._activating(run, activation) as session:
-            session.add(row)
+            await session.exec(_ADD, params=row)
             if ids := [attachment.id for attachment in run.attachments]:
                 use = update(AttachmentRow).where(col(AttachmentRow.id).in_(ids)).values(used=True)
                 if (await session.exec(use)).rowcount < len(ids):
@@ -98,10 +120,10 @@ class RunStore:
             if run.project:
                 await keep_for_run(session, run.chat_id, run.project.sha256)
             if self._holder is None:
-                await enqueue(session, run.id, row.epoch)
+                await enqueue(session, run.id, epoch=0)
 
     async def get(self, run_id: str) -> RunLog | None:
-        return await self._log(col(RunRow.id) == run_id)
+        return await self._log(_BY_ID, run=run_id)
 
     async def of_chat(self, chat_id: str, after: int = 0, before: int | None = None) -> list[Run]:
         """The chat's runs between two numbers. A long chat has thousands of events to read."""
@@ -155,19 +177,13 @@ class RunStore:
             return (await session.exec(query)).first()
 
     async def with_key(self, chat_id: str, idempotency_key: str) -> RunLog | None:
-        which = (col(RunRow.chat_id) == chat_id) & (col(RunRow.idempotency_key) == idempotency_key)
-        return await self._log(which)
+        return await self._log(_BY_KEY, chat=chat_id, key=idempotency_key)
 
     async def events_after(self, run_id: str, seq: int) -> Sequence[Stored] | None:
         """None when the run is gone."""
-        query = (
-            select(EventRow.epoch, EventRow.seq, _DATA)
-            .where(EventRow.run_id == run_id, EventRow.seq > seq)
-            .order_by(col(EventRow.seq))
-        )
         async with self._database.read() as session:
-            rows = (await session.exec(query)).all()
-            if not rows and not await session.scalar(select(RunRow.id).filter_by(id=run_id)):
+            rows = (await session.exec(_EVENTS_AFTER, params={"run": run_id, "after": seq})).all()
+            if not rows and not await session.scalar(_EXISTS, {"run": run_id}):
                 return None
         return rows
 
@@ -204,11 +220,11 @@ class RunStore:
     @asynccontextmanager
     async def _activating(self, run: Run, activation: Activation) -> AsyncIterator[AsyncSession]:
         """A transaction that makes `run` active, if its chat, its owner and the queue have room."""
-        touch = {"chat": run.chat_id, "first_title": title_for(run.question), "now": now()}
+        chat = {"chat": run.chat_id}
+        touch = {**chat, "first_title": title_for(run.question), "now": now()}
         try:
             async with self._database.write() as session:
-                if owner_id := await session.scalar(_OWNER, touch):
-                    await lock_account(session, owner_id)
+                owner_id = await session.scalar(_LOCK_OWNER, chat)
                 if not (await session.exec(_TOUCH, params=touch)).rowcount:
                     raise NotFound("chat")
                 yield session
@@ -222,11 +238,11 @@ class RunStore:
         except IntegrityError:
             raise ChatBusy from None
 
-    async def _log(self, which: ColumnElement[bool]) -> RunLog | None:
+    async def _log(self, query: Select[Any], **params: str) -> RunLog | None:
         async with self._database.read() as session:
-            row = (await session.exec(select(RunRow).where(which))).first()
+            row = (await session.exec(query, params=params)).first()
         return await self.restored(row) if row else None
 
-    async def restored(self, row: RunRow) -> RunLog | None:
+    async def restored(self, row: StoredRun) -> RunLog | None:
         stored = await self.events_after(row.id, 0) if row.seq else []
         return None if stored is None else restored_log(row, stored)

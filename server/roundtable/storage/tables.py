@@ -424,3 +424,14 @@ class ReservationRow(SQLModel, table=True):
     settled: int = 0
     """How many of them have been moved to the allowance's `spent`."""
     expires_at: datetime
+
+
+# A statement on these skips the ORM, which costs several times as much as a query by key.
+ACCOUNTS = SQLModel.metadata.tables["account"]
+CHATS = SQLModel.metadata.tables["chat"]
+RUNS = SQLModel.metadata.tables["run"]
+EVENTS = SQLModel.metadata.tables["event"]
+TAGS = SQLModel.metadata.tables["chat_tag"]
+SHARES = SQLModel.metadata.tables["share"]
+SNAPSHOTS = SQLModel.metadata.tables["snapshot"]
+COMPACTIONS = SQLModel.metadata.tables["compaction"]
