@@ -48,12 +48,23 @@ def test_the_example_config_is_valid_and_all_roles_and_templates_are_listed():
     assert missing_from("docs/deciding.md", [*built_in.roles, *built_in.templates]) == []
 
 
-def test_links_lead_somewhere():
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
+    headings = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def test_links_lead_to_a_file_and_a_heading_that_exist():
     links = [
-        (page, target)
+        (page.name, page.parent / (path or page.name), anchor)
         for page in PAGES
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8"))
     ]
 
     assert links
-    assert [(page.name, to) for page, to in links if not (page.parent / to).exists()] == []
+    assert [
+        (name, target.name, anchor)
+        for name, target, anchor in links
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ] == []
