@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from roundtable.accounts.keys import Keyring
@@ -53,8 +54,10 @@ from roundtable.tools.registry import Toolbox
 from roundtable.worker.admission import Admission
 from roundtable.worker.holders import this_process
 from roundtable.worker.live import LiveRuns, wait_at_most
-from roundtable.worker.queue import Queue
 from roundtable.worker.worker import Worker
+
+if TYPE_CHECKING:
+    from roundtable.worker.queue import Queue
 
 logger = logging.getLogger(__name__)
 
@@ -91,7 +94,7 @@ class Services:
     exports: Exports
     usage: UsageStore
     database: Database
-    queue: Queue | None
+    queue: "Queue | None"
     metrics: Metrics
     request_locks: WeakValueDictionary[str, asyncio.Lock] = field(
         default_factory=WeakValueDictionary
@@ -147,9 +150,12 @@ async def open_services(
         changes = Changes(settings, project_service, saved.locks, gateway)
         work = Councils(gateway, agendas, contexts, accounts, changes).hold
         worker = Worker(work, holder, live, admission, quotas.ledger, metrics, takes_jobs)
-        queue = Queue(saved, worker, takes_runs=not api_only) if is_queued else None
-        if queue:
-            await enter(aclosing(queue))
+        queue = None
+        if is_queued:
+            # Not at the top, so that a server on SQLite starts without PgQueuer.
+            from roundtable.worker.queue import Queue
+
+            queue = await enter(aclosing(Queue(saved, worker, takes_runs=not api_only)))
         await enter(aclosing(worker))
         runs = Runs(
             settings,

@@ -21,7 +21,9 @@ Place = Sequence[str | int]
 class Table(BaseModel):
     """Part of a TOML file, in which a misspelt key is an error."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, hide_input_in_errors=True, defer_build=True
+    )
 
 
 Shape = TypeVar("Shape", bound=Table)

@@ -35,4 +35,4 @@ class Contract(BaseModel):
 class Body(BaseModel):
     """Something a client sends. A misspelt field is an error, not a silent default."""
 
-    model_config = ConfigDict(extra="forbid", strict=True)
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)

@@ -291,4 +291,4 @@ Event = Annotated[
 ]
 """`type` repeats the SSE event name. The one other SSE event, `snapshot`, holds a bare run."""
 
-EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+EVENT: TypeAdapter[Event] = TypeAdapter(Event, config={"defer_build": True})

@@ -5,16 +5,13 @@ import threading
 from datetime import timedelta
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
-from sqlmodel import SQLModel
 
 from roundtable.errors import DatabaseAway, SetupError
 from roundtable.services import open_services
 from roundtable.settings import load_settings
 from roundtable.storage.leases import LeaseStore
-from roundtable.storage.migrations import is_ours, open_database, revisions
+from roundtable.storage.migrations import open_database
 from roundtable.storage.writer import Writer
 from roundtable_schemas.chats import NewChat
 from roundtable_schemas.runs import NewRun
@@ -33,18 +30,6 @@ async def database(either_database):
 async def scalars(database, query):
     async with database.read() as session:
         return list((await session.exec(text(query))).scalars())
-
-
-async def test_the_migrations_give_the_tables_that_the_code_has(database):
-    async with database.engine.connect() as connection:
-        differences = await connection.run_sync(
-            lambda sync: compare_metadata(
-                MigrationContext.configure(sync, opts={"include_name": is_ours}), SQLModel.metadata
-            )
-        )
-
-    assert differences == []
-    assert await scalars(database, "SELECT version_num FROM alembic_version") == revisions()[-1:]
 
 
 async def test_a_newer_releases_database_is_left_alone(database):

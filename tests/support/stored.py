@@ -5,12 +5,11 @@ import shutil
 from contextlib import aclosing
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
 from sqlalchemy import MetaData, NullPool, create_engine, select
 
 from roundtable.settings import load_settings
 from roundtable.storage.database import SQLITE_FILE, Database, database_url
+from roundtable.storage.migrations import run_migrations
 
 ROOT = Path(__file__).parents[2]
 
@@ -33,9 +32,7 @@ def _copy(target, file):
         schema = MetaData()
         schema.reflect(source)
         version = schema.tables["alembic_version"]
-        config = Config(attributes={"connection": target})
-        config.set_main_option("script_location", str(ROOT / "alembic"))
-        command.upgrade(config, source.scalar(select(version)))
+        run_migrations(target, source.scalar(select(version)))
         for table in schema.sorted_tables:
             if table is not version and (rows := source.execute(select(table)).mappings().all()):
                 target.execute(table.insert(), rows)

@@ -12,7 +12,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import httpx2
 from authlib.common.errors import AuthlibBaseError
 from pydantic import BaseModel, SecretStr
 
@@ -181,6 +180,8 @@ def _refused() -> SignInRefused:
 
 @contextmanager
 def _explained(provider: _Provider) -> Iterator[None]:
+    import httpx2
+
     # Only the kind of error is logged: its text may hold a code or a token.
     try:
         yield

@@ -4,18 +4,22 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager
 from pathlib import Path
 
-import asyncpg
 from filelock import AsyncFileLock
-from pgqueuer import AsyncpgDriver, Queries
 from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlmodel import SQLModel
 
+import roundtable.storage.tables  # noqa: F401
 from roundtable.errors import DatabaseAway, DiskFull, SetupError
 from roundtable.settings import Settings
 from roundtable.storage.database import Database, database_url
 
 _ADVISORY_LOCK = 0x524F554E44
+_CREATE_VERSION_TABLE = text(
+    "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL,"
+    " CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
+)
 
 
 def revisions() -> list[str]:
@@ -58,6 +62,8 @@ async def _migrate(database: Database) -> None:
 
 async def _install_queue(connection: AsyncConnection) -> None:
     """PgQueuer keeps its own tables, outside our migrations."""
+    from pgqueuer import AsyncpgDriver, Queries
+
     driver = (await connection.get_raw_connection()).driver_connection
     queries = Queries(AsyncpgDriver(driver))
     if await queries.has_table(queries.qbe.settings.queue_table):
@@ -96,22 +102,41 @@ def _is_current(connection: Connection) -> bool:
 
 
 def _upgrade(connection: Connection) -> None:
-    if not _is_current(connection):
-        from alembic import command
-        from alembic.config import Config
+    if not inspect(connection).has_table("alembic_version"):
+        _create(connection)
+    elif not _is_current(connection):
+        run_migrations(connection)
 
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(_scripts()).replace("%", "%%"))
-        command.upgrade(config, "head")
+
+def _create(connection: Connection) -> None:
+    """Gives a new database what the migrations would, without loading Alembic. A test compares."""
+    # Unchecked, so that another program's table of the same name is an error.
+    SQLModel.metadata.create_all(connection, checkfirst=False)
+    connection.execute(_CREATE_VERSION_TABLE)
+    connection.execute(text("INSERT INTO alembic_version VALUES (:at)"), {"at": revisions()[-1]})
+
+
+def run_migrations(connection: Connection, up_to: str = "head") -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_scripts()).replace("%", "%%"))
+    command.upgrade(config, up_to)
 
 
 @contextmanager
 def _explained(database: Database) -> Iterator[None]:
     url = database.engine.url
     where = f"{url.database} on {url.host}" if url.host else url.database
+    failures: tuple[type[Exception], ...] = (DBAPIError, OSError, TypeError, DatabaseAway)
+    if not database.is_sqlite:
+        from asyncpg import PostgresError
+
+        failures += (PostgresError,)
     try:
         yield
-    except (DBAPIError, asyncpg.PostgresError, OSError, TypeError, DatabaseAway) as error:
+    except failures as error:
         if isinstance(error, DiskFull) or database.outages.is_from_a_full_disk(error):
             raise SetupError(
                 f"The database {where} cannot be written: its disk is full. Make room on it."

@@ -1,12 +1,15 @@
 """What a transaction tells other processes on PostgreSQL. They hear it when it commits."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from pgqueuer import AsyncpgDriver, Queries
 from sqlalchemy import Connection, text
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from roundtable.storage.database import APPLICATION_NAME, IDLE_TRANSACTION_SECONDS
+
+if TYPE_CHECKING:
+    from pgqueuer import Queries
 
 ENTRYPOINT = "run"
 CHANNEL = "roundtable_run"
@@ -28,11 +31,14 @@ _END_STALLED = (
 
 async def enqueue(session: AsyncSession, run_id: str, epoch: int) -> None:
     """Call it after a first statement, which is what begins the driver's transaction."""
+    # Not at the top, so that a server on SQLite starts without it.
+    from pgqueuer import AsyncpgDriver, Queries
+
     raw = await (await session.connection()).get_raw_connection()
     await enqueue_all(Queries(AsyncpgDriver(raw.driver_connection)), {run_id: epoch})
 
 
-async def enqueue_all(queries: Queries, epochs: Mapping[str, int]) -> None:
+async def enqueue_all(queries: "Queries", epochs: Mapping[str, int]) -> None:
     """Add a job for each run that has none.
 
     A job holds only the run's ID. The epoch is in its key so that the job of a run's last attempt,
@@ -53,7 +59,7 @@ def notify(connection: Connection, run_ids: Sequence[str]) -> None:
         connection.execute(_NOTIFY, {"ids": run_ids})
 
 
-async def end_stalled_statements(queries: Queries) -> None:
+async def end_stalled_statements(queries: "Queries") -> None:
     """For a process that froze between preparing a statement and running it, with its rows locked.
 
     PostgreSQL counts that as active, so its timeout for idle transactions never ends it.
