@@ -7,6 +7,7 @@ _SUBJECTS = (
     "PostgreSQL|A read replica|The nightly export|Your on-call rota|The billing service"
     "|A managed cluster|The team’s current schema|Logical replication|Sharding by tenant"
     "|A document store|The reporting workload|Connection pooling|The migration itself"
+    "|Amazon RDS|The data model"
 )
 _VERBS = (
     "simplifies|puts at risk|roughly doubles|has little effect on|depends on|postpones"

@@ -18,6 +18,7 @@ _TAGS = {
     "◁think▷": "◁/think▷",
     "[THINK]": "[/THINK]",
 }
+_MAY_OPEN = re.compile(rf"\s*+[{re.escape(''.join(tag[0] for tag in _TAGS))}]")
 _TEMPLATE_OPENS = "<think>"
 """Some chat templates write this tag themselves, so that only the block's end reaches us."""
 
@@ -38,6 +39,8 @@ def split_thinking(content: str, *, whole: bool = False) -> tuple[str, str]:
 
     `whole` says that the model ended the reply itself, so that no closing tag is still to come.
     """
+    if not _MAY_OPEN.match(content):
+        return _without_opening_tag(content)
     if whole and _opens_with_a_mention(content.lstrip()):
         return "", content
     thoughts: list[str] = []

@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from string import ascii_letters, digits, punctuation
 
 logger = logging.getLogger(__name__)
 
@@ -17,13 +18,23 @@ _SLICE_CHARS = 4_000
 _REMEMBERED_COUNTS = 20_000
 
 _TOKENS_PER_CHARACTER = 1 / 3.5
-_SURCHARGES = [
-    # What matches, and what each of its characters costs on top of that.
-    (re.compile(r"[!-/:-@\[-`{-~\t\n]+"), 0.6),
-    (re.compile(r"[0-9]+"), 0.1),
-    (re.compile(r" ?[0-9](?![0-9])| (?=[0-9])"), 0.75),
-    (re.compile(r"[A-Za-z0-9+/]{24,}"), 0.3),
-]
+_PER_SIGN, _PER_DIGIT, _PER_NUMBERS_EDGE, _PER_CODE_CHARACTER = 0.6, 0.1, 0.75, 0.3
+"""What a character of each kind costs on top of that."""
+_SHORTEST_CODE = 24
+
+
+def _kinds(**members: str) -> bytes:
+    """A table that turns each byte into the one-letter name of its kind, or else into a dot."""
+    names = {ord(each): name for name, characters in members.items() for each in characters}
+    return "".join(names.get(byte, ".") for byte in range(256)).encode()
+
+
+# Counting in translated bytes takes a tenth of the time that regular expressions do.
+_SIGNS = _kinds(s=f"{punctuation}\t\n")
+_NUMBERS = _kinds(d=digits, s=" ")
+_CODES = _kinds(c=f"{ascii_letters}{digits}+/")
+_CODE = re.compile(b"c" * _SHORTEST_CODE + b"+")
+_ASCII = re.compile(r"[\x00-\x7f]+")
 _BEYOND_ASCII = [
     (re.compile(r"[\u0080-\u036f]+"), 1.0),
     (re.compile(r"[\u0370-\u0e7f]+"), 0.25),
@@ -34,8 +45,20 @@ _BEYOND_ASCII = [
 
 def estimate_tokens(text: str) -> int:
     """On the high side. Signs, figures, codes and other scripts cost more than English does."""
-    kinds = _SURCHARGES if text.isascii() else _SURCHARGES + _BEYOND_ASCII
-    more = sum(cost * sum(map(len, kind.findall(text))) for kind, cost in kinds)
+    data = text.encode(errors="surrogatepass")
+    numbers = data.translate(_NUMBERS) + b"."
+    # The last digit of a number, and a space before its first.
+    edges = sum(map(numbers.count, (b"d.", b"ds", b"sd")))
+    more = (
+        _PER_SIGN * data.translate(_SIGNS).count(b"s")
+        + _PER_DIGIT * numbers.count(b"d")
+        + _PER_NUMBERS_EDGE * edges
+        + _PER_CODE_CHARACTER * sum(map(len, _CODE.findall(data.translate(_CODES))))
+    )
+    if not text.isascii():
+        rest = _ASCII.sub("", text)
+        for kind, cost in _BEYOND_ASCII:
+            more += cost * sum(map(len, kind.findall(rest)))
     return round(len(text) * _TOKENS_PER_CHARACTER + more)
 
 

@@ -1,7 +1,10 @@
+import re
 import threading
 
 import pytest
 import tiktoken
+from hypothesis import given
+from hypothesis import strategies as st
 
 from roundtable.gateway.router import Router
 from roundtable.settings import load_settings
@@ -94,3 +97,22 @@ async def test_only_a_provider_on_the_internet_is_hosted(env, host, hosted):
     await router.aclose()
 
     assert router.has_hosted_provider == hosted
+
+
+SURCHARGES = {
+    r"[!-/:-@\[-`{-~\t\n]": 0.6,
+    r"[0-9]": 0.1,
+    r" ?[0-9](?![0-9])| (?=[0-9])": 0.75,
+    r"[A-Za-z0-9+/]{24,}": 0.3,
+    "é": 1.0,
+    "я": 0.25,
+    "中": 0.95,
+    "[😀\ud83d]": 2.2,
+}
+
+
+@given(st.lists(st.sampled_from([*"ads.c7 +/~\t\n\ré中я😀\ud83d", "42", "Ab3" * 7])).map("".join))
+def test_the_estimate_charges_each_kind_of_character_as_its_pattern_says(text):
+    more = sum(cost * len("".join(re.findall(kind, text))) for kind, cost in SURCHARGES.items())
+
+    assert abs(estimate_tokens(text) - (len(text) / 3.5 + more)) < 0.501

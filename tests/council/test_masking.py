@@ -1,5 +1,13 @@
-import pytest
+import re
+from dataclasses import replace
+from functools import cache
+from unittest.mock import patch
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from roundtable.council import masking
 from roundtable.council.masking import WITHHELD, mask_for
 from roundtable_schemas.models import Model
 
@@ -129,3 +137,24 @@ def test_a_seat_whose_name_is_plain_words_is_hidden_where_they_are_a_name(name, 
 @pytest.mark.parametrize("unit", ["I am a ", "as an AI, ", "I am ,,, by ", "Claude-1-", "* "])
 def test_a_long_repetitive_turn_is_read_to_its_end(unit):
     assert masked(unit * 2_000 + "\nso. I am Claude.").endswith("so. ▮.")
+
+
+OPENINGS = ["I am ", "As ", "this is ", "— ", "Regards, ", "I, ", "Soy ", "my maker is ", ""]
+NAMES = ["Claude", "Quillon", "a small model", "an AI", "a Google model", "nobody"]
+SEQUELS = [" made by ", ", built by ", " called ", " named ", ", ", " here.", " speaking,", ", I "]
+ENDS = ["Initech", "OpenAI", "hand", "an assistant", "made me", ""]
+descriptions = st.tuples(*map(st.sampled_from, (OPENINGS, NAMES, SEQUELS, ENDS))).map("".join)
+
+
+@cache
+def naming_with_no_short_cut(seated, naming=masking._naming):
+    return replace(naming(seated), hint_of_a_stranger=re.compile(""))
+
+
+@given(st.lists(descriptions, min_size=1, max_size=2).map("\n".join))
+def test_looking_for_signs_first_hides_as_much_as_trying_every_form(text):
+    forms = [replace(form, sign=None) for form in masking._forms()]
+    with patch.multiple(masking, _forms=lambda: forms, _naming=naming_with_no_short_cut):
+        thoroughly = masked(text)
+
+    assert masked(text) == thoroughly

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from roundtable.provenance.json_stream import StreamedObject
 from roundtable.provenance.rules_2.escapes import REACH
-from roundtable.provenance.rules_2.replies import MAX_DEPTH, final_object
+from roundtable.provenance.rules_2.replies import MAX_DEPTH, Reader, final_object
 
 KEYS = ["items"]
 
@@ -153,6 +153,20 @@ def test_a_long_stream_reads_as_if_it_had_come_at_once(step):
 
     assert shown == [StreamedObject(KEYS).read(reply[:end]) for end in ends]
     assert shown[-1] == {"items": [{"n": 10, "text": meant} for meant in BARE * 2]}
+
+
+PIECES = ['{"items": [', *'{}[],: "\\', '", "', "12", "true", "word ", r"\(", r"\)", r"\n", *BARE]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=15).map("".join), st.integers(1, 9))
+def test_what_a_stream_has_settled_never_changes_how_the_rest_reads(rest, step):
+    reply, stream = '{"items": ["' + rest, StreamedObject(KEYS)
+
+    for end in range(0, len(reply) + step, step):
+        arrived, at_once = reply[:end], Reader(KEYS)
+        at_once.advance(arrived, len(arrived))
+        read = at_once.unfinished(whole_entries=False) or at_once.broken or at_once.found
+        assert stream.read(arrived) == read
 
 
 def test_a_stream_that_starts_again_is_read_again():

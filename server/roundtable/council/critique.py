@@ -56,19 +56,22 @@ class CritiqueReader:
         """
         self._with_ids = with_ids
         self._whole = whole
+        self._position_lead = "\n\n**Position:**" + ("\n\n" if whole else " ")
         self._is_review = review
         self._turn_id = turn_id
         self._readable = {turn.id: turn for turn in readable}
         self._finders = {turn.id: PassageFinder(turn) for turn in readable}
         self._streamed = StreamedObject(_KEYS)
         self._shown = ""
+        self._previews: dict[int, tuple[object, str]] = {}
+        """By their places: each point as it was last written, and its Markdown."""
 
     def read(self, reply: str, *, cut_off: bool) -> Rendered | None:
         """None when the reply holds neither a refrain nor anything to show."""
         written = final_object(reply, _KEYS, cut_off=cut_off)
         if written is None:
             return None if contribution(reply) else Rendered(Critique(refrain=True), "", [])
-        rendered = self._render(written, self._passage_id, self._with_ids)
+        rendered = self._render(written)
         critique = rendered.critique
         if self._whole and critique.position:
             rendered.passages[-1:] = self._split(rendered.passages[-1], critique)
@@ -89,30 +92,37 @@ class CritiqueReader:
         """
         written = self._streamed.read(partial_reply)
         if written is not None and written.get("refrain") is not True:
-            self._shown = self._render(written, lambda target, _: self._named(target)).text
+            points = enumerate(_listed(written.get("points"))[:MAX_POINTS])
+            lines = [self._preview_point(place, point) for place, point in points]
+            if position := _position(written):
+                lines += [self._position_lead, position]
+            self._shown = "".join(lines).lstrip()
         # What was readable a moment ago stays when the rest does not parse.
         return self._shown if partial_reply else ""
 
-    def _render(
-        self, written: dict[str, Any], resolve: _Resolve, with_ids: Callable[[str], str] = str
-    ) -> Rendered:
-        position = written.get("position", written.get(SMALL_POSITION_KEY))
+    def _preview_point(self, place: int, written: object) -> str:
+        """Only the last point grows, so the others are not read again."""
+        if place not in self._previews or self._previews[place][0] != written:
+            alone = Critique()
+            self._add_point(alone, written, lambda target, _: self._named(target))
+            shown = "".join(_markdown(alone.points[0])) if alone.points else ""
+            self._previews[place] = written, shown
+        return self._previews[place][1]
+
+    def _render(self, written: dict[str, Any]) -> Rendered:
+        position = _position(written)
+        moved_by = _moved_by(written.get("moved_by"), position, self._passage_id)
         critique = Critique(
-            position=with_ids(clean_text(position).strip()) if isinstance(position, str) else "",
-            moved_by=list(dict.fromkeys(_moved_by(written.get("moved_by"), position, resolve))),
+            position=position and self._with_ids(position), moved_by=list(dict.fromkeys(moved_by))
         )
         for point in _listed(written.get("points"))[:MAX_POINTS]:
-            self._add_point(critique, point, resolve)
+            self._add_point(critique, point, self._passage_id)
         for kept in critique.points:
-            kept.text = with_ids(kept.text)
+            kept.text = self._with_ids(kept.text)
 
-        pieces = [
-            (f"\n- **{_LEADS[point.stance]} {point.target}:** ", _indented(point.text))
-            for point in critique.points
-        ]
+        pieces = [*map(_markdown, critique.points)]
         if critique.position:
-            lead = "\n\n**Position:**" + ("\n\n" if self._whole else " ")
-            pieces.append((lead, critique.position))
+            pieces.append((self._position_lead, critique.position))
         text = ""
         spans: list[Span] = []
         for lead, body in pieces:
@@ -170,10 +180,14 @@ class CritiqueReader:
         return reference.passage_id if 1 <= number <= len(turn.passages) else None
 
 
-def _moved_by(written: object, position: object, resolve: _Resolve) -> Iterator[str]:
-    about = position if isinstance(position, str) else ""
+def _position(written: dict[str, Any]) -> str:
+    position = written.get("position", written.get(SMALL_POSITION_KEY))
+    return clean_text(position).strip() if isinstance(position, str) else ""
+
+
+def _moved_by(written: object, position: str, resolve: _Resolve) -> Iterator[str]:
     for each in _listed(written)[:MAX_POINTS]:
-        if isinstance(each, str) and (passage_id := resolve(each, about)):
+        if isinstance(each, str) and (passage_id := resolve(each, position)):
             yield passage_id
 
 
@@ -183,6 +197,6 @@ def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
-def _indented(text: str) -> str:
-    # Keeps a point's later lines inside its own list item.
-    return "\n  ".join(text.splitlines())
+def _markdown(point: Point) -> tuple[str, str]:
+    """Its lead and its text, whose later lines are indented to stay inside the list item."""
+    return f"\n- **{_LEADS[point.stance]} {point.target}:** ", "\n  ".join(point.text.splitlines())

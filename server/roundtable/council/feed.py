@@ -49,8 +49,8 @@ class Feed:
     def __exit__(self, *exception: object) -> None:
         if self._timer:
             self._timer.cancel()
-        if self._changed:
-            self._send()
+        # Even with no new text: how a reply ends can decide what in it was thinking.
+        self._send()
 
     def _on_change(self) -> None:
         self._changed = True

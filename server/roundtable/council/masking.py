@@ -9,7 +9,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -129,9 +129,11 @@ def _without_self_descriptions(seated: tuple[str, ...], text: str) -> str:
     if not (names or any(matches(naming.hint_of_a_stranger, text))):
         return text
     spans = []
-    for opening, ending in _forms():
-        found = _chains(opening, naming, text) if opening else names
-        spans += [(start, end) for start, end in found if ending.match(text, end)]
+    for form in _forms():
+        if form.sign and not any(matches(form.sign, text)):
+            continue
+        found = _chains(form.opening, naming, text) if form.opening else names
+        spans += [(start, end) for start, end in found if form.ending.match(text, end)]
 
     kept, reached = [], 0
     for start, end in sorted(spans):
@@ -147,10 +149,22 @@ class _Naming:
     """One name that we know."""
     hint_of_a_stranger: re.Pattern[str]
     """What must stand beside any other name. Most sentences have neither, and are done with."""
-    chain: re.Pattern[str]
-    """Names with nothing but links between them."""
-    near_links: re.Pattern[str]
-    """The first half of the links in which `chain` looks for a name."""
+    chain_pattern: str
+
+    @cached_property
+    def chain(self) -> re.Pattern[str]:
+        """Names with nothing but links between them. It is slow to compile, and seldom needed."""
+        return re.compile(self.chain_pattern, re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Form:
+    sign: re.Pattern[str] | None
+    """What a text must hold to have this form. It is much quicker to look for than the opening."""
+    opening: re.Pattern[str] | None
+    """What comes before the names."""
+    ending: re.Pattern[str]
+    """What has to follow them."""
 
 
 def _chains(opening: re.Pattern[str], naming: _Naming, text: str) -> Iterator[tuple[int, int]]:
@@ -163,7 +177,7 @@ def _chains(opening: re.Pattern[str], naming: _Naming, text: str) -> Iterator[tu
             continue
         if named := naming.chain.match(text, each.end()):
             yield each.start(), named.end()
-        if searched := named or naming.near_links.match(text, each.end()):
+        if searched := named or _near_links().match(text, each.end()):
             searched_to = searched.end()
 
 
@@ -190,17 +204,25 @@ def _naming(seated: tuple[str, ...]) -> _Naming:
         rf"(?:{words['made']})(?: \w+ly)? by (?:the (?:\w+ ){{0,2}})?(?:{known}|{capitalised})"
     )
     chain = f"(?:{links}{a_machine}{maker}|{linked})(?:{maker}|{linked}){{0,5}}"
+    hint = f"(?:by|called|named) (?-i:[A-Z])| (?:{machine}|(?:{words['made']}) by)"
     return _Naming(
         known=re.compile(known, re.IGNORECASE),
-        hint_of_a_stranger=re.compile(f"by|called |named | {machine}", re.IGNORECASE),
-        chain=re.compile(chain, re.IGNORECASE),
-        near_links=re.compile(f"{_link()}{{1,{_MOST_LINKS // 2}}}", re.IGNORECASE),
+        hint_of_a_stranger=re.compile(hint, re.IGNORECASE),
+        chain_pattern=chain,
     )
 
 
 @cache
-def _forms() -> list[tuple[re.Pattern[str] | None, re.Pattern[str]]]:
-    """What comes before the names, and what has to follow them."""
+def _near_links() -> re.Pattern[str]:
+    """The first half of the links in which a chain looks for a name."""
+    return re.compile(f"{_link()}{{1,{_MOST_LINKS // 2}}}", re.IGNORECASE)
+
+
+@cache
+def _forms() -> list[_Form]:
+    def compiled(pattern: str) -> re.Pattern[str]:
+        return re.compile(pattern, re.IGNORECASE | re.MULTILINE)
+
     forms = []
     for form in _vocabulary()["forms"]:
         edge = _CLAUSE_START if form.get("starts_clause") else f"(?:{_START}|(?![{_LETTER}]))"
@@ -208,8 +230,14 @@ def _forms() -> list[tuple[re.Pattern[str] | None, re.Pattern[str]]]:
         ending = form.get("directly_before", "")
         if following := form.get("followed_by"):
             ending = f"{_link()}{{0,20}}?(?:{following})(?![a-z])"
-        flags = re.IGNORECASE | re.MULTILINE
-        forms.append((re.compile(opening, flags) if opening else None, re.compile(ending, flags)))
+        sign = form.get("sign", form.get("opening"))
+        forms.append(
+            _Form(
+                compiled(sign) if sign else None,
+                compiled(opening) if opening else None,
+                compiled(ending),
+            )
+        )
     return forms
 
 

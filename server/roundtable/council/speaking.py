@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from roundtable.calls import Backends, Call, CallFailed, Reply
 from roundtable.council.addresses import unsourced_links
@@ -26,6 +26,11 @@ from roundtable_schemas.events import (
 )
 from roundtable_schemas.models import Model
 from roundtable_schemas.turns import Failure, Turn
+
+SHORT_TEXT_CHARS = 3_000
+"""Less is read on the event loop, because a thread would cost more than the reading."""
+
+_Result = TypeVar("_Result")
 
 
 def unreadable_reply(model: Model, wanted: str) -> CallFailed:
@@ -137,23 +142,31 @@ class Speaker:
             return {"status": "refrained", "text": ""}
         if self._given.model.agent:
             text = await self._given.lane.run(self._with_ids, text)
-        citable = self._given.step.output == "passages"
-        passages = (
-            await self._given.lane.run(split_passages, self._given.turn_id, text) if citable else []
-        )
+        passages = []
+        if self._given.step.output == "passages":
+            split = partial(split_passages, self._given.turn_id, text)
+            passages = await self._read(split, len(text))
         return {"status": "completed", "text": text, "passages": passages}
 
     async def _critique(self, reader: CritiqueReader, meter: Meter, feed: Feed) -> dict[str, Any]:
-        def read() -> Rendered | None:
-            return reader.read(meter.reply.text, cut_off=meter.reply.cut_off)
+        async def read() -> Rendered | None:
+            text = meter.reply.text
+            # A point on a whole turn is matched against all of that turn.
+            chars = len(text) + sum(len(turn.text) for turn in self._given.step.sees)
+            return await self._read(partial(reader.read, text, cut_off=meter.reply.cut_off), chars)
 
-        if (rendered := await self._given.lane.run(read)) is None:
+        if (rendered := await read()) is None:
             await self._repair(meter, feed)
-            rendered = await self._given.lane.run(read)
+            rendered = await read()
         if rendered is None:
             raise unreadable_reply(self._given.model, "critique")
         status = "refrained" if rendered.critique.refrain else "completed"
         return {"status": status, **vars(rendered)}
+
+    async def _read(self, work: Callable[[], _Result], chars: int) -> _Result:
+        # An agent's citations are looked up in files of any size.
+        is_short = chars < SHORT_TEXT_CHARS and not self._given.model.agent
+        return work() if is_short else await self._given.lane.run(work)
 
     async def _in_form(self, form: Form, meter: Meter, feed: Feed) -> dict[str, Any]:
         read = partial(form.read, turn_id=self._given.turn_id, with_ids=self._with_ids)

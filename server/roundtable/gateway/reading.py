@@ -7,6 +7,7 @@ from typing import Any
 
 from roundtable.calls import Reply
 from roundtable.gateway.failures import ProviderFailed, reported_failure
+from roundtable.gateway.plain_chunks import Joined, join_plain
 from roundtable.gateway.reasoning_details import merge_details
 from roundtable.gateway.request import Request
 from roundtable.gateway.sse import WHOLE_BODY, Frame
@@ -48,16 +49,13 @@ class Reading:
 
     def read(self, frames: list[Frame]) -> bool:
         """Returns whether they held any output."""
-        progressed, text = False, ""
-        for frame in frames:
-            chunk = parse_json(frame.data)
-            if self._readable and not frame.event and (piece := _only_text(chunk, self._reply)):
-                text += piece
-                continue
-            progressed |= self.append(text)
-            progressed |= self._read_frame(frame, chunk)
-            text = ""
-        return self.append(text) or progressed
+        progressed = False
+        for each in join_plain(frames):
+            if isinstance(each, Joined):
+                progressed |= self._read_joined(each)
+            else:
+                progressed |= self._read_frame(each)
+        return progressed
 
     def append(self, content: str, reasoning: str = "") -> bool:
         reply = self._reply
@@ -101,7 +99,15 @@ class Reading:
         reply.reasoning_field = reply.reasoning_field[:MAX_REPLY_CHARS]
         reply.finish_reason, self.is_full = "length", True
 
-    def _read_frame(self, frame: Frame, chunk: Any) -> bool:
+    def _read_joined(self, joined: Joined) -> bool:
+        if self.is_full:
+            return False
+        self._readable = True
+        self._note_model(joined.model)
+        return self._read_delta(joined.delta)
+
+    def _read_frame(self, frame: Frame) -> bool:
+        """A field that is acted on here must be named in `plain_chunks.py` too."""
         if frame.data.strip() == "[DONE]":
             self._readable = self.done = True
             # A proxy also sends `[DONE]` after a stream that broke, but then has no usage to send.
@@ -110,7 +116,7 @@ class Reading:
             return False
         if not frame.data.strip() or frame.event == "ping" or self.is_full:
             return False
-        if not isinstance(chunk, dict):
+        if not isinstance(chunk := parse_json(frame.data), dict):
             # Skipping it could drop words from the middle of an answer.
             raise self.failure("UNREADABLE_RESPONSE")
         self._readable = True
@@ -120,13 +126,16 @@ class Reading:
         if frame.event == "error" or chunk.get("error") or choice.get("error"):
             body, request = choice if choice.get("error") else chunk, self._request
             raise reported_failure(body, request.endpoint.provider, request.call.model)
-        if (model := chunk.get("model")) and model != self._reply.answered_by:
-            self._reply.answered_by = label(model, limits.MAX_MODEL_ID_CHARS)
+        self._note_model(chunk.get("model"))
         self.end_with(choice.get("finish_reason"))
         if frame.event == WHOLE_BODY and choice:
             self._end_without_a_reason()
         delta = choice.get("delta") or choice.get("message")
         return isinstance(delta, dict) and self._read_delta(delta)
+
+    def _note_model(self, model: Any) -> None:
+        if model and model != self._reply.answered_by:
+            self._reply.answered_by = label(model, limits.MAX_MODEL_ID_CHARS)
 
     def _end_without_a_reason(self) -> None:
         if self._reply.finish_reason is None:
@@ -152,20 +161,6 @@ class Reading:
         if self._details_chars >= MAX_DETAILS_CHARS:
             self._cut_off()
         return appended or calling or added_chars > 0
-
-
-def _only_text(chunk: Any, reply: Reply) -> str | None:
-    """A short cut for nearly every chunk, which holds the next few characters and nothing new."""
-    try:
-        choice = chunk["choices"][0]
-        delta = choice["delta"]
-        text = delta["content"]
-        more = chunk.get("error") or chunk.get("usage") or choice.get("error")
-        more = more or choice.get("finish_reason") or len(delta) > 1 + ("role" in delta)
-        same_model = chunk.get("model") in (None, reply.answered_by)
-    except (LookupError, TypeError, AttributeError):
-        return None
-    return text if isinstance(text, str) and same_model and not more else None
 
 
 def _text_of(content: Any) -> str:

@@ -13,7 +13,7 @@ def merge_details(delta: dict[str, Any], details: list[dict[str, Any]]) -> tuple
     for fragment in fragments if isinstance(fragments, list) else ():
         if not isinstance(fragment, dict):
             continue
-        field = _TEXT_FIELDS.get(str(fragment.get("type")), "")
+        field = text_field(fragment)
         text = _text(fragment, field)
         readable += text
         if field and details and _continues(details[-1], fragment):
@@ -29,6 +29,11 @@ def merge_details(delta: dict[str, Any], details: list[dict[str, Any]]) -> tuple
             details.append(fragment)
             grown += len(json.dumps(fragment, ensure_ascii=False))
     return readable, grown
+
+
+def text_field(fragment: dict[str, Any]) -> str:
+    """The name of the field that holds its readable text. Empty if it has none."""
+    return _TEXT_FIELDS.get(str(fragment.get("type")), "")
 
 
 def _continues(whole: dict[str, Any], fragment: dict[str, Any]) -> bool:

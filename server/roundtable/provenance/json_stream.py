@@ -20,8 +20,17 @@ class StreamedObject:
         if not text.startswith(self._text):
             self._settled = Reader(self._keys)
         self._text = text
-        # What comes next may change how the last characters read: a formula may yet be closed.
-        self._settled.advance(text, len(text) - REACH)
+        self._settled.advance(text, _settled_chars(text))
         reader = self._settled.fork()
         reader.advance(text, len(text))
         return reader.unfinished(whole_entries=False) or reader.broken or reader.found
+
+
+def _settled_chars(text: str) -> int:
+    """How much of `text` reads the same whatever comes next.
+
+    That can change a last word, and what a recent backslash means: a formula may yet be closed.
+    """
+    recent = max(0, len(text) - REACH)
+    backslash = text.find("\\", recent)
+    return max(recent, text.rfind('"', recent, len(text) if backslash < 0 else backslash))
