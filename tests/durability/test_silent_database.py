@@ -39,7 +39,7 @@ async def flowing(on_postgres, env):
 
 
 async def test_a_server_stops_without_waiting_for_its_statements(flowing, gateway, monkeypatch):
-    monkeypatch.setattr("roundtable.storage.database.STATEMENT_SECONDS", 3_600)
+    monkeypatch.setattr("roundtable.storage.postgres.STATEMENT_SECONDS", 3_600)
     monkeypatch.setattr("roundtable.worker.worker.HANDOVER_SECONDS", 0.1)
     gateway.on(Say("So far", hold=threading.Event()), kind="answer")
 

@@ -112,7 +112,7 @@ async def test_a_reader_on_the_server_sees_the_text_stream(start, gateway, user)
 
 
 async def test_a_reader_is_woken_by_notify_and_not_by_its_poll(start, gateway, serve, monkeypatch):
-    monkeypatch.setattr("roundtable.worker.following.NOTIFIED_POLL_SECONDS", 3_600)
+    monkeypatch.setattr("roundtable.worker.watching.LOOK_EVERY_SECONDS", 3_600)
     monkeypatch.setattr("roundtable.worker.worker.Worker.room", lambda _: 0)
     site = await serve()
     await eventually(lambda: site.services.worker.live.is_notified)

@@ -1,12 +1,17 @@
 """Issues, checks and revokes tokens: browser logins, API tokens and one-time links."""
 
+import math
 import secrets
+import time
 from datetime import timedelta
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import jwt
 from sqlalchemy import ColumnElement, bindparam
-from sqlmodel import col, delete, func, select, update
+from sqlmodel import SQLModel, col, delete, func, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
+from sqlmodel.sql.expression import Select
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, sha256
@@ -14,17 +19,33 @@ from roundtable.errors import Conflict, InvalidToken, NotFound
 from roundtable.storage.columns import is_id, now
 from roundtable.storage.database import Database
 from roundtable.storage.locking import lock_account
-from roundtable.storage.tables import AccountRow, LoginRow, SignInCodeRow
+from roundtable.storage.tables import ACCOUNTS, AccountRow, LoginRow, SignInCodeRow
 from roundtable_schemas import limits
-from roundtable_schemas.accounts import ApiToken, IssuedApiToken, Login
+from roundtable_schemas.accounts import ApiToken, IssuedApiToken, Login, User
 
 LOGIN_LIFETIME = timedelta(days=30)
 CODE_LIFETIME = timedelta(hours=24)
 NOT_VALID = "The token is not valid, or has been revoked. Sign in again."
+REMEMBERED_TOKENS = 4_096
+
+
+class Account(NamedTuple):
+    """What every request needs of an `AccountRow`, which takes far longer to load."""
+
+    id: str
+    issuer: str
+    subject: str
+    email: str
+    email_verified: bool
+
+    def user(self) -> User:
+        return User(id=self.id, email=self.email)
+
 
 # Built once: building a statement costs more than running it, and these run on every request.
-_ACCOUNT_OF = select(AccountRow).join(LoginRow).where(LoginRow.id == bindparam("login"))
-_STILL_THERE = select(LoginRow.id).where(LoginRow.id == bindparam("login"))
+_LOGINS = SQLModel.metadata.tables["login"]
+_STILL_THERE = select(_LOGINS.c.account_id).filter_by(id=bindparam("login"))
+_ACCOUNT_OF = Select[Any](*ACCOUNTS.c[Account._fields]).filter_by(id=_STILL_THERE.scalar_subquery())
 _IS_API_TOKEN = col(LoginRow.expires_at).is_(None)
 
 
@@ -32,6 +53,7 @@ class Logins:
     def __init__(self, database: Database, key: Key) -> None:
         self._database = database
         self._key = key
+        self._claims = lru_cache(REMEMBERED_TOKENS)(self._verified_claims)
 
     async def log_in(self, account: AccountRow) -> Login:
         login = LoginRow(account_id=account.id, expires_at=now() + LOGIN_LIFETIME)
@@ -40,7 +62,7 @@ class Logins:
             await _add_login(session, login)
         return Login(token=self._sign(login), user=account.user())
 
-    async def exchange(self, account: AccountRow, token_id: str, *, remembered: bool) -> Login:
+    async def exchange(self, account: Account, token_id: str, *, remembered: bool) -> Login:
         """A login that ends when the given token expires, or its API token is revoked."""
         async with self._database.write() as session:
             signed_out_at = (await lock_account(session, account.id)).signed_out_at
@@ -57,25 +79,24 @@ class Logins:
             await _add_login(session, login)
         return Login(token=self._sign(login), user=account.user())
 
-    async def check(self, authorization: str) -> tuple[AccountRow, str] | None:
+    async def check(self, authorization: str) -> tuple[Account, str] | None:
         """The account and the login that an `Authorization` header proves, if any."""
         scheme, _, token = authorization.partition(" ")
         try:
-            claims = jwt.decode(
-                token.strip(), self._key.material, ["HS256"], options={"require": ["sub", "jti"]}
-            )
+            claims = self._claims(token.strip())
         except jwt.InvalidTokenError:
             return None
-        async with self._database.read() as session:
-            account = await session.scalar(_ACCOUNT_OF, {"login": claims["jti"]})
-        return (account, claims["jti"]) if account and scheme.lower() == "bearer" else None
+        # A signature stays good, so it is checked once. The time and the login's row do not.
+        if scheme.lower() != "bearer" or claims.get("exp", math.inf) <= time.time():
+            return None
+        found = await self._database.rows(_ACCOUNT_OF, login=claims["jti"])
+        return (Account._make(found[0]), claims["jti"]) if found else None
 
     async def is_revoked(self, caller: Caller) -> bool:
         """For a response that outlasts the check at its start."""
         if caller.login_id is None:
             return False
-        async with self._database.read() as session:
-            return await session.scalar(_STILL_THERE, {"login": caller.login_id}) is None
+        return not await self._database.rows(_STILL_THERE, login=caller.login_id)
 
     async def log_out(self, caller: Caller, *, everywhere: bool = False) -> None:
         """`everywhere` also ends every browser's login. Other API tokens are revoked one by one."""
@@ -141,6 +162,9 @@ class Logins:
                 )
             account = await session.get_one(AccountRow, account_id)
         return await self.log_in(account)
+
+    def _verified_claims(self, token: str) -> dict[str, Any]:
+        return jwt.decode(token, self._key.material, ["HS256"], options={"require": ["sub", "jti"]})
 
     def _sign(self, login: LoginRow) -> str:
         expiry = {"exp": login.expires_at} if login.expires_at else {}

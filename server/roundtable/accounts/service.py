@@ -9,7 +9,7 @@ from sqlmodel import delete, select
 
 from roundtable.accounts.caller import Caller
 from roundtable.accounts.keys import Key, Keyring
-from roundtable.accounts.logins import NOT_VALID, Logins
+from roundtable.accounts.logins import NOT_VALID, Account, Logins
 from roundtable.errors import InvalidRequest, InvalidToken, SignInRefused
 from roundtable.settings import Settings
 from roundtable.storage.database import Database
@@ -91,14 +91,14 @@ class Accounts:
             await session.exec(delete(AccountRow).filter_by(id=user.id))
         await SnapshotStore(self._database).sweep(user.id)
 
-    def is_operator(self, account: AccountRow) -> bool:
+    def is_operator(self, account: Account | AccountRow) -> bool:
         email = _comparable(account.email)
         # Only somebody with a shell on the server can issue a local account.
         if account.issuer == LOCAL_ISSUER:
             return email == OWNER_EMAIL or email in self._operators
         return account.email_verified and email in self._operators
 
-    async def _proven_by(self, authorization: str) -> tuple[AccountRow, str]:
+    async def _proven_by(self, authorization: str) -> tuple[Account, str]:
         found = await self.logins.check(authorization)
         # Checked on every request, so that striking someone off the list ends their tokens too.
         if found is None or not self._is_welcome(found[0]):
@@ -115,12 +115,12 @@ class Accounts:
             account.email, account.email_verified = identity.email, identity.email_verified
         return account
 
-    def _caller(self, account: AccountRow, login_id: str | None = None) -> Caller:
+    def _caller(self, account: Account | AccountRow, login_id: str | None = None) -> Caller:
         # Not the account's ID: deleting an account must not renew its day's allowance.
         spender = self._spenders.mac("account", account.issuer, account.subject).hex()
         return Caller(spender, account.user(), login_id, self.is_operator(account))
 
-    def _is_welcome(self, who: Identity | AccountRow) -> bool:
+    def _is_welcome(self, who: Identity | Account) -> bool:
         if who.issuer == LOCAL_ISSUER or not self._verified_only:
             return True
         email = _comparable(who.email)

@@ -37,6 +37,10 @@ class Vault:
 
     async def read(self) -> Saved:
         """The same object for as long as nothing has changed. Readers at once share one query."""
+        if self._database.is_sqlite:
+            # It answers at once, so a task to wait for would only cost time.
+            await self._read()
+            return self._saved
         if self._reading is None or self._reading.done():
             self._reading = asyncio.create_task(self._read())
         await asyncio.wait([self._reading], timeout=READ_SECONDS)
@@ -91,8 +95,7 @@ class Vault:
 
     async def _read(self) -> None:
         with suppress(DatabaseAway):
-            async with self._database.read() as session:
-                rows = [(name, sealed) for name, sealed in await session.exec(_ROWS)]
+            rows = [(name, sealed) for name, sealed in await self._database.rows(_ROWS)]
             if rows != self._rows:
                 self._rows, self._saved = rows, self._opened(rows)
 

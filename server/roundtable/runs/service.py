@@ -106,7 +106,7 @@ class Runs:
         """Checks access at once, so that a refusal comes before the stream's headers."""
         owned = await self._chats.find_by_run(caller, run_id)
         log = await self._log(owned, run_id)
-        return follow(self._worker.live, owned.stores.runs, log, last_event_id)
+        return follow(self._worker.live, self._worker.watcher, owned.stores, log, last_event_id)
 
     async def stop(self, caller: Caller, run_id: str) -> Run:
         owned = await self._chats.find_by_run(caller, run_id)

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
     aclosing,
@@ -13,9 +13,9 @@ from contextlib import (
 )
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Executable, event, make_url, text
+from sqlalchemy import URL, Connection, Executable, Row, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
@@ -26,18 +26,15 @@ from roundtable.errors import DiskFull, SetupError
 from roundtable.settings import Settings
 from roundtable.storage.columns import new_id
 from roundtable.storage.outages import ROOM_BYTES, Outages
+from roundtable.storage.postgres import postgres_engine
 from roundtable.storage.sqlite import BUSY_SECONDS, InlineSqlite, prepare
 
 SQLITE_FILE = "roundtable.db"
-CONNECT_SECONDS = 10
 CLOSE_SECONDS = 2
-STATEMENT_SECONDS = 30
-POOL_SIZE = 15
-IDLE_TRANSACTION_SECONDS = 10
-APPLICATION_NAME = "roundtable"
 TRY_FOR_ROOM_EVERY_SECONDS = 2.0
 
 Guard = AbstractAsyncContextManager[Any]
+_Result = TypeVar("_Result")
 
 
 class Database:
@@ -57,23 +54,9 @@ class Database:
     @classmethod
     def connect(cls, url: URL, *, patient: bool = False) -> "Database":
         """Unless `patient`, a server that falls silent is taken to be away."""
-        # `hide_parameters` keeps chat text out of exceptions, and so out of logs.
         if url.get_backend_name() == "postgresql":
-            engine = create_async_engine(
-                url,
-                hide_parameters=True,
-                # A read sees the same without a transaction, and needs a third of the round trips.
-                isolation_level="AUTOCOMMIT",
-                pool_pre_ping=True,
-                pool_size=POOL_SIZE,
-                max_overflow=0,
-                connect_args={
-                    "timeout": CONNECT_SECONDS,
-                    "command_timeout": None if patient else STATEMENT_SECONDS,
-                },
-            )
-            event.listen(engine.sync_engine, "connect", _prepare_postgres)
-            return cls(engine)
+            return cls(postgres_engine(url, patient=patient))
+        # `hide_parameters` keeps chat text out of exceptions, and so out of logs.
         engine = create_async_engine(
             url, hide_parameters=True, connect_args={"timeout": BUSY_SECONDS}
         )
@@ -95,11 +78,40 @@ class Database:
 
     @asynccontextmanager
     async def write(self, *, bulky: bool = False) -> AsyncIterator[AsyncSession]:
-        """A transaction that commits when the block ends. Every commit happens here."""
+        """A transaction that commits when the block ends."""
         with self.outages.named():
             async with self._writes, self._session(bulky=bulky, writing=True) as session:
                 yield session
                 await session.commit()
+
+    async def rows(self, query: Executable, **values: Any) -> Sequence[Row[Any]]:
+        """One short read, for what every request or run does. A session would cost more than it."""
+        with self.outages.named():
+            async with self._reads:
+                if self._inline:
+                    with self._inline.engine.connect() as connection:
+                        return connection.execute(query, values).all()
+                return await self._alone(query, values)
+
+    async def changed(self, statement: Executable, **values: Any) -> Sequence[Row[Any]]:
+        """One short write, and the rows that it returns. PostgreSQL is asked only once."""
+        if self._inline:
+            return await self.transact(lambda each: each.execute(statement, values).all())
+        with self.outages.named():
+            return await self._alone(statement, values)
+
+    async def transact(self, work: Callable[[Connection], _Result]) -> _Result:
+        """`write` for short statements that need no session."""
+        with self.outages.named():
+            async with self._writes:
+                if self._inline:
+                    return await self._inline.transact(work)
+                async with self.engine.begin() as connection:
+                    return await connection.run_sync(work)
+
+    async def _alone(self, statement: Executable, values: Mapping[str, Any]) -> Sequence[Row[Any]]:
+        async with (self._for_reads or self.engine).connect() as connection:
+            return (await connection.execute(statement, values)).all()
 
     def _session(self, *, bulky: bool, writing: bool) -> AbstractAsyncContextManager[AsyncSession]:
         if self._inline and not (bulky and self._engine):
@@ -194,10 +206,3 @@ def database_url(settings: Settings) -> URL:
     query = {"ssl" if name == "sslmode" else name: value for name, value in url.query.items()}
     query.pop("channel_binding", None)
     return url.set(drivername="postgresql+asyncpg", query=query)
-
-
-def _prepare_postgres(connection: Any, _record: Any) -> None:
-    # A replica that freezes in a transaction would otherwise keep its runs locked for ever.
-    setting = f"SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
-    name = f"SET application_name = '{APPLICATION_NAME}'"
-    connection.run_async(lambda driver: driver.execute(f"{setting}; {name}"))

@@ -1,10 +1,11 @@
 """Which process may write a run. Taking a lease raises the epoch, which fences the last holder."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, tuple_
+from sqlalchemy import Text, bindparam, literal_column, tuple_
 from sqlmodel import col, select, update
 from sqlmodel.sql.expression import Select
 
@@ -14,30 +15,41 @@ from roundtable.storage.ledger import renew
 from roundtable.storage.log import RunLog
 from roundtable.storage.queue import notify
 from roundtable.storage.runs import RunStore
-from roundtable.storage.tables import IS_ACTIVE, IS_AT_WORK, EventRow, RunRow
+from roundtable.storage.tables import IS_ACTIVE, IS_AT_WORK, RUNS, EventRow, RunRow
 from roundtable_schemas.events import RunQueued
 
 MOST_TOLD_AT_ONCE = 1_000
 
-_IS_FREE = col(RunRow.holder).is_(None)
-_IS_OURS = col(RunRow.holder) == bindparam("me")
-_IS_SILENT = col(RunRow.heartbeat_at) == bindparam("last")
+_IS_FREE = RUNS.c.holder.is_(None)
+_IS_OURS = RUNS.c.holder == bindparam("me")
+_IS_SILENT = RUNS.c.heartbeat_at == bindparam("last")
+# As text, because SQLAlchemy drops the tables' names from all that SQLite returns.
+_OWNER = literal_column("(SELECT owner_id FROM chat WHERE chat.id = run.chat_id)", Text)
 # Built once: building a statement costs more than running it, and every run begins with this one.
 _TAKE = (
-    update(RunRow)
+    update(RUNS)
     .filter_by(id=bindparam("run"))
     .where(IS_AT_WORK, _IS_FREE | _IS_OURS | _IS_SILENT)
     .values(holder=bindparam("me"), heartbeat_at=bindparam("now"))
-    .values(epoch=RunRow.epoch + 1, leases=RunRow.leases + 1)
-    .returning(RunRow)
-    .execution_options(synchronize_session=False)
+    .values(epoch=RUNS.c.epoch + 1, claims=RUNS.c.claims + 1)
+    .returning(RUNS, _OWNER.label("owner_id"))
+)
+_LAST_SEQS = Select[Any](RUNS.c.id, RUNS.c.seq).where(
+    RUNS.c.id.in_(bindparam("runs", expanding=True))
 )
 
 
 @dataclass(frozen=True)
 class Lease:
-    row: RunRow
     log: RunLog
+    number: int
+    """The run's place in its chat."""
+    owner_id: str | None
+    epoch: int
+    without_progress: int
+    """How many jobs in a row, this one included, have taken the run without finishing a call."""
+    stop: bool
+    reservation_id: str | None
 
 
 class AtWork(NamedTuple):
@@ -50,6 +62,10 @@ class AtWork(NamedTuple):
     stop: bool
 
 
+_AT_WORK = Select[Any](*RUNS.c[AtWork._fields]).where(IS_AT_WORK)
+_ONE_AT_WORK = _AT_WORK.filter_by(id=bindparam("run"))
+
+
 class LeaseStore:
     def __init__(self, database: Database, runs: RunStore, holder: str) -> None:
         self._database = database
@@ -59,20 +75,27 @@ class LeaseStore:
     async def take(self, run_id: str, last_heartbeat: datetime | None = None) -> Lease | None:
         """Succeeds if the run is free or ours, or has saved nothing since `last_heartbeat`."""
         values = {"run": run_id, "me": self._holder, "now": now(), "last": last_heartbeat}
-        async with self._database.write() as session:
-            row: RunRow | None = (await session.exec(_TAKE, params=values)).scalar()
-        return Lease(row, log) if row and (log := await self._runs.restored(row)) else None
+        row = next(iter(await self._database.changed(_TAKE, **values)), None)
+        if row is None or (log := await self._runs.restored(row)) is None:
+            return None
+        return Lease(
+            log, row.number, row.owner_id, row.epoch, row.claims, row.stop, row.reservation_id
+        )
 
     async def release(self, run_id: str, epoch: int) -> None:
         ours = update(RunRow).filter_by(id=run_id, epoch=epoch)
         async with self._database.write() as session:
             await session.exec(ours.values(holder=None, leases=0))
 
-    async def at_work(self, **which: str) -> list[AtWork]:
-        query = Select[Any](*(getattr(RunRow, name) for name in AtWork._fields))
-        async with self._database.read() as session:
-            rows = await session.exec(query.where(IS_AT_WORK).filter_by(**which))
-            return [*map(AtWork._make, rows)]
+    async def at_work(self) -> list[AtWork]:
+        return [*map(AtWork._make, await self._database.rows(_AT_WORK))]
+
+    async def if_at_work(self, run_id: str) -> AtWork | None:
+        return next(map(AtWork._make, await self._database.rows(_ONE_AT_WORK, run=run_id)), None)
+
+    async def last_seqs(self, run_ids: Sequence[str]) -> dict[str, int]:
+        """How far each is saved. One that has been deleted is left out."""
+        return {row.id: row.seq for row in await self._database.rows(_LAST_SEQS, runs=run_ids)}
 
     async def request_stop(self, run_id: str) -> None:
         """Only a job can end a run, so one that waits is made free to take."""

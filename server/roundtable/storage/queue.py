@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, text
 from sqlmodel.ext.asyncio.session import AsyncSession
 
-from roundtable.storage.database import APPLICATION_NAME, IDLE_TRANSACTION_SECONDS
+from roundtable.storage.postgres import APPLICATION_NAME, IDLE_TRANSACTION_SECONDS
 
 if TYPE_CHECKING:
     from pgqueuer import Queries

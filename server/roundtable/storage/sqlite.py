@@ -9,11 +9,11 @@ process's lock is an asynchronous sleep, and the disk is synced by a thread.
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.pool import StaticPool
 from sqlmodel.ext.asyncio.session import AsyncSession
@@ -23,6 +23,8 @@ SYNC_AFTER_SECONDS = 1.0
 
 _TRY_AGAIN_SECONDS = 0.04
 _CHECKPOINT_PAGES = 10_000
+
+_Result = TypeVar("_Result")
 
 
 class _InlineSession(AsyncSession):
@@ -59,19 +61,19 @@ class InlineSqlite:
         session = _InlineSession(expire_on_commit=False)
         with session.sync_session as inner:
             inner.bind = self.engine
-            give_up_at = time.monotonic() + BUSY_SECONDS
-            while writing:
-                try:
-                    inner.connection().exec_driver_sql("BEGIN IMMEDIATE")
-                    break
-                except OperationalError as error:
-                    busy = primary_code(error.orig) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
-                    if not busy or time.monotonic() > give_up_at:
-                        raise
-                await asyncio.sleep(_TRY_AGAIN_SECONDS)
+            if writing:
+                await _begin(inner.connection())
             yield session
-        if writing and self._path and (self._syncing is None or self._syncing.done()):
-            self._syncing = asyncio.create_task(self._sync_soon(self._path))
+        if writing:
+            self._wrote()
+
+    async def transact(self, work: Callable[[Connection], _Result]) -> _Result:
+        with self.engine.connect() as connection:
+            await _begin(connection)
+            result = work(connection)
+            connection.commit()
+        self._wrote()
+        return result
 
     async def aclose(self) -> None:
         if self._syncing:
@@ -79,11 +81,28 @@ class InlineSqlite:
             await asyncio.wait([self._syncing])
         self.engine.dispose()
 
+    def _wrote(self) -> None:
+        if self._path and (self._syncing is None or self._syncing.done()):
+            self._syncing = asyncio.create_task(self._sync_soon(self._path))
+
     async def _sync_soon(self, path: str) -> None:
         """A commit survives the process at once, and a power cut from here on."""
         await asyncio.sleep(SYNC_AFTER_SECONDS)
         self._syncing = None
         await asyncio.to_thread(_checkpoint, path)
+
+
+async def _begin(connection: Connection) -> None:
+    give_up_at = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            return
+        except OperationalError as error:
+            busy = primary_code(error.orig) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+            if not busy or time.monotonic() > give_up_at:
+                raise
+        await asyncio.sleep(_TRY_AGAIN_SECONDS)
 
 
 def primary_code(error: BaseException | None) -> int:

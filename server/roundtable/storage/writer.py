@@ -3,18 +3,17 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-from sqlalchemy import bindparam, case, tuple_
-from sqlalchemy.orm import Session
-from sqlmodel import col, delete, update
+from sqlalchemy import Connection, bindparam, case, delete, tuple_, update
 
 from roundtable.errors import DatabaseAway
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database, insert_missing
 from roundtable.storage.log import Entry
 from roundtable.storage.queue import notify
-from roundtable.storage.tables import EventRow, PartRow, RunRow, TraceRow
+from roundtable.storage.tables import EVENTS, RUNS, EventRow, PartRow, TraceRow
 from roundtable.storage.traces import TraceBatch
 from roundtable.storage.usage import PaidCall, insert_calls
 from roundtable_schemas import events
@@ -26,27 +25,25 @@ LONGEST_REST_SECONDS = 0.05
 
 _DRAFT = "draft"
 _FENCE = (
-    update(RunRow)
+    update(RUNS)
     # The first condition is for SQLite, which would not use the index for the second alone.
     .where(
-        col(RunRow.id).in_(bindparam("ids", expanding=True)),
-        tuple_(col(RunRow.id), col(RunRow.epoch)).in_(bindparam("held", expanding=True)),
+        RUNS.c.id.in_(bindparam("ids", expanding=True)),
+        tuple_(RUNS.c.id, RUNS.c.epoch).in_(bindparam("held", expanding=True)),
     )
     .values(heartbeat_at=bindparam("now"))
-    .returning(col(RunRow.id), col(RunRow.epoch), col(RunRow.stop))
+    .returning(RUNS.c.id, RUNS.c.epoch, RUNS.c.stop)
 )
 _ADVANCE = (
-    update(RunRow)
-    .where(col(RunRow.id) == bindparam("run"))
+    update(RUNS)
+    .where(RUNS.c.id == bindparam("run"))
     .values(
         seq=bindparam("last"),
         status=bindparam("state"),
-        leases=case((bindparam("advanced"), 0), else_=col(RunRow.leases)),
+        claims=case((bindparam("advanced"), 0), else_=RUNS.c.claims),
     )
 )
-_DROP_DELTAS = delete(EventRow).where(
-    col(EventRow.run_id) == bindparam("run"), col(EventRow.delta_of) == bindparam("of")
-)
+_DROP_DELTAS = delete(EVENTS).filter_by(run_id=bindparam("run"), delta_of=bindparam("of"))
 
 
 class RunLost(Exception):
@@ -100,8 +97,7 @@ class Writer:
 
     async def _settle(self, batch: list[_Waiting]) -> None:
         try:
-            async with self._database.write() as session:
-                stops = await session.run_sync(self._commit, [waiting.save for waiting in batch])
+            stops = await self._database.transact(partial(_commit, [each.save for each in batch]))
         except Exception as error:
             for waiting in batch:
                 if len(batch) > 1 and not isinstance(error, DatabaseAway):
@@ -116,30 +112,30 @@ class Writer:
             else:
                 waiting.outcome.set_result(stop)
 
-    def _commit(self, session: Session, saves: list[Save]) -> dict[tuple[str, int], bool]:
-        connection = session.connection()
-        epochs = [(save.run_id, save.epoch) for save in saves]
-        ids = [run_id for run_id, _ in epochs]
-        fence = {"ids": ids, "held": epochs, "now": now()}
-        stops = {(id_, epoch): stop for id_, epoch, stop in connection.execute(_FENCE, fence)}
 
-        held = [save for save in saves if (save.run_id, save.epoch) in stops and save.entries]
-        rows: list[dict[str, Any]] = []
-        needless: list[dict[str, str]] = []
-        for save in held:
-            new, replaced = event_rows(save.run_id, save.entries)
-            rows += new
-            needless += ({"run": save.run_id, "of": each} for each in replaced if not save.damaged)
-        if held:
-            connection.execute(_ADVANCE, [*map(_advance, held)])
-            notify(connection, [save.run_id for save in held])
-        if needless:
-            connection.execute(_DROP_DELTAS, needless)
-        insert_missing(connection, EventRow, rows)
-        insert_missing(connection, PartRow, [r for s in held for r in s.traces.part_rows()])
-        insert_missing(connection, TraceRow, [r for s in held for r in s.traces.rows()])
-        insert_calls(connection, [call for save in held for call in save.paid])
-        return stops
+def _commit(saves: list[Save], connection: Connection) -> dict[tuple[str, int], bool]:
+    epochs = [(save.run_id, save.epoch) for save in saves]
+    ids = [run_id for run_id, _ in epochs]
+    fence = {"ids": ids, "held": epochs, "now": now()}
+    stops = {(id_, epoch): stop for id_, epoch, stop in connection.execute(_FENCE, fence)}
+
+    held = [save for save in saves if (save.run_id, save.epoch) in stops and save.entries]
+    rows: list[dict[str, Any]] = []
+    needless: list[dict[str, str]] = []
+    for save in held:
+        new, replaced = event_rows(save.run_id, save.entries)
+        rows += new
+        needless += ({"run": save.run_id, "of": each} for each in replaced if not save.damaged)
+    if held:
+        connection.execute(_ADVANCE, [*map(_advance, held)])
+        notify(connection, [save.run_id for save in held])
+    if needless:
+        connection.execute(_DROP_DELTAS, needless)
+    insert_missing(connection, EventRow, rows)
+    insert_missing(connection, PartRow, [r for s in held for r in s.traces.part_rows()])
+    insert_missing(connection, TraceRow, [r for s in held for r in s.traces.rows()])
+    insert_calls(connection, [call for save in held for call in save.paid])
+    return stops
 
 
 def _advance(save: Save) -> dict[str, Any]:

@@ -9,14 +9,13 @@ from roundtable.errors import DatabaseAway
 from roundtable.storage.log import Entry, RunLog
 from roundtable.storage.restoring import catch_up
 from roundtable.storage.runs import RunStore
+from roundtable.storage.stores import Stores
 from roundtable.worker.live import LiveRuns, wait_at_most
+from roundtable.worker.watching import Watcher
 
 HEARTBEAT_SECONDS = 15.0
 POLL_SECONDS = 0.25
-WAITING_POLL_SECONDS = 1.0
-"""A run may wait for hours, with a tab open on it."""
-NOTIFIED_POLL_SECONDS = 2.0
-"""Only in case a notification is lost, or the run is deleted."""
+"""For a run at work in another process, where nothing notifies this one."""
 MOST_AT_ONCE = 50
 
 
@@ -31,7 +30,7 @@ Update = Snapshot | Entry
 
 
 async def follow(
-    live: LiveRuns, store: RunStore, log: RunLog, last_event_id: str | None
+    live: LiveRuns, watcher: Watcher, stores: Stores, log: RunLog, last_event_id: str | None
 ) -> AsyncGenerator[Sequence[Update]]:
     """Yield what comes after `last_event_id`, or a snapshot and the rest, to the run's end.
 
@@ -64,11 +63,13 @@ async def follow(
             heartbeat_at = clock() + HEARTBEAT_SECONDS
             yield []
         elif job is None:
-            rest = WAITING_POLL_SECONDS if log.run.status == "waiting" else POLL_SECONDS
-            await wait_at_most(NOTIFIED_POLL_SECONDS if live.is_notified else rest, signal)
-            signal = live.signal(run_id)
-            if run_id not in live.jobs and not await _poll(store, log):
-                return
+            must_poll = not (live.is_notified or log.run.status == "waiting")
+            with watcher.watching(stores.leases, run_id, log.seq):
+                await wait_at_most(POLL_SECONDS if must_poll else heartbeat_at - clock(), signal)
+            if must_poll or signal.is_set():
+                signal = live.signal(run_id)
+                if run_id not in live.jobs and not await _poll(stores.runs, log):
+                    return
         elif job.over and log.run.status == "waiting":
             # From now on each reader appends to its log, so each needs its own copy.
             job, log = None, log.copy()

@@ -5,7 +5,6 @@ import logging
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 
 from roundtable.calls import Exchange
 from roundtable.council.attempt import Attempt
@@ -60,24 +59,24 @@ class Job:
     ) -> None:
         self.stores = stores
         self.log = log = lease.log
-        self.number = lease.row.number
+        self.number = lease.number
         self.attempt = Attempt(log.calls_settled)
         self.over = False
         self.for_operator = False
-        keeps_crashing = lease.row.leases > MAX_LEASES_WITHOUT_PROGRESS
-        self.goes_on = not (lease.row.stop or log.damaged or keeps_crashing)
+        keeps_crashing = lease.without_progress > MAX_LEASES_WITHOUT_PROGRESS
+        self.goes_on = not (lease.stop or log.damaged or keeps_crashing)
         """If not, the job only ends the run."""
-        reopened = lease.row.leases == 1 and log.just_reopened
+        reopened = lease.without_progress == 1 and log.just_reopened
         self.is_resumed = self.goes_on and bool(log.run.turns) and not reopened
         self._durable = durable
         self._place = place
         self._reservation = reservation
-        self.epoch = lease.row.epoch
-        self._stop_asked = lease.row.stop
+        self.epoch = lease.epoch
+        self._stop_asked = lease.stop
         self._interrupted = False
         self._saved = len(self.log.entries)
         self._traces = TraceBatch(self.run.chat_id, self.run.id)
-        self._owner_id: str | None = None
+        self._owner_id = lease.owner_id
         self._cut_short = False
         self._work: asyncio.Task[Gate | Done] | None = None
         self._saving = asyncio.Lock()
@@ -194,8 +193,6 @@ class Job:
         loop = asyncio.get_running_loop()
         task.add_done_callback(lambda _: self._wake.set())
         try:
-            with suppress(DatabaseAway):
-                await self._find_owner()
             while True:
                 # All jobs wake at the same multiples of the period, so they share a commit.
                 beat = SAVE_EVERY_SECONDS - loop.time() % SAVE_EVERY_SECONDS
@@ -235,19 +232,18 @@ class Job:
             # A stream closes on the ending, so the stages that it leads to go before it.
             last = self._entries([*stage_changes(after), ending]) if ending else []
             entries, status = self.log.entries[self._saved :] + last, after.status
-            traces = self._traces.unsaved()
-            save = Save(self.run.id, self.epoch, entries, traces, status, self.log.damaged)
+            traces, damaged = self._traces.unsaved(), self.log.damaged
             began = time.monotonic()
             while True:
                 stores = self.stores
                 try:
                     await self._find_owner()
                     paid = self._paid(entries)
-                    if stores.is_saved:
-                        stop = await stores.writer.write(replace(save, paid=paid))
-                    else:
-                        stop = await stores.writer.write(save)
-                        stores.usage.add(paid)
+                    # A guest's usage goes to another database than its run.
+                    with_run, apart = (paid, []) if stores.is_saved else ([], paid)
+                    save = Save(self.run.id, self.epoch, entries, traces, status, damaged, with_run)
+                    stop = await stores.writer.write(save)
+                    stores.usage.add(apart)
                     # After the fence, so that a job which has lost its run settles nothing.
                     await self._settle(release=ending is not None)
                     break
@@ -262,13 +258,13 @@ class Job:
                         raise
                     await asyncio.sleep(SAVE_EVERY_SECONDS)
             self._saved += len(entries)
-            self._traces.forget(save.traces)
+            self._traces.forget(traces)
             self._publish(last)
             if stop:
                 self.stop()
 
     async def _find_owner(self) -> None:
-        """Early, because a chat that is deleted in mid-run no longer says whose it was."""
+        """A guest's chat gets one when it is saved in mid-run."""
         if self._owner_id is None and self.stores.is_saved:
             self._owner_id = await self.stores.runs.owner_id(self.run.chat_id)
 

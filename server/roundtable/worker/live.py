@@ -35,6 +35,12 @@ class LiveRuns:
         if signal := self._signals.pop(run_id, None):
             signal.set()
 
+    def close(self) -> None:
+        """The process is stopping, so readers of runs that are held elsewhere must leave."""
+        self.closing = True
+        for run_id in [*self._signals]:
+            self.wake(run_id)
+
     def freshest(self, saved: Run) -> Run:
         """A job's own run is up to one save ahead of the store."""
         return job.run if (job := self.jobs.get(saved.id)) else saved

@@ -118,15 +118,15 @@ class Queue:
             holding = self._worker.take_up(self._stores, run_id)
             await asyncio.wait([holding, leaving], return_when=asyncio.FIRST_COMPLETED)
         try:
-            at_work = await self._stores.leases.at_work(id=run_id)
+            at_work = await self._stores.leases.if_at_work(run_id)
         except DatabaseAway:
             raise RetryRequested(TICK) from None
         if not at_work:
             return
         # The next try is when the holder could first count as silent. Any sooner, such jobs would
         # keep coming back ahead of new runs.
-        silent_in = at_work[0].heartbeat_at + self._worker.holder.patience - now()
-        raise RetryRequested(max(TICK, silent_in) if at_work[0].holder else timedelta())
+        silent_in = at_work.heartbeat_at + self._worker.holder.patience - now()
+        raise RetryRequested(max(TICK, silent_in) if at_work.holder else timedelta())
 
     async def _maintain(self, queries: Queries, dequeuing: asyncio.Task[Any]) -> None:
         sweep_at = 0.0

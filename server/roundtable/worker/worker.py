@@ -18,6 +18,7 @@ from roundtable.worker.admission import Admission
 from roundtable.worker.holders import Holder
 from roundtable.worker.job import Job
 from roundtable.worker.live import LiveRuns
+from roundtable.worker.watching import Watcher
 from roundtable_schemas.runs import Gate
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,9 @@ class Worker:
     hands_over: bool
     """Whether its saved runs go on elsewhere when it stops. Those of a command end with it."""
     tasks: dict[str, asyncio.Task[None]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.watcher = Watcher(self.live)
 
     def take_up(self, stores: Stores, run_id: str) -> asyncio.Task[None]:
         """Carry out the run, unless it is over or a living process holds it."""
@@ -78,7 +82,8 @@ class Worker:
 
     async def aclose(self) -> None:
         """Hand over the runs that are under way."""
-        self.live.closing = True
+        self.live.close()
+        await self.watcher.aclose()
         for job in self.live.jobs.values():
             job.interrupt()
         while self.tasks:
@@ -93,7 +98,7 @@ class Worker:
         try:
             if (lease := await self._lease(stores, run_id)) is None:
                 return
-            reservation = self.ledger.resume(lease.row.reservation_id)
+            reservation = self.ledger.resume(lease.reservation_id)
             durable, calls = self.hands_over and stores.is_saved, len(lease.log.run.calls)
             with self.admission.enter(run_id) as place:
                 job = Job(stores, lease, reservation, place, durable=durable)
@@ -118,7 +123,7 @@ class Worker:
     async def _lease(self, stores: Stores, run_id: str) -> Lease | None:
         if lease := await stores.leases.take(run_id):
             return lease
-        held = await stores.leases.at_work(id=run_id)
-        if held and self.holder.may_take(held[0]):
-            return await stores.leases.take(run_id, held[0].heartbeat_at)
+        held = await stores.leases.if_at_work(run_id)
+        if held and self.holder.may_take(held):
+            return await stores.leases.take(run_id, held.heartbeat_at)
         return None
