@@ -9,6 +9,8 @@ from the command too. Meanwhile a second client checks that the server keeps res
 
 import asyncio
 import statistics
+import subprocess
+import sys
 import time
 from dataclasses import dataclass
 
@@ -18,7 +20,13 @@ import uvloop
 
 from benchmarks.harness.client import QUESTION_WORDS, User, new_session, require_success
 from benchmarks.harness.gateway import Script
-from benchmarks.harness.processes import Server, cpu_seconds, running_gateway
+from benchmarks.harness.processes import (
+    ROOT,
+    Server,
+    clean_environment,
+    cpu_seconds,
+    running_gateway,
+)
 from benchmarks.harness.prose import prose
 from benchmarks.harness.report import Report
 from benchmarks.harness.site import Site, new_site, postgres_option
@@ -27,6 +35,15 @@ SCRIPT = Script.instant(tokens=40)
 STARTS = 5
 TARGET_SECONDS = 1.5
 PROBE_EVERY_SECONDS = 0.02
+LIBRARIES_ALONE = """
+import gc, os
+gc.disable()
+import aiosqlite, click, litestar, pydantic_settings, sqlalchemy.dialects.postgresql
+import sqlmodel.ext.asyncio.session, uvicorn, uvloop
+litestar.Litestar(openapi_config=None, logging_config=None)
+os._exit(0)
+"""
+"""What no change of ours can shorten: the frameworks, with no table and no route."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +82,16 @@ def measure(starts: int = STARTS, *, postgres: bool = False) -> StartUp:
                 used = cpu_seconds(server.process), server.megabytes()
             samples.append((server.start_seconds, new_folder, first_text, longest_wait, *used))
     return StartUp(*map(statistics.median, zip(*samples, strict=True)))
+
+
+def library_seconds(starts: int = STARTS) -> float:
+    def timed() -> float:
+        began = time.perf_counter()
+        command = [sys.executable, "-c", LIBRARIES_ALONE]
+        subprocess.run(command, env=clean_environment(ROOT), check=True)
+        return time.perf_counter() - began
+
+    return statistics.median(timed() for _ in range(starts))
 
 
 def _warm_up(site: Site, token: str) -> None:
@@ -116,6 +143,7 @@ def main(starts: int, postgres: bool) -> None:
     report.figure(
         "  with a new data folder and database", measured.new_folder_seconds, "s", digits=2
     )
+    report.figure("  Python and the frameworks alone", library_seconds(starts), "s", digits=2)
     report.figure("First text of a council", measured.first_text_seconds, "s", digits=2)
     report.heading("By the end of that council")
     report.figure("Longest wait for /healthz", measured.longest_wait_seconds * 1000, "ms")

@@ -6,13 +6,16 @@ import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import AsyncFileLock
 
 from roundtable.errors import SetupError
-from roundtable.gateway.local.hub import Hub, HubFile
 from roundtable.gateway.local.process import run_python
 from roundtable_schemas.models import Download
+
+if TYPE_CHECKING:
+    from roundtable.gateway.local.hub import Hub, HubFile
 
 _HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<variant>\w[\w.+-]*))?", re.ASCII)
 _SHARD = re.compile(r"-\d{5}-of-\d{5}(?=\.gguf$)")
@@ -64,7 +67,7 @@ def weights_size(gguf: Path) -> int:
     return sum(file.stat().st_size for file in shards)
 
 
-async def files_to_fetch(hub: Hub, model: LocalModel) -> list[HubFile]:
+async def files_to_fetch(hub: "Hub", model: LocalModel) -> list["HubFile"]:
     if model.repo is None or model.gguf():
         return []
     files = await hub.files(model.repo)
@@ -86,7 +89,7 @@ async def files_to_fetch(hub: Hub, model: LocalModel) -> list[HubFile]:
     return [by_path[name] for name in _CONVERTIBLE]
 
 
-async def fetch(hub: Hub, model: LocalModel, files: list[HubFile], progress: Download) -> Path:
+async def fetch(hub: "Hub", model: LocalModel, files: list["HubFile"], progress: Download) -> Path:
     """Download what is missing, convert it if need be, and return the file to serve."""
     if gguf := model.gguf():
         return gguf

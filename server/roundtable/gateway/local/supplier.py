@@ -13,7 +13,6 @@ from roundtable.gateway.completion import ChatCompletions
 from roundtable.gateway.connection import Connection
 from roundtable.gateway.endpoint import Endpoint, TimeLimits
 from roundtable.gateway.local import choice, library
-from roundtable.gateway.local.hub import Hub
 from roundtable.gateway.local.library import LocalModel
 from roundtable.gateway.local.process import ModelServer, serve_model
 from roundtable.gateway.local.turnstile import Turnstile
@@ -115,6 +114,9 @@ class LocalSupplier(Supplier):
             self.offers, self.preparing = [], True
 
     async def _fetch(self, models: list[LocalModel]) -> list[Path]:
+        # Not at the top: its HTTP client is slow to load, and most servers download nothing.
+        from roundtable.gateway.local.hub import Hub
+
         self.downloads = []
         async with aclosing(Hub(self._settings)) as hub:
             # Everything is listed first, so that the user hears the whole size before it starts.
