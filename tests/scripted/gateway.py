@@ -55,12 +55,15 @@ class Asked:
     @cached_property
     def prompt(self):
         contents = (message["content"] or "" for message in self.body["messages"])
-        return "\n\n".join(c if isinstance(c, str) else c[-1]["text"] for c in contents)
+        return "\n\n".join(
+            each if isinstance(each, str) else "".join(block.get("text", "") for block in each)
+            for each in contents
+        )
 
     @property
     def images(self):
         lists = (m["content"] for m in self.body["messages"] if isinstance(m["content"], list))
-        return [part["image_url"]["url"] for parts in lists for part in parts[:-1]]
+        return [part["image_url"]["url"] for parts in lists for part in parts if "text" not in part]
 
     @property
     def may_search(self):

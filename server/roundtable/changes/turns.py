@@ -119,7 +119,7 @@ class Turns:
         def prepare() -> tuple[Prompts, Speaker]:
             prompts = Prompts(seen, agenda)
             if isinstance(form, ReviewForm):
-                form.unread = prompts.materials.cut_diffs
+                form.unread = prompts.opening.materials.cut_diffs
             told = replace(step, values=values_for(run, step, agenda))
             toolbox = Toolbox(record, agenda, prompts.budget, prompts.sources)
             model = agenda.model_of(step, run)

@@ -34,13 +34,13 @@ def announce_cited(record: Record, sources: Sequence[CitedSource]) -> None:
 
 def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -> None:
     seated = [agenda.models[id_] for id_ in sorted({seat.model for seat in record.run.seats})]
-    if not prompts.history_is_whole:
+    if not prompts.opening.history_is_whole:
         message = "This chat is longer than the models can read. They saw only its latest part."
         announce(record, "HISTORY_TRIMMED", message)
-    elif not prompts.earlier_turns_are_whole:
+    elif not prompts.opening.earlier_turns_are_whole:
         message = "The models read only part of the turns of earlier runs that have no result."
         announce(record, "HISTORY_TRIMMED", message)
-    sight = prompts.materials.sight
+    sight = prompts.opening.materials.sight
     if sight.has_any and (blind := [model.id for model in seated if not model.images]):
         message = f"{', '.join(blind)} cannot see images, and answered without them."
         announce(record, "IMAGES_NOT_SEEN", message)
@@ -53,7 +53,7 @@ def announce_what_seats_lack(record: Record, agenda: Agenda, prompts: Prompts) -
             "pictures of pages."
         )
         announce(record, "IMAGES_NOT_SEEN", message)
-    _announce_unseen_files(record, len(prompts.materials.cut_diffs))
+    _announce_unseen_files(record, len(prompts.opening.materials.cut_diffs))
     if record.run.project and prompts.budget.has_small_reader:
         message = "With a small local model in the council, it saw only a few lines of the project."
         announce(record, "PROJECT_BARELY_READ", message)

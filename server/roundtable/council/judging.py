@@ -5,10 +5,12 @@ It can only end a debate with passages that show it. In every other case the deb
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from roundtable.calls import Call, CallFailed, Message, Reply
 from roundtable.council.agenda import Agenda, Record
+from roundtable.council.caching import shared_with_other_judgements, worth_marking
 from roundtable.council.masking import chat_mask, labelling
 from roundtable.council.metering import Meter, announce
 from roundtable.council.prompting import Prompts
@@ -38,7 +40,7 @@ async def judge(record: Record, agenda: Agenda, prompts: Prompts, meter: Meter, 
         why = f"{model.id} is too small to judge."
     else:
         blind = await asyncio.to_thread(_as_auditable, run)
-        call = await asyncio.to_thread(_call, blind, agenda, prompts, model, after_round)
+        call = await asyncio.to_thread(_call, blind, agenda, prompts, model, step)
         try:
             reply = await meter.ask(model, call, Reply(), "check", "judge")
             found = await asyncio.to_thread(_read, reply, run, blind, after_round)
@@ -60,16 +62,19 @@ def _as_auditable(run: Run) -> Run:
     return run.model_copy(update={"mode": "auditable", "turns": turns})
 
 
-def _call(blind: Run, agenda: Agenda, prompts: Prompts, model: Model, after_round: int) -> Call:
+def _call(blind: Run, agenda: Agenda, prompts: Prompts, model: Model, step: Step) -> Call:
     anonymous = chat_mask([blind], agenda.models, agenda.context_note)
     by_label = labelling(prompts.budget.run, agenda.models)
     transcript = Transcript(blind, lambda text: anonymous(by_label(text)))
     system = Message("system", *system_prompt("judge", model, blind))
-    task = [prompt("judgement", model, round=after_round), prompts.question_again(model)]
+    task = [prompt("judgement", model, round=step.round - 1), prompts.question_again(model)]
     room = prompts.budget.room_for_turns(model, prompts.budget.count([*system.parts, *task]))
-    turns = [*map(transcript.tagged, readable_turns(blind, "judge"))]
-    user = Message("user", *prompts.budget.fitted(turns, room), *task)
-    return prompts.result_call(model, "judgement", (system, user), judgement_shape())
+    read = readable_turns(blind, "judge")
+    turns = prompts.budget.fitted(whole := [*map(transcript.tagged, read)], room)
+    messages = system, Message("user", *turns, *task)
+    shared = shared_with_other_judgements(step, read, blind) if turns == whole else []
+    call = prompts.result_call(model, "judgement", messages, judgement_shape())
+    return replace(call, breakpoints=worth_marking(shared, messages, model, prompts.budget))
 
 
 def _read(reply: Reply, run: Run, blind: Run, after_round: int) -> dict[str, Any] | None:

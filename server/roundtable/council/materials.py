@@ -15,7 +15,6 @@ LOGS_SHARE = 0.1
 
 class Materials:
     def __init__(self, agenda: Agenda, sources: Sources, budget: Budget) -> None:
-        self._budget = budget
         a_seat_sees = any(agenda.models[seat.model].images for seat in budget.run.seats)
         self.sight = Sight(agenda.files, budget.window, a_seat_sees=a_seat_sees)
         self._files = [
@@ -35,13 +34,13 @@ class Materials:
         files = [prompt("attachments", model), *self._files] if self._files else []
         return files + self._for_seats * is_seat
 
-    def tokens(self) -> tuple[int, int]:
+    def tokens(self, budget: Budget) -> tuple[int, int]:
         """Of what came with this run, and of what came with earlier ones."""
-        count = self._budget.count
+        count = budget.count
         own, earlier = count(self._for_seats), 0
         for file, laid_out in zip(self.sight.files, self._files, strict=True):
             tokens = count([laid_out]) + self.sight.tokens(file)
-            is_own = file.is_among(self._budget.run.attachments)
+            is_own = file.is_among(budget.run.attachments)
             own += tokens * is_own
             earlier += tokens * (not is_own)
         return own, earlier

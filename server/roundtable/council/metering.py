@@ -108,6 +108,7 @@ class Meter:
                 provider=model.provider,
                 answered_by=reply.answered_by,
                 prompt_tokens=reply.prompt_tokens,
+                cached_tokens=reply.cached_tokens,
                 counted_tokens=call.counted_tokens if _is_comparable(call, reply) else None,
                 completion_tokens=reply.completion_tokens,
                 cost_usd=reply.cost_usd,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf
+from typing import Literal
 
 from roundtable.council.agenda import Agenda
 from roundtable.council.budget import LAYOUT, SMALL_OUTPUT_TOKENS, must_read, window
@@ -55,6 +56,9 @@ QUOTED = 3
 
 _WITHOUT_FILES = ("support", "standing", "judgement", "selection")
 
+CacheUse = Literal["read", "none", "written"]
+"""What a provider's cache does with a whole prompt, from the cheapest to the dearest."""
+
 
 @dataclass(frozen=True)
 class Planned:
@@ -75,14 +79,18 @@ class Planned:
     """Of the files that a seat with no tools is shown."""
 
 
-def usd(model: Model, prompt_tokens: float, completion_tokens: float) -> float:
+def usd(
+    model: Model, prompt_tokens: float, completion_tokens: float, *, cache: CacheUse = "written"
+) -> float:
     """Infinite for a model with no known price, so that it never passes for free."""
-    if model.prompt_usd_per_1m is None or model.completion_usd_per_1m is None:
+    per_prompt, per_completion = model.prompt_usd_per_1m, model.completion_usd_per_1m
+    if per_prompt is None or per_completion is None:
         return inf
-    micro = (
-        prompt_tokens * model.prompt_usd_per_1m + completion_tokens * model.completion_usd_per_1m
-    )
-    return micro / 1e6
+    if cache == "written":
+        per_prompt = max(per_prompt, model.cache_write_usd_per_1m or 0)
+    elif cache == "read" and model.cache_read_usd_per_1m is not None:
+        per_prompt = min(per_prompt, model.cache_read_usd_per_1m)
+    return (prompt_tokens * per_prompt + completion_tokens * per_completion) / 1e6
 
 
 class Pricing:
@@ -155,14 +163,20 @@ class Pricing:
             for _ in range(1, self._bounds.rounds[int(call.round)].times)
         ]
         usual = [*map(self.with_tools, calls)] if must_read(self._run) else calls
+        fewer = FEWER_TOKENS / self._budget.calibration()
         return CostRange(
-            low=sum(self.costs(shortest, FEWER_TOKENS / self._budget.calibration(), is_floor=True)),
-            likely=sum(self.costs(usual, 1)),
+            low=sum(self.costs(shortest, fewer, cache="read", is_floor=True)),
+            likely=sum(self.costs(usual, 1, cache="none")),
             high=sum(self.costs([*map(self._longest, [*calls, *again, *repair])])),
         )
 
     def costs(
-        self, calls: Sequence[Planned], counted: float | None = None, *, is_floor: bool = False
+        self,
+        calls: Sequence[Planned],
+        counted: float | None = None,
+        *,
+        cache: CacheUse = "written",
+        is_floor: bool = False,
     ) -> list[float]:
         """Each call reads what the ones before it write. `counted` replaces the margin."""
         # The sizes here are calibrated already.
@@ -185,7 +199,8 @@ class Pricing:
             # After each use of a tool, the whole prompt is read again with the results so far.
             sizes = [prompt + uses * call.result_tokens for uses in range(call.tool_uses + 1)]
             read = sum(min(size, window(call.model)) for size in sizes) * counted
-            costs.append(usd(call.model, read, (call.reply + call.reasoning) * len(sizes)))
+            replies = (call.reply + call.reasoning) * len(sizes)
+            costs.append(usd(call.model, read, replies, cache=cache))
         return costs
 
     def following(self, now: Sequence[Planned], later: Sequence[Planned]) -> list[Planned]:

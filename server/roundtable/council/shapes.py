@@ -7,6 +7,7 @@ from roundtable.calls import Shape
 from roundtable.protocols.steps import Step
 from roundtable.provenance.rules_2.claims import SECTIONS
 from roundtable_schemas.briefs import FirstStance, LastStance, Section, Severity
+from roundtable_schemas.models import Model
 from roundtable_schemas.turns import Stance, Turn
 
 Schema = dict[str, Any]
@@ -25,10 +26,14 @@ _WORDS = rf'[^"\\\n{_ENDS}]*'
 _ONE_SENTENCE = rf'^[^"\\\n{_ENDS}_0-9]{{6}}{_WORDS}([0-9][.][0-9]{_WORDS}){{0,8}}[{_ENDS}]$'
 
 
-def turn_shape(step: Step, *, small: bool) -> Shape | None:
+def turn_shape(step: Step, model: Model) -> Shape | None:
+    small = model.small
     match step.output:
         case "critique" | "revision":
-            peers = [turn for turn in step.sees if turn.seat != step.actor]
+            # Providers put the schema in front of the messages, where a list of IDs that grows
+            # each round would void their cache. The reader checks every ID anyway.
+            lists_ids = small or model.cache_read_usd_per_1m is None
+            peers = [turn for turn in step.sees if lists_ids and turn.seat != step.actor]
             return critique_shape(peers, small=small)
         case "questions":
             return questions_shape(small=small)

@@ -10,7 +10,7 @@ from roundtable.council.agenda import Agenda
 from roundtable.council.budget import OUTPUT_SHARE, REJECT_AT, Budget, window
 from roundtable.council.history import exchange, unlabelled
 from roundtable.council.masking import Mask, chat_mask
-from roundtable.council.prompting import WORDS_PER_TOKEN
+from roundtable.council.opening import WORDS_PER_TOKEN
 from roundtable.council.templates import prompt, system_prompt
 from roundtable.council.transcript import block
 from roundtable.council.unconcluded import unconcluded_turns

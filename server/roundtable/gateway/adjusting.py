@@ -24,6 +24,10 @@ class _Droppable(NamedTuple):
 
 # A refusal that names several is taken to mean the first.
 _FEATURES: dict[Feature, _Droppable] = {
+    "caching": _Droppable(
+        r"cache.?control|prompt.?cach|session.?id",
+        "Asked without the fields for prompt caching, which the provider refused.",
+    ),
     "reasoning_with_tools": _Droppable(
         r"tools with reasoning_effort",
         "Asked with reasoning off: the provider allows no search beside it.",
@@ -53,7 +57,7 @@ _FEATURES: dict[Feature, _Droppable] = {
         "Asked without web search: the provider refused tools.",
     ),
 }
-_LIKELY: tuple[Feature, ...] = ("schema", "reasoning_effort", "tools")
+_LIKELY: tuple[Feature, ...] = ("caching", "schema", "reasoning_effort", "tools")
 """What is dropped, one after the other, when a refusal names nothing."""
 _FAILED_GENERATION = re.compile(r"(?i)failed to (?:call|generate|validate)|failed_generation")
 """The model got the feature wrong for this prompt. Other prompts may still use it."""

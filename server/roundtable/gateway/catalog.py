@@ -9,6 +9,19 @@ from roundtable.config import Entry, MaxTokensField
 from roundtable.toml_files import Table, TomlFile
 
 
+class Caching(Table):
+    """What a provider's prompt cache wants to be told. Most find a repeated prefix unasked."""
+
+    key_field: str | None = None
+    """Takes a key by which a chat's calls are sent to the machine that holds their prefix."""
+    key_header: str | None = None
+    """The same, as a header."""
+    mark: dict[str, Any] = {}
+    """Added to the block that ends a prefix, for a model whose cache charges extra for writes."""
+    marking_body: dict[str, Any] = {}
+    """Added to every request to such a model, so that it stores nothing else."""
+
+
 class Dialect(Table):
     """How one kind of provider differs from the others."""
 
@@ -32,6 +45,7 @@ class Dialect(Table):
     extra_body: dict[str, Any] = {}
     structured_extra_body: dict[str, Any] = {}
     """Laid over `extra_body` in a call with a schema."""
+    cache: Caching = Caching()
 
     @property
     def has_catalog_ids(self) -> bool:

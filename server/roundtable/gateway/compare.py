@@ -43,6 +43,7 @@ def can_be_compared(request: Request) -> bool:
         endpoint.provider.dialect.compare
         and not (call.shape or call.tools or any(each.images for each in call.messages))
         and not (endpoint.entry.extra_body or request.without or request.allowed_tokens)
+        and not request.marks
         and endpoint.entry.system_prompt
         and "reasoning_effort" not in request.features
     )

@@ -8,6 +8,7 @@ REMEMBER_SECONDS = 600
 """A refusal may end: credit is bought, a plan is raised, a server is restarted with other flags."""
 
 Feature = Literal[
+    "caching",
     "reasoning_with_tools",
     "max_tokens",
     "stream_options",

@@ -33,7 +33,13 @@ _FLAG_FIELDS = {
     "images": ("supports_vision", "capabilities.vision", "capabilities.image_input.supported"),
 }
 _CHAT_FLAGS = ("supports_completions_api", "capabilities.completion_chat", "active")
-_PRICE_FIELDS = {"pricing.{}_usd_per_1m": 1, "pricing.{}_usd_per_1k": 1e3, "pricing.{}": 1e6}
+_PRICE_FIELDS = {
+    "prompt": {"prompt_usd_per_1m": 1, "prompt_usd_per_1k": 1e3, "prompt": 1e6},
+    "completion": {"completion_usd_per_1m": 1, "completion_usd_per_1k": 1e3, "completion": 1e6},
+    "cache_read": {"cache_read_input_usd_per_1m": 1, "input_cache_read": 1e6},
+    "cache_write": {"cache_write_input_usd_per_1m": 1, "input_cache_write": 1e6},
+}
+"""Under `pricing`, each with the factor that makes it a price for a million tokens."""
 
 
 def read_listing(body: Any) -> list[Entry] | None:
@@ -104,10 +110,10 @@ def _facts(row: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     yield "name", label(row.get("name") or row.get("display_name"), 200)
     for fact, fields in _SIZE_FIELDS.items():
         yield fact, next(filter(None, (count(dig(row, field)) for field in fields)), None)
-    for side in ("prompt", "completion"):
-        for field, factor in _PRICE_FIELDS.items():
-            if (price := amount(dig(row, field.format(side)))) is not None:
-                yield f"{side}_usd_per_1m", round(price * factor, 6)
+    for tokens, factors in _PRICE_FIELDS.items():
+        for field, factor in factors.items():
+            if (price := amount(dig(row, f"pricing.{field}"))) is not None:
+                yield f"{tokens}_usd_per_1m", round(price * factor, 6)
                 break
     if isinstance(parameters := row.get("supported_parameters"), list):
         yield "structured_output", "structured_outputs" in parameters

@@ -54,6 +54,8 @@ class Offer:
             context_length=entry.context_length,
             prompt_usd_per_1m=entry.prompt_usd_per_1m,
             completion_usd_per_1m=entry.completion_usd_per_1m,
+            cache_read_usd_per_1m=entry.cache_read_usd_per_1m,
+            cache_write_usd_per_1m=entry.cache_write_usd_per_1m,
             small=entry.small,
             # A small model writes tool calls as prose, and has no room for their results.
             tools=entry.tools and not (entry.small or self.refuses_tools()),

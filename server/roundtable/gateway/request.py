@@ -7,6 +7,7 @@ from typing import Any
 from roundtable.calls import Call, Message
 from roundtable.gateway.endpoint import Endpoint
 from roundtable.gateway.lessons import Feature
+from roundtable.gateway.messages import Place, as_sent, places_to_mark
 from roundtable.tokens import estimate_tokens
 
 MIN_OUTPUT_TOKENS = 256
@@ -65,6 +66,7 @@ class Request:
         sets_effort = not entry.extra_body.keys().isdisjoint({"reasoning", "reasoning_effort"})
         short_of_room = self.cap < LOW_EFFORT_BELOW_TOKENS or self.after_only_reasoning
         wanted: dict[Feature, object] = {
+            "caching": self._cache_fields or self._wanted_marks,
             "reasoning_with_tools": call.tools,
             "max_tokens": self._cap_field == "max_tokens",
             "stream_options": "stream_options" in self.endpoint.provider.dialect.extra_body,
@@ -96,15 +98,25 @@ class Request:
         system, user, *rest = self.call.messages
         return Message("user", *system.parts, *user.parts, images=user.images), *rest
 
+    @property
+    def marks(self) -> list[Place]:
+        """Where the provider's cache is to look for a prefix, and to store it."""
+        if "caching" not in self.features:
+            return []
+        if len(self.prompt) == len(self.call.messages):
+            return self._wanted_marks
+        # The system message has been folded into the user's, in front of its parts.
+        folded = len(self.call.messages[0].parts)
+        return [(index - 1, parts + folded * (index == 1)) for index, parts in self._wanted_marks]
+
     def messages(self) -> list[dict[str, Any]]:
-        return [
-            {"role": each.role, "content": _content(each, self.allowed_images), **each.fields}
-            for each in self.prompt
-        ]
+        mark = self.endpoint.provider.dialect.cache.mark
+        return as_sent(self.prompt, self.allowed_images, self.marks, mark)
 
     def headers(self) -> dict[str, str]:
         """Those of this call alone, beside the provider's."""
-        return {}
+        name, key = self.endpoint.provider.dialect.cache.key_header, self.call.cache_key
+        return {name: key} if name and key else {}
 
     def body(self) -> dict[str, Any]:
         call, dialect, features = self.call, self.endpoint.provider.dialect, self.features
@@ -112,6 +124,7 @@ class Request:
         body = {
             **dialect.extra_body,
             **(dialect.structured_extra_body if "schema" in features else {}),
+            **(self._cache_fields if "caching" in features else {}),
             **self.endpoint.entry.extra_body,
             "model": self.endpoint.wire_id,
             "messages": self.messages(),
@@ -132,18 +145,29 @@ class Request:
         return body
 
     @property
+    def _takes_marks(self) -> bool:
+        """A cache that charges extra for storing a prefix stores only what is marked."""
+        entry = self.endpoint.entry
+        has_surcharge = (entry.cache_write_usd_per_1m or 0) > (entry.prompt_usd_per_1m or 0)
+        return has_surcharge and bool(self.endpoint.provider.dialect.cache.mark)
+
+    @cached_property
+    def _wanted_marks(self) -> list[Place]:
+        if not self._takes_marks:
+            return []
+        entry, messages = self.endpoint.entry, self.call.messages
+        has_schemas = entry.structured_output and "schema" not in self.without
+        usable = (b for b in self.call.breakpoints if not (b.across_shapes and has_schemas))
+        return places_to_mark(messages, [each.parts for each in usable])
+
+    @property
+    def _cache_fields(self) -> dict[str, Any]:
+        cache, key = self.endpoint.provider.dialect.cache, self.call.cache_key
+        fields = {cache.key_field: key} if cache.key_field and key else {}
+        return fields | (cache.marking_body if self._takes_marks else {})
+
+    @property
     def _cap_field(self) -> str:
         return (
             self.endpoint.entry.max_tokens_field or self.endpoint.provider.dialect.max_tokens_field
         )
-
-
-def _content(message: Message, most_images: int | None) -> str | list[dict[str, Any]] | None:
-    if not message.images:
-        # Beside tool calls, some providers refuse an empty text, and all take null.
-        return message.content or (None if message.fields else "")
-    images = [
-        {"type": "image_url", "image_url": {"url": each.data_url}}
-        for each in message.images[:most_images]
-    ]
-    return [*images, {"type": "text", "text": message.content}]

@@ -12,7 +12,8 @@ USD_PER_TICK = 1e-10
 """xAI's unit."""
 
 _COST_FIELDS = ("usage.cost", "usage.cost.total_cost", "cost", "cost.usd")
-_BILLED = ("prompt_tokens", "completion_tokens", "cost_usd")
+_CACHED_FIELDS = ("prompt_tokens_details.cached_tokens", "prompt_cache_hit_tokens")
+_BILLED = ("prompt_tokens", "cached_tokens", "completion_tokens", "cost_usd")
 
 
 def read_usage(chunk: dict[str, Any], reply: Reply) -> None:
@@ -31,6 +32,19 @@ def read_usage(chunk: dict[str, Any], reply: Reply) -> None:
     reply.prompt_tokens, reply.completion_tokens = prompt, completion
     reply.reasoning_tokens = reasoning
     reply.cost_usd = _cost(chunk, usage)
+    _read_cache_use(usage, reply)
+
+
+def _read_cache_use(usage: dict[str, Any], reply: Reply) -> None:
+    """What was read and what was written are both parts of the prompt, whatever a provider says."""
+    given = (count(dig(usage, field)) for field in _CACHED_FIELDS)
+    read, prompt = (
+        next((each for each in given if each is not None), None),
+        reply.prompt_tokens or 0,
+    )
+    written = count(dig(usage, "prompt_tokens_details.cache_write_tokens")) or 0
+    reply.cached_tokens = read and min(read, prompt)
+    reply.cache_write_tokens = min(written, prompt - (reply.cached_tokens or 0))
 
 
 def _cost(chunk: dict[str, Any], usage: dict[str, Any]) -> float | None:
@@ -49,9 +63,14 @@ def price(entry: Entry, reply: Reply) -> None:
     per_prompt, per_completion = entry.prompt_usd_per_1m, entry.completion_usd_per_1m
     if reply.cost_usd is not None or per_prompt is None or per_completion is None:
         return
-    if reply.prompt_tokens is not None and reply.completion_tokens is not None:
-        micro_usd = reply.prompt_tokens * per_prompt + reply.completion_tokens * per_completion
-        reply.cost_usd = round(micro_usd / 1e6, 8)
+    if reply.prompt_tokens is None or reply.completion_tokens is None:
+        return
+    micro_usd = reply.prompt_tokens * per_prompt + reply.completion_tokens * per_completion
+    if (per_read := entry.cache_read_usd_per_1m) is not None:
+        micro_usd -= (reply.cached_tokens or 0) * max(0, per_prompt - per_read)
+    # A write that is listed below the prompt's price is only the fee for storage.
+    micro_usd += reply.cache_write_tokens * max(0, (entry.cache_write_usd_per_1m or 0) - per_prompt)
+    reply.cost_usd = round(micro_usd / 1e6, 8)
 
 
 @contextmanager
