@@ -14,6 +14,8 @@ export default defineConfig({
   build: {
     outDir: "../server/roundtable/_web",
     emptyOutDir: true,
+    // Every browser that can run the app preloads modules by itself.
+    modulePreload: { polyfill: false },
     reportCompressedSize: false,
     // The API viewer is one large file. The app's own budget is held by a benchmark.
     chunkSizeWarningLimit: 2000,

@@ -1,6 +1,6 @@
 import type { Nodes } from "mdast";
 import { isAffordable } from "../markdown/limits";
-import { parser } from "../markdown/syntax";
+import { parse } from "../markdown/syntax";
 import { finish } from "../markdown/unfinished";
 
 /** Enough to get past a heading and a code block, without parsing a whole long turn. */
@@ -30,7 +30,7 @@ export function openingSentence(markdown: string, cutOff = false): string {
 
 function treeOf(markdown: string, unfinished: boolean): Nodes {
   if (!isAffordable(markdown)) return { type: "text", value: markdown };
-  return parser.parse(unfinished ? finish(markdown) : markdown);
+  return parse(unfinished ? finish(markdown) : markdown);
 }
 
 function firstParagraph(node: Nodes): Nodes | undefined {

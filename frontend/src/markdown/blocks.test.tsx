@@ -1,8 +1,7 @@
 import { renderToStaticMarkup } from "react-dom/server";
-import ReactMarkdown from "react-markdown";
 import { expect, test } from "vitest";
 import { settle } from "./blocks";
-import { SYNTAX } from "./syntax";
+import { render } from "./render";
 
 function stream(text: string, step: number): string[] {
   let settled: readonly string[] = [];
@@ -36,11 +35,7 @@ test("the pieces read the same as the whole, whatever follows what", () => {
     "Text,- a,2. b,  in,    code,> q,# H,```,  ```,- ```py,~~~,$$,\\[,\\],| a |\n|-|,[x],[x]: #y".split(
       ",",
     );
-  const draw = (text: string) =>
-    renderToStaticMarkup(<ReactMarkdown remarkPlugins={SYNTAX}>{text}</ReactMarkdown>).replaceAll(
-      "\n",
-      "",
-    );
+  const draw = (text: string) => renderToStaticMarkup(render(text, "")).replaceAll("\n", "");
   let seed = 1;
   function line() {
     seed = (seed * 48_271) % 2_147_483_647;

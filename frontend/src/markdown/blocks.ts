@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { parser } from "./syntax";
+import { parse } from "./syntax";
 
 const NONE: readonly string[] = [];
 const DEFINITION = /^[ \t>]*\[[^\]\n]+\]:/m;
@@ -28,7 +28,7 @@ export function settle(known: readonly string[], text: string, streaming: boolea
   const rest = text.slice(start.length, text.lastIndexOf("\n") + 1);
   const possible = [...rest.matchAll(POSSIBLE_CUT)].map(({ index }) => index);
   if (possible.length === 0) return known;
-  const starts = parser.parse(rest).children.map(({ position }) => position?.start.offset);
+  const starts = parse(rest).children.map(({ position }) => position?.start.offset);
   const cuts = possible.filter((index) => starts.includes(index));
   if (cuts.length === 0) return known;
   return [...known, ...cuts.map((cut, index) => rest.slice(cuts[index - 1], cut))];

@@ -1,16 +1,16 @@
-import type { ElementContent } from "hast";
+import type { Components } from "hast-util-to-jsx-runtime";
 import { ImageOff, Square, SquareCheck } from "lucide-react";
 import {
   type ComponentProps,
   createContext,
   lazy,
   type MouseEvent,
+  type ReactElement,
   type ReactNode,
   Suspense,
   use,
 } from "react";
 import { ErrorBoundary } from "react-error-boundary";
-import type { Components, ExtraProps } from "react-markdown";
 import { CitationsJump } from "../citations/citation-button";
 import { bringIntoView, depart } from "../citations/spotlight";
 import { useUnsourced } from "../search/links";
@@ -30,26 +30,19 @@ const SPACES_AND_COMMENTS = /(\\.)|%.*|\s/g;
 const InsideLink = createContext(false);
 
 /** How Markdown's elements are drawn. None of them makes a request. */
-export const ELEMENTS: Components = {
-  h1: Heading,
-  h2: Heading,
-  h3: Heading,
-  h4: Heading,
-  h5: Heading,
-  h6: Heading,
+export const ELEMENTS: Partial<Components> = {
+  h1: heading("h1"),
+  h2: heading("h2"),
+  h3: heading("h3"),
+  h4: heading("h4"),
+  h5: heading("h5"),
+  h6: heading("h6"),
   a: Link,
-  cite: ({ node, children }) => (
-    <InlineCitation
-      references={String(node?.properties.dataReferences).split(" ")}
-      bracketed={node?.properties.dataBracketed === true}
-    >
-      {children}
-    </InlineCitation>
-  ),
+  cite: Cite,
   pre: Preformatted,
-  code: ({ node, className, children }) =>
+  code: ({ className, children }) =>
     className?.includes("language-math") ? (
-      <Maths source={textOf(node)} display={false} />
+      <Maths source={String(children ?? "")} display={false} />
     ) : (
       <code>{children}</code>
     ),
@@ -77,11 +70,29 @@ export const ELEMENTS: Components = {
 };
 
 /** A model's headings all sit at one level, below those of the page. */
-function Heading({ node, children, className }: ComponentProps<"h4"> & ExtraProps) {
-  return (
-    <h4 className={className} data-written-as={node?.tagName}>
+function heading(writtenAs: string) {
+  return ({ children, className }: ComponentProps<"h4">) => (
+    <h4 className={className} data-written-as={writtenAs}>
       {children}
     </h4>
+  );
+}
+
+/** What `findCitations` and `markSpan` add to an element. */
+interface Marks {
+  "data-references"?: string;
+  "data-bracketed"?: boolean;
+  "data-cited"?: string;
+}
+
+function Cite(props: ComponentProps<"cite"> & Marks) {
+  return (
+    <InlineCitation
+      references={String(props["data-references"]).split(" ")}
+      bracketed={props["data-bracketed"] === true}
+    >
+      {props.children}
+    </InlineCitation>
   );
 }
 
@@ -114,12 +125,12 @@ function Link({ href = "", id, children }: ComponentProps<"a">) {
   );
 }
 
-function Preformatted({ node }: ExtraProps) {
-  const code = node?.children.find((child) => child.type === "element");
-  const language = /language-([^,\s]+)/.exec(String(code?.properties.className))?.[1];
-  const source = textOf(code).replace(/\n$/, "");
-  const cited = node?.properties.dataCited !== undefined;
-  return <CodeBlock language={language} source={source} cited={cited} />;
+function Preformatted(props: ComponentProps<"pre"> & Marks) {
+  // A `pre` holds one `code`, and that holds only text.
+  const code = (props.children as ReactElement<{ className?: string; children?: string }>).props;
+  const language = /language-([^,\s]+)/.exec(code.className ?? "")?.[1];
+  const source = (code.children ?? "").replace(/\n$/, "");
+  return <CodeBlock language={language} source={source} cited={"data-cited" in props} />;
 }
 
 interface CodeProps {
@@ -181,9 +192,4 @@ function WhenLoaded({ plain, children }: { plain: ReactNode; children: ReactNode
       <Suspense fallback={plain}>{children}</Suspense>
     </ErrorBoundary>
   );
-}
-
-function textOf(node: ElementContent | undefined): string {
-  if (node?.type === "element") return node.children.map(textOf).join("");
-  return node?.type === "text" ? node.value : "";
 }

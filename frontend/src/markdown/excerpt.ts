@@ -1,7 +1,7 @@
 import type { Nodes } from "mdast";
 import type { Span } from "../lib/code-points";
 import { isAffordable } from "./limits";
-import { parser } from "./syntax";
+import { parse } from "./syntax";
 import { finish } from "./unfinished";
 
 const MARKS: Partial<Record<Nodes["type"], string>> = { strong: "**", emphasis: "*", delete: "~~" };
@@ -27,7 +27,7 @@ export function excerpt(markdown: string, span: Span, unfinished: boolean, heade
   const end = after.trim() ? before.length + quote.length : lines.length;
 
   // Emphasis may begin before the span, or end after it.
-  const tree = parser.parse(lines);
+  const tree = parse(lines);
   const [opening, closing] = [marksAround(tree, before.length), marksAround(tree, end).reverse()];
   return opening.join("") + lines.slice(before.length, end) + closing.join("");
 }

@@ -21,15 +21,13 @@ const STOPS = ".,;:!?。，、";
 const LEFT_ALONE = ["a", "code", "pre"];
 
 /**
- * A rehype plugin that wraps what looks like a citation of sources in `<cite data-references>`.
+ * Wraps what looks like a citation of sources in `<cite data-references>`.
  * Whether it is one is decided when it is drawn. It must run after `markSpan`.
  */
-export function findCitations() {
-  return (tree: Root) => {
-    tree.children = tree.children.flatMap((node) =>
-      node.type === "element" || node.type === "text" ? visit(node) : [],
-    );
-  };
+export function findCitations(tree: Root): void {
+  tree.children = tree.children.flatMap((node) =>
+    node.type === "element" || node.type === "text" ? visit(node) : [],
+  );
 }
 
 function visit(node: ElementContent): ElementContent[] {

@@ -5,7 +5,7 @@ import { openingSentence, plainText } from "../map/plain-text";
 import { excerpt } from "./excerpt";
 import { BLOCK_LIMITS, divide, TEXT_LIMITS } from "./limits";
 import { Markdown } from "./markdown";
-import { parser } from "./syntax";
+import { parse } from "./syntax";
 
 const MAX_REPLY_CHARS = 200_000;
 const RUNS = ["*", "_a_", "- ", ">", "<", "[", "$"];
@@ -40,7 +40,7 @@ test("whatever a text is made of, none is lost and the parser gets a bounded sha
     const parsed = parts.filter(({ kind }) => kind === "markdown").map((part) => part.text);
     expect(parsed.join("").split(/[*_[\]<>$]/).length - 1).toBeLessThanOrEqual(TEXT_LIMITS.signs);
     const nodes = parsed.flatMap((source) =>
-      nodesOf(parser.parse(source)).map(({ node, depth }) => {
+      nodesOf(parse(source)).map(({ node, depth }) => {
         const { start, end } = node.position ?? {};
         const inline = node.type === "paragraph" ? source.slice(start?.offset, end?.offset) : "";
         return { depth, length: inline.length, signs: inline.split(/[*_[\]<$]/).length - 1 };

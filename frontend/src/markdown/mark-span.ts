@@ -4,10 +4,10 @@ import type { Span } from "../lib/code-points";
 const ENTITY = /&#?\w+;/y;
 
 /**
- * A rehype plugin that highlights what a span of the Markdown source became, and gives each
- * highlighted element `data-cited`. It goes by position, since the same words may occur twice.
+ * Highlights what a span of the Markdown source became, and gives each highlighted element
+ * `data-cited`. It goes by position, since the same words may occur twice.
  */
-export function markSpan({ source, span }: { source: string; span: Span }) {
+export function markSpan(tree: Root, source: string, span: Span): void {
   const overlaps = ({ start, end }: Span) => start < span.end && end > span.start;
 
   function markChildren(parent: Root | Element, bounds: Span): void {
@@ -40,7 +40,7 @@ export function markSpan({ source, span }: { source: string; span: Span }) {
     );
   }
 
-  return (tree: Root) => markChildren(tree, { start: 0, end: source.length });
+  markChildren(tree, { start: 0, end: source.length });
 }
 
 function placeOf({ position }: ElementContent): Span | undefined {

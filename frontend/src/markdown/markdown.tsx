@@ -1,13 +1,10 @@
 import { memo, type ReactNode, useId, useMemo } from "react";
 import { ErrorBoundary } from "react-error-boundary";
-import ReactMarkdown from "react-markdown";
 import type { Span } from "../lib/code-points";
 import { useBlocks } from "./blocks";
-import { CodeBlock, ELEMENTS } from "./elements";
-import { findCitations } from "./find-citations";
+import { CodeBlock } from "./elements";
 import { divide } from "./limits";
-import { markSpan } from "./mark-span";
-import { SYNTAX } from "./syntax";
+import { render } from "./render";
 import { finish } from "./unfinished";
 import "./markdown.css";
 
@@ -71,17 +68,7 @@ const Blocks = memo(function Blocks({ text, streaming = false, unfinished, cited
 
 const Block = memo(function Block({ text, unfinished, cited }: Omit<Props, "streaming">) {
   const footnotePrefix = useId();
-  const source = unfinished ? finish(text) : text;
-  return (
-    <ReactMarkdown
-      remarkPlugins={SYNTAX}
-      remarkRehypeOptions={{ clobberPrefix: footnotePrefix }}
-      rehypePlugins={cited ? [[markSpan, { source, span: cited }], findCitations] : [findCitations]}
-      components={ELEMENTS}
-    >
-      {source}
-    </ReactMarkdown>
-  );
+  return render(unfinished ? finish(text) : text, footnotePrefix, cited);
 });
 
 function Plain({ text, cited }: Pick<Props, "text" | "cited">) {

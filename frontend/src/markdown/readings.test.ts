@@ -2,7 +2,7 @@
 import type { Nodes } from "mdast";
 import { expect, test } from "vitest";
 import readings from "./readings.json";
-import { parser } from "./syntax";
+import { parse } from "./syntax";
 import { finish } from "./unfinished";
 
 const TAGS: Partial<Record<Nodes["type"], string>> = {
@@ -23,9 +23,9 @@ function shown(node: Nodes): string {
 }
 
 test.each(readings.whole)("%j reads as %j", (text, meant) => {
-  expect(shown(parser.parse(text))).toBe(meant);
+  expect(shown(parse(text))).toBe(meant);
 });
 
 test.each(readings.unfinished)("%j, broken off, reads as %j", (text, meant) => {
-  expect(shown(parser.parse(finish(text)))).toBe(meant);
+  expect(shown(parse(finish(text)))).toBe(meant);
 });

@@ -1,7 +1,7 @@
 // Ends a text that broke off. `exports/unfinished.py` has the same rules.
 import type { Nodes } from "mdast";
 import { productLength } from "./notation";
-import { parser } from "./syntax";
+import { parse } from "./syntax";
 
 const PIECE = new RegExp(
   [
@@ -22,7 +22,7 @@ const HALF_A_BULLET = /\n[ \t]*- ?$/;
  * Only its end changes, so a passage's offsets still hold.
  */
 export function finish(markdown: string): string {
-  const block = lastBlock(parser.parse(markdown));
+  const block = lastBlock(parse(markdown));
   if (!("children" in block)) return markdown;
   const start = block.children[0]?.position?.start.offset;
   const end = block.children.at(-1)?.position?.end.offset;
