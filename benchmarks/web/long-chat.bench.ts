@@ -1,11 +1,21 @@
+import type { App } from "../../frontend/e2e/support/app";
+import type { Backend } from "../../frontend/e2e/support/backend";
 import { expect, test } from "../../frontend/e2e/support/fixtures";
 import { FIVE_SEATS } from "../../frontend/e2e/support/models";
 
 const BUDGET_MS = 100;
+const TRIALS = 5;
 const EARLIER_RUNS = 15;
 const EARLIER_TURNS = EARLIER_RUNS * FIVE_SEATS.length * 2;
 
-test("five seats stream into a chat that holds 150 turns", async ({ app, page, backend }) => {
+// A garbage collection falls into some trials and not others, so one alone says little.
+for (let trial = 1; trial <= TRIALS; trial++) {
+  test(`five seats stream into a chat of 150 turns, ${trial} of ${TRIALS}`, ({ app, backend }) =>
+    measure(app, backend));
+}
+
+async function measure(app: App, backend: Backend) {
+  const { page } = app;
   test.setTimeout(600_000);
   await backend.cue("long");
   await app.openSignedIn({ council: JSON.stringify(FIVE_SEATS) });
@@ -49,14 +59,19 @@ test("five seats stream into a chat that holds 150 turns", async ({ app, page, b
 
   const turns = (await app.saved()).runs.at(-1)?.turns ?? [];
   expect(turns.map(({ status }) => status)).toEqual(Array(10).fill("completed"));
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("HeapProfiler.collectGarbage");
+  const heap = await devTools.send("Runtime.getHeapUsage");
   console.table({
     "elements before": elements,
     "characters a turn": turns[0]?.text.length,
     seconds: Math.round(seconds),
     "frames a second": Math.round(frames / seconds),
+    "JavaScript's heap after, MB": Math.round(heap.usedSize / 1e6),
+    "the DOM's and layout's heap after, MB": Math.round(heap.embedderHeapUsedSize / 1e6),
     "tasks over 50 ms": tasks.length,
     "longest task, ms": tasks.length ? Math.max(...tasks) : "under 50",
   });
   expect(control).toBeGreaterThan(BUDGET_MS);
   expect(tasks.filter((ms) => ms > BUDGET_MS)).toEqual([]);
-});
+}
