@@ -22,7 +22,7 @@ test("a run of an unknown protocol is shown by its own stages and gates", async 
 
   // With no stream, the page shows what each reload fetches.
   await page.route("**/events", (route) => route.abort());
-  await page.route(`**/api/v1/chats/${runs[0]?.chat_id}`, async (route) => {
+  await page.route(`**/api/v1/chats/${runs[0]?.chat_id}?*`, async (route) => {
     const chat: Chat = await (await route.fetch()).json();
     await route.fulfill({ json: { ...chat, runs: chat.runs.map(asProposal) } });
   });

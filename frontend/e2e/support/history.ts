@@ -31,6 +31,13 @@ export class History {
     return run;
   }
 
+  /** Asks "Question FROM." to "Question TO.", one after another. */
+  async askMany(chatId: string, from: number, to: number, options: object = {}): Promise<void> {
+    for (let number = from; number <= to; number++) {
+      await this.ask(chatId, `Question ${number}.`, options);
+    }
+  }
+
   async accept({ id, result_sha256 }: Run): Promise<void> {
     const decision = { outcome: "accept", text: "Agreed.", result_sha256 };
     await this.#call("POST", `/runs/${id}/decisions`, decision);

@@ -22,6 +22,11 @@ interface WellKnown {
 /** Never says who is calling, even in a browser that is signed in. */
 export const anonymousApi = createClient<paths & WellKnown>({ baseUrl, fetch: send });
 
+/** For a request that answers with a chat whose runs are not needed. */
+export function withoutHistory(chatId: string) {
+  return { path: { chat_id: chatId }, query: { latest: 1 } };
+}
+
 export function bearer(token: string) {
   return { Authorization: `Bearer ${token}` };
 }

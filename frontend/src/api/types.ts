@@ -55,6 +55,7 @@ export type RevisionProgress = Schemas["RevisionProgress"];
 export type Role = Schemas["Role"];
 export type Run = Schemas["Run"];
 export type RunEvent = Schemas["Event"];
+export type RunPage = Schemas["RunPage"];
 export type Search = Schemas["Search"];
 export type Severity = NonNullable<BriefItem["severity"]>;
 export type Share = Schemas["Share"];

@@ -1,5 +1,5 @@
 import { navigate } from "wouter/use-browser-location";
-import { api } from "../api/client";
+import { api, withoutHistory } from "../api/client";
 import { hasCode } from "../api/errors";
 import { keys, queryClient } from "../api/queries";
 import { emptyTray } from "../attachments/tray";
@@ -11,7 +11,7 @@ import { chatIdIn } from "./guest-chat";
 import { unlistGuestChat } from "./guest-chat-list";
 
 export async function renameChat(chatId: string, title: string): Promise<void> {
-  const params = { path: { chat_id: chatId } };
+  const params = withoutHistory(chatId);
   await api.PATCH("/api/v1/chats/{chat_id}", { params, body: { title } });
   announceChange(chatId);
 }

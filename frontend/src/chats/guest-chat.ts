@@ -1,6 +1,6 @@
 // Keeping a guest's chat when they sign in.
 import { useEffect } from "react";
-import { api, bearer, dataOf } from "../api/client";
+import { api, bearer, dataOf, withoutHistory } from "../api/client";
 import type { Chat } from "../api/types";
 import { PRIVATE } from "../auth/session";
 import { readStored, writeStored } from "../lib/storage";
@@ -13,7 +13,7 @@ export function chatIdIn(page: string): string | undefined {
 
 /** `token` is for a login that the page has not yet taken up. */
 export function claimChat(chatId: string, token?: string): Promise<Chat> {
-  const params = { path: { chat_id: chatId } };
+  const params = withoutHistory(chatId);
   const headers = token ? bearer(token) : undefined;
   return dataOf(api.POST("/api/v1/chats/{chat_id}/claim", { params, headers }));
 }

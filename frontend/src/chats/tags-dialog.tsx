@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { useId, useRef, useState } from "react";
-import { api } from "../api/client";
+import { api, withoutHistory } from "../api/client";
 import type { ChatSummary } from "../api/types";
 import { announceChange } from "../runs/chat-cache";
 import { Callout } from "../ui/callout";
@@ -122,7 +122,7 @@ export function TagsDialog({ chat, onClose }: { chat: ChatSummary; onClose(): vo
 }
 
 async function tagChat(chatId: string, tags: string[]): Promise<void> {
-  const params = { path: { chat_id: chatId } };
+  const params = withoutHistory(chatId);
   await api.PATCH("/api/v1/chats/{chat_id}", { params, body: { tags } });
   announceChange(chatId);
 }

@@ -129,6 +129,12 @@ export function followHistory(beforeMove: () => void): () => void {
   return () => removeEventListener("popstate", onPopState);
 }
 
+/** The runs that Back and Forward return to from here. A reload may have left them out. */
+export function runsInHistory(): string[] {
+  const { arrival, leftBy = [] } = presentEntry();
+  return [...(arrival?.trail ?? []), ...leftBy].flatMap(({ runId }) => runId ?? []);
+}
+
 export function clearSpotlight(): void {
   useSpotlight.setState(useSpotlight.getInitialState());
 }

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
-import { api, dataOf } from "../api/client";
+import { api, dataOf, withoutHistory } from "../api/client";
 import { hasCode } from "../api/errors";
 import { keys, queryClient } from "../api/queries";
 import type { Chat, Mode, Run } from "../api/types";
@@ -148,7 +148,7 @@ export function useSend(chatId: string | undefined, savedNote: string | undefine
 async function saveNote(chatId: string, note: string): Promise<Chat> {
   const saved = await dataOf(
     api.PATCH("/api/v1/chats/{chat_id}", {
-      params: { path: { chat_id: chatId } },
+      params: withoutHistory(chatId),
       body: { context_note: note },
     }),
   );

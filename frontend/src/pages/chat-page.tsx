@@ -9,6 +9,7 @@ import { SaveOffer } from "../chats/save-offer";
 import { draftAgain } from "../composer/ask-again";
 import { Composer } from "../composer/composer";
 import { useChat } from "../runs/use-chat";
+import { useEarlier } from "../runs/use-earlier";
 import { Thread } from "../thread/thread";
 import { Loading } from "../ui/message-page";
 import { MissingChatPage, ServerErrorPage } from "./error-pages";
@@ -18,6 +19,7 @@ export function ChatPage({ chatId }: { chatId: string }) {
   const { chat, lost, missing, error, refetch, activeRunId, connected } = useChat(chatId);
   const models = useModels().data?.models;
   const found = new URLSearchParams(useSearch()).get("found");
+  const earlier = useEarlier(chat, found);
   const [compacting, setCompacting] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
   const askAgain = useCallback((run: Run) => {
@@ -37,12 +39,13 @@ export function ChatPage({ chatId }: { chatId: string }) {
       <h1 className="sr-only">{title}</h1>
       <Thread
         runs={chat.runs}
+        earlier={earlier}
         models={models}
         decisions={chat.decisions}
         compaction={chat.compaction}
         compacting={compacting}
         owned
-        found={found}
+        found={earlier?.seeking ? null : found}
         reconnecting={!connected}
         onAskAgain={lost ? undefined : askAgain}
       />

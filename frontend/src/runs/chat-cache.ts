@@ -2,6 +2,7 @@ import { queryOptions } from "@tanstack/react-query";
 import { api, dataOf } from "../api/client";
 import { keys, queryClient } from "../api/queries";
 import type { Chat, Run } from "../api/types";
+import { joined, keepUnchanged, PAGE_RUNS, type RunSource, reachBack, renewed } from "./paging";
 import { isActive } from "./progress";
 
 const otherTabs = new BroadcastChannel("roundtable:chats");
@@ -11,16 +12,41 @@ export function chatQuery(chatId: string) {
   return queryOptions({
     queryKey: keys.chat(chatId),
     queryFn: ({ signal }) => fetchChat(chatId, signal),
+    structuralSharing: keepUnchanged,
   });
 }
 
+export function cachedChat(chatId: string): Chat | undefined {
+  return queryClient.getQueryData<Chat>(keys.chat(chatId));
+}
+
 async function fetchChat(chatId: string, signal: AbortSignal): Promise<Chat> {
-  const params = { path: { chat_id: chatId } };
-  const chat = await dataOf(api.GET("/api/v1/chats/{chat_id}", { params, signal }));
-  // The stream may be ahead of this reply, so a run that is still live stays as the stream has it.
-  const live = queryClient.getQueryData<Chat>(keys.chat(chatId))?.runs.find(isActive);
-  const runs = chat.runs.map((run) => (run.id === live?.id && isActive(run) ? live : run));
-  return { ...chat, runs };
+  const params = { path: { chat_id: chatId }, query: { latest: PAGE_RUNS } };
+  const latest = await dataOf(api.GET("/api/v1/chats/{chat_id}", { params, signal }));
+  return renewed(latest, () => cachedChat(chatId), runsOf(chatId, signal));
+}
+
+/** Adds a page of earlier runs to the cached chat, or as many as it takes to have `enough`. */
+export async function loadEarlier(chatId: string, enough?: (chat: Chat) => boolean): Promise<void> {
+  const start = cachedChat(chatId);
+  if (!start) return;
+  const longer = enough
+    ? await reachBack(start, enough, runsOf(chatId))
+    : await reachBack(start, (chat) => chat !== start, runsOf(chatId), PAGE_RUNS);
+  queryClient.setQueryData<Chat>(keys.chat(chatId), (chat) => chat && joined(longer, chat));
+}
+
+function runsOf(chatId: string, signal?: AbortSignal): RunSource {
+  return {
+    before(before, limit) {
+      const params = { path: { chat_id: chatId }, query: { before, limit } };
+      return dataOf(api.GET("/api/v1/chats/{chat_id}/runs", { params, signal }));
+    },
+    one(runId) {
+      const params = { path: { run_id: runId } };
+      return dataOf(api.GET("/api/v1/runs/{run_id}", { params, signal }));
+    },
+  };
 }
 
 export function putRun(run: Run): void {
@@ -33,7 +59,7 @@ export function putRun(run: Run): void {
 
 /** Shows a run that this tab has just started or retried, here and in every other tab. */
 export function announceRun(run: Run): void {
-  const known = queryClient.getQueryData<Chat>(keys.chat(run.chat_id))?.runs.find(isActive);
+  const known = cachedChat(run.chat_id)?.runs.find(isActive);
   if (known?.id !== run.id) putRun(run);
   announceChange(run.chat_id);
 }

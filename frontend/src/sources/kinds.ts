@@ -13,6 +13,9 @@ export function citesFiles({ sources }: Run): boolean {
   return sources.some(({ kind }) => kind === "file" || kind === "code");
 }
 
+/** The person's answers are cited as a file with this title: `ANSWERS_TITLE` in the contracts. */
+export const ANSWERS_TITLE = "Answers from the person";
+
 /** Whether the person answered a seat's question. Their answers are as private as a file. */
 export function hasAnswers({ steering }: Run): boolean {
   return steering.some(({ answers }) => answers.some(({ text }) => text !== ""));

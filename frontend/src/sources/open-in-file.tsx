@@ -1,8 +1,11 @@
+import { useMutation } from "@tanstack/react-query";
 import { FileSearch } from "lucide-react";
 import { lazy, useState } from "react";
-import { keys, queryClient } from "../api/queries";
-import type { Chat, CitedSource, SourcePassage } from "../api/types";
+import type { Attachment, Chat, CitedSource, SourcePassage } from "../api/types";
+import { cachedChat, loadEarlier } from "../runs/chat-cache";
+import { ErrorCallout } from "../ui/error-callout";
 import { OnDemand } from "../ui/on-demand";
+import { ANSWERS_TITLE } from "./kinds";
 
 const PreviewDialog = lazy(() => import("../attachments/preview-dialog"));
 
@@ -27,18 +30,21 @@ export function OpenButton({ at, onClick }: { at: string; onClick(): void }) {
 
 export function OpenInFile({ chatId, source, passage }: Props) {
   const [open, setOpen] = useState(false);
-  // The file may have come with an earlier question.
-  const runs = queryClient.getQueryData<Chat>(keys.chat(chatId))?.runs ?? [];
-  const copies = runs
-    .flatMap((run) => run.attachments)
-    .filter((each) => each.sha256 === source.sha256);
-  const attachment = copies.findLast(({ name }) => name === source.title) ?? copies[0];
-  if (source.kind !== "file" || !attachment) return null;
+  // The file may have come with an earlier question, which may not be loaded yet.
+  const seek = useMutation({
+    mutationFn: () => loadEarlier(chatId, (chat) => fileOf(source, chat) !== undefined),
+    onSuccess: () => setOpen(true),
+  });
+  const chat = cachedChat(chatId);
+  const attachment = chat && fileOf(source, chat);
+  const mayBeEarlier = chat?.earlier_runs && source.title !== ANSWERS_TITLE;
+  if (source.kind !== "file" || !(attachment || mayBeEarlier)) return null;
   return (
     <>
-      <OpenButton at={passage.id} onClick={() => setOpen(true)} />
+      <OpenButton at={passage.id} onClick={() => (attachment ? setOpen(true) : seek.mutate())} />
+      {seek.error && <ErrorCallout error={seek.error} />}
       <OnDemand>
-        {open && (
+        {open && attachment && (
           <PreviewDialog
             chatId={chatId}
             attachment={attachment}
@@ -49,4 +55,11 @@ export function OpenInFile({ chatId, source, passage }: Props) {
       </OnDemand>
     </>
   );
+}
+
+function fileOf(source: CitedSource, { runs }: Chat): Attachment | undefined {
+  const copies = runs
+    .flatMap((run) => run.attachments)
+    .filter((each) => each.sha256 === source.sha256);
+  return copies.findLast(({ name }) => name === source.title) ?? copies[0];
 }

@@ -16,6 +16,7 @@ export class LiveEdge {
   readonly #listening = new AbortController();
   #following = false;
   #seen = { top: 0, sizes: "" };
+  #held: { element: Element; top: number; scrollTop: number } | undefined;
 
   constructor(scroller: HTMLElement, content: HTMLElement, report: (atEdge: boolean) => void) {
     this.#scroller = scroller;
@@ -25,7 +26,7 @@ export class LiveEdge {
     this.#resizes.observe(content);
     const options = { passive: true, signal: this.#listening.signal };
     const leave = () => scroller.scrollTop > 0 && this.letGo();
-    scroller.addEventListener("scroll", () => this.#notice(), options);
+    scroller.addEventListener("scroll", () => this.#onScroll(), options);
     scroller.addEventListener("touchmove", leave, options);
     scroller.addEventListener("wheel", ({ deltaY }) => deltaY < 0 && leave(), options);
     scroller.addEventListener(
@@ -36,6 +37,7 @@ export class LiveEdge {
   }
 
   follow() {
+    this.#held = undefined;
     this.#notice();
     this.#following = true;
     this.#keepUp();
@@ -43,6 +45,16 @@ export class LiveEdge {
 
   letGo() {
     this.#following = false;
+    this.#held = undefined;
+  }
+
+  /**
+   * Keeps `element` at `top` in the window until the next scroll, while what was put above it finds
+   * its size. A browser's own anchoring is off at a scroller's very top, and not every one has it.
+   */
+  hold(element: Element, top: number) {
+    if (!this.#following) this.#held = { element, top, scrollTop: 0 };
+    this.#keepUp();
   }
 
   close() {
@@ -50,7 +62,16 @@ export class LiveEdge {
     this.#listening.abort();
   }
 
+  #onScroll() {
+    if (this.#scroller.scrollTop !== this.#held?.scrollTop) this.#held = undefined;
+    this.#notice();
+  }
+
   #keepUp() {
+    if (this.#held) {
+      this.#scroller.scrollTop += this.#held.element.getBoundingClientRect().top - this.#held.top;
+      this.#held.scrollTop = this.#scroller.scrollTop;
+    }
     this.#notice();
     // Text that moves cannot be selected.
     if (this.#scroller.matches(":active") && getSelection()?.isCollapsed === false) this.letGo();

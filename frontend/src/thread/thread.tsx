@@ -7,8 +7,12 @@ import { Boundary } from "../context/boundary";
 import { AskAgain } from "../result/result";
 import { isChange, isDirect } from "../runs/leading";
 import { isActive } from "../runs/progress";
+import type { Earlier } from "../runs/use-earlier";
 import { OnDemand } from "../ui/on-demand";
+import { EarlierRuns, Seeking } from "./earlier-runs";
+import { KeepPlace } from "./keep-place";
 import { RunView } from "./run-view";
+import { useShedLayout } from "./shed-layout";
 import { useLiveEdge } from "./use-live-edge";
 import "./thread.css";
 
@@ -16,6 +20,8 @@ const Arrival = lazy(() => import("./arrival"));
 
 interface Props {
   runs: Run[];
+  /** The runs before `runs`, if the chat has any that are not loaded yet. */
+  earlier?: Earlier;
   models: Model[] | undefined;
   decisions?: Decision[];
   compaction?: Compaction | null;
@@ -32,13 +38,14 @@ interface Props {
 }
 
 export function Thread(props: Props) {
-  const { runs, models, compaction, compacting, owned, reconnecting, opensAt = "last" } = props;
+  const { runs, earlier, models, compaction, compacting, owned, reconnecting } = props;
   const live = runs.some(isActive);
   const waiting = runs.some(({ status }) => status === "waiting");
   const active = runs.filter(isActive);
   const followed = active.some(isDirect) ? "answer" : active.some(isChange) ? "change" : "debate";
   const invitation = waiting ? "The council waits for you" : `Follow the ${followed}`;
-  const { scrollRef, contentRef, atEdge, edge } = useLiveEdge(runs.at(-1), opensAt);
+  const { scrollRef, contentRef, atEdge, edge } = useLiveEdge(runs.at(-1), props.opensAt ?? "last");
+  useShedLayout(contentRef);
   const frame = useRef<HTMLDivElement>(null);
   const wayBack = useSpotlight(({ trail }) => trail.at(-1));
   useEffect(() => clearSpotlight, []);
@@ -51,6 +58,9 @@ export function Thread(props: Props) {
   return (
     <div className="thread" ref={frame}>
       <div className="thread-scroller" ref={scrollRef} onClickCapture={holdStill}>
+        <KeepPlace firstRunId={runs[0]?.id} content={contentRef} edge={edge}>
+          {earlier && <EarlierRuns {...earlier} scroller={scrollRef} />}
+        </KeepPlace>
         <div className="thread-runs" ref={contentRef}>
           {runs.map((run, index) => (
             <AskAgain key={run.id} value={run === runs.at(-1) ? props.onAskAgain : undefined}>
@@ -62,7 +72,7 @@ export function Thread(props: Props) {
                 compacting={compacting && isActive(run)}
                 readingBack={!atEdge && isActive(run)}
               />
-              {compaction?.runs === index + 1 && (
+              {compaction?.runs === (earlier?.runs ?? 0) + index + 1 && (
                 <Boundary compaction={compaction} models={models} />
               )}
             </AskAgain>
@@ -76,6 +86,7 @@ export function Thread(props: Props) {
             {waiting ? "waiting" : "working"}.
           </p>
         )}
+        {earlier?.seeking && <Seeking {...earlier} />}
         {wayBack && <WayBack to={wayBack.from} />}
         {!wayBack && !atEdge && (
           <button
