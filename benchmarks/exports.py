@@ -2,7 +2,7 @@
 
     uv run python -m benchmarks.exports
 
-The chat is the one that `long_chat.py` builds. CPU is that of the server and its child. The child's
+Each turn of the chat has 300 words. CPU is that of the server and its child. The child's
 memory and the answer to `/healthz` are sampled every 50 ms.
 """
 
@@ -15,14 +15,22 @@ import click
 import psutil
 import uvloop
 
-from benchmarks.harness.client import User, new_session, require_success
+from benchmarks.harness.client import Json, User, new_session, require_success
+from benchmarks.harness.gateway import Script
 from benchmarks.harness.processes import MEGABYTE, Server, cpu_seconds, running_gateway
 from benchmarks.harness.report import Report
 from benchmarks.harness.site import new_site
-from benchmarks.long_chat import SCRIPT, hold_chat
 
+SCRIPT = Script.instant(tokens=300, window=16_384)
 FORMATS = ("json", "md", "txt", "docx", "pdf")
 SAMPLE_SECONDS = 0.05
+
+
+async def hold_chat(server: Server, token: str, runs: int) -> Json:
+    async with new_session() as session:
+        user = User(session, server.url, token)
+        chat_id, _ = await user.converse(runs, mode="auditable")
+        return await user.call(f"/chats/{chat_id}")
 
 
 async def health_seconds(session: aiohttp.ClientSession, server: Server) -> float:
@@ -57,7 +65,7 @@ def main(runs: int) -> None:
     with running_gateway(SCRIPT) as gateway, new_site(gateway) as site:
         token = site.token()
         with site.serve() as server:
-            chat, _ = uvloop.run(hold_chat(server, token, runs, "auditable"))
+            chat = uvloop.run(hold_chat(server, token, runs))
             size = sum(len(turn["text"]) for run in chat["runs"] for turn in run["turns"])
             report.figure("Characters in its turns", size, "")
             for file_format in FORMATS:

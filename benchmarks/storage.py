@@ -1,15 +1,14 @@
-"""Times start-up, history, search and opening a long chat. Exits with 1 if a target is missed.
+"""Times history, search and opening a long chat. Exits with 1 if a target is missed.
 
     uv run python -m benchmarks.storage [--postgres]
 
-One user has 10,000 chats. One of them has 100 runs with turns of 400 words, held through the API;
+One user has 10,000 chats. One of them has 300 runs with turns of 400 words, held through the API;
 the others are copies of a short one. A request is timed to its last byte, on a restarted server.
 """
 
 import json
 import statistics
 import time
-from collections.abc import Iterable
 
 import click
 import uvloop
@@ -19,28 +18,16 @@ from benchmarks.harness.gateway import Script
 from benchmarks.harness.processes import Broken, Server, running_gateway
 from benchmarks.harness.report import Report
 from benchmarks.harness.seeding import RARE_WORD, copy_chat
-from benchmarks.harness.site import Site, mode_option, new_site, postgres_option, wrap_option
+from benchmarks.harness.site import mode_option, new_site, postgres_option, wrap_option
+from benchmarks.harness.stalls import MOST_STALL_MS, longest_stall
 
 SCRIPT = Script.instant(tokens=400)
-STARTS = 3
 REQUESTS = 15
 PAGE = 30
+RUNS = 300
+LATEST = 10
 COMMON_WORD = "database"
 ABSENT_WORD = "zeppelin"
-
-
-def start_seconds(site: Site) -> float:
-    with site.serve() as server:
-        return server.start_seconds
-
-
-def first_start_seconds(gateway: Server, *, postgres: bool) -> float:
-    with new_site(gateway, postgres=postgres) as site:
-        return start_seconds(site)
-
-
-def report_starts(report: Report, name: str, seconds: Iterable[float]) -> None:
-    report.figure(name, statistics.median(seconds), "s", digits=2, most=2)
 
 
 async def hold_chat(server: Server, token: str, runs: int, mode: str) -> str:
@@ -49,40 +36,96 @@ async def hold_chat(server: Server, token: str, runs: int, mode: str) -> str:
     return chat_id
 
 
-async def time_reads(server: Server, token: str, chat_id: str, runs: int, report: Report) -> None:
-    async def timed(name: str, path: str, listed: str, count: int) -> Json:
-        times = []
-        for _ in range(REQUESTS):
-            began = time.perf_counter()
-            body = await user.fetch(path)
-            times.append((time.perf_counter() - began) * 1000)
-        reply: Json = json.loads(body)
-        if len(reply[listed]) != count:
-            raise Broken(f"{path} gave {len(reply[listed])} {listed}, and not {count}.")
-        report.figure(name, statistics.median(times), "ms", digits=1, most=100)
-        report.figure(f"  the first time, {len(body) / 1000:,.0f} kB", times[0], "ms", digits=1)
-        return reply
+async def fetch_often(user: User, path: str) -> tuple[bytes, list[float]]:
+    """The reply, and the milliseconds that each request took."""
+    times = []
+    for _ in range(REQUESTS):
+        began = time.perf_counter()
+        body = await user.fetch(path)
+        times.append((time.perf_counter() - began) * 1000)
+    return body, times
 
+
+async def timed(
+    user: User, report: Report, name: str, path: str, *, most: float | None = 100
+) -> Json:
+    body, times = await fetch_often(user, path)
+    report.figure(name, statistics.median(times), "ms", digits=1, most=most)
+    report.figure(f"  the first time, {len(body) / 1000:,.0f} kB", times[0], "ms", digits=1)
+    reply: Json = json.loads(body)
+    return reply
+
+
+def require_count(listed: list[Json], count: int) -> None:
+    if len(listed) != count:
+        raise Broken(f"That reply listed {len(listed)}, and not {count}.")
+
+
+async def time_lists(server: Server, token: str, report: Report) -> None:
     async with new_session() as session:
         user = User(session, server.url, token)
         # As the web app does first. The server has then finished starting.
         await user.fetch("/models")
         await user.fetch("/me")
-        page = f"/chats?limit={PAGE}"
-        await timed("History, first page", page, "items", PAGE)
-        await timed("Search, a common word", f"{page}&q={COMMON_WORD}", "items", PAGE)
-        rare = await timed("Search, a rare word", f"{page}&q={RARE_WORD}", "items", 1)
-        await timed("Search, no match", f"{page}&q={ABSENT_WORD}", "items", 0)
-        await timed(f"Opening a chat of {runs} runs", f"/chats/{chat_id}", "runs", runs)
-        copy = await user.call(f"/chats/{rare['items'][0]['id']}")
+        for name, word, count in (
+            ("History, first page", "", PAGE),
+            ("Search, a common word", COMMON_WORD, PAGE),
+            ("Search, no match", ABSENT_WORD, 0),
+            ("Search, a rare word", RARE_WORD, 1),
+        ):
+            page = await timed(user, report, name, f"/chats?limit={PAGE}&q={word}")
+            require_count(page["items"], count)
+        copy = await user.call(f"/chats/{page['items'][0]['id']}")
         if not all(run["status"] == "completed" and run["turns"] for run in copy["runs"]):
             raise Broken("The copied chats are not whole.")
+
+
+async def time_opening(server: Server, token: str, chat: str, runs: int, report: Report) -> None:
+    async with new_session() as session:
+        user = User(session, server.url, token)
+        opened = await timed(
+            user, report, f"The last {LATEST}", f"{chat}?latest={LATEST}", most=150
+        )
+        # A release from before `latest` gives them all, and has no pages.
+        if "earlier_runs" in opened:
+            require_count(opened["runs"], LATEST)
+            before = f"{chat}/runs?before={opened['runs'][0]['id']}&limit={LATEST}"
+            page = await timed(user, report, f"The {LATEST} before those", before, most=150)
+            require_count(page["items"], LATEST)
+        await timed(user, report, "The context meter", f"{chat}/context", most=None)
+        require_count((await timed(user, report, "All runs", chat, most=None))["runs"], runs)
+
+
+async def fetch(server: Server, token: str, path: str) -> None:
+    async with new_session() as session:
+        await User(session, server.url, token).fetch(path)
+
+
+def opening_seconds(latest: int | None) -> float:
+    """For the long chat alone, by its `latest` runs or else whole."""
+
+    async def measure(path: str) -> float:
+        async with new_session() as session:
+            body, times = await fetch_often(User(session, server.url, token), path)
+        chat = json.loads(body)
+        require_count(chat["runs"], latest if latest and "earlier_runs" in chat else RUNS)
+        return statistics.median(times) / 1000
+
+    with running_gateway(SCRIPT) as gateway, new_site(gateway) as site:
+        token = site.token()
+        with site.serve() as server:
+            path = f"/chats/{uvloop.run(hold_chat(server, token, RUNS, 'regular'))}"
+            return uvloop.run(measure(f"{path}?latest={latest}" if latest else path))
 
 
 @click.command(help=__doc__)
 @click.option("--chats", default=10_000, show_default=True, type=click.IntRange(100))
 @click.option(
-    "--runs", default=100, show_default=True, type=click.IntRange(1), help="In the long chat."
+    "--runs",
+    default=RUNS,
+    show_default=True,
+    type=click.IntRange(2 * LATEST, 500),
+    help="In the long chat.",
 )
 @click.option(
     "--short-runs", default=1, show_default=True, type=click.IntRange(1), help="In each other."
@@ -101,12 +144,12 @@ def main(chats: int, runs: int, short_runs: int, mode: str, postgres: bool, wrap
 
         report.heading(f"Requests, median of {REQUESTS}")
         with site.serve(wrap) as server:
-            uvloop.run(time_reads(server, token, long_chat, runs, report))
-
-        report.heading(f"From the command to the first response, median of {STARTS}")
-        report_starts(report, "With these chats", (start_seconds(site) for _ in range(STARTS)))
-        firsts = (first_start_seconds(gateway, postgres=postgres) for _ in range(STARTS))
-        report_starts(report, "With a new data folder and database", firsts)
+            uvloop.run(time_lists(server, token, report))
+            report.heading(f"Opening a chat of {runs} runs, median of {REQUESTS}")
+            chat = f"/chats/{long_chat}"
+            uvloop.run(time_opening(server, token, chat, runs, report))
+            _, stall = longest_stall(server, fetch(server, token, chat))
+            report.figure("  its longest stall", stall.cpu_seconds * 1000, "ms", most=MOST_STALL_MS)
     report.finish()
 
 

@@ -51,7 +51,7 @@ BODIES = {
     "SignInToken": {"token": "x"},
     "SignInReturn": {"attempt": "x", "state": "x", "code": "x"},
 }
-QUERIES = {"get_lines": "?path=a.py"}
+QUERIES = {"get_lines": "?path=a.py", "list_runs": "?before={run_id}"}
 
 
 def operations(ids):
@@ -59,7 +59,7 @@ def operations(ids):
         for method, operation in methods.items():
             schema = re.search(r"schemas/(\w+)", str(operation.get("requestBody")))
             path = template.removeprefix("/api/v1").format(**ids)
-            request = method.upper(), path + QUERIES.get(operation["operationId"], "")
+            request = method.upper(), path + QUERIES.get(operation["operationId"], "").format(**ids)
             yield (
                 operation["operationId"],
                 "{" in template,

@@ -1,3 +1,4 @@
+import asyncio
 from typing import Annotated, Any, get_args
 
 from litestar import Response, delete, get, patch, post
@@ -7,6 +8,7 @@ from pydantic_core import to_json
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
+from roundtable.storage.history import RUNS_AT_ONCE
 from roundtable.validation import validated
 from roundtable_schemas import limits
 from roundtable_schemas.chats import (
@@ -80,7 +82,7 @@ async def get_chat(
     latest: _Latest = None,
 ) -> Response[Chat]:
     """A chat with all its runs, or with the `latest` of them."""
-    return _written(await chats.get(caller, chat_id, latest))
+    return await _written(await chats.get(caller, chat_id, latest))
 
 
 @get("/chats/{chat_id:str}/runs", operation_id="list_runs", tags=["chats"])
@@ -92,7 +94,7 @@ async def list_runs(
     limit: Annotated[int, QueryParameter(ge=1, le=limits.MAX_PAGE_SIZE)] = 10,
 ) -> Response[RunPage]:
     """The runs just `before` the one with this ID, or else the chat's last."""
-    return _written(await chats.runs(caller, chat_id, before, limit))
+    return await _written(await chats.runs(caller, chat_id, before, limit))
 
 
 @patch("/chats/{chat_id:str}", operation_id="change_chat", tags=["chats"])
@@ -104,7 +106,7 @@ async def change_chat(
     latest: _Latest = None,
 ) -> Response[Chat]:
     """Rename or tag a chat, or change the context note for its later runs."""
-    return _written(await chats.change(caller, chat_id, data, latest))
+    return await _written(await chats.change(caller, chat_id, data, latest))
 
 
 @delete("/chats/{chat_id:str}", operation_id="delete_chat", tags=["chats"])
@@ -123,12 +125,23 @@ async def claim_chat(
     latest: _Latest = None,
 ) -> Response[Chat]:
     """Save a guest chat to the caller's account, under the same ID. A run under way goes on."""
-    return _written(await chats.save(caller, chat_id, latest))
+    return await _written(await chats.save(caller, chat_id, latest))
 
 
-def _written(content: Chat | RunPage) -> Response[Any]:
-    """Pydantic writes a long chat several times faster than Litestar does by way of dicts."""
-    return Response(to_json(content), media_type="application/json")
+async def _written(content: Chat | RunPage) -> Response[Any]:
+    """Pydantic writes runs several times faster than Litestar does by way of dicts.
+
+    It keeps the interpreter while it writes, so a thread would not free the event loop.
+    """
+    field = "runs" if isinstance(content, Chat) else "items"
+    runs = []
+    for number, run in enumerate(getattr(content, field), 1):
+        runs.append(to_json(run))
+        if number % RUNS_AT_ONCE == 0:
+            await asyncio.sleep(0)
+    rest = to_json(content, exclude={field}).removesuffix(b"}")
+    body = b'%b,"%b":[%b]}' % (rest, field.encode(), b",".join(runs))
+    return Response(body, media_type="application/json")
 
 
 routes = [list_chats, get_chat_filters, get_chat, list_runs, change_chat, delete_chat, claim_chat]

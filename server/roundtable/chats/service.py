@@ -100,7 +100,7 @@ class Chats:
     async def get(self, caller: Caller, chat_id: str, latest: int | None = None) -> Chat:
         """With all its runs, or with that many of the `latest`."""
         owned = await self.find(caller, chat_id)
-        page = await self._runs(owned, await owned.stores.runs.count(chat_id), latest)
+        page = await self._runs(owned, await owned.stores.history.count(chat_id), latest)
         parts = {
             "runs": page.items,
             "earlier_runs": page.earlier_runs,
@@ -112,10 +112,10 @@ class Chats:
     async def runs(self, caller: Caller, chat_id: str, before: str | None, limit: int) -> RunPage:
         """Those just `before` the run with this ID, or else the last."""
         owned = await self.find(caller, chat_id)
-        store = owned.stores.runs
+        store = owned.stores.history
         if before is None:
             return await self._runs(owned, await store.count(chat_id), limit)
-        if not (is_id(before) and (number := await store.number(before, in_chat=chat_id))):
+        if not (is_id(before) and (number := await store.number(chat_id, before))):
             error = FieldError(field="before", message="must be the ID of a run of this chat.")
             raise InvalidRequest(error, code="UNKNOWN_RUN")
         return await self._runs(owned, number - 1, limit)
@@ -162,8 +162,8 @@ class Chats:
     async def _runs(self, owned: OwnedChat, last: int, most: int | None) -> RunPage:
         """Up to the chat's run number `last`."""
         earlier = max(0, last - most) if most else 0
-        runs = await owned.stores.runs.of_chat(owned.chat.id, earlier, last + 1)
-        return RunPage(items=[*map(self._live.freshest, runs)], earlier_runs=earlier)
+        runs = owned.stores.history.runs(owned.chat.id, earlier + 1, last)
+        return RunPage(items=[self._live.freshest(run) async for run in runs], earlier_runs=earlier)
 
     def _redirect_jobs(self, run_ids: Sequence[str]) -> None:
         for job in filter(None, map(self._live.jobs.get, run_ids)):

@@ -2,12 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import accumulate
 
 from roundtable.calls import File
 from roundtable.chats.service import OwnedChat
+from roundtable.context.earlier import (
+    Earlier,
+    EarlierRuns,
+    has_turn,
+    last_with_turns,
+    run_with_turn,
+)
 from roundtable.council.agenda import Agenda
 from roundtable.council.sources import numbered_after
 from roundtable.errors import InvalidRequest, Unavailable
@@ -85,6 +92,7 @@ class Agendas:
     _tools: Callable[[str], Sequence[Tool]]
     """Gives the tools for a search key, which may change while the server runs."""
     _tokenizer: Tokenizer
+    _earlier: EarlierRuns = field(default_factory=EarlierRuns)
 
     async def offered(self, audience: Audience) -> ModelList:
         offered = await self._gateway.models(audience)
@@ -142,8 +150,14 @@ class Agendas:
             None if is_first else await stores.compactions.latest(chat.id, before_run=number)
         )
         after = compaction.runs if compaction else 0
-        earlier = [] if is_first else await stores.runs.of_chat(chat.id, after, number)
-        last = await self._last_with_turns(owned, earlier, after)
+        found = (
+            Earlier()
+            if is_first
+            else await self._earlier.between(owned, after, number, run.about_turn)
+        )
+        earlier = found.runs
+        spoken = (each for each in reversed(earlier) if each.turns)
+        last = next(spoken, None) or await last_with_turns(owned, after)
         shown, oversized = _shown_and_oversized([*earlier, run])
         # An estimate reads no compacted file, and is made too often to load them.
         is_estimate = number is None
@@ -158,7 +172,8 @@ class Agendas:
             summary=compaction.summary if compaction else "",
             folded_files=compaction.files if compaction else [],
             earlier=earlier,
-            asked_about=await run_with_turn(owned, run.about_turn, earlier),
+            exchanges=found.exchanges,
+            asked_about=await _asked_about(owned, run.about_turn, earlier),
             earlier_calls=last.calls if last else [],
             first_turn=int(last.turns[-1].id.removeprefix("T")) + 1 if last else 1,
             numbered_before=numbered_after(last) if last else SourceNumbers(),
@@ -184,14 +199,6 @@ class Agendas:
         unchosen = (tool for tool in self._tools_now() if not tool.is_chosen)
         more = [tool for tool in unchosen if any(map(tool.is_wanted_by, about))]
         return replace(agenda, tools=[*agenda.tools, *more])
-
-    async def _last_with_turns(
-        self, owned: OwnedChat, earlier: list[Run], folded: int
-    ) -> Run | None:
-        while not any(run.turns for run in earlier) and folded:
-            earlier = await owned.stores.runs.of_chat(owned.chat.id, folded - 1, folded + 1)
-            folded -= 1
-        return next((run for run in reversed(earlier) if run.turns), None)
 
 
 def _reading(agenda: Agenda, files: ReadableFiles) -> Agenda:
@@ -227,15 +234,11 @@ async def _folded(
     return files[: bisect_right([*accumulate(each.tokens for each in files)], MAX_FOLDED_TOKENS)]
 
 
-async def run_with_turn(
-    owned: OwnedChat, turn_id: str | None, at_hand: Sequence[Run] = ()
-) -> Run | None:
-    def among(runs: Sequence[Run]) -> Run | None:
-        return next((run for run in runs if any(turn.id == turn_id for turn in run.turns)), None)
-
+async def _asked_about(owned: OwnedChat, turn_id: str | None, at_hand: Sequence[Run]) -> Run | None:
     if turn_id is None:
         return None
-    return among(at_hand) or among(await owned.stores.runs.of_chat(owned.chat.id))
+    found = (run for run in at_hand if has_turn(run, turn_id))
+    return next(found, None) or await run_with_turn(owned, turn_id)
 
 
 def require_offered(models: Sequence[str], offered: ModelList, field: str = "models") -> None:

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from roundtable.calls import Exchange, File
 from roundtable.council.attempt import Attempt
+from roundtable.council.exchanges import Exchanges
 from roundtable.council.numbering import Numbering
 from roundtable.protocols.steps import ORGANIZER, Step
 from roundtable.provenance.pieces import Piece
@@ -45,7 +46,13 @@ class Agenda:
     folded_files: Sequence[str] = ()
     """The names of those runs' files."""
     earlier: Sequence[Run] = ()
-    """The chat's runs between the summary and this one, oldest first."""
+    """The chat's runs between the summary and this one, oldest first.
+
+    The last with turns, the last debate and `asked_about` are whole. Others may be only an
+    `outline`.
+    """
+    exchanges: Exchanges = field(default_factory=Exchanges)
+    """The agendas of a chat share them."""
     asked_about: Run | None = None
     """The run that has the turn named in `about_turn`. The summary may stand for it."""
     earlier_calls: Sequence[CallRecord] = ()

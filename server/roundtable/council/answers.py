@@ -4,14 +4,11 @@ from dataclasses import replace
 
 from roundtable.calls import File
 from roundtable.council.agenda import Agenda
-from roundtable_schemas.asides import ANSWERS_TITLE, Answer
+from roundtable.council.history import answers_of
+from roundtable_schemas.asides import ANSWERS_TITLE
 from roundtable_schemas.runs import Run
 
 FILE_ID = "answers"
-
-
-def answers_of(run: Run) -> list[Answer]:
-    return [each for steering in run.steering for each in steering.answers if each.text]
 
 
 def with_answers(agenda: Agenda, run: Run) -> Agenda:

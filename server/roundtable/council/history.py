@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from roundtable.council.answers import answers_of
 from roundtable.council.masking import Mask
 from roundtable.council.templates import date_of
 from roundtable.council.transcript import block
 from roundtable.provenance.rules_2.claims import claims_of
 from roundtable.scanning import replaced
 from roundtable.tokens import estimate_tokens
+from roundtable_schemas.asides import Answer
 from roundtable_schemas.runs import Run
 
 # A label may since have passed to another model, and an old turn is not there to look up.
@@ -57,8 +57,22 @@ def exchange(run: Run, mask: Mask, turns: Sequence[str], *, read_in: Run) -> str
     return "\n".join([block("earlier_question", question), block("earlier_result", result), *turns])
 
 
+def outline(run: Run) -> Run:
+    """All that a later prompt reads of a run, unless it shows the run's debate."""
+    if not has_result(run):
+        return run
+    unread: dict[str, object] = {"text": "", "reasoning": "", "critique": None, "passages": []}
+    turns = [turn.model_copy(update=unread) for turn in run.turns]
+    return run.model_copy(update={"turns": turns, "calls": [], "stages": [], "change": None})
+
+
+def answers_of(run: Run) -> list[Answer]:
+    """What the person has said to the seats' questions."""
+    return [each for steering in run.steering for each in steering.answers if each.text]
+
+
 def has_result(run: Run) -> bool:
-    return bool(run.conclusion or (run.brief and claims_of(run.brief)))
+    return bool(run.conclusion or (run.brief and (run.brief.items or run.brief.corrections)))
 
 
 def shortened(text: str, chars: int) -> str:

@@ -8,6 +8,7 @@ from roundtable.calls import File
 from roundtable.council import answers
 from roundtable.council.agenda import Agenda
 from roundtable.council.citations import CitationReader, Cited
+from roundtable.council.history import answers_of
 from roundtable.council.numbering import Numbering
 from roundtable.council.source import (
     Source,
@@ -33,9 +34,7 @@ class Sources:
     def __init__(self, run: Run, agenda: Agenda) -> None:
         files, before = [file for file in agenda.files if not file.image], agenda.numbered_before
         self.numbers = _numbered(files, run, before)
-        self.numbers.after_answers = before.after_answers or any(
-            map(answers.answers_of, agenda.earlier)
-        )
+        self.numbers.after_answers = before.after_answers or any(map(answers_of, agenda.earlier))
         self.numbers.after_reading = before.after_reading or bool(agenda.readable)
         self._readable = agenda.readable
         self._lock = threading.Lock()
@@ -163,7 +162,7 @@ def numbered_after(run: Run) -> SourceNumbers:
     results = results_of(use for turn in run.turns for use in turn.searches)
     ids = [*(result.id for result in results), *(source.id for source in run.sources)]
     last = max([run.source_numbers.last, *(int(id_[1:]) for id_ in ids)])
-    has_answers = run.source_numbers.after_answers or bool(answers.answers_of(run))
+    has_answers = run.source_numbers.after_answers or bool(answers_of(run))
     return run.source_numbers.model_copy(update={"last": last, "after_answers": has_answers})
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import OwnedChat, require_length
-from roundtable.context.agendas import require_offered, run_with_turn
+from roundtable.context.agendas import require_offered
+from roundtable.context.earlier import run_with_turn
 from roundtable.context.service import attached
 from roundtable.council.seating import seat_models
 from roundtable.errors import InvalidRequest
@@ -39,7 +40,7 @@ async def drafted(
     """With no chat, it is the first run of a new one."""
     # A chat gets its title with its first run, at the latest.
     earlier = (
-        await owned.stores.runs.seats_of_chat(owned.chat.id) if owned and owned.chat.title else []
+        await owned.stores.history.seatings(owned.chat.id) if owned and owned.chat.title else []
     )
     lineup = roster.lineup(_with_implied_protocol(new, earlier[-1:]), offered.default_seats)
     if new.about_turn is not None:

@@ -14,7 +14,7 @@ from roundtable.storage.chat_filters import conditions, values_of
 from roundtable.storage.chat_matches import with_matches
 from roundtable.storage.chat_order import NEWEST_FIRST, Order
 from roundtable.storage.chat_search import SearchIndex, has_words
-from roundtable.storage.columns import new_id, now
+from roundtable.storage.columns import now
 from roundtable.storage.database import Database
 from roundtable.storage.search_words import searched_words
 from roundtable.storage.tables import (
@@ -55,8 +55,8 @@ _SHARED = exists().where(SHARES.c.chat_id == CHATS.c.id)
 _PROJECT = select(SNAPSHOTS.c.details).filter_by(chat_id=CHATS.c.id, state="current")
 _TAGS = select(func.aggregate_strings(TAGS.c.tag, "\n")).where(TAGS.c.chat_id == CHATS.c.id)
 # Built once: building a statement costs more than running it, and these run on most requests.
-_ADD = insert(CHATS)
-_LISTED = Select[Any](
+_ADD = insert(CHATS).returning(CHATS)
+_LISTED: Any = Select[Any](
     CHATS,
     _ACTIVE_STATUS.correlate(CHATS).label("status"),
     _SHARED.correlate(CHATS).label("shared"),
@@ -82,21 +82,13 @@ class ChatStore:
         self._index = SearchIndex(database)
 
     async def add(self, owner_id: str | None, mode: Mode, context_note: str) -> Chat:
-        row = {
-            "id": new_id(),
-            "owner_id": owner_id,
-            "mode": mode,
-            "title": "",
-            "context_note": context_note,
-            **dict.fromkeys(("created_at", "updated_at"), now()),
-        }
+        new = {"owner_id": owner_id, "mode": mode, "context_note": context_note}
         # The foreign key is lock enough for a transaction that counts nothing and adds one row.
         try:
-            async with self._database.write() as session:
-                await session.exec(_ADD, params=row)
+            [row] = await self._database.changed(_ADD, **new)
         except IntegrityError:
             raise InvalidToken("This account has been deleted.") from None
-        return _chat(row)
+        return _chat(row._asdict())
 
     async def get(self, owner_id: str | None, chat_id: str) -> Chat | None:
         """The chat without its runs."""
@@ -104,10 +96,9 @@ class ChatStore:
 
     async def with_owner(self, chat_id: str) -> tuple[Chat, AccountRow | None] | None:
         """Skips the check of the owner. Only for jobs: the request for the run was checked."""
-        async with self._database.read() as session:
-            found = (await session.exec(_WITH_OWNER, params={"id": chat_id})).first()
-        if found is None:
+        if not (rows := await self._database.rows(_WITH_OWNER, id=chat_id)):
             return None
+        [found] = rows
         identity = {name: getattr(found, name) for name in _IDENTITY}
         owner = AccountRow(id=found.owner_id, **identity) if found.owner_id else None
         return _chat(found._asdict() | {"status": "running"}), owner
@@ -188,9 +179,8 @@ class ChatStore:
         return True
 
     async def _owned(self, query: Any, owner_id: str | None, id_: str) -> Chat | None:
-        async with self._database.read() as session:
-            found = (await session.exec(query, params={"owner": owner_id, "id": id_})).first()
-        return _chat(found._asdict()) if found else None
+        rows = await self._database.rows(query, owner=owner_id, id=id_)
+        return _chat(rows[0]._asdict()) if rows else None
 
 
 def _summary(row: dict[str, Any]) -> dict[str, Any]:

@@ -2,17 +2,29 @@
 
 from datetime import timedelta
 
+from sqlalchemy import bindparam
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, delete, select, update
 
 from roundtable.storage.columns import now
 from roundtable.storage.database import Database
-from roundtable.storage.tables import CompactionRow
+from roundtable.storage.tables import COMPACTIONS, CompactionRow
 from roundtable_schemas.context import Compaction
 
 ABANDONED_AFTER = timedelta(seconds=15)
 
-_UNDER_WAY = col(CompactionRow.data).is_(None)
+_ANY_RUN = 2**31 - 1
+_UNDER_WAY = COMPACTIONS.c.data.is_(None)
+_OF_CHAT = COMPACTIONS.c.chat_id == bindparam("chat")
+_LATEST = (
+    select(COMPACTIONS.c.data)
+    .where(_OF_CHAT, ~_UNDER_WAY, COMPACTIONS.c.runs < bindparam("before"))
+    .order_by(COMPACTIONS.c.runs.desc())
+    .limit(1)
+)
+_ALIVE = select(COMPACTIONS.c.id).where(
+    _OF_CHAT, _UNDER_WAY, COMPACTIONS.c.heartbeat_at > bindparam("since")
+)
 
 
 class CompactionStore:
@@ -20,18 +32,11 @@ class CompactionStore:
         self._database = database
 
     async def latest(self, chat_id: str, *, before_run: int | None = None) -> Compaction | None:
-        query = select(CompactionRow.data).where(CompactionRow.chat_id == chat_id, ~_UNDER_WAY)
-        if before_run is not None:
-            query = query.where(CompactionRow.runs < before_run)
-        async with self._database.read() as session:
-            data = await session.scalar(query.order_by(col(CompactionRow.runs).desc()).limit(1))
-        return Compaction.model_validate_json(data) if data else None
+        rows = await self._database.rows(_LATEST, chat=chat_id, before=before_run or _ANY_RUN)
+        return Compaction.model_validate_json(rows[0].data) if rows else None
 
     async def is_under_way(self, chat_id: str) -> bool:
-        alive = col(CompactionRow.heartbeat_at) > now() - ABANDONED_AFTER
-        query = select(CompactionRow.id).where(CompactionRow.chat_id == chat_id, _UNDER_WAY, alive)
-        async with self._database.read() as session:
-            return await session.scalar(query) is not None
+        return bool(await self._database.rows(_ALIVE, chat=chat_id, since=now() - ABANDONED_AFTER))
 
     async def begin(self, chat_id: str, runs: int) -> str | None:
         """The new compaction's ID. None if the chat has one under way, or is gone."""

@@ -1,15 +1,13 @@
 """Runs and their events in one database."""
 
-from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import ValidationError
 from sqlalchemy import Text, bindparam, cast
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import case, col, func, insert, or_, select, update
+from sqlmodel import case, col, func, insert, select, update
 from sqlmodel.ext.asyncio.session import AsyncSession
 from sqlmodel.sql.expression import Select
 
@@ -23,10 +21,8 @@ from roundtable.storage.queue import enqueue, notify, room_of_all_workers
 from roundtable.storage.restoring import (
     ASKED,
     SEATS,
-    SUPERSEDED,
     Stored,
     StoredRun,
-    intact_run,
     restored_log,
 )
 from roundtable.storage.snapshots import keep_for_run
@@ -42,11 +38,10 @@ from roundtable.storage.tables import (
 )
 from roundtable.storage.titles import title_for
 from roundtable_schemas import events
-from roundtable_schemas.runs import ACTIVE_STATUSES, Run, Seat
+from roundtable_schemas.runs import Run
 
-_DATA = cast(EVENTS.c.data, Text)
+EVENT_DATA = cast(EVENTS.c.data, Text)
 """SQLite lets a damaged row hold bytes."""
-_UNDER_WAY = col(RunRow.status).in_(ACTIVE_STATUSES)
 _OPTIONS = {
     *("web_search", "attachments", "template", "pause", "prior_art", "origin"),
     *("protocol", "leads", "about_turn", "until_settled", "may_ask", "max_cost_usd"),
@@ -60,7 +55,6 @@ _LOCK_OWNER = (
     select(ACCOUNTS.c.id).filter_by(id=_OWNER.scalar_subquery()).with_for_update(key_share=True)
 )
 """`lock_account` for a chat's owner."""
-_LAST_NUMBER = select(func.max(RunRow.number)).filter_by(chat_id=bindparam("chat"))
 _TOUCH = (
     update(CHATS)
     .filter_by(id=bindparam("chat"))
@@ -76,9 +70,9 @@ _COUNTS = (
 )
 _BY_ID = Select[Any](RUNS).filter_by(id=bindparam("run"))
 _BY_KEY = Select[Any](RUNS).filter_by(chat_id=bindparam("chat"), idempotency_key=bindparam("key"))
-_EXISTS = select(RUNS.c.id).filter_by(id=bindparam("run"))
+_NUMBER = select(RUNS.c.number).filter_by(id=bindparam("run"))
 _EVENTS_AFTER = (
-    select(EVENTS.c.epoch, EVENTS.c.seq, _DATA)
+    select(EVENTS.c.epoch, EVENTS.c.seq, EVENT_DATA)
     .where(EVENTS.c.run_id == bindparam("run"), EVENTS.c.seq > bindparam("after"))
     .order_by(EVENTS.c.seq)
 )
@@ -125,67 +119,21 @@ class RunStore:
     async def get(self, run_id: str) -> RunLog | None:
         return await self._log(_BY_ID, run=run_id)
 
-    async def of_chat(self, chat_id: str, after: int = 0, before: int | None = None) -> list[Run]:
-        """The chat's runs between two numbers. A long chat has thousands of events to read."""
-        which = (col(RunRow.chat_id) == chat_id) & (col(RunRow.number) > after)
-        which = which if before is None else which & (col(RunRow.number) < before)
-        needed = ~or_(*map(_DATA.startswith, SUPERSEDED)) | _UNDER_WAY
-        saved = (
-            select(EventRow.run_id, _DATA)
-            .join(RunRow)
-            .where(which, needed)
-            .order_by(col(RunRow.number), col(EventRow.seq))
-        )
-        asked = select(RunRow).where(which).order_by(col(RunRow.number))
-        async with self._database.read() as session:
-            run_rows = (await session.exec(asked)).all()
-            event_rows = await session.run_sync(lambda sync: sync.connection().execute(saved).all())
-        data = defaultdict(list)
-        for run_id, each in event_rows:
-            data[run_id].append(each)
-        runs = []
-        for row in run_rows:
-            if run := intact_run(row, data[row.id]):
-                runs.append(run)
-            elif log := await self.get(row.id):
-                runs.append(log.run)
-        return runs
-
-    async def seats_of_chat(self, chat_id: str) -> list[list[Seat]]:
-        """Of each run, oldest first, but for those whose row is damaged."""
-        query = select(RunRow.seats).filter_by(chat_id=chat_id).order_by(col(RunRow.number))
-        async with self._database.read() as session:
-            rows = (await session.exec(query)).all()
-        seats = []
-        for row in rows:
-            with suppress(ValidationError):
-                seats.append(SEATS.validate_json(row))
-        return seats
-
     async def owner_id(self, chat_id: str) -> str | None:
-        async with self._database.read() as session:
-            return (await session.exec(_OWNER, params={"chat": chat_id})).first()
+        rows = await self._database.rows(_OWNER, chat=chat_id)
+        return rows[0].owner_id if rows else None
 
-    async def count(self, chat_id: str) -> int:
-        async with self._database.read() as session:
-            return await session.scalar(_LAST_NUMBER, {"chat": chat_id}) or 0
-
-    async def number(self, run_id: str, *, in_chat: str | None = None) -> int | None:
-        query = select(RunRow.number).filter_by(id=run_id)
-        query = query.filter_by(chat_id=in_chat) if in_chat else query
-        async with self._database.read() as session:
-            return (await session.exec(query)).first()
+    async def number(self, run_id: str) -> int | None:
+        rows = await self._database.rows(_NUMBER, run=run_id)
+        return rows[0].number if rows else None
 
     async def with_key(self, chat_id: str, idempotency_key: str) -> RunLog | None:
         return await self._log(_BY_KEY, chat=chat_id, key=idempotency_key)
 
     async def events_after(self, run_id: str, seq: int) -> Sequence[Stored] | None:
         """None when the run is gone."""
-        async with self._database.read() as session:
-            rows = (await session.exec(_EVENTS_AFTER, params={"run": run_id, "after": seq})).all()
-            if not rows and not await session.scalar(_EXISTS, {"run": run_id}):
-                return None
-        return rows
+        rows: Sequence[Any] = await self._database.rows(_EVENTS_AFTER, run=run_id, after=seq)
+        return rows if rows or await self.number(run_id) else None
 
     async def reopen(
         self, log: RunLog, event: events.RunResumed | events.RunContinued, activation: Activation
@@ -239,9 +187,8 @@ class RunStore:
             raise ChatBusy from None
 
     async def _log(self, query: Select[Any], **params: str) -> RunLog | None:
-        async with self._database.read() as session:
-            row = (await session.exec(query, params=params)).first()
-        return await self.restored(row) if row else None
+        rows = await self._database.rows(query, **params)
+        return await self.restored(rows[0]) if rows else None
 
     async def restored(self, row: StoredRun) -> RunLog | None:
         stored = await self.events_after(row.id, 0) if row.seq else []

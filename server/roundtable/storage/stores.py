@@ -3,6 +3,7 @@ from roundtable.storage.chats import ChatStore
 from roundtable.storage.compactions import CompactionStore
 from roundtable.storage.database import Database
 from roundtable.storage.decisions import DecisionStore
+from roundtable.storage.history import HistoryStore
 from roundtable.storage.leases import LeaseStore
 from roundtable.storage.path_locks import LockStore
 from roundtable.storage.runs import RunStore
@@ -30,6 +31,7 @@ class Stores:
         self.database = database
         self.chats = ChatStore(database)
         self.runs = RunStore(database, None if is_queued else holder)
+        self.history = HistoryStore(database, self.runs)
         self.leases = LeaseStore(database, self.runs, holder)
         self.locks = LockStore(database)
         self.writer = Writer(database)

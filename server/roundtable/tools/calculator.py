@@ -1,5 +1,6 @@
 """Lets a seat recompute a figure. The work is a source, so others can check it."""
 
+from functools import lru_cache
 from typing import Any
 
 from roundtable.calls import ToolSpec
@@ -57,7 +58,7 @@ class Calculator(Tool):
         """Only where there may be figures to work on, since a tool makes every call dearer."""
         if run.attachments or (run.web_search and self._can_search):
             return True
-        return len(run.question) > LOOKED_AT_CHARS or len(stated_in(run.question)) > 1
+        return len(run.question) > LOOKED_AT_CHARS or _has_figures(run.question)
 
     def query(self, arguments: dict[str, Any]) -> str:
         return "; ".join(_expressions(arguments))
@@ -77,3 +78,9 @@ def _expressions(arguments: dict[str, Any]) -> list[str]:
     if not (isinstance(listed, list) and all(isinstance(each, str) for each in listed)):
         return []
     return [" ".join(clean_text(each).split()) for each in listed if each.strip()]
+
+
+@lru_cache(256)
+def _has_figures(question: str) -> bool:
+    """Cached, since a run's estimate, its admission, its job and the run after it all ask."""
+    return len(stated_in(question)) > 1
