@@ -1,6 +1,6 @@
 """Shows the share of the realistic council's input tokens that providers' caches could serve.
 
-    uv run python -m benchmarks.caching [--mode auditable] [--no-cache-prices]
+    uv run python -m benchmarks.caching [--mode auditable] [--tokens 600] [--no-cache-prices]
 
 It holds the council of `benchmarks.realistic`, unpaced, with the gateway set up as OpenRouter, and
 replays the requests that arrived against a cache of each kind. Each model has its own cache, which
@@ -96,11 +96,13 @@ def _tokens(text: str) -> int:
     return len(text) // CHARS_PER_TOKEN
 
 
-def requests_of(modes: Sequence[str], *, cache_prices: bool) -> dict[str, list[Request]]:
+def requests_of(
+    modes: Sequence[str], tokens: int, *, cache_prices: bool
+) -> dict[str, list[Request]]:
     """Of one council in each mode, on a server that runs the code that PYTHONPATH names, if any."""
     settings = {"ROUNDTABLE_GATEWAY_URL": "", "OPENROUTER_API_KEY": "none"}
     with (
-        running_gateway(replace(SCRIPT, wait=0, interval=0)) as gateway,
+        running_gateway(replace(SCRIPT, tokens=tokens, wait=0, interval=0)) as gateway,
         new_site(gateway, settings=settings) as site,
     ):
         (site.folder / "roundtable.toml").write_text(_config(gateway.url, cache_prices))
@@ -124,13 +126,20 @@ def _config(url: str, cache_prices: bool) -> str:
 @click.command(help=__doc__)
 @click.option("--mode", "modes", multiple=True, default=[*STAGES], type=click.Choice([*STAGES]))
 @click.option(
+    "--tokens",
+    default=SCRIPT.tokens,
+    show_default=True,
+    type=click.IntRange(300, 4_000),
+    help="Of each turn.",
+)
+@click.option(
     "--cache-prices/--no-cache-prices",
     default=True,
     help="Whether the server knows what the models' caches cost. Older releases cannot be told.",
 )
-def main(modes: Sequence[str], cache_prices: bool) -> None:
+def main(modes: Sequence[str], tokens: int, cache_prices: bool) -> None:
     report = Report("AI RoundTable: what caches could serve of the realistic council's input")
-    for mode, requests in requests_of(modes, cache_prices=cache_prices).items():
+    for mode, requests in requests_of(modes, tokens, cache_prices=cache_prices).items():
         automatic, marked = automatic_cache(requests), marked_cache(requests)
         report.heading(f"{mode.title()}: {len(requests)} calls, {automatic.sent:,} input tokens")
         for name, use in (("An automatic cache", automatic), ("A cache that needs marks", marked)):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from benchmarks import replay, support_check
+from benchmarks import caching, replay, support_check
 from tests.scripted.gateway import delta, frame, judged
 
 
@@ -35,3 +35,24 @@ def test_the_replay_lists_what_the_gateway_reads_otherwise_than_the_recording_sa
 
     assert result.stdout == "Line 3 (acme), cost: 2, read as None\n1 of 3 replies misread.\n"
     assert result.exit_code == 1
+
+
+def test_a_replayed_cache_serves_only_long_prefixes_that_the_same_model_stored_before():
+    def request(model, *texts, marked=(), **fields):
+        mark = {"cache_control": {"type": "ephemeral"}}
+        blocks = [{"text": text, **(mark if text in marked else {})} for text in texts]
+        return {"model": model, "messages": [{"content": blocks}], **fields}
+
+    short, file, turn = "s" * 512, "f" * 4_096, "t" * 1_024
+    requests = [
+        request("alpha", short, file, marked=[short, file]),
+        request("alpha", short, file, turn, marked=[file, turn]),
+        request("alpha", short, turn, marked=[short]),
+        request("beta", short, file),
+        request("alpha", short, file, response_format={"type": "json_object"}),
+    ]
+
+    automatic, marked = caching.automatic_cache(requests), caching.marked_cache(requests)
+
+    assert (automatic.read, automatic.written) == (1_152, 0)
+    assert (marked.read, marked.written) == (1_152, 1_408)
