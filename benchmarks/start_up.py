@@ -1,10 +1,12 @@
-"""Times `roundtable serve` from the command to its first response. Exits with 1 if that is late.
+"""Times `roundtable serve` from the command to its first response.
 
     uv run python -m benchmarks.start_up [--postgres]
 
 A server could respond early by leaving its work to the first question. So a council is asked for
 right after the first response, from a gateway that answers at once, and its first text is timed
 from the command too. Meanwhile a second client checks that the server keeps responding.
+
+The seconds depend on the machine. To compare with another release, put it on PYTHONPATH.
 """
 
 import asyncio
@@ -33,7 +35,6 @@ from benchmarks.harness.site import Site, new_site, postgres_option
 
 SCRIPT = Script.instant(tokens=40)
 STARTS = 5
-TARGET_SECONDS = 1.5
 PROBE_EVERY_SECONDS = 0.02
 LIBRARIES_ALONE = """
 import gc, os
@@ -139,7 +140,7 @@ def main(starts: int, postgres: bool) -> None:
     report = Report(f"AI RoundTable: start-up on {'PostgreSQL' if postgres else 'SQLite'}")
     measured = measure(starts, postgres=postgres)
     report.heading(f"From the command, median of {starts}")
-    report.figure("First response", measured.seconds, "s", digits=2, most=TARGET_SECONDS)
+    report.figure("First response", measured.seconds, "s", digits=2)
     report.figure(
         "  with a new data folder and database", measured.new_folder_seconds, "s", digits=2
     )
@@ -149,7 +150,6 @@ def main(starts: int, postgres: bool) -> None:
     report.figure("Longest wait for /healthz", measured.longest_wait_seconds * 1000, "ms")
     report.figure("CPU", measured.cpu_seconds, "s", digits=2)
     report.figure("Memory", measured.megabytes, "MB")
-    report.finish()
 
 
 if __name__ == "__main__":
