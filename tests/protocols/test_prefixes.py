@@ -216,3 +216,13 @@ def test_the_estimate_runs_from_a_cache_that_serves_all_to_one_that_stores_all()
     assert cached.cost_usd.likely == plain.cost_usd.likely
     assert cached.cost_usd.high == pytest.approx(plain.cost_usd.high * 1.25)
     assert cached.least_cap_usd == pytest.approx(plain.least_cap_usd * 1.25, rel=0.01)
+
+
+async def test_a_seat_that_has_files_to_read_stores_its_whole_prompt_for_its_next_call():
+    run = a_run(1, protocol="direct", oversized=["large"])
+    council = a_council(run, tools=[Lookup()], max_tool_uses=2)
+
+    await council.to_the_end()
+
+    [call] = council.calls
+    assert [each.parts for each in call.breakpoints] == [len(call.messages[1].parts)]

@@ -9,7 +9,7 @@ from roundtable.calls import Message
 from roundtable.council.agenda import Agenda
 from roundtable.council.budget import COMPACT_AT, SMALL_HISTORY_TOKENS, Budget
 from roundtable.council.direction import asked_about, prior_art, role_or_focus, steering_notes
-from roundtable.council.history import exchange, history, shortened
+from roundtable.council.history import history, shortened
 from roundtable.council.last_debate import last_debate
 from roundtable.council.masking import Mask
 from roundtable.council.materials import Materials
@@ -43,10 +43,7 @@ class Opening:
         turns, self.earlier_turns_are_whole = unconcluded_turns(
             agenda.earlier, mask, steady, steady.room_for_earlier_turns()
         )
-        exchanges = [
-            exchange(each, mask, turns.get(each.id, []), read_in=self._run)
-            for each in agenda.earlier
-        ]
+        exchanges = agenda.exchanges.of(agenda.earlier, mask, turns, read_in=self._run)
         # One history for all: the seats are to answer the same question with the same knowledge.
         most = SMALL_HISTORY_TOKENS if budget.has_small_reader else None
         self._history, self.history_is_whole = history(mask(_summary(agenda)), exchanges, most)
