@@ -158,3 +158,12 @@ def test_looking_for_signs_first_hides_as_much_as_trying_every_form(text):
         thoroughly = masked(text)
 
     assert masked(text) == thoroughly
+
+
+def test_masks_are_equal_when_they_hide_the_same_names():
+    used = mask_for(SEATED, "Which database?")
+    used("I am Claude.")
+
+    assert used == mask_for(reversed(SEATED), "Which queue?")
+    assert used != mask_for(SEATED, "Is Claude good?")
+    assert used != mask_for(SEATED[:2], "Which database?")

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from roundtable.gateway.sse import MAX_FRAME_BYTES, Frame, FrameParser, FrameTooLarge
 
@@ -46,3 +48,13 @@ def test_a_frame_has_a_size_limit(piece):
 def test_whole_frames_read_as_they_do_in_pieces(stream, data):
     for offset in range(len(content := stream.encode()) + 1):
         assert [frame.data for frame in parse([content[:offset], content[offset:]])] == data
+
+
+PIECES = [b"data: ", b"\n\ndata: ", b"\n\n", b"\n", b"\r", b": ping", b"event: e", b"\xc3", b"\xa9"]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=4).map(b"".join), max_size=3))
+def test_the_short_cut_for_whole_frames_reads_as_single_bytes_do(middles):
+    chunks = [b"data: " + middle + b"\n\n" for middle in middles]
+
+    assert parse(chunks) == parse([bytes([byte]) for byte in b"".join(chunks)])

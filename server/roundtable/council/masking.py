@@ -8,7 +8,7 @@ everywhere, and not when the question is about models.
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
 from typing import Any
@@ -50,11 +50,13 @@ def chat_mask(runs: Sequence[Run], offered: Mapping[str, Model], context_note: s
 
 
 def mask_for(models: Iterable[Model], subject: str) -> Mask:
-    """`subject` is what the person wrote, whose names are theirs to ask about."""
+    """`subject` is what the person wrote, whose names are theirs to ask about.
+
+    Two masks that hide the same names are equal.
+    """
     models = list(models)
     exact = {name for model in models for name in _spellings(model)}
     brands = {name for model in models for name in (model.vendor, *_words(model))}
-    anonymous = partial(_without_self_descriptions, tuple(sorted(exact | brands)))
 
     unasked = [model for model in models if not _named(model, subject)]
     if _ABOUT_MODELS.search(subject):
@@ -62,10 +64,29 @@ def mask_for(models: Iterable[Model], subject: str) -> Mask:
     else:
         spellings = {name for model in unasked for name in _spellings(model)}
     longest_first = sorted(spellings, key=lambda name: (-len(name), name))
-    if not (telling := "|".join(filter(None, map(_as_a_name, longest_first)))):
-        return cache(anonymous)
-    seated = re.compile(f"{_START}(?:{telling}){_END}", re.IGNORECASE)
-    return cache(lambda text: replaced(seated, lambda _: WITHHELD, anonymous(text)))
+    telling = "|".join(filter(None, map(_as_a_name, longest_first)))
+    return _Blinding(tuple(sorted(exact | brands)), telling and f"{_START}(?:{telling}){_END}")
+
+
+@dataclass(frozen=True)
+class _Blinding:
+    seated: tuple[str, ...]
+    """The names that are hidden in a self-description."""
+    telling: str
+    """A pattern for those that are hidden everywhere. It may be empty."""
+    _masked: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
+
+    def __call__(self, text: str) -> str:
+        if text not in self._masked:
+            masked = _without_self_descriptions(self.seated, text)
+            if self.telling:
+                masked = replaced(self._telling, lambda _: WITHHELD, masked)
+            self._masked[text] = masked
+        return self._masked[text]
+
+    @cached_property
+    def _telling(self) -> re.Pattern[str]:
+        return re.compile(self.telling, re.IGNORECASE)
 
 
 def labelling(run: Run, offered: Mapping[str, Model]) -> Mask:
@@ -102,8 +123,10 @@ def _as_a_name(name: str) -> str | None:
 
 
 def _named(model: Model, subject: str) -> bool:
-    family = re.escape(_words(model)[-1])
-    return bool(re.search(f"{_START}{family}(?![a-z])", subject, re.IGNORECASE))
+    family = _words(model)[-1]
+    # The subject of a long chat is all its questions, which the pattern is slow to search.
+    is_there = family.lower() in subject.lower()
+    return is_there and bool(re.search(f"{_START}{re.escape(family)}(?![a-z])", subject, re.I))
 
 
 def _spellings(model: Model) -> set[str]:

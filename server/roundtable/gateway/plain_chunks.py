@@ -14,7 +14,7 @@ from roundtable.gateway.sse import Frame
 
 # A chunk that does not fit these types is not plain. They name every field that `Reading` acts on,
 # and the decoder skips all others without building them.
-class _Delta(msgspec.Struct):
+class _Delta(msgspec.Struct, gc=False):
     content: str | None = None
     reasoning: str | None = None
     reasoning_content: str | None = None
@@ -23,13 +23,13 @@ class _Delta(msgspec.Struct):
     refusal: None = None
 
 
-class _Choice(msgspec.Struct):
+class _Choice(msgspec.Struct, gc=False):
     delta: _Delta
     finish_reason: None = None
     error: None = None
 
 
-class _Chunk(msgspec.Struct):
+class _Chunk(msgspec.Struct, gc=False):
     choices: tuple[_Choice]
     model: str | None = None
     usage: None = None

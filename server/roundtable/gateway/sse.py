@@ -4,7 +4,7 @@ The HTTP clients' line readers also split at U+2028 and U+0085, which breaks JSO
 them, and the SDK's typed stream gives up at the first frame with an error in it.
 """
 
-from typing import NamedTuple
+import msgspec
 
 MAX_FRAME_BYTES = 4_000_000
 WHOLE_BODY = ":whole"
@@ -15,7 +15,7 @@ class FrameTooLarge(Exception):
     pass
 
 
-class Frame(NamedTuple):
+class Frame(msgspec.Struct, frozen=True, gc=False):
     event: str
     data: str
 
@@ -58,8 +58,10 @@ class FrameParser:
             return []
         if not (chunk.startswith(b"data: ") and chunk.endswith(b"\n\n")):
             return []
-        data = chunk[6:-2].decode(errors="replace").split("\n\ndata: ")
-        return [Frame("", each) for each in data] if chunk.count(b"\n") == 2 * len(data) else []
+        data = chunk[6:-2].split(b"\n\ndata: ")
+        if b"\n" in b"".join(data):
+            return []
+        return [Frame("", each.decode("utf-8", "replace")) for each in data]
 
     def _read(self, line: bytes) -> Frame | None:
         if not line:
