@@ -2,6 +2,7 @@
 
 import pytest
 
+from roundtable.errors import NotFound
 from roundtable.storage import history
 
 
@@ -56,3 +57,16 @@ async def test_a_page_that_cannot_be_had_is_refused_with_its_cause(user):
         assert "before" in problem["detail"]
     for query in ("?latest=0", "?latest=101", "?latest=x", "/runs?limit=0", "/runs?limit=101"):
         assert await user.refusal("GET", path + query) == (422, "INVALID_REQUEST")
+
+
+@pytest.mark.usefixtures("small_batches")
+async def test_a_chat_that_is_deleted_while_it_is_read_is_not_given_in_part(site, user):
+    path, [first, *_] = await chat_of(user, 3)
+    caller = await site.services.accounts.local_caller("someone@example.com")
+    _, runs = await site.services.chats.open(caller, first["chat_id"], None)
+    assert [(await anext(runs)).question for _ in range(2)] == ["0?", "1?"]
+
+    await user.call("DELETE", path)
+
+    with pytest.raises(NotFound):
+        await anext(runs)

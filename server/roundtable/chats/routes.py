@@ -1,14 +1,13 @@
-import asyncio
+from collections.abc import AsyncIterator
 from typing import Annotated, Any, get_args
 
-from litestar import Response, delete, get, patch, post
+from litestar import MediaType, Response, delete, get, patch, post
 from litestar.di import NamedDependency
 from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
 from pydantic_core import to_json
 
 from roundtable.accounts.caller import Caller
 from roundtable.chats.service import Chats
-from roundtable.storage.history import RUNS_AT_ONCE
 from roundtable.validation import validated
 from roundtable_schemas import limits
 from roundtable_schemas.chats import (
@@ -21,7 +20,7 @@ from roundtable_schemas.chats import (
     DecisionFilter,
     RunPage,
 )
-from roundtable_schemas.runs import Mode
+from roundtable_schemas.runs import Mode, Run
 
 # Litestar keeps the name `state` for itself, and its errors would call the parameter by the name
 # that it has here. So `ChatQuery` checks this one.
@@ -82,7 +81,7 @@ async def get_chat(
     latest: _Latest = None,
 ) -> Response[Chat]:
     """A chat with all its runs, or with the `latest` of them."""
-    return await _written(await chats.get(caller, chat_id, latest))
+    return await _written(*await chats.open(caller, chat_id, latest))
 
 
 @get("/chats/{chat_id:str}/runs", operation_id="list_runs", tags=["chats"])
@@ -94,7 +93,7 @@ async def list_runs(
     limit: Annotated[int, QueryParameter(ge=1, le=limits.MAX_PAGE_SIZE)] = 10,
 ) -> Response[RunPage]:
     """The runs just `before` the one with this ID, or else the chat's last."""
-    return await _written(await chats.runs(caller, chat_id, before, limit))
+    return await _written(*await chats.runs_before(caller, chat_id, before, limit))
 
 
 @patch("/chats/{chat_id:str}", operation_id="change_chat", tags=["chats"])
@@ -106,7 +105,8 @@ async def change_chat(
     latest: _Latest = None,
 ) -> Response[Chat]:
     """Rename or tag a chat, or change the context note for its later runs."""
-    return await _written(await chats.change(caller, chat_id, data, latest))
+    await chats.change(caller, chat_id, data)
+    return await _written(*await chats.open(caller, chat_id, latest))
 
 
 @delete("/chats/{chat_id:str}", operation_id="delete_chat", tags=["chats"])
@@ -125,23 +125,16 @@ async def claim_chat(
     latest: _Latest = None,
 ) -> Response[Chat]:
     """Save a guest chat to the caller's account, under the same ID. A run under way goes on."""
-    return await _written(await chats.save(caller, chat_id, latest))
+    await chats.save(caller, chat_id)
+    return await _written(*await chats.open(caller, chat_id, latest))
 
 
-async def _written(content: Chat | RunPage) -> Response[Any]:
-    """Pydantic writes runs several times faster than Litestar does by way of dicts.
-
-    It keeps the interpreter while it writes, so a thread would not free the event loop.
-    """
-    field = "runs" if isinstance(content, Chat) else "items"
-    runs = []
-    for number, run in enumerate(getattr(content, field), 1):
-        runs.append(to_json(run))
-        if number % RUNS_AT_ONCE == 0:
-            await asyncio.sleep(0)
-    rest = to_json(content, exclude={field}).removesuffix(b"}")
-    body = b'%b,"%b":[%b]}' % (rest, field.encode(), b",".join(runs))
-    return Response(body, media_type="application/json")
+async def _written(rest: Chat | RunPage, runs: AsyncIterator[Run]) -> Response[Any]:
+    """Each run is written as it is read, so that a long chat is no long task for the event loop."""
+    field = "runs" if isinstance(rest, Chat) else "items"
+    head = to_json(rest, exclude={field}).removesuffix(b"}")
+    written = b",".join([to_json(run) async for run in runs])
+    return Response(b'%b,"%b":[%b]}' % (head, field.encode(), written), media_type=MediaType.JSON)
 
 
 routes = [list_chats, get_chat_filters, get_chat, list_runs, change_chat, delete_chat, claim_chat]

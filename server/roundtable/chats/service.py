@@ -30,6 +30,7 @@ from roundtable_schemas.chats import (
     RunPage,
 )
 from roundtable_schemas.problems import FieldError
+from roundtable_schemas.runs import Run
 
 GUEST_CHAT_LIFETIME = timedelta(hours=24)
 MAX_GUEST_CHATS = 5_000
@@ -67,11 +68,11 @@ class Chats:
         await self.make_room_for_guest(new_chats=1)
         return await self._guests.chats.add(None, new.mode, note)
 
-    async def save(self, caller: Caller, chat_id: str, latest: int | None = None) -> Chat:
+    async def save(self, caller: Caller, chat_id: str) -> None:
         """Save a guest chat to the caller's account. A run under way goes on."""
         caller.require_user("save a chat")
         async with self.changing(caller, chat_id, save=True):
-            return await self.get(caller, chat_id, latest)
+            pass
 
     @asynccontextmanager
     async def changing(
@@ -97,32 +98,40 @@ class Chats:
     async def filters(self, caller: Caller) -> ChatFilters:
         return await self._saved.chats.filters(caller.require_user("keep a list of chats").id)
 
-    async def get(self, caller: Caller, chat_id: str, latest: int | None = None) -> Chat:
-        """With all its runs, or with that many of the `latest`."""
+    async def get(self, caller: Caller, chat_id: str) -> Chat:
+        chat, runs = await self.open(caller, chat_id, latest=None)
+        return chat.model_copy(update={"runs": [run async for run in runs]})
+
+    async def open(
+        self, caller: Caller, chat_id: str, latest: int | None
+    ) -> tuple[Chat, AsyncIterator[Run]]:
+        """The chat without its runs, and apart from it all of them or that many of the `latest`."""
         owned = await self.find(caller, chat_id)
-        page = await self._runs(owned, await owned.stores.history.count(chat_id), latest)
+        last = await owned.stores.history.count(chat_id)
+        earlier = max(0, last - latest) if latest else 0
         parts = {
-            "runs": page.items,
-            "earlier_runs": page.earlier_runs,
+            "earlier_runs": earlier,
             "compaction": await owned.stores.compactions.latest(chat_id),
             "decisions": await owned.stores.decisions.of_chat(chat_id),
         }
-        return owned.chat.model_copy(update=parts)
+        return owned.chat.model_copy(update=parts), self._runs(owned, earlier, last)
 
-    async def runs(self, caller: Caller, chat_id: str, before: str | None, limit: int) -> RunPage:
-        """Those just `before` the run with this ID, or else the last."""
+    async def runs_before(
+        self, caller: Caller, chat_id: str, run_id: str | None, limit: int
+    ) -> tuple[RunPage, AsyncIterator[Run]]:
+        """The page without its runs, and the runs. With no `run_id`, the chat's last."""
         owned = await self.find(caller, chat_id)
-        store = owned.stores.history
-        if before is None:
-            return await self._runs(owned, await store.count(chat_id), limit)
-        if not (is_id(before) and (number := await store.number(chat_id, before))):
+        if run_id is None:
+            last = await owned.stores.history.count(chat_id)
+        elif is_id(run_id) and (number := await owned.stores.history.number(chat_id, run_id)):
+            last = number - 1
+        else:
             error = FieldError(field="before", message="must be the ID of a run of this chat.")
             raise InvalidRequest(error, code="UNKNOWN_RUN")
-        return await self._runs(owned, number - 1, limit)
+        earlier = max(0, last - limit)
+        return RunPage(items=[], earlier_runs=earlier), self._runs(owned, earlier, last)
 
-    async def change(
-        self, caller: Caller, chat_id: str, changes: ChatChanges, latest: int | None = None
-    ) -> Chat:
+    async def change(self, caller: Caller, chat_id: str, changes: ChatChanges) -> None:
         """Only a saved chat has tags, so a user who tags a guest chat saves it."""
         if changes.tags:
             caller.require_user("tag a chat")
@@ -130,7 +139,6 @@ class Chats:
         async with self.changing(caller, chat_id, save=bool(changes.tags)) as owned:
             require_length("context_note", len(changes.context_note or ""), saved=owned.chat.saved)
             await owned.stores.chats.change(chat_id, changes)
-            return await self.get(caller, chat_id, latest)
 
     async def delete(self, caller: Caller, chat_id: str) -> None:
         """A run under way finds its row gone at its next save, and closes its calls."""
@@ -159,11 +167,9 @@ class Chats:
             max_bytes=MAX_GUEST_BYTES,
         )
 
-    async def _runs(self, owned: OwnedChat, last: int, most: int | None) -> RunPage:
-        """Up to the chat's run number `last`."""
-        earlier = max(0, last - most) if most else 0
-        runs = owned.stores.history.runs(owned.chat.id, earlier + 1, last)
-        return RunPage(items=[self._live.freshest(run) async for run in runs], earlier_runs=earlier)
+    async def _runs(self, owned: OwnedChat, after: int, last: int) -> AsyncIterator[Run]:
+        async for run in owned.stores.history.runs(owned.chat.id, after + 1, last):
+            yield self._live.freshest(run)
 
     def _redirect_jobs(self, run_ids: Sequence[str]) -> None:
         for job in filter(None, map(self._live.jobs.get, run_ids)):

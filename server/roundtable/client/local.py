@@ -90,7 +90,8 @@ class LocalClient:
         return await self._services.chats.page(self._caller, query)
 
     async def change_chat(self, chat_id: str, changes: ChatChanges) -> Chat:
-        return await self._services.chats.change(self._caller, chat_id, changes)
+        await self._services.chats.change(self._caller, chat_id, changes)
+        return await self.chat(chat_id)
 
     async def delete_chat(self, chat_id: str) -> None:
         # No server may have run since the upgrade, to count what this chat cost.

@@ -117,11 +117,10 @@ class Agendas:
         # A provider on the internet may have been set up since the start.
         is_online = self._gateway.has_hosted_provider
         self._tokenizer.load(self._settings.data_dir, may_download=is_online)
+        models = {model.id: model for model in offered.models}
         # A seat's model may have gone since the run was asked for. Its calls then fail as any do.
-        models = {
-            s.model: Model(id=s.model, name=s.model, vendor="", provider="") for s in run.seats
-        }
-        models |= {model.id: model for model in offered.models}
+        for id_ in {seat.model for seat in run.seats} - models.keys():
+            models[id_] = Model(id=id_, name=id_, vendor="", provider="")
         answer, reasoning = self._settings.token_caps(guest=guest)
         wanted = [tool for tool in self._tools_now() if tool.is_chosen and tool.is_wanted_by(run)]
         agenda = Agenda(

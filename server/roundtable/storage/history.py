@@ -11,6 +11,7 @@ from sqlalchemy import bindparam
 from sqlmodel import func, or_, select
 from sqlmodel.sql.expression import Select
 
+from roundtable.errors import NotFound
 from roundtable.storage.database import Database
 from roundtable.storage.restoring import SEATS, SUPERSEDED, intact_run
 from roundtable.storage.runs import EVENT_DATA, RunStore
@@ -68,11 +69,14 @@ class HistoryStore:
         ]
 
     async def runs(self, chat_id: str, first: int, last: int) -> AsyncIterator[Run]:
-        """From number `first` to number `last`. Fewer if the chat is deleted meanwhile."""
+        """From number `first` to number `last`. All of them, or else `NotFound`."""
         for start in range(first, last + 1, RUNS_AT_ONCE):
             if start > first:
                 await asyncio.sleep(0)
-            for run in await self._some(chat_id, start, min(start + RUNS_AT_ONCE - 1, last)):
+            end = min(start + RUNS_AT_ONCE - 1, last)
+            if len(runs := await self._some(chat_id, start, end)) <= end - start:
+                raise NotFound("chat")
+            for run in runs:
                 yield run
 
     async def run(self, chat_id: str, number: int) -> Run | None:
