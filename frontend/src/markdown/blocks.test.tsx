@@ -35,7 +35,7 @@ test("the pieces read the same as the whole, whatever follows what", () => {
     "Text,- a,2. b,  in,    code,> q,# H,```,  ```,- ```py,~~~,$$,\\[,\\],| a |\n|-|,[x],[x]: #y".split(
       ",",
     );
-  const draw = (text: string) => renderToStaticMarkup(render(text, "")).replaceAll("\n", "");
+  const draw = (text: string) => renderToStaticMarkup(render(text)).replaceAll("\n", "");
   let seed = 1;
   function line() {
     seed = (seed * 48_271) % 2_147_483_647;

@@ -5,7 +5,6 @@ import { useBlocks } from "./blocks";
 import { CodeBlock } from "./elements";
 import { divide } from "./limits";
 import { render } from "./render";
-import { finish } from "./unfinished";
 import "./markdown.css";
 
 const UNBROKEN = /.{1,1000}/gsu;
@@ -68,7 +67,7 @@ const Blocks = memo(function Blocks({ text, streaming = false, unfinished, cited
 
 const Block = memo(function Block({ text, unfinished, cited }: Omit<Props, "streaming">) {
   const footnotePrefix = useId();
-  return render(unfinished ? finish(text) : text, footnotePrefix, cited);
+  return render(text, { footnotePrefix, unfinished, cited });
 });
 
 function Plain({ text, cited }: Pick<Props, "text" | "cited">) {

@@ -1,5 +1,5 @@
 // Ends a text that broke off. `exports/unfinished.py` has the same rules.
-import type { Nodes } from "mdast";
+import type { Nodes, Root } from "mdast";
 import { productLength } from "./notation";
 import { parse } from "./syntax";
 
@@ -21,8 +21,8 @@ const HALF_A_BULLET = /\n[ \t]*- ?$/;
  * Closes the bold, italics, strikethrough, code, formula or link that `markdown` broke off in.
  * Only its end changes, so a passage's offsets still hold.
  */
-export function finish(markdown: string): string {
-  const block = lastBlock(parse(markdown));
+export function finish(markdown: string, tree: Root = parse(markdown)): string {
+  const block = lastBlock(tree);
   if (!("children" in block)) return markdown;
   const start = block.children[0]?.position?.start.offset;
   const end = block.children.at(-1)?.position?.end.offset;

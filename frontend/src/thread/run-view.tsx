@@ -127,29 +127,32 @@ function Deliberation({ run, owned, decisions, settled, readingBack }: Deliberat
           <Questions run={run} owned={owned} />
         </OnDemand>
       )}
-      <AskingIn value={owned ? run.chat_id : undefined}>
-        {direct ? (
-          <DirectReply run={run} />
-        ) : (
-          <TurnInResult value={keepsText ? null : run.result_turn}>
-            {run.stages.map((stage) => (
-              <StageContent key={stage.key} run={run} stage={stage} startsOpen={!settled} />
-            ))}
-          </TurnInResult>
+      {/* Here each new round comes last. Chromium restyles a whole box for a child put between two. */}
+      <div>
+        <AskingIn value={owned ? run.chat_id : undefined}>
+          {direct ? (
+            <DirectReply run={run} />
+          ) : (
+            <TurnInResult value={keepsText ? null : run.result_turn}>
+              {run.stages.map((stage) => (
+                <StageContent key={stage.key} run={run} stage={stage} startsOpen={!settled} />
+              ))}
+            </TurnInResult>
+          )}
+        </AskingIn>
+        {owned && <PauseOnDemand run={run} />}
+        {run.sources.length > 0 && (
+          <SourcesSection
+            runId={run.id}
+            chatId={owned ? run.chat_id : undefined}
+            sources={run.sources}
+            startsOpen={showsFiles}
+          />
         )}
-      </AskingIn>
-      {owned && <PauseOnDemand run={run} />}
-      {run.sources.length > 0 && (
-        <SourcesSection
-          runId={run.id}
-          chatId={owned ? run.chat_id : undefined}
-          sources={run.sources}
-          startsOpen={showsFiles}
-        />
-      )}
-      {turnsOver && !direct && run.turns.length > 0 && (
-        <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
-      )}
+        {turnsOver && !direct && run.turns.length > 0 && (
+          <MapSection mode={run.mode} request={mapRequest} onRequest={setMapRequest} />
+        )}
+      </div>
       <div className="column run-result" data-rest={hasResult(run) || undefined}>
         <ShowOnMap value={setMapRequest}>
           <Result
