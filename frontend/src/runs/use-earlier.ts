@@ -34,8 +34,10 @@ export function useEarlier(chat: Chat | undefined, found: string | null): Earlie
   });
   const load = useCallback(() => mutate(sought), [mutate, sought]);
   useEffect(() => {
-    if (sought) load();
-  }, [sought, load]);
+    // A page's first render still sees the jump of the chat before it, which has since been cleared.
+    const cleared = sought === jumpedTo && !useSpotlight.getState().current;
+    if (sought && !cleared) load();
+  }, [sought, jumpedTo, load]);
 
   if (!chat?.earlier_runs) return undefined;
   return { runs: chat.earlier_runs, seeking: Boolean(sought), loading: isPending, error, load };
