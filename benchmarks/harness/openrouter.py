@@ -25,7 +25,12 @@ def events(
     provider = MODELS[about["model"]]
 
     def event(delta: dict[str, Any], finish: str | None = None, **more: Any) -> str:
-        empty = {"role": "assistant", "content": "", "reasoning": None, "reasoning_details": []}
+        empty: dict[str, Any] = {
+            "role": "assistant",
+            "content": "",
+            "reasoning": None,
+            "reasoning_details": [],
+        }
         ending = {"finish_reason": finish, "native_finish_reason": finish, "logprobs": None}
         choices = [{"index": 0, "delta": empty | delta, **ending}]
         chunk = {**about, "provider": provider, "object": "chat.completion.chunk"}
