@@ -109,11 +109,14 @@ class Contexts:
 
     async def make_room(
         self, owned: OwnedChat, admitted: PreparedRun, offered: ModelList
-    ) -> PreparedRun:
-        """Wait for a compaction that is under way, and hold one if the run does not fit without."""
+    ) -> Gauge | None:
+        """Wait for a compaction that is under way, and hold one if the run does not fit without.
+
+        Returns the gauge of the run as it then stands, or None where no compaction is possible.
+        """
         store, run, number = owned.stores.compactions, admitted.run, admitted.number
         if number == 1 or not owned.chat.saved:
-            return admitted
+            return None
         prepared = admitted
         while True:
             await self._compactor.wait(store, run.chat_id)
@@ -121,7 +124,7 @@ class Contexts:
                 loading = self._agendas.prepare(owned, run, offered, number=number, guest=False)
                 prepared = await asyncio.shield(loading)
             if (gauge := await _gauge(prepared)).fits:
-                return prepared
+                return gauge
             if not (runs := await asyncio.to_thread(gauge.runs_to_fold_to_fit)):
                 raise gauge.refusal()
             try:

@@ -30,11 +30,13 @@ from roundtable_schemas.runs import Gate
 _ASIDES = {"questions": gather_questions, "selection": choose_questions, "judgement": judge}
 
 
-async def advance(record: Record, agenda: Agenda, gateway: Gateway) -> Gate | Done:
+async def advance(
+    record: Record, agenda: Agenda, gateway: Gateway, laid_out: Prompts | None = None
+) -> Gate | Done:
     """Run steps until the run waits or ends. A failed turn stays in the record for the protocol
-    to weigh, and a failed result ends the run."""
+    to weigh, and a failed result ends the run. `laid_out` saves making its prompts again."""
     run, protocol = record.run, PROTOCOLS[record.run.protocol]
-    prompts = await lay_out(run, agenda, Prompts, run, agenda)
+    prompts = laid_out or await lay_out(run, agenda, Prompts, run, agenda)
     if prompts.sources.numbers != run.source_numbers:
         record.emit(SourcesNumbered(numbers=prompts.sources.numbers))
     toolbox = Toolbox(record, agenda, prompts.budget, prompts.sources)

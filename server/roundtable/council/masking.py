@@ -59,7 +59,8 @@ def mask_for(models: Iterable[Model], subject: str) -> Mask:
     brands = {name for model in models for name in (model.vendor, *_words(model))}
 
     unasked = [model for model in models if not _named(model, subject)]
-    if _ABOUT_MODELS.search(subject):
+    lowered = subject.lower()
+    if ("llm" in lowered or "model" in lowered) and _ABOUT_MODELS.search(subject):
         spellings = {model.id for model in unasked if "/" in model.id}
     else:
         spellings = {name for model in unasked for name in _spellings(model)}

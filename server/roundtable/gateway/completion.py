@@ -162,7 +162,9 @@ def settle(request: Request, reply: Reply) -> None:
     if not reply.prompt_tokens:
         return
     # No tokenizer in use gets much past five visible characters a token, on any real text.
-    parts = (part for message in call.messages for part in message.parts)
+    parts = [part for message in call.messages for part in message.parts]
+    if reply.prompt_tokens >= sum(map(len, parts)) // 7:
+        return
     visible = sum(len(part) - sum(map(part.count, " \t\r\n")) for part in parts)
     fewest_likely = visible // 7
     if fewest_likely >= 1_000 and reply.prompt_tokens < fewest_likely:

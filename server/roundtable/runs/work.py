@@ -12,6 +12,7 @@ from roundtable.context.service import Contexts
 from roundtable.council.agenda import Agenda
 from roundtable.council.engine import advance
 from roundtable.council.metering import announce
+from roundtable.council.prompting import Prompts
 from roundtable.errors import DatabaseAway, NotFound, OperatorsOnly, Refusal
 from roundtable.gateway.router import Router
 from roundtable.protocols.registry import PROTOCOLS
@@ -41,13 +42,13 @@ class Councils:
         try:
             if job.run.change:
                 return await self._change(job, steps)
-            owned, prepared = await self._prepared(job, await self._offered(job, steps))
+            owned, prepared, prompts = await self._prepared(job, await self._offered(job, steps))
         except NotFound:
             raise RunLost from None
         except Refusal as refusal:
             remedy = "Ask again, or start a new chat."
             return Done(Failure(code=refusal.code, message=refusal.detail, remedy=remedy))
-        halt = await advance(job, prepared.agenda, self._gateway)
+        halt = await advance(job, prepared.agenda, self._gateway, prompts)
         if isinstance(halt, Done) and not job.run.retries:
             # Begun before the run ends, so that the next question finds it and waits.
             await self._contexts.tidy_after(owned, replace(prepared, run=job.run))
@@ -75,19 +76,23 @@ class Councils:
             await asyncio.sleep(TRY_AGAIN_SECONDS)
         return await self._agendas.offered("user")
 
-    async def _prepared(self, job: Job, offered: ModelList) -> tuple[OwnedChat, PreparedRun]:
+    async def _prepared(
+        self, job: Job, offered: ModelList
+    ) -> tuple[OwnedChat, PreparedRun, Prompts | None]:
+        """With the run's prompts, if making room for it has laid them out."""
         while True:
             try:
                 # Stop must not cut a query short.
                 owned, offered, prepared = await asyncio.shield(self._gathered(job, offered))
-                if not job.run.turns:
-                    before = prepared.agenda.files
-                    prepared = await self._contexts.make_room(owned, prepared, offered)
-                    kept = {file.id for file in prepared.agenda.files}
-                    if gone := ", ".join(file.name for file in before if file.id not in kept):
-                        message = f"To make room, the seats were not shown {gone}."
-                        announce(job, "FILES_FOLDED", f"{message} They can search all but images.")
-                return owned, prepared
+                if job.run.turns or not (
+                    gauge := await self._contexts.make_room(owned, prepared, offered)
+                ):
+                    return owned, prepared, None
+                kept = {file.id for file in gauge.prepared.agenda.files}
+                if gone := ", ".join(f.name for f in prepared.agenda.files if f.id not in kept):
+                    message = f"To make room, the seats were not shown {gone}."
+                    announce(job, "FILES_FOLDED", f"{message} They can search all but images.")
+                return owned, gauge.prepared, gauge.prompts
             except DatabaseAway:
                 await asyncio.sleep(TRY_AGAIN_SECONDS)
 

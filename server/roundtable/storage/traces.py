@@ -48,8 +48,8 @@ class TraceBatch:
     run_id: str
     traces: dict[int, str] = field(default_factory=dict)
     parts: dict[str, str] = field(default_factory=dict)
-    known: set[str] = field(default_factory=set)
-    """The keys of `parts`, and of those that this run has saved."""
+    known: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The keys of `parts`, and of those that this run has saved, by their prefix and text."""
 
     def add(self, number: int, exchange: Exchange) -> None:
         messages = [
@@ -81,9 +81,8 @@ class TraceBatch:
         return [{"chat_id": self.chat_id, "key": key, "text": v} for key, v in self.parts.items()]
 
     def _part(self, text: str, prefix: str = "") -> str:
-        key = prefix + hashlib.sha256(text.encode()).hexdigest()[:32]
-        if key not in self.known:
-            self.known.add(key)
+        if (key := self.known.get((prefix, text))) is None:
+            key = self.known[prefix, text] = prefix + hashlib.sha256(text.encode()).hexdigest()[:32]
             self.parts[key] = text
         return key
 
