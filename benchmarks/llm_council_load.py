@@ -39,13 +39,16 @@ from benchmarks.harness.replies import MODELS
 from benchmarks.harness.report import Report
 from benchmarks.harness.standard_load import (
     SCRIPT,
+    Figures,
     StandardLoad,
     councils_option,
     question,
+    show,
     singles_option,
 )
 
 STAGES = 3
+PYTHON = click.Path(exists=True, dir_okay=False, path_type=Path)
 SETTINGS = {
     "OPENROUTER_API_KEY": "not-a-key",
     "LLM_COUNCIL_MODELS": ",".join(MODELS),
@@ -90,11 +93,13 @@ class TheirCouncils:
 
 
 @contextmanager
-def their_server(python: str, gateway: Server) -> Iterator[Server]:
+def their_server(python: Path, gateway: Server) -> Iterator[Server]:
     provider = {"enabled": True, "base_url": f"{gateway.url}/v1/chat/completions"}
     config = {"gateways": {"default": "openrouter", "providers": {"openrouter": provider}}}
     port = free_port()
-    command = [python, "-I", fenced_llm_council.__file__, str(port), str(gateway.port)]
+    # Not `resolve`, which would follow the link out of the environment.
+    program = str(python.absolute())
+    command = [program, "-I", fenced_llm_council.__file__, str(port), str(gateway.port)]
     with scratch_folder() as folder:
         (folder / "llm_council.yaml").write_text(json.dumps({"council": config}))
         environment = clean_environment(folder) | SETTINGS
@@ -102,7 +107,7 @@ def their_server(python: str, gateway: Server) -> Iterator[Server]:
             yield server
 
 
-def installed_version(python: str) -> str:
+def installed_version(python: Path) -> str:
     program = "from importlib.metadata import version; print(version('llm-council-core'))"
     done = subprocess.run([python, "-I", "-c", program], capture_output=True, text=True)
     if done.returncode:
@@ -110,26 +115,23 @@ def installed_version(python: str) -> str:
     return done.stdout.strip()
 
 
+def measure(python: Path, councils: int, singles: int = 1) -> Figures:
+    async def load() -> Figures:
+        async with new_session() as session:
+            standard = StandardLoad(TheirCouncils(session, server), STAGES, server, gateway, {})
+            return await standard.measure(singles, councils)
+
+    with running_gateway(SCRIPT) as gateway, their_server(python, gateway) as server:
+        return uvloop.run(load())
+
+
 @click.command(help=__doc__)
-@click.option(
-    "--python",
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The Python of the environment that has llm-council-core.",
-)
+@click.option("--python", required=True, type=PYTHON, help="The one that has llm-council-core.")
 @councils_option
 @singles_option
 def main(python: Path, councils: int, singles: int) -> None:
-    async def measure() -> None:
-        async with new_session() as session:
-            load = StandardLoad(TheirCouncils(session, server), STAGES, server, gateway, {}, report)
-            await load.measure(singles, councils)
-
-    # Not `resolve`, which would follow the link out of the environment.
-    program = str(python.absolute())
-    report = Report(f"llm-council-core {installed_version(program)}", judged=False)
-    with running_gateway(SCRIPT) as gateway, their_server(program, gateway) as server:
-        uvloop.run(measure())
+    report = Report(f"llm-council-core {installed_version(python)}")
+    show(report, measure(python, councils, singles), councils)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,13 @@
-"""Puts the standard load on AI RoundTable. Exits with 1 if a target is missed.
+"""Puts the standard load on AI RoundTable.
 
     uv run python -m benchmarks.load [--mode auditable] [--postgres]
 
 Every model call takes 0.3 s and then streams 100 tokens at 50 a second. A council has 3 seats, 1
-round and one reader, and is timed from creating its chat to `run.finished`. The targets are for
-100 Regular councils on SQLite and 2 cores; with any other mode or database nothing is judged.
+round and one reader, and is timed from creating its chat to `run.finished`.
+`benchmarks.targets` holds the figures against their targets.
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import click
@@ -20,13 +19,13 @@ from benchmarks.harness.report import Report
 from benchmarks.harness.site import mode_option, new_site, postgres_option, wrap_option
 from benchmarks.harness.standard_load import (
     SCRIPT,
+    Figures,
     StandardLoad,
     councils_option,
     question,
+    show,
     singles_option,
 )
-
-COUNCILS_PER_ACCOUNT = 50
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,32 @@ class OurCouncils:
         return self.users[number % len(self.users)]
 
 
+def measure(
+    councils: int,
+    singles: int = 1,
+    *,
+    mode: str = "regular",
+    postgres: bool = False,
+    wrap: str = "",
+    settings: Mapping[str, str] | None = None,
+) -> Figures:
+    async def load() -> Figures:
+        async with new_session() as session:
+            ours = OurCouncils([User(session, server.url, token) for token in tokens], mode)
+            standard = StandardLoad(ours, STAGES[mode], server, gateway, others)
+            return await standard.measure(singles, councils)
+
+    with (
+        running_gateway(SCRIPT) as gateway,
+        new_site(gateway, postgres=postgres, settings=settings) as site,
+    ):
+        tokens = site.tokens_for(councils)
+        database = site.postgres and site.postgres.process
+        others = {"PostgreSQL": database} if database else {}
+        with site.serve(wrap) as server:
+            return uvloop.run(load())
+
+
 @click.command(help=__doc__)
 @councils_option
 @singles_option
@@ -59,24 +84,12 @@ def main(
     wrap: str,
     settings: Sequence[tuple[str, str]],
 ) -> None:
-    async def measure() -> None:
-        async with new_session() as session:
-            ours = OurCouncils([User(session, server.url, token) for token in tokens], mode)
-            load = StandardLoad(ours, STAGES[mode], server, gateway, others, report)
-            await load.measure(singles, councils)
-
-    with (
-        running_gateway(SCRIPT) as gateway,
-        new_site(gateway, postgres=postgres, settings=dict(settings)) as site,
-    ):
-        title = f"AI RoundTable: {mode.capitalize()} councils on {site.database_name}"
-        report = Report(title, judged=mode == "regular" and not postgres)
-        tokens = [site.token(n) for n in range(math.ceil(councils / COUNCILS_PER_ACCOUNT) or 1)]
-        database = site.postgres and site.postgres.process
-        others = {"PostgreSQL": database} if database else {}
-        with site.serve(wrap) as server:
-            uvloop.run(measure())
-    report.finish()
+    database = "PostgreSQL" if postgres else "SQLite"
+    report = Report(f"AI RoundTable: {mode.capitalize()} councils on {database}")
+    figures = measure(
+        councils, singles, mode=mode, postgres=postgres, wrap=wrap, settings=dict(settings)
+    )
+    show(report, figures, councils)
 
 
 if __name__ == "__main__":

@@ -79,6 +79,12 @@ class User:
     async def new_chat(self, mode: str = "regular") -> str:
         return str((await self.call("/chats", {"mode": mode}))["id"])
 
+    async def events(self, run_id: str) -> AsyncIterator[tuple[bytes, bytes]]:
+        url = f"{self._api}/runs/{run_id}/events"
+        async with self._session.get(url, headers=self._headers) as response:
+            async for event in read_events(response):
+                yield event
+
     async def hold(
         self,
         question: str,
@@ -95,14 +101,12 @@ class User:
         run_id = (await self.call(f"/chats/{chat_id}/runs", asked))["id"]
         events = []
         first_text = ended = None
-        url = f"{self._api}/runs/{run_id}/events"
-        async with self._session.get(url, headers=self._headers) as response:
-            async for name, data in read_events(response):
-                events.append((name, data))
-                if first_text is None and _shows_text(name, data):
-                    first_text = time.perf_counter()
-                if name == b"run.finished":
-                    ended = time.perf_counter()
+        async for name, data in self.events(run_id):
+            events.append((name, data))
+            if first_text is None and _shows_text(name, data):
+                first_text = time.perf_counter()
+            if name == b"run.finished":
+                ended = time.perf_counter()
         # A run that had ended before its reader came is a snapshot and no more.
         ended = ended or time.perf_counter()
         return Held(ended - began, (first_text or ended) - began, events, run_id)

@@ -1,5 +1,6 @@
 """An installation of AI RoundTable with data of its own, driven through its commands."""
 
+import math
 import os
 import secrets
 import shlex
@@ -22,6 +23,8 @@ from benchmarks.harness.processes import (
     scratch_folder,
     serving,
 )
+
+COUNCILS_PER_ACCOUNT = 50
 
 mode_option = click.option(
     "--mode", type=click.Choice([*STAGES]), default="regular", show_default=True
@@ -68,6 +71,10 @@ class Site:
         if done.returncode:
             raise Broken(f"`roundtable token` failed: {done.stderr}")
         return done.stdout.strip()
+
+    def tokens_for(self, councils: int) -> list[str]:
+        """Of enough accounts to hold so many at once."""
+        return [*map(self.token, range(math.ceil(councils / COUNCILS_PER_ACCOUNT)))]
 
 
 @contextmanager

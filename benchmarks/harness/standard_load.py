@@ -1,4 +1,4 @@
-"""The standard load and its five figures, for any server that can hold a council."""
+"""The standard load and its figures, for any server that can hold a council."""
 
 import asyncio
 import statistics
@@ -24,15 +24,15 @@ councils_option = click.option(
     "--councils",
     default=COUNCILS,
     show_default=True,
-    type=click.IntRange(0),
-    help="How many to hold at once. 0 skips that part.",
+    type=click.IntRange(1),
+    help="How many to hold at once.",
 )
 singles_option = click.option(
     "--singles",
     default=5,
     show_default=True,
-    type=click.IntRange(0),
-    help="How many to hold alone, after one to warm up. 0 skips that part.",
+    type=click.IntRange(1),
+    help="How many to hold alone before that.",
 )
 
 
@@ -48,6 +48,21 @@ def question(number: int) -> str:
 
 
 @dataclass(frozen=True)
+class Figures:
+    """A ratio is a council's time over the models' own. Lateness is that of the first text."""
+
+    alone_ratio: float
+    alone_late_seconds: float
+    median_ratio: float
+    p95_ratio: float
+    p95_late_seconds: float
+    cpu_ms: Mapping[str, float]
+    """For each council, by process."""
+    peak_megabytes: float
+    gateway_lag_seconds: float
+
+
+@dataclass(frozen=True)
 class StandardLoad:
     councils: Councils
     stages: int
@@ -55,64 +70,42 @@ class StandardLoad:
     gateway: Server
     others: Mapping[str, psutil.Process]
     """Further processes whose CPU is reported."""
-    report: Report
 
-    @property
-    def ideal(self) -> float:
-        return self.stages * SCRIPT.call_seconds
+    async def measure(self, singles: int, together: int) -> Figures:
+        # The first council warms the server up, and is not counted.
+        _, *alone = [await self._alone(together + n) for n in range(1 + singles)]
+        take_tally(self.gateway)
+        before = self._cpu()
+        held, peak = await self._together(together)
+        cpu = {name: (used - before[name]) * 1000 / together for name, used in self._cpu().items()}
+        lag = take_tally(self.gateway).worst_lag
+        for number, each in enumerate(held):
+            await self.councils.check(number, each)
 
-    async def measure(self, singles: int, together: int) -> None:
-        await self._alone(together)
-        if singles:
-            self._report_alone([await self._alone(together + 1 + n) for n in range(singles)])
-        if together:
-            await self._together(together)
+        ideal, first_token = self.stages * SCRIPT.call_seconds, SCRIPT.wait + SCRIPT.interval
+        return Figures(
+            statistics.median(each.seconds for each in alone) / ideal,
+            statistics.median(each.first_text_seconds for each in alone) - first_token,
+            statistics.median(each.seconds for each in held) / ideal,
+            percentile((each.seconds for each in held), 95) / ideal,
+            percentile((each.first_text_seconds for each in held), 95) - first_token,
+            cpu,
+            peak,
+            lag,
+        )
 
     async def _alone(self, number: int) -> Held:
         held = await self.councils.hold(number)
         await self.councils.check(number, held)
         return held
 
-    def _report_alone(self, held: list[Held]) -> None:
-        seconds = statistics.median(each.seconds for each in held)
-        first_text = statistics.median(each.first_text_seconds for each in held)
-        self.report.heading(f"One council, median of {len(held)}; the ideal is {self.ideal:.1f} s")
-        self.report.figure("Time ÷ ideal", seconds / self.ideal, "", digits=3, most=1.03)
-        self.report.figure("First answer text at the client", first_text, "s", digits=3, most=0.42)
-
-    async def _together(self, count: int) -> None:
-        take_tally(self.gateway)
-        before, began = self._cpu(), time.perf_counter()
-        tasks = [
-            asyncio.create_task(self._hold_at(began + RAMP_SECONDS * number / count, number))
-            for number in range(count)
-        ]
-        everyone, peak = asyncio.gather(*tasks), self.server.megabytes()
-        while not everyone.done():
-            await asyncio.wait([everyone], timeout=SAMPLE_SECONDS)
-            peak = max(peak, self.server.megabytes())
-        held, seconds = everyone.result(), time.perf_counter() - began
-        cpu = {name: (used - before[name]) * 1000 / count for name, used in self._cpu().items()}
-        tally = take_tally(self.gateway)
-        for number, each in enumerate(held):
-            await self.councils.check(number, each)
-
-        ratios = [each.seconds / self.ideal for each in held]
-        first_texts = [each.first_text_seconds for each in held]
-        figure = self.report.figure
-        self.report.heading(f"{count} at once: all complete after {seconds:.1f} s")
-        figure("p95 ÷ ideal", percentile(ratios, 95), "", digits=3, most=1.25)
-        figure("Server CPU per council", cpu.pop("Server"), "ms", most=110)
-        figure("Server memory, peak RSS", peak, "MB", most=400)
-        figure("Median ÷ ideal", statistics.median(ratios), "", digits=3)
-        figure("Slowest ÷ ideal", max(ratios), "", digits=3)
-        figure("First answer text, p95", percentile(first_texts, 95), "s", digits=3)
-        figure("Calls per council", tally.calls / count, "", digits=1)
-        figure("Events per reader", statistics.mean(len(each.events) for each in held), "")
-        self.report.heading("Beside the server, on the same cores")
-        for name, used in cpu.items():
-            figure(f"{name} CPU per council", used, "ms")
-        figure("Gateway's latest end of a call", tally.worst_lag * 1000, "ms late")
+    async def _together(self, count: int) -> tuple[list[Held], float]:
+        began = time.perf_counter()
+        everyone = asyncio.gather(
+            *(self._hold_at(began + RAMP_SECONDS * n / count, n) for n in range(count))
+        )
+        peak = await peak_megabytes(self.server, everyone)
+        return everyone.result(), peak
 
     async def _hold_at(self, moment: float, number: int) -> Held:
         await asyncio.sleep(moment - time.perf_counter())
@@ -122,3 +115,25 @@ class StandardLoad:
         watched = {"Server": self.server.process, "Gateway": self.gateway.process, **self.others}
         used = {name: cpu_seconds(process) for name, process in watched.items()}
         return used | {"Client": time.process_time()}
+
+
+async def peak_megabytes(server: Server, until: asyncio.Future[list[Held]]) -> float:
+    peak = server.megabytes()
+    while not until.done():
+        await asyncio.wait([until], timeout=SAMPLE_SECONDS)
+        peak = max(peak, server.megabytes())
+    return peak
+
+
+def show(report: Report, figures: Figures, councils: int) -> None:
+    report.heading("One council, the median")
+    report.figure("Time ÷ ideal", figures.alone_ratio, "", digits=3)
+    report.figure("First text", figures.alone_late_seconds * 1000, "ms late")
+    report.heading(f"{councils} at once")
+    report.figure("Median ÷ ideal", figures.median_ratio, "", digits=3)
+    report.figure("p95 ÷ ideal", figures.p95_ratio, "", digits=3)
+    report.figure("First text, p95", figures.p95_late_seconds * 1000, "ms late")
+    report.figure("Server memory, peak RSS", figures.peak_megabytes, "MB")
+    for name, used in figures.cpu_ms.items():
+        report.figure(f"{name} CPU per council", used, "ms", digits=1)
+    report.figure("Gateway's latest end of a call", figures.gateway_lag_seconds * 1000, "ms late")
