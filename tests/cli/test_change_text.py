@@ -76,6 +76,8 @@ def test_a_wrapper_and_the_lack_of_checks_are_owned_up_to():
     assert "podman run" in shown(run)
     run.change.policy.checks, run.change.checks = [], []
     assert "Nothing was tested" in shown(run)
+    gate = Gate(key="", kind="plan", sha256=run.change.plans[-1].sha256, title="", after_round=1)
+    assert any("Nothing will be tested" in line.plain for line in gate_lines(run, gate))
 
 
 def test_progress_names_who_blocks_a_task_and_repeats_nothing(capsys):

@@ -260,7 +260,8 @@ async def test_each_protocol_is_priced_followed_and_read(gateway):
         consulted = await held(protocol="consult", models=["delta", "beta"])
         settled = await held(until_settled=True, rounds=3)
 
-    assert (estimate["hits"], estimate["line"]) == (6, started["estimate"])
+    assert estimate["hits"] == 6
+    assert estimate["line"].startswith(f"{started['estimate']} With every reply and tool")
     assert "max_cost_usd" in too_low
     assert (reviewing["stage"], reviewing["steps"]) == ("review 1 of 2", 6)
     assert (resolved["result_turn"], resolved["led_by"]) == ("T4", "Seat A (alpha)")

@@ -15,7 +15,7 @@ from roundtable.cli.report import print_report
 from roundtable.cli.stopping import cancel_on_sigterm, stopped
 from roundtable.cli.terminal import printable, say, write
 from roundtable.cli.verdict import conclude
-from roundtable.client.prices import in_words
+from roundtable.client.prices import in_full, in_words
 from roundtable.client.protocol import Client, Folder
 from roundtable.client.questions import question_gate
 from roundtable.client.starting import (
@@ -103,7 +103,7 @@ def write_estimate(estimated: Estimate, request: Request, *, as_json: bool) -> N
     if as_json:
         write(estimated.model_dump_json(indent=2, ensure_ascii=True))
     else:
-        write(printable(in_words(estimated, request.new.max_cost_usd)))
+        write(printable(in_full(estimated, request.new.max_cost_usd)))
 
 
 def _pass_without_a_run(outputs: Outputs) -> int:

@@ -104,7 +104,13 @@ def _task(run: Run, task: Task) -> Iterator[Text]:
 def _policy(change: Change) -> Iterator[Text]:
     """Accepting a plan has these commands run."""
     yield from (Text("Will be checked with: ") + visible(each) for each in change.policy.checks)
-    yield from _caveats(change, 0)
+    if change.policy.checks:
+        yield from _caveats(change, 0)
+    else:
+        yield line(
+            "Nothing will be tested: the base commit has no checks in .roundtable/policy.toml.",
+            "bold yellow",
+        )
 
 
 def _caveats(change: Change, indent: int) -> Iterator[Text]:

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from roundtable.client.changes import approval_gate, by_name
 from roundtable.client.models import matching, shortlist
-from roundtable.client.prices import in_words
+from roundtable.client.prices import in_full, in_words
 from roundtable.client.protocol import Client, File, Repository
 from roundtable.client.questions import question_gate, send_answers
 from roundtable.client.starting import Request, estimate, new_estimate, new_run, start, warnings
@@ -117,7 +117,7 @@ class Tools:
             request = Request(new, _files(material), mode, chat_id, folder)
             estimated = await estimate(client, request)
             # Pydantic ignores `context`, which an assistant has no use for.
-            return results.Estimate(line=in_words(estimated, max_cost_usd), **dict(estimated))
+            return results.Estimate(line=in_full(estimated, max_cost_usd), **dict(estimated))
 
     async def start_council(
         self,
