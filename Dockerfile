@@ -16,12 +16,12 @@ RUN if [ "$LOCAL_MODELS" = off ]; then extra=""; else extra="[local]"; fi \
 
 FROM python:3.11-slim-bookworm
 ARG LOCAL_MODELS=on
+# Diffs and changes need git, and a change's checks need bubblewrap.
 # llama.cpp's wheel links to the system's OpenMP.
-RUN if [ "$LOCAL_MODELS" != off ]; then \
-        apt-get update \
-        && apt-get install -y --no-install-recommends libgomp1 \
-        && rm -rf /var/lib/apt/lists/*; \
-    fi
+RUN if [ "$LOCAL_MODELS" = off ]; then openmp=""; else openmp=libgomp1; fi \
+    && apt-get update \
+    && apt-get install -y --no-install-recommends git bubblewrap $openmp \
+    && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner and mode from the folder that it covers.
 RUN useradd --uid 10001 --user-group --no-log-init --home-dir /data roundtable \
     && install -d -o roundtable -g roundtable -m 700 /data

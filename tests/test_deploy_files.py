@@ -68,6 +68,12 @@ def test_the_build_context_holds_what_the_wheel_is_made_of():
     }
 
 
+def test_the_image_has_the_programs_that_a_change_runs():
+    installed = re.search(r"apt-get install (.+)", DOCKERFILE)[1].split()
+
+    assert {"git", "bubblewrap"} <= {*installed}
+
+
 def test_the_worker_runs_a_real_command_and_nothing_keeps_it_from_being_scaled():
     worker = re.search(r"^  worker:\n((?:    .*\n)+)", COMPOSE, re.M)[1]
 
