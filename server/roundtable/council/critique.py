@@ -103,9 +103,8 @@ class CritiqueReader:
     def _preview_point(self, place: int, written: object) -> str:
         """Only the last point grows, so the others are not read again."""
         if place not in self._previews or self._previews[place][0] != written:
-            alone = Critique()
-            self._add_point(alone, written, lambda target, _: self._named(target))
-            shown = "".join(_markdown(alone.points[0])) if alone.points else ""
+            point = self._point(written, place + 1, lambda target, _: self._named(target))
+            shown = "".join(_markdown(point)) if isinstance(point, Point) else ""
             self._previews[place] = written, shown
         return self._previews[place][1]
 
@@ -115,10 +114,13 @@ class CritiqueReader:
         critique = Critique(
             position=position and self._with_ids(position), moved_by=list(dict.fromkeys(moved_by))
         )
-        for point in _listed(written.get("points"))[:MAX_POINTS]:
-            self._add_point(critique, point, self._passage_id)
-        for kept in critique.points:
-            kept.text = self._with_ids(kept.text)
+        for each in _listed(written.get("points"))[:MAX_POINTS]:
+            point = self._point(each, len(critique.points) + 1, self._passage_id)
+            if isinstance(point, Point):
+                point.text = self._with_ids(point.text)
+                critique.points.append(point)
+            else:
+                critique.dropped.append(point)
 
         pieces = [*map(_markdown, critique.points)]
         if critique.position:
@@ -145,24 +147,20 @@ class CritiqueReader:
                 header=moved(each.header),
             )
 
-    def _add_point(self, critique: Critique, written: object, resolve: _Resolve) -> None:
+    def _point(self, written: object, number: int, resolve: _Resolve) -> Point | DroppedPoint:
         try:
             point = _WrittenPoint.model_validate(written)
         except ValidationError:
             text = written.get("text", written) if isinstance(written, dict) else written
-            critique.dropped.append(
-                DroppedPoint(text=as_written(text, MAX_ITEM_CHARS), target=None, reason="MALFORMED")
+            return DroppedPoint(
+                text=as_written(text, MAX_ITEM_CHARS), target=None, reason="MALFORMED"
             )
-            return
         text = point.text.strip()
         if target := resolve(point.target, text):
-            passage_id = f"{self._turn_id}.{len(critique.points) + 1}"
-            critique.points.append(
-                Point(stance=point.stance, target=target, text=text, passage_id=passage_id)
-            )
-        else:
-            named = as_written(point.target, MAX_CITATION_CHARS)
-            critique.dropped.append(DroppedPoint(text=text, target=named, reason="UNKNOWN_PASSAGE"))
+            passage_id = f"{self._turn_id}.{number}"
+            return Point(stance=point.stance, target=target, text=text, passage_id=passage_id)
+        named = as_written(point.target, MAX_CITATION_CHARS)
+        return DroppedPoint(text=text, target=named, reason="UNKNOWN_PASSAGE")
 
     def _passage_id(self, written: str, about: str) -> str | None:
         named = self._named(written)

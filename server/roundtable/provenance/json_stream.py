@@ -7,30 +7,37 @@ from roundtable.provenance.rules_2.escapes import REACH
 from roundtable.provenance.rules_2.replies import Reader
 
 
+class _Settling(Reader):
+    def settle(self, text: str) -> bool:
+        """Reads all that will read the same whatever comes next. Returns whether that is all.
+
+        What comes next can change a last word outside a string, and what a recent backslash means:
+        a formula may yet be closed.
+        """
+        recent = max(0, len(text) - REACH)
+        backslash = text.find("\\", recent)
+        certain = len(text) if backslash < 0 else backslash
+        self.advance(text, max(recent, text.rfind('"', recent, certain) + 1))
+        if self._string is not None:
+            self.advance(text, certain)
+        return self._reached == len(text) and backslash < 0
+
+
 class StreamedObject:
     """Reads an object again and again while it streams. Settled text is parsed only once."""
 
     def __init__(self, keys: Collection[str]) -> None:
         self._keys = keys
         self._text = ""
-        self._settled = Reader(keys)
+        self._settled = _Settling(keys)
 
     def read(self, text: str) -> dict[str, Any] | None:
         """What has arrived of the object, its open string included."""
         if not text.startswith(self._text):
-            self._settled = Reader(self._keys)
+            self._settled = _Settling(self._keys)
         self._text = text
-        self._settled.advance(text, _settled_chars(text))
-        reader = self._settled.fork()
-        reader.advance(text, len(text))
+        reader = self._settled
+        if not reader.settle(text):
+            reader = reader.fork()
+            reader.advance(text, len(text))
         return reader.unfinished(whole_entries=False) or reader.broken or reader.found
-
-
-def _settled_chars(text: str) -> int:
-    """How much of `text` reads the same whatever comes next.
-
-    That can change a last word, and what a recent backslash means: a formula may yet be closed.
-    """
-    recent = max(0, len(text) - REACH)
-    backslash = text.find("\\", recent)
-    return max(recent, text.rfind('"', recent, len(text) if backslash < 0 else backslash))
