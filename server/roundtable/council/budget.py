@@ -97,6 +97,8 @@ class Budget:
         self.narrowest = min(readers, key=window)
         self.window = window(self.narrowest)
         self.has_small_reader = any(model.small for model in readers)
+        self._calibrations: dict[int, float] = {}
+        """By the number of the run's calls, which are only ever added to."""
         self.tool_tokens = _clamped(self.window * TOOL_USE, TOOL_USE_TOKENS)
         self._turns = sum(len(each.seats) for each in self.bounds.rounds)
         self.turn_tokens = self._capped(
@@ -237,6 +239,11 @@ class Budget:
 
         Never less: a server that silently trims a prompt reports too few tokens.
         """
+        if (calls := len(self.run.calls)) not in self._calibrations:
+            self._calibrations[calls] = self._calibrate()
+        return self._calibrations[calls]
+
+    def _calibrate(self) -> float:
         reported: Counter[str] = Counter()
         counted: Counter[str] = Counter()
         for call in (*self._agenda.earlier_calls, *self.run.calls):
