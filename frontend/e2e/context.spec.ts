@@ -9,9 +9,8 @@ test("the ring foretells a refusal and a compaction, and the thread shows the bo
   backend,
 }) => {
   await app.openSignedIn({ mode: "auditable" });
-  await expect(app.ring).toHaveAccessibleName(/There is room/);
   await app.attach({ "figures.csv": digits(64_000) });
-  await expect(app.ring).toHaveAccessibleName(/6\d% used/);
+  await expect(app.ring).toHaveAccessibleName(/6\d% used. There is room/);
   await app.type(digits(48_000));
   await expect(page.getByText("search and read in parts: figures.csv")).toBeVisible();
   await app.type("1+".repeat(49_999));

@@ -4,7 +4,7 @@ import { formatUsd } from "../src/lib/format";
 import type { App } from "./support/app";
 import { expect, test } from "./support/fixtures";
 
-/** The low end of the range. A figure that is out of date is no part of the button's name. */
+/** A figure that is out of date is no part of the button's name. */
 async function likelyPrice(app: App): Promise<number> {
   const text = await app.button(/hits.*\$/).innerText();
   return Number(/\$([\d.]+)/.exec(text)?.[1]);
@@ -15,6 +15,10 @@ test("the price is the server's, and is withheld while it is out of date", async
   page,
 }) => {
   await app.open();
+  await likelyPrice(app);
+  await expect(app.ring, "the first page has nothing to gauge yet").toHaveCount(0);
+  await app.ask();
+  await app.finished();
   await likelyPrice(app);
   const slow = new Promise<Route>((held) => void page.route("**/estimate", held, { times: 1 }));
   await app.type("A job was lost. ".repeat(400));
@@ -72,10 +76,11 @@ test.describe("at 375 px", () => {
     await page.keyboard.press("Escape");
     await expect(alert).toContainText("The cost cap is too low.");
     await expect(app.button("Send")).toBeDisabled();
-    await expect(app.ring).toHaveAttribute("aria-busy", "false");
     const least = Number(/at least \$([\d.]+)/.exec(await alert.innerText())?.[1]);
     await app.button(/^Raise it to/).click();
-    await expect(app.button(/^Capped 5 hits/)).toContainText(least.toFixed(2));
+    await app.button(/^Capped 5 hits.*\$/).click();
+    await expect(app.dialog.getByRole("definition").last()).toHaveText(formatUsd(least));
+    await page.keyboard.press("Escape");
     await app.ask();
     await app.finished();
     expect((await app.saved()).runs).toMatchObject([{ status: "completed", max_cost_usd: least }]);

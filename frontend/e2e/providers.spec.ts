@@ -34,6 +34,10 @@ test("a fresh start goes through a pasted key to a council, with any listed mode
   await expect(app.offer.getByRole("button")).toHaveText(["Download the small models"]);
 
   await app.pasteToken(backend.url + backend.signInLink);
+  await expect(key).toBeVisible();
+  await app.button("Add a project").click();
+  await expect(app.dialog).toContainText("roundtable serve --project FOLDER");
+  await app.button("Close").click();
   await key.fill("sk-or-wrong");
   await key.press("Enter");
   await expect(page.getByRole("alert")).toHaveText("Choose whose key this is.");

@@ -49,6 +49,8 @@ test("searches show as they happen, and again in the trace and the share", async
 
 test("a guest gets the meter, and is told what the rest needs", async ({ app, page }) => {
   await app.open();
+  await app.ask();
+  await app.finished();
   await expect(app.ring).toHaveAccessibleName(/\d+% used/);
   await app.button("Attach files").click();
   await expect(app.dialog).toContainText("Attaching files needs an account.");

@@ -37,6 +37,7 @@ test("a link is previewed, created, copied again, updated in place, and revoked 
   expect((await app.saved()).shared).toBe(false);
   await app.button("Create link").click();
   const link = await field.inputValue();
+  await expect(app.dialog).toContainText("This link opens only on this computer.");
   await app.button("Close").click();
   const row = app.chats.getByRole("link", { name: "A chat to share" });
   await expect(row).toHaveAccessibleName(/Shared/);

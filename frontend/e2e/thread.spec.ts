@@ -9,7 +9,7 @@ test("a guest watches a debate, reads its conclusion and follows up", async ({
   await backend.cue("hold:answer");
   await app.open();
   await expect(page.getByRole("heading")).toHaveText("Ask once. Watch models debate.");
-  await expect(app.button(/hits/)).toHaveText(/^7 hits · \$0\.\d+–\d\.\d+$/);
+  await expect(app.button(/hits/)).toHaveText(/^7 hits · about \$0\.\d+$/);
   await app.button(/monolith/).click();
   await page.keyboard.press("Enter");
 

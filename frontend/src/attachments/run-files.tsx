@@ -10,7 +10,9 @@ export function RunFiles({ run, owned }: { run: Run; owned: boolean }) {
         <li key={attachment.id} className="file-chip">
           <AttachedFile attachment={attachment} chatId={owned ? run.chat_id : undefined}>
             {formatBytes(attachment.size_bytes)} ·{" "}
-            <span title={attachment.sha256}>SHA-256 {attachment.sha256.slice(0, 10)}…</span>
+            <span className="file-hash" title={attachment.sha256}>
+              SHA-256 {attachment.sha256.slice(0, 10)}…
+            </span>
           </AttachedFile>
           {run.oversized.includes(attachment.id) && (
             <p className="file-remark">

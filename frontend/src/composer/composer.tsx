@@ -124,6 +124,8 @@ export const Composer = memo(function Composer(props: Props) {
   });
   const { estimate } = forecast;
   const { reading } = meter;
+  // Before a chat has begun, the ring says something only of files or of a very long question.
+  const gauged = Boolean(chatId) || !isEmpty(tray) || reading?.level !== "roomy";
 
   const capProblem = open && !activeRunId ? problemWith(cap, estimate) : undefined;
   // "0" is on the way to "0.50", and a notice would move the field that is being typed in.
@@ -303,7 +305,7 @@ export const Composer = memo(function Composer(props: Props) {
         <div className="composer-extras">
           <ProjectButton chatId={chatId} mode={mode} current={project} disabled={send.isPending} />
           <AttachButton onFiles={attach} disabled={send.isPending} />
-          {reading && (
+          {reading && gauged && (
             <Ring
               reading={reading}
               current={forecast.current}

@@ -11,7 +11,7 @@ import "./price-panel.css";
 const RANGE = [
   ["low", "With short replies"],
   ["likely", "Likely"],
-  ["high", "With the longest replies"],
+  ["high", "With everything at its limit"],
 ] as const;
 
 export interface PriceProps {
@@ -61,7 +61,8 @@ function Figures({ estimate, forecast, models }: PriceProps & { estimate: Estima
             ))}
           </dl>
           <p className="hint">
-            At list prices, with the chat so far, files, roles, tools and reasoning.
+            At list prices, with the chat so far, files, roles and reasoning. The last figure has
+            every reply at its longest, and every tool and revision used up. A cap lowers it.
           </p>
         </>
       )}

@@ -10,7 +10,7 @@ const PricePanel = lazy(() => import("./price-panel"));
 
 const TITLE = "What this question costs";
 
-/** The most hits and the range of the cost, as a button that opens the details and the cap. */
+/** The most hits and the likely cost, as a button that opens the range and the cap. */
 export function Price(props: PriceProps) {
   const { estimate, hitsCurrent, current, error } = props.forecast;
   const capped = props.cap.usd !== null;
@@ -28,7 +28,7 @@ export function Price(props: PriceProps) {
                 <Figure current={hitsCurrent}>{count(estimate.hits, "hit")}</Figure>
               </span>
               <span className="composer-price-dot"> · </span>
-              <Figure current={current}>{rangeOf(estimate)}</Figure>
+              <Figure current={current}>{likelyCost(estimate)}</Figure>
             </>
           ) : (
             <Figure current={error !== null}>No estimate</Figure>
@@ -48,13 +48,11 @@ export function Figure({ current, children }: { current: boolean; children: stri
   return <span className={current ? undefined : "outdated"}>{children}</span>;
 }
 
-/** From the likely cost up. The lowest is of one-line replies, and would only flatter. */
-function rangeOf({ cost_usd }: Estimate): string {
+/** The ends of the range are far from any usual run, so they stand in the panel, which explains them. */
+function likelyCost({ cost_usd }: Estimate): string {
   if (!cost_usd) return "unpriced";
   if (cost_usd.high === 0) return "free";
-  // A phone has no room for a second digit of a fraction of a cent.
+  // An estimate of a few cents has no second digit worth the room on a phone.
   const { likely } = cost_usd;
-  const from = formatUsd(likely < 0.01 ? Number(likely.toPrecision(1)) : likely);
-  const high = formatUsd(cost_usd.high);
-  return from === high ? high : `${from}–${high.slice(1)}`;
+  return `about ${formatUsd(likely < 0.1 ? Number(likely.toPrecision(1)) : likely)}`;
 }

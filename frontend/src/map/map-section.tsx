@@ -7,6 +7,7 @@ import { hasStanding } from "../result/standing";
 import { OnDemand } from "../ui/on-demand";
 import { Placeholder } from "../ui/placeholder";
 import { changesOf } from "./changes";
+import "./map-section.css";
 
 const DebateMap = lazy(() => import("./debate-map"));
 
@@ -38,7 +39,7 @@ export function MapSection({ mode, request, onRequest }: Props) {
           <ChevronRight className="chevron" />
           Debate map{" "}
           {mode === "auditable" && (
-            <span className="hint truncate">{summaryOf(finishedTurns, brief)}</span>
+            <span className="hint map-summary">{summaryOf(finishedTurns, brief)}</span>
           )}
         </button>
       </h3>

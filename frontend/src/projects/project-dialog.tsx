@@ -5,6 +5,7 @@ import { formatNumber } from "../lib/format";
 import { Modal } from "../ui/modal";
 import { pickedFolder } from "./folders";
 import { fromFolder, fromZip, giveProject, type Origin } from "./giving";
+import { HowToOffer } from "./how-to-offer";
 import { MAX_FILES, MAX_TEXT_BYTES, MB } from "./limits";
 import { ServerFolders } from "./server-folders";
 import "./project-dialog.css";
@@ -55,10 +56,11 @@ export default function ProjectDialog({ chatId, mode, current, onClose }: Props)
           </p>
         </div>
         <p className="hint">
-          Of a folder, <code>.git</code>, what <code>.gitignore</code> names and files that usually
-          hold secrets stay on this device. A ZIP goes up whole, and the server leaves them out. It
-          also masks the keys that it finds.
+          Seats never get <code>.git</code>, ignored files or files that usually hold secrets. From
+          a folder, these stay on this device; a ZIP is sent whole, and the server drops them. Keys
+          that it finds in other files are masked.
         </p>
+        <HowToOffer />
       </div>
     </Modal>
   );

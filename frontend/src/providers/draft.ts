@@ -39,7 +39,8 @@ export function draftOf({ kind, name, base_url, models }: Provider): Draft {
 }
 
 export function suggestedName({ kind, server }: Draft, taken: string[]): string {
-  const stem = server ?? (kind === COMPATIBLE ? "server" : kind);
+  // Errors begin with the name, where "server" would read as RoundTable's own.
+  const stem = server ?? (kind === COMPATIBLE ? "my-provider" : kind);
   let name = stem;
   for (let number = 2; taken.includes(name); number++) name = `${stem}-${number}`;
   return name;

@@ -43,14 +43,20 @@ export function FirstOffer({ list, compact, onChosen }: Props) {
           <FirstProvider onAdded={onChosen} />
         </OnDemand>
       )}
-      <div className="first-offer-row" data-second={operator ? "" : undefined}>
+      {!operator && (
+        <p>
+          If you run this server, sign in with the link in its terminal. You can then paste a key or
+          connect your own models.
+        </p>
+      )}
+      <div className="first-offer-row" data-second>
         <p className="hint">
-          {operator ? "Or try it with small models" : "Try it with small models"} that run on the
-          server (1 to 3 GB). They show how the product works, and are no basis for decisions.
+          Or try it with small models that run on the server (1 to 3 GB). They show how the product
+          works, and are no basis for decisions.
         </p>
         <button
           type="button"
-          className={operator ? "button" : "button primary"}
+          className="button"
           aria-disabled={download.isPending}
           onClick={() => download.isPending || download.mutate()}
         >
@@ -59,11 +65,6 @@ export function FirstOffer({ list, compact, onChosen }: Props) {
         </button>
       </div>
       {download.error && <ErrorCallout error={download.error} />}
-      {!operator && (
-        <p className="hint">
-          For better ones, whoever runs this server can sign in with the link in its terminal.
-        </p>
-      )}
     </section>
   );
 }

@@ -13,6 +13,7 @@ import { CopyField } from "../ui/copy-field";
 import { ErrorCallout } from "../ui/error-callout";
 import { Loading } from "../ui/message-page";
 import { Modal } from "../ui/modal";
+import { isLoopback } from "./reach";
 import { publish, revoke, useSharing } from "./sharing";
 import "./share-dialog.css";
 
@@ -89,6 +90,12 @@ function LinkControls({ chatId, sharing, stale, frame }: LinkProps) {
               <Link2Off /> Revoke
             </button>
           </div>
+          {isLoopback(share.url) && (
+            <Callout title="This link opens only on this computer.">
+              For a phone or a colleague, send a file from Export, or host the server at an address
+              that they can reach.
+            </Callout>
+          )}
         </>
       ) : (
         <div className="sharing-row">

@@ -37,7 +37,7 @@ export const SourcesSection = memo(function SourcesSection(props: Props) {
       <h3 className="column round-heading">
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           <ChevronRight className="chevron" />
-          Sources <span className="hint truncate">{amounts.join(" · ")}</span>
+          Sources <span className="hint truncate">{amounts.join(" · ")} cited</span>
         </button>
       </h3>
       {open && (
