@@ -81,6 +81,7 @@ class Councils:
     ) -> tuple[OwnedChat, PreparedRun, Prompts | None]:
         """With the run's prompts, if making room for it has laid them out."""
         while True:
+            stores = job.stores
             try:
                 # Stop must not cut a query short.
                 owned, offered, prepared = await asyncio.shield(self._gathered(job, offered))
@@ -95,6 +96,10 @@ class Councils:
                 return owned, gauge.prepared, gauge.prompts
             except DatabaseAway:
                 await asyncio.sleep(TRY_AGAIN_SECONDS)
+            except NotFound:
+                # A guest's chat may have been saved while its runs were read.
+                if stores is job.stores:
+                    raise
 
     async def _owned(self, job: Job) -> OwnedChat:
         run, stores = job.run, job.stores
