@@ -29,7 +29,7 @@ def _kinds(**members: str) -> bytes:
     return "".join(names.get(byte, ".") for byte in range(256)).encode()
 
 
-# Counting in translated bytes takes a tenth of the time that regular expressions do.
+# Counting in translated bytes is several times quicker than regular expressions are.
 _SIGNS = _kinds(s=f"{punctuation}\t\n")
 _NUMBERS = _kinds(d=digits, s=" ")
 _CODES = _kinds(c=f"{ascii_letters}{digits}+/")
