@@ -11,6 +11,7 @@ from roundtable.calls import Call, Reply
 from roundtable.gateway.adjusting import Adjuster, adjustments
 from roundtable.gateway.endpoint import Endpoint
 from roundtable.gateway.failures import ProviderFailed
+from roundtable.gateway.gathering import Gathering, StreamGroup
 from roundtable.gateway.offer import Offer
 from roundtable.gateway.reading import Reading
 from roundtable.gateway.request import Request
@@ -37,6 +38,7 @@ class ChatCompletions:
     """The backend of a model that is served through OpenAI's chat completions."""
 
     endpoint: Endpoint
+    group: StreamGroup | None = None
 
     def offer(self, *, assumed: bool = False, is_curated: bool = True) -> Offer:
         entry, provider = self.endpoint.entry, self.endpoint.provider
@@ -61,7 +63,7 @@ class ChatCompletions:
                     request, wait = adjuster.request, 0.0
                     reading = Reading(request, reply)
                     try:
-                        return await _stream(request, reading, reply)
+                        return await _stream(request, reading, reply, self.group)
                     except ProviderFailed as error:
                         if not _is_adjusted(adjuster, error, reading, reply):
                             wait = _wait_before_retry(error, reply, retries)
@@ -111,7 +113,9 @@ def _wait_before_retry(error: ProviderFailed, reply: Reply, retries: int) -> flo
     return wait
 
 
-async def _stream(request: Request, reading: Reading, reply: Reply) -> None:
+async def _stream(
+    request: Request, reading: Reading, reply: Reply, group: StreamGroup | None
+) -> None:
     now = asyncio.get_running_loop().time
     limits, connection = request.endpoint.limits, request.endpoint.connection
     reply.sent, reply.prompt, reply.adjustments = True, request.prompt, adjustments(request)
@@ -121,11 +125,15 @@ async def _stream(request: Request, reading: Reading, reply: Reply) -> None:
         seconds = GATHER_SECONDS if reply.shown_next_at is None else reply.shown_next_at - now()
         return min(seconds, limits.idle / 2) if reply.has_output and not reading.done else 0
 
+    # A seat that calls a tool goes on at once, so its end cannot wait for the others'.
+    gathering = Gathering(
+        may_gather, group if group and not request.offers_tools else StreamGroup()
+    )
     sending = ("/chat/completions", request.body(), request.call.model, request.headers())
     try:
         async with (
             asyncio.timeout(limits.first_byte) as deadline,
-            aclosing(await connection.frames(*sending, may_gather)) as read,
+            aclosing(await connection.frames(*sending, gathering)) as read,
         ):
             async for frames in read:
                 progressed = reading.read(frames)

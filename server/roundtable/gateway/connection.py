@@ -1,11 +1,12 @@
 """The way to one provider. aiohttp is slow to import, so nothing waits for it but calls."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from roundtable.config import Entry
+from roundtable.gateway.gathering import Gathering
 from roundtable.gateway.providers import Provider
 from roundtable.gateway.sse import Frame
 
@@ -35,10 +36,10 @@ class Connection:
         body: dict[str, Any],
         model: str,
         headers: Mapping[str, str] = MappingProxyType({}),
-        may_gather: Callable[[], float] = lambda: 0,
+        gathering: Gathering | None = None,
     ) -> AsyncGenerator[list[Frame]]:
         """POSTs `body` when it is first read. Closing the generator closes the connection."""
-        return (await self._opened()).frames(path, body, model, headers, may_gather)
+        return (await self._opened()).frames(path, body, model, headers, gathering or Gathering())
 
     async def _opened(self) -> "Transport":
         async with self._opening:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
+from dataclasses import replace
 
 from roundtable.calls import Backend, Backends, Call, CallFailed
 from roundtable.config import load_config
@@ -10,6 +11,7 @@ from roundtable.gateway.adjusting import first_request
 from roundtable.gateway.compare import Comparison, can_be_compared
 from roundtable.gateway.completion import ChatCompletions
 from roundtable.gateway.defaults import Choices, Lineup
+from roundtable.gateway.gathering import StreamGroup
 from roundtable.gateway.offer import Audience, Offer
 from roundtable.gateway.providers import from_page
 from roundtable.gateway.request import Request
@@ -95,10 +97,17 @@ class Router:
 
     @asynccontextmanager
     async def together(self, calls: Sequence[Call]) -> AsyncIterator[Backends]:
-        shared = self._comparable(calls)
+        shared, group = self._comparable(calls), StreamGroup()
+
+        def own(model: str) -> Backend:
+            backend = self.backend(model)
+            if isinstance(backend, ChatCompletions):
+                return replace(backend, group=group)
+            return backend
+
         async with aclosing(Comparison([*shared.values()], self._switch_compare_off)) as comparison:
             # Only a model's first call is shared. A repair goes to its own backend.
-            yield lambda model: comparison if shared.pop(model, None) else self.backend(model)
+            yield lambda model: comparison if shared.pop(model, None) else own(model)
 
     def _comparable(self, calls: Sequence[Call]) -> dict[str, Request]:
         """The calls that can share a Compare request: the same messages, and no model twice."""

@@ -9,8 +9,8 @@ import json
 import os
 import time
 import urllib.request
-from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import Any
@@ -21,6 +21,7 @@ from aiohttp.typedefs import LooseHeaders
 
 from roundtable.config import Entry
 from roundtable.gateway.failures import ProviderFailed, reported_failure
+from roundtable.gateway.gathering import Gathering
 from roundtable.gateway.listing import read_listing
 from roundtable.gateway.providers import Provider
 from roundtable.gateway.sse import MAX_FRAME_BYTES, WHOLE_BODY, Frame, FrameParser, FrameTooLarge
@@ -89,17 +90,13 @@ class Transport:
         body: dict[str, Any],
         model: str,
         headers: Mapping[str, str],
-        may_gather: Callable[[], float],
+        gathering: Gathering,
     ) -> AsyncGenerator[list[Frame]]:
-        """POST `body` and yield the reply's events, as many at a time as have arrived.
-
-        Waking up costs more than parsing. So after each batch, `may_gather` says for how many
-        seconds the next can wait. The end of the reply never waits.
-        """
+        """POST `body` and yield the reply's events, as many at a time as have arrived."""
         data = json.dumps(body, separators=(",", ":")).encode()
         with self._translated(model):
             response = await self._ask("POST", path, model, data, headers)
-        with self._translated(model, "STREAM_INTERRUPTED"):
+        with self._translated(model, "STREAM_INTERRUPTED"), closing(gathering):
             async with response:
                 if "json" in response.headers.get("content-type", ""):
                     # The server ignored `stream`, or put an error inside a 200.
@@ -108,8 +105,10 @@ class Transport:
                 parser, content = FrameParser(), response.content
                 while chunk := await _arrived(content):
                     yield parser.feed(chunk)
-                    if len(chunk) < MOST_GATHERED_BYTES and (seconds := may_gather()) > 0:
-                        await _wait_for_end(content, seconds)
+                    if len(chunk) < MOST_GATHERED_BYTES and (seconds := gathering.seconds()) > 0:
+                        socket = response.connection.transport if response.connection else None
+                        with gathering.resting(socket, seconds):
+                            await _wait_for_end(content, seconds)
                 yield [frame for frame in parser.finish() if parse_json(frame.data) is not None]
 
     async def _ask(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from roundtable.protocols.rounds import (
     bounds_of,
@@ -58,17 +59,24 @@ class Debate:
         return _result(run)
 
     def bounds(self, run: Run) -> Bounds:
-        seats, of = [seat.label for seat in run.seats], f"of {run.rounds}"
-        names = [("Answers", "Independent answers", "Round zero", "Alone")] + [
-            (f"Critique {n}", f"Critique round {n}", f"Critique round {n} {of}", f"Round {n}")
-            for n in range(1, run.rounds + 1)
-        ]
-        rounds = [Round(*each, seats, _output(run, n), n > 0) for n, each in enumerate(names)]
+        seats = tuple(seat.label for seat in run.seats)
+        rounds = _rounds(seats, run.rounds, _output(run, 0), _output(run, 1))
         left = rounds_left(run, run.rounds + 1)
         turns = sum(len(_seated(run, round_)) for round_ in left)
         bounds = bounds_of(run, rounds, _result_of(run), turns, "debate")
         judges = [_judge(round_) for round_ in left[:-1] if run.until_settled]
         return replace(bounds, hits=bounds.hits + len(judges), asides=judges)
+
+
+@lru_cache
+def _rounds(seats: tuple[str, ...], count: int, answer: Output, reply: Output) -> Sequence[Round]:
+    """Cached, because the bounds are asked for at every event and in every prompt."""
+    answers = Round("Answers", "Independent answers", "Round zero", "Alone", seats, answer)
+    names = [
+        (f"Critique {n}", f"Critique round {n}", f"Critique round {n} of {count}", f"Round {n}")
+        for n in range(1, count + 1)
+    ]
+    return answers, *(Round(*each, seats, reply, optional=True) for each in names)
 
 
 def add_missing_keys(run: Run) -> None:

@@ -1,7 +1,8 @@
 """Saves for all of a process's jobs in one transaction, so that a commit is paid for once."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -21,7 +22,8 @@ from roundtable_schemas.runs import RunStatus
 
 MOST_AT_ONCE = 500
 REST_PER_JOB_SECONDS = 0.001
-LONGEST_REST_SECONDS = 0.05
+LONGEST_REST_SECONDS = 0.1
+HURRIED_REST_SECONDS = 0.03
 
 _DRAFT = "draft"
 _FENCE = (
@@ -76,6 +78,20 @@ class Writer:
         self._waiting: list[_Waiting] = []
         self._writing: asyncio.Task[None] | None = None
         self._usual_batch = 0.0
+        self._hurried = 0
+        self._hurry = asyncio.Event()
+
+    @contextmanager
+    def hurried(self) -> Iterator[None]:
+        """While a run's next step or its end waits for a save, the rests are short."""
+        self._hurried += 1
+        self._hurry.set()
+        try:
+            yield
+        finally:
+            self._hurried -= 1
+            if not self._hurried:
+                self._hurry.clear()
 
     async def write(self, save: Save) -> bool:
         """Returns whether Stop was asked for. Raises `RunLost` unless the epoch still holds."""
@@ -91,9 +107,13 @@ class Writer:
             # With many jobs about, a short rest gathers their saves. One job alone never waits.
             self._usual_batch = max(len(batch), self._usual_batch * 0.9)
             if self._usual_batch > 2:
-                await asyncio.sleep(
-                    min(self._usual_batch * REST_PER_JOB_SECONDS, LONGEST_REST_SECONDS)
-                )
+                await self._rest(self._usual_batch * REST_PER_JOB_SECONDS)
+
+    async def _rest(self, seconds: float) -> None:
+        await asyncio.sleep(min(seconds, HURRIED_REST_SECONDS))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(min(seconds, LONGEST_REST_SECONDS) - HURRIED_REST_SECONDS):
+                await self._hurry.wait()
 
     async def _settle(self, batch: list[_Waiting]) -> None:
         try:

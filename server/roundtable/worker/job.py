@@ -129,7 +129,8 @@ class Job:
 
     async def save(self) -> None:
         # Stop cancels the caller, and must not cut a transaction short.
-        await asyncio.shield(self._save())
+        with self.stores.writer.hurried():
+            await asyncio.shield(self._save(if_any=True))
 
     async def news(self, until: float) -> None:
         """Return when there is a new event, the job is over, or the loop's clock says `until`."""
@@ -224,10 +225,15 @@ class Job:
         for event in closing:
             self.emit(event)
         # Saved before it is shown: whoever sees the end may ask the next question at once.
-        await self._save(finished)
+        with self.stores.writer.hurried():
+            await self._save(finished)
 
-    async def _save(self, ending: events.RunFinished | events.RunWaiting | None = None) -> None:
+    async def _save(
+        self, ending: events.RunFinished | events.RunWaiting | None = None, *, if_any: bool = False
+    ) -> None:
         async with self._saving:
+            if if_any and self._saved == len(self.log.entries):
+                return
             after = applied(self.run, ending) if ending else self.run
             # A stream closes on the ending, so the stages that it leads to go before it.
             last = self._entries([*stage_changes(after), ending]) if ending else []
