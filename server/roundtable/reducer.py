@@ -12,6 +12,13 @@ from roundtable_schemas.sources import CitedSource
 def apply(run: Run, event: events.Event) -> None:
     """Change `run` in place. Turns are replaced, never edited, since events hold them too."""
     match event:
+        # Deltas come first, because nearly all events are deltas and each case is tried in turn.
+        case events.TurnDelta() | events.TurnReasoning():
+            field = "text" if isinstance(event, events.TurnDelta) else "reasoning"
+            turn = run.turns[index := _index(run, event.turn_id)]
+            run.turns[index] = turn.model_copy(update={field: getattr(turn, field) + event.text})
+        case events.ResultDelta():
+            run.conclusion_draft += event.text
         case events.RunQueued():
             run.status, run.queue_position = "queued", event.position
         case events.RunStarted() | events.RunResumed():
@@ -31,10 +38,6 @@ def apply(run: Run, event: events.Event) -> None:
         case events.TurnStarted() | events.TurnFinished():
             index = _index(run, event.turn_id)
             run.turns[index : index + 1] = [event.turn]
-        case events.TurnDelta() | events.TurnReasoning():
-            field = "text" if isinstance(event, events.TurnDelta) else "reasoning"
-            turn = run.turns[index := _index(run, event.turn_id)]
-            run.turns[index] = turn.model_copy(update={field: getattr(turn, field) + event.text})
         case events.TurnSearch():
             turn = run.turns[index := _index(run, event.turn_id)]
             searches = [
@@ -58,8 +61,6 @@ def apply(run: Run, event: events.Event) -> None:
             run.organizer, run.checker, run.conclusion_draft = event.organizer, None, ""
         case events.CheckStarted():
             run.checker = event.checker
-        case events.ResultDelta():
-            run.conclusion_draft += event.text
         case events.ResultFinished():
             run.conclusion, run.brief, run.conclusion_draft = event.conclusion, event.brief, ""
             run.result_turn, run.open_objections = event.result_turn, event.open_objections

@@ -21,6 +21,10 @@ _ROOM = text(
     f"SELECT sum(CAST(substring(application_name FROM '^{WORKER_NAME}([0-9]+)$') AS bigint))"
     " FROM pg_stat_activity WHERE datname = current_database()"
 )
+_WORKERS = (
+    "SELECT count(*) AS workers FROM pg_stat_activity"
+    f" WHERE datname = current_database() AND starts_with(application_name, '{WORKER_NAME}')"
+)
 _END_STALLED = (
     "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
     " WHERE datname = current_database() AND usename = current_user AND application_name = $1"
@@ -65,6 +69,11 @@ async def end_stalled_statements(queries: "Queries") -> None:
     PostgreSQL counts that as active, so its timeout for idle transactions never ends it.
     """
     await queries.driver.execute(_END_STALLED, APPLICATION_NAME, IDLE_TRANSACTION_SECONDS)
+
+
+async def count_workers(queries: "Queries") -> int:
+    [row] = await queries.driver.fetch(_WORKERS)
+    return int(row["workers"])
 
 
 async def room_of_all_workers(session: AsyncSession) -> int:

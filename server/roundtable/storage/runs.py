@@ -52,16 +52,21 @@ _OPTIONS = {
 _ADD = insert(RUNS)
 _OWNER = select(CHATS.c.owner_id).filter_by(id=bindparam("chat"))
 _LOCK_OWNER = (
-    select(ACCOUNTS.c.id).filter_by(id=_OWNER.scalar_subquery()).with_for_update(key_share=True)
+    select(ACCOUNTS.c.id)
+    .filter_by(id=_OWNER.correlate(None).scalar_subquery())
+    .with_for_update(key_share=True)
 )
-"""`lock_account` for a chat's owner."""
+"""`lock_account` for a chat's owner. A user's starts take turns at it, so few statements follow."""
 _TOUCH = (
     update(CHATS)
     .filter_by(id=bindparam("chat"))
+    # As a condition, the lock on the account is taken before that on the chat.
+    .where(CHATS.c.owner_id.is_not_distinct_from(_LOCK_OWNER.scalar_subquery()))
     .values(
         title=case((CHATS.c.title == "", bindparam("first_title")), else_=CHATS.c.title),
         updated_at=bindparam("now"),
     )
+    .returning(CHATS.c.owner_id)
 )
 _COUNTS = (
     select(func.count().filter(CHATS.c.owner_id == bindparam("owner")), func.count())
@@ -168,13 +173,12 @@ class RunStore:
     @asynccontextmanager
     async def _activating(self, run: Run, activation: Activation) -> AsyncIterator[AsyncSession]:
         """A transaction that makes `run` active, if its chat, its owner and the queue have room."""
-        chat = {"chat": run.chat_id}
-        touch = {**chat, "first_title": title_for(run.question), "now": now()}
+        touch = {"chat": run.chat_id, "first_title": title_for(run.question), "now": now()}
         try:
             async with self._database.write() as session:
-                owner_id = await session.scalar(_LOCK_OWNER, chat)
-                if not (await session.exec(_TOUCH, params=touch)).rowcount:
+                if (chat := (await session.exec(_TOUCH, params=touch)).first()) is None:
                     raise NotFound("chat")
+                owner_id = chat.owner_id
                 yield session
                 own, everyones = (await session.exec(_COUNTS, params={"owner": owner_id})).one()
                 if owner_id and own > activation.most_active:

@@ -119,7 +119,9 @@ class Job:
 
     def emit(self, event: events.Event) -> None:
         self._publish(self._entries([event]))
-        if not isinstance(event, events.Delta | events.CallFinished):
+        if isinstance(event, events.Delta):
+            return
+        if not isinstance(event, events.CallFinished):
             self._publish(self._entries(stage_changes(self.run)))
         if isinstance(event, events.TurnFinished | events.CallFinished):
             self._wake.set()

@@ -20,6 +20,7 @@ from roundtable.storage.queue import (
     CHANNEL,
     ENTRYPOINT,
     WORKER_NAME,
+    count_workers,
     end_stalled_statements,
     enqueue_all,
 )
@@ -46,11 +47,13 @@ class _WithinRoom(Queries):
     """
 
     worker: Worker
+    is_alone = False
 
     async def dequeue(self, batch_size: int, *arguments: Any, **options: Any) -> list[Job]:
         # All workers hear of a job at once. The busier ones ask later, which spreads the runs.
-        load = min(len(self.worker.tasks) / self.worker.admission.most_running, 1)
-        await asyncio.sleep(load * FULL_WORKER_YIELDS_SECONDS)
+        if not self.is_alone:
+            load = min(len(self.worker.tasks) / self.worker.admission.most_running, 1)
+            await asyncio.sleep(load * FULL_WORKER_YIELDS_SECONDS)
         room = min(batch_size, self.worker.room())
         return await super().dequeue(room, *arguments, **options) if room > 0 else []
 
@@ -128,12 +131,12 @@ class Queue:
         silent_in = at_work.heartbeat_at + self._worker.holder.patience - now()
         raise RetryRequested(max(TICK, silent_in) if at_work.holder else timedelta())
 
-    async def _maintain(self, queries: Queries, dequeuing: asyncio.Task[Any]) -> None:
+    async def _maintain(self, queries: _WithinRoom, dequeuing: asyncio.Task[Any]) -> None:
         sweep_at = 0.0
         while not (self._closing.is_set() or dequeuing.done()):
             async with asyncio.timeout(QUERY_SECONDS):
-                # This is how a dead connection is noticed while nothing else is going on.
-                await queries.driver.execute("SELECT 1")
+                # This is also how a dead connection is noticed while nothing else is going on.
+                queries.is_alone = await count_workers(queries) == 1
             if time.monotonic() >= sweep_at:
                 sweep_at = time.monotonic() + SWEEP_EVERY_SECONDS
                 await self._sweep(queries)
