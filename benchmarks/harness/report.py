@@ -16,8 +16,7 @@ def percentile(values: Iterable[float], percent: int) -> float:
 
 
 class Report:
-    def __init__(self, title: str, *, judged: bool = True) -> None:
-        self._judged = judged
+    def __init__(self, title: str) -> None:
         self._missed = False
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
         machine = f"{cores} cores, Python {platform.python_version()}"
@@ -30,7 +29,7 @@ class Report:
         self, name: str, value: float, unit: str, *, digits: int = 0, most: float | None = None
     ) -> None:
         line = f"  {name:<44}{value:>10,.{digits}f} {unit:<7}"
-        if most is not None and self._judged:
+        if most is not None:
             self._missed |= value > most
             line += f"target ≤ {most:<6g}{'MISSED' if value > most else 'met'}"
         click.echo(line.rstrip())

@@ -95,7 +95,7 @@ class Vault:
 
     async def _read(self) -> None:
         with suppress(DatabaseAway):
-            rows = [(name, sealed) for name, sealed in await self._database.rows(_ROWS)]
+            rows = [(row.name, row.sealed) for row in await self._database.rows(_ROWS)]
             if rows != self._rows:
                 self._rows, self._saved = rows, self._opened(rows)
 

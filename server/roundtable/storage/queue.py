@@ -71,9 +71,9 @@ async def end_stalled_statements(queries: "Queries") -> None:
     await queries.driver.execute(_END_STALLED, APPLICATION_NAME, IDLE_TRANSACTION_SECONDS)
 
 
-async def count_workers(queries: "Queries") -> int:
+async def has_one_worker(queries: "Queries") -> bool:
     [row] = await queries.driver.fetch(_WORKERS)
-    return int(row["workers"])
+    return row["workers"] == 1
 
 
 async def room_of_all_workers(session: AsyncSession) -> int:

@@ -20,9 +20,9 @@ from roundtable.storage.queue import (
     CHANNEL,
     ENTRYPOINT,
     WORKER_NAME,
-    count_workers,
     end_stalled_statements,
     enqueue_all,
+    has_one_worker,
 )
 from roundtable.storage.stores import Stores
 from roundtable.worker.live import wait_at_most
@@ -136,7 +136,7 @@ class Queue:
         while not (self._closing.is_set() or dequeuing.done()):
             async with asyncio.timeout(QUERY_SECONDS):
                 # This is also how a dead connection is noticed while nothing else is going on.
-                queries.is_alone = await count_workers(queries) == 1
+                queries.is_alone = await has_one_worker(queries)
             if time.monotonic() >= sweep_at:
                 sweep_at = time.monotonic() + SWEEP_EVERY_SECONDS
                 await self._sweep(queries)
