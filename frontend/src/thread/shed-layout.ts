@@ -1,23 +1,45 @@
-import { type RefObject, useEffect } from "react";
+import { type RefObject, useEffect, useState } from "react";
+
+const SKIP_CHANGE = "contentvisibilityautostatechange";
+/** Runs are shed one at a time, since all at once would be a long task. */
+const STEP_MS = 50;
 
 /**
  * Frees the layout of each run that goes far off screen. `content-visibility` skips such a run, but
  * Chromium keeps its boxes, which outweigh its elements and lengthen every full garbage collection.
- * Any change of `display` drops them. The run keeps its elements and its height, so finding,
- * selecting and jumping work as in a run that has not been scrolled to yet.
+ * The run keeps its elements and its height, so finding, selecting and jumping work as in a run
+ * that has not been scrolled to yet.
  */
-export function useShedLayout(content: RefObject<HTMLElement | null>): void {
+export function useShedLayout(content: RefObject<HTMLElement | null>, live: boolean): void {
+  const [far] = useState(() => new Set<HTMLElement>());
+
   useEffect(() => {
+    function notice(event: Event) {
+      const run = event.target as HTMLElement;
+      far.delete(run);
+      if (!(event as ContentVisibilityAutoStateChangeEvent).skipped) return;
+      far.add(run);
+      shed(run);
+    }
     const runs = content.current;
-    runs?.addEventListener("contentvisibilityautostatechange", shed, { capture: true });
-    return () =>
-      runs?.removeEventListener("contentvisibilityautostatechange", shed, { capture: true });
-  }, [content]);
+    runs?.addEventListener(SKIP_CHANGE, notice, { capture: true });
+    return () => runs?.removeEventListener(SKIP_CHANGE, notice, { capture: true });
+  }, [content, far]);
+
+  // Whatever measures the whole page lays them all out again, so each stream starts by shedding them.
+  useEffect(() => {
+    if (!live) return;
+    const left = [...far];
+    const timer = setInterval(() => {
+      const run = left.pop();
+      if (!run) clearInterval(timer);
+      else if (far.has(run)) shed(run);
+    }, STEP_MS);
+    return () => clearInterval(timer);
+  }, [live, far]);
 }
 
-function shed(event: Event): void {
-  const { target, skipped } = event as ContentVisibilityAutoStateChangeEvent;
-  if (!skipped || !(target instanceof HTMLElement)) return;
-  // The two values lay a run out alike.
-  target.style.display = target.style.display === "flow-root" ? "block" : "flow-root";
+/** Any change of `display` drops an element's boxes. These two values lay a run out alike. */
+function shed({ style }: HTMLElement): void {
+  style.display = style.display === "flow-root" ? "block" : "flow-root";
 }

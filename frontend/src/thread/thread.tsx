@@ -45,7 +45,7 @@ export function Thread(props: Props) {
   const followed = active.some(isDirect) ? "answer" : active.some(isChange) ? "change" : "debate";
   const invitation = waiting ? "The council waits for you" : `Follow the ${followed}`;
   const { scrollRef, contentRef, atEdge, edge } = useLiveEdge(runs.at(-1), props.opensAt ?? "last");
-  useShedLayout(contentRef);
+  useShedLayout(contentRef, live);
   const frame = useRef<HTMLDivElement>(null);
   const wayBack = useSpotlight(({ trail }) => trail.at(-1));
   useEffect(() => clearSpotlight, []);
