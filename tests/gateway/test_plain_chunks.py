@@ -1,6 +1,7 @@
 """The short cut for plain chunks reads a stream just as the long way does."""
 
 import json
+from itertools import product
 from unittest.mock import patch
 
 import pytest
@@ -44,7 +45,7 @@ ODD_DELTAS = [
     {"reasoning_details": [detail("a", index=1)]},
     {"reasoning_details": [detail("a", signature="c2ln")]},
     {"reasoning_details": [detail("a", signature=None)]},
-    {"reasoning_details": [detail("a"), detail("a")]},
+    {"reasoning_details": [detail("a"), detail("b", index=1)]},
     {"reasoning_details": [{"type": "reasoning.encrypted", "": "a"}]},
     {"reasoning_details": ["a"]},
     {"tool_calls": []},
@@ -109,6 +110,15 @@ def test_any_stream_reads_the_same_both_ways(request_, stream):
         the_long_way = outcome(request_, stream)
 
     assert outcome(request_, stream) == the_long_way
+
+
+def test_each_oddity_reads_the_same_both_ways_amid_each_dialect(request_):
+    for delta, odd in product(deltas_of("a"), ODDITIES):
+        stream = [[frame(delta), frame(delta, **odd), frame(delta, **odd), frame(delta)]]
+        with patch.object(reading, "join_plain", iter):
+            the_long_way = outcome(request_, stream)
+
+        assert outcome(request_, stream) == the_long_way, (delta, odd)
 
 
 @pytest.mark.parametrize("field", ["content", "reasoning"])
