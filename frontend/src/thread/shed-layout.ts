@@ -39,7 +39,10 @@ export function useShedLayout(content: RefObject<HTMLElement | null>, live: bool
   }, [live, far]);
 }
 
-/** Any change of `display` drops an element's boxes. These two values lay a run out alike. */
-function shed({ style }: HTMLElement): void {
-  style.display = style.display === "flow-root" ? "block" : "flow-root";
+/** Hiding an element drops the boxes and styles within it. It is back before anything is laid out. */
+function shed(run: HTMLElement): void {
+  run.hidden = true;
+  // Reading a style makes the browser apply the change.
+  getComputedStyle(run).getPropertyValue("display");
+  run.hidden = false;
 }
