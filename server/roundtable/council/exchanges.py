@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from roundtable.council.history import exchange
 from roundtable.council.masking import Mask, unmasked
 from roundtable.council.templates import date_of
+from roundtable.council.transcript import Transcript
 from roundtable_schemas.runs import Run
 
 
@@ -24,6 +25,7 @@ class Exchanges:
 
     def __init__(self) -> None:
         self._laid_out = _LaidOut()
+        self._debate: tuple[str, Mask, Transcript] | None = None
 
     def of(
         self, runs: Sequence[Run], mask: Mask, turns: Mapping[str, Sequence[str]], *, read_in: Run
@@ -39,6 +41,12 @@ class Exchanges:
                 found = known.runs[run.id] = run, own, exchange(run, mask, own, read_in=read_in)
             exchanges.append(found[2])
         return exchanges
+
+    def transcript(self, debate: Run, mask: Mask) -> Transcript:
+        """For the run's completed turns, which never change."""
+        if not (last := self._debate) or last[:2] != (debate.id, mask):
+            last = self._debate = debate.id, mask, Transcript(debate, mask)
+        return last[2]
 
     def keep_only(self, runs: Sequence[Run]) -> None:
         known = self._laid_out

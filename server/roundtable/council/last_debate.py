@@ -14,7 +14,9 @@ SOURCES_SHARE = 1 / 3
 _PASSAGE_ID = re.compile(r"^\[(T\d+\.\d+)\]", re.MULTILINE)
 
 
-def last_debate(last: Run, shown: set[str], mask: Mask, budget: Budget, room: int) -> list[str]:
+def last_debate(
+    last: Run, transcript: Transcript, shown: set[str], mask: Mask, budget: Budget, room: int
+) -> list[str]:
     """Its blocks, in `room` tokens. `shown` are the sources that the prompt has anyway."""
     ids = {each.id for source in last.sources if source.id not in shown for each in source.passages}
     sources, _ = cited_blocks(last.sources, ids, mask, budget, int(room * SOURCES_SHARE))
@@ -34,7 +36,6 @@ def last_debate(last: Run, shown: set[str], mask: Mask, budget: Budget, room: in
     if not turns or room < SHORTEST_PART_TOKENS * len(turns):
         return sources
     # The person may ask about T5.3, but a point or a claim of this run cannot cite it.
-    transcript = Transcript(last, mask)
     texts = [_PASSAGE_ID.sub(r"(\1)", transcript.body(turn)) for turn in turns]
     fitted = zip(heads, budget.fitted(texts, room), strict=True)
     return [*(tagged("earlier_turn", *each) for each in fitted), *sources]

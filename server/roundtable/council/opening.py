@@ -115,7 +115,8 @@ class Opening:
             lead = f"{prompt('older_debate', self._agenda.organizers[0])}\n{about}"
         free = int(budget.window * COMPACT_AT) - self.needs(budget).total - SPARE_TOKENS
         room = min(free, budget.room_for_earlier_turns()) - budget.count([lead])
-        blocks = last_debate(last, self._sources.in_files, self._mask, budget, room)
+        transcript = self._agenda.exchanges.transcript(last, self._mask)
+        blocks = last_debate(last, transcript, self._sources.in_files, self._mask, budget, room)
         return [lead, *blocks] if blocks else []
 
 

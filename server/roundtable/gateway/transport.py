@@ -5,7 +5,6 @@ and we could use neither its retries nor its parser.
 """
 
 import asyncio
-import json
 import os
 import time
 import urllib.request
@@ -18,6 +17,7 @@ from urllib.parse import urlsplit
 
 import aiohttp
 from aiohttp.typedefs import LooseHeaders
+from pydantic_core import to_json
 
 from roundtable.config import Entry
 from roundtable.gateway.failures import ProviderFailed, reported_failure
@@ -93,9 +93,8 @@ class Transport:
         gathering: Gathering,
     ) -> AsyncGenerator[list[Frame]]:
         """POST `body` and yield the reply's events, as many at a time as have arrived."""
-        data = json.dumps(body, separators=(",", ":")).encode()
         with self._translated(model):
-            response = await self._ask("POST", path, model, data, headers)
+            response = await self._ask("POST", path, model, to_json(body), headers)
         with self._translated(model, "STREAM_INTERRUPTED"), closing(gathering):
             async with response:
                 if "json" in response.headers.get("content-type", ""):
