@@ -19,16 +19,21 @@ async function measure(app: App, backend: Backend) {
   test.setTimeout(600_000);
   await backend.cue("long");
   await app.openSignedIn({ council: JSON.stringify(FIVE_SEATS) });
+  // By CSS: a query by role styles and lays out every run, which leaves 200 MB for the collector.
+  const field = page.locator("form textarea");
+  const send = page.locator('.composer-send[aria-disabled="false"]');
   for (let run = 1; run <= EARLIER_RUNS; run++) {
-    await app.ask(`Question ${run}.`);
-    await app.finished();
+    await field.fill(`Question ${run}.`);
+    await send.click();
+    await page.locator(`.run:nth-child(${run}) [data-rest]`).waitFor({ state: "attached" });
   }
   // Runs that were watched keep their rounds open, which is the most that a chat can show.
   await expect(page.locator("[data-turn]")).toHaveCount(EARLIER_TURNS);
   const elements = await page.evaluate(() => document.querySelectorAll("*").length);
 
   await backend.cue("long", "slow");
-  await app.type("The measured question.");
+  await field.fill("The measured question.");
+  await send.waitFor();
   // Measured and awaited inside the page: Playwright's own queries would be tasks there too.
   const { tasks, frames, seconds, control } = await page.evaluate(async (runs) => {
     const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
