@@ -186,6 +186,25 @@ async def test_a_call_goes_through_the_proxy_with_its_password(no_proxies, env):
     assert "Proxy-Authorization: Basic bWU6c2VjcmV0" in proxy.heads[0]
 
 
+async def test_a_proxy_that_tunnels_sees_no_key(no_proxies, env):
+    heads = []
+
+    async def refuse(reader, writer):
+        heads.append((await reader.readuntil(b"\r\n\r\n")).decode())
+        writer.write(b"HTTP/1.1 403 No\r\nContent-Length: 0\r\n\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1") as proxy:
+        env(HTTPS_PROXY=f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        provider = replace(provider_at("https://models.invalid/v1"), key_header="X-Key")
+        async with aclosing(Transport(provider)) as transport:
+            with pytest.raises(ProviderFailed):
+                await transport.list_models()
+
+    assert heads[0].startswith("CONNECT models.invalid:443")
+    assert "the-key" not in heads[0]
+
+
 @pytest.mark.parametrize(
     ("variables", "proxy"),
     [

@@ -14,6 +14,7 @@ from roundtable.storage.leases import LeaseStore
 from roundtable.storage.migrations import open_database
 from roundtable.storage.runs import RunStore
 from roundtable_schemas.accounts import SignInToken
+from tests.scripted.gateway import Say
 from tests.support.site import Client, eventually, folded
 
 
@@ -60,6 +61,23 @@ async def test_a_paused_runs_reader_hears_of_what_another_server_does(
         await elsewhere.send("DELETE", f"/chats/{run['chat_id']}")
 
     assert folded(await reader)["status"] == {"continue": "completed", "delete": "waiting"}[action]
+
+
+async def test_a_handover_is_not_lost_while_a_timeout_fires_in_the_work(
+    site, user, gateway, monkeypatch
+):
+    monkeypatch.setattr("roundtable.worker.job.DELTA_SECONDS", (0.3, 0.3))
+    gateway.on(Say("And so on. " * 5_000, delay=0.01), kind="conclusion")
+    run = await user.once(await user.start(), lambda run: run["conclusion_draft"])
+    job = site.services.worker.live.jobs[run["id"]]
+    # It lasts for one turn of the loop, which `eventually` would sleep through.
+    while not job._work.cancelling():
+        await asyncio.sleep(0)
+
+    job.interrupt()
+
+    await eventually(lambda: job.over)
+    assert job.run.calls[-1].error.code == "STOPPED"
 
 
 async def test_a_token_that_was_good_stops_working_when_it_expires(site, user, monkeypatch):

@@ -25,7 +25,7 @@ FIRST_BACKOFF_SECONDS = 0.5
 LONGEST_RETRY_AFTER_SECONDS = 60
 
 GATHER_SECONDS = 0.3
-"""How seldom a reply is read that nobody is shown while it arrives."""
+"""The pause between the reads of a reply that is not shown live."""
 IDLE_SLACK = 0.02
 USAGE_GRACE_SECONDS = 5.0
 """How long to wait for the usage frame that follows the finish reason."""

@@ -1,8 +1,8 @@
-"""Reads streams seldom, and no later than anybody can tell. Waking up costs more than parsing.
+"""Reads a stream only when its text is due to be shown, since waking up costs more than parsing.
 
-Text is shown in deltas, so a stream need only be read for each of those, and when it ends. To see
-the end at once its socket has to be watched, which still costs a wake-up for every chunk. But a
-round ends only with its last call. So one socket of a round is watched, and the others rest.
+The end of a stream must still be seen at once, so its socket is watched, and that costs a wake-up
+for every chunk. But a round ends only with its last call. So one socket of a round is watched, and
+the others rest: what arrives on them waits in the system's buffer, and is read in one piece.
 """
 
 import asyncio
@@ -13,6 +13,10 @@ from dataclasses import dataclass, field
 REFILL_SECONDS = 0.005
 """A socket wakes this early, so that all the seats' text is there for one write to the reader."""
 SHORTEST_REST_SECONDS = 0.03
+LONG_STREAM_BYTES = 64_000
+LONGEST_UNWATCHED_SECONDS = 0.08
+"""Even the watched socket of a long stream rests for so long. Beside the stream's own seconds, the
+delay to its end is small."""
 
 
 @dataclass
@@ -25,17 +29,19 @@ class StreamGroup:
 
 @dataclass(eq=False)
 class Gathering:
-    """One stream's. By default it is read as it comes."""
+    """When one stream is read. By default, that is as soon as anything arrives."""
 
     seconds: Callable[[], float] = lambda: 0
     """For how long its next text can wait."""
     group: StreamGroup = field(default_factory=StreamGroup)
+    received_bytes: int = 0
 
     @contextmanager
     def resting(self, socket: asyncio.Transport | None, seconds: float) -> Iterator[None]:
-        """Leaves what arrives to the system for `seconds`, while another stream is watched."""
+        """Stops reading `socket` for `seconds`, unless it has to be watched."""
         self.group.watched = self.group.watched or self
-        may_rest = self.group.watched is not self and seconds >= SHORTEST_REST_SECONDS
+        is_long = self.received_bytes >= LONG_STREAM_BYTES and seconds <= LONGEST_UNWATCHED_SECONDS
+        may_rest = (is_long or self.group.watched is not self) and seconds >= SHORTEST_REST_SECONDS
         if not may_rest or socket is None or socket.is_closing():
             yield
             return

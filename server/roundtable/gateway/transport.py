@@ -16,7 +16,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
-from aiohttp.typedefs import LooseHeaders
 from pydantic_core import to_json
 
 from roundtable.config import Entry
@@ -43,10 +42,12 @@ class Transport:
 
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
+        # Not the session's default headers, which aiohttp also sends to a proxy, outside TLS.
+        self._headers = _headers(provider)
         self._proxy = proxy_for(provider.base_url)
         self._tls: Any = True
         if "https://" in f"{provider.base_url} {self._proxy}":
-            # It knows each system's store, which aiohttp does not.
+            # httpx2 finds each system's certificates, and aiohttp does not.
             from httpx2 import create_ssl_context
 
             self._tls = create_ssl_context()
@@ -54,11 +55,10 @@ class Transport:
     @cached_property
     def _session(self) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(
-            # The provider's own limit is kept before the time limits start, and not here.
+            # No limit here: `Endpoint.admit` limits the calls, before their time limits start.
             connector=aiohttp.TCPConnector(
                 ssl=self._tls, limit=0, keepalive_timeout=KEEP_ALIVE_SECONDS
             ),
-            headers=_headers(self.provider),
             proxy=self._proxy,
             cookie_jar=aiohttp.DummyCookieJar(),
             # The other time limits are the caller's, because they depend on what the stream says.
@@ -104,6 +104,7 @@ class Transport:
                 parser, content = FrameParser(), response.content
                 while chunk := await _arrived(content):
                     yield parser.feed(chunk)
+                    gathering.received_bytes += len(chunk)
                     if len(chunk) < MOST_GATHERED_BYTES and (seconds := gathering.seconds()) > 0:
                         socket = response.connection.transport if response.connection else None
                         with gathering.resting(socket, seconds):
@@ -116,10 +117,11 @@ class Transport:
         path: str,
         model: str,
         data: bytes | None = None,
-        headers: LooseHeaders | None = None,
+        headers: Mapping[str, str] | None = None,
     ) -> aiohttp.ClientResponse:
         """Raises unless the status is a success. A redirect is none: the key would follow it."""
         url = f"{self.provider.base_url.rstrip('/')}/{path.lstrip('/')}"
+        headers = {**self._headers, **(headers or {})}
         response = await self._session.request(
             method, url, data=data, headers=headers, allow_redirects=False
         )

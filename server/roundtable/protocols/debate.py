@@ -64,7 +64,9 @@ class Debate:
         left = rounds_left(run, run.rounds + 1)
         turns = sum(len(_seated(run, round_)) for round_ in left)
         bounds = bounds_of(run, rounds, _result_of(run), turns, "debate")
-        judges = [_judge(round_) for round_ in left[:-1] if run.until_settled]
+        if not run.until_settled:
+            return bounds
+        judges = [_judge(round_) for round_ in left[:-1]]
         return replace(bounds, hits=bounds.hits + len(judges), asides=judges)
 
 

@@ -94,7 +94,7 @@ class Database:
                 return await self._alone(query, values)
 
     async def changed(self, statement: Executable, **values: Any) -> Sequence[Row[Any]]:
-        """One short write, and the rows that it returns. PostgreSQL is asked only once."""
+        """One short write, and the rows that it returns. On PostgreSQL it is one round trip."""
         if self._inline:
             return await self.transact(lambda each: each.execute(statement, values).all())
         with self.outages.named():

@@ -23,7 +23,7 @@ MOST_TOLD_AT_ONCE = 1_000
 _IS_FREE = RUNS.c.holder.is_(None)
 _IS_OURS = RUNS.c.holder == bindparam("me")
 _IS_SILENT = RUNS.c.heartbeat_at == bindparam("last")
-# As text, because SQLAlchemy drops the tables' names from all that SQLite returns.
+# As text, because SQLAlchemy drops the tables' names from a RETURNING clause on SQLite.
 _OWNER = literal_column("(SELECT owner_id FROM chat WHERE chat.id = run.chat_id)", Text)
 # Built once: building a statement costs more than running it, and every run begins with this one.
 _TAKE = (

@@ -56,11 +56,11 @@ _LOCK_OWNER = (
     .filter_by(id=_OWNER.correlate(None).scalar_subquery())
     .with_for_update(key_share=True)
 )
-"""`lock_account` for a chat's owner. A user's starts take turns at it, so few statements follow."""
+"""Locks the chat's owner. One user's starts queue on this lock, so keep the transaction short."""
 _TOUCH = (
     update(CHATS)
     .filter_by(id=bindparam("chat"))
-    # As a condition, the lock on the account is taken before that on the chat.
+    # In the WHERE clause, so that the account is locked before the chat.
     .where(CHATS.c.owner_id.is_not_distinct_from(_LOCK_OWNER.scalar_subquery()))
     .values(
         title=case((CHATS.c.title == "", bindparam("first_title")), else_=CHATS.c.title),

@@ -23,7 +23,7 @@ from roundtable_schemas.runs import RunStatus
 MOST_AT_ONCE = 500
 REST_PER_JOB_SECONDS = 0.001
 LONGEST_REST_SECONDS = 0.1
-HURRIED_REST_SECONDS = 0.03
+HURRIED_REST_SECONDS = 0.01
 
 _DRAFT = "draft"
 _FENCE = (

@@ -34,7 +34,7 @@ SAVE_PATIENCE_SECONDS = 600
 PARTING_PATIENCE_SECONDS = 3
 """The same, once the process is stopping."""
 _PAST_THE_BEAT = 0.002
-DELTA_SECONDS = (0.04, 0.3)
+DELTA_SECONDS = (0.05, 0.3)
 DELTA_SECONDS_PER_RUN = 0.004
 MAX_LEASES_WITHOUT_PROGRESS = 8
 SHOW_POSITION_EVERY_SECONDS = 1
@@ -77,7 +77,7 @@ class Job:
         self._saved = len(self.log.entries)
         self._traces = TraceBatch(self.run.chat_id, self.run.id)
         self._owner_id = lease.owner_id
-        self._cut_short = False
+        self._cancelled = self._cut_short = False
         self._work: asyncio.Task[Gate | Done] | None = None
         self._saving = asyncio.Lock()
         self._wake = asyncio.Event()
@@ -153,7 +153,9 @@ class Job:
 
     def _cancel_work(self) -> None:
         """At once: the supervisor may be stuck in a save, and open calls are being billed."""
-        if self._work and not (self._work.done() or self._work.cancelling()):
+        # Not the task's own `cancelling()`, which is also true while a timeout fires inside it.
+        if self._work and not (self._work.done() or self._cancelled):
+            self._cancelled = True
             self.attempt.goes_on_elsewhere = self._durable and not self._stop_asked
             self._work.cancel()
 
@@ -208,6 +210,7 @@ class Job:
                 # Even an empty save is needed: it renews the heartbeat and reads the stop flag.
                 await self._save()
         finally:
+            self._cancelled = True
             task.cancel()
             await asyncio.wait([task])
         if task.cancelled():

@@ -89,7 +89,7 @@ class Worker:
         while self.tasks:
             _, stuck = await asyncio.wait(self.tasks.values(), timeout=HANDOVER_SECONDS)
             if stuck:
-                logger.warning("The database is not answering. Runs go on from what was saved.")
+                logger.warning("Runs were not handed over in time. They go on from what was saved.")
             for task in stuck:
                 task.cancel()
 
