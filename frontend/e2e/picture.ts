@@ -6,7 +6,7 @@ import type { SharedChat } from "../src/api/types";
 import { ROOT } from "./support/backend";
 import { expect, test } from "./support/fixtures";
 
-const MAX_HEIGHT = 900;
+const MAX_HEIGHT = 508;
 
 test("the README's picture", async ({ app, page }) => {
   const path = process.env.CHAT_EXPORT;
