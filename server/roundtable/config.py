@@ -64,10 +64,16 @@ class Entry(Table):
     extra_body: dict[str, Any] = {}
 
     def under(self, *layers: "Entry | None") -> "Entry":
-        """This entry, with what each later layer knows laid over it."""
+        """This entry, with what each later layer knows laid over it.
+
+        Cache prices belong to a prompt price, so a layer that changes that price clears them.
+        """
         entry = self
         for layer in filter(None, layers):
-            entry = entry.model_copy(update=layer.model_dump(exclude_unset=True))
+            facts = layer.model_dump(exclude_unset=True)
+            if facts.get("prompt_usd_per_1m") not in (None, entry.prompt_usd_per_1m):
+                facts = {"cache_read_usd_per_1m": None, "cache_write_usd_per_1m": None} | facts
+            entry = entry.model_copy(update=facts)
         return entry
 
 

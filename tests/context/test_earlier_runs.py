@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from roundtable.context import earlier
 from roundtable.context.earlier import run_with_turn
 from roundtable.council import exchanges
 from roundtable.council.exchanges import Exchanges
@@ -94,3 +95,19 @@ async def test_every_turn_is_found_in_its_run_and_no_other(site, user, gateway):
             assert (await run_with_turn(owned, turn["id"])).id == run["id"]
     for unknown in ("T0", "T11", "T100", "x", ""):
         assert await run_with_turn(owned, unknown) is None
+
+
+async def test_memory_holds_few_chats_and_no_ended_run_or_deleted_chat(site, user, monkeypatch):
+    monkeypatch.setattr(earlier, "MAX_KEPT_CHATS", 2)
+    kept = site.services.contexts._agendas._earlier._chats
+    chats = [await user.chat("auditable") for _ in range(3)]
+    for chat in chats:
+        first = await user.ask(chat=chat, **ALONE)
+        await user.ask(chat=chat, **ALONE)
+
+    assert {*kept} == {chat["id"] for chat in chats[1:]}
+    laid_out = kept[chats[2]["id"]].exchanges._laid_out
+    assert ([*laid_out.runs], laid_out.mask._masked) == ([first["id"]], {})
+
+    await user.call("DELETE", f"/chats/{chats[2]['id']}")
+    assert [*kept] == [chats[1]["id"]]

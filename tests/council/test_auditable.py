@@ -189,6 +189,16 @@ async def test_an_unreadable_critique_gets_one_repair_then_fails(user, gateway):
     assert (run["status"], run["usage"]["hits"]) == ("completed", 8)
 
 
+async def test_a_repair_that_fails_leaves_what_the_turn_had_shown(user, gateway):
+    gateway.on(Say('<think>Paid for.</think>{"position": "I hold'), kind="critique", model="beta")
+    gateway.on(Fail(402), kind="critique", model="beta", repair=True)
+
+    turn = turn_of(await user.ask(mode="auditable"), "beta", 1)
+
+    assert (turn["status"], turn["reasoning"]) == ("failed", "Paid for.")
+    assert turn["text"] == "**Position:** I hold"
+
+
 async def test_cut_off_json_keeps_what_is_whole(user, gateway):
     cut_critique = json.dumps(critique(point(), point(text="Half a poi"))).partition('poi"}')[0]
     echo = json.dumps({"items": [INVENTED]})

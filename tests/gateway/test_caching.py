@@ -143,6 +143,48 @@ async def test_a_provider_that_refuses_the_fields_is_served_without_and_that_is_
     assert (marks_in(again), marks_in(later), "response_format" in again.body) == ({}, {}, True)
 
 
+@pytest.mark.parametrize("refused", [["schema"], ["tools"], ["caching", "schema"]])
+async def test_caching_is_given_up_only_if_that_helps(provider, open_router, refused):
+    fields = {"caching": "session_id", "schema": "response_format", "tools": "tools"}
+    configure(provider)
+    provider.on(lambda asked: Fail(400) if any(fields[f] in asked.body for f in refused) else None)
+    backend, reply = (await open_router()).backend("alpha"), Reply()
+    more = {"tools": (ToolSpec("t", "", {}),)} if "tools" in refused else {"shape": Shape("s", {})}
+
+    await backend.complete(replace(CALL, **more), reply)
+    await backend.complete(CALL, Reply())
+
+    assert [each.feature for each in reply.adjustments] == refused
+    assert [bool(marks_in(each)) for each in provider.asked[-2:]] == ["caching" not in refused] * 2
+
+
+async def test_a_key_in_a_header_is_dropped_like_one_in_the_body(provider, send):
+    provider.on(lambda asked: Fail(400) if "x-grok-conv-id" in asked.headers else None)
+
+    _, reply = await send(kind="xai")
+
+    assert [each.feature for each in reply.adjustments] == ["caching"]
+
+
+@pytest.mark.parametrize(
+    ("more", "micro_usd"),
+    [
+        ("prompt_usd_per_1m = 0", 0),
+        ("prompt_usd_per_1m = 4", 5_000),
+        ("prompt_usd_per_1m = 1\ncache_write_usd_per_1m = 2", 2_000),
+    ],
+)
+async def test_another_price_for_input_clears_the_listed_cache_prices(
+    provider, send, more, micro_usd
+):
+    usage = {"prompt_tokens": 1_000, "completion_tokens": 0} | details(cache_write_tokens=1_000)
+    provider.on(Say("Yes.", usage=usage))
+
+    _, reply = await send(more=more)
+
+    assert reply.cost_usd == pytest.approx(micro_usd / 1e6)
+
+
 def details(**tokens):
     return {"prompt_tokens_details": tokens}
 

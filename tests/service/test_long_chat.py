@@ -70,3 +70,15 @@ async def test_a_chat_that_is_deleted_while_it_is_read_is_not_given_in_part(site
 
     with pytest.raises(NotFound):
         await anext(runs)
+
+
+@pytest.mark.usefixtures("small_batches")
+async def test_a_guests_chat_that_is_saved_while_it_is_read_is_given_whole(site, user):
+    path, [first, *_] = await chat_of(site.guest, 3)
+    caller = await site.services.accounts.local_caller("someone@example.com")
+    _, runs = await site.services.chats.open(caller, first["chat_id"], None)
+    assert (await anext(runs)).question == "0?"
+
+    await user.call("POST", f"{path}/claim")
+
+    assert [run.question async for run in runs] == ["1?", "2?"]

@@ -47,13 +47,20 @@ class OwnedChat:
 
 class Chats:
     def __init__(
-        self, saved: Stores, guests: Stores, live: LiveRuns, quotas: Quotas, rates: Rates
+        self,
+        saved: Stores,
+        guests: Stores,
+        live: LiveRuns,
+        quotas: Quotas,
+        rates: Rates,
+        on_deleted: Callable[[str], None],
     ) -> None:
         self._saved = saved
         self._guests = guests
         self._live = live
         self._quotas = quotas
         self._rates = rates
+        self._on_deleted = on_deleted
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(self, caller: Caller, new: NewChat) -> Chat:
@@ -114,7 +121,7 @@ class Chats:
             "compaction": await owned.stores.compactions.latest(chat_id),
             "decisions": await owned.stores.decisions.of_chat(chat_id),
         }
-        return owned.chat.model_copy(update=parts), self._runs(owned, earlier, last)
+        return owned.chat.model_copy(update=parts), self._runs(caller, owned, earlier, last)
 
     async def runs_before(
         self, caller: Caller, chat_id: str, run_id: str | None, limit: int
@@ -129,7 +136,7 @@ class Chats:
             error = FieldError(field="before", message="must be the ID of a run of this chat.")
             raise InvalidRequest(error, code="UNKNOWN_RUN")
         earlier = max(0, last - limit)
-        return RunPage(items=[], earlier_runs=earlier), self._runs(owned, earlier, last)
+        return RunPage(items=[], earlier_runs=earlier), self._runs(caller, owned, earlier, last)
 
     async def change(self, caller: Caller, chat_id: str, changes: ChatChanges) -> None:
         """Only a saved chat has tags, so a user who tags a guest chat saves it."""
@@ -144,6 +151,7 @@ class Chats:
         """A run under way finds its row gone at its next save, and closes its calls."""
         async with self.changing(caller, chat_id) as owned:
             await owned.stores.chats.delete(chat_id)
+        self._on_deleted(chat_id)
         if caller.user:
             await self._saved.snapshots.sweep(caller.user.id)
 
@@ -167,9 +175,18 @@ class Chats:
             max_bytes=MAX_GUEST_BYTES,
         )
 
-    async def _runs(self, owned: OwnedChat, after: int, last: int) -> AsyncIterator[Run]:
-        async for run in owned.stores.history.runs(owned.chat.id, after + 1, last):
-            yield self._live.freshest(run)
+    async def _runs(
+        self, caller: Caller, owned: OwnedChat, after: int, last: int
+    ) -> AsyncIterator[Run]:
+        try:
+            async for run in owned.stores.history.runs(owned.chat.id, after + 1, last):
+                after += 1
+                yield self._live.freshest(run)
+        except NotFound:
+            # A guest's chat may have been saved meanwhile. The rest is then in the other store.
+            owned = await self.find(caller, owned.chat.id)
+            async for run in owned.stores.history.runs(owned.chat.id, after + 1, last):
+                yield self._live.freshest(run)
 
     def _redirect_jobs(self, run_ids: Sequence[str]) -> None:
         for job in filter(None, map(self._live.jobs.get, run_ids)):

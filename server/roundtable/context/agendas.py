@@ -183,6 +183,10 @@ class Agendas:
             agenda = _reading(agenda, ReadableFiles(project, in_parts))
         return PreparedRun(run, agenda, compaction)
 
+    def forget(self, chat_id: str) -> None:
+        """Drop what is kept in memory of a chat that has been deleted."""
+        self._earlier.forget(chat_id)
+
     def _tools_now(self) -> Sequence[Tool]:
         return self._tools(self._gateway.choices.values.search_key)
 

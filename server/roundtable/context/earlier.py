@@ -1,7 +1,7 @@
 """A chat's earlier runs, as far as a prompt reads them.
 
-Each question needs them three times or more, and a wide window holds hundreds. So they stay in
-memory, and the store is asked only which of them are new or have changed.
+The context meter, the estimate and the run itself each read them, and a wide window holds hundreds
+of runs. So they stay in memory, and the store is asked only which are new or have changed.
 """
 
 from dataclasses import dataclass, field
@@ -16,7 +16,9 @@ from roundtable.storage.history import Version
 from roundtable_schemas.runs import Run
 
 MAX_KEPT_BYTES = 16_000_000
-"""Of all chats together, as JSON."""
+"""The kept runs of all chats together, as JSON."""
+MAX_KEPT_CHATS = 64
+"""Each chat also holds the text of one debate, which its runs' size may not include."""
 KEPT_SECONDS = 1_800
 
 
@@ -44,12 +46,13 @@ class Earlier:
 
     @property
     def runs(self) -> list[Run]:
-        """As `Agenda.earlier` has them."""
+        """Oldest first. Those whose turns no prompt shows are only an `outline`."""
         return [each.run for each in self.kept.values()]
 
     def size(self) -> int:
-        """It is capped, since the cache refuses an entry that is larger than itself."""
-        return min(sum(each.size for each in self.kept.values()), MAX_KEPT_BYTES)
+        """The floor limits the number of chats. The cache refuses an entry above the ceiling."""
+        size = sum(each.size for each in self.kept.values())
+        return min(max(size, MAX_KEPT_BYTES // MAX_KEPT_CHATS), MAX_KEPT_BYTES)
 
 
 class EarlierRuns:
@@ -76,6 +79,9 @@ class EarlierRuns:
         if kept:
             self._chats[chat_id] = earlier
         return earlier
+
+    def forget(self, chat_id: str) -> None:
+        self._chats.pop(chat_id, None)
 
 
 async def _found(owned: OwnedChat, versions: list[Version], known: _Runs) -> _Runs:

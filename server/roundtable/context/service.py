@@ -144,6 +144,8 @@ class Contexts:
             runs = await asyncio.to_thread(
                 lambda: Gauge(prepared, may_compact=True).runs_to_fold_after_a_run()
             )
+            # The gauge has laid out the ended run, which must not stay in memory with the chat.
+            ended.agenda.exchanges.keep_only(ended.agenda.earlier)
             if runs:
                 await asyncio.shield(self._compactor.begin(owned.stores, prepared, runs))
 

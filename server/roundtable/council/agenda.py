@@ -52,7 +52,7 @@ class Agenda:
     `outline`.
     """
     exchanges: Exchanges = field(default_factory=Exchanges)
-    """The agendas of a chat share them."""
+    """The earlier runs as prompt text. It is kept from one question of a chat to the next."""
     asked_about: Run | None = None
     """The run that has the turn named in `about_turn`. The summary may stand for it."""
     earlier_calls: Sequence[CallRecord] = ()

@@ -20,7 +20,7 @@ def cache_key(run: Run) -> str:
 
 
 def shared_with_other_rounds(step: Step, opening_parts: int, budget: Budget) -> list[Breakpoint]:
-    """Where the seat's last prompt had its last turn, and where its next one will go on."""
+    """The ends of the prefixes that this prompt shares with the seat's previous and next ones."""
     # Each step of a change reads another version of the project.
     if step.output not in TURNS or budget.run.change or _outlasts_a_cache(budget.run):
         return []
@@ -48,7 +48,11 @@ def shared_with_other_judgements(step: Step, read: Sequence[Turn], run: Run) -> 
 def worth_marking(
     places: Iterable[Breakpoint], messages: Sequence[Message], model: Model, budget: Budget
 ) -> tuple[Breakpoint, ...]:
-    """Only a cache that charges for storing a prefix has to be told which."""
+    """The places whose prefix is long enough to be stored.
+
+    A model with no price for cache writes is sent no marks, so nothing is counted for it. For the
+    others, the gateway sends them only if a write costs more than plain input.
+    """
     if not model.cache_write_usd_per_1m:
         return ()
     system, user = messages

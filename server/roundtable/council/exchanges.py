@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from roundtable.council.history import exchange
-from roundtable.council.masking import Mask, unmasked
+from roundtable.council.masking import Mask, unmasked, without_memo
 from roundtable.council.templates import date_of
 from roundtable.council.transcript import Transcript
 from roundtable_schemas.runs import Run
@@ -21,7 +21,11 @@ class _LaidOut:
 
 
 class Exchanges:
-    """Several threads may use it at once, so its state is read once and then replaced."""
+    """Several threads may use it at once, with no lock.
+
+    Each call takes `_laid_out` once and adds to that one. Another mask or day gets a new one, so
+    a race can only cause a run to be laid out twice.
+    """
 
     def __init__(self) -> None:
         self._laid_out = _LaidOut()
@@ -33,7 +37,7 @@ class Exchanges:
         """The `exchange` of each run. `turns` are by the run's ID."""
         known = self._laid_out
         if runs and (known.mask, known.date) != (mask, date := date_of(read_in)):
-            known = self._laid_out = _LaidOut(mask, date)
+            known = self._laid_out = _LaidOut(without_memo(mask), date)
         exchanges = []
         for run in runs:
             own, found = turns.get(run.id, ()), known.runs.get(run.id)
@@ -45,6 +49,7 @@ class Exchanges:
     def transcript(self, debate: Run, mask: Mask) -> Transcript:
         """For the run's completed turns, which never change."""
         if not (last := self._debate) or last[:2] != (debate.id, mask):
+            mask = without_memo(mask)
             last = self._debate = debate.id, mask, Transcript(debate, mask)
         return last[2]
 

@@ -32,14 +32,21 @@ class Feed:
         self._sent = [""] * len(streams)
         self._timer: asyncio.TimerHandle | None = None
         self._changed = False
+        self._has_begun = False
+        """Whether the current reply has had any output, even if that was taken back."""
         self._reply = Reply()
 
     def new_reply(self) -> Reply:
+        """What has been shown stays until this reply has output of its own."""
+        if self._changed:
+            self._send()
+        self._has_begun = False
         self._reply = Reply(on_change=self._on_change, shown_next_at=0)
         return self._reply
 
     def clear(self) -> None:
         """Take back what has been shown."""
+        self._changed = False
         self.new_reply()
         self._send()
 
@@ -50,10 +57,12 @@ class Feed:
         if self._timer:
             self._timer.cancel()
         # Even with no new text: how a reply ends can decide what in it was thinking.
-        self._send()
+        # But a later call that gave nothing must not wipe what an earlier one has shown.
+        if self._has_begun or self._reply.has_output:
+            self._send()
 
     def _on_change(self) -> None:
-        self._changed = True
+        self._changed = self._has_begun = self._has_begun or self._reply.has_output
         if self._timer is None:
             self._tick()
 

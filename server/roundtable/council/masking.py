@@ -8,7 +8,7 @@ everywhere, and not when the question is about models.
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache, partial
 from importlib.resources import files
 from typing import Any
@@ -88,6 +88,11 @@ class _Blinding:
     @cached_property
     def _telling(self) -> re.Pattern[str]:
         return re.compile(self.telling, re.IGNORECASE)
+
+
+def without_memo(mask: Mask) -> Mask:
+    """An equal mask that holds none of the texts which `mask` has seen, or will see."""
+    return replace(mask, _masked={}) if isinstance(mask, _Blinding) else mask
 
 
 def labelling(run: Run, offered: Mapping[str, Model]) -> Mask:

@@ -173,7 +173,10 @@ class Prompts:
         return messages(*turns, *cited, *task), shared if turns == whole else []
 
     def _task(self, step: Step, model: Model, most_tokens: int | None) -> list[str]:
-        """With no task it names no seat, so that seats with no role get the very same messages."""
+        """The instructions that end a prompt: steering notes, a length limit and the step's task.
+
+        Only the step's task names the seat. Without one, seats with no role get equal messages.
+        """
         task = steering_notes(self._run, model, self.mask)
         if step.actor != ORGANIZER and self._run.max_cost_usd is not None:
             task += be_brief(model, self.budget.tight_limit(most_tokens))

@@ -25,7 +25,7 @@ class _Droppable(NamedTuple):
 # A refusal that names several is taken to mean the first.
 _FEATURES: dict[Feature, _Droppable] = {
     "caching": _Droppable(
-        r"cache.?control|prompt.?cach|session.?id",
+        r"cache.?control|prompt.?cach|session.?id|conv.?id",
         "Asked without the fields for prompt caching, which the provider refused.",
     ),
     "reasoning_with_tools": _Droppable(
@@ -88,16 +88,29 @@ def first_request(endpoint: Endpoint, call: Call) -> Request:
 
 
 class Adjuster:
-    """Holds the request of one call. Each feature is dropped once at most, so the attempts end."""
+    """Holds the request of one call.
+
+    The attempts end: only caching is ever put back, and only when something else is given up.
+    """
 
     def __init__(self, endpoint: Endpoint, call: Call) -> None:
         self.request = first_request(endpoint, call)
         self._stated: list[Lesson | None] = []
         self._guess: Lesson | None = None
+        self._caching_is_suspected = False
         self._cap_changes = 0
 
     def after_refusal(self, refusal: ProviderFailed) -> bool:
         """Returns whether there is another request to try."""
+        was_suspected, self._caching_is_suspected = self._caching_is_suspected, False
+        if not self._give_up_more(refusal):
+            return False
+        if was_suspected:
+            # Dropping it did not help, and a call without it costs more.
+            self.request = replace(self.request, without=self.request.without - {"caching"})
+        return True
+
+    def _give_up_more(self, refusal: ProviderFailed) -> bool:
         features = self.request.features if refusal.failure.code == "REQUEST_REJECTED" else ()
         named = [
             feature
@@ -117,6 +130,7 @@ class Adjuster:
             return self._lower_the_cap(*limit)
         elif likely := [feature for feature in _LIKELY if feature in features]:
             lesson = Lesson(likely[0])
+            self._caching_is_suspected = lesson.feature == "caching"
             self._guess = lesson if is_general else None
         else:
             return False

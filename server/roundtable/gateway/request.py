@@ -66,7 +66,7 @@ class Request:
         sets_effort = not entry.extra_body.keys().isdisjoint({"reasoning", "reasoning_effort"})
         short_of_room = self.cap < LOW_EFFORT_BELOW_TOKENS or self.after_only_reasoning
         wanted: dict[Feature, object] = {
-            "caching": self._cache_fields or self._wanted_marks,
+            "caching": self._cache_fields or self._cache_headers or self._wanted_marks,
             "reasoning_with_tools": call.tools,
             "max_tokens": self._cap_field == "max_tokens",
             "stream_options": "stream_options" in self.endpoint.provider.dialect.extra_body,
@@ -115,8 +115,7 @@ class Request:
 
     def headers(self) -> dict[str, str]:
         """Those of this call alone, beside the provider's."""
-        name, key = self.endpoint.provider.dialect.cache.key_header, self.call.cache_key
-        return {name: key} if name and key else {}
+        return self._cache_headers if "caching" in self.features else {}
 
     def body(self) -> dict[str, Any]:
         call, dialect, features = self.call, self.endpoint.provider.dialect, self.features
@@ -165,6 +164,11 @@ class Request:
         cache, key = self.endpoint.provider.dialect.cache, self.call.cache_key
         fields = {cache.key_field: key} if cache.key_field and key else {}
         return fields | (cache.marking_body if self._takes_marks else {})
+
+    @property
+    def _cache_headers(self) -> dict[str, str]:
+        name, key = self.endpoint.provider.dialect.cache.key_header, self.call.cache_key
+        return {name: key} if name and key else {}
 
     @property
     def _cap_field(self) -> str:

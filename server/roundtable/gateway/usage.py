@@ -36,7 +36,7 @@ def read_usage(chunk: dict[str, Any], reply: Reply) -> None:
 
 
 def _read_cache_use(usage: dict[str, Any], reply: Reply) -> None:
-    """What was read and what was written are both parts of the prompt, whatever a provider says."""
+    """Tokens read from the cache and written to it are capped, together, at the prompt's tokens."""
     given = (count(dig(usage, field)) for field in _CACHED_FIELDS)
     read, prompt = (
         next((each for each in given if each is not None), None),

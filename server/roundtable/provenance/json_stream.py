@@ -9,7 +9,7 @@ from roundtable.provenance.rules_2.replies import Reader
 
 class _Settling(Reader):
     def settle(self, text: str) -> bool:
-        """Reads all that will read the same whatever comes next. Returns whether that is all.
+        """Reads as far as later text cannot change the meaning. True if that is the end of `text`.
 
         What comes next can change a last word outside a string, and what a recent backslash means:
         a formula may yet be closed.

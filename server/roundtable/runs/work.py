@@ -79,7 +79,7 @@ class Councils:
     async def _prepared(
         self, job: Job, offered: ModelList
     ) -> tuple[OwnedChat, PreparedRun, Prompts | None]:
-        """With the run's prompts, if making room for it has laid them out."""
+        """The prompts are those built to check that the run fits, or None if there are none."""
         while True:
             stores = job.stores
             try:

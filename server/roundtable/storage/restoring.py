@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 Stored = tuple[int, int, str]
 """An event's epoch, seq and data."""
 StoredRun = RunRow | Row[Any]
-"""A run's row, from the ORM or as it comes."""
+"""A run's row, as an ORM object or as the plain row of a query."""
 
 SEATS = TypeAdapter(list[Seat])
 ASKED = {"id", "chat_id", "mode", "question", "rounds", "created_at"}
