@@ -227,7 +227,9 @@ async def test_a_question_reaches_its_model_in_at_most_12_of_our_calls(user, mon
         return task
 
     translated = Transport._translated
-    monkeypatch.setattr(Transport, "_translated", lambda *a: chains.append(chain()) or translated(*a))
+    monkeypatch.setattr(
+        Transport, "_translated", lambda *a: chains.append(chain()) or translated(*a)
+    )
     asyncio.get_running_loop().set_task_factory(new_task)
     try:
         await user.ask()
