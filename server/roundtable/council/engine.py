@@ -36,7 +36,7 @@ async def advance(
     """Run steps until the run waits or ends. A failed turn stays in the record for the protocol
     to weigh, and a failed result ends the run. `laid_out` saves making its prompts again."""
     run, protocol = record.run, PROTOCOLS[record.run.protocol]
-    prompts: Prompts = laid_out or await lay_out(run, agenda, Prompts, run, agenda)
+    prompts = laid_out if laid_out else await lay_out(run, agenda, Prompts, run, agenda)
     if prompts.sources.numbers != run.source_numbers:
         record.emit(SourcesNumbered(numbers=prompts.sources.numbers))
     toolbox = Toolbox(record, agenda, prompts.budget, prompts.sources)
