@@ -143,7 +143,7 @@ class Targets:
             ("llm-council-core", samples.rival, None),
         ):
             if values := sorted(map(figure, measured)):
-                spread = f"{who} ({values[0]:.4g} to {values[-1]:.4g})"
+                spread = f"{who} ({values[0]:.5g} to {values[-1]:.5g})"
                 self.report.figure(spread, statistics.median(values), unit, digits=3, most=limit)
 
 

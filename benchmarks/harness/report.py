@@ -28,10 +28,10 @@ class Report:
     def figure(
         self, name: str, value: float, unit: str, *, digits: int = 0, most: float | None = None
     ) -> None:
-        line = f"  {name:<44}{value:>10,.{digits}f} {unit:<7}"
+        line = f"  {name:<44}{value:>10,.{digits}f} {unit:<8}"
         if most is not None:
             self._missed |= value > most
-            line += f"target ≤ {most:<6g}{'MISSED' if value > most else 'met'}"
+            line += f"target ≤ {most:<7g} {'MISSED' if value > most else 'met'}"
         click.echo(line.rstrip())
 
     def finish(self) -> None:

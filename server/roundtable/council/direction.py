@@ -29,8 +29,9 @@ def role_or_focus(run: Run, reader: str, model: Model) -> list[str]:
         parts = [prompt("roles", model)] if roles else []
         return [*parts, prompt("focus", model, focus=focus)] if focus else parts
     parts = [prompt("role", model, name=r.name, card=r.card)] if (r := roles.get(reader)) else []
-    has_organizer = PROTOCOLS[run.protocol].bounds(run).result
-    return [*parts, prompt("wanted", model, focus=focus)] if focus and not has_organizer else parts
+    if focus and not PROTOCOLS[run.protocol].bounds(run).result:
+        parts.append(prompt("wanted", model, focus=focus))
+    return parts
 
 
 def prior_art(run: Run, model: Model, mask: Mask) -> list[str]:

@@ -35,6 +35,7 @@ class Router:
         self._compare = settings.mesh_compare
         self.suppliers = Suppliers(settings, self._config)
         self.choices = Choices(settings, self._config, self._saved.defaults)
+        self._curated_for: tuple[dict[str, Offer], Choices, dict[str, Offer]] | None = None
 
     @property
     def has_hosted_provider(self) -> bool:
@@ -141,12 +142,15 @@ class Router:
 
     def _curated(self, *, with_agents: bool) -> dict[str, Offer]:
         """A model that the operator has made a default counts as one."""
-        chosen = {id_ for ids in self.choices.models.values() for id_ in ids}
-        return {
-            id_: offer
-            for id_, offer in self.suppliers.offers().items()
-            if (offer.is_curated or id_ in chosen) and (with_agents or not offer.is_agent)
-        }
+        offers, last = self.suppliers.offers(), self._curated_for
+        # Every run asks several times, and a provider may list thousands of models.
+        if last is None or last[0] is not offers or last[1] is not self.choices:
+            chosen = {id_ for ids in self.choices.models.values() for id_ in ids}
+            curated = {
+                id_: each for id_, each in offers.items() if each.is_curated or id_ in chosen
+            }
+            last = self._curated_for = offers, self.choices, curated
+        return {id_: each for id_, each in last[2].items() if with_agents or not each.is_agent}
 
     def _lineup(self, curated: dict[str, Offer]) -> Lineup:
         hidden = {offer.entry.id for offer in self.suppliers.agents.offers} - curated.keys()

@@ -1,5 +1,7 @@
 """How far a run has come, for any protocol. Clients show this, and derive none of it."""
 
+from functools import cache, lru_cache
+
 from roundtable.protocols.asking import QUESTIONS, still_to_ask
 from roundtable.protocols.change_progress import change_stages, progress_changes
 from roundtable.protocols.debate import add_missing_keys
@@ -38,8 +40,7 @@ def stages_of(run: Run) -> list[Stage]:
         state = _outcome([turn for turn in run.turns if turn.round == number])
         if number > reached or (number == reached and present != "done"):
             state = ahead if number > reached else present
-        # Pydantic ignores the fields of a round that a stage does not have.
-        stages.append(Stage(key=f"round-{number}", round=number, state=state, **vars(each)))
+        stages.append(_of_round(number, each.name, each.title, each.caption, each.label, state))
 
     state = present if reached == len(bounds.rounds) else ahead
     if has_result(run) or (run.checker and run.status in ACTIVE_STATUSES):
@@ -61,6 +62,16 @@ def stages_of(run: Run) -> list[Stage]:
     return stages
 
 
+# Runs share these, which are never changed. Building them was most of the cost of an event.
+@lru_cache(1_024)
+def _of_round(
+    number: int, name: str, title: str, caption: str, label: str, state: StageState
+) -> Stage:
+    names = {"name": name, "title": title, "caption": caption, "label": label}
+    return Stage(key=f"round-{number}", round=number, state=state, **names)
+
+
+@cache
 def _named(key: str, noun: str, state: StageState) -> Stage:
     name = noun.title()
     return Stage(key=key, name=name, title=name, caption=f"The {noun}", label=name, state=state)

@@ -12,6 +12,7 @@ from litestar.handlers import BaseRouteHandler
 from litestar.middleware import DefineMiddleware
 from litestar.middleware.compression import CompressionMiddleware
 from litestar.plugins.pydantic import PydanticPlugin
+from litestar.types import Receive, Scope, Send
 
 from roundtable.accounts import routes as account_routes
 from roundtable.accounts.caller import Caller
@@ -41,6 +42,16 @@ STRICT_BODIES = PydanticPlugin(validate_strict=True)
 lax app would make the others in its process lax too."""
 
 
+class _CompressedReads(CompressionMiddleware):
+    """Only a GET. Setting a compressor up costs more than it saves on other replies."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") == "GET":
+            await super().__call__(scope, receive, send)
+        else:
+            await self.app(scope, receive, send)
+
+
 def api() -> Router:
     return Router(
         "/api/v1",
@@ -64,7 +75,7 @@ def api() -> Router:
             export_account,
         ],
         guards=[identify],
-        middleware=[DefineMiddleware(CompressionMiddleware, config=_QUICK_GZIP)],
+        middleware=[DefineMiddleware(_CompressedReads, config=_QUICK_GZIP)],
         dependencies={
             "caller": Provide(_caller),
             "site_url": Provide(site_url),

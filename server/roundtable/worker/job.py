@@ -200,7 +200,8 @@ class Job:
         try:
             while True:
                 # All jobs wake at the same multiples of the period, so they share a commit.
-                beat = SAVE_EVERY_SECONDS - loop.time() % SAVE_EVERY_SECONDS
+                period = max(SAVE_EVERY_SECONDS, self.delta_seconds)
+                beat = period - loop.time() % period
                 timer = loop.call_later(beat + _PAST_THE_BEAT, self._wake.set)
                 await self._wake.wait()
                 timer.cancel()
