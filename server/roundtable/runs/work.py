@@ -83,8 +83,11 @@ class Councils:
         while True:
             stores = job.stores
             try:
-                # Stop must not cut a query short.
-                owned, offered, prepared = await asyncio.shield(self._gathered(job, offered))
+                gathering = self._gathered(job, offered)
+                # Stop must not cut a query short. But a shield costs three turns of the loop.
+                owned, offered, prepared = await (
+                    gathering if _waits_for_no_query(job) else asyncio.shield(gathering)
+                )
                 if job.run.turns or not (
                     gauge := await self._contexts.make_room(owned, prepared, offered)
                 ):
@@ -133,3 +136,9 @@ class Councils:
         if len(run.calls) > job.attempt.first_call:
             job.attempt.remember(run, await stores.traces.read(run.chat_id, run.id))
         return owned, offered, prepared
+
+
+def _waits_for_no_query(job: Job) -> bool:
+    """A chat's plain first run needs only short queries, which SQLite runs in the event loop."""
+    has_more = job.number > 1 or job.run.attachments or job.run.project or job.run.calls
+    return job.stores.database.is_sqlite and not has_more
