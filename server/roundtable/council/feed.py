@@ -41,6 +41,7 @@ class Feed:
         if self._changed:
             self._send()
         self._has_begun = False
+        self._let_go()
         self._reply = Reply(on_change=self._on_change, shown_next_at=0)
         return self._reply
 
@@ -56,10 +57,17 @@ class Feed:
     def __exit__(self, *exception: object) -> None:
         if self._timer:
             self._timer.cancel()
+        self._timer = None
+        self._let_go()
         # Even with no new text: how a reply ends can decide what in it was thinking.
         # But a later call that gave nothing must not wipe what an earlier one has shown.
         if self._has_begun or self._reply.has_output:
             self._send()
+
+    def _let_go(self) -> None:
+        """A reply and its feed refer to each other. Left so, they and the reply's whole prompt
+        would stay in memory until a full garbage collection."""
+        self._reply.on_change = lambda: None
 
     def _on_change(self) -> None:
         self._changed = self._has_begun = self._has_begun or self._reply.has_output
