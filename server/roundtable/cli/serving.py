@@ -137,7 +137,7 @@ async def _report_models(
     gateway: Router, tell: Callable[[str, str], None], after: asyncio.Event | None
 ) -> None:
     if after:
-        # Listing them imports the SDK, which would hold up the server's first reply.
+        # Listing them imports aiohttp, which would hold up the server's first reply.
         await after.wait()
         await asyncio.sleep(FIRST_REPLY_SECONDS)
     onlooker = _Onlooker(gateway)

@@ -1,7 +1,7 @@
 """Parses server-sent events from bytes.
 
 The HTTP clients' line readers also split at U+2028 and U+0085, which breaks JSON that holds
-them, and the SDK's typed stream gives up at the first frame with an error in it.
+them, and OpenAI's typed stream gives up at the first frame with an error in it.
 """
 
 import msgspec
