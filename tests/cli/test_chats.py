@@ -17,6 +17,7 @@ from roundtable.storage.tables import UsageRow
 from tests.cli.manual import examples
 from tests.cli.processes import process, terminal
 from tests.scripted.gateway import Fail
+from tests.support.housekeeping import past_usage_added
 
 
 @pytest.fixture
@@ -226,6 +227,7 @@ async def test_in_this_process_exports_have_no_rate(chats, owner):
 
 async def test_a_chat_that_is_deleted_before_any_server_ran_keeps_its_usage(chats, site, owner):
     run = await owner.ask()
+    await past_usage_added(site)
     async with site.services.database.write() as session:
         await session.exec(delete(UsageRow))
 

@@ -16,6 +16,7 @@ from roundtable.storage import past_usage, usage
 from roundtable.storage.past_usage import add_past_usage
 from roundtable.storage.tables import EventRow, RunRow, UsageRow
 from tests.scripted.gateway import Fail, Say
+from tests.support.housekeeping import past_usage_added
 from tests.support.keeping import calls_paid, every_row, execute
 from tests.support.site import Client, all_have_text, eventually
 from tests.support.stored import restore
@@ -173,6 +174,7 @@ async def test_compactions_count_and_past_calls_are_added_once(site, user, gatew
     assert await calls_paid(user) == 15 + in_vain + 1
     monkeypatch.setattr(past_usage, "ROWS_AT_ONCE", 2)
 
+    await past_usage_added(site)
     await execute(site, delete(UsageRow).filter_by(model=""))
     await asyncio.gather(add_past_usage(database), add_past_usage(database))
     assert await user.get("/usage") == live
